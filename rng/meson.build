@@ -1,0 +1,3 @@
+rng_include = include_directories('.')
+rng_sources = files('streams.c')
+rng_kernel_sources = files('lanes.cl', 'mwc64x.cl')

@@ -1,0 +1,51 @@
+/* Drives a simulation in short launches, and merges their blocks in an order that never varies. */
+#ifndef SPL_RUNTIME_ESTIMATE_H
+#define SPL_RUNTIME_ESTIMATE_H
+
+#include "splrt.h"
+
+#include "kernel/host.h"
+
+/* Something that simulates paths and sums them up, block by block. */
+struct simulator {
+    size_t outputs;
+    size_t fewest_blocks, most_blocks; /* in a launch */
+    /* Sets `*summaries` to memory of its own. `first_path` starts a block. */
+    spl_status (*launch)(struct simulator *simulator, uint64_t first_path, uint64_t path_count,
+                         const double **summaries);
+};
+
+/* The doubles in one block's summary. */
+static inline size_t summary_size(size_t outputs)
+{
+    return SUMMARY_HEADER + outputs * (sizeof(struct moments) / sizeof(double));
+}
+
+static inline uint64_t blocks_for(uint64_t paths)
+{
+    return paths / BLOCK_PATHS + (paths % BLOCK_PATHS != 0);
+}
+
+/* Asks the host whether to go on. A simulator asks during long launches too. */
+struct watch {
+    spl_progress *callback;
+    void *data;
+    uint64_t paths_done, paths;
+    bool is_cancelled;
+};
+
+/* Takes a `struct watch`. */
+bool watch_should_stop(void *watch);
+
+struct estimate {
+    uint64_t paths;
+    uint64_t failures, first_failure;
+    struct moments *outputs; /* the caller's memory */
+};
+
+/* Simulates `watch->paths` paths. With SPL_CANCELLED, the estimate covers those that were done.
+ * Once a path has failed, it goes on only far enough to say how common that is. */
+spl_status estimate_run(struct simulator *simulator, struct watch *watch,
+                        struct estimate *estimate);
+
+#endif

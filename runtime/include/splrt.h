@@ -1,0 +1,239 @@
+/* libsplrt: compile SPL programs and estimate them by Monte Carlo, from C or C++.
+ *
+ * There are four handles:
+ *
+ *   spl_context   a device, the kernels built for it, and the last call's diagnostics
+ *   spl_program   source text, parsed and type-checked
+ *   spl_job       one entry of a program, with its arguments and options
+ *   spl_result    the estimates from one run
+ *
+ * Make a context, compile a program, make a job, set its arguments and run it. Run it again with
+ * other arguments as often as you like: the kernel is built once.
+ *
+ * Errors. A function that can fail returns a status, and writes its result only on success. It
+ * leaves its handles as they were, and says why in the context's diagnostics. The library never
+ * prints, exits or aborts, and it changes no locale, signal handler or environment variable.
+ *
+ * Memory. Free each handle with its own _free function, in any order. Those accept NULL. Strings
+ * passed in are copied. Strings returned belong to their handle, and last as long as it does unless
+ * a function says otherwise. All are UTF-8, with `.` as the decimal mark.
+ *
+ * Threads. A context and its jobs are for one thread at a time; give each thread its own context.
+ * Programs and results never change, so any thread and any context may use them.
+ *
+ * Fork. OpenCL does not survive fork(). Once a process has used a device, its children get
+ * SPL_DEVICE_ERROR for any device but "reference". Fork first, or exec.
+ *
+ * Compatibility. Later releases add functions and enumerators, and change none. */
+#ifndef SPLRT_H
+#define SPLRT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#define SPL_API __attribute__((visibility("default")))
+#else
+#define SPL_API
+#endif
+
+typedef struct spl_context spl_context;
+typedef struct spl_program spl_program;
+typedef struct spl_job spl_job;
+typedef struct spl_result spl_result;
+typedef struct spl_diagnostic spl_diagnostic;
+
+typedef enum spl_status {
+    SPL_OK = 0,
+    SPL_PROGRAM_ERROR = 1, /* the source is wrong, or exceeds a limit */
+    SPL_UNFINISHED = 2,    /* the source stops in the middle of something */
+    SPL_FILE_ERROR = 3,
+    SPL_BAD_ARGUMENT = 4, /* an entry's name, an argument or an option is wrong or missing */
+    SPL_NO_VALUE = 5,     /* some path's output is NaN or infinite */
+    SPL_DEVICE_ERROR = 6,
+    SPL_CANCELLED = 7,
+    SPL_NO_MEMORY = 8,
+    SPL_BAD_CALL = 9, /* a NULL pointer, or a call from inside a progress callback */
+    SPL_INTERNAL_ERROR = 10
+} spl_status;
+
+/* Such as "0.1.0". */
+SPL_API const char *spl_version(void);
+
+SPL_API const char *spl_status_text(spl_status status);
+
+/* ---- Contexts ---- */
+
+/* This is cheap: no device is opened until a run needs one. */
+SPL_API spl_status spl_context_new(spl_context **context);
+SPL_API void spl_context_free(spl_context *context);
+
+/* Chooses a device by index, as "gpu" or "cpu", by part of its name, or as "reference" for the
+ * interpreter. NULL restores the default: what the variable SPL_DEVICE says, else a GPU, else a
+ * CPU, else the interpreter, with a note. */
+SPL_API spl_status spl_context_set_device(spl_context *context, const char *device);
+
+/* Looks for devices. They are numbered from 0, and the last is always the interpreter. `chosen` is
+ * the one that a run would use. */
+SPL_API spl_status spl_context_list_devices(spl_context *context, size_t *count, size_t *chosen);
+
+/* These return NULL for an index that spl_context_list_devices did not count. */
+SPL_API const char *spl_device_name(const spl_context *context, size_t index);
+/* "gpu", "cpu", "other" or "reference". */
+SPL_API const char *spl_device_kind(const spl_context *context, size_t index);
+SPL_API bool spl_device_has_f64(const spl_context *context, size_t index);
+
+/* How many kernels this context has built. */
+SPL_API uint64_t spl_context_build_count(const spl_context *context);
+
+/* ---- Diagnostics ----
+ *
+ * Each call that returns a status replaces its context's diagnostics, and so ends the life of the
+ * strings below. A call that succeeds may still leave warnings and notes. */
+
+typedef enum spl_severity { SPL_ERROR = 0, SPL_WARNING = 1, SPL_NOTE = 2 } spl_severity;
+
+/* Why the last call failed, ready to print; "" if it did not. It accepts NULL, as a context that
+ * could not be made. */
+SPL_API const char *spl_context_error(const spl_context *context);
+
+SPL_API size_t spl_context_diagnostic_count(const spl_context *context);
+/* NULL past the end. */
+SPL_API const spl_diagnostic *spl_context_diagnostic(const spl_context *context, size_t index);
+
+/* The whole of it: "file:line:column: error: message", the excerpt and the hint, on lines that each
+ * end in a newline. The functions after it give the parts; an absent one is "" or 0. */
+SPL_API const char *spl_diagnostic_text(const spl_diagnostic *diagnostic);
+SPL_API spl_severity spl_diagnostic_severity(const spl_diagnostic *diagnostic);
+/* A stable word for its kind, such as "syntax", "type" or "no-value". */
+SPL_API const char *spl_diagnostic_code(const spl_diagnostic *diagnostic);
+SPL_API const char *spl_diagnostic_message(const spl_diagnostic *diagnostic);
+SPL_API const char *spl_diagnostic_hint(const spl_diagnostic *diagnostic);
+SPL_API const char *spl_diagnostic_file(const spl_diagnostic *diagnostic);
+SPL_API unsigned spl_diagnostic_line(const spl_diagnostic *diagnostic);
+SPL_API unsigned spl_diagnostic_column(const spl_diagnostic *diagnostic);
+/* The source line, and a line of carets under it. */
+SPL_API const char *spl_diagnostic_excerpt(const spl_diagnostic *diagnostic);
+
+/* ---- Programs ---- */
+
+SPL_API spl_status spl_program_from_file(spl_context *context, const char *path,
+                                         spl_program **program);
+
+/* `name` stands for the file's path: messages show it, and imports start from its folder. */
+SPL_API spl_status spl_program_from_string(spl_context *context, const char *name,
+                                           const char *source, spl_program **program);
+
+/* A program whose default entry is one expression. */
+SPL_API spl_status spl_program_from_expression(spl_context *context, const char *name,
+                                               const char *expression, spl_program **program);
+
+SPL_API void spl_program_free(spl_program *program);
+
+/* Evaluates a constant expression such as "1/365" or "5%". Messages call it `name`. */
+SPL_API spl_status spl_evaluate_real(spl_context *context, const char *name, const char *expression,
+                                     double *value);
+
+/* ---- Jobs ---- */
+
+typedef enum spl_type {
+    SPL_TYPE_NONE = 0, /* the index is past the end */
+    SPL_TYPE_REAL = 1,
+    SPL_TYPE_BOOL = 2
+} spl_type;
+
+/* `entry` names a definition; NULL means the program's expression, else `main`. */
+SPL_API spl_status spl_job_new(spl_context *context, const spl_program *program, const char *entry,
+                               spl_job **job);
+SPL_API void spl_job_free(spl_job *job);
+
+SPL_API const char *spl_job_entry(const spl_job *job);
+
+SPL_API size_t spl_job_parameter_count(const spl_job *job);
+/* NULL past the end. */
+SPL_API const char *spl_job_parameter_name(const spl_job *job, size_t index);
+/* A parameter that may be of several types has its argument's, and is Real until it has one. */
+SPL_API spl_type spl_job_parameter_type(const spl_job *job, size_t index);
+
+/* Arguments stay set until they are set again. A Bool parameter also takes the reals 0 and 1. */
+SPL_API spl_status spl_job_set_real(spl_job *job, const char *parameter, double value);
+SPL_API spl_status spl_job_set_bool(spl_job *job, const char *parameter, bool value);
+/* From a constant expression, such as "5%", "2027-03-31" or "True". */
+SPL_API spl_status spl_job_set_expression(spl_job *job, const char *parameter,
+                                          const char *expression);
+
+/* Exactly this many paths are simulated. The default is 1,000,000. */
+SPL_API spl_status spl_job_set_paths(spl_job *job, uint64_t paths);
+/* The longest time step; infinity leaves only the fixed times. The default is 1/365. */
+SPL_API spl_status spl_job_set_dt(spl_job *job, double dt);
+/* The same version, device, program and options give the same digits. The default is 1. */
+SPL_API spl_status spl_job_set_seed(spl_job *job, uint64_t seed);
+/* Paths for each work-item: 1, 2, 4, 8 or 16. The default, 0, is what suits the device. */
+SPL_API spl_status spl_job_set_lanes(spl_job *job, unsigned lanes);
+
+/* Called on the running thread, at the start and then at least ten times a second, except while
+ * the driver compiles. Return false to cancel. It must not use the job or its context. */
+typedef bool spl_progress(void *data, uint64_t paths_done, uint64_t paths);
+/* NULL removes the callback. */
+SPL_API spl_status spl_job_set_progress(spl_job *job, spl_progress *callback, void *data);
+
+/* Counts the outputs without running anything. Afterwards the two functions below describe them,
+ * until an argument changes its type. They return NULL and SPL_TYPE_NONE past the end. */
+SPL_API spl_status spl_job_list_outputs(spl_job *job, size_t *count);
+/* Such as "value", "value[0]" or "legs.fixed". */
+SPL_API const char *spl_job_output_name(const spl_job *job, size_t index);
+SPL_API spl_type spl_job_output_type(const spl_job *job, size_t index);
+
+typedef enum spl_listing {
+    SPL_LISTING_OPENCL = 0, /* the source that a run would build */
+    SPL_LISTING_IR = 1      /* the fused IR, whose format may change */
+} spl_listing;
+
+/* Arguments need not be set. The text lasts until the job's next spl_job_emit. */
+SPL_API spl_status spl_job_emit(spl_job *job, spl_listing listing, const char **text);
+
+/* Simulates the paths. It always sets `*result`: NULL on failure, except that SPL_CANCELLED comes
+ * with the estimate so far if any path was finished. */
+SPL_API spl_status spl_job_run(spl_job *job, spl_result **result);
+
+/* ---- Results ---- */
+
+SPL_API void spl_result_free(spl_result *result);
+
+/* Past the end, these return NULL or NaN. A Bool output counts as 0 or 1. */
+SPL_API size_t spl_result_output_count(const spl_result *result);
+SPL_API const char *spl_result_output_name(const spl_result *result, size_t index);
+SPL_API double spl_result_mean(const spl_result *result, size_t index);
+/* The sample standard deviation of one path's output; 0 for a single path. */
+SPL_API double spl_result_stddev(const spl_result *result, size_t index);
+/* The standard error of the mean. */
+SPL_API double spl_result_stderr(const spl_result *result, size_t index);
+
+/* False for an entry that is no distribution. It is evaluated once, on the host. */
+SPL_API bool spl_result_is_random(const spl_result *result);
+/* True if the run was cancelled before all its paths were done. */
+SPL_API bool spl_result_is_partial(const spl_result *result);
+SPL_API uint64_t spl_result_paths(const spl_result *result);
+/* The steps of the time grid. */
+SPL_API uint64_t spl_result_steps(const spl_result *result);
+SPL_API double spl_result_dt(const spl_result *result);
+SPL_API uint64_t spl_result_seed(const spl_result *result);
+/* "mwc64x". */
+SPL_API const char *spl_result_rng(const spl_result *result);
+/* "f64". */
+SPL_API const char *spl_result_precision(const spl_result *result);
+SPL_API const char *spl_result_device(const spl_result *result);
+/* The run's time until its kernel was ready to launch, and the rest of it. */
+SPL_API double spl_result_compile_seconds(const spl_result *result);
+SPL_API double spl_result_run_seconds(const spl_result *result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

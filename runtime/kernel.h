@@ -1,0 +1,23 @@
+/* Where the compiler and the runtime meet: a kernel, and what it takes to launch it. */
+#ifndef SPL_RUNTIME_KERNEL_H
+#define SPL_RUNTIME_KERNEL_H
+
+#include <stddef.h>
+
+struct kernel_source {
+    const char *text;
+    unsigned lanes;
+    size_t outputs;
+    size_t private_bytes; /* an upper estimate, for one work-item */
+};
+
+struct kernel_inputs {
+    const double *values;
+    size_t count;
+};
+
+/* The OpenCL C that every kernel starts with. It needs LANES, OUTPUTS and SIMULATE defined, and the
+ * function SIMULATE after it. */
+const char *kernel_library(void);
+
+#endif

@@ -1,0 +1,95 @@
+/* The kernel: each work-group simulates one block of paths, and writes its summary. */
+
+INLINE void SIMULATE(GLOBAL const double *inputs, bits path, real *outputs);
+
+INLINE double sum_of_lanes(real value)
+{
+    double each[LANES], sum = 0;
+    STORE_LANES(value, each);
+    for (int lane = 0; lane < LANES; lane++)
+        sum += each[lane];
+    return sum;
+}
+
+INLINE void count_failures(mask failed, uint first_place, volatile __local uint *failures)
+{
+    long each[LANES];
+    STORE_LANES(failed, each);
+    for (uint lane = 0; lane < LANES; lane++) {
+        if (each[lane]) {
+            atomic_inc(&failures[SUMMARY_FAILURES]);
+            atomic_min(&failures[SUMMARY_FIRST_FAILURE], first_place + lane);
+        }
+    }
+}
+
+/* The result is for the group's first work-item only. */
+INLINE struct moments merge_group(__local struct moments *shared, struct moments own)
+{
+    uint item = get_local_id(0);
+    for (uint width = get_local_size(0) / 2; width > 0; width /= 2) {
+        shared[item] = own;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (item < width)
+            own = moments_merge(own, shared[item + width]);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    return own;
+}
+
+__constant ulong lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+/* The local size is a power of two, up to LARGEST_GROUP. `jumps[i]` skips 2^i paths. */
+__kernel void estimate(__global const double *inputs, __global const ulong *jumps, ulong origin,
+                       ulong first_path, ulong path_count, __global double *summaries)
+{
+    __local struct moments shared[LARGEST_GROUP];
+    __local uint failures[SUMMARY_HEADER];
+    const uint item = get_local_id(0), stride = get_local_size(0) * LANES;
+    if (item == 0) {
+        failures[SUMMARY_FAILURES] = 0;
+        failures[SUMMARY_FIRST_FAILURE] = BLOCK_PATHS;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const ulong block_start = get_group_id(0) * (ulong)BLOCK_PATHS;
+    const uint block_size = min(path_count - block_start, (ulong)BLOCK_PATHS);
+    const bits lanes = LOAD_LANES(lane_numbers);
+    const bits stride_jump = (bits)(jumps[31 - clz(stride)]);
+    bits path = mwc64x_skip((bits)(origin), jumps, first_path + block_start + item * LANES + lanes);
+
+    double count = 0, shifts[OUTPUTS];
+    real sums[OUTPUTS], squares[OUTPUTS];
+    for (int i = 0; i < OUTPUTS; i++) {
+        shifts[i] = 0;
+        sums[i] = squares[i] = 0;
+    }
+    for (uint place = item * LANES; place < block_size; place += stride) {
+        real outputs[OUTPUTS];
+        SIMULATE(inputs, path, outputs);
+        path = mwc64x_jump(path, stride_jump);
+
+        mask is_wanted = MASK(lanes < (ulong)(block_size - place)), failed = 0;
+        for (int i = 0; i < OUTPUTS; i++) {
+            shifts[i] = count == 0 ? FIRST_LANE(outputs[i]) : shifts[i];
+            real deviation = is_wanted ? outputs[i] - shifts[i] : (real)(0.0);
+            sums[i] += deviation;
+            squares[i] = fma(deviation, deviation, squares[i]);
+            failed |= is_wanted & MASK(outputs[i] - outputs[i] != 0.0);
+        }
+        count += min(block_size - place, (uint)LANES);
+        if (any_lane(failed))
+            count_failures(failed, place, failures);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    __global double *summary = summaries + get_group_id(0) * (SUMMARY_HEADER + 3 * OUTPUTS);
+    for (int i = 0; i < OUTPUTS; i++) {
+        struct moments own = moments_of_sums(count, shifts[i], sum_of_lanes(sums[i]), sum_of_lanes(squares[i]));
+        struct moments block = merge_group(shared, own);
+        if (item == 0)
+            ((__global struct moments *)(summary + SUMMARY_HEADER))[i] = block;
+    }
+    for (int i = 0; item == 0 && i < SUMMARY_HEADER; i++)
+        summary[i] = failures[i];
+}

@@ -1,0 +1,36 @@
+/* A table's length is stored just before its first element. A grid is a table of rising times. */
+
+/* Times closer than this share of the grid's length are one point. */
+#define GRID_RESOLUTION 1e-12
+
+INLINE int table_length(GLOBAL const double *table)
+{
+    return (int)table[-1];
+}
+
+INLINE int previous_point(int point)
+{
+    return point > 0 ? point - 1 : 0;
+}
+
+INLINE int later_point(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+/* The last point not after `time`, or -1 if the time is off the grid or NaN. */
+INLINE int locate_time(GLOBAL const double *grid, double time)
+{
+    int low = 0, high = table_length(grid) - 1;
+    double slack = GRID_RESOLUTION * grid[high];
+    if (!(time >= -slack && time <= grid[high] + slack))
+        return -1;
+    while (low < high) {
+        int middle = (low + high + 1) / 2;
+        if (grid[middle] <= time + slack)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}

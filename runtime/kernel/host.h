@@ -1,0 +1,15 @@
+/* The parts of the kernel library that the host runs too. */
+#ifndef SPL_RUNTIME_KERNEL_HOST_H
+#define SPL_RUNTIME_KERNEL_HOST_H
+
+#include "lanes.h"
+
+#include "kernel/coefficients.cl"
+#include "kernel/grid.cl"
+#include "kernel/maths.cl"
+#include "kernel/moments.cl"
+#include "mwc64x.cl"
+
+#include "kernel/variates.cl"
+
+#endif

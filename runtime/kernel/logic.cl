@@ -1,0 +1,60 @@
+/* A Bool is one of three masks. Only TRUE has the top bit that selects a lane, and bitwise & and |
+ * let NO_TRUTH through just where the other side does not decide. */
+#define TRUE (-1L)
+#define FALSE 0L
+#define NO_TRUTH 1L
+
+#define COMPARISON(name, relation) \
+    INLINE mask name(real a, real b) \
+    { \
+        return MASK(relation) | (MASK(isunordered(a, b)) & NO_TRUTH); \
+    }
+
+COMPARISON(is_equal, a == b)
+COMPARISON(is_unequal, (a < b) || (a > b))
+COMPARISON(is_less, a < b)
+COMPARISON(is_at_most, a <= b)
+COMPARISON(is_greater, a > b)
+COMPARISON(is_at_least, a >= b)
+
+INLINE mask opposite(mask condition)
+{
+    return condition > 0 ? condition : ~condition;
+}
+
+/* A mask of all ones is a NaN. */
+INLINE real choose_real(mask condition, real yes, real no)
+{
+    return as_real(as_bits(condition < 0 ? yes : no) | as_bits(MASK(condition > 0)));
+}
+
+INLINE mask choose_bool(mask condition, mask yes, mask no)
+{
+    return condition > 0 ? condition : condition < 0 ? yes : no;
+}
+
+INLINE real indicator(mask condition)
+{
+    return choose_real(condition, (real)(1.0), (real)(0.0));
+}
+
+/* A read at the point -1, which is off the grid, has no value. */
+INLINE real on_grid_real(mask point, real value)
+{
+    return point < 0 ? (real)((double)NAN) : value;
+}
+
+INLINE mask on_grid_bool(mask point, mask value)
+{
+    return point < 0 ? (mask)(NO_TRUTH) : value;
+}
+
+INLINE mask locate_times(GLOBAL const double *grid, real times)
+{
+    double each[LANES];
+    long points[LANES];
+    STORE_LANES(times, each);
+    for (int lane = 0; lane < LANES; lane++)
+        points[lane] = locate_time(grid, each[lane]);
+    return LOAD_LANES(points);
+}

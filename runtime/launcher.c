@@ -1,0 +1,181 @@
+#include "launcher.h"
+
+#include <stdlib.h>
+
+#include "clock.h"
+
+#define LONGEST_NAP_SECONDS 0.002
+#define ASKING_SECONDS 0.02
+/* A cancelled launch gets this long to end. After that it is left to run out on its own. */
+#define GRACE_SECONDS 0.3
+
+enum {
+    SUMMARY_BUFFER_BYTES = 8 << 20,
+    /* From this many work-items on, PoCL would compile the kernel again. */
+    POCL_SMALL_GRID = 65535,
+};
+
+/* In the order of the kernel's parameters. */
+enum {
+    ARGUMENT_INPUTS,
+    ARGUMENT_JUMPS,
+    ARGUMENT_ORIGIN,
+    ARGUMENT_FIRST_PATH,
+    ARGUMENT_PATH_COUNT,
+    ARGUMENT_SUMMARIES
+};
+
+struct launcher {
+    struct simulator simulator;
+    struct launch_request request;
+    cl_mem inputs, jumps, summaries;
+    double *host_summaries;
+};
+
+/* Polling, unlike waiting, lets the host cancel in the middle of a launch. */
+static spl_status await(const struct launcher *launcher, cl_event event)
+{
+    struct watch *watch = launcher->request.watch;
+    double start = clock_seconds(), asked = start;
+    for (;;) {
+        cl_int state = CL_COMPLETE;
+        cl_int code =
+            clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+        if (code != CL_SUCCESS || state <= CL_COMPLETE)
+            return fault_check(launcher->request.fault, code == CL_SUCCESS ? state : code,
+                               "run the kernel");
+
+        double now = clock_seconds();
+        if (watch->is_cancelled && now - asked > GRACE_SECONDS)
+            return SPL_CANCELLED;
+        if (!watch->is_cancelled && now - asked > ASKING_SECONDS) {
+            watch_should_stop(watch);
+            asked = now;
+        }
+        double nap = fmin(LONGEST_NAP_SECONDS, (now - start) / 64);
+        nanosleep(&(struct timespec){.tv_nsec = (long)(nap * 1e9)}, NULL);
+    }
+}
+
+static cl_int set_number(const struct launcher *launcher, cl_uint argument, cl_ulong value)
+{
+    return clSetKernelArg(launcher->request.kernel->kernel, argument, sizeof value, &value);
+}
+
+static spl_status launch(struct simulator *simulator, uint64_t first_path, uint64_t path_count,
+                         const double **summaries)
+{
+    const struct launcher *launcher = (struct launcher *)simulator;
+    const struct launch_request *request = &launcher->request;
+    cl_command_queue queue = request->session->queue;
+    size_t blocks = path_count ? (size_t)blocks_for(path_count) : 1;
+    size_t group = request->kernel->group_size, items = blocks * group;
+
+    cl_event event = NULL;
+    cl_int code = set_number(launcher, ARGUMENT_FIRST_PATH, first_path);
+    if (code == CL_SUCCESS)
+        code = set_number(launcher, ARGUMENT_PATH_COUNT, path_count);
+    if (code == CL_SUCCESS)
+        code = clEnqueueNDRangeKernel(queue, request->kernel->kernel, 1, NULL, &items, &group, 0,
+                                      NULL, &event);
+    if (code == CL_SUCCESS)
+        code = clFlush(queue);
+    spl_status status = code == CL_SUCCESS ? await(launcher, event)
+                                           : fault_check(request->fault, code, "launch the kernel");
+    if (event)
+        clReleaseEvent(event);
+    if (status != SPL_OK)
+        return status;
+
+    *summaries = launcher->host_summaries;
+    code = clEnqueueReadBuffer(queue, launcher->summaries, CL_TRUE, 0,
+                               blocks * summary_size(request->outputs) * sizeof(double),
+                               launcher->host_summaries, 0, NULL, NULL);
+    return fault_check(request->fault, code, "return its results");
+}
+
+static size_t smaller(size_t a, uint64_t b)
+{
+    return a < b ? a : (size_t)b;
+}
+
+static void size_launches(struct launcher *launcher)
+{
+    const struct launch_request *request = &launcher->request;
+    const struct device *device = request->session->device;
+    size_t most = SUMMARY_BUFFER_BYTES / (summary_size(request->outputs) * sizeof(double));
+    if (device->kind == DEVICE_CPU)
+        most = smaller(most, (POCL_SMALL_GRID - 1) / request->kernel->group_size);
+    launcher->simulator.most_blocks = smaller(most, blocks_for(request->watch->paths));
+    launcher->simulator.fewest_blocks =
+        smaller(launcher->simulator.most_blocks, device->compute_units);
+}
+
+/* With `contents` it is an input, and without them an output. */
+static cl_int pass_buffer(const struct launcher *launcher, cl_uint argument, cl_mem *buffer,
+                          const void *contents, size_t size)
+{
+    cl_int code = CL_SUCCESS;
+    cl_mem_flags flags = contents ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_WRITE_ONLY;
+    *buffer =
+        clCreateBuffer(launcher->request.session->context, flags, size, (void *)contents, &code);
+    return code == CL_SUCCESS
+               ? clSetKernelArg(launcher->request.kernel->kernel, argument, sizeof(cl_mem), buffer)
+               : code;
+}
+
+static spl_status prepare(struct launcher *launcher)
+{
+    const struct launch_request *request = &launcher->request;
+    size_launches(launcher);
+    size_t size = launcher->simulator.most_blocks * summary_size(request->outputs) * sizeof(double);
+    launcher->host_summaries = malloc(size);
+    if (!launcher->host_summaries)
+        return SPL_NO_MEMORY;
+
+    cl_int code = pass_buffer(launcher, ARGUMENT_INPUTS, &launcher->inputs, request->inputs.values,
+                              request->inputs.count * sizeof(double));
+    if (code == CL_SUCCESS)
+        code = pass_buffer(launcher, ARGUMENT_JUMPS, &launcher->jumps, request->streams->jumps,
+                           sizeof request->streams->jumps);
+    if (code == CL_SUCCESS)
+        code = pass_buffer(launcher, ARGUMENT_SUMMARIES, &launcher->summaries, NULL, size);
+    if (code == CL_SUCCESS)
+        code = set_number(launcher, ARGUMENT_ORIGIN, request->streams->origin);
+    if (code != CL_SUCCESS || request->kernel->has_launched)
+        return fault_check(request->fault, code, "take its inputs");
+
+    /* PoCL generates code at the first launch, so make that an empty one. */
+    const double *ignored = NULL;
+    spl_status status = launch(&launcher->simulator, 0, 0, &ignored);
+    request->kernel->has_launched = status == SPL_OK;
+    return status;
+}
+
+spl_status launcher_new(struct launch_request request, struct simulator **simulator)
+{
+    struct launcher *launcher = calloc(1, sizeof *launcher);
+    if (!launcher)
+        return SPL_NO_MEMORY;
+    *launcher = (struct launcher){.simulator = {.outputs = request.outputs, .launch = launch},
+                                  .request = request};
+    spl_status status = prepare(launcher);
+    if (status == SPL_OK)
+        *simulator = &launcher->simulator;
+    else
+        launcher_free(&launcher->simulator);
+    return status;
+}
+
+void launcher_free(struct simulator *simulator)
+{
+    struct launcher *launcher = (struct launcher *)simulator;
+    if (!launcher)
+        return;
+    cl_mem buffers[] = {launcher->inputs, launcher->jumps, launcher->summaries};
+    for (size_t i = 0; i < 3; i++)
+        if (buffers[i])
+            clReleaseMemObject(buffers[i]);
+    free(launcher->host_summaries);
+    free(launcher);
+}
