@@ -1,0 +1,37 @@
+project('spl', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_XOPEN_SOURCE=700',
+  '-DCL_TARGET_OPENCL_VERSION=120',
+  '-DSPL_VERSION="@0@"'.format(meson.project_version()),
+  # The interpreter must round as the kernels do.
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  cc.get_supported_arguments('-Wshadow', '-Wmissing-prototypes', '-Wvla'),
+  language: 'c',
+)
+
+libm = cc.find_library('m', required: false)
+system_dependencies = [dependency('OpenCL'), dependency('threads'), libm]
+
+subdir('rng')
+subdir('runtime')
+subdir('grammar')
+subdir('src')
+
+splc = executable('splc', cli_sources,
+  include_directories: public_include,
+  link_with: internals,
+  dependencies: libm,
+  install: true,
+)
+
+if not get_option('tests').disabled() and not meson.is_subproject()
+  subdir('tests')
+endif

@@ -1,0 +1,161 @@
+/* Jobs: finding an entry, compiling it, and describing it. */
+#include "api/handles.h"
+#include "opencl/emit.h"
+
+enum {
+    DEFAULT_PATHS = 1000000,
+    DEFAULT_SEED = 1,
+    DEFAULT_STEPS_A_YEAR = 365,
+    MOST_NAMES_LISTED = 12
+};
+
+static _Noreturn void fail_no_entry(struct work *work, const struct module *module,
+                                    const char *name)
+{
+    struct spelling spelling = {.written = name};
+    struct text names = {.work = work};
+    for (size_t i = 0; i < module->definitions.count; i++) {
+        const char *defined = module->definitions.items[i]->name;
+        spelling_consider(&spelling, defined);
+        if (i <= MOST_NAMES_LISTED)
+            text_add(&names, "%s%s", i ? ", " : "name an entry; it defines ",
+                     i < MOST_NAMES_LISTED ? defined : "...");
+    }
+    fail(work, ERROR_ARGUMENT, NO_SPAN, spelling_hint(work, &spelling, names.bytes),
+         "%s does not define `%s`", module->name, name);
+}
+
+static const struct definition *find_entry(struct work *work, const struct program *program,
+                                           const char *name)
+{
+    if (!name && program->expression)
+        return program->expression;
+    /* An imported file's `main` is not this program's. */
+    const struct definition *definition =
+        name ? program_find(work, program, program->main, name, NO_SPAN)
+             : map_find_name(&program->main->by_name, "main");
+    if (!definition || definition->module->is_bundled)
+        fail_no_entry(work, program->main, name ? name : "main");
+    return definition;
+}
+
+static void make_job(spl_context *context, const spl_program *program, const char *name,
+                     spl_job **out)
+{
+    struct work *work = &context->work;
+    require_pointers(work, program && out);
+    const struct entry *entry =
+        entry_new(work, program->program, find_entry(work, program->program, name));
+    spl_job *job = NEW(work, spl_job);
+    *job = (spl_job){
+        .context = context,
+        .program = (spl_program *)program, /* only its count of references changes */
+        .entry = entry,
+        .arguments = NEW_ARRAY(work, struct argument, entry->parameters.count),
+        .paths = DEFAULT_PATHS,
+        .seed = DEFAULT_SEED,
+        .dt = 1.0 / DEFAULT_STEPS_A_YEAR,
+    };
+    for (size_t i = 0; i < entry->parameters.count; i++)
+        job->arguments[i].element =
+            entry->parameters.items[i].element == ELEMENT_BOOL ? ELEMENT_BOOL : ELEMENT_REAL;
+
+    job->arena = work_take_arena(work);
+    context->references++;
+    atomic_fetch_add(&job->program->references, 1);
+    *out = job;
+}
+
+spl_status spl_job_new(spl_context *context, const spl_program *program, const char *entry,
+                       spl_job **job)
+{
+    RETURN_STATUS_OF(context, make_job(context, program, entry, job));
+}
+
+void spl_job_free(spl_job *job)
+{
+    if (!job)
+        return;
+    spl_context_free(job->context);
+    spl_program_free(job->program);
+    arena_free(job->plan_arena);
+    arena_free(job->listing_arena);
+    arena_free(job->arena);
+}
+
+const char *spl_job_entry(const spl_job *job)
+{
+    return job ? job->entry->definition->name : NULL;
+}
+
+const struct plan *job_plan(spl_job *job)
+{
+    struct work *work = &job->context->work;
+    if (job->plan)
+        return job->plan;
+    enum element *elements = NEW_ARRAY(work, enum element, job->entry->parameters.count);
+    for (size_t i = 0; i < job->entry->parameters.count; i++)
+        elements[i] = job->arguments[i].element;
+    job->plan = plan_new(work, job->entry, elements, OPTIMISE_FULLY);
+    arena_free(job->plan_arena);
+    job->plan_arena = work_take_arena(work);
+    return job->plan;
+}
+
+static void count_outputs(spl_job *job, size_t *count)
+{
+    require_pointers(&job->context->work, count);
+    *count = job_plan(job)->lowered.output_names.count;
+}
+
+spl_status spl_job_list_outputs(spl_job *job, size_t *count)
+{
+    RETURN_STATUS_OF(context_of(job), count_outputs(job, count));
+}
+
+const char *spl_job_output_name(const spl_job *job, size_t index)
+{
+    bool exists = job && job->plan && index < job->plan->lowered.output_names.count;
+    return exists ? job->plan->lowered.output_names.items[index] : NULL;
+}
+
+spl_type spl_job_output_type(const spl_job *job, size_t index)
+{
+    if (!spl_job_output_name(job, index))
+        return SPL_TYPE_NONE;
+    return job->plan->lowered.output_types.items[index] == IR_BOOL ? SPL_TYPE_BOOL : SPL_TYPE_REAL;
+}
+
+struct kernel_source job_kernel(spl_job *job)
+{
+    const struct plan *plan = job->plan;
+    struct emit_request request = {
+        .path = plan->path,
+        .varying = plan->varying,
+        .entry_name = spl_job_entry(job),
+        .output_names = plan->lowered.output_names.items,
+        .lanes = job->lanes ? job->lanes : device_lanes(context_device(job->context)),
+    };
+    return emit_kernel(&job->context->work, request);
+}
+
+static void emit(spl_job *job, spl_listing listing, const char **text)
+{
+    struct work *work = &job->context->work;
+    require_pointers(work, text);
+    const struct plan *plan = job_plan(job);
+    if (listing == SPL_LISTING_OPENCL)
+        *text = job_kernel(job).text;
+    else if (listing == SPL_LISTING_IR)
+        *text = text_format(work, "%s\n%s", ir_print(work, plan->setup, "once a run"),
+                            ir_print(work, plan->path, "for each path"));
+    else
+        fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "there is no listing of kind %d", (int)listing);
+    arena_free(job->listing_arena);
+    job->listing_arena = work_take_arena(work);
+}
+
+spl_status spl_job_emit(spl_job *job, spl_listing listing, const char **text)
+{
+    RETURN_STATUS_OF(context_of(job), emit(job, listing, text));
+}

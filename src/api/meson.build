@@ -1,0 +1,9 @@
+compiler_sources += files(
+  'context.c',
+  'device.c',
+  'job.c',
+  'program.c',
+  'result.c',
+  'run.c',
+  'settings.c',
+)

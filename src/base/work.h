@@ -1,0 +1,54 @@
+/* One call into the compiler: its memory, its diagnostics and its way out.
+ *
+ * An error or a failed allocation jumps to `escape`, where the caller frees the arena. So code that
+ * takes a `struct work` owns nothing but arena memory, and checks no allocation. */
+#ifndef SPL_BASE_WORK_H
+#define SPL_BASE_WORK_H
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/arena.h"
+#include "splrt.h"
+
+struct work {
+    struct arena arena;
+    struct diagnostics *diagnostics;
+    spl_status status;
+    jmp_buf escape;
+};
+
+_Noreturn void work_stop(struct work *work, spl_status status);
+
+__attribute__((returns_nonnull)) void *work_allocate(struct work *work, size_t count, size_t size);
+
+/* Hands over all memory allocated so far, for results that outlive the call. */
+struct arena work_take_arena(struct work *work);
+
+/* Returns `items` with room for one more than `count`. For PUSH. */
+__attribute__((returns_nonnull)) void *work_grow(struct work *work, void *items, size_t count,
+                                                 size_t size);
+
+#define NEW(work, type) ((type *)work_allocate(work, 1, sizeof(type)))
+#define NEW_ARRAY(work, type, count) ((type *)work_allocate(work, count, sizeof(type)))
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* A growing array in the arena. A zeroed one is empty. */
+#define LIST(...) \
+    struct { \
+        __VA_ARGS__ *items; \
+        size_t count; \
+    }
+
+/* The value is evaluated first, so it may itself push to the list. */
+#define PUSH(work, list, ...) \
+    do { \
+        __typeof__(*(list).items) pushed = __VA_ARGS__; \
+        (list).items = work_grow(work, (list).items, (list).count, sizeof pushed); \
+        (list).items[(list).count++] = pushed; \
+    } while (0)
+
+#define LAST(list) ((list).items[(list).count - 1])
+
+#endif

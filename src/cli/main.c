@@ -1,0 +1,204 @@
+/* splc: the commands. It reaches the compiler through the public header alone. */
+#include <string.h>
+#include <unistd.h>
+
+#include "command_line.h"
+#include "embedded_help.h"
+#include "interrupt.h"
+#include "output.h"
+#include "progress.h"
+#include "report.h"
+
+struct invocation {
+    spl_context *context;
+    struct command_line line;
+    char **words; /* after the command's name */
+    size_t word_count;
+    spl_program *program;
+    spl_job *job;
+    double started_at;
+};
+
+static enum exit_status write_text(const char *path, const char *prefix, const char *text,
+                                   const char *suffix)
+{
+    struct output output;
+    enum exit_status status = output_open(&output, path);
+    if (status != EXIT_DONE)
+        return status;
+    fprintf(output.stream, "%s%s%s", prefix, text, suffix);
+    return output_close(&output);
+}
+
+static enum exit_status load_file(struct invocation *call)
+{
+    return relay(call->context,
+                 spl_program_from_file(call->context, call->words[0], &call->program));
+}
+
+/* From the words after FILE or EXPR. */
+static enum exit_status make_job(struct invocation *call, bool may_name_entry)
+{
+    bool names_entry = may_name_entry && call->word_count > 1 && is_entry_name(call->words[1]);
+    size_t used = names_entry ? 2 : 1;
+    enum exit_status status =
+        relay(call->context, spl_job_new(call->context, call->program,
+                                         names_entry ? call->words[1] : NULL, &call->job));
+    if (status == EXIT_DONE)
+        status = relay(call->context, settings_apply(&call->line.settings, call->job));
+    if (status == EXIT_DONE)
+        status =
+            set_arguments(call->context, call->job, call->words + used, call->word_count - used);
+    return status;
+}
+
+static enum exit_status load_job(struct invocation *call)
+{
+    enum exit_status status = load_file(call);
+    return status == EXIT_DONE ? make_job(call, true) : status;
+}
+
+static enum exit_status write_report(const struct invocation *call, const spl_result *result,
+                                     const char *path)
+{
+    struct report report = {call->job, result,
+                            seconds_now() - call->started_at - spl_result_run_seconds(result)};
+    struct output output;
+    enum exit_status status = output_open(&output, path);
+    if (status != EXIT_DONE)
+        return status;
+    report_write(output.stream, call->line.settings.format, report);
+    return output_close(&output);
+}
+
+static enum exit_status price(struct invocation *call)
+{
+    spl_result *result = NULL;
+    const char *path = call->line.output_path;
+    enum exit_status status = relay(call->context, run_with_progress(call->job, &result));
+    if (status == EXIT_DONE)
+        status = write_report(call, result, path);
+    else if (status == EXIT_INTERRUPTED && (path || !result))
+        fprintf(stderr, path ? "interrupted, so %s was not written\n" : "interrupted\n", path);
+    /* An estimate that is partial, or that the file could not take, is still worth showing. */
+    if (result && (status == EXIT_INTERRUPTED || (status != EXIT_DONE && path)))
+        write_report(call, result, NULL);
+    spl_result_free(result);
+    return status;
+}
+
+static enum exit_status run(struct invocation *call)
+{
+    enum exit_status status = load_job(call);
+    return status == EXIT_DONE ? price(call) : status;
+}
+
+static enum exit_status eval(struct invocation *call)
+{
+    enum exit_status status =
+        relay(call->context, spl_program_from_expression(call->context, "<expression>",
+                                                         call->words[0], &call->program));
+    if (status != EXIT_DONE)
+        return status;
+    status = make_job(call, false);
+    return status == EXIT_DONE ? price(call) : status;
+}
+
+static enum exit_status emit(struct invocation *call)
+{
+    const char *text = NULL;
+    enum exit_status status = load_job(call);
+    if (status == EXIT_DONE)
+        status =
+            relay(call->context,
+                  spl_job_emit(call->job, call->line.wants_ir ? SPL_LISTING_IR : SPL_LISTING_OPENCL,
+                               &text));
+    return status == EXIT_DONE ? write_text(call->line.output_path, "", text, "") : status;
+}
+
+static enum exit_status devices(struct invocation *call)
+{
+    size_t count = 0, chosen = 0;
+    struct output output;
+    enum exit_status status =
+        relay(call->context, spl_context_list_devices(call->context, &count, &chosen));
+    if (status == EXIT_DONE)
+        status = output_open(&output, call->line.output_path);
+    if (status != EXIT_DONE)
+        return status;
+    for (size_t i = 0; i < count; i++)
+        fprintf(output.stream, "%zu  %-9s  %s%s%s\n", i, spl_device_kind(call->context, i),
+                i + 1 < count ? spl_device_name(call->context, i) : "the interpreter",
+                spl_device_has_f64(call->context, i) ? "" : " (no f64)",
+                i == chosen ? " (default)" : "");
+    return output_close(&output);
+}
+
+static const struct command {
+    const char *name, *usage;
+    size_t fewest_words, most_words;
+    enum exit_status (*run)(struct invocation *call);
+} commands[] = {
+    {"run", "splc run FILE [ENTRY] [ARG...]", 1, SIZE_MAX, run},
+    {"eval", "splc eval 'EXPR' [ARG...]", 1, SIZE_MAX, eval},
+    {"check", "splc check FILE", 1, 1, load_file},
+    {"emit", "splc emit FILE [ENTRY] [ARG...] [--ir]", 1, SIZE_MAX, emit},
+    {"devices", "splc devices", 0, 0, devices},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static enum exit_status refuse_command(const char *name)
+{
+    const char *names[COMMAND_COUNT + 1] = {0};
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        names[i] = commands[i].name;
+    const char *meant = closest_word(name, names);
+    char hint[PATH_MAX] = "`splc --help` lists the commands";
+    if (meant || access(name, R_OK) == 0)
+        snprintf(hint, sizeof hint, "did you mean `splc %s%s`?", meant ? "" : "run ",
+                 meant ? meant : name);
+    return complain(EXIT_USAGE, hint, "there is no command `%s`", name);
+}
+
+static enum exit_status dispatch(struct invocation *call)
+{
+    const struct command_line *line = &call->line;
+    if (line->wants_version)
+        return write_text(NULL, "splc ", spl_version(), "\n");
+    if (line->wants_help || !line->word_count || strcmp(line->words[0], "help") == 0)
+        return write_text(NULL, "", embedded_help, "");
+
+    const struct command *command = commands;
+    while (command < commands + COMMAND_COUNT && strcmp(command->name, line->words[0]) != 0)
+        command++;
+    if (command == commands + COMMAND_COUNT)
+        return refuse_command(line->words[0]);
+    call->words = line->words + 1;
+    call->word_count = line->word_count - 1;
+    if (call->word_count < command->fewest_words || call->word_count > command->most_words ||
+        (line->wants_ir && command->run != emit))
+        return complain(EXIT_USAGE, NULL, "the usage is `%s`", command->usage);
+    enum exit_status status =
+        output_check(line->output_path, call->word_count ? call->words[0] : NULL);
+    return status == EXIT_DONE ? command->run(call) : status;
+}
+
+int main(int argc, char **argv)
+{
+    struct invocation call = {.started_at = seconds_now()};
+    interrupt_catch();
+    enum exit_status status = relay(NULL, spl_context_new(&call.context));
+    if (status == EXIT_DONE)
+        status =
+            command_line_read(&call.line, call.context, argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
+    if (status == EXIT_DONE)
+        status = dispatch(&call);
+    /* Cleaning up would wait for a launch that may still be running. */
+    if (status == EXIT_INTERRUPTED)
+        _exit(EXIT_INTERRUPTED);
+    spl_job_free(call.job);
+    spl_program_free(call.program);
+    spl_context_free(call.context);
+    return (int)status;
+}

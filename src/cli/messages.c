@@ -1,0 +1,112 @@
+#include "messages.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool is_terminal(FILE *stream)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(fileno(stream)) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+bool wants_colour(FILE *stream)
+{
+    const char *refusal = getenv("NO_COLOR");
+    return is_terminal(stream) && !(refusal && *refusal);
+}
+
+static void print_label(const char *label, int colour)
+{
+    if (wants_colour(stderr))
+        fprintf(stderr, "\033[1;%dm%s:\033[0m ", colour, label);
+    else
+        fprintf(stderr, "%s: ", label);
+}
+
+enum { RED = 31, GREEN = 32, MAGENTA = 35, CYAN = 36 };
+
+static void print_hint(const char *hint)
+{
+    if (!hint || !*hint)
+        return;
+    print_label("hint", GREEN);
+    fprintf(stderr, "%s\n", hint);
+}
+
+enum exit_status complain(enum exit_status status, const char *hint, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_label("error", RED);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    print_hint(hint);
+    return status;
+}
+
+static void print_diagnostic(const spl_diagnostic *diagnostic)
+{
+    if (spl_diagnostic_line(diagnostic))
+        fprintf(stderr, "%s:%u:%u: ", spl_diagnostic_file(diagnostic),
+                spl_diagnostic_line(diagnostic), spl_diagnostic_column(diagnostic));
+    spl_severity severity = spl_diagnostic_severity(diagnostic);
+    if (severity == SPL_ERROR)
+        print_label("error", RED);
+    else if (severity == SPL_WARNING)
+        print_label("warning", MAGENTA);
+    else
+        print_label("note", CYAN);
+    fprintf(stderr, "%s\n%s", spl_diagnostic_message(diagnostic),
+            spl_diagnostic_excerpt(diagnostic));
+    print_hint(spl_diagnostic_hint(diagnostic));
+}
+
+static enum exit_status exit_status_of(spl_status status)
+{
+    switch (status) {
+    case SPL_OK:
+        return EXIT_DONE;
+    case SPL_FILE_ERROR:
+    case SPL_BAD_ARGUMENT:
+        return EXIT_USAGE;
+    case SPL_DEVICE_ERROR:
+        return EXIT_DEVICE;
+    case SPL_CANCELLED:
+        return EXIT_INTERRUPTED;
+    default:
+        return EXIT_PROGRAM;
+    }
+}
+
+enum exit_status relay(const spl_context *context, spl_status status)
+{
+    bool is_explained = status == SPL_OK || status == SPL_CANCELLED;
+    for (size_t i = 0; i < spl_context_diagnostic_count(context); i++) {
+        print_diagnostic(spl_context_diagnostic(context, i));
+        is_explained |= spl_diagnostic_severity(spl_context_diagnostic(context, i)) == SPL_ERROR;
+    }
+    if (!is_explained)
+        complain(EXIT_PROGRAM, NULL, "%s", spl_status_text(status));
+    return exit_status_of(status);
+}
+
+/* One letter added, dropped or changed, or two swapped. */
+static bool is_one_slip(const char *a, const char *b)
+{
+    for (; *a && *a == *b; a++)
+        b++;
+    if (!*a || !*b)
+        return strlen(a) + strlen(b) <= 1;
+    bool is_swap = a[1] == b[0] && a[0] == b[1] && strcmp(a + 2, b + 2) == 0;
+    return is_swap || strcmp(a + 1, b) == 0 || strcmp(a, b + 1) == 0 || strcmp(a + 1, b + 1) == 0;
+}
+
+const char *closest_word(const char *word, const char *const *candidates)
+{
+    while (*candidates && !is_one_slip(word, *candidates))
+        candidates++;
+    return *candidates;
+}

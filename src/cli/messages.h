@@ -1,0 +1,30 @@
+/* What splc says on standard error, and the exit statuses that go with it. */
+#ifndef SPL_CLI_MESSAGES_H
+#define SPL_CLI_MESSAGES_H
+
+#include <stdio.h>
+
+#include "splrt.h"
+
+enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_PROGRAM = 1,
+    EXIT_USAGE = 2,
+    EXIT_DEVICE = 3,
+    EXIT_INTERRUPTED = 130,
+};
+
+bool is_terminal(FILE *stream);
+bool wants_colour(FILE *stream);
+
+/* Prints an error, and returns `status`. `hint` may be NULL. */
+__attribute__((format(printf, 3, 4))) enum exit_status
+complain(enum exit_status status, const char *hint, const char *format, ...);
+
+/* Prints the diagnostics of the call that returned `status`. */
+enum exit_status relay(const spl_context *context, spl_status status);
+
+/* The candidate that `word` is most likely a slip for, or NULL. The list ends with NULL. */
+const char *closest_word(const char *word, const char *const *candidates);
+
+#endif

@@ -1,0 +1,71 @@
+#include "ir/evaluate.h"
+
+#include "kernel/host.h"
+
+static inline double compared(double x, double y, bool holds)
+{
+    return isunordered(x, y) ? NAN : (double)holds;
+}
+
+static inline union ir_cell number_cell(double number)
+{
+    return (union ir_cell){.number = number};
+}
+
+#define CELL_OF_REAL number_cell
+#define CELL_OF_BOOL number_cell
+#define CELL_OF_POINT number_cell
+#define CELL_OF_GENERATOR(value) ((union ir_cell){.state = (value)})
+#define CELL_OF_ANY(value) (value)
+
+#define DEFINE_OPERATOR(op, name, types, type, form, opencl, host) \
+    INLINE void evaluate_##op(union ir_cell *restrict result, \
+                              const union ir_cell *const *operands, size_t lanes) \
+    { \
+        for (size_t i = 0; i < lanes; i++) { \
+            union ir_cell a = operands[0][i], b = operands[1][i], c = operands[2][i]; \
+            double x = a.number, y = b.number; \
+            (void)x, (void)y, (void)c; \
+            result[i] = CELL_OF_##type(host); \
+        } \
+    }
+
+IR_PURE_OPS(DEFINE_OPERATOR)
+
+INLINE void evaluate(enum ir_op op, union ir_cell *restrict result,
+                     const union ir_cell *const *operands, size_t lanes)
+{
+    switch (op) {
+#define X(op, ...) \
+    case IR_##op: \
+        evaluate_##op(result, operands, lanes); \
+        break;
+        IR_PURE_OPS(X)
+#undef X
+    default:
+        break;
+    }
+}
+
+#ifdef __x86_64__
+/* Plain x86-64 has no fma instruction, and calling the library for each is several times slower. */
+__attribute__((target("fma"))) static void evaluate_with_fma(enum ir_op op,
+                                                             union ir_cell *restrict result,
+                                                             const union ir_cell *const *operands,
+                                                             size_t lanes)
+{
+    evaluate(op, result, operands, lanes);
+}
+#endif
+
+void ir_evaluate(enum ir_op op, union ir_cell *restrict result,
+                 const union ir_cell *const operands[IR_MOST_OPERANDS], size_t lanes)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("fma")) {
+        evaluate_with_fma(op, result, operands, lanes);
+        return;
+    }
+#endif
+    evaluate(op, result, operands, lanes);
+}

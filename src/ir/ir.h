@@ -1,0 +1,139 @@
+/* The IR: a graph of pure, value-numbered nodes, and loops that carry variables.
+ *
+ * A node comes after its operands. A loop's bounds and variables come before any node that takes
+ * its result. Nothing says where a node is computed: that follows from the loops it depends on. */
+#ifndef SPL_IR_IR_H
+#define SPL_IR_IR_H
+
+#include "base/map.h"
+#include "base/source.h"
+#include "ir/ops.h"
+
+enum { IR_MOST_OPERANDS = 3 };
+
+enum ir_grid {
+    IR_GRID_FULL,
+    IR_GRID_DATES, /* 0 and the fixed times */
+    IR_GRID_COUNT
+};
+
+/* The loops whose steps a node or a loop depends on. They nest, so a depth identifies each. */
+struct ir_scope {
+    uint64_t depths;
+    struct ir_loop *innermost;
+};
+
+struct ir_node {
+    enum ir_op op;
+    enum ir_type type;
+    struct ir_node *operands[IR_MOST_OPERANDS];
+    struct ir_loop *loop;
+    size_t index;
+    double number;
+
+    /* The rest is no part of the node's identity. */
+    size_t id;
+    struct ir_scope scope;
+    bool is_fixed; /* it depends only on constants and parameters */
+    const struct span *span;
+    const char *name;
+};
+
+struct ir_variable {
+    enum ir_type type;
+    struct ir_node *initial, *next;
+    const char *name;
+};
+
+/* How many draws of each kind lowering met in a path, or in one step of a process. */
+struct ir_sites {
+    size_t streams, uniforms, normals;
+};
+
+enum ir_loop_kind {
+    IR_LOOP_PROCESS, /* a recurrence over a whole grid, not yet placed; it has no bounds */
+    IR_LOOP_WALK,    /* steps through the grid points from `begin` to just before `end` */
+    IR_LOOP_GUARD,   /* runs once if `begin` is below `end`, and has no index */
+};
+
+struct ir_loop {
+    enum ir_loop_kind kind;
+    size_t id;
+    struct ir_loop *outer;
+    unsigned depth;
+    struct ir_node *begin, *end;
+    LIST(struct ir_variable) variables;
+    enum ir_grid grid;
+    struct ir_sites sites;
+    bool may_skip_points; /* an exact process that is read at fixed times only */
+
+    bool is_closed;
+    struct ir_scope scope; /* known once it is closed */
+};
+
+typedef LIST(struct ir_node *) ir_node_list;
+
+struct ir_graph {
+    struct work *work;
+    ir_node_list nodes;
+    LIST(struct ir_loop *) loops;
+    ir_node_list outputs;
+    struct ir_sites sites;
+    struct map numbering;
+    /* New nodes are attributed to this place in the source. */
+    const struct span *span;
+};
+
+struct ir_graph *ir_graph_new(struct work *work);
+
+/* Returns the node equal to `draft`, adding it if it is new. Its type may be left 0 where the
+ * operator or the operands decide it. */
+struct ir_node *ir_add(struct ir_graph *graph, struct ir_node draft);
+
+struct ir_node *ir_constant(struct ir_graph *graph, enum ir_type type, double number);
+struct ir_node *ir_grid(struct ir_graph *graph, enum ir_grid grid);
+struct ir_node *ir_unary(struct ir_graph *graph, enum ir_op op, struct ir_node *a);
+struct ir_node *ir_binary(struct ir_graph *graph, enum ir_op op, struct ir_node *a,
+                          struct ir_node *b);
+struct ir_node *ir_ternary(struct ir_graph *graph, enum ir_op op, struct ir_node *a,
+                           struct ir_node *b, struct ir_node *c);
+
+struct ir_loop *ir_loop_open(struct ir_graph *graph, enum ir_loop_kind kind, struct ir_loop *outer);
+/* Returns its index. Its `next` must be set before the loop is closed. */
+size_t ir_loop_add_variable(struct ir_graph *graph, struct ir_loop *loop,
+                            struct ir_variable variable);
+void ir_loop_close(struct ir_loop *loop);
+
+struct ir_node *ir_step(struct ir_graph *graph, struct ir_loop *loop);
+struct ir_node *ir_carried(struct ir_graph *graph, struct ir_loop *loop, size_t variable);
+struct ir_node *ir_result(struct ir_graph *graph, struct ir_loop *loop, size_t variable);
+
+static inline unsigned ir_arity(const struct ir_node *node)
+{
+    return ir_op_info(node->op)->arity;
+}
+
+static inline bool ir_is_constant(const struct ir_node *node, double number)
+{
+    return node->op == IR_CONSTANT && node->number == number;
+}
+
+/* Whether the node sees its loop from outside. */
+static inline bool ir_follows_loop(const struct ir_node *node)
+{
+    return node->op == IR_RESULT || node->op == IR_READ || node->op == IR_COLLECT;
+}
+
+static inline bool ir_is_draw(const struct ir_node *node)
+{
+    return node->op == IR_DRAW_STREAM || node->op == IR_DRAW_UNIFORM ||
+           node->op == IR_DRAW_NORMAL || node->op == IR_STREAM_END;
+}
+
+/* The variable that a node stands for, or NULL. */
+const struct ir_variable *ir_variable_of(const struct ir_node *node);
+
+/* The loop whose current or previous point this is, or NULL. */
+struct ir_loop *ir_loop_of_point(const struct ir_node *point);
+
+#endif

@@ -1,0 +1,52 @@
+/* The interpreter. It runs a schedule on a few paths at a time, with the same random words and the
+ * same arithmetic as a kernel. */
+#ifndef SPL_IR_MACHINE_H
+#define SPL_IR_MACHINE_H
+
+#include "ir/evaluate.h"
+#include "ir/schedule.h"
+
+/* What a run is given. A grid is a table: its length is stored before its first element. */
+struct ir_environment {
+    const double *parameters;
+    const double *grids[IR_GRID_COUNT];
+    /* Asked now and then; true ends the run. It may be NULL. */
+    bool (*should_stop)(void *data);
+    void *data;
+};
+
+/* Told of every value, to follow one back to its source. */
+struct ir_observer {
+    void (*computed)(struct ir_observer *observer, const struct ir_node *node);
+    void (*assigned)(struct ir_observer *observer, const struct ir_loop *loop, size_t variable,
+                     const struct ir_node *value);
+};
+
+struct ir_machine {
+    struct work *work;
+    const struct ir_schedule *schedule;
+    const struct ir_environment *environment;
+    struct ir_observer *observer;
+    size_t lanes;
+    union ir_cell *paths;      /* each lane's generator */
+    union ir_cell **cells;     /* by node id, a cell for each lane */
+    union ir_cell **variables; /* by loop id, the lanes of each variable in turn */
+    int *points;               /* by loop id, where it has got to */
+    size_t work_since_asking;
+};
+
+/* The caller fills in `paths`, and the schedule's inputs. */
+struct ir_machine *ir_machine_new(struct work *work, const struct ir_schedule *schedule,
+                                  const struct ir_environment *environment, size_t lanes);
+
+void ir_machine_set(struct ir_machine *machine, const struct ir_node *node, union ir_cell value);
+
+/* Returns false if it was told to stop. It allocates only for a schedule that collects tables. */
+bool ir_machine_run(struct ir_machine *machine);
+
+/* The lanes of the schedule's result `index`. */
+const union ir_cell *ir_machine_result(const struct ir_machine *machine, size_t index);
+
+double *ir_table_new(struct work *work, size_t length);
+
+#endif

@@ -1,0 +1,12 @@
+compiler_sources += files(
+  'analysis.c',
+  'blame.c',
+  'evaluate.c',
+  'ir.c',
+  'machine.c',
+  'ops.c',
+  'print.c',
+  'rewrite.c',
+  'schedule.c',
+  'verify.c',
+)

@@ -1,0 +1,34 @@
+#include "ir/ops.h"
+
+#include <stddef.h>
+
+#define STRUCTURAL(op, name, operands, result) \
+    {name, operands, sizeof(operands) - 1, IR_##result, IR_FORM_SCALAR, NULL},
+#define PURE(op, name, operands, result, form, opencl, host) \
+    {name, operands, sizeof(operands) - 1, IR_##result, IR_FORM_##form, opencl},
+
+static const struct ir_op_info ops[] = {IR_STRUCTURAL_OPS(STRUCTURAL) IR_PURE_OPS(PURE)};
+
+const struct ir_op_info *ir_op_info(enum ir_op op)
+{
+    return &ops[op];
+}
+
+const char *ir_type_name(enum ir_type type)
+{
+    switch (type) {
+    case IR_REAL:
+        return "real";
+    case IR_BOOL:
+        return "bool";
+    case IR_POINT:
+        return "point";
+    case IR_GENERATOR:
+        return "generator";
+    case IR_TABLE:
+        return "table";
+    case IR_ANY:
+        break;
+    }
+    return "any";
+}

@@ -1,0 +1,124 @@
+/* The IR's operators. This one table drives typing, printing, evaluation and emission. */
+#ifndef SPL_IR_OPS_H
+#define SPL_IR_OPS_H
+
+/* The letters spell operand lists. On the host a Bool is 0, 1 or NaN, and a point is a double. */
+enum ir_type {
+    IR_REAL = 'R',
+    IR_BOOL = 'B',
+    IR_POINT = 'P', /* an index into a grid or a table; -1 is off the grid */
+    IR_GENERATOR = 'G',
+    IR_TABLE = 'T',
+    IR_ANY = '*', /* in this table only: the node's own type */
+};
+
+/* Name, printed name, operands, result. Each back end gives these their meaning.
+ *
+ *   parameter, grid   `index` says which
+ *   path              the path's generator
+ *   step              the index of `loop`
+ *   carried, result   variable `index` of `loop`, before a step and after the last
+ *   read              the same, of a process at a point; fusion removes it
+ *   collect           the table of its operand's values over the steps of `loop`
+ *   draw_*            site `index` of that kind in a stream; the draws pass removes them
+ *   stream_end        the generator after all the stream's sites */
+#define IR_STRUCTURAL_OPS(X) \
+    X(CONSTANT, "constant", "", ANY) \
+    X(PARAMETER, "parameter", "", ANY) \
+    X(GRID, "grid", "", TABLE) \
+    X(PATH, "path", "", GENERATOR) \
+    X(STEP, "step", "", POINT) \
+    X(CARRIED, "carried", "", ANY) \
+    X(RESULT, "result", "", ANY) \
+    X(READ, "read", "P", ANY) \
+    X(COLLECT, "collect", "?", TABLE) \
+    X(DRAW_STREAM, "draw_stream", "G", GENERATOR) \
+    X(DRAW_UNIFORM, "draw_uniform", "G", REAL) \
+    X(DRAW_NORMAL, "draw_normal", "G", REAL) \
+    X(STREAM_END, "stream_end", "G", GENERATOR)
+
+/* How a template takes operands that are the same on every path. */
+enum ir_form {
+    IR_FORM_INFIX,  /* as they are; it needs brackets when nested */
+    IR_FORM_SCALAR, /* as they are */
+    IR_FORM_LANES,  /* spread over the lanes first */
+};
+
+/* The same columns, then the form, the OpenCL template and the host's expression. In a template
+ * $0 is an operand and $t the node's type. On the host, a, b and c are the operands' cells, and x
+ * and y the numbers in the first two. */
+/* clang-format off */
+#define IR_PURE_OPS(X) \
+    X(ADD, "+", "RR", REAL, INFIX, "$0 + $1", x + y) \
+    X(SUBTRACT, "-", "RR", REAL, INFIX, "$0 - $1", x - y) \
+    X(MULTIPLY, "*", "RR", REAL, INFIX, "$0 * $1", x * y) \
+    X(DIVIDE, "/", "RR", REAL, INFIX, "$0 / $1", x / y) \
+    X(POWER, "^", "RR", REAL, LANES, "real_power($0, $1)", real_power(x, y)) \
+    X(NEGATE, "-", "R", REAL, INFIX, "-$0", -x) \
+    X(MIN, "min", "RR", REAL, LANES, "real_min($0, $1)", real_min(x, y)) \
+    X(MAX, "max", "RR", REAL, LANES, "real_max($0, $1)", real_max(x, y)) \
+    X(ABS, "abs", "R", REAL, SCALAR, "fabs($0)", fabs(x)) \
+    X(SQRT, "sqrt", "R", REAL, SCALAR, "sqrt($0)", sqrt(x)) \
+    X(EXP, "exp", "R", REAL, LANES, "real_exp($0)", real_exp(x)) \
+    X(LOG, "log", "R", REAL, LANES, "real_log($0)", real_log(x)) \
+    X(SIN, "sin", "R", REAL, SCALAR, "sin($0)", sin(x)) \
+    X(COS, "cos", "R", REAL, SCALAR, "cos($0)", cos(x)) \
+    X(TAN, "tan", "R", REAL, SCALAR, "tan($0)", tan(x)) \
+    X(TANH, "tanh", "R", REAL, SCALAR, "tanh($0)", tanh(x)) \
+    X(FLOOR, "floor", "R", REAL, SCALAR, "floor($0)", floor(x)) \
+    X(ROUND, "round", "R", REAL, SCALAR, "round($0)", round(x)) \
+    X(MOD, "mod", "RR", REAL, LANES, "real_mod($0, $1)", real_mod(x, y)) \
+    X(NORMAL_CDF, "normalCdf", "R", REAL, LANES, "real_normal_cdf($0)", real_normal_cdf(x)) \
+    \
+    X(EQUAL, "==", "RR", BOOL, LANES, "is_equal($0, $1)", compared(x, y, x == y)) \
+    X(UNEQUAL, "/=", "RR", BOOL, LANES, "is_unequal($0, $1)", compared(x, y, x != y)) \
+    X(LESS, "<", "RR", BOOL, LANES, "is_less($0, $1)", compared(x, y, x < y)) \
+    X(AT_MOST, "<=", "RR", BOOL, LANES, "is_at_most($0, $1)", compared(x, y, x <= y)) \
+    X(GREATER, ">", "RR", BOOL, LANES, "is_greater($0, $1)", compared(x, y, x > y)) \
+    X(AT_LEAST, ">=", "RR", BOOL, LANES, "is_at_least($0, $1)", compared(x, y, x >= y)) \
+    X(AND, "&&", "BB", BOOL, INFIX, "$0 & $1", x == 0 || y == 0 ? 0 : x * y) \
+    X(OR, "||", "BB", BOOL, INFIX, "$0 | $1", x == 1 || y == 1 ? 1 : x + y) \
+    X(NOT, "not", "B", BOOL, LANES, "opposite($0)", 1 - x) \
+    X(INDICATOR, "indicator", "B", REAL, LANES, "indicator($0)", x) \
+    X(CHOOSE, "if", "B**", ANY, LANES, "choose_$t($0, $1, $2)", isnan(x) ? a : x != 0 ? b : c) \
+    \
+    X(LOCATE, "locate", "TR", POINT, LANES, "locate_times($0, $1)", locate_time(a.table, y)) \
+    X(LOOKUP, "lookup", "TP", ANY, SCALAR, "$0[$1]", number_cell(a.table[(int)y])) \
+    X(LENGTH, "length", "T", POINT, SCALAR, "table_length($0)", table_length(a.table)) \
+    X(ON_GRID, "on_grid", "P*", ANY, LANES, "on_grid_$t($0, $1)", x < 0 ? number_cell(NAN) : b) \
+    X(PREVIOUS, "previous", "P", POINT, SCALAR, "previous_point($0)", previous_point((int)x)) \
+    X(NEXT, "next", "P", POINT, INFIX, "$0 + 1", x + 1) \
+    X(LATER, "later", "PP", POINT, SCALAR, "later_point($0, $1)", later_point((int)x, (int)y)) \
+    X(PARITY, "parity", "P", POINT, INFIX, "$0 & 1", (int)x & 1) \
+    /* These two are never NaN, and are conditions for `pick` alone. */ \
+    X(SAME_POINT, "same_point", "PP", BOOL, INFIX, "$0 == $1", x == y) \
+    X(EARLIER, "earlier", "PP", BOOL, INFIX, "$0 < $1", x < y) \
+    X(PICK, "pick", "B**", ANY, INFIX, "$0 ? $1 : $2", x != 0 ? b : c) \
+    \
+    X(ADVANCE, "advance", "G", GENERATOR, LANES, "mwc64x_step($0)", mwc64x_step(a.state)) \
+    X(SPLIT, "split", "G", GENERATOR, LANES, "mwc64x_split($0)", mwc64x_split(a.state)) \
+    X(UNIFORM, "uniform", "G", REAL, LANES, "uniform_of($0)", uniform_of(a.state)) \
+    X(RADIUS, "radius", "G", REAL, LANES, "normal_radius($0)", normal_radius(a.state)) \
+    X(COSINE, "cosine", "G", REAL, LANES, "normal_cosine($0)", normal_cosine(a.state)) \
+    X(SINE, "sine", "G", REAL, LANES, "normal_sine($0)", normal_sine(a.state))
+/* clang-format on */
+
+enum ir_op {
+#define X(name, ...) IR_##name,
+    IR_STRUCTURAL_OPS(X) IR_PURE_OPS(X)
+#undef X
+};
+
+struct ir_op_info {
+    const char *name;
+    const char *operands; /* '?' is any type */
+    unsigned arity;
+    enum ir_type result;
+    enum ir_form form;
+    const char *opencl; /* NULL unless it is pure */
+};
+
+const struct ir_op_info *ir_op_info(enum ir_op op);
+const char *ir_type_name(enum ir_type type);
+
+#endif

@@ -1,0 +1,84 @@
+#include "ir/rewrite.h"
+
+static struct ir_loop *copy_loop(struct ir_rewriter *rewriter, const struct ir_loop *old)
+{
+    if (!old || rewriter->loops[old->id])
+        return old ? rewriter->loops[old->id] : NULL;
+    struct ir_loop *loop = ir_loop_open(rewriter->to, old->kind, copy_loop(rewriter, old->outer));
+    loop->grid = old->grid;
+    loop->sites = old->sites;
+    loop->may_skip_points = old->may_skip_points;
+
+    const bool *live = rewriter->live.variables[old->id];
+    size_t *places = NEW_ARRAY(rewriter->to->work, size_t, old->variables.count);
+    for (size_t i = 0; live && i < old->variables.count; i++) {
+        const struct ir_variable *variable = &old->variables.items[i];
+        if (live[i])
+            places[i] = ir_loop_add_variable(
+                rewriter->to, loop,
+                (struct ir_variable){.type = variable->type, .name = variable->name});
+    }
+    rewriter->variables[old->id] = places;
+    return rewriter->loops[old->id] = loop;
+}
+
+static void close_loop(const struct ir_rewriter *rewriter, const struct ir_loop *old,
+                       struct ir_loop *loop)
+{
+    for (size_t i = 0; i < old->variables.count; i++) {
+        if (!rewriter->live.variables[old->id][i])
+            continue;
+        struct ir_variable *variable = &loop->variables.items[rewriter->variables[old->id][i]];
+        variable->initial = rewriter->nodes[old->variables.items[i].initial->id];
+        variable->next = rewriter->nodes[old->variables.items[i].next->id];
+    }
+    if (old->begin) {
+        loop->begin = rewriter->nodes[old->begin->id];
+        loop->end = rewriter->nodes[old->end->id];
+    }
+    ir_loop_close(loop);
+}
+
+static struct ir_node draft_of(struct ir_rewriter *rewriter, const struct ir_node *old)
+{
+    struct ir_node draft = *old;
+    for (unsigned i = 0; i < ir_arity(old); i++)
+        draft.operands[i] = rewriter->nodes[old->operands[i]->id];
+    draft.loop = copy_loop(rewriter, old->loop);
+    if (ir_variable_of(old))
+        draft.index = rewriter->variables[old->loop->id][old->index];
+    if (ir_follows_loop(old) && !draft.loop->is_closed)
+        close_loop(rewriter, old->loop, draft.loop);
+    return draft;
+}
+
+struct ir_rewriter *ir_rewrite(const struct ir_graph *from, struct ir_graph *to, ir_rule *rule,
+                               void *state)
+{
+    struct work *work = to->work;
+    struct ir_rewriter *rewriter = NEW(work, struct ir_rewriter);
+    *rewriter = (struct ir_rewriter){
+        .from = from,
+        .to = to,
+        .live = ir_find_live(work, from, from->outputs, NULL),
+        .nodes = NEW_ARRAY(work, struct ir_node *, from->nodes.count),
+        .loops = NEW_ARRAY(work, struct ir_loop *, from->loops.count),
+        .variables = NEW_ARRAY(work, size_t *, from->loops.count),
+        .state = state,
+    };
+    to->sites = from->sites;
+    for (size_t id = 0; id < from->nodes.count; id++) {
+        const struct ir_node *old = from->nodes.items[id];
+        if (!rewriter->live.nodes[id])
+            continue;
+        to->span = old->span;
+        struct ir_node draft = draft_of(rewriter, old);
+        struct ir_node *node = rule ? rule(rewriter, old, draft) : ir_add(to, draft);
+        node->name = node->name ? node->name : old->name;
+        rewriter->nodes[id] = node;
+    }
+    to->outputs.count = 0;
+    for (size_t i = 0; i < from->outputs.count; i++)
+        PUSH(work, to->outputs, rewriter->nodes[from->outputs.items[i]->id]);
+    return rewriter;
+}

@@ -1,0 +1,39 @@
+/* A fused graph in the order of execution. Each node sits in the innermost loop that it depends on,
+ * so no loop repeats invariant work. */
+#ifndef SPL_IR_SCHEDULE_H
+#define SPL_IR_SCHEDULE_H
+
+#include "ir/analysis.h"
+
+typedef LIST(struct ir_statement) ir_block;
+
+/* Computes a node, or else runs a loop. */
+struct ir_statement {
+    const struct ir_node *node;
+    const struct ir_loop *loop;
+    ir_block body;
+    ir_node_list tables; /* the loop's `collect` nodes, filled step by step */
+};
+
+struct ir_schedule {
+    const struct ir_graph *graph;
+    struct ir_liveness live;
+    ir_node_list inputs; /* computed elsewhere */
+    ir_block body;
+    ir_node_list results;
+};
+
+/* Computes `results`, taking the nodes marked in `given` as inputs. It may be NULL. */
+struct ir_schedule *ir_schedule(struct work *work, const struct ir_graph *graph,
+                                ir_node_list results, const bool *given);
+
+static inline bool ir_carries(const struct ir_schedule *schedule, const struct ir_loop *loop,
+                              size_t variable)
+{
+    return schedule->live.variables[loop->id][variable];
+}
+
+/* The schedule as text, under a heading. */
+const char *ir_print(struct work *work, const struct ir_schedule *schedule, const char *heading);
+
+#endif

@@ -1,0 +1,93 @@
+#include "ir/verify.h"
+
+#include "base/diagnostic.h"
+#include "ir/analysis.h"
+
+static bool is_within(const struct ir_loop *inner, const struct ir_loop *outer)
+{
+    while (inner && inner != outer)
+        inner = inner->outer;
+    return inner == outer;
+}
+
+static const char *check_operands(const struct ir_graph *graph, const struct ir_node *node)
+{
+    const struct ir_op_info *info = ir_op_info(node->op);
+    if (!node->type || node->type == IR_ANY)
+        return "it has no type";
+    for (unsigned i = 0; i < info->arity; i++) {
+        const struct ir_node *operand = node->operands[i];
+        int wanted = info->operands[i] == IR_ANY ? (int)node->type : info->operands[i];
+        if (operand->id >= node->id || graph->nodes.items[operand->id] != operand)
+            return "an operand does not come before it";
+        if (wanted != '?' && wanted != (int)operand->type)
+            return "an operand has the wrong type";
+        if (!is_within(node->op == IR_COLLECT ? node->loop : node->scope.innermost,
+                       operand->scope.innermost))
+            return "an operand belongs to another loop";
+    }
+    return NULL;
+}
+
+static const char *check_variable(const struct ir_node *node)
+{
+    const struct ir_variable *variable = ir_variable_of(node);
+    if (variable->initial->type != node->type || variable->next->type != node->type)
+        return "its variable changes type";
+    if (!is_within(node->loop->outer, variable->initial->scope.innermost) ||
+        !is_within(node->loop, variable->next->scope.innermost))
+        return "its variable belongs to another loop";
+    if (ir_follows_loop(node) &&
+        (variable->initial->id >= node->id || variable->next->id >= node->id))
+        return "it comes before its loop";
+    return NULL;
+}
+
+static const char *check_loop(const struct ir_node *node, enum ir_stage stage)
+{
+    const struct ir_loop *loop = node->loop;
+    bool is_process = loop->kind == IR_LOOP_PROCESS;
+    if (!loop->is_closed)
+        return "its loop was never closed";
+    if (is_process && stage >= IR_STAGE_FUSED)
+        return "its process was not fused";
+    if (is_process ? node->op == IR_RESULT : node->op == IR_READ)
+        return "it does not suit its loop";
+    if (!is_process &&
+        (!loop->begin || loop->begin->type != IR_POINT || loop->end->type != IR_POINT))
+        return "its loop has no bounds";
+    return ir_variable_of(node) ? check_variable(node) : NULL;
+}
+
+static const char *check_node(const struct ir_graph *graph, const struct ir_node *node,
+                              enum ir_stage stage)
+{
+    if (ir_is_draw(node) && stage >= IR_STAGE_DRAWN)
+        return "it was given no random words";
+    const char *fault = check_operands(graph, node);
+    return fault || !node->loop ? fault : check_loop(node, stage);
+}
+
+static _Noreturn void reject(struct work *work, const struct ir_node *node, const char *maker,
+                             const char *fault)
+{
+    fail(work, ERROR_INTERNAL, node->span ? *node->span : NO_SPAN,
+         "this is a bug in SPL; please report it", "%s made a faulty `%s` node: %s", maker,
+         ir_op_info(node->op)->name, fault);
+}
+
+void ir_verify(struct work *work, const struct ir_graph *graph, enum ir_stage stage,
+               const char *maker)
+{
+    const bool *live = ir_find_live(work, graph, graph->outputs, NULL).nodes;
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const char *fault = live[id] ? check_node(graph, graph->nodes.items[id], stage) : NULL;
+        if (fault)
+            reject(work, graph->nodes.items[id], maker, fault);
+    }
+    for (size_t i = 0; i < graph->outputs.count; i++) {
+        const struct ir_node *output = graph->outputs.items[i];
+        if (output->type != IR_REAL || output->scope.depths)
+            reject(work, output, maker, "it cannot be an output");
+    }
+}

@@ -1,0 +1,80 @@
+/* What each built-in does once it has all its arguments. */
+#include <math.h>
+
+#include "lower/lowering.h"
+
+static struct value *run(struct lowering *lowering, struct value *call)
+{
+    struct value **arguments = call->parts;
+    struct operation operation = {.kind = OPERATION_IR};
+    switch (call->builtin) {
+#define X(name, ...) \
+    case BUILTIN_##name: \
+        operation.op = IR_##name; \
+        break;
+        LIFTED_BUILTINS(X)
+#undef X
+    case BUILTIN_FIRST:
+    case BUILTIN_SECOND:
+        operation = (struct operation){.kind = OPERATION_COMPONENT,
+                                       .component = call->builtin == BUILTIN_SECOND};
+        break;
+    case BUILTIN_INF:
+        return scalar(lowering, ir_constant(lowering->graph, IR_REAL, INFINITY));
+    case BUILTIN_TRUE:
+    case BUILTIN_FALSE:
+        return scalar(lowering,
+                      ir_constant(lowering->graph, IR_BOOL, call->builtin == BUILTIN_TRUE));
+    case BUILTIN_SCAN_TIMED:
+        return make_scan(lowering, arguments[0], arguments[1], arguments[2]);
+    case BUILTIN_RETURN:
+    case BUILTIN_UNIFORM:
+    case BUILTIN_NORMAL:
+    case BUILTIN_ITERATE:
+    case BUILTIN_ITERATE_EXACT:
+        call->kind = VALUE_DRAW;
+        return call;
+    }
+    return operate(lowering, operation, arguments, call->count);
+}
+
+static struct value *run_if_complete(struct lowering *lowering, struct value *call,
+                                     enum builtin builtin)
+{
+    call->builtin = builtin;
+    return call->count == builtin_info(builtin)->arity ? run(lowering, call) : call;
+}
+
+struct value *builtin_value(struct lowering *lowering, enum builtin builtin)
+{
+    void **place = map_place(lowering->work, &lowering->builtins, &builtin, sizeof builtin);
+    if (!*place)
+        *place = run_if_complete(lowering, value_new(lowering, VALUE_BUILTIN, NULL, 0), builtin);
+    return *place;
+}
+
+struct value *apply_builtin(struct lowering *lowering, const struct value *function,
+                            struct value *argument)
+{
+    struct value *call = value_new(lowering, VALUE_BUILTIN, NULL, function->count + 1);
+    for (size_t i = 0; i < function->count; i++)
+        call->parts[i] = function->parts[i];
+    call->parts[function->count] = argument;
+    return run_if_complete(lowering, call, function->builtin);
+}
+
+struct value *sample_builtin(struct lowering *lowering, const struct value *distribution)
+{
+    struct value **arguments = distribution->parts;
+    switch (distribution->builtin) {
+    case BUILTIN_RETURN:
+        return arguments[0];
+    case BUILTIN_UNIFORM:
+        return scalar(lowering, draw(lowering, IR_DRAW_UNIFORM));
+    case BUILTIN_NORMAL:
+        return scalar(lowering, draw(lowering, IR_DRAW_NORMAL));
+    default:
+        return make_process(lowering, arguments[0], arguments[1],
+                            distribution->builtin == BUILTIN_ITERATE_EXACT);
+    }
+}

@@ -1,0 +1,203 @@
+/* Evaluation of expressions, applications and `do` blocks. It is strict, and takes both branches of
+ * every `if`. */
+#include <string.h>
+
+#include "base/diagnostic.h"
+#include "lower/lowering.h"
+
+static struct value *evaluate(struct lowering *lowering, const struct ast *ast,
+                              const struct environment *environment);
+
+/* Names make the kernel readable. A value keeps its first, unless the user gives it a better one.
+ */
+static void give_name(struct value *value, const struct ast *pattern, bool is_parameter)
+{
+    bool is_better = !is_parameter && !pattern->span.source->is_bundled;
+    const char **name = value->kind == VALUE_SCALAR ? &value->node->name : &value->name;
+    if (value->kind == VALUE_TRACE && value->parts[0]->kind == VALUE_SCALAR && !is_parameter)
+        value->process->variables.items[value->parts[0]->node->index].name = pattern->name;
+    else if (!*name || (is_better && !(value->node && value->node->op == IR_PARAMETER)))
+        *name = pattern->name;
+}
+
+static const struct environment *bind(struct lowering *lowering, const struct environment *outer,
+                                      const struct ast *pattern, struct value *value,
+                                      bool is_parameter)
+{
+    if (pattern->kind == AST_TUPLE) {
+        for (size_t i = 0; i < value->count; i++)
+            outer = bind(lowering, outer, ast_child(pattern, i), value->parts[i], is_parameter);
+        return outer;
+    }
+    if (strcmp(pattern->name, "_") == 0)
+        return outer;
+    if (!is_parameter ||
+        (value->node && (value->node->op == IR_CARRIED || value->node->op == IR_LOOKUP)))
+        give_name(value, pattern, is_parameter);
+    struct environment *environment = NEW(lowering->work, struct environment);
+    *environment = (struct environment){pattern, value, outer};
+    return environment;
+}
+
+static struct value *look_up(const struct environment *environment, const struct ast *binder)
+{
+    while (environment->pattern != binder)
+        environment = environment->outer;
+    return environment->value;
+}
+
+/* The value of the block's last item, after its bindings and samples. */
+static struct value *evaluate_block(struct lowering *lowering, const struct ast *block,
+                                    const struct environment *environment)
+{
+    for (size_t i = 0; i + 1 < block->children.count; i++) {
+        const struct ast *item = ast_child(block, i);
+        struct value *value = evaluate(lowering, ast_child(item, 1), environment);
+        if (item->kind == AST_SAMPLE)
+            value = sample(lowering, value);
+        environment = bind(lowering, environment, ast_child(item, 0), value, false);
+    }
+    return evaluate(lowering, LAST(block->children), environment);
+}
+
+struct value *sample(struct lowering *lowering, struct value *distribution)
+{
+    enter(lowering);
+    const struct span *outer_site = lowering->graph->span;
+    lowering->graph->span = distribution->site;
+    struct value *result;
+    if (distribution->kind == VALUE_BLOCK) {
+        result = sample(lowering,
+                        evaluate_block(lowering, distribution->ast, distribution->environment));
+    } else if (distribution->kind == VALUE_EITHER) {
+        struct value *yes = sample(lowering, distribution->parts[1]);
+        result =
+            choose(lowering, distribution->parts[0], yes, sample(lowering, distribution->parts[2]));
+    } else {
+        result = sample_builtin(lowering, distribution);
+    }
+    lowering->graph->span = outer_site;
+    return leave(lowering, result);
+}
+
+static struct value *suspend(struct lowering *lowering, enum value_kind kind, const struct ast *ast,
+                             const struct environment *environment)
+{
+    struct value *value = value_new(lowering, kind, NULL, 0);
+    value->ast = ast;
+    value->environment = environment;
+    return value;
+}
+
+static struct value *apply_closure(struct lowering *lowering, const struct value *closure,
+                                   struct value *argument)
+{
+    const struct ast *lambda = closure->ast;
+    const struct environment *environment =
+        bind(lowering, closure->environment, ast_child(lambda, closure->count), argument, true);
+    if (closure->count + 2 == lambda->children.count)
+        return evaluate(lowering, LAST(lambda->children), environment);
+    struct value *partial = suspend(lowering, VALUE_CLOSURE, lambda, environment);
+    partial->count = closure->count + 1;
+    return partial;
+}
+
+struct value *apply(struct lowering *lowering, struct value *function, struct value *argument)
+{
+    enter(lowering);
+    void **place = map_place_of_pair(lowering->work, &lowering->applications, function, argument);
+    if (*place)
+        return leave(lowering, *place);
+    if (function->kind == VALUE_CLOSURE)
+        *place = apply_closure(lowering, function, argument);
+    else if (function->kind == VALUE_BUILTIN)
+        *place = apply_builtin(lowering, function, argument);
+    else if (function->kind == VALUE_POINTWISE)
+        *place = apply_pointwise(lowering, function, argument);
+    else
+        *place = read_trace(lowering, function, argument->node);
+    return leave(lowering, *place);
+}
+
+struct value *evaluate_definition(struct lowering *lowering, const struct definition *definition)
+{
+    struct value **value = &lowering->definitions[definition->index];
+    if (!definition->body)
+        return builtin_value(lowering, definition->builtin);
+    /* The prelude's are evaluated anew, so that each `brownian` is blamed on its own caller. */
+    if (!*value || (definition->module->is_bundled && value_is_distribution(*value)))
+        *value = evaluate(lowering, definition->body, NULL);
+    return *value;
+}
+
+static struct value *evaluate_children(struct lowering *lowering, const struct ast *ast,
+                                       const struct environment *environment)
+{
+    struct value *tuple = value_new(lowering, VALUE_TUPLE, NULL, ast->children.count);
+    for (size_t i = 0; i < tuple->count; i++)
+        tuple->parts[i] = evaluate(lowering, ast_child(ast, i), environment);
+    return tuple;
+}
+
+static struct value *evaluate_compound(struct lowering *lowering, const struct ast *ast,
+                                       const struct environment *environment)
+{
+    struct value *children = evaluate_children(lowering, ast, environment),
+                 **parts = children->parts;
+    switch (ast->kind) {
+    case AST_APPLY:
+        for (size_t i = 1; i < children->count; i++)
+            parts[0] = apply(lowering, parts[0], parts[i]);
+        return parts[0];
+    case AST_IF:
+        return choose(lowering, parts[0], parts[1], parts[2]);
+    case AST_FIELD:
+        return operate(lowering, (struct operation){.kind = OPERATION_FIELD, .field = ast->name},
+                       parts, 1);
+    case AST_MEMBER:
+        return parts[0];
+    case AST_RECORD:
+        children->kind = VALUE_RECORD;
+        children->ast = ast;
+        return children;
+    case AST_TUPLE:
+        return children;
+    default:
+        fail(lowering->work, ERROR_UNSUPPORTED, *lowering->graph->span, "use a tuple or a record",
+             "this version cannot run vectors");
+    }
+}
+
+static struct value *evaluate_here(struct lowering *lowering, const struct ast *ast,
+                                   const struct environment *environment)
+{
+    switch (ast->kind) {
+    case AST_NUMBER:
+        return scalar(lowering, ir_constant(lowering->graph, IR_REAL, ast->number));
+    case AST_NAME:
+        return ast->binder ? look_up(environment, ast->binder)
+                           : evaluate_definition(lowering, ast->definition);
+    case AST_BUILTIN:
+        return builtin_value(lowering, ast->builtin);
+    case AST_LAMBDA:
+        return suspend(lowering, VALUE_CLOSURE, ast, environment);
+    case AST_DO:
+        return suspend(lowering, VALUE_BLOCK, ast, environment);
+    case AST_LET:
+        return evaluate_block(lowering, ast, environment);
+    default:
+        return evaluate_compound(lowering, ast, environment);
+    }
+}
+
+static struct value *evaluate(struct lowering *lowering, const struct ast *ast,
+                              const struct environment *environment)
+{
+    enter(lowering);
+    const struct span *outer_site = lowering->graph->span;
+    if (!ast->span.source->is_bundled)
+        lowering->graph->span = &ast->span;
+    struct value *value = evaluate_here(lowering, ast, environment);
+    lowering->graph->span = outer_site;
+    return leave(lowering, value);
+}

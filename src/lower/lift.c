@@ -1,0 +1,78 @@
+/* Lifting: an operation on traces is the trace of that operation on their values. */
+#include "lower/lowering.h"
+
+static struct value *operate_on_scalars(struct lowering *lowering, enum ir_op op,
+                                        struct value *const *operands, size_t count)
+{
+    struct ir_node draft = {.op = op};
+    for (size_t i = 0; i < count; i++)
+        draft.operands[i] = operands[i]->node;
+    struct ir_node *exact =
+        op == IR_SUBTRACT ? previous_time(draft.operands[0], draft.operands[1]) : NULL;
+    return scalar(lowering, exact ? exact : ir_add(lowering->graph, draft));
+}
+
+static struct value *choose_plainly(struct lowering *lowering, struct value *const *operands)
+{
+    struct value *yes = operands[1], *no = operands[2];
+    if (yes->kind == VALUE_SCALAR)
+        return operate_on_scalars(lowering, IR_CHOOSE, operands, 3);
+    if (value_is_distribution(yes))
+        return value_new(lowering, VALUE_EITHER, operands, 3);
+
+    struct value *result = value_new(lowering, yes->kind, NULL, yes->count);
+    result->ast = yes->ast;
+    for (size_t i = 0; i < yes->count; i++)
+        result->parts[i] = choose(lowering, operands[0], yes->parts[i], matching_part(yes, no, i));
+    return result;
+}
+
+struct value *operate(struct lowering *lowering, struct operation operation,
+                      struct value *const *operands, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (value_is_function(operands[i])) {
+            struct value *pointwise = value_new(lowering, VALUE_POINTWISE, operands, count);
+            pointwise->operation = operation;
+            return pointwise;
+        }
+    }
+    switch (operation.kind) {
+    case OPERATION_COMPONENT:
+        return operands[0]->parts[operation.component];
+    case OPERATION_FIELD:
+        return field_of(operands[0], operation.field);
+    case OPERATION_CHOOSE:
+        return choose_plainly(lowering, operands);
+    case OPERATION_IR:
+        break;
+    }
+    return operate_on_scalars(lowering, operation.op, operands, count);
+}
+
+struct value *choose(struct lowering *lowering, struct value *condition, struct value *yes,
+                     struct value *no)
+{
+    enter(lowering);
+    struct value *operands[] = {condition, yes, no};
+    return leave(lowering,
+                 operate(lowering, (struct operation){.kind = OPERATION_CHOOSE}, operands, 3));
+}
+
+struct value *apply_pointwise(struct lowering *lowering, const struct value *pointwise,
+                              struct value *argument)
+{
+    struct value *operands[IR_MOST_OPERANDS];
+    for (size_t i = 0; i < pointwise->count; i++) {
+        struct value *part = pointwise->parts[i];
+        operands[i] = value_is_function(part) ? apply(lowering, part, argument) : part;
+    }
+    /* The read belongs to the caller, but the operation to the place that wrote it. */
+    const struct span *caller = lowering->graph->span;
+    lowering->graph->span = pointwise->site;
+    struct value *result = operate(lowering, pointwise->operation, operands, pointwise->count);
+    lowering->graph->span = caller;
+    if (result->kind == VALUE_SCALAR && !result->node->name)
+        result->node->name = pointwise->name;
+    return result;
+}

@@ -1,0 +1,71 @@
+#include <string.h>
+
+#include "base/bounds.h"
+#include "base/diagnostic.h"
+#include "lower/lowering.h"
+
+void enter(struct lowering *lowering)
+{
+    if (++lowering->steps > LIMIT_LOWERING_STEPS)
+        fail_limit(lowering->work, *lowering->graph->span,
+                   "every function is unfolded; repeat a step with `iterate` or `scan`",
+                   "unfolding the program takes more than", LIMIT_LOWERING_STEPS, "steps");
+    if (++lowering->depth > LIMIT_CALL_DEPTH)
+        fail_limit(lowering->work, *lowering->graph->span, NULL, "calls nest deeper than",
+                   LIMIT_CALL_DEPTH, "levels");
+}
+
+struct value *leave(struct lowering *lowering, struct value *result)
+{
+    lowering->depth--;
+    return result;
+}
+
+struct value *value_new(struct lowering *lowering, enum value_kind kind, struct value *const *parts,
+                        size_t count)
+{
+    struct value *value = NEW(lowering->work, struct value);
+    *value = (struct value){.kind = kind, .count = count, .site = lowering->graph->span};
+    value->parts = NEW_ARRAY(lowering->work, struct value *, count);
+    for (size_t i = 0; parts && i < count; i++)
+        value->parts[i] = parts[i];
+    return value;
+}
+
+struct value *scalar(struct lowering *lowering, struct ir_node *node)
+{
+    void **place = map_place(lowering->work, &lowering->scalars, &node->id, sizeof node->id);
+    if (!*place) {
+        struct value *value = value_new(lowering, VALUE_SCALAR, NULL, 0);
+        value->node = node;
+        *place = value;
+    }
+    return *place;
+}
+
+struct value *field_of(const struct value *record, const char *name)
+{
+    size_t index = 0;
+    while (strcmp(ast_child(record->ast, index)->name, name) != 0)
+        index++;
+    return record->parts[index];
+}
+
+struct value *matching_part(const struct value *shape, const struct value *value, size_t index)
+{
+    return shape->ast == value->ast ? value->parts[index]
+                                    : field_of(value, ast_child(shape->ast, index)->name);
+}
+
+struct value *zip_leaves(struct lowering *lowering, const struct value *a, const struct value *b,
+                         leaf_function *combine, void *data)
+{
+    enter(lowering);
+    if (a->kind == VALUE_SCALAR)
+        return leave(lowering, scalar(lowering, combine(lowering, a->node, b->node, data)));
+    struct value *result = value_new(lowering, a->kind, NULL, a->count);
+    result->ast = a->ast;
+    for (size_t i = 0; i < a->count; i++)
+        result->parts[i] = zip_leaves(lowering, a->parts[i], matching_part(a, b, i), combine, data);
+    return leave(lowering, result);
+}

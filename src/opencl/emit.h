@@ -1,0 +1,23 @@
+/* A path's schedule as OpenCL C. One emitter serves every lane count. */
+#ifndef SPL_OPENCL_EMIT_H
+#define SPL_OPENCL_EMIT_H
+
+#include "ir/machine.h"
+#include "kernel.h"
+
+struct emit_request {
+    const struct ir_schedule *path;
+    const bool *varying; /* by node id */
+    const char *entry_name;
+    const char *const *output_names;
+    unsigned lanes;
+};
+
+/* The text depends on nothing but the request, so it identifies the kernel. */
+struct kernel_source emit_kernel(struct work *work, struct emit_request request);
+
+/* Lays out the values of the schedule's inputs as that kernel reads them. */
+struct kernel_inputs emit_inputs(struct work *work, const struct ir_schedule *path,
+                                 const union ir_cell *values);
+
+#endif

@@ -1,0 +1,4 @@
+compiler_sources += files(
+  'emit.c',
+  'inputs.c',
+)

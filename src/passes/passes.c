@@ -1,0 +1,34 @@
+#include "passes/passes.h"
+
+#include "ir/verify.h"
+
+static const struct pass {
+    const char *name;
+    void (*run)(const struct ir_graph *from, struct ir_graph *to);
+    enum optimisation needs;
+    enum ir_stage leaves;
+} passes[] = {
+    {"step_between_dates", step_between_dates, OPTIMISE_NOTHING, IR_STAGE_LOWERED},
+    {"assign_words", assign_words, OPTIMISE_NOTHING, IR_STAGE_DRAWN},
+    {"simplify", simplify, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
+    {"tabulate", tabulate, OPTIMISE_FULLY, IR_STAGE_DRAWN},
+    /* Dropping what tabulating left unused frees some processes from their surroundings. */
+    {"simplify", simplify, OPTIMISE_FULLY, IR_STAGE_DRAWN},
+    {"fuse", fuse, OPTIMISE_NOTHING, IR_STAGE_FUSED},
+    {"simplify", simplify, OPTIMISE_IN_PLACE, IR_STAGE_FUSED},
+};
+
+const struct ir_graph *run_passes(struct work *work, const struct ir_graph *graph,
+                                  enum optimisation level)
+{
+    ir_verify(work, graph, IR_STAGE_LOWERED, "lowering");
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        if (passes[i].needs > level)
+            continue;
+        struct ir_graph *next = ir_graph_new(work);
+        passes[i].run(graph, next);
+        ir_verify(work, next, passes[i].leaves, passes[i].name);
+        graph = next;
+    }
+    return graph;
+}

@@ -1,0 +1,80 @@
+#include "plan/failure.h"
+
+#include "base/diagnostic.h"
+#include "ir/blame.h"
+
+static const char *operand_text(struct work *work, double value)
+{
+    const char *digits = text_of_real(work, value, DIGITS_BRIEF);
+    return *digits == '-' ? text_format(work, "(%s)", digits) : digits;
+}
+
+static const char *describe_read(struct work *work, double time, double end)
+{
+    const char *asked = text_of_real(work, time, DIGITS_BRIEF);
+    if (time < 0)
+        return text_format(work, "a read at time %s, before time 0, is NaN", asked);
+    return text_format(work,
+                       "a read at time %s is NaN, because the grid ends at the last fixed time, %s",
+                       asked, text_of_real(work, end, DIGITS_BRIEF));
+}
+
+static const char *describe_birth(struct work *work, const struct binding *binding,
+                                  const struct ir_birth *birth)
+{
+    const struct ir_node *node = birth->node;
+    const char *name = ir_op_info(node->op)->name,
+               *value = text_of_real(work, birth->value, DIGITS_BRIEF);
+    if (node->op == IR_LOCATE)
+        return describe_read(work, birth->operands[1],
+                             binding->environment.grids[IR_GRID_FULL][binding->steps]);
+    if (node->op == IR_PARAMETER)
+        return text_format(work, "the argument `%s` is %s",
+                           binding->plan->entry->parameters.items[node->index].name, value);
+    if (!ir_arity(node))
+        return text_format(work, "this gives %s", value);
+
+    const char *first = operand_text(work, birth->operands[0]),
+               *second = operand_text(work, birth->operands[1]);
+    if (ir_arity(node) == 1)
+        return text_format(work, "%s %s is %s", name, first, value);
+    bool is_word = *name >= 'a' && *name <= 'z';
+    return text_format(work, "%s %s %s is %s", is_word ? name : first, is_word ? first : name,
+                       second, value);
+}
+
+static const char *describe_extent(struct work *work, const struct plan *plan,
+                                   const struct estimate *estimate, uint64_t paths_wanted)
+{
+    if (!plan->is_random)
+        return "the result is not a finite number";
+    return text_format(work, "%s of %s%s path%s gave no finite result",
+                       text_of_count(work, estimate->failures),
+                       estimate->paths < paths_wanted ? "the first " : "",
+                       text_of_count(work, estimate->paths), text_plural(estimate->paths));
+}
+
+void fail_no_value(struct work *work, const struct binding *binding, const struct streams *streams,
+                   const struct estimate *estimate, uint64_t paths_wanted)
+{
+    const struct plan *plan = binding->plan;
+    const char *extent = describe_extent(work, plan, estimate, paths_wanted);
+    const struct ir_graph *graph = run_passes(work, plan->lowered.graph, OPTIMISE_IN_PLACE);
+    struct ir_blame blame;
+    if (!ir_find_blame(work, ir_schedule(work, graph, graph->outputs, NULL), &binding->environment,
+                       streams_state(streams, estimate->first_failure), &blame))
+        fail(work, ERROR_NO_VALUE, plan->entry->definition->span,
+             "the device `reference` can show where a NaN or an infinity is born",
+             "%s, but a replay did not find the cause", extent);
+
+    struct text hint = {.work = work};
+    if (plan->is_random)
+        text_add(&hint, "on path %s ", text_of_count(work, estimate->first_failure + 1));
+    text_add(&hint, "this makes `%s` %s", plan->lowered.output_names.items[blame.output],
+             text_of_real(work, blame.value, DIGITS_BRIEF));
+    if (!isnan(blame.birth.time))
+        text_add(&hint, "; it happens in the step to time %s",
+                 text_of_real(work, blame.birth.time, DIGITS_BRIEF));
+    fail(work, ERROR_NO_VALUE, *blame.birth.node->span, hint.bytes, "%s: %s", extent,
+         describe_birth(work, binding, &blame.birth));
+}

@@ -1,0 +1,14 @@
+/* Tells the user why a run has no value. */
+#ifndef SPL_PLAN_FAILURE_H
+#define SPL_PLAN_FAILURE_H
+
+#include "estimate.h"
+#include "plan/plan.h"
+#include "streams.h"
+
+/* Replays the first failed path, and fails at the place where its NaN or infinity was born. */
+_Noreturn void fail_no_value(struct work *work, const struct binding *binding,
+                             const struct streams *streams, const struct estimate *estimate,
+                             uint64_t paths_wanted);
+
+#endif

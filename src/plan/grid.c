@@ -1,0 +1,69 @@
+#include "plan/grid.h"
+
+#include <stdlib.h>
+
+#include "base/bounds.h"
+#include "base/diagnostic.h"
+#include "ir/machine.h"
+#include "kernel/host.h"
+
+static int compare_times(const void *a, const void *b)
+{
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+const double *grid_of_dates(struct work *work, const union ir_cell *times, size_t count)
+{
+    double *dates = ir_table_new(work, count + 1);
+    size_t usable = 1, kept = 1;
+    for (size_t i = 0; i < count; i++)
+        if (times[i].number > 0 && isfinite(times[i].number))
+            dates[usable++] = times[i].number;
+    qsort(dates, usable, sizeof *dates, compare_times);
+
+    double resolution = GRID_RESOLUTION * dates[usable - 1];
+    for (size_t i = 1; i < usable; i++)
+        if (dates[i] - dates[kept - 1] > resolution)
+            dates[kept++] = dates[i];
+    dates[-1] = (double)kept;
+    return dates;
+}
+
+static _Noreturn void fail_too_many_steps(struct work *work, double end, double dt)
+{
+    bool looks_like_date = end > 10000 && end < 50000 && end == floor(end);
+    fail_limit(
+        work, NO_SPAN,
+        looks_like_date ? "a date is a day number; a time is in years: (expiry - today) / 365"
+                        : "use a larger dt",
+        text_format(work, "reaching time %s with a dt of %s takes more than",
+                    text_of_real(work, end, DIGITS_BRIEF), text_of_real(work, dt, DIGITS_BRIEF)),
+        LIMIT_GRID_STEPS, "steps");
+}
+
+/* With a dt of 1/n, k/n is the time that a user would write: 3 * 0.1 is not 0.3, but 3 / 10 is. */
+static double multiple(size_t k, double dt)
+{
+    double per_unit = round(1 / dt);
+    return per_unit > 0 && 1 / per_unit == dt ? (double)k / per_unit : (double)k * dt;
+}
+
+const double *grid_with_steps(struct work *work, const double *dates, double dt)
+{
+    size_t date_count = (size_t)table_length(dates);
+    double end = dates[date_count - 1], resolution = GRID_RESOLUTION * end;
+    if (end / dt > LIMIT_GRID_STEPS)
+        fail_too_many_steps(work, end, dt);
+
+    double *grid = ir_table_new(work, date_count + (size_t)(end / dt) + 1);
+    size_t count = 1, k = 1;
+    for (size_t i = 1; i < date_count; i++) {
+        for (; multiple(k, dt) < dates[i] - resolution; k++)
+            if (multiple(k, dt) > dates[i - 1] + resolution)
+                grid[count++] = multiple(k, dt);
+        grid[count++] = dates[i];
+    }
+    grid[-1] = (double)count;
+    return grid;
+}

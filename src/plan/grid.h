@@ -1,0 +1,13 @@
+/* The time grids of a run, as tables. */
+#ifndef SPL_PLAN_GRID_H
+#define SPL_PLAN_GRID_H
+
+#include "ir/evaluate.h"
+
+/* 0 and the fixed times, in order. Negative and non-finite times add nothing. */
+const double *grid_of_dates(struct work *work, const union ir_cell *times, size_t count);
+
+/* The dates, and the multiples of `dt` up to the last of them. */
+const double *grid_with_steps(struct work *work, const double *dates, double dt);
+
+#endif

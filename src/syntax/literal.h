@@ -1,0 +1,13 @@
+/* The values of numbers and dates, whatever the host's locale. */
+#ifndef SPL_SYNTAX_LITERAL_H
+#define SPL_SYNTAX_LITERAL_H
+
+#include "base/source.h"
+
+/* The span must have matched the lexer's pattern for a number. */
+double literal_number(struct work *work, struct span span);
+
+/* Days from 1970-01-01 to the YYYY-MM-DD at the span. */
+double literal_date(struct work *work, struct span span);
+
+#endif

@@ -1,0 +1,23 @@
+/* Text to syntax tree. */
+#ifndef SPL_SYNTAX_PARSE_H
+#define SPL_SYNTAX_PARSE_H
+
+#include "syntax/ast.h"
+#include "syntax/token.h"
+
+/* An AST_LIST of imports, signatures and bindings. */
+struct ast *parse_file(struct work *work, const struct source *source);
+struct ast *parse_expression(struct work *work, const struct source *source);
+
+/* The rest is for the generated parser. */
+struct parser {
+    struct work *work;
+    token_list tokens;
+    size_t taken;
+    struct ast *tree;
+};
+
+/* Explains why the token last taken does not fit. */
+_Noreturn void parser_fail(struct parser *parser);
+
+#endif

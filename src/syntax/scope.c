@@ -1,0 +1,47 @@
+/* Top-level names: a module's own shadow its imports', and those shadow the prelude's. */
+#include "base/diagnostic.h"
+#include "syntax/program.h"
+
+static bool is_exported(const struct definition *definition)
+{
+    return !definition->module->is_bundled || definition->name[0] != '_';
+}
+
+static struct definition *find_exported(const struct module *module, const char *name)
+{
+    struct definition *definition = map_find_name(&module->by_name, name);
+    return definition && is_exported(definition) ? definition : NULL;
+}
+
+struct definition *program_find(struct work *work, const struct program *program,
+                                const struct module *module, const char *name, struct span span)
+{
+    struct definition *found = map_find_name(&module->by_name, name);
+    if (found)
+        return found;
+    for (size_t i = 0; i < module->imports.count; i++) {
+        struct definition *imported = find_exported(module->imports.items[i], name);
+        if (found && imported && found != imported)
+            fail(work, ERROR_NAME, span, "rename one of them, or define the name in this file",
+                 "`%s` is ambiguous: both %s and %s define it", name, found->module->name,
+                 imported->module->name);
+        found = found ? found : imported;
+    }
+    return found ? found : find_exported(program->prelude, name);
+}
+
+static void suggest_from(const struct module *module, struct spelling *spelling)
+{
+    for (size_t i = 0; i < module->definitions.count; i++)
+        if (is_exported(module->definitions.items[i]))
+            spelling_consider(spelling, module->definitions.items[i]->name);
+}
+
+void program_suggest(const struct program *program, const struct module *module,
+                     struct spelling *spelling)
+{
+    suggest_from(module, spelling);
+    for (size_t i = 0; i < module->imports.count; i++)
+        suggest_from(module->imports.items[i], spelling);
+    suggest_from(program->prelude, spelling);
+}

@@ -1,0 +1,10 @@
+compiler_sources += files(
+  'constraints.c',
+  'entry.c',
+  'explain.c',
+  'infer.c',
+  'scheme.c',
+  'signature.c',
+  'type.c',
+  'unify.c',
+)

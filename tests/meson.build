@@ -1,0 +1,7 @@
+subdir('unit')
+subdir('language')
+subdir('cli')
+subdir('docs')
+subdir('bench')
+subdir('embed')
+subdir('repl')
