@@ -28,7 +28,7 @@ subdir('src')
 splc = executable('splc', cli_sources,
   include_directories: public_include,
   link_with: internals,
-  dependencies: libm,
+  dependencies: [libm, get_variable('cli_dependencies', [])],
   install: true,
 )
 
