@@ -1,0 +1,13 @@
+# Every .spl file here or in examples/ that has `-- run:` comments is a case; see cases.py.
+case_runner = files('../support/cases.py')
+case_folders = {
+  'language': meson.current_source_dir(),
+  'examples': meson.project_source_root() / 'examples',
+}
+
+foreach name, folder : case_folders
+  test(name + '-interpreted', test_python, args: [case_runner, '--reference', folder],
+    env: compiler_test_variables, depends: splc, suite: 'compiler', timeout: 600, priority: 1)
+  test(name, test_python, args: [case_runner, folder],
+    env: test_variables, depends: splc, suite: 'device', timeout: 600, priority: 1)
+endforeach

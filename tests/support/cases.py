@@ -1,0 +1,163 @@
+#!/usr/bin/env python3
+"""Runs SPL files whose comments say what must come out.
+
+Usage: cases.py [--reference] FILE_OR_FOLDER...
+
+A comment that starts a run, on a line of its own or after code:
+
+    -- run: ENTRY ARG... OPTION...     `splc run` on this file, from its folder
+    -- eval: EXPRESSION                `splc eval` on the rest of the line
+
+The comments after it say what that run must do:
+
+    -- expect: OUTPUT VALUE [tol=X] [below=X] [stddev=X] [stderr=X] [stderr<X]
+    -- steps: N                        the grid has N steps
+    -- warns: REGEX...                 it succeeds, and standard error matches each
+    -- fails: STATUS REGEX...          it prints no result, and standard error matches each
+
+A mean must lie within 4.5 standard errors of VALUE, plus `tol` for bias, plus `below` on the low
+side. So that noise cannot pass, the standard error must be under `stderr<`, by default 2% of VALUE
+(0.02 for 0). `stddev=` must hold to 3% and `stderr=` to 10%. A run that succeeds must leave
+standard error empty, unless it `warns`. Words are split and quoted as in a shell.
+
+The interpreter is slow, so with --reference a run that names no --paths gets fewer than the
+default, and what is asked of its standard error is scaled to match.
+"""
+
+import argparse
+import json
+import math
+import os
+import re
+import shlex
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from splc import exit_without_device, splc
+
+STANDARD_ERRORS = 4.5
+DEFAULT_PATHS = 1_000_000
+REFERENCE_PATHS = 40_000
+DIRECTIVE = re.compile(r"(?:^|\s)-- (run|eval|expect|steps|warns|fails):(.*)")
+
+
+@dataclass
+class Run:
+    path: Path
+    line: int
+    words: list
+    demands: list = field(default_factory=list)
+
+    def demanded(self, kind):
+        return [words for found, words in self.demands if found == kind]
+
+
+def read_runs(path):
+    runs = []
+    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
+        if not (match := DIRECTIVE.search(line)):
+            continue
+        kind, rest = match.groups()
+        if kind == "run":
+            runs.append(Run(path, number, ["run", path.name, *shlex.split(rest)]))
+        elif kind == "eval":
+            runs.append(Run(path, number, ["eval", rest.strip()]))
+        elif runs:
+            runs[-1].demands.append((kind, shlex.split(rest)))
+        else:
+            sys.exit(f"{path}:{number}: `{kind}` comes before any `run`")
+    return runs
+
+
+def read_bounds(words):
+    bounds = {}
+    for word in words:
+        match = re.fullmatch(r"(tol=|below=|stddev=|stderr=|stderr<)(.+)", word)
+        if not match:
+            raise ValueError(f"`{word}` is no bound")
+        bounds[match[1]] = float(match[2])
+    return bounds
+
+
+def output_faults(output, value, bounds, noise):
+    """`noise` is the factor by which using fewer paths raises the standard error."""
+    error = output["stderr"]
+    slack = STANDARD_ERRORS * error + bounds.get("tol=", 1e-12 * max(1, abs(value)))
+    if not -slack - bounds.get("below=", 0) <= output["mean"] - value <= slack:
+        yield f"is {output['mean']} ± {error:.2g}, not {value}"
+    if error / noise > bounds.get("stderr<", 0.02 * (abs(value) or 1)):
+        yield f"is too noisy, with a standard error of {error:.2g}"
+    for key, found, share in ("stddev=", output["stddev"], 0.03), ("stderr=", error / noise, 0.1):
+        if key in bounds and abs(found - bounds[key]) > share * bounds[key] + 1e-12:
+            yield f"has {key}{found}, not {bounds[key]}"
+
+
+def report_faults(run, report, noise):
+    outputs = {output["name"]: output for output in report["outputs"]}
+    for name, value, *words in run.demanded("expect"):
+        if name not in outputs:
+            yield f"there is no output `{name}`"
+            continue
+        for fault in output_faults(outputs[name], float(value), read_bounds(words), noise):
+            yield f"`{name}` {fault}"
+    for (steps,) in run.demanded("steps"):
+        if report["steps"] != int(steps):
+            yield f"the grid has {report['steps']} steps, not {steps}"
+
+
+def faults(run, on_reference):
+    if not run.demands:
+        yield "nothing is expected of this run"
+    options, noise = ["--format=json"], 1
+    if on_reference:
+        options.append("--device=reference")
+        if not any(word.startswith("--paths") for word in run.words):
+            options.append(f"--paths={REFERENCE_PATHS}")
+            noise = math.sqrt(DEFAULT_PATHS / REFERENCE_PATHS)
+    done = splc(*options, *run.words, cwd=run.path.parent)
+
+    failures = run.demanded("fails")
+    status = int(failures[0][0]) if failures else 0
+    patterns = [pattern for _, *words in failures for pattern in words]
+    patterns += [pattern for words in run.demanded("warns") for pattern in words]
+    if done.returncode != status or (status and done.stdout):
+        yield f"wanted status {status}, got {done.returncode}:\n{done.stderr}{done.stdout}"
+        return
+    for pattern in patterns:
+        if not re.search(pattern, done.stderr, re.IGNORECASE):
+            yield f"standard error lacks {pattern!r}:\n{done.stderr}"
+    if not status:
+        if done.stderr and not patterns:
+            yield f"standard error is not empty:\n{done.stderr}"
+        yield from report_faults(run, json.loads(done.stdout), noise)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--reference", action="store_true", help="use the interpreter")
+    parser.add_argument("places", nargs="+", type=Path)
+    arguments = parser.parse_args()
+    if not arguments.reference:
+        exit_without_device()
+
+    runs = [
+        run
+        for place in arguments.places
+        for path in (sorted(place.rglob("*.spl")) if place.is_dir() else [place])
+        for run in read_runs(path)
+    ]
+    failed = 0
+    with ThreadPoolExecutor(min(os.cpu_count(), 4)) as pool:
+        found = pool.map(lambda run: list(faults(run, arguments.reference)), runs)
+        for run, messages in zip(runs, found, strict=True):
+            failed += bool(messages)
+            for message in messages:
+                print(f"{run.path}:{run.line}: {message}", flush=True)
+    print(f"{len(runs) - failed} of {len(runs)} runs passed")
+    return 1 if failed or not runs else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
