@@ -20,18 +20,24 @@ add_project_arguments(
 libm = cc.find_library('m', required: false)
 system_dependencies = [dependency('OpenCL'), dependency('threads'), libm]
 
+# A host that embeds the library needs neither the command nor what that depends on.
+has_cli = get_option('cli').disable_auto_if(meson.is_subproject()).allowed()
+
 subdir('rng')
 subdir('runtime')
 subdir('grammar')
 subdir('src')
+subdir('packaging')
 
-splc = executable('splc', cli_sources,
-  include_directories: public_include,
-  link_with: internals,
-  dependencies: [libm, get_variable('cli_dependencies', [])],
-  install: true,
-)
+if has_cli
+  subdir('src/cli')
+  splc = executable('splc', cli_sources,
+    dependencies: [splrt_static_dep, libm, get_variable('cli_dependencies', [])],
+    install: true,
+  )
+endif
 
-if not get_option('tests').disabled() and not meson.is_subproject()
+tests = get_option('tests').disable_auto_if(meson.is_subproject())
+if tests.require(has_cli, error_message: 'the tests run splc').allowed()
   subdir('tests')
 endif

@@ -18,10 +18,12 @@ internal_include = [
   grammar_include,
 ]
 
+# Compiled once, for both forms of libsplrt and for the unit tests.
 internals = static_library('internals', compiler_sources, runtime_sources, rng_sources,
   include_directories: internal_include,
   dependencies: system_dependencies,
   gnu_symbol_visibility: 'hidden',
+  pic: true,
+  # objcopy cannot hide the names in link-time bytecode.
+  c_args: cc.get_supported_arguments('-fno-lto'),
 )
-
-subdir('cli')

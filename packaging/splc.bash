@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Completion of splc for bash. It does not need the bash-completion package.
+
+_splc_offer() {
+    mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen "$@" -- "$current")
+}
+
+_splc_offer_files() {
+    compopt -o filenames 2>/dev/null
+    _splc_offer -d
+    _splc_offer -f "$@"
+}
+
+# The names that a file defines at the start of a line.
+_splc_entries() {
+    local file=${1/#\~\//$HOME/}
+    [[ -f $file ]] &&
+        sed -nE "/^import /d; s/^([a-z_][A-Za-z0-9_']*)([ =].*)?$/\1/p" -- "$file" |
+        grep -v "'" | sort -u
+}
+
+_splc() {
+    local commands='run eval check emit plot repl devices'
+    local with_value='--paths --dt --seed --device --lanes --format --until -o'
+    local flags='--ir --help --version'
+    local current=${COMP_WORDS[COMP_CWORD]} option='' operands=() word
+    COMPREPLY=()
+
+    # Bash splits --format=json into three words.
+    [[ $current == = ]] && current=''
+    for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+        if [[ $option ]]; then
+            [[ $word == = ]] || option=''
+        elif [[ " $with_value " == *" $word "* ]]; then
+            option=$word
+        elif [[ $word != --* ]]; then
+            operands+=("$word")
+        fi
+    done
+
+    case $option in
+    --device) _splc_offer -W 'gpu cpu reference' ;;
+    --lanes) _splc_offer -W '1 2 4 8 16' ;;
+    --format) _splc_offer -W 'text json csv' ;;
+    -o) _splc_offer_files ;;
+    '')
+        case $current:${#operands[@]}:${operands[0]-} in
+        -*) _splc_offer -W "$with_value $flags" ;;
+        *:0:) _splc_offer -W "$commands" ;;
+        *:1:run | *:1:check | *:1:emit | *:1:plot | *:1:repl) _splc_offer_files -X '!*.spl' ;;
+        *:2:run | *:2:emit | *:2:plot) _splc_offer -W "$(_splc_entries "${operands[1]}")" ;;
+        esac
+        ;;
+    esac
+}
+
+complete -F _splc splc

@@ -1,0 +1,34 @@
+#compdef splc
+
+local context state state_descr line
+local -A opt_args
+local -a subcommands=(
+    'run:estimate an entry of a file'
+    'eval:estimate one expression'
+    'check:parse and type-check a file'
+    'emit:print the OpenCL source'
+    'plot:draw sample paths or a histogram'
+    'repl:start the interactive prompt'
+    'devices:list the devices'
+)
+
+_arguments \
+    '--paths=[how many paths]:paths:' \
+    '--dt=[the longest time step]:step:' \
+    '--seed=[any 64-bit value]:seed:' \
+    '--device=[where to run]:device:(gpu cpu reference)' \
+    '--lanes=[paths for each work-item]:lanes:(1 2 4 8 16)' \
+    '--format=[how to print results]:format:(text json csv)' \
+    '--ir[with emit, print the fused IR]' \
+    '--until=[with plot, the last time to draw]:time:' \
+    '-o[write to a file]:file:_files' \
+    '(- : *)--help[print a summary]' \
+    '(- : *)--version[print the version]' \
+    '1:command:->command' \
+    '2:file:->file' \
+    '*:argument:' && return
+
+case $state in
+command) _describe command subcommands ;;
+file) [[ $line[1] != (eval|devices) ]] && _files -g '*.spl(-.)' ;;
+esac
