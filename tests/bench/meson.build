@@ -1,0 +1,27 @@
+# The peers that run.py times beside SPL. Only run.py builds them: timings are not tests.
+peer_support = files('peers/peer.c')
+
+# Without contraction, which the product forgoes, a peer would be slower than its users' builds.
+peer_arguments = ['-ffp-contract=fast']
+tuned_arguments = cc.get_supported_arguments('-Ofast', '-march=native', '-fveclib=libmvec')
+
+bench_peers = [
+  executable('asian_plain', 'peers/asian_plain.c', peer_support,
+    c_args: peer_arguments + '-O2',
+    dependencies: libm,
+    build_by_default: false,
+  ),
+]
+
+bench_openmp = dependency('openmp', required: false)
+if bench_openmp.found()
+  bench_peers += executable('asian_tuned', 'peers/asian_tuned.c', peer_support,
+    c_args: peer_arguments + tuned_arguments,
+    dependencies: [libm, bench_openmp],
+    build_by_default: false,
+  )
+endif
+
+alias_target('bench-peers', bench_peers)
+
+test('benchmark checks', find_program('python3'), args: files('test_measure.py'), suite: 'bench')
