@@ -24,4 +24,5 @@ endif
 
 alias_target('bench-peers', bench_peers)
 
-test('benchmark checks', find_program('python3'), args: files('test_measure.py'), suite: 'bench')
+test('benchmark-checks', test_python, args: files('test_measure.py'), env: test_variables,
+  suite: 'compiler')

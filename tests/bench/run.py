@@ -38,7 +38,8 @@ def print_figures(workload, figures):
     width = max(map(len, figures))
     print(f"  median (range), in {workload.unit}" + "; how many times faster SPL is" * bool(peers))
     for name, values in figures.items():
-        ratios = [a / b if workload.is_rate else b / a for a, b in zip(figures[own], values)]
+        pairs = zip(figures[own], values, strict=True)
+        ratios = [a / b if workload.is_rate else b / a for a, b in pairs]
         line = f"  {name:<{width}}{summary(values, 1)}{summary(ratios, 2) if name != own else ''}"
         print(line.rstrip(), flush=True)
 
@@ -46,7 +47,7 @@ def print_figures(workload, figures):
 def print_machine(build):
     devices = output_of(build / "splc", "devices").splitlines()
     chosen = next(line for line in devices if line.endswith("(default)"))
-    print("device:", chosen.split(maxsplit=1)[1].removesuffix(" (default)"))
+    print("device:", chosen.split(maxsplit=2)[2].removesuffix(" (default)"))
     print(f"{len(os.sched_getaffinity(0))} processors, load {os.getloadavg()[0]:.2f}")
 
 

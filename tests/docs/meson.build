@@ -1,4 +1,4 @@
-docs_python = find_program('python3')
-
-test('snippets', docs_python, args: [files('run.py'), splc], suite: 'docs', timeout: 900)
-test('snippet checks', docs_python, args: [files('test_snippets.py'), splc], suite: 'docs')
+test('docs', test_python, args: [files('run.py'), splc], env: test_variables,
+  suite: 'device', timeout: 900, priority: 2)
+test('docs-checks', test_python, args: [files('test_snippets.py'), splc],
+  env: compiler_test_variables, suite: 'compiler')

@@ -116,7 +116,7 @@ def check_console(block, folder):
     pieces = run_shell(script, folder, ["-o", "pipefail"]).stdout.split("\0")
     if len(pieces) != 2 * len(commands) + 1:
         raise SnippetError(f"the shell stopped early:\n{pieces[-1]}")
-    for command, output, status in zip(commands, pieces[::2], pieces[1::2]):
+    for command, output, status in zip(commands, pieces[:-1:2], pieces[1::2], strict=True):
         if not matches(command.expected, output):
             raise SnippetError(
                 f"$ {command.text}--- expected\n{command.expected}--- printed\n{output}"
