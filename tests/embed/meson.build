@@ -1,0 +1,80 @@
+embed_examples = meson.project_source_root() / 'examples/embed'
+embed_cmocka = dependency('cmocka', required: get_option('tests'))
+
+# Each of these stands between the library and the real function; see injection.h.
+embed_wrapped = [
+  'arena_allocate', 'calloc', 'fclose', 'fopen64', 'free', 'malloc', 'realloc',
+  'clBuildProgram', 'clCreateBuffer', 'clCreateCommandQueue', 'clCreateContext', 'clCreateKernel',
+  'clCreateProgramWithSource', 'clEnqueueNDRangeKernel', 'clEnqueueReadBuffer', 'clFinish',
+  'clFlush', 'clGetDeviceIDs', 'clGetDeviceInfo', 'clGetEventInfo', 'clGetKernelWorkGroupInfo',
+  'clGetPlatformIDs', 'clReleaseCommandQueue', 'clReleaseContext', 'clReleaseEvent',
+  'clReleaseKernel', 'clReleaseMemObject', 'clReleaseProgram', 'clSetKernelArg',
+]
+
+test('symbols', test_python, args: files('test_symbols.py'), suite: 'compiler',
+  depends: [splrt_shared, splrt_static],
+  env: test_variables + {
+    'SHARED_LIBRARY': splrt_shared.full_path(),
+    'STATIC_LIBRARY': splrt_static.full_path(),
+    'WRAPPED': ' '.join(embed_wrapped),
+  },
+)
+test('manual-and-completion', test_python, args: files('test_manual.py'), suite: 'compiler',
+  env: compiler_test_variables, depends: splc)
+test('install', test_python, args: files('test_install.py'), suite: 'device',
+  env: test_variables, depends: splc, timeout: 900, priority: 2)
+
+embed_programs = []
+foreach name : ['price', 'calibrate']
+  embed_programs += executable(name, embed_examples / name + '.c', dependencies: splrt_shared_dep)
+endforeach
+test('embedding-examples', test_python, args: files('test_examples.py'), suite: 'device',
+  depends: [embed_programs, splc], timeout: 300,
+  env: test_variables + {
+    'EXAMPLE_PROGRAMS': meson.current_build_dir(),
+    'SHARED_LIBRARY': splrt_shared.full_path(),
+  },
+)
+
+if not embed_cmocka.found()
+  subdir_done()
+endif
+
+embed_wrapping = []
+foreach name : embed_wrapped
+  embed_wrapping += '-Wl,--wrap=' + name
+endforeach
+
+embed_tests = {
+  'injected-failures': executable('test_failures',
+    'test_failures.c', 'scenarios.c', 'injection.c', 'injection_opencl.c', 'host.c',
+    c_args: '-DASIAN_FILE="@0@"'.format(meson.project_source_root() / 'examples/asian.spl'),
+    include_directories: internal_include,
+    link_with: internals,
+    link_args: embed_wrapping,
+    dependencies: [embed_cmocka, system_dependencies],
+  ),
+}
+foreach name : ['interface', 'guest', 'cancellation']
+  embed_tests += {
+    name: executable('test_' + name, 'test_' + name + '.c', 'host.c',
+      dependencies: [splrt_shared_dep, embed_cmocka, dependency('threads'), libm]),
+  }
+endforeach
+
+# A locale made here, as few systems have a German one installed.
+embed_locale = custom_target(
+  output: 'decimal-comma',
+  command: [test_python, files('make_locale.py'), '@OUTPUT@'],
+  build_by_default: true,
+)
+embed_variables = {'LOCPATH': meson.current_build_dir()}
+
+foreach name, program : embed_tests
+  test(name + '-interpreted', program, args: 'reference', suite: 'compiler', timeout: 600,
+    env: compiler_test_variables + embed_variables, depends: embed_locale)
+  if name != 'interface'
+    test(name, program, args: 'default', suite: 'device', timeout: 600,
+      env: test_variables + embed_variables, depends: embed_locale)
+  endif
+endforeach

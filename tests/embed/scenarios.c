@@ -1,0 +1,57 @@
+/* To cover a new function, add a step that calls it and put that in a scenario. */
+#include "scenarios.h"
+
+#define STEP(name, call) \
+    static spl_status name(struct host *host, const char *source) \
+    { \
+        (void)source; \
+        return call; \
+    }
+
+STEP(new_context, spl_context_new(&host->context))
+STEP(set_device, spl_context_set_device(host->context, test_device()))
+STEP(from_string, spl_program_from_string(host->context, "model.spl", source, &host->program))
+STEP(from_file, spl_program_from_file(host->context, source, &host->program))
+STEP(from_expression, spl_program_from_expression(host->context, "input", source, &host->program))
+STEP(evaluate, spl_evaluate_real(host->context, "dt", source, &(double){0}))
+STEP(new_job, spl_job_new(host->context, host->program, NULL, &host->job))
+STEP(set_paths, spl_job_set_paths(host->job, HOST_PATHS))
+STEP(set_real, spl_job_set_real(host->job, "k", 2))
+STEP(set_bool, spl_job_set_bool(host->job, "k", true))
+STEP(set_expression, spl_job_set_expression(host->job, "k", "1 + 200%"))
+STEP(list_outputs, spl_job_list_outputs(host->job, &(size_t){0}))
+STEP(emit_opencl, spl_job_emit(host->job, SPL_LISTING_OPENCL, &(const char *){NULL}))
+STEP(emit_ir, spl_job_emit(host->job, SPL_LISTING_IR, &(const char *){NULL}))
+STEP(run, spl_job_run(host->job, &host->result))
+
+#define OPEN(compile) new_context, set_device, compile, new_job, set_paths
+
+const struct scenario scenarios[] = {
+    {"a price",
+     "main k = fmap (\\z -> k + z) normal",
+     {OPEN(from_string), set_expression, run},
+     .mean = 3,
+     .is_for_devices = true},
+    {"listings of a file",
+     ASIAN_FILE,
+     {OPEN(from_file), list_outputs, emit_opencl, emit_ir},
+     .last_status = SPL_OK},
+    {"a plain expression", "6 * 7", {OPEN(from_expression), run}, .mean = 42},
+    {"a constant", "1/365", {new_context, evaluate}, .last_status = SPL_OK},
+    {"an argument that changes its type",
+     "main k = k",
+     {OPEN(from_string), set_real, list_outputs, set_bool, run},
+     .mean = 1},
+    {"a type error",
+     "main = 1 + True",
+     {new_context, from_string},
+     .last_status = SPL_PROGRAM_ERROR},
+    {"a missing file", "absent.spl", {new_context, from_file}, .last_status = SPL_FILE_ERROR},
+    {"a missing argument", call_source, {OPEN(from_string), run}, .last_status = SPL_BAD_ARGUMENT},
+    {"a path without a value",
+     "fmap log normal",
+     {OPEN(from_expression), run},
+     .last_status = SPL_NO_VALUE},
+};
+
+const size_t scenario_count = sizeof scenarios / sizeof *scenarios;

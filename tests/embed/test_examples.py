@@ -1,0 +1,62 @@
+#!/usr/bin/env python3
+"""The programs in examples/embed give the prices that other methods do."""
+
+import math
+import os
+import re
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+from statistics import NormalDist
+
+from hosting import ASIAN_PRICE, EXAMPLES, STANDARD_ERRORS, assert_estimate, output_of
+from splc import exit_without_device
+
+PROGRAMS = Path(os.environ["EXAMPLE_PROGRAMS"])
+LIBRARY = Path(os.environ["SHARED_LIBRARY"])
+DISCOUNT = math.exp(-0.03)
+
+
+def call_moments(strike, volatility):
+    """Black and Scholes's price for one year on a stock at 100, and the payoff's deviation."""
+    owed, cdf = strike * DISCOUNT, NormalDist().cdf
+    d1 = math.log(100 / owed) / volatility + volatility / 2
+    price = 100 * cdf(d1) - owed * cdf(d1 - volatility)
+    square = 100**2 * math.exp(volatility**2) * cdf(d1 + volatility)
+    square += owed**2 * cdf(d1 - volatility) - 2 * 100 * owed * cdf(d1)
+    return price, math.sqrt(square - price**2)
+
+
+class Examples(unittest.TestCase):
+    def test_price(self):
+        assert_estimate(output_of(PROGRAMS / "price"), ASIAN_PRICE)
+
+    def test_price_reports_a_failure(self):
+        environment = os.environ | {"SPL_DEVICE": "abacus"}
+        done = subprocess.run(PROGRAMS / "price", env=environment, capture_output=True, text=True)
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertIn("no device matches `abacus`", done.stderr)
+
+    def test_calibration_finds_the_implied_volatility_with_one_build(self):
+        output = output_of(PROGRAMS / "calibrate")
+        runs = re.findall(r"volatility (\S+) gives (\S+)", output)
+        self.assertGreater(len(runs), 10)
+        self.assertTrue(output.endswith("kernels built: 1\n"), output)
+        price, deviation = call_moments(105, float(runs[-1][0]))
+        self.assertAlmostEqual(price, 9.12, delta=STANDARD_ERRORS * deviation / math.sqrt(200_000))
+
+    @unittest.skipIf(b"__asan_init" in LIBRARY.read_bytes(), "Python is not sanitized")
+    def test_python(self):
+        environment = {"LD_LIBRARY_PATH": LIBRARY.parent, "PYTHONUTF8": 1}
+        output = output_of(sys.executable, EXAMPLES / "price.py", env=environment)
+        estimates = dict(line.split(": ") for line in output.splitlines())
+        for strike in 90, 100, 110:
+            call, _ = call_moments(strike, 0.25)
+            assert_estimate(estimates[f"call at {strike}"], call)
+            assert_estimate(estimates[f"put at {strike}"], call - 100 + strike * DISCOUNT)
+
+
+if __name__ == "__main__":
+    exit_without_device()
+    unittest.main()
