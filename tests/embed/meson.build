@@ -16,6 +16,7 @@ test('symbols', test_python, args: files('test_symbols.py'), suite: 'compiler',
   env: test_variables + {
     'SHARED_LIBRARY': splrt_shared.full_path(),
     'STATIC_LIBRARY': splrt_static.full_path(),
+    'OPTIMISATION': get_option('optimization'),
     'WRAPPED': ' '.join(embed_wrapped),
   },
 )

@@ -23,6 +23,10 @@ ALLOCATES = (
 )
 # Sanitizers and coverage add data of their own.
 INSTRUMENTATION = re.compile(r"__(odr_asan|asan|ubsan|gcov|unnamed)|\.L")
+# Flex defines an error handler that is never called, and bison statics that are never written.
+when_optimised = unittest.skipIf(
+    os.environ["OPTIMISATION"] in ("plain", "0", "g"), "this build keeps dead code"
+)
 
 
 def symbols(*options):
@@ -57,10 +61,12 @@ class Symbols(unittest.TestCase):
         needed = set(re.findall(r"NEEDED +lib(\w+)", headers))
         self.assertEqual(needed - {"c", "m", "pthread", "asan", "ubsan", "tsan"}, {"OpenCL"})
 
+    @when_optimised
     def test_nothing_prints_exits_or_changes_the_process(self):
         for pattern in PRINTS, EXITS, CHANGES_THE_PROCESS, HAS_HIDDEN_STATE:
             self.assertEqual(imports_matching(pattern), set())
 
+    @when_optimised
     def test_the_only_writable_globals_guard_the_driver(self):
         table = output_of("objdump", "--syms", STATIC)
         objects = re.findall(r"^\w+ .{7} (\S+)\t0*[1-9a-f]\w* +(?:\.hidden )?(\S+)$", table, re.M)
