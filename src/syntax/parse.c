@@ -51,6 +51,8 @@ static const char *indentation_hint(const struct token *token)
         token->kind == '=' || token->kind == TOKEN_DRAW || token->kind == TOKEN_HAS_TYPE;
     if (!token_ends_operand(first - 1))
         return is_binder ? "the line above is unfinished, so this one continues it" : NULL;
+    if (is_binder && first->column == line_start(first - 1)->column)
+        return "a definition starts in column 1; check the indentation";
     if (is_binder || first == token)
         return "check the indentation: this line is right of the one above it, so it continues "
                "that one";
@@ -65,8 +67,7 @@ static const char *hint_for(const struct token *token)
     const char *hint = indentation_hint(token);
     if (hint)
         return hint;
-    if ((before->kind == '(' && token_is_operator(token)) ||
-        (token_is_operator(before) && token->kind == ')'))
+    if (token_is_operator(before) && (before[-1].kind == '(' || token->kind == ')'))
         return "an operator needs both operands; for a function of one, write `\\x -> x + 1`";
 
     switch (token->kind) {

@@ -21,6 +21,15 @@ struct resolver {
 
 static void resolve(struct resolver *resolver, struct ast *ast);
 
+static void require_pattern(struct work *work, const struct ast *ast)
+{
+    if (ast->kind != AST_NAME && ast->kind != AST_TUPLE)
+        fail(work, ERROR_SYNTAX, ast->span,
+             "before `<-` stands a name, `_` or a tuple of them; a comparison needs a space: "
+             "`x < -1`",
+             "this is not a pattern");
+}
+
 /* Names bound since `group` began belong together, and may not repeat. */
 static void bind(struct resolver *resolver, struct ast *pattern, struct span group)
 {
@@ -29,11 +38,7 @@ static void bind(struct resolver *resolver, struct ast *pattern, struct span gro
             bind(resolver, ast_child(pattern, i), group);
         return;
     }
-    if (pattern->kind != AST_NAME)
-        fail(resolver->work, ERROR_SYNTAX, pattern->span,
-             "before `<-` stands a name, `_` or a tuple of them; a comparison needs a space: `x < "
-             "-1`",
-             "this is not a pattern");
+    require_pattern(resolver->work, pattern);
     if (strcmp(pattern->name, "_") == 0)
         return;
 
@@ -98,11 +103,28 @@ static void resolve_name(struct resolver *resolver, struct ast *ast)
     }
 }
 
+/* The `return` that a binding took as an argument, because its line was indented too far. */
+static const struct ast *swallowed_return(const struct ast *ast)
+{
+    for (size_t i = 0; i < ast->children.count; i++) {
+        const struct ast *child = ast_child(ast, i);
+        if (i && ast->kind == AST_APPLY && child->kind == AST_NAME &&
+            strcmp(child->name, "return") == 0)
+            return child;
+        if (child->kind == AST_APPLY && (child = swallowed_return(child)))
+            return child;
+    }
+    return NULL;
+}
+
 static void check_place_in_block(struct work *work, const struct ast *item, bool is_last)
 {
+    if (item->kind == AST_SAMPLE)
+        require_pattern(work, ast_child(item, 0));
     bool binds = item->kind == AST_BINDING || item->kind == AST_SAMPLE;
+    const struct ast *swallowed = binds && is_last ? swallowed_return(item) : NULL;
     if (binds && is_last)
-        fail(work, ERROR_SYNTAX, item->span,
+        fail(work, ERROR_SYNTAX, (swallowed ? swallowed : item)->span,
              "end it with `return` and a value, lined up with the items above; check the "
              "indentation",
              "a `do` block must end in a distribution, not a binding");

@@ -2,6 +2,7 @@
  * its constraint is settled; one that is not runs again when any of its variables changes. */
 #include <string.h>
 
+#include "base/diagnostic.h"
 #include "types/checker.h"
 
 struct constraint *add_constraint(struct checker *checker, enum constraint_kind kind,
@@ -204,6 +205,19 @@ static bool settle_plain_choice(struct checker *checker, const struct constraint
     return true;
 }
 
+/* A signature's variable is broadcast, so it must never turn out to have the layer itself. */
+static void restrict_rigid_branch(struct checker *checker, const struct constraint *choice,
+                                  struct type *branch, enum type_kind layer)
+{
+    if (branch->kind != TYPE_RIGID)
+        return;
+    if (layer == TYPE_VECTOR)
+        fail(checker->work, ERROR_TYPE, choice->span,
+             "write `Real` in the signature, or leave the signature out",
+             "this `if` works element by element, but `%s` might itself be a vector", branch->name);
+    branch->demands.is_state = true;
+}
+
 static bool solve_choice(struct checker *checker, struct constraint *choice)
 {
     struct type *yes = operand(choice, 1), *no = operand(choice, 2);
@@ -214,8 +228,10 @@ static bool solve_choice(struct checker *checker, struct constraint *choice)
         return settle_plain_choice(checker, choice);
     if (any_operand_is(choice, TYPE_VARIABLE))
         return solve_open_choice(checker, choice);
-    strip_layer(checker, choice,
-                any_operand_is(choice, TYPE_FUNCTION) ? TYPE_FUNCTION : TYPE_VECTOR);
+    enum type_kind layer = any_operand_is(choice, TYPE_FUNCTION) ? TYPE_FUNCTION : TYPE_VECTOR;
+    restrict_rigid_branch(checker, choice, yes, layer);
+    restrict_rigid_branch(checker, choice, no, layer);
+    strip_layer(checker, choice, layer);
     return false;
 }
 
@@ -334,7 +350,8 @@ void default_constraints(struct checker *checker)
         struct constraint *constraint = checker->open.items[i];
         while (default_operands(checker, constraint, NULL))
             continue;
-        if (constraint->is_settled)
+        /* No value reaches a record that is still unknown, and it may need several fields. */
+        if (constraint->is_settled || constraint->kind == CONSTRAINT_FIELD)
             continue;
         if (constraint->kind == CONSTRAINT_CHOICE)
             require(checker, constraint, operand(constraint, 1), operand(constraint, 2));

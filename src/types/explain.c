@@ -66,6 +66,8 @@ void fail_mismatch(struct checker *checker, const struct ast *ast, const struct 
     if (call && !call->is_infix && ast->kind == AST_TUPLE && ast == ast_child(call, 1) &&
         type_resolve(expected)->kind != TYPE_TUPLE && checker->mismatch.kind == MISMATCH_CLASH)
         hint = hint_for_tuple_call(work, call, ast);
+    else if (call && type_resolve(expected)->kind == TYPE_TUPLE && !hint)
+        hint = "a function defined as `f (x, y)` takes one tuple; `f x y` takes two arguments";
     else if (call && call->is_infix && is_call_of(ast, BUILTIN_RETURN))
         hint = "`return` takes only the next word; write `return $ a + b` or `return (a + b)`";
 
