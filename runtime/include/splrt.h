@@ -133,11 +133,96 @@ SPL_API spl_status spl_program_from_string(spl_context *context, const char *nam
 SPL_API spl_status spl_program_from_expression(spl_context *context, const char *name,
                                                const char *expression, spl_program **program);
 
+/* The next three make a new program on top of `base`, which stays as it is and may then be freed.
+ * The new one is like a single file with the base's definitions and these. A definition replaces
+ * the base's of that name, with its signature, and whatever used the old one uses the new one; the
+ * call fails if that no longer checks. A lone signature applies to the base's definition. Imported
+ * files stay as they were read, until a file or a text with an `import` is added. Warnings that the
+ * base gave are not repeated. */
+SPL_API spl_status spl_program_with_string(spl_context *context, const spl_program *base,
+                                           const char *name, const char *source,
+                                           spl_program **program);
+/* If the base already has this file, what the file held before is dropped. */
+SPL_API spl_status spl_program_with_file(spl_context *context, const spl_program *base,
+                                         const char *path, spl_program **program);
+/* The expression becomes the default entry. It is not handed on to programs made from this one. */
+SPL_API spl_status spl_program_with_expression(spl_context *context, const spl_program *base,
+                                               const char *name, const char *expression,
+                                               spl_program **program);
+
 SPL_API void spl_program_free(spl_program *program);
+
+/* The program's definitions and comments as one file to be kept at `path`, with its imports
+ * adjusted to that folder. Nothing is written. The text lasts as long as a diagnostic would. */
+SPL_API spl_status spl_program_source(spl_context *context, const spl_program *program,
+                                      const char *path, const char **text);
+
+typedef enum spl_text_kind {
+    SPL_TEXT_BLANK = 0, /* spaces and comments */
+    SPL_TEXT_EXPRESSION = 1,
+    SPL_TEXT_DEFINITION = 2,
+    SPL_TEXT_SIGNATURE = 3,
+    SPL_TEXT_IMPORT = 4
+} spl_text_kind;
+
+/* For a host that reads a line at a time: says what `text` starts with, and checks its syntax
+ * alone. It returns SPL_UNFINISHED if more lines could put it right, as when a `do` block has no
+ * result yet. It sets `*kind` on a syntax error too. */
+SPL_API spl_status spl_classify_text(spl_context *context, const char *text, spl_text_kind *kind);
 
 /* Evaluates a constant expression such as "1/365" or "5%". Messages call it `name`. */
 SPL_API spl_status spl_evaluate_real(spl_context *context, const char *name, const char *expression,
                                      double *value);
+
+/* ---- Names ----
+ *
+ * A list of names with their types and comments. Like a program, it never changes. */
+
+typedef struct spl_names spl_names;
+
+typedef enum spl_origin {
+    SPL_ORIGIN_NONE = 0, /* the index is past the end */
+    SPL_ORIGIN_PROGRAM = 1,
+    SPL_ORIGIN_IMPORT = 2,
+    SPL_ORIGIN_PRELUDE = 3
+} spl_origin;
+
+typedef enum spl_form {
+    SPL_FORM_NONE = 0,         /* the index is past the end */
+    SPL_FORM_PLAIN = 1,        /* numbers and Bools, which a job evaluates */
+    SPL_FORM_DISTRIBUTION = 2, /* of numbers and Bools, which a job estimates */
+    SPL_FORM_PROCESS = 3,      /* a distribution whose samples hold traces */
+    SPL_FORM_FUNCTION = 4,
+    SPL_FORM_OTHER = 5 /* such as a pair of distributions */
+} spl_form;
+
+/* Every name that the program can use, once: its own, then its imports', then the prelude's. */
+SPL_API spl_status spl_program_list_names(spl_context *context, const spl_program *program,
+                                          spl_names **names);
+/* A list of one, for the program's expression. One that is just a name is described as that name;
+ * any other has the name "". */
+SPL_API spl_status spl_program_describe_expression(spl_context *context, const spl_program *program,
+                                                   spl_names **names);
+SPL_API void spl_names_free(spl_names *names);
+
+/* Past the end, these return NULL or 0. */
+SPL_API size_t spl_names_count(const spl_names *names);
+SPL_API const char *spl_names_name(const spl_names *names, size_t index);
+/* As a signature would have it, such as "Real -> Dist Real". */
+SPL_API const char *spl_names_type(const spl_names *names, size_t index);
+/* Whether a Real or Bool among its parameters may also be a trace or a vector. */
+SPL_API bool spl_names_is_lifted(const spl_names *names, size_t index);
+SPL_API spl_form spl_names_form(const spl_names *names, size_t index);
+/* The comment lines just above it, without their dashes and joined by newlines; "" if none. */
+SPL_API const char *spl_names_comment(const spl_names *names, size_t index);
+/* The last `-- # Heading` above it in its text; "" if none. */
+SPL_API const char *spl_names_heading(const spl_names *names, size_t index);
+/* Its left side, such as "underlying s r v". */
+SPL_API const char *spl_names_usage(const spl_names *names, size_t index);
+SPL_API spl_origin spl_names_origin(const spl_names *names, size_t index);
+/* Where it is defined, as a diagnostic would say. */
+SPL_API const char *spl_names_file(const spl_names *names, size_t index);
+SPL_API unsigned spl_names_line(const spl_names *names, size_t index);
 
 /* ---- Jobs ---- */
 

@@ -2,6 +2,7 @@ compiler_sources += files(
   'context.c',
   'device.c',
   'job.c',
+  'names.c',
   'program.c',
   'result.c',
   'run.c',

@@ -1,67 +1,34 @@
 /* Reads and parses a program's modules, and pairs their signatures with their definitions. */
-#include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/bounds.h"
 #include "base/diagnostic.h"
 #include "library/embedded_prelude.h"
+#include "syntax/files.h"
 #include "syntax/parse.h"
 #include "syntax/program.h"
 #include "syntax/resolve.h"
 
 struct loader {
     struct work *work;
+    struct program *program;
+    const struct map *already_read; /* the base's imported files; NULL to read them again */
     struct map modules_by_path;
     LIST(struct module *) loading;
     definition_list definitions;
 };
 
-/* Returns an errno value. Nothing in here may escape, as a file is open. */
-static int read_up_to(const char *path, char *bytes, size_t capacity, size_t *length)
-{
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return errno;
-    *length = fread(bytes, 1, capacity, file);
-    int error = ferror(file) ? errno : 0;
-    fclose(file);
-    return error;
-}
-
-const struct source *program_read_file(struct work *work, const char *path, struct span asked_at)
-{
-    char *bytes = NEW_ARRAY(work, char, LIMIT_SOURCE_BYTES + 1);
-    size_t length = 0;
-    int error = read_up_to(path, bytes, LIMIT_SOURCE_BYTES + 1, &length);
-    if (error == ENOMEM)
-        work_stop(work, SPL_NO_MEMORY);
-    if (error) {
-        char reason[128] = "";
-        strerror_r(error, reason, sizeof reason);
-        fail(work, asked_at.source ? ERROR_IMPORT : ERROR_FILE, asked_at, NULL,
-             "cannot read %s: %s", path, reason);
-    }
-    return source_new(work, path, bytes, length);
-}
-
 static struct module *load_module(struct loader *loader, const struct source *source, void **place);
-
-static const char *beside(struct work *work, const char *file, const char *path)
-{
-    const char *slash = strrchr(file, '/');
-    if (path[0] == '/' || !slash)
-        return path;
-    return text_format(work, "%.*s%s", (int)(slash + 1 - file), file, path);
-}
 
 static void **place_of_file(struct loader *loader, const char *path)
 {
-    char real[PATH_MAX];
     return map_place_of_name(loader->work, &loader->modules_by_path,
-                             realpath(path, real) ? real : path);
+                             file_real_path(loader->work, path));
+}
+
+static struct source *copy_source(struct work *work, const struct source *source)
+{
+    return source_new(work, source->name, source->text, source->length);
 }
 
 static _Noreturn void fail_cycle(struct loader *loader, const struct module *again,
@@ -86,12 +53,19 @@ static struct module *import(struct loader *loader, const struct ast *item)
     if (loader->loading.count > LIMIT_IMPORT_DEPTH)
         fail_limit(work, item->span, NULL, "imports nest deeper than", LIMIT_IMPORT_DEPTH, "files");
 
-    const char *path = beside(work, item->span.source->name, item->name);
-    void **place = place_of_file(loader, path);
+    const char *path = file_beside(work, item->span.source->name, item->name);
+    const struct source *known =
+        loader->already_read ? map_find_name(loader->already_read, path) : NULL;
+    void **place = place_of_file(loader, known ? known->name : path);
     struct module *module = *place;
     if (module && !module->is_loaded)
         fail_cycle(loader, module, item->span);
-    return module ? module : load_module(loader, program_read_file(work, path, item->span), place);
+    if (!module)
+        module = load_module(
+            loader, known ? copy_source(work, known) : file_read(work, path, item->span), place);
+    *map_place_of_name(work, &loader->program->imported, path) =
+        (void *)module->pieces.items[0].source;
+    return module;
 }
 
 static struct definition *new_definition(struct loader *loader, const struct module *module,
@@ -113,20 +87,39 @@ static void declare(struct loader *loader, struct module *module, const struct a
     }
     struct definition *definition = *place;
     struct ast **part = item->kind == AST_SIGNATURE ? &definition->signature : &definition->body;
-    if (*part)
+    if (*part && (*part)->span.source == item->span.source)
         fail(
             loader->work, ERROR_NAME, name->span,
             text_format(loader->work, "the first is on line %u", span_position((*part)->span).line),
             item->kind == AST_SIGNATURE ? "`%s` has two signatures" : "`%s` is defined twice",
             name->name);
     *part = ast_child(item, 1);
-    if (item->kind == AST_BINDING)
-        definition->span = name->span;
+    if (item->kind == AST_SIGNATURE) {
+        definition->signature_item = item;
+        return;
+    }
+    definition->body_item = item;
+    definition->span = name->span;
+    /* A signature from an earlier piece goes with the body that it was written for. */
+    if (definition->signature && definition->signature->span.source != item->span.source)
+        definition->signature_item = definition->signature = NULL;
+}
+
+static bool is_import(const struct ast *item)
+{
+    return item->kind == AST_IMPORT_FILE || item->kind == AST_IMPORT_LIBRARY;
+}
+
+bool module_keeps(const struct module *module, const struct ast *item)
+{
+    if (is_import(item))
+        return true;
+    const struct definition *definition = map_find_name(&module->by_name, ast_child(item, 0)->name);
+    return item == definition->signature_item || item == definition->body_item;
 }
 
 /* In the prelude, a signature on its own declares a built-in. */
-static void require_body(struct work *work, struct definition *definition,
-                         const struct ast *last_item)
+static void require_body(struct work *work, struct definition *definition)
 {
     int builtin = definition->module->is_bundled ? builtin_named(definition->name) : -1;
     if (builtin >= 0) {
@@ -137,49 +130,105 @@ static void require_body(struct work *work, struct definition *definition,
     for (size_t i = 0; i < definition->module->definitions.count; i++)
         if (definition->module->definitions.items[i]->body)
             spelling_consider(&spelling, definition->module->definitions.items[i]->name);
-    bool is_last = last_item->span.end == definition->signature->span.end;
+    const struct ast *items = LAST(definition->module->pieces).items;
+    bool is_last = items->children.count && LAST(items->children) == definition->signature_item;
     fail(work, is_last ? ERROR_UNFINISHED : ERROR_NAME, definition->span,
          spelling_hint(work, &spelling, NULL), "`%s` has a signature but no definition",
          definition->name);
 }
 
-static void check_size(struct work *work, const struct source *source)
+static struct piece parse_piece(struct work *work, const struct source *source, bool is_file)
 {
-    if (source->length > LIMIT_SOURCE_BYTES)
-        fail_limit(work, NO_SPAN, NULL, text_format(work, "%s is longer than", source->name),
-                   LIMIT_SOURCE_BYTES, "bytes");
+    file_check_size(work, source);
+    return (struct piece){source, parse_file(work, source), is_file};
 }
 
-static struct module *load_module(struct loader *loader, const struct source *source, void **place)
+/* Loads the imports and declares the definitions of all the module's pieces. */
+static void fill_module(struct loader *loader, struct module *module)
 {
     struct work *work = loader->work;
-    check_size(work, source);
-    struct module *module = NEW(work, struct module);
-    *module = (struct module){.name = source->name, .is_bundled = source->is_bundled};
-    *place = module;
-
-    const struct ast *items = parse_file(work, source);
     PUSH(work, loader->loading, module);
-    for (size_t i = 0; i < items->children.count; i++) {
-        const struct ast *item = ast_child(items, i);
-        if (item->kind == AST_IMPORT_FILE || item->kind == AST_IMPORT_LIBRARY)
-            PUSH(work, module->imports, import(loader, item));
-        else
-            declare(loader, module, item);
+    for (size_t piece = 0; piece < module->pieces.count; piece++) {
+        const struct ast *items = module->pieces.items[piece].items;
+        for (size_t i = 0; i < items->children.count; i++) {
+            if (is_import(ast_child(items, i)))
+                PUSH(work, module->imports, import(loader, ast_child(items, i)));
+            else
+                declare(loader, module, ast_child(items, i));
+        }
     }
     loader->loading.count--;
 
     for (size_t i = 0; i < module->definitions.count; i++)
         if (!module->definitions.items[i]->body)
-            require_body(work, module->definitions.items[i], LAST(items->children));
+            require_body(work, module->definitions.items[i]);
     module->is_loaded = true;
+}
+
+static struct module *load_module(struct loader *loader, const struct source *source, void **place)
+{
+    struct module *module = NEW(loader->work, struct module);
+    *module = (struct module){.name = source->name, .is_bundled = source->is_bundled};
+    *place = module;
+    PUSH(loader->work, module->pieces, parse_piece(loader->work, source, true));
+    fill_module(loader, module);
     return module;
 }
 
-struct program *program_load(struct work *work, struct input input)
+static bool is_superseded(struct work *work, const struct module *module, struct piece piece,
+                          struct input input)
 {
-    struct loader loader = {.work = work};
+    if (piece.is_file && input.is_file &&
+        strcmp(file_real_path(work, piece.source->name),
+               file_real_path(work, input.source->name)) == 0)
+        return true;
+    for (size_t i = 0; i < piece.items->children.count; i++)
+        if (module_keeps(module, ast_child(piece.items, i)))
+            return false;
+    return !piece.is_file;
+}
+
+/* Checking writes into the tree, so the base's texts are parsed anew. */
+static void inherit_pieces(struct work *work, struct module *module, const struct module *base,
+                           struct input input)
+{
+    for (size_t i = 0; i < base->pieces.count; i++) {
+        struct piece piece = base->pieces.items[i];
+        if (!is_superseded(work, base, piece, input))
+            PUSH(work, module->pieces,
+                 parse_piece(work, copy_source(work, piece.source), piece.is_file));
+    }
+}
+
+static bool has_import(const struct ast *items)
+{
+    for (size_t i = 0; i < items->children.count; i++)
+        if (is_import(ast_child(items, i)))
+            return true;
+    return false;
+}
+
+static void load_main(struct loader *loader, const struct program *base, struct input input)
+{
+    struct work *work = loader->work;
+    struct module *module = loader->program->main = NEW(work, struct module);
+    module->name = input.source->name;
+    if (base)
+        inherit_pieces(work, module, base->main, input);
+    if (!input.is_expression) {
+        *place_of_file(loader, module->name) = module;
+        PUSH(work, module->pieces, parse_piece(work, input.source, input.is_file));
+    }
+    /* Editing a file must not change what the next expression means until that is asked for. */
+    if (base && !input.is_file && (input.is_expression || !has_import(LAST(module->pieces).items)))
+        loader->already_read = &base->imported;
+    fill_module(loader, module);
+}
+
+struct program *program_extend(struct work *work, const struct program *base, struct input input)
+{
     struct program *program = NEW(work, struct program);
+    struct loader loader = {.work = work, .program = program};
 
     struct source *prelude =
         source_new(work, "the prelude", embedded_prelude, strlen(embedded_prelude));
@@ -187,17 +236,18 @@ struct program *program_load(struct work *work, struct input input)
     void *unnamed = NULL;
     program->prelude = load_module(&loader, prelude, &unnamed);
 
+    load_main(&loader, base, input);
     if (input.is_expression) {
-        check_size(work, input.source);
+        file_check_size(work, input.source);
         struct ast *body = parse_expression(work, input.source);
-        program->main = NEW(work, struct module);
-        program->main->name = input.source->name;
         program->expression = new_definition(&loader, program->main, "expression", body->span);
         program->expression->body = body;
-    } else {
-        program->main =
-            load_module(&loader, input.source, place_of_file(&loader, input.source->name));
     }
     resolve_program(work, program, loader.definitions);
     return program;
+}
+
+struct program *program_load(struct work *work, struct input input)
+{
+    return program_extend(work, NULL, input);
 }

@@ -1,6 +1,10 @@
 compiler_sources += files(
   'ast.c',
   'builtins.c',
+  'classify.c',
+  'comments.c',
+  'files.c',
+  'flatten.c',
   'layout.c',
   'literal.c',
   'load.c',

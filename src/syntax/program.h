@@ -13,6 +13,7 @@ struct definition {
     const struct module *module;
     struct ast *signature; /* NULL if there is none */
     struct ast *body;      /* NULL for a built-in */
+    const struct ast *signature_item, *body_item;
     enum builtin builtin;
     LIST(struct definition *) uses;
     struct scheme *scheme;
@@ -20,10 +21,18 @@ struct definition {
 
 typedef LIST(struct definition *) definition_list;
 
+/* One text of a module. A file is one piece, and each extension of a program adds another. */
+struct piece {
+    const struct source *source;
+    const struct ast *items;
+    bool is_file;
+};
+
 struct module {
     const char *name;
     bool is_bundled;
     bool is_loaded; /* false while its imports are being loaded */
+    LIST(struct piece) pieces;
     LIST(struct module *) imports;
     definition_list definitions;
     struct map by_name;
@@ -33,22 +42,33 @@ struct program {
     struct module *prelude, *main;
     struct definition *expression; /* if the program was given as one */
     definition_list ordered;       /* each after those it uses */
+    struct map imported;           /* each imported file's source, by the path that named it */
+    struct map warnings;           /* the texts of those that compiling it gave */
 };
 
 /* Text to compile. Its name is the path that its imports start from. */
 struct input {
     const struct source *source;
     bool is_expression;
+    bool is_file;
 };
-
-const struct source *program_read_file(struct work *work, const char *path, struct span asked_at);
 
 /* Parses the input with all that it imports, and resolves every name. */
 struct program *program_load(struct work *work, struct input input);
 
+/* The same, for the input on top of `base`, which may be NULL. The result shares nothing with it.
+ * A definition replaces the base's one of that name, and a file replaces its earlier self. */
+struct program *program_extend(struct work *work, const struct program *base, struct input input);
+
+/* Whether the item, of one of the module's pieces, has not been replaced. */
+bool module_keeps(const struct module *module, const struct ast *item);
+
 /* What `name` means in `module`, or NULL. Fails, at `span`, if two imports define it. */
 struct definition *program_find(struct work *work, const struct program *program,
                                 const struct module *module, const char *name, struct span span);
+
+/* What the main module can see: its own definitions, then its imports', then the prelude's. */
+definition_list program_visible(struct work *work, const struct program *program);
 
 /* Offers every name that `module` can see. */
 void program_suggest(const struct program *program, const struct module *module,

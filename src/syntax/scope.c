@@ -30,6 +30,29 @@ struct definition *program_find(struct work *work, const struct program *program
     return found ? found : find_exported(program->prelude, name);
 }
 
+static void add_new_names(struct work *work, definition_list *visible, const struct module *module,
+                          struct map *added)
+{
+    for (size_t i = 0; i < module->definitions.count; i++) {
+        struct definition *definition = module->definitions.items[i];
+        if (!is_exported(definition) || map_find_name(added, definition->name))
+            continue;
+        *map_place_of_name(work, added, definition->name) = definition;
+        PUSH(work, *visible, definition);
+    }
+}
+
+definition_list program_visible(struct work *work, const struct program *program)
+{
+    definition_list visible = {0};
+    struct map added = {0};
+    add_new_names(work, &visible, program->main, &added);
+    for (size_t i = 0; i < program->main->imports.count; i++)
+        add_new_names(work, &visible, program->main->imports.items[i], &added);
+    add_new_names(work, &visible, program->prelude, &added);
+    return visible;
+}
+
 static void suggest_from(const struct module *module, struct spelling *spelling)
 {
     for (size_t i = 0; i < module->definitions.count; i++)
