@@ -167,7 +167,8 @@ typedef enum spl_text_kind {
 
 /* For a host that reads a line at a time: says what `text` starts with, and checks its syntax
  * alone. It returns SPL_UNFINISHED if more lines could put it right, as when a `do` block has no
- * result yet. It sets `*kind` on a syntax error too. */
+ * result yet. It sets `*kind` on a syntax error too: to SPL_TEXT_BLANK if a comment is left open
+ * or a character is wrong. */
 SPL_API spl_status spl_classify_text(spl_context *context, const char *text, spl_text_kind *kind);
 
 /* Evaluates a constant expression such as "1/365" or "5%". Messages call it `name`. */

@@ -33,6 +33,16 @@ void interrupt_defer(void)
         interrupt_catch();
 }
 
+void interrupt_undefer(void)
+{
+    is_deferred = false;
+}
+
+void interrupt_clear(void)
+{
+    is_pending = false;
+}
+
 bool interrupt_is_pending(void)
 {
     return is_pending;

@@ -9,6 +9,11 @@ void interrupt_catch(void);
 /* From now on there is something to lose. */
 void interrupt_defer(void);
 
+void interrupt_undefer(void);
+
 bool interrupt_is_pending(void);
+
+/* Lowers the flag. */
+void interrupt_clear(void);
 
 #endif

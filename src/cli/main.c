@@ -7,6 +7,7 @@
 #include "interrupt.h"
 #include "output.h"
 #include "progress.h"
+#include "repl/repl.h"
 #include "report.h"
 
 struct invocation {
@@ -134,6 +135,14 @@ static enum exit_status devices(struct invocation *call)
     return output_close(&output);
 }
 
+static enum exit_status repl(struct invocation *call)
+{
+    if (call->line.output_path)
+        return complain(EXIT_USAGE, "`:save FILE` writes the definitions",
+                        "the prompt takes no `-o`");
+    return repl_run(call->context, call->line.settings, call->word_count ? call->words[0] : NULL);
+}
+
 static const struct command {
     const char *name, *usage;
     size_t fewest_words, most_words;
@@ -143,6 +152,7 @@ static const struct command {
     {"eval", "splc eval 'EXPR' [ARG...]", 1, SIZE_MAX, eval},
     {"check", "splc check FILE", 1, 1, load_file},
     {"emit", "splc emit FILE [ENTRY] [ARG...] [--ir]", 1, SIZE_MAX, emit},
+    {"repl", "splc repl [FILE]", 0, 1, repl},
     {"devices", "splc devices", 0, 0, devices},
 };
 
@@ -164,18 +174,19 @@ static enum exit_status refuse_command(const char *name)
 static enum exit_status dispatch(struct invocation *call)
 {
     const struct command_line *line = &call->line;
+    const char *name = line->word_count ? line->words[0] : "repl";
     if (line->wants_version)
         return write_text(NULL, "splc ", spl_version(), "\n");
-    if (line->wants_help || !line->word_count || strcmp(line->words[0], "help") == 0)
+    if (line->wants_help || strcmp(name, "help") == 0)
         return write_text(NULL, "", embedded_help, "");
 
     const struct command *command = commands;
-    while (command < commands + COMMAND_COUNT && strcmp(command->name, line->words[0]) != 0)
+    while (command < commands + COMMAND_COUNT && strcmp(command->name, name) != 0)
         command++;
     if (command == commands + COMMAND_COUNT)
-        return refuse_command(line->words[0]);
+        return refuse_command(name);
     call->words = line->words + 1;
-    call->word_count = line->word_count - 1;
+    call->word_count = line->word_count ? line->word_count - 1 : 0;
     if (call->word_count < command->fewest_words || call->word_count > command->most_words ||
         (line->wants_ir && command->run != emit))
         return complain(EXIT_USAGE, NULL, "the usage is `%s`", command->usage);

@@ -1,3 +1,5 @@
+cli_dependencies = [dependency('libedit')]
+
 cli_sources = [
   files(
     'command_line.c',
@@ -6,6 +8,19 @@ cli_sources = [
     'messages.c',
     'output.c',
     'progress.c',
+    'repl/batch.c',
+    'repl/buffer.c',
+    'repl/commands.c',
+    'repl/complete.c',
+    'repl/editor.c',
+    'repl/files.c',
+    'repl/history.c',
+    'repl/input.c',
+    'repl/item.c',
+    'repl/names.c',
+    'repl/repl.c',
+    'repl/session.c',
+    'repl/set.c',
     'report.c',
     'report_text.c',
     'settings.c',

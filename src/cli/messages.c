@@ -27,12 +27,22 @@ static void print_label(const char *label, int colour)
 
 enum { RED = 31, GREEN = 32, MAGENTA = 35, CYAN = 36 };
 
-static void print_hint(const char *hint)
+void print_hint(const char *hint)
 {
     if (!hint || !*hint)
         return;
     print_label("hint", GREEN);
     fprintf(stderr, "%s\n", hint);
+}
+
+void print_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_label("note", CYAN);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
 }
 
 enum exit_status complain(enum exit_status status, const char *hint, const char *format, ...)

@@ -17,6 +17,10 @@ enum exit_status {
 bool is_terminal(FILE *stream);
 bool wants_colour(FILE *stream);
 
+/* Prints nothing for NULL. */
+void print_hint(const char *hint);
+__attribute__((format(printf, 1, 2))) void print_note(const char *format, ...);
+
 /* Prints an error, and returns `status`. `hint` may be NULL. */
 __attribute__((format(printf, 3, 4))) enum exit_status
 complain(enum exit_status status, const char *hint, const char *format, ...);

@@ -14,6 +14,9 @@ void report_write(FILE *stream, enum format format, struct report report);
 
 void report_text(FILE *stream, struct report report);
 
+/* In characters. */
+int width_of(const char *text);
+
 /* The shortest digits that read back as the same double. */
 struct digits {
     char text[40];

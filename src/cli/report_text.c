@@ -87,7 +87,7 @@ static void write_extent(FILE *stream, const spl_result *result)
     fputs(paths == 1 ? ", which is too few to estimate an error\n" : "\n", stream);
 }
 
-static int width_of(const char *text)
+int width_of(const char *text)
 {
     int width = 0;
     for (; *text; text++)

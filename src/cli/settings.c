@@ -6,6 +6,9 @@
 const char *const setting_names[] = {"paths",  "dt",        "seed", "device", "lanes",
                                      "format", "precision", "rng",  NULL};
 
+const char *const format_names[] = {
+    [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv"};
+
 static bool times_ten_plus(uint64_t *value, unsigned digit)
 {
     if (*value > (UINT64_MAX - digit) / 10)
@@ -84,10 +87,8 @@ static enum exit_status set_dt(struct settings *settings, spl_context *context, 
 
 static enum exit_status set_format(struct settings *settings, const char *text)
 {
-    static const char *const formats[] = {
-        [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv"};
     for (enum format format = FORMAT_TEXT; format <= FORMAT_CSV; format++) {
-        if (strcmp(text, formats[format]) == 0) {
+        if (strcmp(text, format_names[format]) == 0) {
             settings->format = format;
             return EXIT_DONE;
         }

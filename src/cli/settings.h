@@ -6,6 +6,8 @@
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
 
+extern const char *const format_names[];
+
 /* Zero leaves a number to the library. */
 struct settings {
     uint64_t paths;

@@ -22,13 +22,13 @@ static spl_text_kind kind_of(const struct token *token)
 }
 
 /* The grammar lets a block end in a binding. At the end of the text, its result is yet to come. */
-static void require_block_results(struct work *work, const struct ast *ast)
+static void require_result(struct work *work, const struct ast *ast, enum diagnostic_kind kind)
 {
     for (; ast->children.count && !ast->is_parenthesised; ast = LAST(ast->children)) {
         const struct ast *last = LAST(ast->children);
         if (ast->kind == AST_DO && (last->kind == AST_BINDING || last->kind == AST_SAMPLE) &&
             last->span.end == ast->span.end)
-            fail(work, ERROR_UNFINISHED, last->span, NULL, "this `do` block has no result yet");
+            fail(work, kind, last->span, NULL, "this `do` block has no result");
     }
 }
 
@@ -37,7 +37,12 @@ void classify_source(struct work *work, const struct source *source, spl_text_ki
     *kind = SPL_TEXT_BLANK;
     file_check_size(work, source);
     *kind = kind_of(lex(work, source).items);
-    bool is_expression = *kind == SPL_TEXT_EXPRESSION;
-    require_block_results(work, is_expression ? parse_expression(work, source)
-                                              : parse_file(work, source));
+    if (*kind == SPL_TEXT_EXPRESSION) {
+        require_result(work, parse_expression(work, source), ERROR_UNFINISHED);
+        return;
+    }
+    const struct ast *items = parse_file(work, source);
+    for (size_t i = 0; i < items->children.count; i++)
+        require_result(work, ast_child(items, i),
+                       i + 1 == items->children.count ? ERROR_UNFINISHED : ERROR_SYNTAX);
 }

@@ -1,0 +1,175 @@
+#include "commands.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "files.h"
+#include "names.h"
+#include "set.h"
+
+static enum exit_status describe(struct session *session, const char *expression,
+                                 spl_names **description)
+{
+    spl_program *program = NULL;
+    enum exit_status status = session_compile(session, expression, &program);
+    if (status == EXIT_DONE)
+        status = relay(session->context,
+                       spl_program_describe_expression(session->context, program, description));
+    spl_program_free(program);
+    return status;
+}
+
+static enum exit_status command_type(struct session *session, const char *argument)
+{
+    spl_names *description = NULL;
+    enum exit_status status = describe(session, argument, &description);
+    if (status == EXIT_DONE)
+        print_type(stdout, argument, description, 0);
+    spl_names_free(description);
+    return status;
+}
+
+static enum exit_status command_doc(struct session *session, const char *argument)
+{
+    spl_names *description = NULL;
+    enum exit_status status = describe(session, argument, &description);
+    if (status == EXIT_DONE && !*spl_names_name(description, 0))
+        status =
+            complain(EXIT_USAGE, "`:type` takes any expression", "`%s` is not a name", argument);
+    if (status == EXIT_DONE)
+        print_documentation(description, 0);
+    spl_names_free(description);
+    return status;
+}
+
+static enum exit_status command_browse(struct session *session, const char *argument)
+{
+    if (*argument && strcmp(argument, "prelude") != 0)
+        return complain(EXIT_USAGE, NULL, "the usage is `:browse [prelude]`");
+    spl_names *names = NULL;
+    spl_status status = spl_program_list_names(session->context, session->program, &names);
+    if (*argument || !print_names(names, false))
+        print_names(names, true);
+    spl_names_free(names);
+    return relay(session->context, status);
+}
+
+static enum exit_status command_emit(struct session *session, const char *argument)
+{
+    bool wants_ir = starts_with(argument, "--ir ");
+    spl_program *program = NULL;
+    spl_job *job = NULL;
+    const char *text = "";
+    enum exit_status status =
+        session_compile(session, wants_ir ? argument + strlen("--ir ") : argument, &program);
+    if (status == EXIT_DONE)
+        status = session_job(session, program, &job);
+    if (status == EXIT_DONE)
+        status = relay(session->context,
+                       spl_job_emit(job, wants_ir ? SPL_LISTING_IR : SPL_LISTING_OPENCL, &text));
+    fputs(text, stdout);
+    spl_job_free(job);
+    spl_program_free(program);
+    return status;
+}
+
+static enum exit_status command_builds(struct session *session, const char *argument)
+{
+    (void)argument;
+    uint64_t count = spl_context_build_count(session->context);
+    printf("%" PRIu64 " kernel%s built\n", count, count == 1 ? "" : "s");
+    return EXIT_DONE;
+}
+
+static enum exit_status command_reset(struct session *session, const char *argument)
+{
+    (void)argument;
+    return session_reset(session);
+}
+
+static enum exit_status command_help(struct session *session, const char *argument)
+{
+    if (*argument && *argument != ':')
+        return command_doc(session, argument);
+    puts("Type an expression to price it, or a definition to keep it:\n"
+         "  call k = do stock <- underlying 100 0 20%; return (max 0 (stock 1 - k))\n"
+         "  call 105\n");
+    for (const struct repl_command *command = repl_commands; command->name; command++)
+        printf("  %s %-*s %s\n", command->name, 20 - (int)strlen(command->name), command->usage,
+               command->summary);
+    puts("\nA command may be cut short, as in :t. An unfinished item goes on in the next\n"
+         "line, and an empty line gives it up. Tab completes; Ctrl-C stops a run.");
+    return EXIT_DONE;
+}
+
+static enum exit_status command_quit(struct session *session, const char *argument)
+{
+    (void)argument;
+    session->is_over = true;
+    return EXIT_DONE;
+}
+
+const struct repl_command repl_commands[] = {
+    {":type", "EXPR", TAKES_NAMES, command_type, "show its type"},
+    {":doc", "NAME", TAKES_NAMES, command_doc, "show its type and its comment"},
+    {":browse", "[prelude]", TAKES_NAMES, command_browse, "list your names, or the prelude's"},
+    {":set", "[NAME [VALUE]]", TAKES_SETTING, command_set, "show or change paths, dt, seed, ..."},
+    {":load", "FILE", TAKES_FILE, command_load, "add a file's definitions"},
+    {":reload", "", TAKES_NOTHING, command_reload, "read the loaded files again"},
+    {":save", "FILE", TAKES_FILE, command_save, "write all the definitions as one file"},
+    {":save!", "FILE", TAKES_FILE, command_overwrite, "the same, whatever the file holds"},
+    {":reset", "", TAKES_NOTHING, command_reset, "forget the definitions and the files"},
+    {":emit", "[--ir] EXPR", TAKES_NAMES, command_emit, "print its OpenCL source, or its fused IR"},
+    {":builds", "", TAKES_NOTHING, command_builds, "count the kernels built so far"},
+    {":help", "[NAME]", TAKES_NAMES, command_help, "show this list, or do as :doc"},
+    {":quit", "", TAKES_NOTHING, command_quit, "leave; so does Ctrl-D"},
+    {0},
+};
+
+const struct repl_command *command_named(const char *word, size_t length)
+{
+    if (length == 1 || (length == 2 && word[1] == '?'))
+        return command_named(":help", strlen(":help"));
+    for (const struct repl_command *command = repl_commands; command->name; command++)
+        if (strncmp(command->name, word, length) == 0)
+            return command;
+    return NULL;
+}
+
+static enum exit_status refuse_command(const char *word)
+{
+    const char *names[sizeof repl_commands / sizeof *repl_commands];
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        names[i] = repl_commands[i].name;
+    const char *meant = closest_word(word, names);
+    char hint[64] = "`:help` lists the commands";
+    if (meant)
+        snprintf(hint, sizeof hint, "did you mean `%s`?", meant);
+    return complain(EXIT_USAGE, hint, "there is no command `%s`", word);
+}
+
+static enum exit_status run(struct session *session, const char *word, const char *argument)
+{
+    const struct repl_command *command = command_named(word, strlen(word));
+    if (!command)
+        return refuse_command(word);
+    const char *usage = command->usage;
+    bool needs_argument = *usage && usage[strlen(usage) - 1] != ']';
+    if (*argument ? !*usage : needs_argument)
+        return complain(EXIT_USAGE, NULL, "the usage is `%s%s%s`", command->name, *usage ? " " : "",
+                        usage);
+    return command->run(session, argument);
+}
+
+enum exit_status command_run(struct session *session, const char *line)
+{
+    struct buffer word = {0}, argument = {0};
+    buffer_add_bytes(&word, line, strcspn(line, SPACES));
+    buffer_add(&argument, skip_spaces(line + word.length));
+    while (argument.length && strchr(SPACES, argument.bytes[argument.length - 1]))
+        buffer_shorten(&argument, argument.length - 1);
+    enum exit_status status = run(session, word.bytes, argument.bytes);
+    buffer_free(&word);
+    buffer_free(&argument);
+    return status;
+}

@@ -1,0 +1,173 @@
+/* Lines become items. Definitions wait in a batch until something needs them, or, on a terminal,
+ * until no more are arriving. */
+#include "repl.h"
+
+#include <unistd.h>
+
+#include "../interrupt.h"
+#include "../output.h"
+#include "batch.h"
+#include "commands.h"
+#include "editor.h"
+#include "files.h"
+#include "item.h"
+
+struct repl {
+    struct session session;
+    struct input input;
+    struct editor *editor; /* NULL unless the input is a terminal */
+    struct item item;
+    struct batch batch;
+    struct output results;
+    size_t line;
+    enum exit_status first_failure;
+};
+
+/* Flushes too, so that results and errors come in the order of their causes. */
+static void conclude(struct repl *repl, enum exit_status status)
+{
+    if (!repl->session.is_over && output_close(&repl->results) != EXIT_DONE) {
+        repl->session.is_over = true;
+        status = EXIT_PROGRAM;
+    }
+    /* The command line is not at fault for what the input says. */
+    if (repl->first_failure == EXIT_DONE)
+        repl->first_failure = status == EXIT_USAGE ? EXIT_PROGRAM : status;
+}
+
+static void settle(struct repl *repl)
+{
+    conclude(repl, batch_settle(&repl->batch, &repl->session));
+}
+
+static void finish_item(struct repl *repl)
+{
+    struct item *item = &repl->item;
+    if (!item->text.length)
+        return;
+    /* An open comment is compiled too, for the error. */
+    bool is_open_comment = item->kind == SPL_TEXT_BLANK && item->syntax != SPL_OK;
+    if (item->kind == SPL_TEXT_EXPRESSION || is_open_comment) {
+        settle(repl);
+        repl->session.line = item->line;
+        conclude(repl, session_evaluate(&repl->session, item->text.bytes));
+    } else {
+        conclude(repl,
+                 batch_add(&repl->batch, &repl->session, item->kind, item->text.bytes, item->line));
+    }
+    buffer_shorten(&item->text, 0);
+}
+
+static void take(struct repl *repl, const char *line)
+{
+    spl_context *context = repl->session.context;
+    repl->line++;
+    if (item_is_cut_off(&repl->item, context, line))
+        finish_item(repl);
+    if (!repl->item.text.length && is_command(line)) {
+        settle(repl);
+        repl->session.line = repl->line;
+        conclude(repl, command_run(&repl->session, skip_spaces(line)));
+        return;
+    }
+
+    bool is_blank = !*skip_spaces(line);
+    item_add_line(&repl->item, context, line, repl->line);
+    if (item_goes_on(&repl->item, &repl->input, is_blank))
+        return;
+    finish_item(repl);
+    if (repl->editor && repl->batch.count && !input_next_code(&repl->input, false) &&
+        (is_blank || !batch_awaits_definition(&repl->batch)))
+        settle(repl);
+}
+
+static bool read_line(struct repl *repl, struct buffer *line)
+{
+    buffer_shorten(line, 0);
+    if (!repl->editor)
+        return input_take_line(&repl->input, line);
+    /* Opening a device may have put the driver's handler in front of ours. */
+    interrupt_catch();
+    bool is_pending = repl->item.text.length || batch_awaits_definition(&repl->batch);
+    return editor_take_line(repl->editor, is_pending ? "   | " : "spl> ", line);
+}
+
+/* What was typed or pasted ahead may rely on what was just stopped. */
+static void recover_from_interrupt(struct repl *repl)
+{
+    buffer_shorten(&repl->item.text, 0);
+    batch_discard(&repl->batch);
+    input_discard(&repl->input);
+    interrupt_clear();
+}
+
+static void read_all(struct repl *repl)
+{
+    struct buffer line = {0};
+    for (bool has_line = true; has_line && !repl->session.is_over;) {
+        has_line = read_line(repl, &line);
+        if (has_line)
+            take(repl, buffer_text(&line));
+        if (repl->editor && interrupt_is_pending()) {
+            recover_from_interrupt(repl);
+            has_line = true;
+        }
+    }
+    buffer_free(&line);
+    if (!repl->session.is_over && !interrupt_is_pending()) {
+        finish_item(repl);
+        settle(repl);
+    }
+}
+
+static enum exit_status start(struct repl *repl, const char *path)
+{
+    enum exit_status status = session_reset(&repl->session);
+    if (status == EXIT_DONE)
+        status = output_open(&repl->results, NULL);
+    if (status != EXIT_DONE)
+        return status;
+    if (repl->session.is_interactive) {
+        repl->editor = editor_new(&repl->input, &repl->session);
+        if (!repl->editor)
+            return complain(EXIT_PROGRAM, NULL, "the line editor could not start");
+        interrupt_defer();
+        fprintf(stderr, "SPL %s. Type :help for help.\n", spl_version());
+    }
+    status = path ? load_path(&repl->session, path) : EXIT_DONE;
+    if (status == EXIT_USAGE)
+        return status;
+    conclude(repl, status);
+    return EXIT_DONE;
+}
+
+static enum exit_status final_status(const struct repl *repl)
+{
+    if (repl->input.has_failed || ferror(stdout))
+        return EXIT_PROGRAM;
+    if (repl->editor)
+        return EXIT_DONE;
+    return interrupt_is_pending() ? EXIT_INTERRUPTED : repl->first_failure;
+}
+
+enum exit_status repl_run(spl_context *context, struct settings settings, const char *path)
+{
+    bool is_interactive = isatty(STDIN_FILENO);
+    struct repl repl = {
+        .session = {.context = context, .settings = settings, .is_interactive = is_interactive},
+        .input = {.is_terminal = is_interactive},
+    };
+    enum exit_status status = start(&repl, path);
+    if (status == EXIT_DONE) {
+        read_all(&repl);
+        status = final_status(&repl);
+    }
+    editor_free(repl.editor);
+    batch_discard(&repl.batch);
+    buffer_free(&repl.item.text);
+    buffer_free(&repl.input.arrived);
+    session_free(&repl.session);
+    /* There is nothing left to lose, and closing the device may wait for a cancelled launch. */
+    interrupt_undefer();
+    return status;
+}

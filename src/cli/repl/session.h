@@ -1,0 +1,50 @@
+/* What the prompt remembers, and how it turns an expression into a result. */
+#ifndef SPL_CLI_REPL_SESSION_H
+#define SPL_CLI_REPL_SESSION_H
+
+#include <sys/stat.h>
+
+#include "../settings.h"
+#include "buffer.h"
+
+struct known_file {
+    struct buffer path;
+    bool is_reloaded;     /* it was named to :load */
+    struct stat as_taken; /* when the session last held all of it; zeros if it never has */
+};
+
+struct session {
+    spl_context *context;
+    spl_program *program;
+    struct settings settings;
+    struct known_file *files;
+    size_t file_count;
+    bool is_interactive, is_over;
+    size_t line; /* of piped input, where the text at hand starts; messages count from it */
+};
+
+/* Forgets the definitions and the files. It also starts a session. */
+enum exit_status session_reset(struct session *session);
+void session_free(struct session *session);
+
+/* Takes over `program` in place of the session's. */
+void session_adopt(struct session *session, spl_program *program);
+
+/* Adds the definitions, or changes nothing. The diagnostics are left to the caller. */
+spl_status session_define(struct session *session, const char *text);
+
+/* Whether the name was typed or loaded, not imported or from the prelude. */
+bool session_defines(struct session *session, const char *name);
+
+/* The rest report their own errors. The caller frees what they give. */
+
+enum exit_status session_compile(struct session *session, const char *expression,
+                                 spl_program **program);
+
+/* A job with the session's settings, for a program from session_compile. */
+enum exit_status session_job(struct session *session, const spl_program *program, spl_job **job);
+
+/* Prices a distribution, prints a plain value, and gives the type of anything else. */
+enum exit_status session_evaluate(struct session *session, const char *expression);
+
+#endif
