@@ -51,9 +51,9 @@ static void leave_out(struct copier *copier, struct span item)
         blank_out(copier, item);
         return;
     }
-    size_t begin = comment_above(item).begin;
-    copy_to(copier, begin);
-    bool follows_gap = begin < 2 || text[begin - 2] == '\n';
+    copy_to(copier, comment_above(item).begin);
+    const struct text *kept = copier->text;
+    bool follows_gap = kept->length < 2 || kept->bytes[kept->length - 2] == '\n';
     copier->copied = end + (follows_gap && text[end] == '\n');
 }
 
