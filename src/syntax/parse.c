@@ -61,9 +61,14 @@ static const char *indentation_hint(const struct token *token)
 
 static const char *hint_for(const struct token *token)
 {
+    static const char comparisons[] = "the comparisons are `==`, `/=`, `<`, `<=`, `>` and `>=`";
     const struct token *before = token - 1;
     if (token->kind == TOKEN_DRAW && !token[1].follows_space)
         return "`<-` draws a sample; to compare with a negative number, put a space: `x < -1`";
+    if (token->kind == TOKEN_DRAW && before->kind == TOKEN_NAME && before[-1].kind == '=')
+        return "is `do` missing after `=`? `<-` belongs in a `do` block";
+    if (token->kind == TOKEN_DRAW && before->kind == TOKEN_NAME && before[-1].kind == TOKEN_OPEN)
+        return "`let` takes `=`; to draw a sample, leave `let` out";
     const char *hint = indentation_hint(token);
     if (hint)
         return hint;
@@ -74,10 +79,12 @@ static const char *hint_for(const struct token *token)
     case TOKEN_DRAW:
         return "`<-` draws a sample, and belongs in a `do` block: `do x <- normal; return x`";
     case '=':
+        if (token[1].kind == TOKEN_COMPARE)
+            return comparisons;
         return "`==` compares; inside `do`, name a value with `let x = ...`";
     case TOKEN_COMPARE:
         return token_ends_operand(before) ? "comparisons do not chain: write `a < b && b < c`"
-                                          : NULL;
+                                          : comparisons;
     case TOKEN_HAS_TYPE:
         return "a signature stands on a line of its own, from column 1";
     case ',':

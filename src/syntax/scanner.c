@@ -107,13 +107,22 @@ void scanner_add_end(struct scanner *scanner)
     scanner_add(scanner, TOKEN_END);
 }
 
+/* `100 --5` is more likely a subtraction than a comment. */
+static bool joins_operand_to_digit(const struct scanner *scanner)
+{
+    char next = scanner->match.source->text[scanner->match.begin + 2];
+    return next >= '0' && next <= '9' && scanner->last_token_line == scanner->position.line &&
+           token_ends_operand(&LAST(scanner->tokens));
+}
+
 void scanner_skip_line_comment(struct scanner *scanner)
 {
-    if (!touches_operand(scanner))
+    if (!touches_operand(scanner) && !joins_operand_to_digit(scanner))
         return;
     scanner->match.end = scanner->match.begin + 2;
-    scanner_refuse(scanner, "touches an operand, and would hide the rest of the line",
-                   "to subtract a negative number write `a - (-b)`; before a comment, put a space");
+    scanner_refuse(
+        scanner, "touches an operand, and would hide the rest of the line",
+        "to subtract a negative number write `a - (-b)`; for a comment, put spaces around `--`");
 }
 
 static const char *hint_for_character(const char *character)

@@ -90,6 +90,8 @@ void fail_not_function(struct checker *checker, const struct ast *call, size_t a
                "that one";
     else if (ast_is_builtin(function, BUILTIN_RETURN))
         hint = "`return` takes only the next word; write `return $ f x` or `return (f x)`";
+    else if (ast_is_builtin(function, BUILTIN_NORMAL) || ast_is_builtin(function, BUILTIN_UNIFORM))
+        hint = "it has no parameters; draw `x <- d`, and then shift and scale: `a + b * x`";
     else if (type_resolve(found)->kind == TYPE_DIST)
         hint = draw_first;
 
@@ -145,12 +147,13 @@ void fail_constraint(struct checker *checker, const struct constraint *constrain
     if (constraint->kind == CONSTRAINT_CHOICE)
         fail(work, ERROR_TYPE, constraint->span, hint,
              "the branches and the result of `if` do not agree: `%s` and `%s`", expected, found);
-    if (type_resolve(mismatch.expected)->kind == TYPE_VECTOR ||
-        type_resolve(mismatch.found)->kind == TYPE_VECTOR)
-        hint =
-            constraint->kind == CONSTRAINT_JOIN
-                ? "vector operands must have equal depth; a matrix times a vector is `matVec m v`"
-                : hint;
+    bool has_vector = type_resolve(mismatch.expected)->kind == TYPE_VECTOR ||
+                      type_resolve(mismatch.found)->kind == TYPE_VECTOR;
+    if (has_vector && constraint->kind == CONSTRAINT_JOIN)
+        hint = "vector operands must have equal depth; a matrix times a vector is `matVec m v`";
+    if (has_vector && constraint->kind == CONSTRAINT_INDEX)
+        hint = "`v[i]` indexes a vector; a trace is read as `stock t`, and a vector is passed "
+               "with a space, as `f [x]`";
     fail(work, ERROR_TYPE, constraint->span, hint, "expected `%s` here, but found `%s`", expected,
          found);
 }
