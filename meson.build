@@ -32,7 +32,7 @@ subdir('packaging')
 if has_cli
   subdir('src/cli')
   splc = executable('splc', cli_sources,
-    dependencies: [splrt_static_dep, libm, get_variable('cli_dependencies', [])],
+    dependencies: [splrt_static_dep, libm, cli_dependencies],
     install: true,
   )
 endif
