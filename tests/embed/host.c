@@ -71,6 +71,7 @@ spl_status host_price(struct host *host, double strike)
 
 void host_close(struct host *host)
 {
+    spl_names_free(host->names);
     spl_result_free(host->result);
     spl_job_free(host->job);
     spl_program_free(host->program);

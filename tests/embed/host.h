@@ -16,6 +16,7 @@ struct host {
     spl_program *program;
     spl_job *job;
     spl_result *result;
+    spl_names *names;
 };
 
 /* Its `main` is a European call that takes the strike `k`. */

@@ -1,5 +1,4 @@
 embed_examples = meson.project_source_root() / 'examples/embed'
-embed_cmocka = dependency('cmocka', required: get_option('tests'))
 
 # Each of these stands between the library and the real function; see injection.h.
 embed_wrapped = [
@@ -37,7 +36,7 @@ test('embedding-examples', test_python, args: files('test_examples.py'), suite: 
   },
 )
 
-if not embed_cmocka.found()
+if not cmocka.found()
   subdir_done()
 endif
 
@@ -53,13 +52,13 @@ embed_tests = {
     include_directories: internal_include,
     link_with: internals,
     link_args: embed_wrapping,
-    dependencies: [embed_cmocka, system_dependencies],
+    dependencies: [cmocka, system_dependencies],
   ),
 }
 foreach name : ['interface', 'guest', 'cancellation']
   embed_tests += {
     name: executable('test_' + name, 'test_' + name + '.c', 'host.c',
-      dependencies: [splrt_shared_dep, embed_cmocka, dependency('threads'), libm]),
+      dependencies: [splrt_shared_dep, cmocka, dependency('threads'), libm]),
   }
 endforeach
 

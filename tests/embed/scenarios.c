@@ -23,13 +23,35 @@ STEP(list_outputs, spl_job_list_outputs(host->job, &(size_t){0}))
 STEP(emit_opencl, spl_job_emit(host->job, SPL_LISTING_OPENCL, &(const char *){NULL}))
 STEP(emit_ir, spl_job_emit(host->job, SPL_LISTING_IR, &(const char *){NULL}))
 STEP(run, spl_job_run(host->job, &host->result))
+STEP(list_devices,
+     is_on_device() ? spl_context_list_devices(host->context, &(size_t){0}, &(size_t){0}) : SPL_OK)
+STEP(classify, spl_classify_text(host->context, source, &(spl_text_kind){0}))
+STEP(as_source, spl_program_source(host->context, host->program, "a.spl", &(const char *){NULL}))
+STEP(list_names, spl_program_list_names(host->context, host->program, &host->names))
+STEP(describe, spl_program_describe_expression(host->context, host->program, &host->names))
+
+/* The new program takes the place of its base. */
+#define EXTENSION(name, ...) \
+    static spl_status name(struct host *host, const char *source) \
+    { \
+        (void)source; \
+        spl_program *base = host->program; \
+        spl_status status = spl_program_##name(host->context, base, __VA_ARGS__, &host->program); \
+        if (status == SPL_OK) \
+            spl_program_free(base); \
+        return status; \
+    }
+
+EXTENSION(with_string, "input", "half = 21")
+EXTENSION(with_file, ASIAN_FILE)
+EXTENSION(with_expression, "input", "whole")
 
 #define OPEN(compile) new_context, set_device, compile, new_job, set_paths
 
 const struct scenario scenarios[] = {
     {"a price",
      "main k = fmap (\\z -> k + z) normal",
-     {OPEN(from_string), set_expression, run},
+     {OPEN(from_string), set_expression, list_devices, run},
      .mean = 3,
      .is_for_devices = true},
     {"listings of a file",
@@ -42,6 +64,14 @@ const struct scenario scenarios[] = {
      "main k = k",
      {OPEN(from_string), set_real, list_outputs, set_bool, run},
      .mean = 1},
+    {"a redefinition",
+     "half = 1\nwhole = 2 * half",
+     {new_context, from_string, with_string, with_expression, describe, new_job, run},
+     .mean = 42},
+    {"a file's names and text",
+     "-- A comment.\nhalf = 1",
+     {new_context, classify, from_string, with_file, list_names, as_source},
+     .last_status = SPL_OK},
     {"a type error",
      "main = 1 + True",
      {new_context, from_string},
