@@ -25,7 +25,11 @@ class Typing(PromptTest):
 
     def test_an_empty_line_gives_up(self):
         terminal = self.open_terminal()
-        for line, error in [("1 +", "missing after `+`"), ("f :: Real", "no definition")]:
+        for line, error in [
+            ("1 +", "missing after `+`"),
+            ("f :: Real", "no definition"),
+            ("let x = 1", "has no `let`"),
+        ]:
             terminal.enter(line, GOES_ON)
             self.assertIn(error, terminal.enter(""))
 

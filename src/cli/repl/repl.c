@@ -51,6 +51,8 @@ static void finish_item(struct repl *repl)
         settle(repl);
         repl->session.line = item->line;
         conclude(repl, session_evaluate(&repl->session, item->text.bytes));
+        if (item->syntax != SPL_OK && starts_with(item->text.bytes, "let "))
+            print_note("a definition at the prompt has no `let`: write `name = value`");
     } else {
         conclude(repl,
                  batch_add(&repl->batch, &repl->session, item->kind, item->text.bytes, item->line));
