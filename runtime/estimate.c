@@ -69,38 +69,74 @@ static size_t next_launch_size(const struct simulator *simulator, size_t blocks,
     return (waves ? waves : 1) * simulator->fewest_blocks;
 }
 
-static spl_status launch_all(struct simulator *simulator, struct watch *watch,
-                             struct estimate *estimate, struct tree *tree)
+struct tally {
+    struct simulator *simulator;
+    struct watch *watch;
+    struct estimate *estimates;
+    struct tree tree; /* of the current row */
+    size_t row;
+};
+
+static uint64_t next_block(const struct tally *tally)
 {
+    return tally->row * blocks_for(tally->simulator->paths) + tally->tree.blocks;
+}
+
+static void end_row(struct tally *tally)
+{
+    for (size_t i = 0; i < tally->simulator->outputs; i++)
+        tally->estimates[tally->row].outputs[i] = tree_total(&tally->tree, i);
+    tally->tree.blocks = 0;
+    tally->row++;
+}
+
+static void add_launch(struct tally *tally, const double *summaries, uint64_t first, size_t blocks)
+{
+    const struct simulator *simulator = tally->simulator;
+    while (next_block(tally) < first + blocks) {
+        struct estimate *estimate = &tally->estimates[tally->row];
+        const double *summary =
+            summaries + (next_block(tally) - first) * summary_size(simulator->outputs);
+        add_block(estimate, &tally->tree, simulator->outputs, summary);
+        tally->watch->paths_done += (uint64_t)summary[SUMMARY_HEADER];
+        if (is_finished(estimate, simulator->paths))
+            end_row(tally);
+    }
+}
+
+static spl_status launch_all(struct tally *tally)
+{
+    struct simulator *simulator = tally->simulator;
     size_t blocks = simulator->fewest_blocks;
-    while (!is_finished(estimate, watch->paths)) {
-        if (watch_should_stop(watch))
+    while (tally->row < simulator->rows) {
+        if (watch_should_stop(tally->watch))
             return SPL_CANCELLED;
-        uint64_t left = watch->paths - estimate->paths, room = (uint64_t)blocks * BLOCK_PATHS;
+        uint64_t first = next_block(tally),
+                 left = simulator->rows * blocks_for(simulator->paths) - first;
+        blocks = left < blocks ? (size_t)left : blocks;
         const double *summaries = NULL;
         double start = clock_seconds();
-        spl_status status =
-            simulator->launch(simulator, estimate->paths, left < room ? left : room, &summaries);
+        spl_status status = simulator->launch(simulator, first, blocks, &summaries);
         if (status != SPL_OK)
             return status;
-        for (size_t i = 0; i < blocks && !is_finished(estimate, watch->paths); i++)
-            add_block(estimate, tree, simulator->outputs,
-                      summaries + i * summary_size(simulator->outputs));
-        watch->paths_done = estimate->paths;
+        add_launch(tally, summaries, first, blocks);
         blocks = next_launch_size(simulator, blocks, clock_seconds() - start);
     }
     return SPL_OK;
 }
 
-spl_status estimate_run(struct simulator *simulator, struct watch *watch, struct estimate *estimate)
+spl_status estimate_run(struct simulator *simulator, struct watch *watch,
+                        struct estimate *estimates)
 {
-    struct tree tree = {.levels = calloc(simulator->outputs, sizeof *tree.levels)};
-    if (!tree.levels)
+    struct tally tally = {simulator, watch, estimates,
+                          .tree.levels = calloc(simulator->outputs, sizeof *tally.tree.levels)};
+    if (!tally.tree.levels)
         return SPL_NO_MEMORY;
-    *estimate = (struct estimate){.outputs = estimate->outputs};
-    spl_status status = launch_all(simulator, watch, estimate, &tree);
-    for (size_t i = 0; i < simulator->outputs; i++)
-        estimate->outputs[i] = tree_total(&tree, i);
-    free(tree.levels);
+    for (size_t row = 0; row < simulator->rows; row++)
+        estimates[row] = (struct estimate){.outputs = estimates[row].outputs};
+    spl_status status = launch_all(&tally);
+    if (tally.row < simulator->rows)
+        end_row(&tally);
+    free(tally.tree.levels);
     return status;
 }

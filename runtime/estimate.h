@@ -6,14 +6,19 @@
 
 #include "kernel/host.h"
 
-/* Something that simulates paths and sums them up, block by block. */
+/* Something that simulates the same paths for each of its rows, and sums them up block by block.
+ * Blocks are numbered through the rows in turn. */
 struct simulator {
-    size_t outputs;
+    size_t outputs, rows;
+    uint64_t paths;                    /* for each row */
     size_t fewest_blocks, most_blocks; /* in a launch */
-    /* Sets `*summaries` to memory of its own. `first_path` starts a block. */
-    spl_status (*launch)(struct simulator *simulator, uint64_t first_path, uint64_t path_count,
+    /* Sets `*summaries` to memory of its own. */
+    spl_status (*launch)(struct simulator *simulator, uint64_t first_block, size_t blocks,
                          const double **summaries);
 };
+
+/* With more rows, block numbers could overflow. */
+enum { MOST_ROWS = 1000 };
 
 /* The doubles in one block's summary. */
 static inline size_t summary_size(size_t outputs)
@@ -43,9 +48,10 @@ struct estimate {
     struct moments *outputs; /* the caller's memory */
 };
 
-/* Simulates `watch->paths` paths. With SPL_CANCELLED, the estimate covers those that were done.
- * Once a path has failed, it goes on only far enough to say how common that is. */
+/* Fills in an estimate for each row, and adds to `watch->paths_done`. With SPL_CANCELLED, they
+ * cover the paths that were done. Once a path has failed, its row goes on only far enough to say
+ * how common that is. */
 spl_status estimate_run(struct simulator *simulator, struct watch *watch,
-                        struct estimate *estimate);
+                        struct estimate *estimates);
 
 #endif

@@ -9,6 +9,7 @@ struct kernel_source {
     unsigned lanes;
     size_t outputs;
     size_t private_bytes; /* an upper estimate, for one work-item */
+    size_t scratch_bytes; /* of global memory, for one work-item */
 };
 
 struct kernel_inputs {
@@ -16,8 +17,8 @@ struct kernel_inputs {
     size_t count;
 };
 
-/* The OpenCL C that every kernel starts with. It needs LANES, OUTPUTS and SIMULATE defined, and the
- * function SIMULATE after it. */
+/* The OpenCL C that every kernel starts with. It needs LANES, OUTPUTS, PRIVATE_TALLIES,
+ * SCRATCH_REALS and SIMULATE defined, and the function SIMULATE after it. */
 const char *kernel_library(void);
 
 #endif

@@ -11,6 +11,7 @@
 
 enum {
     SUMMARY_BUFFER_BYTES = 8 << 20,
+    SCRATCH_BUFFER_BYTES = 64 << 20,
     /* From this many work-items on, PoCL would compile the kernel again. */
     POCL_SMALL_GRID = 65535,
 };
@@ -20,15 +21,16 @@ enum {
     ARGUMENT_INPUTS,
     ARGUMENT_JUMPS,
     ARGUMENT_ORIGIN,
-    ARGUMENT_FIRST_PATH,
-    ARGUMENT_PATH_COUNT,
+    ARGUMENT_FIRST_BLOCK,
+    ARGUMENT_PATHS,
+    ARGUMENT_SCRATCH,
     ARGUMENT_SUMMARIES
 };
 
 struct launcher {
     struct simulator simulator;
     struct launch_request request;
-    cl_mem inputs, jumps, summaries;
+    cl_mem inputs, jumps, scratch, summaries;
     double *host_summaries;
 };
 
@@ -62,19 +64,17 @@ static cl_int set_number(const struct launcher *launcher, cl_uint argument, cl_u
     return clSetKernelArg(launcher->request.kernel->kernel, argument, sizeof value, &value);
 }
 
-static spl_status launch(struct simulator *simulator, uint64_t first_path, uint64_t path_count,
+static spl_status launch(struct simulator *simulator, uint64_t first_block, size_t blocks,
                          const double **summaries)
 {
     const struct launcher *launcher = (struct launcher *)simulator;
     const struct launch_request *request = &launcher->request;
     cl_command_queue queue = request->session->queue;
-    size_t blocks = path_count ? (size_t)blocks_for(path_count) : 1;
+
     size_t group = request->kernel->group_size, items = blocks * group;
 
     cl_event event = NULL;
-    cl_int code = set_number(launcher, ARGUMENT_FIRST_PATH, first_path);
-    if (code == CL_SUCCESS)
-        code = set_number(launcher, ARGUMENT_PATH_COUNT, path_count);
+    cl_int code = set_number(launcher, ARGUMENT_FIRST_BLOCK, first_block);
     if (code == CL_SUCCESS)
         code = clEnqueueNDRangeKernel(queue, request->kernel->kernel, 1, NULL, &items, &group, 0,
                                       NULL, &event);
@@ -89,7 +89,7 @@ static spl_status launch(struct simulator *simulator, uint64_t first_path, uint6
 
     *summaries = launcher->host_summaries;
     code = clEnqueueReadBuffer(queue, launcher->summaries, CL_TRUE, 0,
-                               blocks * summary_size(request->outputs) * sizeof(double),
+                               blocks * summary_size(request->source->outputs) * sizeof(double),
                                launcher->host_summaries, 0, NULL, NULL);
     return fault_check(request->fault, code, "return its results");
 }
@@ -99,24 +99,31 @@ static size_t smaller(size_t a, uint64_t b)
     return a < b ? a : (size_t)b;
 }
 
+static size_t scratch_of_block(const struct launch_request *request)
+{
+    return request->kernel->group_size * request->source->scratch_bytes;
+}
+
 static void size_launches(struct launcher *launcher)
 {
     const struct launch_request *request = &launcher->request;
     const struct device *device = request->session->device;
-    size_t most = SUMMARY_BUFFER_BYTES / (summary_size(request->outputs) * sizeof(double));
+    size_t most = SUMMARY_BUFFER_BYTES / (summary_size(request->source->outputs) * sizeof(double));
     if (device->kind == DEVICE_CPU)
         most = smaller(most, (POCL_SMALL_GRID - 1) / request->kernel->group_size);
-    launcher->simulator.most_blocks = smaller(most, blocks_for(request->watch->paths));
+    if (request->source->scratch_bytes)
+        most = smaller(most, 1 + SCRATCH_BUFFER_BYTES / scratch_of_block(request));
+    launcher->simulator.most_blocks = smaller(most, request->rows * blocks_for(request->paths));
     launcher->simulator.fewest_blocks =
         smaller(launcher->simulator.most_blocks, device->compute_units);
 }
 
-/* With `contents` it is an input, and without them an output. */
+/* With `contents` it is an input, and without them the kernel's to write. */
 static cl_int pass_buffer(const struct launcher *launcher, cl_uint argument, cl_mem *buffer,
                           const void *contents, size_t size)
 {
     cl_int code = CL_SUCCESS;
-    cl_mem_flags flags = contents ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_WRITE_ONLY;
+    cl_mem_flags flags = contents ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
     *buffer =
         clCreateBuffer(launcher->request.session->context, flags, size, (void *)contents, &code);
     return code == CL_SUCCESS
@@ -124,32 +131,56 @@ static cl_int pass_buffer(const struct launcher *launcher, cl_uint argument, cl_
                : code;
 }
 
-static spl_status prepare(struct launcher *launcher)
+static cl_int pass_arguments(struct launcher *launcher, size_t summary_bytes)
 {
     const struct launch_request *request = &launcher->request;
-    size_launches(launcher);
-    size_t size = launcher->simulator.most_blocks * summary_size(request->outputs) * sizeof(double);
-    launcher->host_summaries = malloc(size);
-    if (!launcher->host_summaries)
-        return SPL_NO_MEMORY;
-
+    /* A buffer cannot be empty. */
+    size_t scratch_bytes =
+        launcher->simulator.most_blocks * scratch_of_block(request) + sizeof(double);
     cl_int code = pass_buffer(launcher, ARGUMENT_INPUTS, &launcher->inputs, request->inputs.values,
                               request->inputs.count * sizeof(double));
     if (code == CL_SUCCESS)
         code = pass_buffer(launcher, ARGUMENT_JUMPS, &launcher->jumps, request->streams->jumps,
                            sizeof request->streams->jumps);
     if (code == CL_SUCCESS)
-        code = pass_buffer(launcher, ARGUMENT_SUMMARIES, &launcher->summaries, NULL, size);
+        code = pass_buffer(launcher, ARGUMENT_SCRATCH, &launcher->scratch, NULL, scratch_bytes);
     if (code == CL_SUCCESS)
-        code = set_number(launcher, ARGUMENT_ORIGIN, request->streams->origin);
-    if (code != CL_SUCCESS || request->kernel->has_launched)
-        return fault_check(request->fault, code, "take its inputs");
+        code = pass_buffer(launcher, ARGUMENT_SUMMARIES, &launcher->summaries, NULL, summary_bytes);
+    return code == CL_SUCCESS ? set_number(launcher, ARGUMENT_ORIGIN, request->streams->origin)
+                              : code;
+}
 
-    /* PoCL generates code at the first launch, so make that an empty one. */
+static spl_status set_paths(const struct launcher *launcher, uint64_t paths)
+{
+    return fault_check(launcher->request.fault, set_number(launcher, ARGUMENT_PATHS, paths),
+                       "take its inputs");
+}
+
+/* PoCL generates code at the first launch, so make that an empty one. */
+static spl_status warm_up(struct launcher *launcher)
+{
     const double *ignored = NULL;
-    spl_status status = launch(&launcher->simulator, 0, 0, &ignored);
-    request->kernel->has_launched = status == SPL_OK;
+    spl_status status = set_paths(launcher, 0);
+    if (status == SPL_OK)
+        status = launch(&launcher->simulator, 0, 1, &ignored);
+    launcher->request.kernel->has_launched = status == SPL_OK;
     return status;
+}
+
+static spl_status prepare(struct launcher *launcher)
+{
+    const struct launch_request *request = &launcher->request;
+    size_launches(launcher);
+    size_t size =
+        launcher->simulator.most_blocks * summary_size(request->source->outputs) * sizeof(double);
+    launcher->host_summaries = malloc(size);
+    if (!launcher->host_summaries)
+        return SPL_NO_MEMORY;
+    spl_status status =
+        fault_check(request->fault, pass_arguments(launcher, size), "take its inputs");
+    if (status == SPL_OK && !request->kernel->has_launched)
+        status = warm_up(launcher);
+    return status == SPL_OK ? set_paths(launcher, request->paths) : status;
 }
 
 spl_status launcher_new(struct launch_request request, struct simulator **simulator)
@@ -157,8 +188,9 @@ spl_status launcher_new(struct launch_request request, struct simulator **simula
     struct launcher *launcher = calloc(1, sizeof *launcher);
     if (!launcher)
         return SPL_NO_MEMORY;
-    *launcher = (struct launcher){.simulator = {.outputs = request.outputs, .launch = launch},
-                                  .request = request};
+    *launcher = (struct launcher){
+        .simulator = {request.source->outputs, request.rows, request.paths, .launch = launch},
+        .request = request};
     spl_status status = prepare(launcher);
     if (status == SPL_OK)
         *simulator = &launcher->simulator;
@@ -172,8 +204,8 @@ void launcher_free(struct simulator *simulator)
     struct launcher *launcher = (struct launcher *)simulator;
     if (!launcher)
         return;
-    cl_mem buffers[] = {launcher->inputs, launcher->jumps, launcher->summaries};
-    for (size_t i = 0; i < 3; i++)
+    cl_mem buffers[] = {launcher->inputs, launcher->jumps, launcher->scratch, launcher->summaries};
+    for (size_t i = 0; i < sizeof buffers / sizeof(cl_mem); i++)
         if (buffers[i])
             clReleaseMemObject(buffers[i]);
     free(launcher->host_summaries);

@@ -9,7 +9,9 @@
 struct launch_request {
     const struct session *session;
     struct built_kernel *kernel;
-    size_t outputs;
+    const struct kernel_source *source;
+    size_t rows;
+    uint64_t paths; /* for each row */
     struct kernel_inputs inputs;
     const struct streams *streams;
     struct watch *watch;

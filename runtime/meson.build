@@ -8,7 +8,9 @@ kernel_functions = rng_kernel_sources + files(
   'kernel/maths.cl',
   'kernel/variates.cl',
   'kernel/grid.cl',
+  'kernel/tables.cl',
   'kernel/logic.cl',
+  'kernel/gather.cl',
   'kernel/moments.cl',
 )
 

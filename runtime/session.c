@@ -7,6 +7,7 @@
 
 /* PoCL keeps a whole group's private data on one thread's stack, and an overflow kills the host. */
 enum { GROUP_PRIVATE_BYTES = 256 << 10 };
+enum { GROUP_SCRATCH_BYTES = 16 << 20 };
 
 spl_status session_new(const struct device *device, struct session **session, struct fault *fault)
 {
@@ -62,7 +63,8 @@ static size_t group_size(const struct device *device, const struct kernel_source
 {
     size_t size =
         device->kind == DEVICE_CPU && source->lanes > 1 ? 1 : LARGEST_GROUP / source->lanes;
-    while (size > 1 && (size > largest || size * source->private_bytes > GROUP_PRIVATE_BYTES))
+    while (size > 1 && (size > largest || size * source->private_bytes > GROUP_PRIVATE_BYTES ||
+                        size * source->scratch_bytes > GROUP_SCRATCH_BYTES))
         size /= 2;
     return size;
 }

@@ -1,6 +1,6 @@
 /* libsplrt: compile SPL programs and estimate them by Monte Carlo, from C or C++.
  *
- * There are four handles:
+ * The main handles are:
  *
  *   spl_context   a device, the kernels built for it, and the last call's diagnostics
  *   spl_program   source text, parsed and type-checked
@@ -46,6 +46,8 @@ typedef struct spl_context spl_context;
 typedef struct spl_program spl_program;
 typedef struct spl_job spl_job;
 typedef struct spl_result spl_result;
+typedef struct spl_batch spl_batch;
+typedef struct spl_samples spl_samples;
 typedef struct spl_diagnostic spl_diagnostic;
 
 typedef enum spl_status {
@@ -230,7 +232,9 @@ SPL_API unsigned spl_names_line(const spl_names *names, size_t index);
 typedef enum spl_type {
     SPL_TYPE_NONE = 0, /* the index is past the end */
     SPL_TYPE_REAL = 1,
-    SPL_TYPE_BOOL = 2
+    SPL_TYPE_BOOL = 2,
+    SPL_TYPE_VECTOR = 3, /* of reals */
+    SPL_TYPE_MATRIX = 4
 } spl_type;
 
 /* `entry` names a definition; NULL means the program's expression, else `main`. */
@@ -243,13 +247,19 @@ SPL_API const char *spl_job_entry(const spl_job *job);
 SPL_API size_t spl_job_parameter_count(const spl_job *job);
 /* NULL past the end. */
 SPL_API const char *spl_job_parameter_name(const spl_job *job, size_t index);
-/* A parameter that may be of several types has its argument's, and is Real until it has one. */
+/* A parameter that may be of several types has its argument's, and until then the simplest that
+ * suits the entry. */
 SPL_API spl_type spl_job_parameter_type(const spl_job *job, size_t index);
 
 /* Arguments stay set until they are set again. A Bool parameter also takes the reals 0 and 1. */
 SPL_API spl_status spl_job_set_real(spl_job *job, const char *parameter, double value);
 SPL_API spl_status spl_job_set_bool(spl_job *job, const char *parameter, bool value);
-/* From a constant expression, such as "5%", "2027-03-31" or "True". */
+/* The values are copied, and a matrix's lie row after row. A new length may need a new kernel. */
+SPL_API spl_status spl_job_set_vector(spl_job *job, const char *parameter, const double *values,
+                                      size_t length);
+SPL_API spl_status spl_job_set_matrix(spl_job *job, const char *parameter, const double *values,
+                                      size_t rows, size_t columns);
+/* From a constant expression, such as "5%", "2027-03-31", "True" or "[100, 95]". */
 SPL_API spl_status spl_job_set_expression(spl_job *job, const char *parameter,
                                           const char *expression);
 
@@ -262,14 +272,20 @@ SPL_API spl_status spl_job_set_seed(spl_job *job, uint64_t seed);
 /* Paths for each work-item: 1, 2, 4, 8 or 16. The default, 0, is what suits the device. */
 SPL_API spl_status spl_job_set_lanes(spl_job *job, unsigned lanes);
 
+/* Makes the numbers written in the source inputs of the kernel, so that programs which differ only
+ * in them share a build. Lengths, constant indices and small whole exponents stay part of the
+ * kernel. The digits are the same; a run may be a little slower. The default is false. */
+SPL_API spl_status spl_job_set_numbers_as_inputs(spl_job *job, bool enabled);
+
 /* Called on the running thread, at the start and then at least ten times a second, except while
  * the driver compiles. Return false to cancel. It must not use the job or its context. */
 typedef bool spl_progress(void *data, uint64_t paths_done, uint64_t paths);
 /* NULL removes the callback. */
 SPL_API spl_status spl_job_set_progress(spl_job *job, spl_progress *callback, void *data);
 
-/* Counts the outputs without running anything. Afterwards the two functions below describe them,
- * until an argument changes its type. They return NULL and SPL_TYPE_NONE past the end. */
+/* Counts the outputs without running anything. Arguments that decide a length must be set.
+ * Afterwards the two functions below describe them, until the job is next listed, emitted, run or
+ * sampled. They return NULL and SPL_TYPE_NONE past the end. */
 SPL_API spl_status spl_job_list_outputs(spl_job *job, size_t *count);
 /* Such as "value", "value[0]" or "legs.fixed". */
 SPL_API const char *spl_job_output_name(const spl_job *job, size_t index);
@@ -280,7 +296,8 @@ typedef enum spl_listing {
     SPL_LISTING_IR = 1      /* the fused IR, whose format may change */
 } spl_listing;
 
-/* Arguments need not be set. The text lasts until the job's next spl_job_emit. */
+/* Only arguments that decide a length need be set. The text lasts until the job's next
+ * spl_job_emit. */
 SPL_API spl_status spl_job_emit(spl_job *job, spl_listing listing, const char **text);
 
 /* Simulates the paths. It always sets `*result`: NULL on failure, except that SPL_CANCELLED comes
@@ -294,6 +311,7 @@ SPL_API void spl_result_free(spl_result *result);
 /* Past the end, these return NULL or NaN. A Bool output counts as 0 or 1. */
 SPL_API size_t spl_result_output_count(const spl_result *result);
 SPL_API const char *spl_result_output_name(const spl_result *result, size_t index);
+SPL_API spl_type spl_result_output_type(const spl_result *result, size_t index);
 SPL_API double spl_result_mean(const spl_result *result, size_t index);
 /* The sample standard deviation of one path's output; 0 for a single path. */
 SPL_API double spl_result_stddev(const spl_result *result, size_t index);
@@ -317,6 +335,52 @@ SPL_API const char *spl_result_device(const spl_result *result);
 /* The run's time until its kernel was ready to launch, and the rest of it. */
 SPL_API double spl_result_compile_seconds(const spl_result *result);
 SPL_API double spl_result_run_seconds(const spl_result *result);
+
+/* ---- Batches ----
+ *
+ * A batch runs a job for many rows at once. Each row has its own grid, and gives the digits that it
+ * would give alone. Memory grows with the rows, so pass a very long table some thousands at a time.
+ */
+
+/* Gives a Real or Bool parameter a value for each row, until it is set again. The values are
+ * copied. A NaN fails its own row only. */
+SPL_API spl_status spl_job_set_column(spl_job *job, const char *parameter, const double *values,
+                                      size_t rows);
+
+/* All columns must have the same length. A row that fails does not fail the call. It always sets
+ * `*batch`: NULL on failure, except that SPL_CANCELLED comes with the rows so far, of which the
+ * last may be partial. Progress counts the paths of all rows. */
+SPL_API spl_status spl_job_run_batch(spl_job *job, spl_batch **batch);
+SPL_API void spl_batch_free(spl_batch *batch);
+
+SPL_API size_t spl_batch_rows(const spl_batch *batch);
+/* A row has a result or an error, or neither if it was never reached. Both belong to the batch.
+ * Rows may differ in their outputs if a column decides a length. A result's seconds are those of
+ * all the rows that shared its launches. */
+SPL_API const spl_result *spl_batch_result(const spl_batch *batch, size_t row);
+SPL_API const spl_diagnostic *spl_batch_error(const spl_batch *batch, size_t row);
+/* Writes one output's mean for each row; NaN where there is none. */
+SPL_API void spl_batch_means(const spl_batch *batch, size_t output, double *means);
+
+/* ---- Samples ---- */
+
+/* Simulates a run's first `paths` paths on the host, and keeps each one's outputs. Here the result
+ * may hold traces: each is read at `times`, which become fixed times, and may be infinite but not
+ * NaN. With no traces, `time_count` may be 0. A plain entry has one path. */
+SPL_API spl_status spl_job_sample(spl_job *job, const double *times, size_t time_count,
+                                  size_t paths, spl_samples **samples);
+SPL_API void spl_samples_free(spl_samples *samples);
+
+SPL_API bool spl_samples_are_random(const spl_samples *samples);
+SPL_API size_t spl_samples_paths(const spl_samples *samples);
+/* A trace gives an output for each time, in the order of `times` and all of one name. Past the end,
+ * these return NULL or NaN. */
+SPL_API size_t spl_samples_output_count(const spl_samples *samples);
+SPL_API const char *spl_samples_output_name(const spl_samples *samples, size_t index);
+/* NaN for an output that is not of a trace. */
+SPL_API double spl_samples_output_time(const spl_samples *samples, size_t index);
+/* A value for each path. */
+SPL_API const double *spl_samples_values(const spl_samples *samples, size_t index);
 
 #ifdef __cplusplus
 }

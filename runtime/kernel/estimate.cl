@@ -1,6 +1,14 @@
-/* The kernel: each work-group simulates one block of paths, and writes its summary. */
+/* The kernel: each work-group simulates one block of paths, and writes its summary. A run has one
+ * row of inputs or several, and each row has the same paths. */
 
-INLINE void SIMULATE(GLOBAL const double *inputs, bits path, real *outputs);
+#if PRIVATE_TALLIES
+#define TALLY __private
+#else
+#define TALLY GLOBAL
+#endif
+
+INLINE void SIMULATE(GLOBAL const double *inputs, GLOBAL real *scratch, bits path,
+                     TALLY real *outputs);
 
 INLINE double sum_of_lanes(real value)
 {
@@ -41,7 +49,8 @@ __constant ulong lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 1
 
 /* The local size is a power of two, up to LARGEST_GROUP. `jumps[i]` skips 2^i paths. */
 __kernel void estimate(__global const double *inputs, __global const ulong *jumps, ulong origin,
-                       ulong first_path, ulong path_count, __global double *summaries)
+                       ulong first_block, ulong paths, __global real *scratch,
+                       __global double *summaries)
 {
     __local struct moments shared[LARGEST_GROUP];
     __local uint failures[SUMMARY_HEADER];
@@ -52,26 +61,33 @@ __kernel void estimate(__global const double *inputs, __global const ulong *jump
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const ulong block_start = get_group_id(0) * (ulong)BLOCK_PATHS;
-    const uint block_size = min(path_count - block_start, (ulong)BLOCK_PATHS);
+    const ulong row_blocks = paths ? (paths - 1) / BLOCK_PATHS + 1 : 1;
+    const ulong block_number = first_block + get_group_id(0);
+    const ulong block_start = block_number % row_blocks * BLOCK_PATHS;
+    const uint block_size = min(paths - block_start, (ulong)BLOCK_PATHS);
+    inputs += (long)inputs[block_number / row_blocks];
+    scratch += get_global_id(0) * SCRATCH_REALS;
+
     const bits lanes = LOAD_LANES(lane_numbers);
     const bits stride_jump = (bits)(jumps[31 - clz(stride)]);
-    bits path = mwc64x_skip((bits)(origin), jumps, first_path + block_start + item * LANES + lanes);
+    bits path = mwc64x_skip((bits)(origin), jumps, block_start + item * LANES + lanes);
 
-    double count = 0, shifts[OUTPUTS];
-    real sums[OUTPUTS], squares[OUTPUTS];
-    for (int i = 0; i < OUTPUTS; i++) {
-        shifts[i] = 0;
-        sums[i] = squares[i] = 0;
-    }
+#if PRIVATE_TALLIES
+    real outputs[OUTPUTS], shifts[OUTPUTS], sums[OUTPUTS], squares[OUTPUTS];
+#else
+    GLOBAL real *outputs = scratch + SCRATCH_REALS - OUTPUTS, *shifts = outputs - OUTPUTS;
+    GLOBAL real *sums = shifts - OUTPUTS, *squares = sums - OUTPUTS;
+#endif
+    double count = 0;
+    for (int i = 0; i < OUTPUTS; i++)
+        shifts[i] = sums[i] = squares[i] = 0;
     for (uint place = item * LANES; place < block_size; place += stride) {
-        real outputs[OUTPUTS];
-        SIMULATE(inputs, path, outputs);
+        SIMULATE(inputs, scratch, path, outputs);
         path = mwc64x_jump(path, stride_jump);
 
         mask is_wanted = MASK(lanes < (ulong)(block_size - place)), failed = 0;
         for (int i = 0; i < OUTPUTS; i++) {
-            shifts[i] = count == 0 ? FIRST_LANE(outputs[i]) : shifts[i];
+            shifts[i] = count == 0 ? (real)(FIRST_LANE(outputs[i])) : shifts[i];
             real deviation = is_wanted ? outputs[i] - shifts[i] : (real)(0.0);
             sums[i] += deviation;
             squares[i] = fma(deviation, deviation, squares[i]);
@@ -85,7 +101,8 @@ __kernel void estimate(__global const double *inputs, __global const ulong *jump
 
     __global double *summary = summaries + get_group_id(0) * (SUMMARY_HEADER + 3 * OUTPUTS);
     for (int i = 0; i < OUTPUTS; i++) {
-        struct moments own = moments_of_sums(count, shifts[i], sum_of_lanes(sums[i]), sum_of_lanes(squares[i]));
+        struct moments own = moments_of_sums(count, FIRST_LANE(shifts[i]), sum_of_lanes(sums[i]),
+                                             sum_of_lanes(squares[i]));
         struct moments block = merge_group(shared, own);
         if (item == 0)
             ((__global struct moments *)(summary + SUMMARY_HEADER))[i] = block;

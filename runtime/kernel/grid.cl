@@ -13,11 +13,6 @@ INLINE int previous_point(int point)
     return point > 0 ? point - 1 : 0;
 }
 
-INLINE int later_point(int a, int b)
-{
-    return a > b ? a : b;
-}
-
 /* The last point not after `time`, or -1 if the time is off the grid or NaN. */
 INLINE int locate_time(GLOBAL const double *grid, double time)
 {

@@ -10,6 +10,7 @@
 #include "kernel/moments.cl"
 #include "mwc64x.cl"
 
+#include "kernel/tables.cl"
 #include "kernel/variates.cl"
 
 #endif

@@ -38,23 +38,23 @@ INLINE real indicator(mask condition)
     return choose_real(condition, (real)(1.0), (real)(0.0));
 }
 
-/* A read at the point -1, which is off the grid, has no value. */
-INLINE real on_grid_real(mask point, real value)
+INLINE mask holds(mask condition)
+{
+    return MASK(condition < 0);
+}
+
+INLINE real real_within(mask condition, real value)
+{
+    return condition < 0 ? value : (real)((double)NAN);
+}
+
+/* The point -1 is outside its grid or vector, and has no value. */
+INLINE real if_found_real(mask point, real value)
 {
     return point < 0 ? (real)((double)NAN) : value;
 }
 
-INLINE mask on_grid_bool(mask point, mask value)
+INLINE mask if_found_bool(mask point, mask value)
 {
     return point < 0 ? (mask)(NO_TRUTH) : value;
-}
-
-INLINE mask locate_times(GLOBAL const double *grid, real times)
-{
-    double each[LANES];
-    long points[LANES];
-    STORE_LANES(times, each);
-    for (int lane = 0; lane < LANES; lane++)
-        points[lane] = locate_time(grid, each[lane]);
-    return LOAD_LANES(points);
 }

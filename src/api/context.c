@@ -1,20 +1,8 @@
 /* Contexts: their lifetime, the frame of a call, and its diagnostics. */
-#include <fenv.h>
+
 #include <stdlib.h>
 
 #include "api/handles.h"
-
-/* A call sets the host's floating-point environment aside. Its rounding would change digits, and
- * its traps would turn a NaN into a signal. */
-struct hosted_context {
-    spl_context context;
-    fenv_t host_environment;
-};
-
-static fenv_t *host_environment(spl_context *context)
-{
-    return &((struct hosted_context *)context)->host_environment;
-}
 
 const char *spl_version(void)
 {
@@ -51,10 +39,9 @@ spl_status spl_context_new(spl_context **context)
 {
     if (!context)
         return SPL_BAD_CALL;
-    struct hosted_context *hosted = calloc(1, sizeof *hosted);
-    if (!hosted)
+    spl_context *made = calloc(1, sizeof *made);
+    if (!made)
         return SPL_NO_MEMORY;
-    spl_context *made = &hosted->context;
     made->references = 1;
     made->work.diagnostics = &made->diagnostics;
     *context = made;
@@ -75,7 +62,7 @@ bool context_enter(spl_context *context)
     if (!context || context->is_busy)
         return false;
     context->is_busy = true;
-    fegetenv(host_environment(context));
+    fegetenv(&context->host_environment);
     fesetenv(FE_DFL_ENV);
     context->work.status = SPL_OK;
     diagnostics_clear(&context->diagnostics);
@@ -85,7 +72,8 @@ bool context_enter(spl_context *context)
 spl_status context_leave(spl_context *context)
 {
     arena_free(work_take_arena(&context->work));
-    fesetenv(host_environment(context));
+    arena_free(work_take_kept(&context->work));
+    fesetenv(&context->host_environment);
     context->is_busy = false;
     return context->work.status;
 }

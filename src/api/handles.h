@@ -2,6 +2,7 @@
 #ifndef SPL_API_HANDLES_H
 #define SPL_API_HANDLES_H
 
+#include <fenv.h>
 #include <stdatomic.h>
 
 #include "base/diagnostic.h"
@@ -13,6 +14,9 @@ struct spl_context {
     struct work work;
     struct diagnostics diagnostics;
     bool is_busy;
+    /* A call sets this aside: its rounding would change digits, and its traps would make a NaN a
+     * signal. */
+    fenv_t host_environment;
 
     struct device_list devices;
     bool has_listed;
@@ -27,10 +31,11 @@ struct spl_program {
     const struct program *program;
 };
 
-struct argument {
-    bool is_set;
-    enum element element;
-    double number;
+/* What a job keeps for a parameter, beside its argument. */
+struct argument_memory {
+    double
+        *table; /* from malloc: a count, and then the numbers of a vector, a matrix or a column */
+    bool is_column;
 };
 
 struct spl_job {
@@ -39,20 +44,27 @@ struct spl_job {
     spl_program *program;
     const struct entry *entry;
     struct argument *arguments;
+    struct argument_memory *memory;
 
     uint64_t paths, seed;
     double dt;
     unsigned lanes;
+    bool numbers_are_inputs;
     spl_progress *progress;
     void *progress_data;
 
     struct arena plan_arena, listing_arena;
-    const struct plan *plan; /* NULL until needed, and again when an argument changes its type */
+    const struct plan *plan; /* the last one made; see job_plan */
 };
 
 static inline spl_context *context_of(const spl_job *job)
 {
     return job ? job->context : NULL;
+}
+
+static inline spl_type type_of_output(struct output output)
+{
+    return output.type == IR_BOOL ? SPL_TYPE_BOOL : SPL_TYPE_REAL;
 }
 
 /* Returns false if the context is NULL or already in a call. */
@@ -79,11 +91,15 @@ void require_success(struct work *work, spl_status status, const struct fault *f
 /* The device to run on, which is chosen now if it has not been. */
 const struct device *context_device(spl_context *context);
 
-/* Compiles the entry if it has to, so it must come first in a call: it takes the call's arena. */
-const struct plan *job_plan(spl_job *job);
+/* The plan for these arguments, which is the last one if that fits. It lasts until the next. */
+const struct plan *job_plan(spl_job *job, const struct argument *arguments, size_t sample_times);
 
-/* "`call` takes s, k". */
-const char *job_parameters_hint(const spl_job *job);
+/* Fails unless every parameter has an argument, or with `may_have_columns` a column. */
+void job_require_arguments(const spl_job *job, bool may_have_columns);
+
+/* The number as the argument of a parameter; it fails if the parameter cannot take it. */
+struct argument job_scalar_argument(const spl_job *job, size_t index, enum element element,
+                                    double number);
 
 /* The kernel of the job's plan, with the lanes that the job or its device asks for. */
 struct kernel_source job_kernel(spl_job *job);

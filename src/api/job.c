@@ -1,4 +1,6 @@
 /* Jobs: finding an entry, compiling it, and describing it. */
+#include <stdlib.h>
+
 #include "api/handles.h"
 #include "opencl/emit.h"
 
@@ -52,13 +54,17 @@ static void make_job(spl_context *context, const spl_program *program, const cha
         .program = (spl_program *)program, /* only its count of references changes */
         .entry = entry,
         .arguments = NEW_ARRAY(work, struct argument, entry->parameters.count),
+        .memory = NEW_ARRAY(work, struct argument_memory, entry->parameters.count),
         .paths = DEFAULT_PATHS,
         .seed = DEFAULT_SEED,
         .dt = 1.0 / DEFAULT_STEPS_A_YEAR,
     };
-    for (size_t i = 0; i < entry->parameters.count; i++)
-        job->arguments[i].element =
-            entry->parameters.items[i].element == ELEMENT_BOOL ? ELEMENT_BOOL : ELEMENT_REAL;
+    for (size_t i = 0; i < entry->parameters.count; i++) {
+        const struct parameter *parameter = &entry->parameters.items[i];
+        job->arguments[i].shape =
+            (struct shape){parameter->element == ELEMENT_BOOL ? ELEMENT_BOOL : ELEMENT_REAL,
+                           .depth = parameter->usual_depth};
+    }
 
     job->arena = work_take_arena(work);
     context->references++;
@@ -76,6 +82,8 @@ void spl_job_free(spl_job *job)
 {
     if (!job)
         return;
+    for (size_t i = 0; i < job->entry->parameters.count; i++)
+        free(job->memory[i].table);
     spl_context_free(job->context);
     spl_program_free(job->program);
     arena_free(job->plan_arena);
@@ -88,24 +96,44 @@ const char *spl_job_entry(const spl_job *job)
     return job ? job->entry->definition->name : NULL;
 }
 
-const struct plan *job_plan(spl_job *job)
+struct planning {
+    spl_job *job;
+    const struct argument *arguments;
+    struct lower_options options;
+};
+
+static void make_plan(struct work *work, void *data)
 {
-    struct work *work = &job->context->work;
-    if (job->plan)
-        return job->plan;
-    enum element *elements = NEW_ARRAY(work, enum element, job->entry->parameters.count);
-    for (size_t i = 0; i < job->entry->parameters.count; i++)
-        elements[i] = job->arguments[i].element;
-    job->plan = plan_new(work, job->entry, elements, OPTIMISE_FULLY);
+    const struct planning *planning = data;
+    spl_job *job = planning->job;
+    job->plan = plan_new(work, job->entry, planning->arguments, planning->options, OPTIMISE_FULLY);
     arena_free(job->plan_arena);
     job->plan_arena = work_take_arena(work);
+}
+
+const struct plan *job_plan(spl_job *job, const struct argument *arguments, size_t sample_times)
+{
+    struct work *work = &job->context->work;
+    const struct plan *last = job->plan;
+    for (size_t i = 0; i < job->entry->parameters.count; i++)
+        if (!arguments[i].is_set && arguments[i].shape.depth)
+            fail(work, ERROR_ARGUMENT, NO_SPAN, NULL,
+                 "missing argument: `%s`, whose length is needed", spl_job_parameter_name(job, i));
+    if (last && last->options.sample_times == sample_times &&
+        last->options.numbers_are_inputs == job->numbers_are_inputs &&
+        plan_fits(work, last, arguments))
+        return last;
+    work_briefly(work, make_plan,
+                 &(struct planning){job,
+                                    arguments,
+                                    {sample_times, .numbers_are_inputs = job->numbers_are_inputs}});
     return job->plan;
 }
 
 static void count_outputs(spl_job *job, size_t *count)
 {
     require_pointers(&job->context->work, count);
-    *count = job_plan(job)->lowered.output_names.count;
+    *count = job_plan(job, job->arguments, 0)->lowered.outputs.count;
 }
 
 spl_status spl_job_list_outputs(spl_job *job, size_t *count)
@@ -115,15 +143,14 @@ spl_status spl_job_list_outputs(spl_job *job, size_t *count)
 
 const char *spl_job_output_name(const spl_job *job, size_t index)
 {
-    bool exists = job && job->plan && index < job->plan->lowered.output_names.count;
-    return exists ? job->plan->lowered.output_names.items[index] : NULL;
+    bool exists = job && job->plan && index < job->plan->lowered.outputs.count;
+    return exists ? job->plan->lowered.outputs.items[index].name : NULL;
 }
 
 spl_type spl_job_output_type(const spl_job *job, size_t index)
 {
-    if (!spl_job_output_name(job, index))
-        return SPL_TYPE_NONE;
-    return job->plan->lowered.output_types.items[index] == IR_BOOL ? SPL_TYPE_BOOL : SPL_TYPE_REAL;
+    return spl_job_output_name(job, index) ? type_of_output(job->plan->lowered.outputs.items[index])
+                                           : SPL_TYPE_NONE;
 }
 
 struct kernel_source job_kernel(spl_job *job)
@@ -133,7 +160,7 @@ struct kernel_source job_kernel(spl_job *job)
         .path = plan->path,
         .varying = plan->varying,
         .entry_name = spl_job_entry(job),
-        .output_names = plan->lowered.output_names.items,
+        .outputs = plan->lowered.outputs.items,
         .lanes = job->lanes ? job->lanes : device_lanes(context_device(job->context)),
     };
     return emit_kernel(&job->context->work, request);
@@ -143,7 +170,7 @@ static void emit(spl_job *job, spl_listing listing, const char **text)
 {
     struct work *work = &job->context->work;
     require_pointers(work, text);
-    const struct plan *plan = job_plan(job);
+    const struct plan *plan = job_plan(job, job->arguments, 0);
     if (listing == SPL_LISTING_OPENCL)
         *text = job_kernel(job).text;
     else if (listing == SPL_LISTING_IR)

@@ -1,4 +1,6 @@
 compiler_sources += files(
+  'arguments.c',
+  'batch.c',
   'context.c',
   'device.c',
   'job.c',
@@ -6,5 +8,6 @@ compiler_sources += files(
   'program.c',
   'result.c',
   'run.c',
+  'samples.c',
   'settings.c',
 )

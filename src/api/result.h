@@ -1,25 +1,34 @@
-/* The estimates of one run. */
+/* The estimates of one run, or of one row of a batch. */
 #ifndef SPL_API_RESULT_H
 #define SPL_API_RESULT_H
 
 #include "api/handles.h"
 #include "estimate.h"
 
-struct spl_result {
-    bool is_random, is_partial;
-    uint64_t paths, steps, seed;
+/* What the rows of one run have in common. */
+struct result_header {
+    bool is_random;
+    uint64_t seed;
     double dt, compile_seconds, run_seconds;
     const char *device;
     size_t output_count;
+    struct output *outputs;
+};
+
+struct spl_result {
+    struct arena arena; /* empty for a row, which its batch owns */
+    const struct result_header *header;
+    bool is_partial;
+    uint64_t paths, steps;
     struct result_output {
-        const char *name;
         double mean, stddev;
     } outputs[];
 };
 
-/* Copies `head`, and adds the outputs. The result is one block from malloc, its strings included.
- */
-spl_result *result_new(struct work *work, const spl_result *head, const char *const *names,
-                       const struct moments *moments);
+/* These three allocate in `work->kept`. */
+struct output *keep_outputs(struct work *work, const struct lowered *lowered);
+struct result_header *result_header_new(const spl_job *job, const struct device *device);
+spl_result *result_new(struct work *work, const struct result_header *header,
+                       const struct estimate *estimate);
 
 #endif

@@ -1,5 +1,5 @@
-/* Running a job: this is where the compiler's plan meets the runtime. */
-#include "api/result.h"
+#include "api/run.h"
+
 #include "clock.h"
 #include "driver.h"
 #include "launcher.h"
@@ -7,92 +7,118 @@
 #include "plan/failure.h"
 #include "plan/reference.h"
 
-struct run {
-    spl_job *job;
-    struct work *work;
-    const struct binding *binding;
-    struct streams streams;
-    struct watch watch;
+struct run run_begin(spl_job *job)
+{
+    struct run run = {.job = job,
+                      .work = &job->context->work,
+                      .watch = {job->progress, .data = job->progress_data},
+                      .started_at = clock_seconds()};
+    streams_seed(&run.streams, job->seed);
+    return run;
+}
+
+uint64_t run_paths(const struct run *run)
+{
+    return run->job->plan->is_random ? run->job->paths : 1;
+}
+
+struct binding *run_bind(struct run *run, const struct plan *plan, const union ir_cell *parameters)
+{
+    struct ir_environment environment = {
+        .parameters = parameters, .should_stop = watch_should_stop, .data = &run->watch};
+    return plan_bind(run->work, plan, environment, run->job->dt);
+}
+
+static spl_status estimate_rows(struct run *run, struct simulator *simulator)
+{
+    double ready_at = clock_seconds();
+    spl_status status = estimate_run(simulator, &run->watch, run->estimates);
+    run->header->compile_seconds = ready_at - run->started_at;
+    run->started_at = clock_seconds();
+    run->header->run_seconds = run->started_at - ready_at;
+    return status;
+}
+
+static struct session *open_session(spl_context *context, const struct device *device)
+{
     struct fault fault;
-    struct estimate estimate;
-    double ready_at;
-};
-
-static const double *argument_values(const spl_job *job)
-{
-    struct work *work = &job->context->work;
-    size_t count = spl_job_parameter_count(job), missing = 0;
-    double *values = NEW_ARRAY(work, double, count);
-    struct text names = {.work = work};
-    for (size_t i = 0; i < count; i++) {
-        values[i] = job->arguments[i].number;
-        if (!job->arguments[i].is_set)
-            text_add(&names, "%s`%s`", missing++ ? ", " : "", spl_job_parameter_name(job, i));
-    }
-    if (missing)
-        fail(work, ERROR_ARGUMENT, NO_SPAN, job_parameters_hint(job), "missing argument%s: %s",
-             text_plural(missing), names.bytes);
-    return values;
-}
-
-static spl_status simulate(struct run *run, struct simulator *simulator)
-{
-    run->ready_at = clock_seconds();
-    return estimate_run(simulator, &run->watch, &run->estimate);
-}
-
-static struct session *open_session(struct run *run, const struct device *device)
-{
-    spl_context *context = run->job->context;
-    require_success(run->work, driver_claim(&run->fault), &run->fault);
+    require_success(&context->work, driver_claim(&fault), &fault);
     if (context->session && context->session->device != device) {
         session_free(context->session);
         context->session = NULL;
     }
     if (!context->session)
-        require_success(run->work, session_new(device, &context->session, &run->fault),
-                        &run->fault);
+        require_success(&context->work, session_new(device, &context->session, &fault), &fault);
     return context->session;
 }
 
-static spl_status simulate_on_device(struct run *run, const struct device *device)
+static spl_status simulate_on_device(struct run *run, const struct device *device, size_t rows,
+                                     struct fault *fault)
 {
+    spl_context *context = run->job->context;
+    const union ir_cell **inputs = NEW_ARRAY(run->work, const union ir_cell *, rows);
+    for (size_t row = 0; row < rows; row++)
+        inputs[row] = run->bindings[row]->inputs;
     struct kernel_source source = job_kernel(run->job);
-    struct session *session = open_session(run, device);
+    struct session *session = open_session(context, device);
     struct launch_request request = {
         .session = session,
-        .outputs = source.outputs,
-        .inputs = emit_inputs(run->work, run->binding->plan->path, run->binding->inputs),
+        .source = &source,
+        .rows = rows,
+        .paths = run_paths(run),
+        .inputs = emit_inputs(run->work, run->job->plan->path, inputs, rows),
         .streams = &run->streams,
         .watch = &run->watch,
-        .fault = &run->fault,
+        .fault = fault,
     };
     /* Nothing may escape from here on, as the launcher holds OpenCL objects. */
     struct simulator *launcher = NULL;
-    spl_status status =
-        session_kernel(session, &source, &request.kernel, &run->job->context->builds, &run->fault);
+    spl_status status = session_kernel(session, &source, &request.kernel, &context->builds, fault);
     if (status == SPL_OK)
         status = launcher_new(request, &launcher);
     if (status == SPL_OK)
-        status = simulate(run, launcher);
+        status = estimate_rows(run, launcher);
     launcher_free(launcher);
     return status;
 }
 
-static void check_estimate(struct run *run)
+bool run_simulate(struct run *run, const struct binding *const *bindings, size_t rows)
 {
-    const struct plan *plan = run->binding->plan;
-    if (run->estimate.failures)
-        fail_no_value(run->work, run->binding, &run->streams, &run->estimate, run->watch.paths);
+    const struct plan *plan = run->job->plan;
+    const struct device *device =
+        plan->is_random ? context_device(run->job->context) : device_reference();
+    run->bindings = bindings;
+    run->header = result_header_new(run->job, device);
+    run->estimates = NEW_ARRAY(run->work, struct estimate, rows);
+    for (size_t row = 0; row < rows; row++)
+        run->estimates[row].outputs =
+            NEW_ARRAY(run->work, struct moments, plan->lowered.outputs.count);
+
+    struct fault fault = {0};
+    spl_status status = device->kind == DEVICE_REFERENCE
+                            ? estimate_rows(run, reference_new(run->work, bindings, rows,
+                                                               &run->streams, run_paths(run)))
+                            : simulate_on_device(run, device, rows, &fault);
+    if (status != SPL_CANCELLED)
+        require_success(run->work, status, &fault);
+    return status == SPL_OK;
+}
+
+static void check_estimate(struct run *run, size_t row)
+{
+    const struct plan *plan = run->job->plan;
+    const struct estimate *estimate = &run->estimates[row];
+    if (estimate->failures)
+        fail_no_value(run->work, run->bindings[row], &run->streams, estimate, run_paths(run));
 
     bool is_all_zero = true;
-    for (size_t i = 0; i < plan->lowered.output_names.count; i++) {
-        struct moments moments = run->estimate.outputs[i];
+    for (size_t i = 0; i < plan->lowered.outputs.count; i++) {
+        struct moments moments = estimate->outputs[i];
         if (!isfinite(moments.mean) || !isfinite(moments.squares))
             fail(run->work, ERROR_NO_VALUE, plan->entry->definition->span,
                  "scale it down, or take its logarithm",
                  "`%s` is so large that its variance is infinite in double precision",
-                 plan->lowered.output_names.items[i]);
+                 plan->lowered.outputs.items[i].name);
         is_all_zero = is_all_zero && moments.mean == 0 && moments.squares == 0;
     }
     if (is_all_zero && plan->is_random)
@@ -102,47 +128,31 @@ static void check_estimate(struct run *run)
                "the result was zero on every path");
 }
 
+spl_result *run_result(struct run *run, size_t row)
+{
+    check_estimate(run, row);
+    spl_result *result = result_new(run->work, run->header, &run->estimates[row]);
+    result->is_partial = result->paths < run_paths(run);
+    result->steps = run->bindings[row]->steps;
+    return result;
+}
+
 static void run_job(spl_job *job, spl_result **result)
 {
-    struct work *work = &job->context->work;
-    require_pointers(work, result);
-    double start = clock_seconds();
-    const struct plan *plan = job_plan(job);
-    size_t outputs = plan->lowered.output_names.count;
-    struct run run = {
-        .job = job,
-        .work = work,
-        .watch = {job->progress, job->progress_data, .paths = plan->is_random ? job->paths : 1},
-        .estimate = {.outputs = NEW_ARRAY(work, struct moments, outputs)},
-    };
-    struct ir_environment environment = {
-        .parameters = argument_values(job), .should_stop = watch_should_stop, .data = &run.watch};
-    run.binding = plan_bind(work, plan, environment, job->dt);
-    streams_seed(&run.streams, job->seed);
-
-    const struct device *device =
-        plan->is_random ? context_device(job->context) : device_reference();
-    spl_status status = device->kind == DEVICE_REFERENCE
-                            ? simulate(&run, reference_new(work, run.binding, &run.streams))
-                            : simulate_on_device(&run, device);
-    if (status != SPL_CANCELLED || !run.estimate.paths)
-        require_success(work, status, &run.fault);
-    check_estimate(&run);
-
-    spl_result head = {
-        .is_random = plan->is_random,
-        .is_partial = status == SPL_CANCELLED,
-        .paths = run.estimate.paths,
-        .steps = run.binding->steps,
-        .seed = job->seed,
-        .dt = job->dt,
-        .compile_seconds = run.ready_at - start,
-        .run_seconds = clock_seconds() - run.ready_at,
-        .device = device->name,
-        .output_count = outputs,
-    };
-    *result = result_new(work, &head, plan->lowered.output_names.items, run.estimate.outputs);
-    work->status = status;
+    struct run run = run_begin(job);
+    require_pointers(run.work, result);
+    job_require_arguments(job, false);
+    const struct plan *plan = job_plan(job, job->arguments, 0);
+    run.watch.paths = run_paths(&run);
+    const struct binding *binding =
+        run_bind(&run, plan, plan_parameters(run.work, job->entry, job->arguments));
+    bool is_done = run_simulate(&run, &binding, 1);
+    if (run.estimates->paths) {
+        *result = run_result(&run, 0);
+        (*result)->arena = work_take_kept(run.work);
+    }
+    if (!is_done)
+        work_stop(run.work, SPL_CANCELLED);
 }
 
 spl_status spl_job_run(spl_job *job, spl_result **result)

@@ -15,7 +15,13 @@ enum {
     LIMIT_LOOP_DEPTH = 32,
     LIMIT_TRACE_CHAIN = 1000,
     LIMIT_IR_NODES = 250000,
-    LIMIT_OUTPUTS = 1000,
+    LIMIT_OUTPUTS = 20000,
+    LIMIT_VECTOR_LENGTH = 1000000,
+    LIMIT_TABLE_NUMBERS = 16000000,
+    /* In all the tables of one path. */
+    LIMIT_PATH_NUMBERS = 2000000,
+    /* To work out a length or an argument, which happens before a run can be cancelled. */
+    LIMIT_CONSTANT_OPERATIONS = 200000000,
     LIMIT_GRID_STEPS = 10000000,
 };
 

@@ -54,6 +54,7 @@ static void add(struct work *work, enum diagnostic_kind kind, struct span span, 
                 const char *message)
 {
     struct spl_diagnostic made = {
+        .kind = kind,
         .severity = kinds[kind].severity,
         .code = kinds[kind].code,
         .message = keep_string(work, message),

@@ -14,7 +14,7 @@
     X(ERROR_NAME, "name", SPL_ERROR, SPL_PROGRAM_ERROR) \
     X(ERROR_RECURSION, "recursion", SPL_ERROR, SPL_PROGRAM_ERROR) \
     X(ERROR_TYPE, "type", SPL_ERROR, SPL_PROGRAM_ERROR) \
-    X(ERROR_UNSUPPORTED, "unsupported", SPL_ERROR, SPL_PROGRAM_ERROR) \
+    X(ERROR_LENGTH, "length", SPL_ERROR, SPL_PROGRAM_ERROR) \
     X(ERROR_LIMIT, "limit", SPL_ERROR, SPL_PROGRAM_ERROR) \
     X(ERROR_ARGUMENT, "argument", SPL_ERROR, SPL_BAD_ARGUMENT) \
     X(ERROR_NO_VALUE, "no-value", SPL_ERROR, SPL_NO_VALUE) \
@@ -34,6 +34,7 @@ enum diagnostic_kind {
 /* Absent parts are empty strings and zeros. */
 struct spl_diagnostic {
     struct spl_diagnostic *next;
+    enum diagnostic_kind kind;
     spl_severity severity;
     struct position position;
     const char *code, *message, *hint, *file, *excerpt, *text;

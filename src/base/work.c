@@ -24,6 +24,45 @@ struct arena work_take_arena(struct work *work)
     return taken;
 }
 
+spl_status work_try(struct work *work, struct diagnostics *diagnostics, work_step *step, void *data)
+{
+    const struct work outer = *work;
+    work->diagnostics = diagnostics;
+    work->status = SPL_OK;
+    if (setjmp(work->escape) == 0)
+        step(work, data);
+    spl_status status = work->status;
+    memcpy(work->escape, outer.escape, sizeof work->escape);
+    work->diagnostics = outer.diagnostics;
+    work->status = outer.status;
+    return status;
+}
+
+void work_briefly(struct work *work, work_step *step, void *data)
+{
+    struct arena lasting = work_take_arena(work);
+    spl_status status = work_try(work, work->diagnostics, step, data);
+    arena_free(work->arena);
+    work->arena = lasting;
+    if (status != SPL_OK)
+        work_stop(work, status);
+}
+
+void *work_keep(struct work *work, const void *bytes, size_t size)
+{
+    void *memory = arena_allocate(&work->kept, size);
+    if (!memory)
+        work_stop(work, SPL_NO_MEMORY);
+    return bytes ? memcpy(memory, bytes, size) : memory;
+}
+
+struct arena work_take_kept(struct work *work)
+{
+    struct arena taken = work->kept;
+    work->kept = (struct arena){0};
+    return taken;
+}
+
 /* The capacity sits just before the items, which keeps an empty list at two words. */
 void *work_grow(struct work *work, void *items, size_t count, size_t size)
 {

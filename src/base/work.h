@@ -14,6 +14,7 @@
 
 struct work {
     struct arena arena;
+    struct arena kept; /* for a small result that is to outlive a long computation */
     struct diagnostics *diagnostics;
     spl_status status;
     jmp_buf escape;
@@ -25,6 +26,19 @@ __attribute__((returns_nonnull)) void *work_allocate(struct work *work, size_t c
 
 /* Hands over all memory allocated so far, for results that outlive the call. */
 struct arena work_take_arena(struct work *work);
+
+typedef void work_step(struct work *work, void *data);
+
+/* Runs `step`, and returns its status if it stops. Its diagnostics go to `diagnostics`. */
+spl_status work_try(struct work *work, struct diagnostics *diagnostics, work_step *step,
+                    void *data);
+
+/* Runs `step`, and then frees all that it allocated. */
+void work_briefly(struct work *work, work_step *step, void *data);
+
+/* Copies into `work->kept`. `bytes` may be NULL, for zeros. */
+__attribute__((returns_nonnull)) void *work_keep(struct work *work, const void *bytes, size_t size);
+struct arena work_take_kept(struct work *work);
 
 /* Returns `items` with room for one more than `count`. For PUSH. */
 __attribute__((returns_nonnull)) void *work_grow(struct work *work, void *items, size_t count,

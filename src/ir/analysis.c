@@ -1,22 +1,5 @@
 #include "ir/analysis.h"
 
-unsigned ir_sources(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES])
-{
-    unsigned count = 0;
-    for (; count < ir_arity(node); count++)
-        sources[count] = node->operands[count];
-    const struct ir_variable *variable = ir_variable_of(node);
-    if (variable) {
-        sources[count++] = variable->initial;
-        sources[count++] = variable->next;
-    }
-    if (node->loop && node->loop->begin) {
-        sources[count++] = node->loop->begin;
-        sources[count++] = node->loop->end;
-    }
-    return count;
-}
-
 struct ir_liveness ir_find_live(struct work *work, const struct ir_graph *graph, ir_node_list roots,
                                 const bool *given)
 {
@@ -66,7 +49,7 @@ bool *ir_find_varying(struct work *work, const struct ir_graph *graph)
 {
     bool *varying = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++)
-        varying[id] = graph->nodes.items[id]->op == IR_PATH;
+        varying[id] = ir_is_lane_source(graph->nodes.items[id]);
     ir_spread(graph, varying);
     return varying;
 }

@@ -16,11 +16,12 @@ struct ir_liveness ir_find_live(struct work *work, const struct ir_graph *graph,
 /* Extends the marks to every node that depends on a marked one. */
 void ir_spread(const struct ir_graph *graph, bool *marks);
 
-/* The nodes that differ from path to path. */
-bool *ir_find_varying(struct work *work, const struct ir_graph *graph);
+static inline bool ir_is_lane_source(const struct ir_node *node)
+{
+    return node->op == IR_PATH || node->op == IR_COLUMN;
+}
 
-/* Lists the nodes that a node's value is directly made from, and returns their count. */
-enum { IR_MOST_SOURCES = IR_MOST_OPERANDS + 4 };
-unsigned ir_sources(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES]);
+/* The nodes that differ from lane to lane. */
+bool *ir_find_varying(struct work *work, const struct ir_graph *graph);
 
 #endif

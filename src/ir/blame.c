@@ -9,10 +9,25 @@ struct tracer {
     struct ir_birth **of_variables;
 };
 
+/* A table counts as NaN if any element is, and keeps the birth of only one of them. */
 static double number_of(const struct tracer *tracer, const struct ir_node *node)
 {
-    bool is_number = node->type != IR_GENERATOR && node->type != IR_TABLE;
-    return is_number ? tracer->machine->cells[node->id]->number : 0;
+    const union ir_cell *cell = tracer->machine->cells[node->id];
+    if (node->type == IR_GENERATOR)
+        return 0;
+    if (node->op == IR_PARAMETER || node->op == IR_CHOLESKY)
+        for (size_t i = 0; i < node->size; i++)
+            if (!isfinite(cell->table[i]))
+                return cell->table[i];
+    const struct ir_birth *birth = &tracer->of_nodes[node->id];
+    return node->size || node->type == IR_LIST ? (birth->node ? birth->value : 0) : cell->number;
+}
+
+static struct ir_birth worse(struct ir_birth first, struct ir_birth second)
+{
+    bool is_second_worse =
+        second.node && (!first.node || (isinf(first.value) && !isinf(second.value)));
+    return is_second_worse ? second : first;
 }
 
 /* The operand that the node's bad value came from, or NULL if it was born here. */
@@ -24,8 +39,13 @@ static const struct ir_node *carrier(const struct tracer *tracer, const struct i
         double condition = number_of(tracer, operands[0]);
         return operands[isnan(condition) ? 0 : condition != 0 ? 1 : 2];
     }
-    if (node->op == IR_ON_GRID)
+    if (node->op == IR_IF_FOUND)
         return operands[number_of(tracer, operands[0]) < 0 ? 0 : 1];
+    if (node->op == IR_LOOKUP)
+        return operands[0];
+    /* A condition that is NaN means that the parameter is. */
+    if (node->op == IR_WITHIN && !isnan(number_of(tracer, operands[0])))
+        return NULL;
     for (unsigned i = 0; i < ir_arity(node); i++) {
         double operand = number_of(tracer, operands[i]);
         if (isinf(value) ? isinf(operand) : isnan(operand))
@@ -37,7 +57,9 @@ static const struct ir_node *carrier(const struct tracer *tracer, const struct i
 static double time_of(const struct tracer *tracer, const struct ir_node *node)
 {
     const struct ir_loop *loop = node->scope.innermost;
-    if (!loop || loop->kind != IR_LOOP_WALK)
+    while (loop && (loop->kind != IR_LOOP_WALK || loop->length))
+        loop = loop->scope.innermost;
+    if (!loop)
         return NAN;
     return tracer->machine->environment->grids[loop->grid][tracer->machine->points[loop->id]];
 }
@@ -50,9 +72,16 @@ static void computed(struct ir_observer *observer, const struct ir_node *node)
         *birth = tracer->of_variables[node->loop->id][node->index];
         return;
     }
-    double value = number_of(tracer, node);
     birth->node = NULL;
-    if (isfinite(value) && !(node->op == IR_LOCATE && value < 0))
+    if (node->op == IR_ITEM || node->op == IR_PACK || node->op == IR_SORT) {
+        for (unsigned i = 0; i < ir_arity(node); i++)
+            *birth = worse(*birth, tracer->of_nodes[node->operands[i]->id]);
+        return;
+    }
+    double value = number_of(tracer, node);
+    if ((node->op == IR_LOCATE || node->op == IR_INDEX) && value < 0)
+        value = NAN;
+    if (isfinite(value) && !(node->op == IR_PICK && node->size))
         return;
 
     const struct ir_node *source = carrier(tracer, node, value);
@@ -69,7 +98,9 @@ static void assigned(struct ir_observer *observer, const struct ir_loop *loop, s
                      const struct ir_node *value)
 {
     struct tracer *tracer = (struct tracer *)observer;
-    tracer->of_variables[loop->id][variable] = tracer->of_nodes[value->id];
+    struct ir_birth *birth = &tracer->of_variables[loop->id][variable];
+    bool is_added = loop->variables.items[variable].collects && value->op != IR_BLANK;
+    *birth = is_added ? worse(*birth, tracer->of_nodes[value->id]) : tracer->of_nodes[value->id];
 }
 
 bool ir_find_blame(struct work *work, const struct ir_schedule *schedule,
@@ -93,11 +124,16 @@ bool ir_find_blame(struct work *work, const struct ir_schedule *schedule,
     if (!ir_machine_run(machine))
         return false;
 
+    size_t output = 0;
     for (size_t i = 0; i < schedule->results.count; i++) {
-        *blame = (struct ir_blame){i, ir_machine_result(machine, i)->number,
-                                   tracer->of_nodes[schedule->results.items[i]->id]};
-        if (blame->birth.node)
-            return true;
+        const struct ir_node *result = schedule->results.items[i];
+        const union ir_cell *cell = ir_machine_result(machine, i);
+        for (size_t j = 0; j < ir_width(result); j++) {
+            *blame = (struct ir_blame){output++, result->size ? cell->table[j] : cell->number,
+                                       tracer->of_nodes[result->id]};
+            if (blame->birth.node && !isfinite(blame->value))
+                return true;
+        }
     }
     return false;
 }

@@ -17,8 +17,8 @@ struct ir_blame {
     struct ir_birth birth;
 };
 
-/* Blames the first result that is NaN or infinite. The schedule takes no inputs and collects no
- * tables. Returns false if there is no such result, or the replay was stopped. */
+/* Blames the first result that is NaN or infinite. The schedule takes no inputs.
+ * Returns false if there is no such result, or the replay was stopped. */
 bool ir_find_blame(struct work *work, const struct ir_schedule *schedule,
                    const struct ir_environment *environment, uint64_t path_state,
                    struct ir_blame *blame);

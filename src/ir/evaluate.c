@@ -16,7 +16,7 @@ static inline union ir_cell number_cell(double number)
 #define CELL_OF_BOOL number_cell
 #define CELL_OF_POINT number_cell
 #define CELL_OF_GENERATOR(value) ((union ir_cell){.state = (value)})
-#define CELL_OF_ANY(value) (value)
+#define CELL_OF_OWN(value) (value)
 
 #define DEFINE_OPERATOR(op, name, types, type, form, opencl, host) \
     INLINE void evaluate_##op(union ir_cell *restrict result, \

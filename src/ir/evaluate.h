@@ -2,7 +2,10 @@
 #ifndef SPL_IR_EVALUATE_H
 #define SPL_IR_EVALUATE_H
 
-#include "ir/ir.h"
+#include <stddef.h>
+#include <stdint.h>
+
+#include "ir/ops.h"
 
 union ir_cell {
     double number;

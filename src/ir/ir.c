@@ -5,6 +5,8 @@
 #include "base/bounds.h"
 #include "base/diagnostic.h"
 
+#include "ir/evaluate.h"
+
 struct ir_graph *ir_graph_new(struct work *work)
 {
     struct ir_graph *graph = NEW(work, struct ir_graph);
@@ -31,41 +33,73 @@ static struct ir_scope scope_of(const struct ir_node *node)
     if (node->op == IR_STEP || node->op == IR_CARRIED)
         return (struct ir_scope){UINT64_C(1) << node->loop->depth, node->loop};
     /* Tables are made once a run, whatever else their loop depends on. */
-    if (node->op == IR_COLLECT)
+    if (node->op == IR_TABULATE)
         return (struct ir_scope){0};
-    struct ir_scope scope = node->loop ? node->loop->scope : (struct ir_scope){0};
+    struct ir_scope scope = node->loop ? ir_variable_of(node)->scope : (struct ir_scope){0};
     for (unsigned i = 0; i < ir_arity(node); i++)
         scope = scope_union(scope, node->operands[i]->scope);
     return scope;
 }
 
-static bool is_fixed(const struct ir_node *node)
+/* Sets `is_fixed`, `is_known` and `known`. */
+static void learn_value(struct ir_node *node)
 {
-    bool fixed =
-        ir_op_info(node->op)->opencl || node->op == IR_CONSTANT || node->op == IR_PARAMETER;
-    for (unsigned i = 0; i < ir_arity(node); i++)
-        fixed = fixed && node->operands[i]->is_fixed;
-    return fixed;
+    bool is_pure = ir_op_info(node->op)->opencl;
+    node->is_known = is_pure || node->op == IR_CONSTANT || node->op == IR_LITERAL;
+    node->is_fixed = node->is_known || node->op == IR_PARAMETER;
+    union ir_cell cells[IR_MOST_OPERANDS] = {0}, result = {.number = node->number};
+    for (unsigned i = 0; i < ir_arity(node); i++) {
+        node->is_fixed &= node->operands[i]->is_fixed;
+        node->is_known &= node->operands[i]->is_known;
+        cells[i].number = node->operands[i]->known;
+    }
+    if (is_pure && node->is_known)
+        ir_evaluate(node->op, &result, (const union ir_cell *[]){cells, cells + 1, cells + 2}, 1);
+    node->known = result.number;
 }
 
 static enum ir_type type_of(const struct ir_node *draft)
 {
     const struct ir_op_info *info = ir_op_info(draft->op);
-    const char *same = strchr(info->operands, IR_ANY);
-    if (info->result != IR_ANY)
+    const char *own = strchr(info->operands, IR_OWN);
+    if (info->result != IR_OWN)
         return info->result;
-    if (same)
-        return draft->operands[same - info->operands]->type;
-    return ir_variable_of(draft) ? ir_variable_of(draft)->type : draft->type;
+    if (ir_variable_of(draft))
+        return ir_variable_of(draft)->type;
+    return info->arity ? draft->operands[own ? own - info->operands : 0]->type : draft->type;
+}
+
+static size_t size_of(const struct ir_node *draft)
+{
+    const struct ir_variable *variable = ir_variable_of(draft);
+    switch (draft->op) {
+    case IR_STORE:
+        return draft->loop->length * (variable->size ? variable->size : 1);
+    case IR_TABULATE:
+        return draft->loop->length ? draft->loop->length : IR_GRID_SIZED;
+    case IR_GRID:
+        return IR_GRID_SIZED;
+    case IR_ITEM:
+        return ir_width(draft->operands[0]) + draft->operands[1]->size;
+    case IR_PACK:
+    case IR_SORT:
+    case IR_CHOLESKY:
+        return draft->operands[0]->size;
+    case IR_PICK:
+        return draft->operands[1]->size;
+    default:
+        return variable ? variable->size : ir_arity(draft) ? 0 : draft->size;
+    }
 }
 
 static void **place_of(struct ir_graph *graph, const struct ir_node *node)
 {
-    uint32_t key[IR_MOST_OPERANDS + 6] = {node->op, node->type, (uint32_t)node->index,
+    uint32_t key[IR_MOST_OPERANDS + 7] = {node->op, node->type, (uint32_t)node->size,
+                                          (uint32_t)node->index,
                                           node->loop ? (uint32_t)node->loop->id : 0};
-    memcpy(&key[4], &node->number, sizeof node->number);
+    memcpy(&key[5], &node->number, sizeof node->number);
     for (unsigned i = 0; i < ir_arity(node); i++)
-        key[6 + i] = (uint32_t)node->operands[i]->id;
+        key[7 + i] = (uint32_t)node->operands[i]->id;
     return map_place(graph->work, &graph->numbering, key, sizeof key);
 }
 
@@ -77,6 +111,10 @@ static struct span current_span(const struct ir_graph *graph)
 struct ir_node *ir_add(struct ir_graph *graph, struct ir_node draft)
 {
     draft.type = type_of(&draft);
+    draft.size = size_of(&draft);
+    if (draft.size > LIMIT_TABLE_NUMBERS && draft.size != IR_GRID_SIZED)
+        fail_limit(graph->work, current_span(graph), NULL, "this vector has to keep more than",
+                   LIMIT_TABLE_NUMBERS, "numbers");
     void **place = place_of(graph, &draft);
     if (*place)
         return *place;
@@ -88,7 +126,7 @@ struct ir_node *ir_add(struct ir_graph *graph, struct ir_node draft)
     *node = draft;
     node->id = graph->nodes.count;
     node->scope = scope_of(node);
-    node->is_fixed = is_fixed(node);
+    learn_value(node);
     node->span = graph->span;
     PUSH(graph->work, graph->nodes, node);
     return *place = node;
@@ -97,6 +135,25 @@ struct ir_node *ir_add(struct ir_graph *graph, struct ir_node draft)
 struct ir_node *ir_constant(struct ir_graph *graph, enum ir_type type, double number)
 {
     return ir_add(graph, (struct ir_node){.op = IR_CONSTANT, .type = type, .number = number});
+}
+
+struct ir_node *ir_point(struct ir_graph *graph, size_t index)
+{
+    return ir_constant(graph, IR_POINT, (double)index);
+}
+
+struct ir_node *ir_blank(struct ir_graph *graph, enum ir_type type, size_t size)
+{
+    return ir_add(
+        graph, (struct ir_node){.op = size ? IR_BLANK : IR_CONSTANT, .type = type, .size = size});
+}
+
+struct ir_node *ir_flatten(struct ir_graph *graph, struct ir_node *row, size_t length,
+                           struct ir_node *point)
+{
+    return ir_is_constant(row, 0)
+               ? point
+               : ir_ternary(graph, IR_FLATTEN, row, ir_point(graph, length), point);
 }
 
 struct ir_node *ir_grid(struct ir_graph *graph, enum ir_grid grid)
@@ -127,11 +184,13 @@ struct ir_loop *ir_loop_open(struct ir_graph *graph, enum ir_loop_kind kind, str
     struct ir_loop *loop = NEW(graph->work, struct ir_loop);
     *loop = (struct ir_loop){.kind = kind,
                              .id = graph->loops.count,
+                             .first_node = graph->nodes.count,
                              .outer = outer,
                              .depth = outer ? outer->depth + 1 : 0};
     if (loop->depth == LIMIT_LOOP_DEPTH)
-        fail_limit(graph->work, current_span(graph), NULL, "traces are nested in steps deeper than",
-                   LIMIT_LOOP_DEPTH, "levels");
+        fail_limit(graph->work, current_span(graph), NULL,
+                   "traces and vectors are nested in each other deeper than", LIMIT_LOOP_DEPTH,
+                   "levels");
     PUSH(graph->work, graph->loops, loop);
     return loop;
 }
@@ -139,10 +198,17 @@ struct ir_loop *ir_loop_open(struct ir_graph *graph, enum ir_loop_kind kind, str
 size_t ir_loop_add_variable(struct ir_graph *graph, struct ir_loop *loop,
                             struct ir_variable variable)
 {
-    if (variable.initial)
+    if (variable.initial) {
         variable.type = variable.initial->type;
+        variable.size = variable.initial->size;
+    }
     PUSH(graph->work, loop->variables, variable);
     return loop->variables.count - 1;
+}
+
+static struct ir_scope direct_scope(const struct ir_variable *variable)
+{
+    return scope_union(variable->initial->scope, variable->next->scope);
 }
 
 void ir_loop_close(struct ir_loop *loop)
@@ -150,12 +216,38 @@ void ir_loop_close(struct ir_loop *loop)
     struct ir_scope scope = {0};
     if (loop->begin)
         scope = scope_union(loop->begin->scope, loop->end->scope);
-    for (size_t i = 0; i < loop->variables.count; i++) {
-        const struct ir_variable *variable = &loop->variables.items[i];
-        scope = scope_union(scope, scope_union(variable->initial->scope, variable->next->scope));
-    }
+    for (size_t i = 0; i < loop->variables.count; i++)
+        scope = scope_union(scope, direct_scope(&loop->variables.items[i]));
     loop->scope = scope_outside(scope, loop);
+    for (size_t i = 0; i < loop->variables.count; i++)
+        loop->variables.items[i].scope = loop->scope;
     loop->is_closed = true;
+}
+
+void ir_loop_narrow(struct ir_graph *graph, struct ir_loop *loop)
+{
+    if (!loop->scope.depths)
+        return;
+    size_t *visitors = NEW_ARRAY(graph->work, size_t, graph->nodes.count - loop->first_node);
+    ir_node_list pending = {0};
+    for (size_t i = 0; i < loop->variables.count; i++) {
+        struct ir_variable *variable = &loop->variables.items[i];
+        struct ir_scope scope = direct_scope(variable);
+        PUSH(graph->work, pending, variable->next);
+        while (pending.count) {
+            const struct ir_node *node = pending.items[--pending.count];
+            if (node->id < loop->first_node || visitors[node->id - loop->first_node] == i + 1 ||
+                (node->loop && !node->loop->is_closed))
+                continue;
+            visitors[node->id - loop->first_node] = i + 1;
+            if (node->op == IR_CARRIED && node->loop == loop)
+                scope = scope_union(scope, direct_scope(ir_variable_of(node)));
+            struct ir_node *sources[IR_MOST_SOURCES];
+            for (unsigned j = ir_sources(node, sources); j-- > 0;)
+                PUSH(graph->work, pending, sources[j]);
+        }
+        variable->scope = scope_outside(scope, loop);
+    }
 }
 
 struct ir_node *ir_step(struct ir_graph *graph, struct ir_loop *loop)
@@ -175,8 +267,25 @@ struct ir_node *ir_result(struct ir_graph *graph, struct ir_loop *loop, size_t v
 
 const struct ir_variable *ir_variable_of(const struct ir_node *node)
 {
-    bool is_variable = node->op == IR_CARRIED || node->op == IR_RESULT || node->op == IR_READ;
+    bool is_variable = node->loop && node->op != IR_STEP && node->op != IR_TABULATE;
     return is_variable ? &node->loop->variables.items[node->index] : NULL;
+}
+
+unsigned ir_sources(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES])
+{
+    unsigned count = 0;
+    for (; count < ir_arity(node); count++)
+        sources[count] = node->operands[count];
+    const struct ir_variable *variable = ir_variable_of(node);
+    if (variable) {
+        sources[count++] = variable->initial;
+        sources[count++] = variable->next;
+    }
+    if (node->loop && node->loop->begin) {
+        sources[count++] = node->loop->begin;
+        sources[count++] = node->loop->end;
+    }
+    return count;
 }
 
 struct ir_loop *ir_loop_of_point(const struct ir_node *point)

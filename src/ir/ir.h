@@ -9,7 +9,8 @@
 #include "base/source.h"
 #include "ir/ops.h"
 
-enum { IR_MOST_OPERANDS = 3 };
+/* The size of a table with an element for each grid point, which only a run knows. */
+#define IR_GRID_SIZED SIZE_MAX
 
 enum ir_grid {
     IR_GRID_FULL,
@@ -26,6 +27,7 @@ struct ir_scope {
 struct ir_node {
     enum ir_op op;
     enum ir_type type;
+    size_t size; /* 0, or how many of that type make up a table */
     struct ir_node *operands[IR_MOST_OPERANDS];
     struct ir_loop *loop;
     size_t index;
@@ -34,14 +36,19 @@ struct ir_node {
     /* The rest is no part of the node's identity. */
     size_t id;
     struct ir_scope scope;
-    bool is_fixed; /* it depends only on constants and parameters */
+    bool is_fixed; /* it is made of constants and parameters, without a loop */
+    bool is_known; /* it is made of constants and literals alone, and is `known` */
+    double known;
     const struct span *span;
     const char *name;
 };
 
 struct ir_variable {
     enum ir_type type;
+    size_t size;
     struct ir_node *initial, *next;
+    bool collects;         /* it starts blank, and each step puts `next` in its own place */
+    struct ir_scope scope; /* of its results: the loop's, unless ir_loop_narrow finds less */
     const char *name;
 };
 
@@ -50,19 +57,25 @@ struct ir_sites {
     size_t streams, uniforms, normals;
 };
 
+/* The first two are recipes: they have no bounds, and fusion decides where and how often they run.
+ */
 enum ir_loop_kind {
-    IR_LOOP_PROCESS, /* a recurrence over a whole grid, not yet placed; it has no bounds */
-    IR_LOOP_WALK,    /* steps through the grid points from `begin` to just before `end` */
-    IR_LOOP_GUARD,   /* runs once if `begin` is below `end`, and has no index */
+    IR_LOOP_PROCESS,  /* a recurrence over a grid; point 0 has the initial values */
+    IR_LOOP_SEQUENCE, /* a recurrence over a vector; point 0 is its first step */
+    IR_LOOP_WALK,     /* steps through the points from `begin` to just before `end` */
+    IR_LOOP_GUARD,    /* runs once if `begin` is below `end`, and has no index */
+    IR_LOOP_WHILE,    /* repeats while `end`, one of its own carried Bools, holds in any lane */
 };
 
 struct ir_loop {
     enum ir_loop_kind kind;
     size_t id;
+    size_t first_node; /* no earlier node depends on it */
     struct ir_loop *outer;
     unsigned depth;
     struct ir_node *begin, *end;
     LIST(struct ir_variable) variables;
+    size_t length; /* of its vector; 0 if its points are those of `grid` */
     enum ir_grid grid;
     struct ir_sites sites;
     bool may_skip_points; /* an exact process that is read at fixed times only */
@@ -86,11 +99,17 @@ struct ir_graph {
 
 struct ir_graph *ir_graph_new(struct work *work);
 
-/* Returns the node equal to `draft`, adding it if it is new. Its type may be left 0 where the
- * operator or the operands decide it. */
+/* Returns the node equal to `draft`, adding it if it is new. Its type and size may be left 0
+ * where the operator or the operands decide them. */
 struct ir_node *ir_add(struct ir_graph *graph, struct ir_node draft);
 
 struct ir_node *ir_constant(struct ir_graph *graph, enum ir_type type, double number);
+struct ir_node *ir_point(struct ir_graph *graph, size_t index);
+/* A value of that type and size, for a variable whose initial value is never used. */
+struct ir_node *ir_blank(struct ir_graph *graph, enum ir_type type, size_t size);
+/* The place of `point` in row `row` of a table whose rows are `length` long. */
+struct ir_node *ir_flatten(struct ir_graph *graph, struct ir_node *row, size_t length,
+                           struct ir_node *point);
 struct ir_node *ir_grid(struct ir_graph *graph, enum ir_grid grid);
 struct ir_node *ir_unary(struct ir_graph *graph, enum ir_op op, struct ir_node *a);
 struct ir_node *ir_binary(struct ir_graph *graph, enum ir_op op, struct ir_node *a,
@@ -103,6 +122,8 @@ struct ir_loop *ir_loop_open(struct ir_graph *graph, enum ir_loop_kind kind, str
 size_t ir_loop_add_variable(struct ir_graph *graph, struct ir_loop *loop,
                             struct ir_variable variable);
 void ir_loop_close(struct ir_loop *loop);
+/* Gives each variable of a closed recipe the scope of only those variables that it is made from. */
+void ir_loop_narrow(struct ir_graph *graph, struct ir_loop *loop);
 
 struct ir_node *ir_step(struct ir_graph *graph, struct ir_loop *loop);
 struct ir_node *ir_carried(struct ir_graph *graph, struct ir_loop *loop, size_t variable);
@@ -118,10 +139,32 @@ static inline bool ir_is_constant(const struct ir_node *node, double number)
     return node->op == IR_CONSTANT && node->number == number;
 }
 
+static inline bool ir_is_table(const struct ir_node *node)
+{
+    return node->size && node->type != IR_LIST;
+}
+
+/* How many numbers it holds. */
+static inline size_t ir_width(const struct ir_node *node)
+{
+    return node->size ? node->size : 1;
+}
+
+/* Whether it is written out where it is used, and so is never computed or passed. */
+static inline bool ir_is_immediate(const struct ir_node *node)
+{
+    return node->op == IR_CONSTANT || node->op == IR_BLANK || node->type == IR_LIST;
+}
+
+static inline bool ir_is_recipe(const struct ir_loop *loop)
+{
+    return loop->kind == IR_LOOP_PROCESS || loop->kind == IR_LOOP_SEQUENCE;
+}
+
 /* Whether the node sees its loop from outside. */
 static inline bool ir_follows_loop(const struct ir_node *node)
 {
-    return node->op == IR_RESULT || node->op == IR_READ || node->op == IR_COLLECT;
+    return node->loop && node->op != IR_STEP && node->op != IR_CARRIED;
 }
 
 static inline bool ir_is_draw(const struct ir_node *node)
@@ -132,6 +175,10 @@ static inline bool ir_is_draw(const struct ir_node *node)
 
 /* The variable that a node stands for, or NULL. */
 const struct ir_variable *ir_variable_of(const struct ir_node *node);
+
+/* Lists the nodes that a node's value is directly made from, and returns their count. */
+enum { IR_MOST_SOURCES = IR_MOST_OPERANDS + 4 };
+unsigned ir_sources(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES]);
 
 /* The loop whose current or previous point this is, or NULL. */
 struct ir_loop *ir_loop_of_point(const struct ir_node *point);

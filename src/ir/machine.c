@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* A few milliseconds' worth. */
-enum { OPERATIONS_BETWEEN_ASKING = 1 << 20 };
+#include "kernel/host.h"
 
 double *ir_table_new(struct work *work, size_t length)
 {
@@ -16,6 +15,43 @@ void ir_machine_set(struct ir_machine *machine, const struct ir_node *node, unio
 {
     for (size_t lane = 0; lane < machine->lanes; lane++)
         machine->cells[node->id][lane] = value;
+}
+
+static union ir_cell *variable_cells(const struct ir_machine *machine, const struct ir_loop *loop,
+                                     size_t index)
+{
+    return machine->variables[loop->id] + 2 * index * machine->lanes;
+}
+
+static void give_tables(const struct ir_machine *machine, union ir_cell *cells, size_t count,
+                        size_t size)
+{
+    for (size_t i = 0; i < count; i++)
+        cells[i].table = ir_table_new(machine->work, size);
+}
+
+static void make_room(struct ir_machine *machine, ir_block block)
+{
+    size_t lanes = machine->lanes;
+    for (size_t i = 0; i < block.count; i++) {
+        const struct ir_node *node = block.items[i].node;
+        const struct ir_loop *loop = block.items[i].loop;
+        if (node) {
+            if (node->op == IR_PACK || node->op == IR_SORT || node->op == IR_CHOLESKY)
+                give_tables(machine, machine->cells[node->id], lanes, node->size);
+            continue;
+        }
+        machine->variables[loop->id] =
+            NEW_ARRAY(machine->work, union ir_cell, 2 * loop->variables.count * lanes);
+        for (size_t j = 0; j < loop->variables.count; j++) {
+            const struct ir_variable *variable = &loop->variables.items[j];
+            if (ir_carries(machine->schedule, loop, j) && variable->size &&
+                variable->size != IR_GRID_SIZED)
+                give_tables(machine, variable_cells(machine, loop, j),
+                            variable->collects ? lanes : 2 * lanes, variable->size);
+        }
+        make_room(machine, block.items[i].body);
+    }
 }
 
 struct ir_machine *ir_machine_new(struct work *work, const struct ir_schedule *schedule,
@@ -36,10 +72,7 @@ struct ir_machine *ir_machine_new(struct work *work, const struct ir_schedule *s
     for (size_t id = 0; id < graph->nodes.count; id++)
         if (schedule->live.nodes[id])
             machine->cells[id] = NEW_ARRAY(work, union ir_cell, lanes);
-    for (size_t id = 0; id < graph->loops.count; id++)
-        if (schedule->live.variables[id])
-            machine->variables[id] =
-                NEW_ARRAY(work, union ir_cell, graph->loops.items[id]->variables.count * lanes);
+    make_room(machine, schedule->body);
     return machine;
 }
 
@@ -48,16 +81,42 @@ const union ir_cell *ir_machine_result(const struct ir_machine *machine, size_t 
     return machine->cells[machine->schedule->results.items[index]->id];
 }
 
+/* Copies the numbers of a value in one lane, and returns their end. */
+static double *spill(const struct ir_machine *machine, const struct ir_node *node, size_t lane,
+                     double *to)
+{
+    const union ir_cell *cell = &machine->cells[node->id][lane];
+    memcpy(to, node->size ? cell->table : &cell->number, ir_width(node) * sizeof *to);
+    return to + ir_width(node);
+}
+
+void ir_machine_outputs(const struct ir_machine *machine, size_t lane, double *outputs)
+{
+    ir_node_list results = machine->schedule->results;
+    for (size_t i = 0; i < results.count; i++)
+        outputs = spill(machine, results.items[i], lane, outputs);
+}
+
 static void copy_lanes(const struct ir_machine *machine, union ir_cell *to,
                        const union ir_cell *from)
 {
     memcpy(to, from, machine->lanes * sizeof *to);
 }
 
-static union ir_cell *variable_cells(const struct ir_machine *machine, const struct ir_loop *loop,
-                                     size_t index)
+static void fill_table(const struct ir_machine *machine, const struct ir_node *node, size_t lane)
 {
-    return machine->variables[loop->id] + index * machine->lanes;
+    double *table = (double *)machine->cells[node->id][lane].table;
+    const struct ir_node *operand = node->operands[0];
+    if (node->op == IR_PACK) {
+        for (; operand->op == IR_ITEM; operand = operand->operands[1])
+            table = spill(machine, operand->operands[0], lane, table);
+        return;
+    }
+    spill(machine, operand, lane, table);
+    if (node->op == IR_SORT)
+        sort_table(table, (int)node->size);
+    else
+        cholesky_table(table, (int)node->size);
 }
 
 static void compute(struct ir_machine *machine, const struct ir_node *node)
@@ -65,12 +124,23 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
     union ir_cell *result = machine->cells[node->id];
     const union ir_cell *operands[IR_MOST_OPERANDS];
     switch (node->op) {
+    case IR_COLUMN:
+    case IR_BLANK:
+    case IR_ITEM:
+    case IR_END:
+        break;
+    case IR_PACK:
+    case IR_SORT:
+    case IR_CHOLESKY:
+        for (size_t lane = 0; lane < machine->lanes; lane++)
+            fill_table(machine, node, lane);
+        break;
     case IR_CONSTANT:
+    case IR_LITERAL:
         ir_machine_set(machine, node, (union ir_cell){.number = node->number});
         break;
     case IR_PARAMETER:
-        ir_machine_set(machine, node,
-                       (union ir_cell){.number = machine->environment->parameters[node->index]});
+        ir_machine_set(machine, node, machine->environment->parameters[node->index]);
         break;
     case IR_GRID:
         ir_machine_set(machine, node,
@@ -96,6 +166,32 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
         machine->observer->computed(machine->observer, node);
 }
 
+/* A table is copied to the spare and swapped in, as another variable may yet take its old value. */
+static void assign(struct ir_machine *machine, const struct ir_loop *loop, size_t index,
+                   const struct ir_node *value)
+{
+    const struct ir_variable *variable = &loop->variables.items[index];
+    union ir_cell *cells = variable_cells(machine, loop, index), *spares = cells + machine->lanes;
+    if (!variable->size) {
+        copy_lanes(machine, cells, machine->cells[value->id]);
+    } else if (value->op == IR_BLANK) {
+        if (value->size == IR_GRID_SIZED)
+            give_tables(machine, cells, machine->lanes,
+                        (size_t)machine->cells[loop->end->id]->number);
+    } else if (variable->collects) {
+        size_t place = (size_t)machine->points[loop->id] * ir_width(value);
+        for (size_t lane = 0; lane < machine->lanes; lane++)
+            spill(machine, value, lane, (double *)cells[lane].table + place);
+    } else {
+        for (size_t lane = 0; lane < machine->lanes; lane++) {
+            union ir_cell filled = spares[lane];
+            spill(machine, value, lane, (double *)filled.table);
+            spares[lane] = cells[lane];
+            cells[lane] = filled;
+        }
+    }
+}
+
 static void assign_variables(struct ir_machine *machine, const struct ir_loop *loop,
                              bool are_initial)
 {
@@ -104,7 +200,7 @@ static void assign_variables(struct ir_machine *machine, const struct ir_loop *l
             continue;
         const struct ir_variable *variable = &loop->variables.items[i];
         const struct ir_node *value = are_initial ? variable->initial : variable->next;
-        copy_lanes(machine, variable_cells(machine, loop, i), machine->cells[value->id]);
+        assign(machine, loop, i, value);
         if (machine->observer)
             machine->observer->assigned(machine->observer, loop, i, value);
     }
@@ -113,7 +209,7 @@ static void assign_variables(struct ir_machine *machine, const struct ir_loop *l
 static bool should_stop(struct ir_machine *machine, size_t operations)
 {
     machine->work_since_asking += (operations + 1) * machine->lanes;
-    if (machine->work_since_asking < OPERATIONS_BETWEEN_ASKING ||
+    if (machine->work_since_asking < IR_OPERATIONS_BETWEEN_ASKING ||
         !machine->environment->should_stop)
         return false;
     machine->work_since_asking = 0;
@@ -122,25 +218,26 @@ static bool should_stop(struct ir_machine *machine, size_t operations)
 
 static bool run_block(struct ir_machine *machine, ir_block block);
 
+static bool goes_on(const struct ir_machine *machine, const struct ir_loop *loop, int point)
+{
+    if (loop->kind != IR_LOOP_WHILE)
+        return point < (int)machine->cells[loop->end->id]->number;
+    const union ir_cell *conditions = variable_cells(machine, loop, loop->end->index);
+    for (size_t lane = 0; lane < machine->lanes; lane++)
+        if (conditions[lane].number != 0)
+            return true;
+    return false;
+}
+
 static bool run_loop(struct ir_machine *machine, const struct ir_statement *statement)
 {
     const struct ir_loop *loop = statement->loop;
-    int begin = (int)machine->cells[loop->begin->id]->number,
-        end = (int)machine->cells[loop->end->id]->number;
-    ir_node_list tables = statement->tables;
-    for (size_t i = 0; i < tables.count; i++)
-        ir_machine_set(machine, tables.items[i],
-                       (union ir_cell){.table = ir_table_new(machine->work, (size_t)end)});
-
     assign_variables(machine, loop, true);
-    for (int point = begin; point < end; point++) {
+    for (int point = (int)machine->cells[loop->begin->id]->number; goes_on(machine, loop, point);
+         point++) {
         machine->points[loop->id] = point;
         if (!run_block(machine, statement->body))
             return false;
-        for (size_t i = 0; i < tables.count; i++) {
-            double *table = (double *)machine->cells[tables.items[i]->id]->table;
-            table[point] = machine->cells[tables.items[i]->operands[0]->id]->number;
-        }
         assign_variables(machine, loop, false);
     }
     return true;

@@ -6,9 +6,12 @@
 #include "ir/evaluate.h"
 #include "ir/schedule.h"
 
+/* A few milliseconds' worth. */
+enum { IR_OPERATIONS_BETWEEN_ASKING = 1 << 20 };
+
 /* What a run is given. A grid is a table: its length is stored before its first element. */
 struct ir_environment {
-    const double *parameters;
+    const union ir_cell *parameters;
     const double *grids[IR_GRID_COUNT];
     /* Asked now and then; true ends the run. It may be NULL. */
     bool (*should_stop)(void *data);
@@ -30,22 +33,26 @@ struct ir_machine {
     size_t lanes;
     union ir_cell *paths;      /* each lane's generator */
     union ir_cell **cells;     /* by node id, a cell for each lane */
-    union ir_cell **variables; /* by loop id, the lanes of each variable in turn */
+    union ir_cell **variables; /* by loop id, each variable's lanes and then its spare lanes */
     int *points;               /* by loop id, where it has got to */
     size_t work_since_asking;
 };
 
-/* The caller fills in `paths`, and the schedule's inputs. */
+/* The caller fills in `paths`, the schedule's inputs and the cells of any column. */
 struct ir_machine *ir_machine_new(struct work *work, const struct ir_schedule *schedule,
                                   const struct ir_environment *environment, size_t lanes);
 
 void ir_machine_set(struct ir_machine *machine, const struct ir_node *node, union ir_cell value);
 
-/* Returns false if it was told to stop. It allocates only for a schedule that collects tables. */
+/* Returns false if it was told to stop. It allocates only for a schedule that makes tables over a
+ * grid. */
 bool ir_machine_run(struct ir_machine *machine);
 
 /* The lanes of the schedule's result `index`. */
 const union ir_cell *ir_machine_result(const struct ir_machine *machine, size_t index);
+
+/* Writes one lane's results, a table as its elements. */
+void ir_machine_outputs(const struct ir_machine *machine, size_t lane, double *outputs);
 
 double *ir_table_new(struct work *work, size_t length);
 

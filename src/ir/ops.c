@@ -25,8 +25,10 @@ const char *ir_type_name(enum ir_type type)
         return "point";
     case IR_GENERATOR:
         return "generator";
+    case IR_LIST:
+        return "list";
     case IR_TABLE:
-        return "table";
+    case IR_OWN:
     case IR_ANY:
         break;
     }

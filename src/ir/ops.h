@@ -2,36 +2,55 @@
 #ifndef SPL_IR_OPS_H
 #define SPL_IR_OPS_H
 
+enum { IR_MOST_OPERANDS = 3 };
+
 /* The letters spell operand lists. On the host a Bool is 0, 1 or NaN, and a point is a double. */
 enum ir_type {
     IR_REAL = 'R',
     IR_BOOL = 'B',
-    IR_POINT = 'P', /* an index into a grid or a table; -1 is off the grid */
+    IR_POINT = 'P', /* an index into a grid or a table; -1 is outside it */
     IR_GENERATOR = 'G',
+    IR_LIST = 'L', /* the operands of a `pack`; it has no value of its own */
+    /* These three stand only in the tables below. */
     IR_TABLE = 'T',
-    IR_ANY = '*', /* in this table only: the node's own type */
+    IR_OWN = '*', /* the node's own type */
+    IR_ANY = '?',
 };
 
 /* Name, printed name, operands, result. Each back end gives these their meaning.
  *
+ *   literal           a constant that reaches the kernel as an input; `index` keeps equals apart
  *   parameter, grid   `index` says which
+ *   column            a parameter that differs from lane to lane
  *   path              the path's generator
  *   step              the index of `loop`
  *   carried, result   variable `index` of `loop`, before a step and after the last
- *   read              the same, of a process at a point; fusion removes it
- *   collect           the table of its operand's values over the steps of `loop`
- *   draw_*            site `index` of that kind in a stream; the draws pass removes them
+ *   read              the same, of a recipe at a point
+ *   store             the same, of a sequence at all its points, as a table
+ *   tabulate          the table of its operand over a recipe's steps; it is made once a run
+ *   blank             a table that a loop has yet to fill
+ *   item, end, pack   a list of reals and tables, and the table of them all
+ *   draw_*            site `index` of that kind in a stream; the words pass removes them
  *   stream_end        the generator after all the stream's sites */
 #define IR_STRUCTURAL_OPS(X) \
-    X(CONSTANT, "constant", "", ANY) \
-    X(PARAMETER, "parameter", "", ANY) \
-    X(GRID, "grid", "", TABLE) \
+    X(CONSTANT, "constant", "", OWN) \
+    X(LITERAL, "literal", "", REAL) \
+    X(PARAMETER, "parameter", "", OWN) \
+    X(COLUMN, "column", "", OWN) \
+    X(GRID, "grid", "", REAL) \
     X(PATH, "path", "", GENERATOR) \
     X(STEP, "step", "", POINT) \
-    X(CARRIED, "carried", "", ANY) \
-    X(RESULT, "result", "", ANY) \
-    X(READ, "read", "P", ANY) \
-    X(COLLECT, "collect", "?", TABLE) \
+    X(CARRIED, "carried", "", OWN) \
+    X(RESULT, "result", "", OWN) \
+    X(READ, "read", "P", OWN) \
+    X(STORE, "store", "", OWN) \
+    X(TABULATE, "tabulate", "?", OWN) \
+    X(BLANK, "blank", "", OWN) \
+    X(ITEM, "item", "?L", LIST) \
+    X(END, "end", "", LIST) \
+    X(PACK, "pack", "L", REAL) \
+    X(SORT, "sort", "T", REAL) \
+    X(CHOLESKY, "cholesky", "T", REAL) \
     X(DRAW_STREAM, "draw_stream", "G", GENERATOR) \
     X(DRAW_UNIFORM, "draw_uniform", "G", REAL) \
     X(DRAW_NORMAL, "draw_normal", "G", REAL) \
@@ -80,20 +99,25 @@ enum ir_form {
     X(OR, "||", "BB", BOOL, INFIX, "$0 | $1", x == 1 || y == 1 ? 1 : x + y) \
     X(NOT, "not", "B", BOOL, LANES, "opposite($0)", 1 - x) \
     X(INDICATOR, "indicator", "B", REAL, LANES, "indicator($0)", x) \
-    X(CHOOSE, "if", "B**", ANY, LANES, "choose_$t($0, $1, $2)", isnan(x) ? a : x != 0 ? b : c) \
+    X(CHOOSE, "if", "B**", OWN, LANES, "choose_$t($0, $1, $2)", isnan(x) ? a : x != 0 ? b : c) \
+    X(WITHIN, "within", "BR", REAL, LANES, "real_within($0, $1)", x == 1 ? y : NAN) \
+    X(HOLDS, "holds", "B", BOOL, LANES, "holds($0)", x == 1) \
     \
     X(LOCATE, "locate", "TR", POINT, LANES, "locate_times($0, $1)", locate_time(a.table, y)) \
-    X(LOOKUP, "lookup", "TP", ANY, SCALAR, "$0[$1]", number_cell(a.table[(int)y])) \
+    X(INDEX, "index", "RR", POINT, LANES, "as_point(whole_index($0, $1))", whole_index(x, y)) \
+    X(POSITION, "position", "P", REAL, INFIX, "(double)$0", x) \
+    X(FLATTEN, "flatten", "PPP", POINT, INFIX, "$0 * $1 + $2", x * y + c.number) \
+    X(LOOKUP, "lookup", "TP", OWN, SCALAR, "$0[$1]", number_cell(a.table[(int)y])) \
     X(LENGTH, "length", "T", POINT, SCALAR, "table_length($0)", table_length(a.table)) \
-    X(ON_GRID, "on_grid", "P*", ANY, LANES, "on_grid_$t($0, $1)", x < 0 ? number_cell(NAN) : b) \
+    X(IF_FOUND, "if_found", "P*", OWN, LANES, "if_found_$t($0, $1)", x < 0 ? number_cell(NAN) : b) \
     X(PREVIOUS, "previous", "P", POINT, SCALAR, "previous_point($0)", previous_point((int)x)) \
     X(NEXT, "next", "P", POINT, INFIX, "$0 + 1", x + 1) \
-    X(LATER, "later", "PP", POINT, SCALAR, "later_point($0, $1)", later_point((int)x, (int)y)) \
+    X(LATER, "later", "PP", POINT, INFIX, "$0 > $1 ? $0 : $1", x > y ? x : y) \
     X(PARITY, "parity", "P", POINT, INFIX, "$0 & 1", (int)x & 1) \
-    /* These two are never NaN, and are conditions for `pick` alone. */ \
+    /* These two are never NaN, and are conditions for `pick` alone, which also takes tables. */ \
     X(SAME_POINT, "same_point", "PP", BOOL, INFIX, "$0 == $1", x == y) \
     X(EARLIER, "earlier", "PP", BOOL, INFIX, "$0 < $1", x < y) \
-    X(PICK, "pick", "B**", ANY, INFIX, "$0 ? $1 : $2", x != 0 ? b : c) \
+    X(PICK, "pick", "B**", OWN, INFIX, "$0 ? $1 : $2", x != 0 ? b : c) \
     \
     X(ADVANCE, "advance", "G", GENERATOR, LANES, "mwc64x_step($0)", mwc64x_step(a.state)) \
     X(SPLIT, "split", "G", GENERATOR, LANES, "mwc64x_split($0)", mwc64x_split(a.state)) \
@@ -111,7 +135,7 @@ enum ir_op {
 
 struct ir_op_info {
     const char *name;
-    const char *operands; /* '?' is any type */
+    const char *operands;
     unsigned arity;
     enum ir_type result;
     enum ir_form form;

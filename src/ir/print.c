@@ -25,8 +25,11 @@ static void print_node(struct printer *printer, const struct ir_node *node, int 
     struct text *text = &printer->text;
     if (node->op == IR_CONSTANT)
         return;
-    text_add(text, "%*s%s: %s = %s", indent, "", operand_text(text->work, node),
-             ir_type_name(node->type), ir_op_info(node->op)->name);
+    const char *size = !ir_is_table(node)            ? ""
+                       : node->size == IR_GRID_SIZED ? "[]"
+                                                     : text_format(text->work, "[%zu]", node->size);
+    text_add(text, "%*s%s: %s%s = %s", indent, "", operand_text(text->work, node),
+             ir_type_name(node->type), size, ir_op_info(node->op)->name);
     if (ir_variable_of(node))
         text_add(text, " %s", variable_text(text->work, node->loop, node->index));
     for (unsigned i = 0; i < ir_arity(node); i++)
@@ -41,7 +44,8 @@ static void print_variables(struct printer *printer, const struct ir_loop *loop,
     for (size_t i = 0; i < loop->variables.count; i++) {
         const struct ir_variable *variable = &loop->variables.items[i];
         if (ir_carries(printer->schedule, loop, i))
-            text_add(&printer->text, "%*s%s := %s\n", indent, "", variable_text(work, loop, i),
+            text_add(&printer->text, "%*s%s%s := %s\n", indent, "", variable_text(work, loop, i),
+                     variable->collects && !are_initial ? "[step]" : "",
                      operand_text(work, are_initial ? variable->initial : variable->next));
     }
 }
@@ -57,12 +61,14 @@ static void print_block(struct printer *printer, ir_block block, int indent)
             continue;
         }
         print_variables(printer, loop, true, indent);
-        text_add(text, "%*s%s @%zu from %s until %s\n", indent, "",
-                 loop->kind == IR_LOOP_WALK ? "walk" : "guard", loop->id,
-                 operand_text(text->work, loop->begin), operand_text(text->work, loop->end));
+        const char *end = operand_text(text->work, loop->end);
+        if (loop->kind == IR_LOOP_WHILE)
+            text_add(text, "%*srepeat @%zu while %s\n", indent, "", loop->id, end);
+        else
+            text_add(text, "%*s%s @%zu from %s until %s\n", indent, "",
+                     loop->kind == IR_LOOP_WALK ? "walk" : "guard", loop->id,
+                     operand_text(text->work, loop->begin), end);
         print_block(printer, statement->body, indent + 2);
-        for (size_t j = 0; j < statement->tables.count; j++)
-            print_node(printer, statement->tables.items[j], indent + 2);
         print_variables(printer, loop, false, indent + 2);
     }
 }

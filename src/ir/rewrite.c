@@ -5,6 +5,7 @@ static struct ir_loop *copy_loop(struct ir_rewriter *rewriter, const struct ir_l
     if (!old || rewriter->loops[old->id])
         return old ? rewriter->loops[old->id] : NULL;
     struct ir_loop *loop = ir_loop_open(rewriter->to, old->kind, copy_loop(rewriter, old->outer));
+    loop->length = old->length;
     loop->grid = old->grid;
     loop->sites = old->sites;
     loop->may_skip_points = old->may_skip_points;
@@ -12,11 +13,10 @@ static struct ir_loop *copy_loop(struct ir_rewriter *rewriter, const struct ir_l
     const bool *live = rewriter->live.variables[old->id];
     size_t *places = NEW_ARRAY(rewriter->to->work, size_t, old->variables.count);
     for (size_t i = 0; live && i < old->variables.count; i++) {
-        const struct ir_variable *variable = &old->variables.items[i];
+        struct ir_variable variable = old->variables.items[i];
+        variable.initial = variable.next = NULL;
         if (live[i])
-            places[i] = ir_loop_add_variable(
-                rewriter->to, loop,
-                (struct ir_variable){.type = variable->type, .name = variable->name});
+            places[i] = ir_loop_add_variable(rewriter->to, loop, variable);
     }
     rewriter->variables[old->id] = places;
     return rewriter->loops[old->id] = loop;

@@ -9,12 +9,6 @@ struct ir_schedule *ir_schedule(struct work *work, const struct ir_graph *graph,
     struct ir_statement *loops = NEW_ARRAY(work, struct ir_statement, graph->loops.count);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         struct ir_node *node = graph->nodes.items[id];
-        if (schedule->live.nodes[id] && node->op == IR_COLLECT && !(given && given[id]))
-            PUSH(work, loops[node->loop->id].tables, node);
-    }
-
-    for (size_t id = 0; id < graph->nodes.count; id++) {
-        struct ir_node *node = graph->nodes.items[id];
         if (!schedule->live.nodes[id])
             continue;
         if (given && given[id]) {
@@ -29,8 +23,32 @@ struct ir_schedule *ir_schedule(struct work *work, const struct ir_graph *graph,
             loops[node->loop->id].loop = node->loop;
             PUSH(work, *block, loops[node->loop->id]);
         }
-        if (node->op != IR_COLLECT)
-            PUSH(work, *block, {.node = node});
+        PUSH(work, *block, {.node = node});
     }
     return schedule;
+}
+
+static size_t fixed_size(size_t size)
+{
+    return size == IR_GRID_SIZED ? 0 : size;
+}
+
+static size_t numbers_in_block(const struct ir_schedule *schedule, ir_block block)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < block.count; i++) {
+        const struct ir_node *node = block.items[i].node;
+        const struct ir_loop *loop = block.items[i].loop;
+        if (node && !node->loop && !ir_is_immediate(node))
+            count += fixed_size(node->size);
+        for (size_t j = 0; loop && j < loop->variables.count; j++)
+            count += ir_carries(schedule, loop, j) ? fixed_size(loop->variables.items[j].size) : 0;
+        count += numbers_in_block(schedule, block.items[i].body);
+    }
+    return count;
+}
+
+size_t ir_table_numbers(const struct ir_schedule *schedule)
+{
+    return numbers_in_block(schedule, schedule->body);
 }

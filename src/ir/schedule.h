@@ -12,7 +12,6 @@ struct ir_statement {
     const struct ir_node *node;
     const struct ir_loop *loop;
     ir_block body;
-    ir_node_list tables; /* the loop's `collect` nodes, filled step by step */
 };
 
 struct ir_schedule {
@@ -32,6 +31,9 @@ static inline bool ir_carries(const struct ir_schedule *schedule, const struct i
 {
     return schedule->live.variables[loop->id][variable];
 }
+
+/* How many numbers the tables that it computes hold, apart from those over a grid. */
+size_t ir_table_numbers(const struct ir_schedule *schedule);
 
 /* The schedule as text, under a heading. */
 const char *ir_print(struct work *work, const struct ir_schedule *schedule, const char *heading);

@@ -10,19 +10,28 @@ static bool is_within(const struct ir_loop *inner, const struct ir_loop *outer)
     return inner == outer;
 }
 
+static bool fits(const struct ir_node *node, enum ir_type wanted, const struct ir_node *operand)
+{
+    if (wanted == IR_ANY || wanted == IR_TABLE)
+        return wanted == IR_ANY || ir_is_table(operand);
+    if (wanted == IR_OWN)
+        return operand->type == node->type && operand->size == node->size;
+    return operand->type == wanted && !ir_is_table(operand);
+}
+
 static const char *check_operands(const struct ir_graph *graph, const struct ir_node *node)
 {
     const struct ir_op_info *info = ir_op_info(node->op);
-    if (!node->type || node->type == IR_ANY)
+    if (!node->type || node->type == IR_OWN)
         return "it has no type";
     for (unsigned i = 0; i < info->arity; i++) {
         const struct ir_node *operand = node->operands[i];
-        int wanted = info->operands[i] == IR_ANY ? (int)node->type : info->operands[i];
+
         if (operand->id >= node->id || graph->nodes.items[operand->id] != operand)
             return "an operand does not come before it";
-        if (wanted != '?' && wanted != (int)operand->type)
+        if (!fits(node, (enum ir_type)info->operands[i], operand))
             return "an operand has the wrong type";
-        if (!is_within(node->op == IR_COLLECT ? node->loop : node->scope.innermost,
+        if (!is_within(node->op == IR_TABULATE ? node->loop : node->scope.innermost,
                        operand->scope.innermost))
             return "an operand belongs to another loop";
     }
@@ -34,6 +43,11 @@ static const char *check_variable(const struct ir_node *node)
     const struct ir_variable *variable = ir_variable_of(node);
     if (variable->initial->type != node->type || variable->next->type != node->type)
         return "its variable changes type";
+    size_t stepped = !variable->collects  ? variable->next->size
+                     : node->loop->length ? node->loop->length * ir_width(variable->next)
+                                          : IR_GRID_SIZED;
+    if (variable->initial->size != variable->size || stepped != variable->size)
+        return "its variable changes size";
     if (!is_within(node->loop->outer, variable->initial->scope.innermost) ||
         !is_within(node->loop, variable->next->scope.innermost))
         return "its variable belongs to another loop";
@@ -46,15 +60,15 @@ static const char *check_variable(const struct ir_node *node)
 static const char *check_loop(const struct ir_node *node, enum ir_stage stage)
 {
     const struct ir_loop *loop = node->loop;
-    bool is_process = loop->kind == IR_LOOP_PROCESS;
+    bool is_recipe = ir_is_recipe(loop);
     if (!loop->is_closed)
         return "its loop was never closed";
-    if (is_process && stage >= IR_STAGE_FUSED)
-        return "its process was not fused";
-    if (is_process ? node->op == IR_RESULT : node->op == IR_READ)
+    if (is_recipe && stage >= IR_STAGE_FUSED)
+        return "its recipe was not fused";
+    if (ir_follows_loop(node) && is_recipe == (node->op == IR_RESULT))
         return "it does not suit its loop";
-    if (!is_process &&
-        (!loop->begin || loop->begin->type != IR_POINT || loop->end->type != IR_POINT))
+    enum ir_type end = loop->kind == IR_LOOP_WHILE ? IR_BOOL : IR_POINT;
+    if (!is_recipe && (!loop->begin || loop->begin->type != IR_POINT || loop->end->type != end))
         return "its loop has no bounds";
     return ir_variable_of(node) ? check_variable(node) : NULL;
 }

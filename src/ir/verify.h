@@ -8,7 +8,7 @@
 enum ir_stage {
     IR_STAGE_LOWERED,
     IR_STAGE_DRAWN, /* no draw sites */
-    IR_STAGE_FUSED, /* no processes */
+    IR_STAGE_FUSED, /* no recipes */
 };
 
 /* Fails with an internal error that names `maker`. */

@@ -3,6 +3,14 @@
 
 #include "lower/lowering.h"
 
+static void fix_times(struct lowering *lowering, struct value *vector)
+{
+    ir_node_list times = {0};
+    flatten(lowering, vector, &times);
+    for (size_t i = 0; i < times.count; i++)
+        note_time(lowering, (struct noted_time){.node = times.items[i]});
+}
+
 static struct value *run(struct lowering *lowering, struct value *call)
 {
     struct value **arguments = call->parts;
@@ -27,6 +35,24 @@ static struct value *run(struct lowering *lowering, struct value *call)
                       ir_constant(lowering->graph, IR_BOOL, call->builtin == BUILTIN_TRUE));
     case BUILTIN_SCAN_TIMED:
         return make_scan(lowering, arguments[0], arguments[1], arguments[2]);
+    case BUILTIN_WITH_TIMES:
+        fix_times(lowering, arguments[0]);
+        return arguments[1];
+    case BUILTIN_WITHIN:
+        operation.op = IR_WITHIN;
+        break;
+    case BUILTIN_LENGTH:
+    case BUILTIN_RANGE:
+    case BUILTIN_MAP:
+    case BUILTIN_ZIP_WITH:
+    case BUILTIN_FOLDL:
+    case BUILTIN_SCANL:
+    case BUILTIN_APPEND:
+    case BUILTIN_SORT:
+    case BUILTIN_CHOLESKY:
+        return run_vector_builtin(lowering, call);
+    case BUILTIN_DRAWS:
+    case BUILTIN_WHILE:
     case BUILTIN_RETURN:
     case BUILTIN_UNIFORM:
     case BUILTIN_NORMAL:
@@ -73,6 +99,10 @@ struct value *sample_builtin(struct lowering *lowering, const struct value *dist
         return scalar(lowering, draw(lowering, IR_DRAW_UNIFORM));
     case BUILTIN_NORMAL:
         return scalar(lowering, draw(lowering, IR_DRAW_NORMAL));
+    case BUILTIN_DRAWS:
+        return sample_draws(lowering, arguments[0], arguments[1]);
+    case BUILTIN_WHILE:
+        return sample_while(lowering, arguments[0], arguments[1], arguments[2]);
     default:
         return make_process(lowering, arguments[0], arguments[1],
                             distribution->builtin == BUILTIN_ITERATE_EXACT);

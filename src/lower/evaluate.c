@@ -2,7 +2,6 @@
  * every `if`. */
 #include <string.h>
 
-#include "base/diagnostic.h"
 #include "lower/lowering.h"
 
 static struct value *evaluate(struct lowering *lowering, const struct ast *ast,
@@ -14,8 +13,11 @@ static void give_name(struct value *value, const struct ast *pattern, bool is_pa
 {
     bool is_better = !is_parameter && !pattern->span.source->is_bundled;
     const char **name = value->kind == VALUE_SCALAR ? &value->node->name : &value->name;
-    if (value->kind == VALUE_TRACE && value->parts[0]->kind == VALUE_SCALAR && !is_parameter)
-        value->process->variables.items[value->parts[0]->node->index].name = pattern->name;
+    bool is_recipe = value->loop && value->parts[0]->kind == VALUE_SCALAR;
+    if (is_recipe && value->kind == VALUE_SEQUENCE)
+        name = &ir_variable_of(value->parts[0]->node)->next->name;
+    if (is_recipe && value->kind == VALUE_TRACE && !is_parameter)
+        value->loop->variables.items[value->parts[0]->node->index].name = pattern->name;
     else if (!*name || (is_better && !(value->node && value->node->op == IR_PARAMETER)))
         *name = pattern->name;
 }
@@ -25,14 +27,15 @@ static const struct environment *bind(struct lowering *lowering, const struct en
                                       bool is_parameter)
 {
     if (pattern->kind == AST_TUPLE) {
+        require_value(lowering, value->kind == VALUE_TUPLE);
         for (size_t i = 0; i < value->count; i++)
             outer = bind(lowering, outer, ast_child(pattern, i), value->parts[i], is_parameter);
         return outer;
     }
     if (strcmp(pattern->name, "_") == 0)
         return outer;
-    if (!is_parameter ||
-        (value->node && (value->node->op == IR_CARRIED || value->node->op == IR_LOOKUP)))
+    if (!is_parameter || (value->kind == VALUE_SCALAR &&
+                          (value->node->op == IR_CARRIED || value->node->op == IR_LOOKUP)))
         give_name(value, pattern, is_parameter);
     struct environment *environment = NEW(lowering->work, struct environment);
     *environment = (struct environment){pattern, value, outer};
@@ -63,6 +66,7 @@ static struct value *evaluate_block(struct lowering *lowering, const struct ast 
 struct value *sample(struct lowering *lowering, struct value *distribution)
 {
     enter(lowering);
+    require_value(lowering, value_is_distribution(distribution));
     const struct span *outer_site = lowering->graph->span;
     lowering->graph->span = distribution->site;
     struct value *result;
@@ -105,6 +109,7 @@ static struct value *apply_closure(struct lowering *lowering, const struct value
 struct value *apply(struct lowering *lowering, struct value *function, struct value *argument)
 {
     enter(lowering);
+    require_value(lowering, value_is_function(function));
     void **place = map_place_of_pair(lowering->work, &lowering->applications, function, argument);
     if (*place)
         return leave(lowering, *place);
@@ -160,12 +165,26 @@ static struct value *evaluate_compound(struct lowering *lowering, const struct a
         children->kind = VALUE_RECORD;
         children->ast = ast;
         return children;
-    case AST_TUPLE:
-        return children;
+    case AST_VECTOR:
+        return vector_of(lowering, parts, children->count);
+    case AST_INDEX:
+        return operate(lowering, (struct operation){.kind = OPERATION_INDEX}, parts, 2);
     default:
-        fail(lowering->work, ERROR_UNSUPPORTED, *lowering->graph->span, "use a tuple or a record",
-             "this version cannot run vectors");
+        return children;
     }
+}
+
+static struct value *number(struct lowering *lowering, const struct ast *ast)
+{
+    if (!lowering->request.options.numbers_are_inputs || ast->span.source->is_bundled)
+        return scalar(lowering, ir_constant(lowering->graph, IR_REAL, ast->number));
+    void **place = map_place_of_pair(lowering->work, &lowering->literals, ast, NULL);
+    if (!*place) {
+        struct ir_node literal = {
+            .op = IR_LITERAL, .index = lowering->literals.count, .number = ast->number};
+        *place = scalar(lowering, ir_add(lowering->graph, literal));
+    }
+    return *place;
 }
 
 static struct value *evaluate_here(struct lowering *lowering, const struct ast *ast,
@@ -173,7 +192,7 @@ static struct value *evaluate_here(struct lowering *lowering, const struct ast *
 {
     switch (ast->kind) {
     case AST_NUMBER:
-        return scalar(lowering, ir_constant(lowering->graph, IR_REAL, ast->number));
+        return number(lowering, ast);
     case AST_NAME:
         return ast->binder ? look_up(environment, ast->binder)
                            : evaluate_definition(lowering, ast->definition);

@@ -1,12 +1,18 @@
-/* Lifting: an operation on traces is the trace of that operation on their values. */
+/* Lifting: an operation on traces or vectors is that operation at each time or element. */
 #include "lower/lowering.h"
 
 static struct value *operate_on_scalars(struct lowering *lowering, enum ir_op op,
                                         struct value *const *operands, size_t count)
 {
     struct ir_node draft = {.op = op};
-    for (size_t i = 0; i < count; i++)
-        draft.operands[i] = operands[i]->node;
+    bool chooses_bool = op == IR_CHOOSE && operands[1]->node->type != operands[2]->node->type;
+    for (size_t i = 0; i < count; i++) {
+        struct ir_node *node = operands[i]->node;
+        /* Only an element of an empty vector is a real where a Bool should be. */
+        if (node->type == IR_REAL && (chooses_bool || ir_op_info(op)->operands[i] == IR_BOOL))
+            node = ir_binary(lowering->graph, IR_UNEQUAL, node, node);
+        draft.operands[i] = node;
+    }
     struct ir_node *exact =
         op == IR_SUBTRACT ? previous_time(draft.operands[0], draft.operands[1]) : NULL;
     return scalar(lowering, exact ? exact : ir_add(lowering->graph, draft));
@@ -15,16 +21,25 @@ static struct value *operate_on_scalars(struct lowering *lowering, enum ir_op op
 static struct value *choose_plainly(struct lowering *lowering, struct value *const *operands)
 {
     struct value *yes = operands[1], *no = operands[2];
+    require_value(lowering, (yes->kind == VALUE_SCALAR) == (no->kind == VALUE_SCALAR));
     if (yes->kind == VALUE_SCALAR)
         return operate_on_scalars(lowering, IR_CHOOSE, operands, 3);
     if (value_is_distribution(yes))
         return value_new(lowering, VALUE_EITHER, operands, 3);
 
-    struct value *result = value_new(lowering, yes->kind, NULL, yes->count);
-    result->ast = yes->ast;
+    struct value *result = value_like(lowering, yes);
     for (size_t i = 0; i < yes->count; i++)
         result->parts[i] = choose(lowering, operands[0], yes->parts[i], matching_part(yes, no, i));
     return result;
+}
+
+static struct value *operate_on_elements(struct lowering *lowering,
+                                         const struct traversal *traversal, struct value *state,
+                                         struct value *const *elements)
+{
+    (void)state;
+    return operate(lowering, *(const struct operation *)traversal->data, elements,
+                   traversal->count);
 }
 
 struct value *operate(struct lowering *lowering, struct operation operation,
@@ -37,11 +52,18 @@ struct value *operate(struct lowering *lowering, struct operation operation,
             return pointwise;
         }
     }
+    for (size_t i = 0; i < count && operation.kind <= OPERATION_CHOOSE; i++)
+        if (value_is_vector(operands[i]))
+            return traverse(lowering, (struct traversal){operate_on_elements, operands, count,
+                                                         .data = &operation});
     switch (operation.kind) {
     case OPERATION_COMPONENT:
-        return operands[0]->parts[operation.component];
     case OPERATION_FIELD:
-        return field_of(operands[0], operation.field);
+        require_value(lowering, operands[0]->kind != VALUE_SCALAR);
+        return operation.field ? field_of(operands[0], operation.field)
+                               : operands[0]->parts[operation.component];
+    case OPERATION_INDEX:
+        return index_vector(lowering, operands[0], operands[1]->node);
     case OPERATION_CHOOSE:
         return choose_plainly(lowering, operands);
     case OPERATION_IR:

@@ -1,38 +1,27 @@
-#include "base/bounds.h"
-#include "base/diagnostic.h"
 #include "lower/lowering.h"
 
-/* A record's fields stand on their own, so `name` is NULL at the top. */
-static void add_outputs(struct lowering *lowering, const struct value *value, const char *name)
+static struct value *parameter(struct lowering *lowering, size_t index, const char *name,
+                               struct shape shape)
 {
-    struct work *work = lowering->work;
-    struct ir_graph *graph = lowering->graph;
-    const char *base = name ? name : "value";
-    for (size_t i = 0; i < value->count; i++) {
-        const char *field = value->kind == VALUE_RECORD ? ast_child(value->ast, i)->name : NULL;
-        add_outputs(lowering, value->parts[i],
-                    !field ? text_format(work, "%s[%zu]", base, i)
-                    : name ? text_format(work, "%s.%s", name, field)
-                           : field);
-    }
-    if (value->kind != VALUE_SCALAR)
-        return;
-    if (graph->outputs.count == LIMIT_OUTPUTS)
-        fail_limit(work, *graph->span, NULL, "this entry gives more than", LIMIT_OUTPUTS,
-                   "outputs");
-    PUSH(work, graph->outputs,
-         value->node->type == IR_BOOL ? ir_unary(graph, IR_INDICATOR, value->node) : value->node);
-    PUSH(work, lowering->lowered.output_names, base);
-    PUSH(work, lowering->lowered.output_types, value->node->type);
+    struct ir_node draft = {
+        .op = IR_PARAMETER,
+        .type = shape.element == ELEMENT_BOOL ? IR_BOOL : IR_REAL,
+        .size = shape.depth ? shape_size(shape) : 0,
+        .index = index,
+        .name = name,
+    };
+    struct ir_node *node = ir_add(lowering->graph, draft);
+    return shape.depth ? view_of_table(lowering, node, shape) : scalar(lowering, node);
 }
 
-struct lowered lower_entry(struct work *work, const struct entry *entry,
-                           const enum element *arguments)
+struct lowered lower_entry(struct work *work, struct lower_request request)
 {
+    const struct entry *entry = request.entry;
     struct ir_graph *graph = ir_graph_new(work);
     graph->span = &entry->definition->span;
     struct lowering lowering = {
         .work = work,
+        .request = request,
         .graph = graph,
         .lowered = {.graph = graph},
         .definitions = NEW_ARRAY(work, struct value *, entry->program->ordered.count),
@@ -40,15 +29,17 @@ struct lowered lower_entry(struct work *work, const struct entry *entry,
     };
 
     struct value *value = evaluate_definition(&lowering, entry->definition);
-    for (size_t i = 0; i < entry->parameters.count; i++) {
-        struct ir_node parameter = {
-            .op = IR_PARAMETER,
-            .type = arguments[i] == ELEMENT_BOOL ? IR_BOOL : IR_REAL,
-            .index = i,
-            .name = entry->parameters.items[i].name,
-        };
-        value = apply(&lowering, value, scalar(&lowering, ir_add(graph, parameter)));
-    }
-    add_outputs(&lowering, value_is_distribution(value) ? sample(&lowering, value) : value, NULL);
+    size_t count = entry->parameters.count;
+    for (size_t i = 0; i < count; i++)
+        value =
+            apply(&lowering, value,
+                  parameter(&lowering, i, entry->parameters.items[i].name, request.arguments[i]));
+    if (value_is_distribution(value))
+        value = sample(&lowering, value);
+
+    struct shape times = {ELEMENT_REAL, 1, {request.options.sample_times}};
+    give_outputs(&lowering, value,
+                 times.lengths[0] ? parameter(&lowering, count, "times", times) : NULL);
+    settle_times(&lowering);
     return lowering.lowered;
 }

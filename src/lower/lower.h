@@ -5,18 +5,49 @@
 #include "ir/ir.h"
 #include "types/entry.h"
 
-struct lowered {
-    /* Nothing in it is simplified, so its fixed times are all that the program mentions. */
-    const struct ir_graph *graph;
-    LIST(const char *) output_names;
-    LIST(enum ir_type) output_types; /* before a Bool is counted as 0 or 1 */
-    ir_node_list fixed_times;
-    ir_node_list scan_times; /* those of them at which a scan is read */
-    bool reads_scan;
+/* A length this close to a whole number is that number. */
+#define LENGTH_TOLERANCE 1e-9
+
+#define NO_SAMPLE_TIME SIZE_MAX
+
+struct output {
+    const char *name;
+    enum ir_type type;  /* before a Bool is counted as 0 or 1 */
+    size_t sample_time; /* which of them it was read at, or NO_SAMPLE_TIME */
 };
 
-/* `arguments` has the type of each parameter; entry_check must have accepted them. */
-struct lowered lower_entry(struct work *work, const struct entry *entry,
-                           const enum element *arguments);
+struct lowered {
+    /* Nothing in it is simplified, so its fixed times are all that the program mentions. A table
+     * among its outputs stands for as many of `outputs` as it has elements. */
+    const struct ir_graph *graph;
+    LIST(struct output) outputs;
+    struct shape shape; /* of the result, as far as it is vectors */
+
+    ir_node_list fixed_times; /* times, and tables of them */
+    ir_node_list scan_times;  /* those of them at which a scan is read */
+    bool reads_trace, reads_scan;
+
+    /* The graph is right only for arguments that give these nodes these values. */
+    ir_node_list lengths;
+    LIST(size_t) assumed_lengths;
+};
+
+struct lower_options {
+    /* Traces in the result are read at this many times, which follow the last parameter. */
+    size_t sample_times;
+    bool numbers_are_inputs;
+    bool is_argument; /* its outputs need no names, and may be as many as a vector holds */
+};
+
+struct lower_request {
+    const struct entry *entry;
+    const struct shape *arguments; /* entry_check must have accepted them */
+    struct lower_options options;
+    /* Computes a node that depends only on constants and parameters. */
+    double (*evaluate)(const void *data, const struct ir_graph *graph, struct ir_node *node);
+    const void *data;
+};
+
+struct lowered lower_entry(struct work *work, struct lower_request request);
 
 #endif

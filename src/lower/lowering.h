@@ -5,16 +5,43 @@
 #include "lower/lower.h"
 #include "lower/value.h"
 
+/* A time, or a table of times, that is a fixed time unless it turns out to be random. */
+struct noted_time {
+    struct ir_node *node;
+    bool is_of_scan;
+};
+
+typedef LIST(struct noted_time) time_list;
+
+struct trace_read {
+    struct ir_loop *process;
+    const struct ir_node *time;
+};
+
+/* A loop over a vector, while its step is being lowered. */
+struct attempt {
+    struct ir_loop *loop;
+    struct attempt *outer;
+    bool draws;
+    time_list times; /* those that depend on its step */
+    jmp_buf unroll;
+};
+
 struct lowering {
     struct work *work;
+    struct lower_request request;
     struct ir_graph *graph; /* its `span` is the user's innermost call */
     struct lowered lowered;
     struct value **definitions; /* by index; evaluated on first use */
     struct map scalars;         /* one value for each node */
-    struct map builtins;
+    struct map builtins, literals, lengths;
     struct map applications; /* applying draws nothing, so each result is reused */
-    struct map times;
-    struct ir_loop *loop;   /* the process whose step is being lowered */
+    struct map noted;
+    time_list times;
+    LIST(struct trace_read) reads;
+
+    struct ir_loop *loop; /* the innermost one whose step is being lowered */
+    struct attempt *attempt;
     struct ir_node *stream; /* the generator that draws come from */
     size_t steps;
     unsigned depth;
@@ -29,11 +56,20 @@ struct value *leave(struct lowering *lowering, struct value *result);
 struct value *value_new(struct lowering *lowering, enum value_kind kind, struct value *const *parts,
                         size_t count);
 struct value *scalar(struct lowering *lowering, struct ir_node *node);
+/* A copy of `value` whose parts are yet to be filled in. */
+struct value *value_like(struct lowering *lowering, const struct value *value);
+bool is_data(const struct value *value);
+/* Fails unless `has_shape`: the value in hand came out of an empty vector. */
+void require_value(struct lowering *lowering, bool has_shape);
+/* Fails if vectors in the same place differ in length. `whose` is such as "successive states". */
+void require_same_shape(struct lowering *lowering, struct value *a, struct value *b,
+                        const char *whose);
 struct value *field_of(const struct value *record, const char *name);
 /* The part of `value` that corresponds to part `index` of `shape`: fields may be in any order. */
 struct value *matching_part(const struct value *shape, const struct value *value, size_t index);
 
-/* Combines the scalars of two states of one type, in the order and the shape of the first. */
+/* Combines the scalars of two stored values of one shape, in the order and the shape of the first.
+ */
 typedef struct ir_node *leaf_function(struct lowering *lowering, struct ir_node *a,
                                       struct ir_node *b, void *data);
 struct value *zip_leaves(struct lowering *lowering, const struct value *a, const struct value *b,
@@ -62,9 +98,92 @@ struct value *apply_builtin(struct lowering *lowering, const struct value *funct
                             struct value *argument);
 struct value *sample_builtin(struct lowering *lowering, const struct value *distribution);
 
-/* traces.c */
+/* elements.c */
+
+/* `point` is inside the vector, and is a constant if the vector is short or holds no data. */
+struct value *element(struct lowering *lowering, struct value *vector, struct ir_node *point);
+struct value *element_at(struct lowering *lowering, struct value *vector, size_t index);
+/* `vector[index]`, for any real. */
+struct value *index_vector(struct lowering *lowering, struct value *vector, struct ir_node *index);
+/* The value, or NaN throughout if `point` is -1. */
+struct value *if_found(struct lowering *lowering, struct value *value, struct ir_node *point);
+/* A vector or a matrix over a table that holds its rows one after another. */
+struct value *view_of_table(struct lowering *lowering, struct ir_node *table, struct shape shape);
+
+/* storage.c */
+
+/* The same data, in the one form that its shape has: each long vector is a view of whole tables. */
+struct value *stored(struct lowering *lowering, struct value *value);
+/* The same with its Bools as flags, since tables hold only reals. */
+struct value *stored_as_element(struct lowering *lowering, struct value *value);
+/* Adds reals and tables that hold all the value's numbers, in the order that they are written. */
+void flatten(struct lowering *lowering, struct value *value, ir_node_list *nodes);
+/* The same as one table. */
+struct ir_node *flat_table(struct lowering *lowering, struct value *value);
+
+/* traverse.c */
+
+/* A map, a fold or a scan. Inputs that are not vectors are passed to every step as they are. */
+struct traversal {
+    /* With a state, it returns the next one. */
+    struct value *(*step)(struct lowering *lowering, const struct traversal *traversal,
+                          struct value *state, struct value *const *elements);
+    struct value *const *inputs;
+    size_t count;
+    struct value *state;
+    bool is_fold; /* it gives the last step's result, and not the vector of them all */
+    bool draws;
+    const void *data;
+};
+
+struct value *traverse(struct lowering *lowering, struct traversal traversal);
+struct attempt *attempt_of(const struct lowering *lowering, const struct ir_loop *loop);
+/* Gives up on a loop, and lowers its steps one by one. */
+_Noreturn void unroll(struct attempt *attempt);
+
+/* vectors.c */
+
+struct value *vector_of(struct lowering *lowering, struct value *const *elements, size_t count);
+struct value *map_vector(struct lowering *lowering, struct value *function, struct value *vector);
+struct value *run_vector_builtin(struct lowering *lowering, const struct value *call);
+struct value *sample_draws(struct lowering *lowering, struct value *count,
+                           struct value *distribution);
+
+/* lengths.c */
+
+size_t length_of(struct lowering *lowering, struct ir_node *node);
+void limit_length(struct lowering *lowering, double length);
+
+/* loops.c */
 
 struct ir_node *draw(struct lowering *lowering, enum ir_op op);
+struct ir_loop *open_loop(struct lowering *lowering, enum ir_loop_kind kind);
+void close_loop(struct lowering *lowering);
+/* Has the open loop carry a state, and returns it as a step sees it. */
+struct value *carry_state(struct lowering *lowering, struct value *start);
+void set_next_state(struct lowering *lowering, struct value *carried, struct value *next);
+/* Gives the open loop a generator of its own to draw from. Returns the stream to go back to. */
+struct ir_node *open_stream(struct lowering *lowering);
+void close_stream(struct lowering *lowering, struct ir_node *outer_stream);
+/* The values at `point` of the variables in `carried`. With no point, it is a sequence's tables, or
+ * what any other loop ends with. */
+struct value *read_variables(struct lowering *lowering, const struct value *carried,
+                             struct ir_node *point);
+struct value *sample_while(struct lowering *lowering, struct value *condition, struct value *step,
+                           struct value *start);
+
+/* times.c */
+
+/* Whether all that is made from the node depends on more than constants and arguments. */
+bool is_never_fixed(const struct ir_node *node);
+void note_time(struct lowering *lowering, struct noted_time time);
+/* Closes the attempt's loop, and notes the times of all its steps. */
+void close_noting_times(struct lowering *lowering, const struct attempt *attempt);
+/* Once all loops are closed, it can be told which times are fixed. */
+void settle_times(struct lowering *lowering);
+
+/* traces.c */
+
 struct value *make_process(struct lowering *lowering, struct value *start, struct value *step,
                            bool is_exact);
 struct value *make_scan(struct lowering *lowering, struct value *input, struct value *start,
@@ -73,5 +192,10 @@ struct value *read_trace(struct lowering *lowering, const struct value *trace,
                          struct ir_node *time);
 /* The time of the previous grid point if `a - b` is a step's `t - dt`, else NULL. */
 struct ir_node *previous_time(const struct ir_node *a, const struct ir_node *b);
+
+/* outputs.c */
+
+/* With `times`, traces in the result are read at each of them. */
+void give_outputs(struct lowering *lowering, struct value *result, struct value *times);
 
 #endif

@@ -1,8 +1,16 @@
 compiler_sources += files(
   'builtins.c',
+  'elements.c',
   'evaluate.c',
+  'lengths.c',
   'lift.c',
+  'loops.c',
   'lower.c',
+  'outputs.c',
+  'storage.c',
+  'times.c',
   'traces.c',
+  'traverse.c',
   'value.c',
+  'vectors.c',
 )

@@ -1,22 +1,12 @@
 /* Processes, scans and reads. Each trace is a loop over the grid; fusion decides where it runs. */
 #include "lower/lowering.h"
 
-struct ir_node *draw(struct lowering *lowering, enum ir_op op)
-{
-    struct ir_loop *process = lowering->stream->loop;
-    struct ir_sites *sites = process ? &process->sites : &lowering->graph->sites;
-    size_t *count = op == IR_DRAW_STREAM    ? &sites->streams
-                    : op == IR_DRAW_UNIFORM ? &sites->uniforms
-                                            : &sites->normals;
-    return ir_add(lowering->graph,
-                  (struct ir_node){.op = op, .operands = {lowering->stream}, .index = (*count)++});
-}
+/* Up to this many scans that differ only in an element of a vector are worth writing out. */
+enum { MOST_UNROLLED_SCANS = 128 };
 
 static struct ir_node *time_at(struct ir_graph *graph, struct ir_node *point)
 {
-    return ir_add(graph, (struct ir_node){.op = IR_LOOKUP,
-                                          .type = IR_REAL,
-                                          .operands = {ir_grid(graph, IR_GRID_FULL), point}});
+    return ir_binary(graph, IR_LOOKUP, ir_grid(graph, IR_GRID_FULL), point);
 }
 
 static struct ir_node *length_of_step(struct ir_graph *graph, struct ir_node *point)
@@ -48,59 +38,32 @@ static struct value *apply_to_times(struct lowering *lowering, struct value *fun
     return apply(lowering, function, scalar(lowering, length_of_step(lowering->graph, point)));
 }
 
-static struct ir_node *add_variable(struct lowering *lowering, struct ir_node *initial,
-                                    struct ir_node *same, void *process)
-{
-    (void)same;
-    size_t index =
-        ir_loop_add_variable(lowering->graph, process, (struct ir_variable){.initial = initial});
-    return ir_carried(lowering->graph, process, index);
-}
-
-static struct ir_node *set_next(struct lowering *lowering, struct ir_node *carried,
-                                struct ir_node *next, void *data)
-{
-    (void)lowering, (void)data;
-    struct ir_variable *variable = &carried->loop->variables.items[carried->index];
-    variable->next = next;
-    variable->name = carried->name;
-    return carried;
-}
-
 /* Returns the trace, whose one part is the state that a step starts from. */
-static struct value *open_trace(struct lowering *lowering, const struct value *start)
+static struct value *open_trace(struct lowering *lowering, struct value *start)
 {
     struct value *trace = value_new(lowering, VALUE_TRACE, NULL, 1);
-    trace->process = lowering->loop =
-        ir_loop_open(lowering->graph, IR_LOOP_PROCESS, lowering->loop);
-    trace->parts[0] = zip_leaves(lowering, start, start, add_variable, trace->process);
+    trace->loop = open_loop(lowering, IR_LOOP_PROCESS);
+    trace->parts[0] = carry_state(lowering, start);
     return trace;
 }
 
-static struct value *close_trace(struct lowering *lowering, struct value *trace,
-                                 const struct value *next)
+static struct value *close_trace(struct lowering *lowering, struct value *trace, struct value *next)
 {
-    zip_leaves(lowering, trace->parts[0], next, set_next, NULL);
-    ir_loop_close(trace->process);
-    lowering->loop = trace->process->outer;
+    set_next_state(lowering, trace->parts[0], next);
+    close_loop(lowering);
     return trace;
 }
 
 struct value *make_process(struct lowering *lowering, struct value *start, struct value *step,
                            bool is_exact)
 {
-    struct ir_graph *graph = lowering->graph;
-    struct ir_node *outer_stream = lowering->stream, *seed = draw(lowering, IR_DRAW_STREAM);
     struct value *trace = open_trace(lowering, start);
-    trace->process->may_skip_points = is_exact;
-
-    struct ir_node *stream = lowering->stream = add_variable(lowering, seed, seed, trace->process);
-    stream->name = "generator";
+    trace->loop->may_skip_points = is_exact;
+    struct ir_node *outer_stream = open_stream(lowering);
     step = apply(lowering, step, trace->parts[0]);
     struct value *next =
-        sample(lowering, apply_to_times(lowering, step, ir_step(graph, trace->process)));
-    set_next(lowering, stream, ir_unary(graph, IR_STREAM_END, stream), NULL);
-    lowering->stream = outer_stream;
+        sample(lowering, apply_to_times(lowering, step, ir_step(lowering->graph, trace->loop)));
+    close_stream(lowering, outer_stream);
     return close_trace(lowering, trace, next);
 }
 
@@ -116,45 +79,39 @@ struct value *make_scan(struct lowering *lowering, struct value *input, struct v
                         struct value *fold)
 {
     struct ir_graph *graph = lowering->graph;
-    struct value *trace = open_trace(
-        lowering, fold_at(lowering, input, start, fold, ir_constant(graph, IR_POINT, 0)));
+    struct value *first = fold_at(lowering, input, start, fold, ir_point(graph, 0));
+    require_same_shape(lowering, start, first, "successive states");
+    struct value *trace = open_trace(lowering, first);
     trace->is_scan = true;
     return close_trace(
         lowering, trace,
-        fold_at(lowering, input, trace->parts[0], fold, ir_step(graph, trace->process)));
+        fold_at(lowering, input, trace->parts[0], fold, ir_step(graph, trace->loop)));
 }
 
-static void note_once(struct lowering *lowering, ir_node_list *list, struct ir_node *time)
+/* In a loop, each element's scan would replay the path; written out, they share one pass. */
+static void unroll_around_scan(const struct lowering *lowering, const struct ir_loop *scan,
+                               const struct ir_node *time)
 {
-    void **place = map_place_of_pair(lowering->work, &lowering->times, list, time);
-    if (!*place)
-        PUSH(lowering->work, *list, time);
-    *place = time;
-}
-
-static struct ir_node *read_variable(struct lowering *lowering, struct ir_node *carried,
-                                     struct ir_node *same, void *point)
-{
-    (void)same;
-    return ir_add(lowering->graph, (struct ir_node){.op = IR_READ,
-                                                    .loop = carried->loop,
-                                                    .index = carried->index,
-                                                    .operands = {point}});
+    struct attempt *attempt = attempt_of(lowering, scan->scope.innermost);
+    if (attempt && !attempt->draws && attempt->loop->length <= MOST_UNROLLED_SCANS &&
+        !time->scope.innermost)
+        unroll(attempt);
 }
 
 struct value *read_trace(struct lowering *lowering, const struct value *trace, struct ir_node *time)
 {
+    if (trace->is_scan)
+        unroll_around_scan(lowering, trace->loop, time);
+    lowering->lowered.reads_trace = true;
     lowering->lowered.reads_scan |= trace->is_scan;
-    if (time->is_fixed)
-        note_once(lowering, &lowering->lowered.fixed_times, time);
-    if (time->is_fixed && trace->is_scan)
-        note_once(lowering, &lowering->lowered.scan_times, time);
-    trace->process->may_skip_points &= time->is_fixed;
+    note_time(lowering, (struct noted_time){time, trace->is_scan});
+    PUSH(lowering->work, lowering->reads, {trace->loop, time});
 
     struct ir_node *point = point_of(time);
-    if (!point)
-        point = ir_binary(lowering->graph, IR_LOCATE, ir_grid(lowering->graph, IR_GRID_FULL), time);
-    else if (ir_loop_of_point(point))
+    if (point && ir_loop_of_point(point))
         ir_loop_of_point(point)->may_skip_points = false; /* the two traces must share points */
-    return zip_leaves(lowering, trace->parts[0], trace->parts[0], read_variable, point);
+    if (point)
+        return read_variables(lowering, trace->parts[0], point);
+    point = ir_binary(lowering->graph, IR_LOCATE, ir_grid(lowering->graph, IR_GRID_FULL), time);
+    return if_found(lowering, read_variables(lowering, trace->parts[0], point), point);
 }

@@ -25,7 +25,8 @@ struct value *value_new(struct lowering *lowering, enum value_kind kind, struct 
                         size_t count)
 {
     struct value *value = NEW(lowering->work, struct value);
-    *value = (struct value){.kind = kind, .count = count, .site = lowering->graph->span};
+    *value = (struct value){
+        .kind = kind, .count = count, .length = count, .site = lowering->graph->span};
     value->parts = NEW_ARRAY(lowering->work, struct value *, count);
     for (size_t i = 0; parts && i < count; i++)
         value->parts[i] = parts[i];
@@ -41,6 +42,61 @@ struct value *scalar(struct lowering *lowering, struct ir_node *node)
         *place = value;
     }
     return *place;
+}
+
+struct value *value_like(struct lowering *lowering, const struct value *value)
+{
+    struct value *copy = NEW(lowering->work, struct value);
+    *copy = *value;
+    copy->parts = NEW_ARRAY(lowering->work, struct value *, value->count);
+    copy->stored = NULL;
+    return copy;
+}
+
+bool is_data(const struct value *value)
+{
+    if (value_is_vector(value))
+        return value->kind != VALUE_VECTOR || !value->count || is_data(value->parts[0]);
+    if (value_is_function(value) || value_is_distribution(value))
+        return false;
+    for (size_t i = 0; i < value->count; i++)
+        if (!is_data(value->parts[i]))
+            return false;
+    return true;
+}
+
+void require_value(struct lowering *lowering, bool has_shape)
+{
+    if (!has_shape)
+        fail(lowering->work, ERROR_LENGTH, *lowering->graph->span,
+             "both branches of an `if` are evaluated; a fold needs no index",
+             "this needs an element of a vector that is empty");
+}
+
+static enum value_kind family_of(const struct value *value)
+{
+    return value_is_vector(value)         ? VALUE_VECTOR
+           : value_is_function(value)     ? VALUE_CLOSURE
+           : value_is_distribution(value) ? VALUE_BLOCK
+                                          : value->kind;
+}
+
+void require_same_shape(struct lowering *lowering, struct value *a, struct value *b,
+                        const char *whose)
+{
+    enter(lowering);
+    enum value_kind family = family_of(a);
+    require_value(lowering, family == family_of(b) &&
+                                (family != VALUE_SCALAR || a->node->type == b->node->type));
+    if (family == VALUE_VECTOR && a->length != b->length)
+        fail(lowering->work, ERROR_LENGTH, *lowering->graph->span, NULL,
+             "%s must have equal lengths, but one has %zu and another %zu", whose, a->length,
+             b->length);
+    if (family == VALUE_VECTOR && a->length)
+        require_same_shape(lowering, element_at(lowering, a, 0), element_at(lowering, b, 0), whose);
+    for (size_t i = 0; (family == VALUE_TUPLE || family == VALUE_RECORD) && i < a->count; i++)
+        require_same_shape(lowering, a->parts[i], matching_part(a, b, i), whose);
+    leave(lowering, a);
 }
 
 struct value *field_of(const struct value *record, const char *name)
@@ -63,8 +119,7 @@ struct value *zip_leaves(struct lowering *lowering, const struct value *a, const
     enter(lowering);
     if (a->kind == VALUE_SCALAR)
         return leave(lowering, scalar(lowering, combine(lowering, a->node, b->node, data)));
-    struct value *result = value_new(lowering, a->kind, NULL, a->count);
-    result->ast = a->ast;
+    struct value *result = value_like(lowering, a);
     for (size_t i = 0; i < a->count; i++)
         result->parts[i] = zip_leaves(lowering, a->parts[i], matching_part(a, b, i), combine, data);
     return leave(lowering, result);

@@ -1,6 +1,7 @@
 /* What expressions evaluate to while lowering. Only scalars reach the IR; the rest dissolves.
  *
- * The program has been type-checked, so code here takes each value to have the shape it needs. */
+ * The program has been type-checked, so each value has the shape that its use needs, with one
+ * exception: an element of an empty vector is a scalar NaN whatever its type. */
 #ifndef SPL_LOWER_VALUE_H
 #define SPL_LOWER_VALUE_H
 
@@ -13,23 +14,34 @@ enum value_kind {
     VALUE_TUPLE,  /* parts */
     VALUE_RECORD, /* parts, and ast for their names */
 
+    VALUE_FLAG, /* in a template, a Bool that is kept as 0 or 1: parts */
+
+    /* Vectors, which all have a length. A template has the shape of an element, and its scalars
+     * stand for that part of every element. */
+    VALUE_VECTOR,   /* parts; the only kind that is short, or holds functions or distributions */
+    VALUE_RANGE,    /* 0, 1, 2, ... */
+    VALUE_SEQUENCE, /* loop, and in `parts` a template of its variables */
+    VALUE_VIEW,     /* in `parts` a template of tables, and in `node` its row in them */
+    VALUE_GUARDED,  /* in `parts` a vector, which has no value if the point `node` is -1 */
+
     VALUE_CLOSURE,   /* ast, environment, and in `count` the parameters already bound */
     VALUE_BUILTIN,   /* builtin, and in `parts` the arguments so far */
     VALUE_POINTWISE, /* operation, on `parts` of which some are functions */
-    VALUE_TRACE,     /* process, and in `parts` its carried state */
+    VALUE_TRACE,     /* loop, and in `parts` its carried state */
 
     VALUE_BLOCK,  /* a `do` block: ast, environment */
     VALUE_DRAW,   /* a built-in distribution: builtin, parts */
     VALUE_EITHER, /* parts: a condition and two distributions */
 };
 
-/* Something that lifts over traces. */
+/* Something that lifts over traces. The first two also lift over vectors. */
 struct operation {
     enum {
         OPERATION_IR,
         OPERATION_CHOOSE,
         OPERATION_COMPONENT,
         OPERATION_FIELD,
+        OPERATION_INDEX,
     } kind;
     enum ir_op op;
     size_t component;
@@ -51,12 +63,24 @@ struct value {
     const struct environment *environment;
     enum builtin builtin;
     struct operation operation;
-    struct ir_loop *process;
+    struct ir_loop *loop;
+    size_t length;
     bool is_scan;
+    bool is_whole;        /* a view of whole tables, laid out as `stored` would */
+    bool is_series;       /* a vector of a trace's values at the sample times */
+    struct value *stored; /* kept, so that it is stored once */
 
     const struct span *site; /* where the user's program made it */
     const char *name;
 };
+
+/* A vector of at most this length is unrolled, so that its elements live in registers. */
+enum { SHORT_VECTOR = 4 };
+
+static inline bool value_is_vector(const struct value *value)
+{
+    return value->kind >= VALUE_VECTOR && value->kind <= VALUE_GUARDED;
+}
 
 static inline bool value_is_function(const struct value *value)
 {

@@ -4,20 +4,24 @@
 
 #include "ir/machine.h"
 #include "kernel.h"
+#include "lower/lower.h"
 
 struct emit_request {
     const struct ir_schedule *path;
     const bool *varying; /* by node id */
     const char *entry_name;
-    const char *const *output_names;
+    const struct output *outputs;
     unsigned lanes;
 };
 
 /* The text depends on nothing but the request, so it identifies the kernel. */
 struct kernel_source emit_kernel(struct work *work, struct emit_request request);
 
-/* Lays out the values of the schedule's inputs as that kernel reads them. */
+/* Lays out the values of the schedule's inputs, for each row, as that kernel reads them. */
 struct kernel_inputs emit_inputs(struct work *work, const struct ir_schedule *path,
-                                 const union ir_cell *values);
+                                 const union ir_cell *const *rows, size_t row_count);
+
+/* How many doubles one row takes. */
+size_t emit_row_size(const struct ir_schedule *path, const union ir_cell *values);
 
 #endif

@@ -1,4 +1,6 @@
 compiler_sources += files(
   'emit.c',
+  'expressions.c',
   'inputs.c',
+  'tables.c',
 )

@@ -1,8 +1,8 @@
-/* Fusion: turns processes and their reads into walks over the grid.
+/* Fusion: turns recipes and their reads into walks over a grid or a vector.
  *
- * A process is a recipe. Each walk that needs it gets an instance, with only the variables that are
- * asked for; as its generator is one of them, every instance follows the same path. So nothing is
- * stored: a read at any time at all is a walk up to that time. */
+ * Each walk that needs a recipe gets an instance of it, with only the variables that are asked for;
+ * as its generator is one of them, every instance follows the same path. So nothing need be stored:
+ * a read at any point at all is a walk up to that point. */
 #include "base/bounds.h"
 #include "base/diagnostic.h"
 #include "passes/groups.h"
@@ -58,12 +58,15 @@ static void **place_of(struct fusion *fusion, const struct ir_node *node, struct
     return map_place_of_pair(fusion->work, &fusion->nodes, owner(node, instance), node);
 }
 
-static struct walk *open_walk(struct fusion *fusion, enum ir_loop_kind kind, enum ir_grid grid,
+/* Over the same points as `source`. */
+static struct walk *open_walk(struct fusion *fusion, const struct ir_loop *source,
                               struct instance *context)
 {
     struct walk *walk = NEW(fusion->work, struct walk);
-    walk->loop = ir_loop_open(fusion->to, kind, context->walk ? context->walk->loop : NULL);
-    walk->loop->grid = grid;
+    walk->loop = ir_loop_open(fusion->to, ir_is_recipe(source) ? IR_LOOP_WALK : source->kind,
+                              context->walk ? context->walk->loop : NULL);
+    walk->loop->length = source->length;
+    walk->loop->grid = source->grid;
     walk->context = context;
     return walk;
 }
@@ -109,9 +112,11 @@ static void finish_variables(struct fusion *fusion, struct walk *walk)
     }
 }
 
-static struct ir_node *whole_grid(struct fusion *fusion, const struct walk *walk)
+static void span_all_points(struct ir_graph *graph, struct ir_loop *loop)
 {
-    return ir_unary(fusion->to, IR_LENGTH, ir_grid(fusion->to, walk->loop->grid));
+    loop->begin = ir_point(graph, loop->length ? 0 : 1);
+    loop->end = loop->length ? ir_point(graph, loop->length)
+                             : ir_unary(graph, IR_LENGTH, ir_grid(graph, loop->grid));
 }
 
 /* Has the enclosing loop keep the walk's state, and starts over only when the point moves back. */
@@ -119,7 +124,7 @@ static void close_resuming(struct fusion *fusion, struct walk *walk, struct ir_n
 {
     struct ir_graph *graph = fusion->to;
     struct ir_loop *loop = walk->loop, *outer = loop->outer;
-    struct ir_node *zero = ir_constant(graph, IR_POINT, 0);
+    struct ir_node *zero = ir_point(graph, 0);
     size_t cursor = ir_loop_add_variable(
         graph, outer,
         (struct ir_variable){
@@ -139,15 +144,15 @@ static void close_resuming(struct fusion *fusion, struct walk *walk, struct ir_n
         outer->variables.items[cursor + 1 + i].next = ir_result(graph, loop, i);
 }
 
-/* A variable that takes the process's value as the walk passes `point`, and then keeps it. */
-static size_t capture(struct fusion *fusion, struct instance *process, size_t index,
+/* A variable that takes the recipe's value as the walk passes `point`, and then keeps it. */
+static size_t capture(struct fusion *fusion, struct instance *recipe, size_t index,
                       struct ir_node *point)
 {
     struct ir_graph *graph = fusion->to;
-    struct ir_loop *loop = process->walk->loop;
+    struct ir_loop *loop = recipe->walk->loop;
     struct ir_node *initial =
-        translate(fusion, process->source->variables.items[index].initial, process);
-    struct ir_node *value = next_value(fusion, process, index);
+        translate(fusion, recipe->source->variables.items[index].initial, recipe);
+    struct ir_node *value = next_value(fusion, recipe, index);
     size_t captured = ir_loop_add_variable(
         graph, loop, (struct ir_variable){.initial = initial, .name = "captured"});
     struct ir_node *is_there = ir_binary(graph, IR_SAME_POINT, ir_step(graph, loop), point);
@@ -156,42 +161,66 @@ static size_t capture(struct fusion *fusion, struct instance *process, size_t in
     return captured;
 }
 
+/* A variable that gathers `value` over the walk, as the table that `table` stands for. */
+static size_t collect(struct fusion *fusion, const struct walk *walk, const struct ir_node *table,
+                      struct ir_node *value)
+{
+    struct ir_variable variable = {
+        .initial = ir_blank(fusion->to, table->type, table->size),
+        .next = value,
+        .collects = true,
+        .name = table->name ? table->name : value->name,
+    };
+    return ir_loop_add_variable(fusion->to, walk->loop, variable);
+}
+
+/* The walk's variable that ends up with the value of `read`. */
+static size_t serve(struct fusion *fusion, struct walk *walk, const struct read_group *group,
+                    const struct ir_node *read)
+{
+    struct instance *recipe = member(fusion, walk, read->loop);
+    if (read->op == IR_STORE)
+        return collect(fusion, walk, read, next_value(fusion, recipe, read->index));
+    const struct ir_node *point = read->operands[0];
+    bool ends_there = (group->has_one_point && !group->needs_all_points) ||
+                      (read->loop->length && ir_is_constant(point, (double)read->loop->length - 1));
+    return ends_there
+               ? carry(fusion, recipe, read->index)
+               : capture(fusion, recipe, read->index, translate(fusion, point, walk->context));
+}
+
+static struct ir_node *last_point(struct fusion *fusion, ir_node_list reads,
+                                  struct instance *context)
+{
+    struct ir_node *last = NULL;
+    for (size_t i = 0; i < reads.count; i++) {
+        struct ir_node *point = translate(fusion, reads.items[i]->operands[0], context);
+        last = last && last != point ? ir_binary(fusion->to, IR_LATER, last, point) : point;
+    }
+    return last;
+}
+
 static void walk_for_reads(struct fusion *fusion, const struct read_group *group,
                            struct instance *context)
 {
     struct ir_graph *graph = fusion->to;
     ir_node_list reads = group->reads;
-    struct ir_node **points = NEW_ARRAY(fusion->work, struct ir_node *, reads.count);
     size_t *variables = NEW_ARRAY(fusion->work, size_t, reads.count);
-    struct walk *walk = open_walk(fusion, IR_LOOP_WALK, reads.items[0]->loop->grid, context);
-
-    struct ir_node *last = NULL;
-    for (size_t i = 0; i < reads.count; i++) {
-        const struct ir_node *read = reads.items[i];
-        struct instance *process = member(fusion, walk, read->loop);
-        points[i] = translate(fusion, read->operands[0], context);
-        bool ends_there = group->has_one_point && !group->has_random_point;
-        variables[i] = ends_there ? carry(fusion, process, read->index)
-                                  : capture(fusion, process, read->index, points[i]);
-        last = last && last != points[i] ? ir_binary(graph, IR_LATER, last, points[i]) : points[i];
-    }
+    struct walk *walk = open_walk(fusion, reads.items[0]->loop, context);
+    for (size_t i = 0; i < reads.count; i++)
+        variables[i] = serve(fusion, walk, group, reads.items[i]);
     finish_variables(fusion, walk);
 
-    walk->loop->begin = ir_constant(graph, IR_POINT, 1);
-    walk->loop->end =
-        group->has_random_point ? whole_grid(fusion, walk) : ir_unary(graph, IR_NEXT, last);
+    span_all_points(graph, walk->loop);
+    struct ir_node *last = group->needs_all_points ? NULL : last_point(fusion, reads, context);
+    if (last)
+        walk->loop->end = ir_unary(graph, IR_NEXT, last);
     if (group->can_resume)
         close_resuming(fusion, walk, last);
     else
         ir_loop_close(walk->loop);
-
-    for (size_t i = 0; i < reads.count; i++) {
-        struct ir_node *value = ir_result(graph, walk->loop, variables[i]);
-        if (reads.items[i]->operands[0]->op == IR_LOCATE ||
-            reads.items[i]->operands[0]->op == IR_LOOKUP)
-            value = ir_binary(graph, IR_ON_GRID, points[i], value);
-        *place_of(fusion, reads.items[i], context) = value;
-    }
+    for (size_t i = 0; i < reads.count; i++)
+        *place_of(fusion, reads.items[i], context) = ir_result(graph, walk->loop, variables[i]);
 }
 
 static struct ir_node *translate_read(struct fusion *fusion, const struct ir_node *read,
@@ -201,25 +230,24 @@ static struct ir_node *translate_read(struct fusion *fusion, const struct ir_nod
         walk_for_reads(fusion, fusion->groups[read->id], instance);
         return *place_of(fusion, read, instance);
     }
-    struct instance *process = member(fusion, instance->walk, read->loop);
+    struct instance *recipe = member(fusion, instance->walk, read->loop);
     if (read->operands[0]->op == IR_STEP)
-        return next_value(fusion, process, read->index);
-    return ir_carried(fusion->to, instance->walk->loop, carry(fusion, process, read->index));
+        return next_value(fusion, recipe, read->index);
+    return ir_carried(fusion->to, instance->walk->loop, carry(fusion, recipe, read->index));
 }
 
 static struct ir_node *translate_table(struct fusion *fusion, const struct ir_node *table)
 {
-    struct walk *walk = open_walk(fusion, IR_LOOP_WALK, table->loop->grid, &fusion->root);
-    struct ir_node *value =
-        translate(fusion, table->operands[0], member(fusion, walk, table->loop));
+    struct walk *walk = open_walk(fusion, table->loop, &fusion->root);
+    size_t variable =
+        collect(fusion, walk, table,
+                translate(fusion, table->operands[0], member(fusion, walk, table->loop)));
     finish_variables(fusion, walk);
-    walk->loop->begin = ir_constant(fusion->to, IR_POINT, 1);
-    walk->loop->end = whole_grid(fusion, walk);
+    span_all_points(fusion->to, walk->loop);
     ir_loop_close(walk->loop);
-    return ir_add(fusion->to, (struct ir_node){.op = IR_COLLECT,
-                                               .loop = walk->loop,
-                                               .operands = {value},
-                                               .name = table->name});
+    struct ir_node *result = ir_result(fusion->to, walk->loop, variable);
+    result->name = table->name;
+    return result;
 }
 
 /* A loop that already has bounds is copied whole. */
@@ -229,10 +257,10 @@ static struct ir_node *translate_result(struct fusion *fusion, const struct ir_n
     const struct ir_loop *source = result->loop;
     void **place = map_place_of_pair(fusion->work, &fusion->instances, context, source);
     if (!*place) {
-        struct walk *walk = open_walk(fusion, source->kind, source->grid, context);
+        struct walk *walk = open_walk(fusion, source, context);
         *place = member(fusion, walk, source);
         walk->loop->begin = translate(fusion, source->begin, context);
-        walk->loop->end = translate(fusion, source->end, context);
+        walk->loop->end = translate(fusion, source->end, *place);
         for (size_t i = 0; i < source->variables.count; i++)
             if (fusion->live.variables[source->id][i])
                 carry(fusion, *place, i);
@@ -252,8 +280,9 @@ static struct ir_node *translate_loop_node(struct fusion *fusion, const struct i
     case IR_CARRIED:
         return ir_carried(fusion->to, instance->walk->loop, carry(fusion, instance, node->index));
     case IR_READ:
+    case IR_STORE:
         return translate_read(fusion, node, instance);
-    case IR_COLLECT:
+    case IR_TABULATE:
         return translate_table(fusion, node);
     default:
         return translate_result(fusion, node, instance);
@@ -282,7 +311,8 @@ static struct ir_node *translate(struct fusion *fusion, const struct ir_node *no
 {
     if (++fusion->depth > LIMIT_TRACE_CHAIN)
         fail_limit(fusion->work, node->span ? *node->span : NO_SPAN, NULL,
-                   "traces build on each other in a chain longer than", LIMIT_TRACE_CHAIN, "links");
+                   "traces and vectors build on each other in a chain longer than",
+                   LIMIT_TRACE_CHAIN, "links");
     size_t floor = fusion->tasks.count;
     PUSH(fusion->work, fusion->tasks, {node, owner(node, instance)});
     while (fusion->tasks.count > floor) {

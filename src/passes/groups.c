@@ -1,15 +1,20 @@
 #include "passes/groups.h"
 
-/* Whether every step of `loop` sees the same path of the process. */
-static bool is_outside(const struct ir_loop *process, const struct ir_loop *loop)
+/* Whether every step of `loop` sees the same values of the recipe. */
+static bool is_outside(const struct ir_loop *recipe, const struct ir_loop *loop)
 {
-    return process->scope.depths >> loop->depth == 0;
+    return recipe->scope.depths >> loop->depth == 0;
 }
 
-static bool is_in_step(const struct ir_node *read)
+bool is_in_step(const struct ir_node *read)
 {
-    const struct ir_loop *reader = ir_loop_of_point(read->operands[0]);
+    const struct ir_loop *reader = read->op == IR_READ ? ir_loop_of_point(read->operands[0]) : NULL;
     return reader && is_outside(read->loop, reader);
+}
+
+static bool needs_walk(const struct ir_node *node)
+{
+    return (node->op == IR_READ || node->op == IR_STORE) && !is_in_step(node);
 }
 
 static size_t larger(size_t a, size_t b)
@@ -44,7 +49,7 @@ static size_t *find_stages(struct work *work, const struct ir_graph *graph)
         }
         for (unsigned i = 0; i < ir_arity(node); i++)
             stages[id] = larger(stages[id], stages[node->operands[i]->id]);
-        stages[id] += node->op == IR_READ && !is_in_step(node);
+        stages[id] += needs_walk(node);
     }
     return stages;
 }
@@ -57,23 +62,29 @@ struct read_group **group_reads(struct work *work, const struct ir_graph *graph,
     struct map by_key = {0};
     for (size_t id = 0; id < graph->nodes.count; id++) {
         struct ir_node *read = graph->nodes.items[id];
-        if (!live[id] || read->op != IR_READ || is_in_step(read))
+        if (!live[id] || !needs_walk(read))
             continue;
         const struct ir_node *point = read->operands[0];
         const struct ir_loop *reader = read->scope.innermost;
-        bool can_resume = reader && !varying[point->id] && is_outside(read->loop, reader);
+        bool needs_all_points = !point || varying[point->id];
+        bool can_resume =
+            reader && !needs_all_points && !read->loop->length && is_outside(read->loop, reader);
 
         /* Reads that are not random stay apart, so that the host can do them. */
-        const uint64_t key[] = {(uintptr_t)reader, read->scope.depths,
-                                stages[id],        read->loop->grid,
-                                varying[id],       can_resume ? (uintptr_t)point : 0};
+        const uint64_t key[] = {(uintptr_t)reader,
+                                read->scope.depths,
+                                stages[id],
+                                read->loop->length,
+                                read->loop->grid,
+                                varying[id],
+                                can_resume ? (uintptr_t)point : 0};
         void **place = map_place(work, &by_key, key, sizeof key);
         if (!*place)
             *place = NEW(work, struct read_group);
         struct read_group *group = groups[id] = *place;
         group->has_one_point = !group->reads.count || (group->has_one_point &&
                                                        group->reads.items[0]->operands[0] == point);
-        group->has_random_point |= varying[point->id];
+        group->needs_all_points |= needs_all_points;
         group->can_resume = can_resume;
         PUSH(work, group->reads, read);
     }

@@ -4,17 +4,21 @@
 
 #include "ir/analysis.h"
 
-/* Reads that depend on the same loops and not on each other, so that one walk serves them all. */
+/* Reads and stores that depend on the same loops and not on each other, so that one walk serves
+ * them all. */
 struct read_group {
     ir_node_list reads;
     bool has_one_point;
-    bool has_random_point;
+    bool needs_all_points; /* for a store, or a point that differs from lane to lane */
     /* It is read in a step, always of the same path and at a point that all paths share. So each
      * step can go on from where the last one stopped. */
     bool can_resume;
 };
 
-/* By node id. NULL for a read at its step's own or previous point, which joins that step's walk. */
+/* Whether it is a read at its step's own or previous point, which joins that step's walk. */
+bool is_in_step(const struct ir_node *read);
+
+/* By node id; NULL for a read that is in step. */
 struct read_group **group_reads(struct work *work, const struct ir_graph *graph, const bool *live);
 
 #endif

@@ -4,6 +4,7 @@ compiler_sources += files(
   'groups.c',
   'passes.c',
   'simplify.c',
+  'store.c',
   'tabulate.c',
   'words.c',
 )

@@ -11,8 +11,9 @@ static const struct pass {
     {"step_between_dates", step_between_dates, OPTIMISE_NOTHING, IR_STAGE_LOWERED},
     {"assign_words", assign_words, OPTIMISE_NOTHING, IR_STAGE_DRAWN},
     {"simplify", simplify, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
+    {"store_vectors", store_vectors, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
     {"tabulate", tabulate, OPTIMISE_FULLY, IR_STAGE_DRAWN},
-    /* Dropping what tabulating left unused frees some processes from their surroundings. */
+    /* Dropping what tabulating left unused frees some recipes from their surroundings. */
     {"simplify", simplify, OPTIMISE_FULLY, IR_STAGE_DRAWN},
     {"fuse", fuse, OPTIMISE_NOTHING, IR_STAGE_FUSED},
     {"simplify", simplify, OPTIMISE_IN_PLACE, IR_STAGE_FUSED},

@@ -18,6 +18,7 @@ const struct ir_graph *run_passes(struct work *work, const struct ir_graph *grap
 void step_between_dates(const struct ir_graph *from, struct ir_graph *to);
 void assign_words(const struct ir_graph *from, struct ir_graph *to);
 void simplify(const struct ir_graph *from, struct ir_graph *to);
+void store_vectors(const struct ir_graph *from, struct ir_graph *to);
 void tabulate(const struct ir_graph *from, struct ir_graph *to);
 void fuse(const struct ir_graph *from, struct ir_graph *to);
 

@@ -7,7 +7,8 @@
 
 enum { LARGEST_UNROLLED_POWER = 8 };
 
-/* A NaN or an infinity is left to be computed, so that a replay can say where it came from. */
+/* A NaN, an infinity or a bad index is left to be computed, so that a replay can say where it came
+ * from. */
 static struct ir_node *fold(struct ir_graph *graph, const struct ir_node *draft)
 {
     union ir_cell cells[IR_MOST_OPERANDS] = {0}, result;
@@ -19,7 +20,8 @@ static struct ir_node *fold(struct ir_graph *graph, const struct ir_node *draft)
         cells[i].number = draft->operands[i]->number;
     }
     ir_evaluate(draft->op, &result, (const union ir_cell *[]){cells, cells + 1, cells + 2}, 1);
-    return isfinite(result.number) ? ir_constant(graph, draft->type, result.number) : NULL;
+    bool is_good = isfinite(result.number) && !(draft->op == IR_INDEX && result.number < 0);
+    return is_good ? ir_constant(graph, draft->type, result.number) : NULL;
 }
 
 static struct ir_node *multiply_out(struct ir_graph *graph, struct ir_node *base, int exponent)
@@ -35,7 +37,7 @@ static struct ir_node *simplify_power(struct ir_graph *graph, struct ir_node *ba
                                       const struct ir_node *exponent)
 {
     for (int whole = 1; whole <= LARGEST_UNROLLED_POWER; whole++)
-        if (ir_is_constant(exponent, whole))
+        if (exponent->is_known && exponent->known == whole)
             return multiply_out(graph, base, whole);
     return NULL;
 }
@@ -67,7 +69,16 @@ static struct ir_node *apply_identity(struct ir_graph *graph, const struct ir_no
     case IR_LOOKUP:
         return a->op == IR_GRID && ir_is_constant(b, 0) ? ir_constant(graph, IR_REAL, 0) : NULL;
     case IR_READ:
-        return ir_is_constant(a, 0) ? ir_variable_of(draft)->initial : NULL;
+        return ir_is_constant(a, 0) && draft->loop->kind == IR_LOOP_PROCESS
+                   ? ir_variable_of(draft)->initial
+                   : NULL;
+    case IR_IF_FOUND:
+        return a->op == IR_CONSTANT && a->number >= 0 ? b : NULL;
+    case IR_WITHIN:
+        return ir_is_constant(a, 1) ? b : NULL;
+    /* This is how a Bool comes back out of a vector. */
+    case IR_UNEQUAL:
+        return a->op == IR_INDICATOR && ir_is_constant(b, 0) ? a->operands[0] : NULL;
     default:
         return NULL;
     }

@@ -1,15 +1,15 @@
 /* Decides which random words each draw site gets.
  *
- * A stream is the path, or one step of a process. It spends two words on each process bound in it,
- * then one on each uniform, then two on each pair of normals. A process with a normal left over
- * makes a pair on odd steps, and keeps the second for the next step. The counts are those from
- * lowering, so dropping an unused draw moves no other. */
+ * A stream is the path, or one step of a loop that draws. It spends two words on each such loop
+ * bound in it, then one on each uniform, then two on each pair of normals. A recipe with a normal
+ * left over makes a pair on every other step, and keeps the second for the next. The counts are
+ * those from lowering, so dropping an unused draw moves no other. */
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
 struct stream {
     struct ir_sites sites;
-    struct ir_loop *process; /* NULL for the path */
+    struct ir_loop *loop;    /* NULL for the path */
     ir_node_list generators; /* after 0, 1, 2, ... words */
     struct ir_node *odd_normal, *end;
 };
@@ -20,8 +20,8 @@ static struct stream *stream_of(struct ir_rewriter *rewriter, struct ir_node *ge
     void **place = map_place_of_pair(work, rewriter->state, generator, NULL);
     if (!*place) {
         struct stream *stream = NEW(work, struct stream);
-        stream->process = generator->loop;
-        stream->sites = stream->process ? stream->process->sites : rewriter->to->sites;
+        stream->loop = generator->loop;
+        stream->sites = stream->loop ? stream->loop->sites : rewriter->to->sites;
         PUSH(work, stream->generators, generator);
         *place = stream;
     }
@@ -52,17 +52,19 @@ static struct ir_node *normal_of_pair(struct ir_graph *graph, struct ir_node *ge
 
 static void share_pair_between_steps(struct ir_graph *graph, struct stream *stream)
 {
-    struct ir_loop *process = stream->process;
+    struct ir_loop *loop = stream->loop;
     size_t spare = ir_loop_add_variable(
-        graph, process,
+        graph, loop,
         (struct ir_variable){.initial = ir_constant(graph, IR_REAL, 0), .name = "spare"});
-    struct ir_node *kept = ir_carried(graph, process, spare);
+    struct ir_node *kept = ir_carried(graph, loop, spare);
     struct ir_node *before =
         after_words(graph, stream, words_before_normal(stream, stream->sites.normals));
 
-    struct ir_loop *refill = ir_loop_open(graph, IR_LOOP_GUARD, process);
+    struct ir_loop *refill = ir_loop_open(graph, IR_LOOP_GUARD, loop);
     refill->begin = ir_constant(graph, IR_POINT, 0);
-    refill->end = ir_unary(graph, IR_PARITY, ir_step(graph, process));
+    struct ir_node *step = ir_step(graph, loop);
+    refill->end = ir_unary(graph, IR_PARITY,
+                           loop->kind == IR_LOOP_SEQUENCE ? ir_unary(graph, IR_NEXT, step) : step);
     size_t state = ir_loop_add_variable(
         graph, refill, (struct ir_variable){.initial = before, .name = "generator"});
     struct ir_node *generator = ir_carried(graph, refill, state);
@@ -80,12 +82,13 @@ static void share_pair_between_steps(struct ir_graph *graph, struct stream *stre
 
     stream->odd_normal = ir_result(graph, refill, now);
     stream->end = ir_result(graph, refill, state);
-    process->variables.items[spare].next = ir_result(graph, refill, later);
+    loop->variables.items[spare].next = ir_result(graph, refill, later);
 }
 
 static bool has_odd_normal(struct ir_graph *graph, struct stream *stream)
 {
-    if (stream->process && stream->sites.normals % 2 && !stream->odd_normal)
+    if (stream->loop && ir_is_recipe(stream->loop) && stream->sites.normals % 2 &&
+        !stream->odd_normal)
         share_pair_between_steps(graph, stream);
     return stream->odd_normal;
 }
@@ -107,7 +110,8 @@ static struct ir_node *give_words(struct ir_rewriter *rewriter, const struct ir_
     if (draft.op == IR_STREAM_END)
         return has_odd_normal(graph, stream)
                    ? stream->end
-                   : after_words(graph, stream, words_before_normal(stream, stream->sites.normals));
+                   : after_words(graph, stream,
+                                 words_before_normal(stream, stream->sites.normals + 1));
     if (site + 1 == stream->sites.normals && has_odd_normal(graph, stream))
         return stream->odd_normal;
     return normal_of_pair(graph, after_words(graph, stream, words_before_normal(stream, site)),

@@ -2,14 +2,9 @@
 #ifndef SPL_PLAN_CONSTANT_H
 #define SPL_PLAN_CONSTANT_H
 
-#include "types/type.h"
+#include "plan/plan.h"
 
-struct constant {
-    enum element element;
-    double number; /* it may be infinite, but is never NaN */
-};
-
-/* Messages call it `name`. */
-struct constant evaluate_constant(struct work *work, const char *name, const char *expression);
+/* A number, a Bool, a vector or a matrix, with no NaN in it. Messages call it `name`. */
+struct argument evaluate_constant(struct work *work, const char *name, const char *expression);
 
 #endif

@@ -28,9 +28,23 @@ static const char *describe_birth(struct work *work, const struct binding *bindi
     if (node->op == IR_LOCATE)
         return describe_read(work, birth->operands[1],
                              binding->environment.grids[IR_GRID_FULL][binding->steps]);
+    if (node->op == IR_INDEX)
+        return text_format(work, "the index %s is %s a vector of length %s, so its element is NaN",
+                           text_of_real(work, birth->operands[0], DIGITS_BRIEF),
+                           birth->operands[0] == floor(birth->operands[0])
+                               ? "outside"
+                               : "not a whole number within",
+                           text_of_real(work, birth->operands[1], DIGITS_EXACT));
+    if (node->op == IR_WITHIN)
+        return text_format(work, "%s cannot be %s, so the result is NaN",
+                           node->name ? text_format(work, "`%s`", node->name) : "a parameter",
+                           text_of_real(work, birth->operands[1], DIGITS_BRIEF));
+    if (node->op == IR_CHOLESKY)
+        return "the matrix is not symmetric and positive semi-definite, so its Cholesky factor is "
+               "NaN";
     if (node->op == IR_PARAMETER)
-        return text_format(work, "the argument `%s` is %s",
-                           binding->plan->entry->parameters.items[node->index].name, value);
+        return text_format(work, "the argument `%s` %s %s", node->name, node->size ? "holds" : "is",
+                           value);
     if (!ir_arity(node))
         return text_format(work, "this gives %s", value);
 
@@ -70,7 +84,7 @@ void fail_no_value(struct work *work, const struct binding *binding, const struc
     struct text hint = {.work = work};
     if (plan->is_random)
         text_add(&hint, "on path %s ", text_of_count(work, estimate->first_failure + 1));
-    text_add(&hint, "this makes `%s` %s", plan->lowered.output_names.items[blame.output],
+    text_add(&hint, "this makes `%s` %s", plan->lowered.outputs.items[blame.output].name,
              text_of_real(work, blame.value, DIGITS_BRIEF));
     if (!isnan(blame.birth.time))
         text_add(&hint, "; it happens in the step to time %s",

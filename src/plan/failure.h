@@ -3,7 +3,7 @@
 #define SPL_PLAN_FAILURE_H
 
 #include "estimate.h"
-#include "plan/plan.h"
+#include "plan/binding.h"
 #include "streams.h"
 
 /* Replays the first failed path, and fails at the place where its NaN or infinity was born. */

@@ -13,13 +13,13 @@ static int compare_times(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-const double *grid_of_dates(struct work *work, const union ir_cell *times, size_t count)
+const double *grid_of_dates(struct work *work, const double *times, size_t count)
 {
     double *dates = ir_table_new(work, count + 1);
     size_t usable = 1, kept = 1;
     for (size_t i = 0; i < count; i++)
-        if (times[i].number > 0 && isfinite(times[i].number))
-            dates[usable++] = times[i].number;
+        if (times[i] > 0 && isfinite(times[i]))
+            dates[usable++] = times[i];
     qsort(dates, usable, sizeof *dates, compare_times);
 
     double resolution = GRID_RESOLUTION * dates[usable - 1];
@@ -35,7 +35,7 @@ static _Noreturn void fail_too_many_steps(struct work *work, double end, double 
     bool looks_like_date = end > 10000 && end < 50000 && end == floor(end);
     fail_limit(
         work, NO_SPAN,
-        looks_like_date ? "a date is a day number; a time is in years: (expiry - today) / 365"
+        looks_like_date ? "a date is a day number; a time is in years: `yearFraction today expiry`"
                         : "use a larger dt",
         text_format(work, "reaching time %s with a dt of %s takes more than",
                     text_of_real(work, end, DIGITS_BRIEF), text_of_real(work, dt, DIGITS_BRIEF)),

@@ -2,10 +2,10 @@
 #ifndef SPL_PLAN_GRID_H
 #define SPL_PLAN_GRID_H
 
-#include "ir/evaluate.h"
+#include "base/work.h"
 
 /* 0 and the fixed times, in order. Negative and non-finite times add nothing. */
-const double *grid_of_dates(struct work *work, const union ir_cell *times, size_t count);
+const double *grid_of_dates(struct work *work, const double *times, size_t count);
 
 /* The dates, and the multiples of `dt` up to the last of them. */
 const double *grid_with_steps(struct work *work, const double *dates, double dt);

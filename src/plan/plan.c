@@ -1,9 +1,56 @@
 #include "plan/plan.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/bounds.h"
 #include "base/diagnostic.h"
-#include "plan/grid.h"
+#include "ir/rewrite.h"
+#include "plan/fragment.h"
+
+union ir_cell *plan_parameters(struct work *work, const struct entry *entry,
+                               const struct argument *arguments)
+{
+    union ir_cell *parameters = NEW_ARRAY(work, union ir_cell, entry->parameters.count + 1);
+    for (size_t i = 0; i < entry->parameters.count; i++)
+        parameters[i] = arguments[i].value;
+    return parameters;
+}
+
+struct length_query {
+    struct work *work;
+    const struct entry *entry;
+    const struct argument *arguments;
+    const struct ir_graph *graph;
+    struct ir_node *node;
+    double length;
+};
+
+static void answer(struct work *work, void *data)
+{
+    struct length_query *query = data;
+    const struct ir_schedule *schedule =
+        fragment_schedule(work, query->graph, (ir_node_list){&query->node, 1});
+    for (size_t id = 0; id < schedule->graph->nodes.count; id++) {
+        const struct ir_node *node = schedule->graph->nodes.items[id];
+        if (schedule->live.nodes[id] && node->op == IR_PARAMETER &&
+            !query->arguments[node->index].is_set)
+            fail(work, ERROR_ARGUMENT, NO_SPAN, NULL,
+                 "missing argument: `%s`, on which a length depends",
+                 query->entry->parameters.items[node->index].name);
+    }
+    fragment_evaluate(work, schedule, plan_parameters(work, query->entry, query->arguments),
+                      &query->length);
+}
+
+static double evaluate_length(const void *data, const struct ir_graph *graph, struct ir_node *node)
+{
+    struct length_query query = *(const struct length_query *)data;
+    query.graph = graph;
+    query.node = node;
+    work_briefly(query.work, answer, &query);
+    return query.length;
+}
 
 static const struct ir_schedule *schedule_times(struct work *work, const struct lowered *lowered)
 {
@@ -12,85 +59,87 @@ static const struct ir_schedule *schedule_times(struct work *work, const struct 
         PUSH(work, times, lowered->fixed_times.items[i]);
     for (size_t i = 0; i < lowered->scan_times.count; i++)
         PUSH(work, times, lowered->scan_times.items[i]);
-    return ir_schedule(work, lowered->graph, times, NULL);
+    return fragment_schedule(work, lowered->graph, times);
 }
 
-struct plan *plan_new(struct work *work, const struct entry *entry, const enum element *arguments,
-                      enum optimisation level)
+static void schedule_outputs(struct work *work, struct plan *plan, const struct ir_graph *graph)
 {
-    struct plan *plan = NEW(work, struct plan);
-    plan->entry = entry;
-    plan->is_random = entry_check(work, entry, arguments);
-    plan->lowered = lower_entry(work, entry, arguments);
-    plan->times = schedule_times(work, &plan->lowered);
-
-    const struct ir_graph *graph = run_passes(work, plan->lowered.graph, level);
     plan->varying = ir_find_varying(work, graph);
     bool *is_per_run = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        is_per_run[id] = !plan->varying[id] && !node->scope.depths && node->op != IR_CONSTANT;
+        is_per_run[id] = !plan->varying[id] && !node->scope.depths && !ir_is_immediate(node);
     }
     plan->path = ir_schedule(work, graph, graph->outputs, is_per_run);
     plan->setup = ir_schedule(work, graph, plan->path->inputs, NULL);
+}
+
+struct plan *plan_new(struct work *work, const struct entry *entry,
+                      const struct argument *arguments, struct lower_options options,
+                      enum optimisation level)
+{
+    struct shape *shapes = NEW_ARRAY(work, struct shape, entry->parameters.count);
+    for (size_t i = 0; i < entry->parameters.count; i++)
+        shapes[i] = arguments[i].shape;
+    struct plan *plan = NEW(work, struct plan);
+    *plan = (struct plan){entry, options, shapes,
+                          .is_random = entry_check(work, entry, shapes, options.sample_times)};
+
+    const struct length_query query = {work, entry, .arguments = arguments};
+    plan->lowered =
+        lower_entry(work, (struct lower_request){entry, shapes, options, evaluate_length, &query});
+    plan->lengths = fragment_schedule(work, plan->lowered.graph, plan->lowered.lengths);
+    plan->times = schedule_times(work, &plan->lowered);
+    schedule_outputs(work, plan, run_passes(work, plan->lowered.graph, level));
+    if (ir_table_numbers(plan->path) > LIMIT_PATH_NUMBERS)
+        fail_limit(work, entry->definition->span,
+                   "a vector that is only mapped and folded is not kept",
+                   "each path has to keep more than", LIMIT_PATH_NUMBERS, "numbers");
     return plan;
 }
 
-static union ir_cell *run_once(struct work *work, const struct ir_schedule *schedule,
-                               const struct ir_environment *environment)
+static bool is_same_shape(struct shape a, struct shape b)
 {
-    struct ir_machine *machine = ir_machine_new(work, schedule, environment, 1);
-    if (!ir_machine_run(machine))
-        work_stop(work, SPL_CANCELLED);
-    union ir_cell *results = NEW_ARRAY(work, union ir_cell, schedule->results.count);
-    for (size_t i = 0; i < schedule->results.count; i++)
-        results[i] = *ir_machine_result(machine, i);
-    return results;
+    return a.element == b.element && a.depth == b.depth &&
+           memcmp(a.lengths, b.lengths, a.depth * sizeof *a.lengths) == 0;
 }
 
-/* `--dt 252` for 1/252 would quietly average two points. */
-static void note_long_step(struct work *work, const struct lowered *lowered,
-                           const union ir_cell *scan_times, double end, double dt)
+bool plan_fits(struct work *work, const struct plan *plan, const struct argument *arguments)
 {
-    double last = lowered->scan_times.count ? 0 : end;
-    for (size_t i = 0; i < lowered->scan_times.count; i++)
-        if (isfinite(scan_times[i].number))
-            last = fmax(last, scan_times[i].number);
-    if (!lowered->reads_scan || isinf(dt) || last == 0 || dt <= last)
-        return;
-    const char *step = text_of_real(work, dt, DIGITS_BRIEF);
-    remark(
-        work, NOTE_LONG_STEP, NO_SPAN,
-        dt > 1 ? text_format(work, "dt is a step's length; did you mean 1/%s?", step)
-               : "a smaller dt gives it more points",
-        "dt is %s, but a scan is last read at time %s, so it sees only time 0 and the fixed times",
-        step, text_of_real(work, last, DIGITS_BRIEF));
+    for (size_t i = 0; i < plan->entry->parameters.count; i++)
+        if (!is_same_shape(plan->shapes[i], arguments[i].shape))
+            return false;
+    size_t count = plan->lowered.lengths.count;
+    if (!count)
+        return true;
+    double *lengths = NEW_ARRAY(work, double, count);
+    fragment_evaluate(work, plan->lengths, plan_parameters(work, plan->entry, arguments), lengths);
+    for (size_t i = 0; i < count; i++)
+        if (!(fabs(lengths[i] - (double)plan->lowered.assumed_lengths.items[i]) <=
+              LENGTH_TOLERANCE))
+            return false;
+    return true;
 }
 
-struct binding *plan_bind(struct work *work, const struct plan *plan,
-                          struct ir_environment environment, double dt)
+static struct ir_node *make_column(struct ir_rewriter *rewriter, const struct ir_node *old,
+                                   struct ir_node draft)
 {
-    struct binding *binding = NEW(work, struct binding);
-    *binding = (struct binding){.plan = plan, .environment = environment};
-    const union ir_cell *times = run_once(work, plan->times, &binding->environment);
-
-    size_t count = plan->lowered.fixed_times.count;
-    const double *dates = grid_of_dates(work, times, count);
-    const double *full = grid_with_steps(work, dates, dt);
-    binding->environment.grids[IR_GRID_DATES] = dates;
-    binding->environment.grids[IR_GRID_FULL] = full;
-    binding->steps = (size_t)full[-1] - 1;
-    note_long_step(work, &plan->lowered, times + count, full[binding->steps], dt);
-
-    binding->inputs = run_once(work, plan->setup, &binding->environment);
-    return binding;
+    const bool *is_column = rewriter->state;
+    if (old->op == IR_PARAMETER && is_column[old->index])
+        draft.op = IR_COLUMN;
+    return ir_add(rewriter->to, draft);
 }
 
-struct ir_machine *binding_machine(struct work *work, const struct binding *binding, size_t lanes)
+struct plan *plan_over_columns(struct work *work, const struct plan *plan, const bool *is_column)
 {
-    const struct ir_schedule *path = binding->plan->path;
-    struct ir_machine *machine = ir_machine_new(work, path, &binding->environment, lanes);
-    for (size_t i = 0; i < path->inputs.count; i++)
-        ir_machine_set(machine, path->inputs.items[i], binding->inputs[i]);
-    return machine;
+    const struct lowered *lowered = &plan->lowered;
+    if (plan->is_random || lowered->reads_trace || lowered->fixed_times.count ||
+        lowered->lengths.count)
+        return NULL;
+    struct ir_graph *graph = ir_graph_new(work);
+    ir_rewrite(lowered->graph, graph, make_column, (void *)is_column);
+    struct plan *wide = NEW(work, struct plan);
+    *wide = *plan;
+    schedule_outputs(work, wide, run_passes(work, graph, OPTIMISE_FULLY));
+    return wide;
 }

@@ -1,4 +1,4 @@
-/* An entry, compiled for arguments of known types. Their values can still be anything. */
+/* An entry, compiled for arguments of known shapes. Only values that decide a length are fixed. */
 #ifndef SPL_PLAN_PLAN_H
 #define SPL_PLAN_PLAN_H
 
@@ -6,35 +6,41 @@
 #include "lower/lower.h"
 #include "passes/passes.h"
 
+struct argument {
+    bool is_set;
+    struct shape shape;
+    union ir_cell value;
+};
+
 struct plan {
     const struct entry *entry;
+    struct lower_options options;
+    const struct shape *shapes; /* of the arguments */
     bool is_random;
     struct lowered lowered;
     const bool *varying; /* by node id, in the graph of `setup` and `path` */
 
     /* A run takes these in turn. The results of `setup` are the inputs of `path`. */
+    const struct ir_schedule *lengths;
     const struct ir_schedule *times; /* the fixed times, and then the times of scans */
     const struct ir_schedule *setup;
     const struct ir_schedule *path;
 };
 
-struct plan *plan_new(struct work *work, const struct entry *entry, const enum element *arguments,
+/* An argument need not be set unless a length depends on it. */
+struct plan *plan_new(struct work *work, const struct entry *entry,
+                      const struct argument *arguments, struct lower_options options,
                       enum optimisation level);
 
-/* What one run computes before its first path. */
-struct binding {
-    const struct plan *plan;
-    struct ir_environment environment;
-    size_t steps;
-    union ir_cell *inputs; /* of the plan's `path` */
-};
+/* Whether the plan is right for these arguments too. */
+bool plan_fits(struct work *work, const struct plan *plan, const struct argument *arguments);
 
-/* Builds the grids into `environment`, and runs the setup. It stops with SPL_CANCELLED if the
- * environment says so. */
-struct binding *plan_bind(struct work *work, const struct plan *plan,
-                          struct ir_environment environment, double dt);
+/* A plan whose lanes are rows, with a column for each marked parameter. It is NULL unless the entry
+ * is plain, and has the same grid and lengths whatever its arguments are. */
+struct plan *plan_over_columns(struct work *work, const struct plan *plan, const bool *is_column);
 
-/* An interpreter for the plan's `path`, with its inputs set. */
-struct ir_machine *binding_machine(struct work *work, const struct binding *binding, size_t lanes);
+/* The arguments' values, with room for one more. */
+union ir_cell *plan_parameters(struct work *work, const struct entry *entry,
+                               const struct argument *arguments);
 
 #endif

@@ -1,26 +1,36 @@
 #include "plan/reference.h"
 
-/* Enough to spread the cost of dispatching an operator, and few enough to stay in the cache. */
-enum { LANES = 64 };
-
 struct sums {
     double shift, sum, squares;
 };
 
 struct reference {
     struct simulator simulator;
+    const struct binding *const *bindings;
     struct ir_machine *machine;
     const struct streams *streams;
+    double *outputs;
     struct sums *sums;
     double *summary;
 };
 
+bool reference_run(struct ir_machine *machine, const struct streams *streams, uint64_t first_path)
+{
+    uint64_t state = streams_state(streams, first_path);
+    for (size_t lane = 0; lane < machine->lanes; lane++) {
+        machine->paths[lane].state = state;
+        state = mwc64x_jump(state, streams->jumps[0]);
+    }
+    return ir_machine_run(machine);
+}
+
 static void add_path(struct reference *reference, size_t lane, size_t place)
 {
     bool has_failed = false;
+    ir_machine_outputs(reference->machine, lane, reference->outputs);
     for (size_t i = 0; i < reference->simulator.outputs; i++) {
         struct sums *sums = &reference->sums[i];
-        double value = ir_machine_result(reference->machine, i)[lane].number;
+        double value = reference->outputs[i];
         if (place == 0)
             *sums = (struct sums){.shift = value};
         sums->sum += value - sums->shift;
@@ -31,43 +41,46 @@ static void add_path(struct reference *reference, size_t lane, size_t place)
         reference->summary[SUMMARY_FIRST_FAILURE] = (double)place;
 }
 
-static spl_status launch(struct simulator *simulator, uint64_t first_path, uint64_t path_count,
+static spl_status launch(struct simulator *simulator, uint64_t block, size_t blocks,
                          const double **summaries)
 {
+    (void)blocks; /* always one */
     struct reference *reference = (struct reference *)simulator;
     struct ir_machine *machine = reference->machine;
-    uint64_t state = streams_state(reference->streams, first_path);
+    uint64_t row_blocks = blocks_for(simulator->paths),
+             first_path = block % row_blocks * BLOCK_PATHS;
+    uint64_t left = simulator->paths - first_path;
+    size_t count = left < BLOCK_PATHS ? (size_t)left : BLOCK_PATHS;
+    binding_load(reference->bindings[block / row_blocks], machine);
     reference->summary[SUMMARY_FAILURES] = 0;
-    for (size_t place = 0; place < path_count; place += machine->lanes) {
-        for (size_t lane = 0; lane < machine->lanes; lane++) {
-            machine->paths[lane].state = state;
-            state = mwc64x_jump(state, reference->streams->jumps[0]);
-        }
-        if (!ir_machine_run(machine))
+    for (size_t place = 0; place < count; place += machine->lanes) {
+        if (!reference_run(machine, reference->streams, first_path + place))
             return SPL_CANCELLED;
-        for (size_t lane = 0; lane < machine->lanes && place + lane < path_count; lane++)
+        for (size_t lane = 0; lane < machine->lanes && place + lane < count; lane++)
             add_path(reference, lane, place + lane);
     }
 
     for (size_t i = 0; i < simulator->outputs; i++) {
         struct sums sums = reference->sums[i];
-        struct moments block =
-            moments_of_sums((double)path_count, sums.shift, sums.sum, sums.squares);
-        memcpy(reference->summary + summary_size(i), &block, sizeof block);
+        struct moments moments = moments_of_sums((double)count, sums.shift, sums.sum, sums.squares);
+        memcpy(reference->summary + summary_size(i), &moments, sizeof moments);
     }
     *summaries = reference->summary;
     return SPL_OK;
 }
 
-struct simulator *reference_new(struct work *work, const struct binding *binding,
-                                const struct streams *streams)
+struct simulator *reference_new(struct work *work, const struct binding *const *bindings,
+                                size_t rows, const struct streams *streams, uint64_t paths)
 {
-    size_t outputs = binding->plan->path->results.count;
+    size_t outputs = bindings[0]->plan->lowered.outputs.count;
     struct reference *reference = NEW(work, struct reference);
     *reference = (struct reference){
-        .simulator = {.outputs = outputs, .fewest_blocks = 1, .most_blocks = 1, .launch = launch},
-        .machine = binding_machine(work, binding, binding->plan->is_random ? LANES : 1),
+        .simulator = {outputs, rows, paths, .fewest_blocks = 1, .most_blocks = 1, .launch = launch},
+        .bindings = bindings,
+        .machine =
+            binding_machine(work, bindings[0], paths < BLOCK_PATHS ? (size_t)paths : BLOCK_PATHS),
         .streams = streams,
+        .outputs = NEW_ARRAY(work, double, outputs),
         .sums = NEW_ARRAY(work, struct sums, outputs),
         .summary = NEW_ARRAY(work, double, summary_size(outputs)),
     };

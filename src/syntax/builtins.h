@@ -57,7 +57,20 @@ enum builtin_family {
     X(NORMAL, "normal", 0, DECLARED) \
     X(ITERATE, "iterate", 2, STATEFUL) \
     X(ITERATE_EXACT, "iterateExact", 2, STATEFUL) \
-    X(SCAN_TIMED, "scanTimed", 3, STATEFUL)
+    X(SCAN_TIMED, "scanTimed", 3, STATEFUL) \
+    X(WITH_TIMES, "withTimes", 2, DECLARED) \
+    X(LENGTH, "length", 1, DECLARED) \
+    X(RANGE, "range", 1, DECLARED) \
+    X(MAP, "map", 2, DECLARED) \
+    X(ZIP_WITH, "zipWith", 3, DECLARED) \
+    X(FOLDL, "foldl", 3, DECLARED) \
+    X(SCANL, "scanl", 3, DECLARED) \
+    X(APPEND, "append", 2, DECLARED) \
+    X(SORT, "sort", 1, DECLARED) \
+    X(CHOLESKY, "cholesky", 1, DECLARED) \
+    X(DRAWS, "draws", 2, DECLARED) \
+    X(WHILE, "_while", 3, STATEFUL) \
+    X(WITHIN, "_within", 2, DECLARED)
 
 enum builtin {
 #define X(name, spelling, arity, family) BUILTIN_##name,

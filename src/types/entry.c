@@ -36,6 +36,47 @@ static const char *unique_name(struct work *work, struct map *taken, const char 
     return name;
 }
 
+static struct type *strip_vectors(struct type *type, unsigned *depth)
+{
+    *depth = 0;
+    for (type = type_resolve(type); type->kind == TYPE_VECTOR; type = type_resolve(type->parts[0]))
+        ++*depth;
+    return type;
+}
+
+static struct parameter describe_parameter(struct work *work, const struct definition *definition,
+                                           const char *name, struct type *type)
+{
+    unsigned depth = 0;
+    struct type *leaf = strip_vectors(type, &depth);
+    enum element element = type_element(leaf);
+    if (leaf->count || depth > MOST_ARGUMENT_LEVELS || (depth && element == ELEMENT_BOOL))
+        fail(work, ERROR_TYPE, definition->span,
+             "an entry takes numbers, Bools, vectors and matrices; define one that calls this "
+             "function",
+             "`%s` cannot be run: its parameter `%s` is `%s`", definition->name, name,
+             type_text(work, type));
+    bool is_open = leaf->kind == TYPE_VARIABLE && element != ELEMENT_BOOL;
+    return (struct parameter){name, depth ? ELEMENT_REAL : element, depth,
+                              is_open ? MOST_ARGUMENT_LEVELS : depth, depth};
+}
+
+static void find_usual_depths(struct work *work, void *data)
+{
+    struct entry *entry = data;
+    struct checker checker = {.work = work, .at = entry->definition->span};
+    struct type *type = instantiate(&checker, entry->definition->scheme, checker.at);
+    default_constraints(&checker);
+    for (size_t i = 0; i < entry->parameters.count; i++) {
+        unsigned depth = 0;
+        type = type_resolve(type);
+        strip_vectors(type->parts[0], &depth);
+        if (depth <= MOST_ARGUMENT_LEVELS)
+            entry->parameters.items[i].usual_depth = depth;
+        type = type->parts[1];
+    }
+}
+
 struct entry *entry_new(struct work *work, const struct program *program,
                         const struct definition *definition)
 {
@@ -47,28 +88,53 @@ struct entry *entry_new(struct work *work, const struct program *program,
         size_t position = entry->parameters.count;
         const char *name =
             unique_name(work, &taken, parameter_name(definition->body, position), position);
-        struct type *parameter = type_resolve(type->parts[0]);
-        if (parameter->kind == TYPE_VECTOR)
-            fail(work, ERROR_UNSUPPORTED, definition->span, NULL,
-                 "the parameter `%s` is a vector, and this version cannot run vectors", name);
-        if (parameter->count)
-            fail(work, ERROR_TYPE, definition->span,
-                 "an entry takes numbers and Bools; define one that calls this function",
-                 "`%s` cannot be run: its parameter `%s` is `%s`", definition->name, name,
-                 type_text(work, parameter));
-        PUSH(work, entry->parameters, {name, type_element(parameter)});
+        PUSH(work, entry->parameters, describe_parameter(work, definition, name, type->parts[0]));
     }
+
+    /* If the defaults do not fit, real arguments still may. */
+    struct diagnostics ignored = {0};
+    spl_status status = work_try(work, &ignored, find_usual_depths, entry);
+    diagnostics_clear(&ignored);
+    if (status == SPL_NO_MEMORY)
+        work_stop(work, status);
     return entry;
 }
 
-bool entry_check(struct work *work, const struct entry *entry, const enum element *arguments)
+static struct type *type_of_shape(struct work *work, struct shape shape)
+{
+    struct type *type = type_plain(work, shape.element);
+    for (unsigned level = 0; level < shape.depth; level++)
+        type = type_around(work, TYPE_VECTOR, type);
+    return type;
+}
+
+static bool holds_numbers(struct checker *checker, struct type *type, bool may_hold_traces,
+                          unsigned depth)
+{
+    count_type_step(checker, depth);
+    type = type_resolve(type);
+    if (!may_hold_traces || type->kind == TYPE_DIST)
+        return demand(checker, type, (struct demands){.is_state = true});
+    if (type->kind == TYPE_FUNCTION) {
+        bool is_trace = unify(checker, type->parts[0], type_plain(checker->work, ELEMENT_REAL));
+        solve_constraints(checker);
+        return holds_numbers(checker, is_trace ? type->parts[1] : type, false, depth + 1);
+    }
+    for (size_t i = 0; i < type->count; i++)
+        if (!holds_numbers(checker, type->parts[i], true, depth + 1))
+            return false;
+    return true;
+}
+
+bool entry_check(struct work *work, const struct entry *entry, const struct shape *arguments,
+                 bool may_give_traces)
 {
     const struct definition *definition = entry->definition;
     struct checker checker = {.work = work, .at = definition->span};
     struct type *type = instantiate(&checker, definition->scheme, definition->span);
     for (size_t i = 0; i < entry->parameters.count; i++) {
         type = type_resolve(type);
-        struct type *given = type_plain(work, arguments[i]);
+        struct type *given = type_of_shape(work, arguments[i]);
         if (!unify(&checker, type->parts[0], given))
             fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "`%s` must be `%s`, not `%s`",
                  entry->parameters.items[i].name, type_text(work, type->parts[0]),
@@ -80,7 +146,7 @@ bool entry_check(struct work *work, const struct entry *entry, const enum elemen
 
     type = type_resolve(type);
     bool is_random = type->kind == TYPE_DIST;
-    if (!demand(&checker, is_random ? type->parts[0] : type, (struct demands){.is_state = true}))
+    if (!holds_numbers(&checker, is_random ? type->parts[0] : type, may_give_traces, 0))
         fail(work, ERROR_TYPE, definition->span,
              checker.mismatch.found->kind == TYPE_FUNCTION
                  ? "read the trace at a time, as in `return (stock 1)`, and give a function all "

@@ -80,8 +80,8 @@ class Limits(SplcTest):
         self.assert_refused(doubling + "main = fmap f16 uniform", "250,000 operations")
 
     def test_outputs(self):
-        self.assert_runs(f"main = ({'1, ' * 999}1)", 1)
-        self.assert_refused(f"main = ({'1, ' * 1000}1)", "1,000 outputs")
+        self.assert_runs(f"main = ({'1, ' * 19_999}1)", 1)
+        self.assert_refused(f"main = ({'1, ' * 20_000}1)", "20,000 outputs")
 
     def test_grid_steps(self):
         self.assert_runs("main = runningMax (\\t -> t) 1e5", 1e5)

@@ -7,10 +7,7 @@
 
 static const double *grid_of(struct work *work, const double *times, size_t count, double dt)
 {
-    union ir_cell *cells = NEW_ARRAY(work, union ir_cell, count);
-    for (size_t i = 0; i < count; i++)
-        cells[i].number = times[i];
-    return grid_with_steps(work, grid_of_dates(work, cells, count), dt);
+    return grid_with_steps(work, grid_of_dates(work, times, count), dt);
 }
 
 static void assert_grid(const double *grid, const double *wanted, size_t count)

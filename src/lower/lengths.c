@@ -1,0 +1,83 @@
+/* Lengths, which have to be known before there is a kernel. */
+#include <math.h>
+
+#include "base/bounds.h"
+#include "base/diagnostic.h"
+#include "ir/analysis.h"
+#include "lower/lowering.h"
+
+void limit_length(struct lowering *lowering, double length)
+{
+    if (length > LIMIT_VECTOR_LENGTH)
+        fail_limit(lowering->work, *lowering->graph->span, NULL,
+                   text_format(lowering->work, "a length of %s is more than",
+                               text_of_real(lowering->work, length, DIGITS_EXACT)),
+                   LIMIT_VECTOR_LENGTH, "elements");
+}
+
+static size_t whole_length(struct lowering *lowering, double value)
+{
+    double whole = round(value);
+    limit_length(lowering, whole);
+    if (!(fabs(value - whole) <= LENGTH_TOLERANCE && whole >= 0))
+        fail(lowering->work, ERROR_LENGTH, *lowering->graph->span,
+             value > 0 ? "`round`, `floor` or `ceiling` makes it whole" : NULL,
+             "a length must be a whole number from 0 up, but this one is %s",
+             text_of_real(lowering->work, value, DIGITS_EXACT));
+    return (size_t)whole;
+}
+
+struct dependence {
+    const struct ir_graph *graph;
+    struct ir_node *node;
+    bool on_path, on_parameter;
+};
+
+static void find_dependence(struct work *work, void *data)
+{
+    struct dependence *dependence = data;
+    const struct ir_graph *graph = dependence->graph;
+    const bool *live = ir_find_live(work, graph, (ir_node_list){&dependence->node, 1}, NULL).nodes;
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        dependence->on_path |= live[id] && is_never_fixed(graph->nodes.items[id]);
+        dependence->on_parameter |= live[id] && graph->nodes.items[id]->op == IR_PARAMETER;
+    }
+}
+
+static size_t evaluate_length(struct lowering *lowering, struct ir_node *node)
+{
+    struct work *work = lowering->work;
+    struct attempt *attempt = attempt_of(lowering, node->scope.innermost);
+    if (attempt)
+        unroll(attempt);
+    struct dependence dependence = {lowering->graph, node, .on_path = node->scope.innermost};
+    if (!dependence.on_path)
+        work_briefly(work, find_dependence, &dependence);
+    if (dependence.on_path)
+        fail(work, ERROR_LENGTH, *lowering->graph->span,
+             "`compound n d` adds up a random number of samples; or take a fixed length, and mask "
+             "with `if`",
+             "a length cannot depend on a sample, a trace or a step: only on constants and the "
+             "entry's arguments");
+
+    size_t length = whole_length(
+        lowering, lowering->request.evaluate(lowering->request.data, lowering->graph, node));
+    if (dependence.on_parameter) {
+        PUSH(work, lowering->lowered.lengths, node);
+        PUSH(work, lowering->lowered.assumed_lengths, length);
+    }
+    return length;
+}
+
+size_t length_of(struct lowering *lowering, struct ir_node *node)
+{
+    if (node->is_known)
+        return whole_length(lowering, node->known);
+    void **place = map_place_of_pair(lowering->work, &lowering->lengths, node, NULL);
+    if (!*place) {
+        size_t *length = NEW(lowering->work, size_t);
+        *length = evaluate_length(lowering, node);
+        *place = length;
+    }
+    return *(size_t *)*place;
+}

@@ -1,0 +1,116 @@
+/* What all loops share: their states, and their streams of random numbers. */
+#include "lower/lowering.h"
+
+struct ir_node *draw(struct lowering *lowering, enum ir_op op)
+{
+    struct ir_node *stream = lowering->stream;
+    struct ir_sites *sites = stream->loop ? &stream->loop->sites : &lowering->graph->sites;
+    size_t *count = op == IR_DRAW_STREAM    ? &sites->streams
+                    : op == IR_DRAW_UNIFORM ? &sites->uniforms
+                                            : &sites->normals;
+    return ir_add(lowering->graph,
+                  (struct ir_node){.op = op, .operands = {stream}, .index = (*count)++});
+}
+
+struct ir_loop *open_loop(struct lowering *lowering, enum ir_loop_kind kind)
+{
+    return lowering->loop = ir_loop_open(lowering->graph, kind, lowering->loop);
+}
+
+void close_loop(struct lowering *lowering)
+{
+    ir_loop_close(lowering->loop);
+    lowering->loop = lowering->loop->outer;
+}
+
+static struct ir_node *add_variable(struct lowering *lowering, struct ir_node *initial,
+                                    struct ir_node *same, void *data)
+{
+    (void)same, (void)data;
+    size_t index = ir_loop_add_variable(lowering->graph, lowering->loop,
+                                        (struct ir_variable){.initial = initial});
+    return ir_carried(lowering->graph, lowering->loop, index);
+}
+
+static struct ir_node *set_next(struct lowering *lowering, struct ir_node *carried,
+                                struct ir_node *next, void *data)
+{
+    (void)lowering, (void)data;
+    struct ir_variable *variable = &carried->loop->variables.items[carried->index];
+    variable->next = next;
+    variable->name = carried->name;
+    return carried;
+}
+
+struct value *carry_state(struct lowering *lowering, struct value *start)
+{
+    start = stored(lowering, start);
+    return zip_leaves(lowering, start, start, add_variable, NULL);
+}
+
+void set_next_state(struct lowering *lowering, struct value *carried, struct value *next)
+{
+    require_same_shape(lowering, carried, next, "successive states");
+    zip_leaves(lowering, carried, stored(lowering, next), set_next, NULL);
+}
+
+struct ir_node *open_stream(struct lowering *lowering)
+{
+    struct ir_node *outer_stream = lowering->stream, *seed = draw(lowering, IR_DRAW_STREAM);
+    lowering->stream = add_variable(lowering, seed, seed, NULL);
+    lowering->stream->name = "generator";
+    return outer_stream;
+}
+
+void close_stream(struct lowering *lowering, struct ir_node *outer_stream)
+{
+    set_next(lowering, lowering->stream, ir_unary(lowering->graph, IR_STREAM_END, lowering->stream),
+             NULL);
+    lowering->stream = outer_stream;
+}
+
+static struct ir_node *read_variable(struct lowering *lowering, struct ir_node *carried,
+                                     struct ir_node *same, void *point)
+{
+    (void)same;
+    enum ir_op op = point ? IR_READ : ir_is_recipe(carried->loop) ? IR_STORE : IR_RESULT;
+    return ir_add(lowering->graph, (struct ir_node){.op = op,
+                                                    .loop = carried->loop,
+                                                    .index = carried->index,
+                                                    .operands = {point}});
+}
+
+struct value *read_variables(struct lowering *lowering, const struct value *carried,
+                             struct ir_node *point)
+{
+    return zip_leaves(lowering, carried, carried, read_variable, point);
+}
+
+static struct value *holds(struct lowering *lowering, struct value *condition, struct value *state)
+{
+    return scalar(lowering,
+                  ir_unary(lowering->graph, IR_HOLDS, apply(lowering, condition, state)->node));
+}
+
+/* A lane that is done keeps its state, and its extra draws come from a stream that nothing else
+ * uses. So no path depends on its neighbours. */
+struct value *sample_while(struct lowering *lowering, struct value *condition, struct value *step,
+                           struct value *start)
+{
+    struct value *starts = holds(lowering, condition, start);
+    struct ir_loop *loop = open_loop(lowering, IR_LOOP_WHILE);
+    struct value *is_going = carry_state(lowering, starts);
+    is_going->node->name = "going";
+    loop->begin = ir_point(lowering->graph, 0);
+    loop->end = is_going->node;
+
+    struct value *state = carry_state(lowering, start);
+    struct ir_node *outer_stream = open_stream(lowering);
+    struct value *next =
+        choose(lowering, is_going, sample(lowering, apply(lowering, step, state)), state);
+    close_stream(lowering, outer_stream);
+    set_next_state(lowering, state, next);
+    set_next_state(lowering, is_going, holds(lowering, condition, next));
+    close_loop(lowering);
+    return read_variables(lowering, state, NULL);
+}

@@ -1,0 +1,64 @@
+/* Collecting the fixed times. Whether a time in a fold is fixed depends on the fold's later steps,
+ * so every time is noted when it is met, and judged at the end. */
+#include "ir/analysis.h"
+#include "lower/lowering.h"
+
+bool is_never_fixed(const struct ir_node *node)
+{
+    return node->op == IR_PATH || (node->loop && node->loop->kind != IR_LOOP_SEQUENCE);
+}
+
+void note_time(struct lowering *lowering, struct noted_time time)
+{
+    const struct ir_loop *loop = time.node->scope.innermost;
+    struct attempt *attempt = attempt_of(lowering, loop);
+    const size_t key[] = {time.node->id, time.is_of_scan};
+    void **place = map_place(lowering->work, &lowering->noted, key, sizeof key);
+    if (*place || (loop && !attempt))
+        return;
+    *place = time.node;
+    time_list *list = attempt ? &attempt->times : &lowering->times;
+    PUSH(lowering->work, *list, time);
+}
+
+void close_noting_times(struct lowering *lowering, const struct attempt *attempt)
+{
+    struct ir_graph *graph = lowering->graph;
+    struct ir_loop *loop = attempt->loop;
+    size_t first = loop->variables.count;
+    for (size_t i = 0; i < attempt->times.count; i++) {
+        struct ir_node *time = attempt->times.items[i].node;
+        ir_loop_add_variable(
+            graph, loop,
+            (struct ir_variable){.initial = ir_blank(graph, IR_REAL, time->size), .next = time});
+    }
+    close_loop(lowering);
+    /* The dates stay fixed even if the rest of the step uses an enclosing step's state. */
+    ir_loop_narrow(graph, loop);
+    for (size_t i = 0; i < attempt->times.count; i++) {
+        struct ir_node *table =
+            ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .index = first + i});
+        note_time(lowering, (struct noted_time){table, attempt->times.items[i].is_of_scan});
+    }
+}
+
+void settle_times(struct lowering *lowering)
+{
+    const struct ir_graph *graph = lowering->graph;
+    bool *is_unfixed = NEW_ARRAY(lowering->work, bool, graph->nodes.count);
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        is_unfixed[id] = is_never_fixed(graph->nodes.items[id]);
+    ir_spread(graph, is_unfixed);
+
+    for (size_t i = 0; i < lowering->reads.count; i++)
+        if (is_unfixed[lowering->reads.items[i].time->id])
+            lowering->reads.items[i].process->may_skip_points = false;
+    for (size_t i = 0; i < lowering->times.count; i++) {
+        struct noted_time time = lowering->times.items[i];
+        if (is_unfixed[time.node->id])
+            continue;
+        PUSH(lowering->work, lowering->lowered.fixed_times, time.node);
+        if (time.is_of_scan)
+            PUSH(lowering->work, lowering->lowered.scan_times, time.node);
+    }
+}

@@ -1,0 +1,153 @@
+/* The built-in functions of vectors. */
+#include "base/diagnostic.h"
+#include "lower/lowering.h"
+
+struct value *vector_of(struct lowering *lowering, struct value *const *elements, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        require_same_shape(lowering, elements[0], elements[i], "the elements of a vector");
+    return value_new(lowering, VALUE_VECTOR, elements, count);
+}
+
+static struct value *range(struct lowering *lowering, size_t length)
+{
+    struct value *vector = value_new(lowering, length > SHORT_VECTOR ? VALUE_RANGE : VALUE_VECTOR,
+                                     NULL, length > SHORT_VECTOR ? 0 : length);
+    vector->length = length;
+    for (size_t i = 0; i < vector->count; i++)
+        vector->parts[i] = scalar(lowering, ir_constant(lowering->graph, IR_REAL, (double)i));
+    return vector;
+}
+
+static struct value *call_function(struct lowering *lowering, const struct traversal *traversal,
+                                   struct value *state, struct value *const *elements)
+{
+    struct value *result = (struct value *)traversal->data;
+    if (state)
+        result = apply(lowering, result, state);
+    for (size_t i = 0; i < traversal->count; i++)
+        result = apply(lowering, result, elements[i]);
+    return result;
+}
+
+struct value *map_vector(struct lowering *lowering, struct value *function, struct value *vector)
+{
+    return traverse(lowering,
+                    (struct traversal){call_function, &vector, .count = 1, .data = function});
+}
+
+static struct value *sample_once(struct lowering *lowering, const struct traversal *traversal,
+                                 struct value *state, struct value *const *elements)
+{
+    (void)state, (void)elements;
+    return sample(lowering, (struct value *)traversal->data);
+}
+
+struct value *sample_draws(struct lowering *lowering, struct value *count,
+                           struct value *distribution)
+{
+    struct value *indices = range(lowering, length_of(lowering, count->node));
+    return traverse(lowering, (struct traversal){sample_once, &indices, .count = 1, .draws = true,
+                                                 .data = distribution});
+}
+
+static struct value *element_of_either(struct lowering *lowering, const struct traversal *traversal,
+                                       struct value *state, struct value *const *elements)
+{
+    (void)state;
+    struct ir_graph *graph = lowering->graph;
+    struct value *const *halves = traversal->data;
+    struct ir_node *index = elements[0]->node,
+                   *split = ir_constant(graph, IR_REAL, (double)halves[0]->length);
+    struct value *front = index_vector(lowering, halves[0], index);
+    struct value *back =
+        index_vector(lowering, halves[1], ir_binary(graph, IR_SUBTRACT, index, split));
+    return choose(lowering, scalar(lowering, ir_binary(graph, IR_LESS, index, split)), front, back);
+}
+
+static struct value *append(struct lowering *lowering, struct value *const *halves)
+{
+    struct value *front = halves[0], *back = halves[1];
+    require_value(lowering, value_is_vector(front));
+    if (!front->length || !back->length)
+        return front->length ? front : back;
+    require_same_shape(lowering, element_at(lowering, front, 0), element_at(lowering, back, 0),
+                       "the elements of a vector");
+    size_t length = front->length + back->length;
+    limit_length(lowering, (double)length);
+    if (front->kind != VALUE_VECTOR || back->kind != VALUE_VECTOR) {
+        struct value *indices = range(lowering, length);
+        return traverse(
+            lowering, (struct traversal){element_of_either, &indices, .count = 1, .data = halves});
+    }
+    struct value *both = value_new(lowering, VALUE_VECTOR, NULL, length);
+    for (size_t i = 0; i < length; i++) {
+        enter(lowering);
+        both->parts[i] =
+            leave(lowering, i < front->count ? front->parts[i] : back->parts[i - front->count]);
+    }
+    return both;
+}
+
+static struct value *sort(struct lowering *lowering, struct value *vector)
+{
+    struct ir_graph *graph = lowering->graph;
+    if (vector->length > SHORT_VECTOR)
+        return view_of_table(lowering, ir_unary(graph, IR_SORT, flat_table(lowering, vector)),
+                             (struct shape){.depth = 1, .lengths = {vector->length}});
+    struct value *sorted = value_new(lowering, VALUE_VECTOR, vector->parts, vector->count);
+    for (size_t end = 1; end < sorted->count; end++) {
+        for (size_t i = end; i > 0; i--) {
+            struct ir_node *a = sorted->parts[i - 1]->node, *b = sorted->parts[i]->node;
+            sorted->parts[i - 1] = scalar(lowering, ir_binary(graph, IR_MIN, a, b));
+            sorted->parts[i] = scalar(lowering, ir_binary(graph, IR_MAX, a, b));
+        }
+    }
+    return sorted;
+}
+
+static struct value *cholesky(struct lowering *lowering, struct value *matrix)
+{
+    size_t order = matrix->length;
+    if (!order)
+        return matrix;
+    const struct value *row = element_at(lowering, matrix, 0);
+    require_value(lowering, value_is_vector(row));
+    if (row->length != order)
+        fail(lowering->work, ERROR_LENGTH, *lowering->graph->span, NULL,
+             "`cholesky` needs a square matrix, but this one has %zu row%s of length %zu", order,
+             text_plural(order), row->length);
+    struct ir_node *factor = ir_unary(lowering->graph, IR_CHOLESKY, flat_table(lowering, matrix));
+    return view_of_table(lowering, factor, (struct shape){.depth = 2, .lengths = {order, order}});
+}
+
+struct value *run_vector_builtin(struct lowering *lowering, const struct value *call)
+{
+    struct value **arguments = call->parts, *last = arguments[call->count - 1];
+    if (call->builtin == BUILTIN_RANGE)
+        return range(lowering, length_of(lowering, last->node));
+    require_value(lowering, value_is_vector(last));
+    struct traversal traversal = {call_function, &last, .count = 1, .data = arguments[0]};
+    switch (call->builtin) {
+    case BUILTIN_LENGTH:
+        return scalar(lowering, ir_constant(lowering->graph, IR_REAL, (double)last->length));
+    case BUILTIN_APPEND:
+        return append(lowering, arguments);
+    case BUILTIN_SORT:
+        return sort(lowering, last);
+    case BUILTIN_CHOLESKY:
+        return cholesky(lowering, last);
+    case BUILTIN_ZIP_WITH:
+        traversal.inputs = arguments + 1;
+        traversal.count = 2;
+        break;
+    case BUILTIN_FOLDL:
+    case BUILTIN_SCANL:
+        traversal.state = arguments[1];
+        traversal.is_fold = call->builtin == BUILTIN_FOLDL;
+        break;
+    default:
+        break;
+    }
+    return traverse(lowering, traversal);
+}

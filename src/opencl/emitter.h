@@ -1,0 +1,60 @@
+/* The state of emission, shared by the files of this folder. */
+#ifndef SPL_OPENCL_EMITTER_H
+#define SPL_OPENCL_EMITTER_H
+
+#include "base/text.h"
+#include "opencl/emit.h"
+
+/* Where a table is. An input holds doubles; the others hold a `real` for each element. */
+enum space { SPACE_INPUT, SPACE_PRIVATE, SPACE_SCRATCH };
+
+struct expression {
+    const char *text;
+    bool needs_brackets;
+    enum space space;
+};
+
+struct emitter {
+    struct work *work;
+    struct emit_request request;
+    struct text text;
+    int indent;
+    size_t names_made;
+    size_t private_reals, scratch_reals; /* taken by tables so far */
+    unsigned *uses;                      /* by node id */
+    struct expression *expressions;      /* by node id */
+    struct expression **variables;       /* by loop id */
+    const char **indices;                /* by loop id */
+};
+
+static inline bool is_varying(const struct emitter *emitter, const struct ir_node *node)
+{
+    return emitter->request.varying[node->id];
+}
+
+static inline const char *value_text(const struct emitter *emitter, const struct ir_node *node)
+{
+    return emitter->expressions[node->id].text;
+}
+
+/* expressions.c */
+
+PRINTF_LIKE(2) void line(struct emitter *emitter, const char *format, ...);
+const char *ascii_name(struct work *work, const char *name, const char *fallback);
+const char *fresh_name(struct emitter *emitter, const char *name, const char *fallback);
+const char *opencl_type(enum ir_type type, bool has_lanes);
+struct expression constant_expression(struct work *work, const struct ir_node *node);
+struct expression pure_expression(struct emitter *emitter, const struct ir_node *node);
+/* Gives the node's value a name. */
+struct expression declare(struct emitter *emitter, const struct ir_node *node, const char *value);
+
+/* tables.c */
+
+struct expression declare_table(struct emitter *emitter, const char *name, size_t size);
+/* Writes a real or a table into `table`, from the element `place` on. That may be NULL, for 0. */
+void copy_into(struct emitter *emitter, const char *table, const char *place,
+               const struct ir_node *value, const char *value_name);
+/* Emits the statements that make the node's table. */
+struct expression make_table(struct emitter *emitter, const struct ir_node *node);
+
+#endif

@@ -1,0 +1,123 @@
+/* Names, types and expressions in OpenCL C. */
+#include <math.h>
+#include <string.h>
+
+#include "opencl/emitter.h"
+
+enum { LONGEST_NAME = 24 };
+
+void line(struct emitter *emitter, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *content = text_format_list(emitter->work, format, arguments);
+    va_end(arguments);
+    text_add(&emitter->text, "%*s%s\n", 4 * emitter->indent, "", content);
+}
+
+static bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+const char *ascii_name(struct work *work, const char *name, const char *fallback)
+{
+    struct text text = {.work = work};
+    for (; name && *name && text.length < LONGEST_NAME; name++)
+        if (is_letter(*name) || (text.length && *name >= '0' && *name <= '9'))
+            text_add_bytes(&text, name, 1);
+    return text.length ? text.bytes : fallback;
+}
+
+/* No keyword, macro or library function has a lower-case first letter and ends like this. */
+const char *fresh_name(struct emitter *emitter, const char *name, const char *fallback)
+{
+    const char *stem = ascii_name(emitter->work, name, fallback);
+    return text_format(emitter->work, "%s%s_%zu", *stem <= 'Z' ? "v" : "", stem,
+                       ++emitter->names_made);
+}
+
+const char *opencl_type(enum ir_type type, bool has_lanes)
+{
+    switch (type) {
+    case IR_BOOL:
+        return has_lanes ? "mask" : "long";
+    case IR_POINT:
+        return has_lanes ? "mask" : "int";
+    case IR_GENERATOR:
+        return "bits";
+    default:
+        return has_lanes ? "real" : "double";
+    }
+}
+
+struct expression constant_expression(struct work *work, const struct ir_node *node)
+{
+    double number = node->number;
+    if (node->type == IR_BOOL)
+        return (struct expression){.text = number != 0 ? "TRUE" : "FALSE"};
+    if (isinf(number))
+        return (struct expression){number > 0 ? "(double)INFINITY" : "-(double)INFINITY",
+                                   .needs_brackets = true};
+    const char *digits = text_of_real(work, number, DIGITS_EXACT);
+    bool needs_point = node->type == IR_REAL && !strpbrk(digits, ".e");
+    return (struct expression){text_format(work, "%s%s", digits, needs_point ? ".0" : ""),
+                               .needs_brackets = signbit(number) != 0};
+}
+
+static void add_operand(struct emitter *emitter, struct text *text, const struct ir_node *operand,
+                        enum ir_form form)
+{
+    struct expression expression = emitter->expressions[operand->id];
+    if (form == IR_FORM_LANES && !is_varying(emitter, operand) && !ir_is_table(operand))
+        text_add(text, "(%s)(%s)", opencl_type(operand->type, true), expression.text);
+    else
+        text_add(text, form == IR_FORM_INFIX && expression.needs_brackets ? "(%s)" : "%s",
+                 expression.text);
+}
+
+/* A lookup's template depends on where its table is, and on whether the lanes share the point. */
+static struct ir_op_info info_of(const struct emitter *emitter, const struct ir_node *node)
+{
+    static const char *const gathers[] = {
+        [SPACE_INPUT] = "gather_input($0, $1)",
+        [SPACE_PRIVATE] = "gather_private($0, $1)",
+        [SPACE_SCRATCH] = "gather_scratch($0, $1)",
+    };
+    struct ir_op_info info = *ir_op_info(node->op);
+    if (node->op != IR_LOOKUP)
+        return info;
+    enum space space = emitter->expressions[node->operands[0]->id].space;
+    if (is_varying(emitter, node->operands[1]))
+        info.opencl = gathers[space];
+    else if (space != SPACE_INPUT && !is_varying(emitter, node))
+        info.opencl = "FIRST_LANE($0[$1])";
+    return info;
+}
+
+struct expression pure_expression(struct emitter *emitter, const struct ir_node *node)
+{
+    const struct ir_op_info info = info_of(emitter, node);
+    struct text text = {.work = emitter->work};
+    for (const char *at = info.opencl; *at; at++) {
+        if (*at != '$')
+            text_add_bytes(&text, at, 1);
+        else if (*++at == 't')
+            text_add(&text, "%s", ir_type_name(node->type));
+        else
+            add_operand(emitter, &text, node->operands[*at - '0'], info.form);
+    }
+    if (info.form == IR_FORM_LANES && !is_varying(emitter, node))
+        return (struct expression){.text =
+                                       text_format(emitter->work, "FIRST_LANE(%s)", text.bytes)};
+    return (struct expression){text.bytes, .needs_brackets = info.form == IR_FORM_INFIX};
+}
+
+struct expression declare(struct emitter *emitter, const struct ir_node *node, const char *value)
+{
+    const char *name =
+        fresh_name(emitter, node->name, node->type == IR_GENERATOR ? "generator" : "x");
+    line(emitter, "const %s %s = %s;", opencl_type(node->type, is_varying(emitter, node)), name,
+         value);
+    return (struct expression){.text = name};
+}

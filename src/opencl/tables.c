@@ -1,0 +1,68 @@
+/* A path's tables. They are private while those stay small, and after that lie in a scratch buffer:
+ * PoCL keeps private arrays on a thread's stack, where an overflow would kill the host. */
+#include "opencl/emitter.h"
+
+/* 128 KiB at 16 lanes. */
+enum { MOST_PRIVATE_REALS = 1024 };
+
+static struct expression declare_in_scratch(struct emitter *emitter, const char *name, size_t size)
+{
+    name = fresh_name(emitter, name, "table");
+    line(emitter, "GLOBAL real *const %s = scratch + %zu;", name, emitter->scratch_reals);
+    emitter->scratch_reals += size;
+    return (struct expression){name, .space = SPACE_SCRATCH};
+}
+
+struct expression declare_table(struct emitter *emitter, const char *name, size_t size)
+{
+    if (emitter->private_reals + size > MOST_PRIVATE_REALS)
+        return declare_in_scratch(emitter, name, size);
+    name = fresh_name(emitter, name, "table");
+    line(emitter, "real %s[%zu];", name, size);
+    emitter->private_reals += size;
+    return (struct expression){name, .space = SPACE_PRIVATE};
+}
+
+void copy_into(struct emitter *emitter, const char *table, const char *place,
+               const struct ir_node *value, const char *value_name)
+{
+    if (!value->size) {
+        line(emitter, "%s[%s] = %s;", table, place ? place : "0", value_name);
+        return;
+    }
+    line(emitter, "for (int i = 0; i < %zu; i++)", value->size);
+    line(emitter, "    %s[%s%si] = %s[i];", table, place ? place : "", place ? " + " : "",
+         value_name);
+}
+
+static void pack(struct emitter *emitter, const char *table, const struct ir_node *list)
+{
+    for (size_t place = 0; list->op == IR_ITEM; list = list->operands[1]) {
+        const struct ir_node *item = list->operands[0];
+        copy_into(emitter, table, text_format(emitter->work, "%zu", place), item,
+                  value_text(emitter, item));
+        place += ir_width(item);
+    }
+}
+
+struct expression make_table(struct emitter *emitter, const struct ir_node *node)
+{
+    struct ir_node *const *operands = node->operands;
+    /* OpenCL 1.2 has no generic pointers, so the library's functions take scratch. */
+    if (node->op == IR_SORT || node->op == IR_CHOLESKY) {
+        struct expression table = declare_in_scratch(emitter, node->name, node->size);
+        copy_into(emitter, table.text, NULL, operands[0], value_text(emitter, operands[0]));
+        line(emitter, "%s_table(%s, %zu);", ir_op_info(node->op)->name, table.text, node->size);
+        return table;
+    }
+    struct expression table = declare_table(emitter, node->name, node->size);
+    if (node->op == IR_PACK) {
+        pack(emitter, table.text, operands[0]);
+        return table;
+    }
+    line(emitter, "for (int i = 0; i < %zu; i++)", node->size);
+    line(emitter, "    %s[i] = (%s) ? (real)(%s[i]) : (real)(%s[i]);", table.text,
+         value_text(emitter, operands[0]), value_text(emitter, operands[1]),
+         value_text(emitter, operands[2]));
+    return table;
+}

@@ -1,0 +1,32 @@
+#include "plan/fragment.h"
+
+#include "base/bounds.h"
+#include "base/diagnostic.h"
+#include "passes/passes.h"
+
+const struct ir_schedule *fragment_schedule(struct work *work, const struct ir_graph *graph,
+                                            ir_node_list results)
+{
+    struct ir_graph part = *graph;
+    part.outputs = results;
+    const struct ir_graph *fused = run_passes(work, &part, OPTIMISE_IN_PLACE);
+    return ir_schedule(work, fused, fused->outputs, NULL);
+}
+
+static bool is_over_limit(void *askings)
+{
+    return ++*(size_t *)askings > LIMIT_CONSTANT_OPERATIONS / IR_OPERATIONS_BETWEEN_ASKING;
+}
+
+void fragment_evaluate(struct work *work, const struct ir_schedule *schedule,
+                       const union ir_cell *parameters, double *results)
+{
+    size_t askings = 0;
+    const struct ir_environment environment = {
+        .parameters = parameters, .should_stop = is_over_limit, .data = &askings};
+    struct ir_machine *machine = ir_machine_new(work, schedule, &environment, 1);
+    if (!ir_machine_run(machine))
+        fail_limit(work, NO_SPAN, NULL, "working out a length or an argument takes more than",
+                   LIMIT_CONSTANT_OPERATIONS, "operations");
+    ir_machine_outputs(machine, 0, results);
+}
