@@ -82,6 +82,8 @@ enum exit_status session_job(struct session *session, const spl_program *program
 {
     spl_status status = spl_job_new(session->context, program, NULL, job);
     if (status == SPL_OK)
+        status = spl_job_set_numbers_as_inputs(*job, true);
+    if (status == SPL_OK)
         status = settings_apply(&session->settings, *job);
     return relay(session->context, status);
 }
