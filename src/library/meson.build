@@ -1,5 +1,20 @@
+# The prelude: the names that every program starts with, in the order that `:browse` lists them.
+# A signature with no definition declares a built-in. Names that start with _ are private.
+# The comment above a name is its manual.
 compiler_sources += custom_target(
-  input: 'prelude.spl',
+  input: [
+    'numbers.spl',
+    'logic.spl',
+    'distributions.spl',
+    'samplers.spl',
+    'traces.spl',
+    'vectors.spl',
+    'market.spl',
+    'processes.spl',
+    'stocks.spl',
+    'rates.spl',
+    'formulas.spl',
+  ],
   output: 'embedded_prelude.h',
   command: embed,
 )
