@@ -6,8 +6,7 @@
 
 #include "kernel/host.h"
 
-/* Something that simulates the same paths for each of its rows, and sums them up block by block.
- * Blocks are numbered through the rows in turn. */
+/* Something that simulates the same paths for each of its rows, and sums them up block by block. */
 struct simulator {
     size_t outputs, rows;
     uint64_t paths;                    /* for each row */
@@ -29,6 +28,13 @@ static inline size_t summary_size(size_t outputs)
 static inline uint64_t blocks_for(uint64_t paths)
 {
     return paths / BLOCK_PATHS + (paths % BLOCK_PATHS != 0);
+}
+
+/* Blocks are numbered through the rows in turn, and each row's last one may be short. */
+static inline uint64_t paths_in_block(uint64_t paths, uint64_t block)
+{
+    uint64_t left = paths - block % blocks_for(paths) * BLOCK_PATHS;
+    return left < BLOCK_PATHS ? left : BLOCK_PATHS;
 }
 
 /* Asks the host whether to go on. A simulator asks during long launches too. */

@@ -64,10 +64,8 @@ static cl_int set_number(const struct launcher *launcher, cl_uint argument, cl_u
     return clSetKernelArg(launcher->request.kernel->kernel, argument, sizeof value, &value);
 }
 
-static spl_status launch(struct simulator *simulator, uint64_t first_block, size_t blocks,
-                         const double **summaries)
+static spl_status run_kernel(const struct launcher *launcher, uint64_t first_block, size_t blocks)
 {
-    const struct launcher *launcher = (struct launcher *)simulator;
     const struct launch_request *request = &launcher->request;
     cl_command_queue queue = request->session->queue;
 
@@ -84,13 +82,28 @@ static spl_status launch(struct simulator *simulator, uint64_t first_block, size
                                            : fault_check(request->fault, code, "launch the kernel");
     if (event)
         clReleaseEvent(event);
+    return status;
+}
+
+static spl_status launch(struct simulator *simulator, uint64_t first_block, size_t blocks,
+                         const double **summaries)
+{
+    const struct launcher *launcher = (struct launcher *)simulator;
+    const struct launch_request *request = &launcher->request;
+    spl_status status = run_kernel(launcher, first_block, blocks);
     if (status != SPL_OK)
         return status;
 
+    size_t size = summary_size(simulator->outputs);
     *summaries = launcher->host_summaries;
-    code = clEnqueueReadBuffer(queue, launcher->summaries, CL_TRUE, 0,
-                               blocks * summary_size(request->source->outputs) * sizeof(double),
-                               launcher->host_summaries, 0, NULL, NULL);
+    cl_int code = clEnqueueReadBuffer(request->session->queue, launcher->summaries, CL_TRUE, 0,
+                                      blocks * size * sizeof(double), launcher->host_summaries, 0,
+                                      NULL, NULL);
+    for (size_t i = 0; code == CL_SUCCESS && i < blocks; i++)
+        if (launcher->host_summaries[i * size + SUMMARY_HEADER] !=
+            (double)paths_in_block(simulator->paths, first_block + i))
+            return fault_set(request->fault, "the device miscounted its paths, so its driver or "
+                                             "its memory is at fault");
     return fault_check(request->fault, code, "return its results");
 }
 
@@ -159,10 +172,9 @@ static spl_status set_paths(const struct launcher *launcher, uint64_t paths)
 /* PoCL generates code at the first launch, so make that an empty one. */
 static spl_status warm_up(struct launcher *launcher)
 {
-    const double *ignored = NULL;
     spl_status status = set_paths(launcher, 0);
     if (status == SPL_OK)
-        status = launch(&launcher->simulator, 0, 1, &ignored);
+        status = run_kernel(launcher, 0, 1);
     launcher->request.kernel->has_launched = status == SPL_OK;
     return status;
 }

@@ -9,6 +9,7 @@ from fractions import Fraction
 from math import factorial
 
 PI = Fraction("3.141592653589793238462643383279502884197")
+ZERO = Fraction(0)
 TAYLOR_TERMS = 30
 HALF_LOG_2 = Fraction("0.3466")  # rounded up
 LARGEST_RATIO_SQUARED = Fraction("0.02944")  # ((m - 1) / (m + 1))^2 at m = sqrt 2, rounded up
@@ -19,7 +20,7 @@ def chebyshev(degree: int, low: Fraction, high: Fraction) -> list[Fraction]:
     slope, offset = 2 / (high - low), -(high + low) / (high - low)
     older, newer = [Fraction(1)], [offset, slope]
     for _ in range(degree):
-        terms = zip([*newer, 0], [0, *newer], [*older, 0, 0], strict=True)
+        terms = zip([*newer, ZERO], [ZERO, *newer], [*older, ZERO, ZERO], strict=True)
         older, newer = newer, [2 * (offset * a + slope * b) - c for a, b, c in terms]
     return older
 
@@ -46,12 +47,12 @@ def function(name: str, meaning: str, series: list[Fraction]) -> str:
 
 
 def main() -> None:
-    zero, quarter = Fraction(0), Fraction(1, 4)
+    quarter = Fraction(1, 4)
     exp_tail = economise(lambda k: Fraction(1, factorial(k + 2)), 9, -HALF_LOG_2, HALF_LOG_2)
-    log_tail = economise(lambda k: Fraction(2, 2 * k + 3), 6, zero, LARGEST_RATIO_SQUARED)
-    radius = economise(lambda k: Fraction(-4, 2 * k + 1), 4, zero, LARGEST_RATIO_SQUARED)
-    sine = economise(lambda k: PI * (-PI * PI) ** k / factorial(2 * k + 1), 5, zero, quarter)
-    cosine = economise(lambda k: (-PI * PI) ** k / factorial(2 * k), 6, zero, quarter)
+    log_tail = economise(lambda k: Fraction(2, 2 * k + 3), 6, ZERO, LARGEST_RATIO_SQUARED)
+    radius = economise(lambda k: Fraction(-4, 2 * k + 1), 4, ZERO, LARGEST_RATIO_SQUARED)
+    sine = economise(lambda k: PI * (-PI * PI) ** k / factorial(2 * k + 1), 5, ZERO, quarter)
+    cosine = economise(lambda k: (-PI * PI) ** k / factorial(2 * k), 6, ZERO, quarter)
     parts = [
         "/* Polynomials, written by coefficients.py. */",
         function("exp_tail", "(exp x - 1 - x) / x^2, for |x| up to (log 2) / 2.", exp_tail),
