@@ -6,6 +6,7 @@
 #include "embedded_help.h"
 #include "interrupt.h"
 #include "output.h"
+#include "plot/plot.h"
 #include "progress.h"
 #include "repl/repl.h"
 #include "report.h"
@@ -117,6 +118,14 @@ static enum exit_status emit(struct invocation *call)
     return status == EXIT_DONE ? write_text(call->line.output_path, "", text, "") : status;
 }
 
+static enum exit_status plot(struct invocation *call)
+{
+    enum exit_status status = load_job(call);
+    return status == EXIT_DONE
+               ? plot_job(call->context, call->job, &call->line.settings, call->line.output_path)
+               : status;
+}
+
 static enum exit_status devices(struct invocation *call)
 {
     size_t count = 0, chosen = 0;
@@ -152,6 +161,7 @@ static const struct command {
     {"eval", "splc eval 'EXPR' [ARG...]", 1, SIZE_MAX, eval},
     {"check", "splc check FILE", 1, 1, load_file},
     {"emit", "splc emit FILE [ENTRY] [ARG...] [--ir]", 1, SIZE_MAX, emit},
+    {"plot", "splc plot FILE [ENTRY] [ARG...] [--until T] [-o FILE.svg]", 1, SIZE_MAX, plot},
     {"repl", "splc repl [FILE]", 0, 1, repl},
     {"devices", "splc devices", 0, 0, devices},
 };
@@ -190,6 +200,9 @@ static enum exit_status dispatch(struct invocation *call)
     if (call->word_count < command->fewest_words || call->word_count > command->most_words ||
         (line->wants_ir && command->run != emit))
         return complain(EXIT_USAGE, NULL, "the usage is `%s`", command->usage);
+    if (line->settings.until > 0 && command->run != plot && command->run != repl)
+        return complain(EXIT_USAGE, "a program's own times say how far its paths go",
+                        "`--until` is for `splc plot`");
     enum exit_status status =
         output_check(line->output_path, call->word_count ? call->words[0] : NULL);
     return status == EXIT_DONE ? command->run(call) : status;

@@ -1,10 +1,11 @@
 #include "settings.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char *const setting_names[] = {"paths",  "dt",        "seed", "device", "lanes",
-                                     "format", "precision", "rng",  NULL};
+                                     "format", "precision", "rng",  "until",  NULL};
 
 const char *const format_names[] = {
     [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv"};
@@ -85,6 +86,18 @@ static enum exit_status set_dt(struct settings *settings, spl_context *context, 
     return EXIT_DONE;
 }
 
+static enum exit_status set_until(struct settings *settings, spl_context *context, const char *text)
+{
+    double until = 0;
+    enum exit_status status = relay(context, spl_evaluate_real(context, "until", text, &until));
+    if (status != EXIT_DONE)
+        return status;
+    if (until <= 0 || isinf(until))
+        return refuse("until", "a finite time above 0", text);
+    settings->until = until;
+    return EXIT_DONE;
+}
+
 static enum exit_status set_format(struct settings *settings, const char *text)
 {
     for (enum format format = FORMAT_TEXT; format <= FORMAT_CSV; format++) {
@@ -101,6 +114,8 @@ enum exit_status settings_set(struct settings *settings, spl_context *context, c
 {
     if (strcmp(name, "dt") == 0)
         return set_dt(settings, context, value);
+    if (strcmp(name, "until") == 0)
+        return set_until(settings, context, value);
     if (strcmp(name, "format") == 0)
         return set_format(settings, value);
     if (strcmp(name, "device") == 0)

@@ -12,6 +12,7 @@ extern const char *const format_names[];
 struct settings {
     uint64_t paths;
     double dt;
+    double until; /* the last time in a picture */
     uint64_t seed;
     bool has_seed;
     unsigned lanes;

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "../plot/plot.h"
 #include "../report.h"
 
 static void print_dt(double dt)
@@ -40,6 +41,8 @@ static enum exit_status show(struct session *session, const char *name)
         printf("%" PRIu64 "\n", settings->has_seed ? settings->seed : 1);
     else if (strcmp(name, "lanes") == 0)
         printf(settings->lanes ? "%u\n" : "what suits the device\n", settings->lanes);
+    else if (strcmp(name, "until") == 0)
+        puts(exact_digits(plot_until(settings)).text);
     else if (strcmp(name, "format") == 0)
         puts(format_names[settings->format]);
     else

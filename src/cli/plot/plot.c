@@ -1,0 +1,232 @@
+#include "plot.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "../interrupt.h"
+#include "../output.h"
+#include "histogram.h"
+#include "paths.h"
+#include "svg.h"
+#include "terminal.h"
+
+#define DEFAULT_DT (1.0 / 365)
+
+enum {
+    PATHS_FOR_TRACES = 1000,
+    PATHS_FOR_HISTOGRAMS = 10000,
+    STEPS_WITHOUT_GRID = 200,
+    MOST_VALUES = 1 << 26, /* half a gigabyte */
+    LONGEST_NAME = 36,
+};
+
+struct plot {
+    spl_context *context;
+    spl_job *job;
+    const struct settings *settings;
+    struct medium medium;
+    double times[MOST_POINTS];
+    size_t time_count;
+    spl_samples *samples;
+    struct figure figure;
+};
+
+double plot_until(const struct settings *settings)
+{
+    return settings->until > 0 ? settings->until : 1;
+}
+
+/* A time that is read joins the grid, and would change what a scan sees. So these are points that
+ * the grid has anyway. */
+static void choose_times(struct plot *plot)
+{
+    double until = plot_until(plot->settings);
+    double dt = plot->settings->dt > 0 ? plot->settings->dt : DEFAULT_DT;
+    if (isinf(dt))
+        dt = until / STEPS_WITHOUT_GRID;
+    double stride = fmax(ceil(until / dt / (MOST_POINTS - 2)), 1);
+    size_t count = 1;
+    for (; count < MOST_POINTS - 1 && (double)count * stride * dt < until * (1 - 1e-9); count++)
+        plot->times[count] = (double)count * stride * dt;
+    plot->times[count] = until;
+    plot->time_count = count + 1;
+}
+
+static bool is_uninterrupted(void *data, uint64_t paths_done, uint64_t paths)
+{
+    (void)data, (void)paths_done, (void)paths;
+    return !interrupt_is_pending();
+}
+
+static spl_status sample(struct plot *plot, size_t paths)
+{
+    spl_samples_free(plot->samples);
+    plot->samples = NULL;
+    spl_status status = spl_job_set_progress(plot->job, is_uninterrupted, NULL);
+    return status == SPL_OK
+               ? spl_job_sample(plot->job, plot->times, plot->time_count, paths, &plot->samples)
+               : status;
+}
+
+static bool is_of_trace(const spl_samples *samples, size_t output)
+{
+    return !isnan(spl_samples_output_time(samples, output));
+}
+
+/* One path shows what the outputs are, and so how many paths suit them. */
+static enum exit_status take_samples(struct plot *plot)
+{
+    spl_status status = sample(plot, 1);
+    if (status != SPL_OK || !spl_samples_are_random(plot->samples))
+        return relay(plot->context, status);
+    size_t outputs = spl_samples_output_count(plot->samples), most = MOST_VALUES / outputs;
+    size_t usual = PATHS_FOR_HISTOGRAMS;
+    for (size_t i = 0; i < outputs; i++)
+        if (is_of_trace(plot->samples, i))
+            usual = PATHS_FOR_TRACES;
+    uint64_t paths = plot->settings->paths;
+    if (paths > most)
+        return complain(EXIT_USAGE, "a picture keeps every value in memory, and needs few paths",
+                        "this picture can take at most %s", label_of_paths(most).text);
+    return relay(plot->context, sample(plot, paths ? paths : usual < most ? usual : most));
+}
+
+static struct label name_of(const struct plot *plot, size_t output)
+{
+    const char *name = spl_samples_output_name(plot->samples, output);
+    return label_cut(name, LONGEST_NAME);
+}
+
+/* The values of a trace of vectors or records lie interleaved. */
+static void gather_trace(const struct plot *plot, size_t first, struct trace *trace)
+{
+    const char *name = spl_samples_output_name(plot->samples, first);
+    *trace = (struct trace){name_of(plot, first), plot->times,
+                            .paths = spl_samples_paths(plot->samples)};
+    for (size_t i = first; i < spl_samples_output_count(plot->samples); i++)
+        if (trace->time_count < plot->time_count &&
+            strcmp(spl_samples_output_name(plot->samples, i), name) == 0)
+            trace->values[trace->time_count++] = spl_samples_values(plot->samples, i);
+}
+
+/* Returns false if the figure is full. */
+static bool add_output(struct plot *plot, size_t output, double *scratch)
+{
+    struct figure *figure = &plot->figure;
+    size_t paths = spl_samples_paths(plot->samples);
+    struct trace trace = {0};
+    if (is_of_trace(plot->samples, output))
+        gather_trace(plot, output, &trace);
+    bool is_line = trace.time_count && paths == 1;
+    for (size_t i = 0; is_line && plot->medium.has_colour && i < figure->chart_count; i++) {
+        if (chart_can_take_line(&figure->charts[i], &trace)) {
+            chart_line(&figure->charts[i], &plot->medium, &trace);
+            return true;
+        }
+    }
+    if (figure->chart_count == MOST_CHARTS)
+        return false;
+    struct chart *chart = &figure->charts[figure->chart_count++];
+    if (is_line) {
+        chart_line(chart, &plot->medium, &trace);
+    } else if (trace.time_count) {
+        chart_paths(chart, &plot->medium, &trace, scratch);
+    } else {
+        memcpy(scratch, spl_samples_values(plot->samples, output), paths * sizeof *scratch);
+        sort_values(scratch, paths);
+        chart->title = name_of(plot, output);
+        chart_histogram(chart, &plot->medium, scratch, paths,
+                        spl_job_output_type(plot->job, output) == SPL_TYPE_BOOL);
+    }
+    return true;
+}
+
+static enum exit_status make_figure(struct plot *plot)
+{
+    const spl_samples *samples = plot->samples;
+    double *scratch = malloc(spl_samples_paths(samples) * sizeof *scratch);
+    if (!scratch)
+        return relay(NULL, SPL_NO_MEMORY);
+    size_t total = 0, drawn = 0;
+    for (size_t i = 0; i < spl_samples_output_count(samples); i++) {
+        if (spl_samples_output_time(samples, i) > 0)
+            continue;
+        if (drawn == total++)
+            drawn += add_output(plot, i, scratch);
+    }
+    free(scratch);
+
+    const struct settings *settings = plot->settings;
+    struct label *caption = &plot->figure.caption;
+    plot->figure.title = label_cut(spl_job_entry(plot->job), LONGEST_NAME);
+    *caption = spl_samples_are_random(samples)
+                   ? label_of("%s, seed %" PRIu64, label_of_paths(spl_samples_paths(samples)).text,
+                              settings->has_seed ? settings->seed : 1)
+                   : label_of("not random");
+    if (drawn < total)
+        *caption = label_of("%s; the first %zu of %zu outputs", caption->text, drawn, total);
+    return EXIT_DONE;
+}
+
+static bool has_suffix(const char *path, const char *suffix)
+{
+    size_t length = path ? strlen(path) : 0;
+    return length >= strlen(suffix) && strcasecmp(path + length - strlen(suffix), suffix) == 0;
+}
+
+static enum exit_status check_request(const struct settings *settings, const char *path)
+{
+    static const char *const other_images[] = {".png", ".jpg", ".jpeg", ".gif", ".pdf", ".eps"};
+    if (settings->format != FORMAT_TEXT)
+        return complain(EXIT_USAGE, "`-o FILE.svg` writes SVG", "a picture has no %s form",
+                        format_names[settings->format]);
+    for (size_t i = 0; i < sizeof other_images / sizeof *other_images; i++)
+        if (has_suffix(path, other_images[i]))
+            return complain(EXIT_USAGE, "write FILE.svg, and convert it with rsvg-convert",
+                            "a picture is text or SVG, not %s", other_images[i]);
+    return EXIT_DONE;
+}
+
+static enum exit_status draw(struct plot *plot, const char *path)
+{
+    bool is_svg = has_suffix(path, ".svg");
+    struct screen screen = screen_of(path ? NULL : stdout);
+    plot->medium = is_svg ? svg_medium : screen_medium(screen);
+    choose_times(plot);
+    enum exit_status status = take_samples(plot);
+    if (status == EXIT_DONE)
+        status = make_figure(plot);
+    struct output output;
+    if (status == EXIT_DONE)
+        status = output_open(&output, path);
+    if (status != EXIT_DONE)
+        return status;
+    if (is_svg)
+        svg_write(output.stream, &plot->figure);
+    else
+        screen_write(output.stream, screen, &plot->figure);
+    return output_close(&output);
+}
+
+enum exit_status plot_job(spl_context *context, spl_job *job, const struct settings *settings,
+                          const char *path)
+{
+    enum exit_status status = check_request(settings, path);
+    if (status != EXIT_DONE)
+        return status;
+    struct plot *plot = calloc(1, sizeof *plot);
+    if (!plot)
+        return relay(NULL, SPL_NO_MEMORY);
+    plot->context = context;
+    plot->job = job;
+    plot->settings = settings;
+    status = draw(plot, path);
+    if (status == EXIT_INTERRUPTED)
+        fputs("interrupted\n", stderr);
+    spl_samples_free(plot->samples);
+    free(plot);
+    return status;
+}

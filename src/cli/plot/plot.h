@@ -1,0 +1,14 @@
+/* Draws a job: sample paths of its traces, and a histogram of each other output. */
+#ifndef SPL_CLI_PLOT_PLOT_H
+#define SPL_CLI_PLOT_PLOT_H
+
+#include "../settings.h"
+
+double plot_until(const struct settings *settings);
+
+/* Writes SVG to a `path` that ends in .svg, text to any other, and text to standard output for
+ * NULL. It reports its own errors. */
+enum exit_status plot_job(spl_context *context, spl_job *job, const struct settings *settings,
+                          const char *path);
+
+#endif
