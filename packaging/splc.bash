@@ -22,6 +22,7 @@ _splc_entries() {
 _splc() {
     local commands='run eval check emit plot repl devices'
     local with_value='--paths --dt --seed --device --lanes --format --until -o'
+    with_value+=' --batch --map --decimal --dates'
     local flags='--ir --help --version'
     local current=${COMP_WORDS[COMP_CWORD]} option='' operands=() word
     COMPREPLY=()
@@ -42,7 +43,9 @@ _splc() {
     --device) _splc_offer -W 'gpu cpu reference' ;;
     --lanes) _splc_offer -W '1 2 4 8 16' ;;
     --format) _splc_offer -W 'text json csv' ;;
-    -o) _splc_offer_files ;;
+    --decimal) _splc_offer -W 'point comma' ;;
+    --dates) _splc_offer -W 'dmy mdy' ;;
+    -o | --batch) _splc_offer_files ;;
     '')
         case $current:${#operands[@]}:${operands[0]-} in
         -*) _splc_offer -W "$with_value $flags" ;;

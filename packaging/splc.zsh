@@ -19,6 +19,10 @@ _arguments \
     '--device=[where to run]:device:(gpu cpu reference)' \
     '--lanes=[paths for each work-item]:lanes:(1 2 4 8 16)' \
     '--format=[how to print results]:format:(text json csv)' \
+    '--batch=[a result for each row of a table]:table:_files' \
+    '*--map=[read a column of text as numbers]:mapping:' \
+    '--decimal=[the decimal mark of tables]:mark:(point comma)' \
+    '--dates=[the order of dates in tables]:order:(dmy mdy)' \
     '--ir[with emit, print the fused IR]' \
     '--until=[with plot, the last time to draw]:time:' \
     '-o[write to a file]:file:_files' \

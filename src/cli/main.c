@@ -1,8 +1,9 @@
 /* splc: the commands. It reaches the compiler through the public header alone. */
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "command_line.h"
+#include "arguments.h"
 #include "embedded_help.h"
 #include "interrupt.h"
 #include "output.h"
@@ -10,6 +11,7 @@
 #include "progress.h"
 #include "repl/repl.h"
 #include "report.h"
+#include "table/book.h"
 
 struct invocation {
     spl_context *context;
@@ -18,6 +20,7 @@ struct invocation {
     size_t word_count;
     spl_program *program;
     spl_job *job;
+    bool *is_given; /* for each parameter */
     double started_at;
 };
 
@@ -48,10 +51,13 @@ static enum exit_status make_job(struct invocation *call, bool may_name_entry)
                                          names_entry ? call->words[1] : NULL, &call->job));
     if (status == EXIT_DONE)
         status = relay(call->context, settings_apply(&call->line.settings, call->job));
-    if (status == EXIT_DONE)
-        status =
-            set_arguments(call->context, call->job, call->words + used, call->word_count - used);
-    return status;
+    if (status != EXIT_DONE)
+        return status;
+    call->is_given = allocate(spl_job_parameter_count(call->job), sizeof *call->is_given);
+    status = set_arguments(call->context, call->job, &call->line, call->words + used,
+                           call->word_count - used, call->is_given);
+    return status == EXIT_DONE && !call->line.tables.batch_path ? mappings_check(&call->line.tables)
+                                                                : status;
 }
 
 static enum exit_status load_job(struct invocation *call)
@@ -75,8 +81,12 @@ static enum exit_status write_report(const struct invocation *call, const spl_re
 
 static enum exit_status price(struct invocation *call)
 {
-    spl_result *result = NULL;
     const char *path = call->line.output_path;
+    if (call->line.tables.batch_path)
+        return book_price((struct book_request){
+            call->context, call->job, call->is_given, &call->line.tables,
+            call->line.has_format ? call->line.settings.format : FORMAT_CSV, path});
+    spl_result *result = NULL;
     enum exit_status status = relay(call->context, run_with_progress(call->job, &result));
     if (status == EXIT_DONE)
         status = write_report(call, result, path);
@@ -203,8 +213,12 @@ static enum exit_status dispatch(struct invocation *call)
     if (line->settings.until > 0 && command->run != plot && command->run != repl)
         return complain(EXIT_USAGE, "a program's own times say how far its paths go",
                         "`--until` is for `splc plot`");
+    if (line->tables.batch_path && command->run != run && command->run != eval)
+        return complain(EXIT_USAGE, NULL, "`--batch` is for `splc run` and `splc eval`");
     enum exit_status status =
         output_check(line->output_path, call->word_count ? call->words[0] : NULL);
+    if (status == EXIT_DONE && call->word_count)
+        status = check_words_whole(command->run == eval, call->words + 1, call->word_count - 1);
     return status == EXIT_DONE ? command->run(call) : status;
 }
 
@@ -221,6 +235,8 @@ int main(int argc, char **argv)
     /* Cleaning up would wait for a launch that may still be running. */
     if (status == EXIT_INTERRUPTED)
         _exit(EXIT_INTERRUPTED);
+    table_options_free(&call.line.tables);
+    free(call.is_given);
     spl_job_free(call.job);
     spl_program_free(call.program);
     spl_context_free(call.context);

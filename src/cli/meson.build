@@ -1,7 +1,8 @@
-cli_dependencies = [dependency('libedit')]
+cli_dependencies = [dependency('libedit'), cc.find_library('csv', has_headers: 'csv.h')]
 
 cli_sources = [
   files(
+    'arguments.c',
     'command_line.c',
     'interrupt.c',
     'main.c',
@@ -28,8 +29,21 @@ cli_sources = [
     'repl/session.c',
     'repl/set.c',
     'report.c',
+    'report_digits.c',
     'report_text.c',
     'settings.c',
+    'table/argument.c',
+    'table/book.c',
+    'table/columns.c',
+    'table/date.c',
+    'table/encoding.c',
+    'table/layout.c',
+    'table/memory.c',
+    'table/number.c',
+    'table/options.c',
+    'table/records.c',
+    'table/sheet.c',
+    'table/writer.c',
   ),
   custom_target(input: 'help.txt', output: 'embedded_help.h', command: embed),
 ]

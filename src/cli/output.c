@@ -31,8 +31,35 @@ enum exit_status output_check(const char *path, const char *input)
         return cannot_write(EXIT_USAGE, path, EISDIR);
     if (input && stat(input, &source) == 0 && S_ISREG(target.st_mode) &&
         source.st_dev == target.st_dev && source.st_ino == target.st_ino)
-        return complain(EXIT_USAGE, NULL, "the output would overwrite the program, %s", input);
+        return complain(EXIT_USAGE, NULL, "the output would overwrite the input, %s", input);
     return access(path, W_OK) == 0 ? EXIT_DONE : cannot_write(EXIT_USAGE, path, errno);
+}
+
+/* The file that is being written, which must not outlast splc. */
+static char unfinished[PATH_MAX + 8];
+
+static void remove_unfinished(void)
+{
+    if (*unfinished)
+        unlink(unfinished);
+}
+
+static void on_ending(int signal_number)
+{
+    remove_unfinished();
+    raise(signal_number);
+}
+
+static void watch_over(const char *temporary)
+{
+    static const int endings[] = {SIGTERM, SIGHUP};
+    snprintf(unfinished, sizeof unfinished, "%s", temporary);
+    atexit(remove_unfinished);
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        struct sigaction action = {.sa_handler = on_ending, .sa_flags = SA_RESETHAND}, before;
+        if (sigaction(endings[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(endings[i], &action, NULL);
+    }
 }
 
 static FILE *open_temporary(struct output *output, mode_t mode)
@@ -44,6 +71,7 @@ static FILE *open_temporary(struct output *output, mode_t mode)
     int descriptor = mkstemp(output->temporary);
     if (descriptor < 0)
         return NULL;
+    watch_over(output->temporary);
     fchmod(descriptor, mode);
     FILE *stream = fdopen(descriptor, "w");
     if (!stream) {
@@ -87,5 +115,13 @@ enum exit_status output_close(struct output *output)
         error = errno;
     if (is_replacing && error)
         unlink(output->temporary);
+    *unfinished = '\0';
     return error ? cannot_write(EXIT_PROGRAM, output->path, error) : EXIT_DONE;
+}
+
+void output_discard(struct output *output)
+{
+    (output->path ? fclose : fflush)(output->stream);
+    remove_unfinished();
+    *unfinished = '\0';
 }

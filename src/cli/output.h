@@ -18,5 +18,7 @@ enum exit_status output_check(const char *path, const char *input);
 enum exit_status output_open(struct output *output, const char *path);
 /* Puts the file in place, if all of it was written. */
 enum exit_status output_close(struct output *output);
+/* Leaves the file as it was. What went to standard output stays there. */
+void output_discard(struct output *output);
 
 #endif

@@ -10,11 +10,6 @@
 
 enum { BAR_WIDTH = 30 };
 
-struct bar {
-    bool is_wanted, is_drawn;
-    double started_at, drawn_at;
-};
-
 double seconds_now(void)
 {
     struct timespec now;
@@ -34,30 +29,45 @@ static void draw(double share, double elapsed)
             unit);
 }
 
-static bool on_progress(void *data, uint64_t done, uint64_t paths)
+struct bar bar_new(void)
 {
-    struct bar *bar = data;
+    return (struct bar){.is_wanted = is_terminal(stderr), .started_at = seconds_now()};
+}
+
+bool bar_update(struct bar *bar, double share)
+{
     double now = seconds_now();
-    if (done)
+    if (share > 0)
         interrupt_defer();
     else
         bar->started_at = now;
     if (bar->is_wanted && now - bar->started_at > QUIET_SECONDS &&
         now - bar->drawn_at > REDRAW_SECONDS) {
-        draw((double)done / (double)paths, now - bar->started_at);
+        draw(share, now - bar->started_at);
         bar->is_drawn = true;
         bar->drawn_at = now;
     }
     return !interrupt_is_pending();
 }
 
+void bar_clear(struct bar *bar)
+{
+    if (bar->is_drawn || (bar->is_wanted && interrupt_is_pending()))
+        fputs("\r\033[K", stderr);
+    bar->is_drawn = false;
+}
+
+static bool on_progress(void *data, uint64_t done, uint64_t paths)
+{
+    return bar_update(data, done ? (double)done / (double)paths : 0);
+}
+
 spl_status run_with_progress(spl_job *job, spl_result **result)
 {
-    struct bar bar = {.is_wanted = is_terminal(stderr)};
+    struct bar bar = bar_new();
     spl_status status = spl_job_set_progress(job, on_progress, &bar);
     if (status == SPL_OK)
         status = spl_job_run(job, result);
-    if (bar.is_drawn || (bar.is_wanted && interrupt_is_pending()))
-        fputs("\r\033[K", stderr);
+    bar_clear(&bar);
     return status;
 }

@@ -3,37 +3,36 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
-struct digits exact_digits(double value)
+void report_json_string(FILE *stream, const char *text)
 {
-    struct digits digits;
-    for (int precision = 15; precision <= 17; precision++) {
-        snprintf(digits.text, sizeof digits.text, "%.*g", precision, value);
-        if (strtod(digits.text, NULL) == value)
-            break;
+    fputc('"', stream);
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
+            fprintf(stream, "\\u%04x", (unsigned)*text);
+        else
+            putc_unlocked(*text, stream);
     }
-    return digits;
+    fputc('"', stream);
 }
 
 static void write_json_string(FILE *stream, const char *key, const char *value)
 {
-    fprintf(stream, "\"%s\": \"", key);
-    for (; *value; value++) {
-        if ((unsigned char)*value < ' ' || *value == '"' || *value == '\\')
-            fprintf(stream, "\\u%04x", (unsigned)*value);
-        else
-            fputc(*value, stream);
-    }
-    fputs("\", ", stream);
+    fprintf(stream, "\"%s\": ", key);
+    report_json_string(stream, value);
+    fputs(", ", stream);
 }
 
-static void write_json(FILE *stream, struct report report)
+void report_json_start(FILE *stream, const spl_job *job)
+{
+    fputs("{\"format\": 1, ", stream);
+    write_json_string(stream, "entry", spl_job_entry(job));
+}
+
+void report_json_rest(FILE *stream, struct report report)
 {
     const spl_result *result = report.result;
     double dt = spl_result_dt(result);
-    fputs("{\"format\": 1, ", stream);
-    write_json_string(stream, "entry", spl_job_entry(report.job));
     if (spl_result_is_partial(result))
         fputs("\"partial\": true, ", stream);
     fprintf(stream,
@@ -77,6 +76,16 @@ static void write_csv(FILE *stream, const spl_result *result)
     fputs(is_partial ? ",true\n" : "\n", stream);
 }
 
+struct digits report_statistic(const spl_result *result, size_t output, enum statistic statistic,
+                               enum format format)
+{
+    if (format == FORMAT_TEXT)
+        return report_rounded(result, output, statistic);
+    return exact_digits(statistic == STATISTIC_MEAN     ? spl_result_mean(result, output)
+                        : statistic == STATISTIC_STDDEV ? spl_result_stddev(result, output)
+                                                        : spl_result_stderr(result, output));
+}
+
 void report_write(FILE *stream, enum format format, struct report report)
 {
     switch (format) {
@@ -84,7 +93,8 @@ void report_write(FILE *stream, enum format format, struct report report)
         report_text(stream, report);
         break;
     case FORMAT_JSON:
-        write_json(stream, report);
+        report_json_start(stream, report.job);
+        report_json_rest(stream, report);
         break;
     case FORMAT_CSV:
         write_csv(stream, report.result);

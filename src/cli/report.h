@@ -14,6 +14,11 @@ void report_write(FILE *stream, enum format format, struct report report);
 
 void report_text(FILE *stream, struct report report);
 
+/* A JSON object in two parts, between which a caller may write members that each end in ", ". */
+void report_json_start(FILE *stream, const spl_job *job);
+void report_json_rest(FILE *stream, struct report report);
+void report_json_string(FILE *stream, const char *text);
+
 /* In characters. */
 int width_of(const char *text);
 
@@ -23,5 +28,13 @@ struct digits {
 };
 
 struct digits exact_digits(double value);
+
+enum statistic { STATISTIC_MEAN, STATISTIC_STDDEV, STATISTIC_STDERR };
+
+/* To the digits that the standard error supports. */
+struct digits report_rounded(const spl_result *result, size_t output, enum statistic statistic);
+/* Rounded for text, and otherwise exact. */
+struct digits report_statistic(const spl_result *result, size_t output, enum statistic statistic,
+                               enum format format);
 
 #endif

@@ -38,33 +38,39 @@ static struct digits significant(double value, int count)
     return rounded(value, magnitude(value) - count + 1);
 }
 
-static struct digits plain_value(struct report report, size_t output)
+static struct digits plain_value(const spl_result *result, size_t output)
 {
     struct digits digits;
-    double value = spl_result_mean(report.result, output);
-    if (!spl_result_is_random(report.result) &&
-        spl_job_output_type(report.job, output) == SPL_TYPE_BOOL)
+    double value = spl_result_mean(result, output);
+    if (!spl_result_is_random(result) && spl_result_output_type(result, output) == SPL_TYPE_BOOL)
         snprintf(digits.text, sizeof digits.text, value != 0 ? "True" : "False");
     else
         snprintf(digits.text, sizeof digits.text, "%.*g", MOST_DIGITS, value + 0.0);
     return digits;
 }
 
-static struct digits cell(struct report report, size_t output, enum column column)
+static struct digits cell(const spl_result *result, size_t output, enum column column)
 {
-    double mean = spl_result_mean(report.result, output),
-           error = spl_result_stderr(report.result, output);
+    double mean = spl_result_mean(result, output), error = spl_result_stderr(result, output);
     if (column == STDDEV)
-        return significant(spl_result_stddev(report.result, output), FEWEST_DIGITS);
+        return significant(spl_result_stddev(result, output), FEWEST_DIGITS);
     if (column == STDERR)
         return significant(error, ERROR_DIGITS);
     if (error == 0)
-        return plain_value(report, output);
+        return plain_value(result, output);
     int place = magnitude(error) - ERROR_DIGITS + 1;
     if (fabs(mean) > error && magnitude(mean) - FEWEST_DIGITS + 1 < place)
         place = magnitude(mean) - FEWEST_DIGITS + 1;
     return rounded(mean + ((column == HIGH) - (column == LOW)) * NORMAL_QUANTILE_97_5 * error,
                    place);
+}
+
+struct digits report_rounded(const spl_result *result, size_t output, enum statistic statistic)
+{
+    return cell(result, output,
+                statistic == STATISTIC_MEAN     ? MEAN
+                : statistic == STATISTIC_STDDEV ? STDDEV
+                                                : STDERR);
 }
 
 static void write_count(FILE *stream, uint64_t count)
@@ -95,17 +101,16 @@ int width_of(const char *text)
     return width;
 }
 
-static void write_table(FILE *stream, struct report report)
+static void write_table(FILE *stream, const spl_result *result)
 {
     static const char *const headings[COLUMNS] = {"", "mean", "stddev", "standard error", "", ""};
-    const spl_result *result = report.result;
     size_t count = spl_result_output_count(result);
     int widths[COLUMNS];
     for (enum column column = NAME; column < COLUMNS; column++) {
         widths[column] = width_of(headings[column]);
         for (size_t i = 0; i < count; i++) {
             int width = width_of(column == NAME ? spl_result_output_name(result, i)
-                                                : cell(report, i, column).text);
+                                                : cell(result, i, column).text);
             widths[column] = width > widths[column] ? width : widths[column];
         }
     }
@@ -117,11 +122,11 @@ static void write_table(FILE *stream, struct report report)
     for (size_t i = 0; i < count; i++) {
         const char *name = spl_result_output_name(result, i);
         fprintf(stream, "%s%*s  %*s", name, widths[NAME] - width_of(name), "",
-                is_random ? widths[MEAN] : 0, cell(report, i, MEAN).text);
+                is_random ? widths[MEAN] : 0, cell(result, i, MEAN).text);
         if (is_random)
-            fprintf(stream, " ± %-*s  %-*s  [%s, %s]", widths[STDDEV], cell(report, i, STDDEV).text,
-                    widths[STDERR], cell(report, i, STDERR).text, cell(report, i, LOW).text,
-                    cell(report, i, HIGH).text);
+            fprintf(stream, " ± %-*s  %-*s  [%s, %s]", widths[STDDEV], cell(result, i, STDDEV).text,
+                    widths[STDERR], cell(result, i, STDERR).text, cell(result, i, LOW).text,
+                    cell(result, i, HIGH).text);
         fputc('\n', stream);
     }
 }
@@ -132,16 +137,16 @@ void report_text(FILE *stream, struct report report)
     bool is_single = spl_result_output_count(result) == 1 &&
                      strcmp(spl_result_output_name(result, 0), "value") == 0;
     if (!is_single) {
-        write_table(stream, report);
+        write_table(stream, result);
     } else if (!spl_result_is_random(result)) {
-        fprintf(stream, "%s\n", cell(report, 0, MEAN).text);
+        fprintf(stream, "%s\n", cell(result, 0, MEAN).text);
     } else {
-        fprintf(stream, "%s ± %s%s\n", cell(report, 0, MEAN).text, cell(report, 0, STDDEV).text,
+        fprintf(stream, "%s ± %s%s\n", cell(result, 0, MEAN).text, cell(result, 0, STDDEV).text,
                 spl_result_is_partial(result) ? " (partial)" : "");
         if (spl_result_paths(result) > 1)
             fprintf(stream, "standard error %s, 95%% interval [%s, %s], ",
-                    cell(report, 0, STDERR).text, cell(report, 0, LOW).text,
-                    cell(report, 0, HIGH).text);
+                    cell(result, 0, STDERR).text, cell(result, 0, LOW).text,
+                    cell(result, 0, HIGH).text);
     }
     if (spl_result_is_partial(result))
         fputs(is_single ? "interrupted after " : "partial: interrupted after ", stream);

@@ -1,0 +1,12 @@
+/* Arguments from tables: @FILE and @FILE:COLUMN. */
+#ifndef SPL_CLI_TABLE_ARGUMENT_H
+#define SPL_CLI_TABLE_ARGUMENT_H
+
+#include "options.h"
+
+/* `source` is what follows the @. `output_path`, if there is one, may not be that file. */
+enum exit_status set_from_table(spl_context *context, spl_job *job, size_t parameter,
+                                const char *source, const struct table_options *options,
+                                const char *output_path);
+
+#endif

@@ -1,0 +1,115 @@
+#include "date.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MONTHS = 12, FIELDS = 3, YEAR_DIGITS = 4 };
+
+struct field {
+    int value;
+    size_t digits; /* 0 for the name of a month */
+};
+
+static int month_named(const char *text, size_t length)
+{
+    static const char *const names[MONTHS] = {"january",   "february", "march",    "april",
+                                              "may",       "june",     "july",     "august",
+                                              "september", "october",  "november", "december"};
+    for (int month = 0; length >= 3 && month < MONTHS; month++)
+        if (strncasecmp(text, names[month], length) == 0)
+            return month + 1;
+    return 0;
+}
+
+/* Returns the end of the field, or NULL. */
+static const char *read_field(const char *text, struct field *field)
+{
+    *field = (struct field){0};
+    for (; isdigit((unsigned char)*text) && field->digits < YEAR_DIGITS; field->digits++)
+        field->value = 10 * field->value + (*text++ - '0');
+    if (field->digits)
+        return field->digits == 3 || isdigit((unsigned char)*text) ? NULL : text;
+    size_t length = 0;
+    while (isalpha((unsigned char)text[length]))
+        length++;
+    field->value = month_named(text, length);
+    return field->value ? text + length : NULL;
+}
+
+/* Exports often add midnight to a date. */
+static bool read_time(const char *text, struct date *date)
+{
+    if (!*text)
+        return true;
+    if ((*text != ' ' && *text != 'T') || !strchr(text, ':'))
+        return false;
+    const char *rest = text + 1 + strspn(text + 1, "0:.");
+    date->has_time = *rest && strcmp(rest, "Z") != 0 && strcmp(rest, "+00:00") != 0 &&
+                     strcasecmp(text, " 12:00:00 AM") != 0 && strcasecmp(text, " 12:00 AM") != 0;
+    return true;
+}
+
+bool date_read(const char *text, struct date *date)
+{
+    struct field fields[FIELDS];
+    char separators[FIELDS] = "";
+    int names = 0;
+    for (size_t i = 0; i < FIELDS; i++) {
+        separators[i] = *text;
+        text = read_field(text + (i ? strspn(text, "-/., ") : 0), &fields[i]);
+        if (!text)
+            return false;
+        names += !fields[i].digits;
+    }
+    bool is_year_first = fields[0].digits == YEAR_DIGITS, is_month_first = !fields[0].digits;
+    struct field year = fields[is_year_first ? 0 : 2], month = fields[is_month_first ? 0 : 1];
+    struct field day = fields[is_year_first ? 2 : is_month_first ? 1 : 0];
+    if (year.digits < 2 || month.digits > 2 || !day.digits || day.digits > 2 ||
+        (!names && (separators[1] != separators[2] || !strchr("-/.", separators[1]))))
+        return false;
+    *date = (struct date){year.value, month.value, day.value,
+                          .may_be_swapped = !is_year_first && !names,
+                          .has_short_year = year.digits < YEAR_DIGITS};
+    return read_time(text, date);
+}
+
+struct date date_in_order(struct date date, enum date_order order)
+{
+    struct date swapped = date;
+    swapped.day = date.month;
+    swapped.month = date.day;
+    return date.may_be_swapped && order == ORDER_MONTH_FIRST ? swapped : date;
+}
+
+enum date_order date_order_shown(struct date date)
+{
+    bool as_written = date_exists(date);
+    if (!date.may_be_swapped || date.has_short_year ||
+        as_written == date_exists(date_in_order(date, ORDER_MONTH_FIRST)))
+        return ORDER_UNKNOWN;
+    return as_written ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
+}
+
+bool date_needs_order(struct date date)
+{
+    return date.may_be_swapped && date.day != date.month && date_exists(date) && date.day <= MONTHS;
+}
+
+/* Years start in March here, which puts the leap day last. A whole cycle keeps them positive. */
+static long days_until(int year, int month)
+{
+    long past = year + 400L - (month <= 2), months = (month + 9) % MONTHS;
+    return 365 * past + past / 4 - past / 100 + past / 400 + (153 * months + 2) / 5;
+}
+
+bool date_exists(struct date date)
+{
+    return date.month >= 1 && date.month <= MONTHS && date.day >= 1 &&
+           date.day <= days_until(date.year, date.month + 1) - days_until(date.year, date.month);
+}
+
+double date_day_number(struct date date)
+{
+    return (double)(days_until(date.year, date.month) - days_until(1970, 1) + date.day - 1);
+}

@@ -1,0 +1,164 @@
+#include "layout.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "date.h"
+#include "number.h"
+#include "options.h"
+
+/* The header must lie within this many rows that are not blank. */
+enum { HEAD_ROWS = 100 };
+
+/* In a tie the first wins, as a comma may well be part of a number. */
+static const char separators[] = "\t;|,";
+
+struct profile {
+    size_t filled, values;
+    bool starts_with_text, has_placeholder, ends_like_number;
+};
+
+bool is_placeholder(const char *text)
+{
+    static const char *const words[] = {"n/a",  "na", "n.a.", "nan", "null",
+                                        "none", "-",  "?",    "tbd"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (strcasecmp(text, words[i]) == 0)
+            return true;
+    return *text == '#' && isupper((unsigned char)text[1]) &&
+           (strcmp(text, "#N/A") == 0 || strchr("!?", text[strlen(text) - 1]));
+}
+
+bool is_value(const char *text)
+{
+    struct date date;
+    return number_marks(text) != NOT_A_NUMBER || date_read(text, &date);
+}
+
+static struct profile profile_of(const struct records *records)
+{
+    struct profile profile = {0};
+    for (size_t i = 0; i < records->width; i++) {
+        const char *text = records_cell(records, i);
+        if (!*text)
+            continue;
+        bool is_text = !is_value(text);
+        profile.starts_with_text |= is_text && !profile.filled;
+        profile.has_placeholder = is_placeholder(text);
+        profile.ends_like_number = isdigit((unsigned char)text[strspn(text, "+-.")]);
+        profile.values += !is_text;
+        profile.filled++;
+    }
+    return profile;
+}
+
+bool layout_by_names(struct records *records, const struct strings *names, struct layout *layout)
+{
+    size_t most_matches = 0, best_rank = 0, index = 0;
+    for (const char *separator = separators; *separator; separator++) {
+        records_restart(records, *separator);
+        for (size_t row = 1; row <= HEAD_ROWS && records_next(records); row++) {
+            size_t matches = 0;
+            for (size_t i = 0; i < names->count; i++)
+                matches += find_name(&records->cells, strings_at(names, i), &index) > 0;
+            struct profile profile = profile_of(records);
+            size_t rank = profile.values ? 0 : profile.filled;
+            if (matches < most_matches ||
+                (matches == most_matches && (!matches || rank <= best_rank)))
+                continue;
+            most_matches = matches;
+            best_rank = rank;
+            *layout = (struct layout){records->cells.count > 1 ? *separator : NO_SEPARATOR, row,
+                                      .has_header = true};
+        }
+    }
+    return most_matches;
+}
+
+/* How well the separator splits the head into rows of numbers, which may have labels. */
+static size_t merit_of(struct records *records, char separator)
+{
+    size_t merit = 0;
+    bool splits_last = false;
+    records_restart(records, separator);
+    for (size_t row = 0; row < HEAD_ROWS && records_next(records); row++) {
+        struct profile profile = profile_of(records);
+        splits_last = records->cells.count > 1;
+        if ((splits_last || separator == ',') && profile.values &&
+            profile.values + profile.starts_with_text == profile.filled)
+            merit += profile.starts_with_text ? 2 : 4;
+    }
+    return merit + splits_last;
+}
+
+static char best_separator(struct records *records)
+{
+    char best = ',';
+    size_t best_merit = 0;
+    for (const char *separator = separators; *separator; separator++) {
+        size_t merit = merit_of(records, *separator);
+        best = merit > best_merit ? *separator : best;
+        best_merit = merit > best_merit ? merit : best_merit;
+    }
+    return best;
+}
+
+/* A title may hold a number, as in `As of;2027-03-31`, if it starts with text and is narrower than
+ * the table. A row that only fails to hold a number is data, so that its cells get their errors. */
+static struct layout find_header(struct records *records, char separator)
+{
+    struct profile rows[HEAD_ROWS];
+    size_t count = 0, width = 0;
+    records_restart(records, separator);
+    for (; count < HEAD_ROWS && records_next(records); count++) {
+        rows[count] = profile_of(records);
+        width = rows[count].values && rows[count].filled > width ? rows[count].filled : width;
+    }
+    struct layout layout = {.separator = separator};
+    for (size_t i = 0; i < count; i++) {
+        bool follows_header = i && layout.rows_above == i && rows[i - 1].filled >= width;
+        if (rows[i].values
+                ? !rows[i].starts_with_text || rows[i].filled >= width
+                : rows[i].has_placeholder || (follows_header && rows[i].ends_like_number))
+            break;
+        if (rows[i].values || (layout.rows_above < i && rows[i].filled + 1 < width))
+            continue;
+        layout.rows_above = i + 1;
+        layout.has_header = true;
+        layout.could_be_data = follows_header && width;
+    }
+    return layout;
+}
+
+/* Under a header of one cell, the commas of a vector's rows lie inside its numbers. */
+static struct layout as_one_column(struct records *records, struct layout layout)
+{
+    records_restart(records, layout.separator);
+    for (size_t row = 0; row < layout.rows_above; row++)
+        records_next(records);
+    if (records->cells.count > 1)
+        return layout;
+    size_t rows = 0, with_commas = 0, values = 0;
+    records_restart(records, NO_SEPARATOR);
+    for (size_t row = 0; row < HEAD_ROWS && records_next(records); row++) {
+        if (row < layout.rows_above)
+            continue;
+        rows++;
+        with_commas += strchr(records_cell(records, 0), ',') != NULL;
+        values += is_value(records_cell(records, 0));
+    }
+    if (2 * values > rows) {
+        layout.separator = NO_SEPARATOR;
+        layout.is_doubtful = rows == 1 && with_commas;
+    }
+    return layout;
+}
+
+struct layout layout_by_shape(struct records *records, bool is_vector)
+{
+    struct layout layout = find_header(records, best_separator(records));
+    return is_vector && layout.has_header && layout.separator == ','
+               ? as_one_column(records, layout)
+               : layout;
+}

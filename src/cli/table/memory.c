@@ -1,0 +1,84 @@
+#include "memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../messages.h"
+
+void *allocate(size_t count, size_t size)
+{
+    void *items = calloc(count ? count : 1, size);
+    if (!items)
+        exit((int)relay(NULL, SPL_NO_MEMORY));
+    return items;
+}
+
+void *with_room(void *items, size_t *capacity, size_t count, size_t size)
+{
+    if (items && count <= *capacity)
+        return items;
+    void *larger = allocate(2 * count, size);
+    if (items)
+        memcpy(larger, items, *capacity * size);
+    free(items);
+    *capacity = 2 * count;
+    return larger;
+}
+
+size_t space_length(const char *text, size_t length)
+{
+    static const char *const wide[] = {"\u00a0", "\u2009", "\u202f", "\u200b", "\ufeff"};
+    if (length && (unsigned char)*text < 0x80)
+        return *text == ' ' || *text == '\t';
+    for (size_t i = 0; i < sizeof wide / sizeof *wide; i++)
+        if (strlen(wide[i]) <= length && memcmp(text, wide[i], strlen(wide[i])) == 0)
+            return strlen(wide[i]);
+    return 0;
+}
+
+static size_t last_space_length(const char *text, size_t length)
+{
+    size_t size = 1;
+    while (size < length && ((unsigned char)text[length - size] & 0xC0) == 0x80)
+        size++;
+    return length ? space_length(text + length - size, size) : 0;
+}
+
+static const char *trim(const char *text, size_t *length)
+{
+    for (size_t size; (size = space_length(text, *length)); *length -= size)
+        text += size;
+    for (size_t size; (size = last_space_length(text, *length));)
+        *length -= size;
+    return text;
+}
+
+char *trimmed_copy(const char *text, size_t length)
+{
+    text = trim(text, &length);
+    return memcpy(allocate(length + 1, 1), text, length);
+}
+
+void strings_add(struct strings *strings, const char *text, size_t length)
+{
+    text = trim(text, &length);
+    strings->starts = with_room(strings->starts, &strings->start_capacity, strings->count + 1,
+                                sizeof *strings->starts);
+    strings->bytes = with_room(strings->bytes, &strings->capacity, strings->size + length + 1, 1);
+    strings->starts[strings->count++] = strings->size;
+    memcpy(strings->bytes + strings->size, text, length);
+    strings->size += length;
+    strings->bytes[strings->size++] = '\0';
+}
+
+void strings_clear(struct strings *strings)
+{
+    strings->size = strings->count = 0;
+}
+
+void strings_free(struct strings *strings)
+{
+    free(strings->bytes);
+    free(strings->starts);
+    *strings = (struct strings){0};
+}

@@ -1,0 +1,163 @@
+#include "number.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* No double needs more digits than this to be rounded correctly. */
+enum { MOST_DIGITS = 800, EXACT_DIGITS = 15, EXACT_POWER = 22, LARGEST_EXPONENT = 100000 };
+
+struct decimal {
+    const char *at;
+    char digits[MOST_DIGITS + 16];
+    int count, exponent;
+};
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Takes one of the words, of a list that ends with NULL. */
+static bool take(struct decimal *number, const char *const *words)
+{
+    if (!*number->at || is_digit(*number->at))
+        return false;
+    for (; *words; words++) {
+        if (**words == *number->at && strncmp(number->at, *words, strlen(*words)) == 0) {
+            number->at += strlen(*words);
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *const minus_signs[] = {"-", "−", "–", NULL};
+static const char *const spaces[] = {" ", "\u00a0", "\u2009", "\u202f", NULL};
+static const char *const apostrophes[] = {"'", "’", "_", NULL};
+static const char *const currencies[] = {"$", "€", "£", "¥", NULL};
+
+static bool take_char(struct decimal *number, char c)
+{
+    bool is_there = *number->at == c;
+    number->at += is_there;
+    return is_there;
+}
+
+static int take_digits(struct decimal *number)
+{
+    int count = 0;
+    for (; is_digit(*number->at) && number->count < MOST_DIGITS; count++)
+        number->digits[number->count++] = *number->at++;
+    return count;
+}
+
+/* Groups have three digits, or in the Indian way two before the last: 12,34,567. */
+static bool take_whole_part(struct decimal *number, char mark)
+{
+    int first = take_digits(number), last = 3;
+    for (char separator = '\0'; first;) {
+        const char *before = number->at;
+        if (!(take_char(number, mark == '.' ? ',' : '.') || take(number, spaces) ||
+              take(number, apostrophes)) ||
+            !is_digit(*number->at)) {
+            number->at = before;
+            break;
+        }
+        if (first > 3 || number->digits[0] == '0' || (separator && separator != *before))
+            return false;
+        separator = *before;
+        last = take_digits(number);
+        if (last != 3 && (last != 2 || separator != ',' || first > 2))
+            return false;
+    }
+    return last == 3;
+}
+
+static bool take_exponent(struct decimal *number)
+{
+    if (!take_char(number, 'e') && !take_char(number, 'E'))
+        return true;
+    bool is_negative = !take_char(number, '+') && take(number, minus_signs);
+    const char *start = number->at;
+    int size = 0;
+    for (; is_digit(*number->at); number->at++)
+        size = size < LARGEST_EXPONENT ? 10 * size + (*number->at - '0') : size;
+    number->exponent += is_negative ? -size : size;
+    return number->at > start;
+}
+
+/* Few digits and a small power of ten are both exact, so one operation rounds them correctly
+ * (Clinger, 1990). */
+static double value_of(struct decimal *number)
+{
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    int power = abs(number->exponent);
+    if (number->count > EXACT_DIGITS || power > EXACT_POWER || FLT_EVAL_METHOD != 0) {
+        snprintf(number->digits + number->count, sizeof number->digits - (size_t)number->count,
+                 "e%d", number->exponent);
+        double value = strtod(number->digits, NULL);
+        return isinf(value) ? NAN : value;
+    }
+    int64_t whole = 0;
+    for (int i = 0; i < number->count; i++)
+        whole = 10 * whole + (number->digits[i] - '0');
+    return number->exponent < 0 ? (double)whole / powers[power] : (double)whole * powers[power];
+}
+
+static bool take_currency(struct decimal *number)
+{
+    bool is_there = take(number, currencies);
+    while (is_there && take(number, spaces))
+        continue;
+    return is_there;
+}
+
+static bool take_magnitude(struct decimal *number, char mark, bool has_currency)
+{
+    if (!take_whole_part(number, mark))
+        return false;
+    if (take_char(number, mark))
+        number->exponent = -take_digits(number);
+    if (!number->count || !take_exponent(number))
+        return false;
+    take(number, spaces);
+    if (!has_currency && !take_currency(number) && take_char(number, '%'))
+        number->exponent -= 2;
+    return true;
+}
+
+bool number_read(const char *text, char mark, double *value)
+{
+    struct decimal number;
+    number.at = text;
+    number.count = number.exponent = 0;
+    bool has_currency = take_currency(&number), is_bracketed = take_char(&number, '(');
+    bool is_negative = is_bracketed || (!take_char(&number, '+') && take(&number, minus_signs));
+    has_currency = has_currency || take_currency(&number);
+    bool is_infinite =
+        !is_digit(*number.at) && !is_bracketed &&
+        (strcasecmp(number.at, "inf") == 0 || strcasecmp(number.at, "infinity") == 0);
+    if (!is_infinite && (!take_magnitude(&number, mark, has_currency) ||
+                         (is_bracketed && !take_char(&number, ')')) || *number.at))
+        return false;
+    if (value)
+        *value = (is_negative ? -1 : 1) * (is_infinite ? INFINITY : value_of(&number));
+    return true;
+}
+
+enum number_marks number_marks(const char *text)
+{
+    bool with_point = number_read(text, '.', NULL);
+    if (!strpbrk(text, ".,"))
+        return with_point ? NUMBER_UNMARKED : NOT_A_NUMBER;
+    if (number_read(text, ',', NULL))
+        return with_point ? NUMBER_DOUBTFUL : NUMBER_WITH_COMMA;
+    return with_point ? NUMBER_WITH_POINT : NOT_A_NUMBER;
+}

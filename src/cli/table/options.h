@@ -1,0 +1,41 @@
+/* The options that say how to read tables: --batch, --map, --decimal and --dates. */
+#ifndef SPL_CLI_TABLE_OPTIONS_H
+#define SPL_CLI_TABLE_OPTIONS_H
+
+#include "../messages.h"
+#include "date.h"
+#include "memory.h"
+
+struct mapping {
+    char *column;
+    struct strings texts;
+    double *values;
+    bool is_used;
+    struct mapping *next;
+};
+
+struct table_options {
+    const char *batch_path;
+    struct mapping *mappings;
+    char decimal_mark; /* 0 leaves it to the table */
+    enum date_order date_order;
+};
+
+/* Their names, without dashes, and then NULL. */
+extern const char *const table_option_names[];
+
+enum exit_status table_options_set(struct table_options *options, spl_context *context,
+                                   const char *name, const char *value);
+void table_options_free(struct table_options *options);
+
+/* The mapping for a column that is read, or NULL. */
+const struct mapping *mapping_for(const struct table_options *options, const char *column);
+bool mapping_read(const struct mapping *mapping, const char *text, double *value);
+/* Fails if a mapping is for no column that was read. */
+enum exit_status mappings_check(const struct table_options *options);
+
+/* Looks for an exact match first, and then ignores case. It returns how many names match, and sets
+ * `*index` to the first. */
+size_t find_name(const struct strings *names, const char *name, size_t *index);
+
+#endif

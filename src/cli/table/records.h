@@ -1,0 +1,41 @@
+/* The rows of a CSV text, one at a time. libcsv splits them; this adds line numbers and a limit. */
+#ifndef SPL_CLI_TABLE_RECORDS_H
+#define SPL_CLI_TABLE_RECORDS_H
+
+#include <csv.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "memory.h"
+
+enum { RECORDS_BLOCK = 1 << 16, NO_SEPARATOR = '\0' };
+
+struct records {
+    /* The row in hand. */
+    struct strings cells;
+    size_t width; /* up to its last cell that is not empty */
+    size_t line;  /* where it starts */
+    const char *fault;
+
+    FILE *file;
+    struct csv_parser parser;
+    bool is_complete, is_after_return;
+    size_t next_line, at, end;
+    char block[RECORDS_BLOCK + 1];
+};
+
+/* Takes over `file`, which is from open_as_utf8. */
+struct records *records_new(FILE *file);
+void records_free(struct records *records);
+
+void records_restart(struct records *records, char separator);
+
+/* Skips blank rows. It returns false at the end, and on a fault, which it sets. */
+bool records_next(struct records *records);
+
+static inline const char *records_cell(const struct records *records, size_t index)
+{
+    return strings_at(&records->cells, index);
+}
+
+#endif

@@ -1,0 +1,270 @@
+#include "writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../report.h"
+#include "encoding.h"
+#include "number.h"
+
+/* Text is padded to at most this width, so that one long remark does not widen every row. */
+enum { WIDEST_COLUMN = 40 };
+
+struct writer {
+    FILE *stream, *scratch;
+    enum format format;
+    const spl_job *job;
+    const struct strings *header;
+
+    struct strings outputs;
+    bool are_outputs_fixed, is_random, has_result, has_error, is_streaming;
+    size_t *places, place_capacity; /* for each output, 1 + its index in the result; or 0 */
+    int *widths;
+    size_t width_capacity;
+    struct strings row; /* the error, the copied cells, and then the results */
+};
+
+static const char *const suffixes[] = {
+    [STATISTIC_MEAN] = "", [STATISTIC_STDDEV] = "_stddev", [STATISTIC_STDERR] = "_stderr"};
+
+static void add(struct strings *strings, const char *text)
+{
+    strings_add(strings, text, strlen(text));
+}
+
+struct writer *writer_new(FILE *stream, enum format format, spl_job *job,
+                          const struct strings *header)
+{
+    struct writer *writer = allocate(1, sizeof *writer);
+    *writer = (struct writer){stream, .format = format, .job = job, .header = header};
+    size_t count = 0;
+    /* It fails if a column decides a length. Any other fault is reported by the run. */
+    writer->are_outputs_fixed = spl_job_list_outputs(job, &count) == SPL_OK;
+    for (size_t i = 0; i < count; i++)
+        add(&writer->outputs, spl_job_output_name(job, i));
+    return writer;
+}
+
+void writer_free(struct writer *writer)
+{
+    if (!writer)
+        return;
+    if (writer->scratch)
+        fclose(writer->scratch);
+    strings_free(&writer->outputs);
+    strings_free(&writer->row);
+    free(writer->places);
+    free(writer->widths);
+    free(writer);
+}
+
+static size_t statistic_count(const struct writer *writer)
+{
+    return writer->is_random ? STATISTIC_STDERR + 1 : 1;
+}
+
+/* A spreadsheet takes a leading apostrophe to mean text. */
+static void write_csv_cell(FILE *stream, const char *text, char ending)
+{
+    bool needs_quotes = strpbrk(text, ",\"\r\n;\t");
+    if (needs_quotes)
+        putc_unlocked('"', stream);
+    const char *start = text + (needs_quotes ? strspn(text, "\r\n \t") : 0);
+    if (*start < 'A' && *start && strchr("=+-@", *start) && number_marks(text) == NOT_A_NUMBER)
+        putc_unlocked('\'', stream);
+    for (; *text; text++) {
+        if (*text == '"')
+            putc_unlocked('"', stream);
+        putc_unlocked(*text, stream);
+    }
+    if (needs_quotes)
+        putc_unlocked('"', stream);
+    putc_unlocked(ending, stream);
+}
+
+static void write_text_cell(FILE *stream, const char *text, int width)
+{
+    fprintf(stream, "%*s", width > width_of(text) ? width - width_of(text) : 0, "");
+    for (; *text; text++)
+        putc_unlocked((unsigned char)*text < ' ' ? ' ' : *text, stream);
+}
+
+static void measure(struct writer *writer, const struct strings *row)
+{
+    writer->widths =
+        with_room(writer->widths, &writer->width_capacity, row->count, sizeof *writer->widths);
+    for (size_t i = 0; i < row->count; i++) {
+        int width = width_of(strings_at(row, i));
+        if (width > writer->widths[i])
+            writer->widths[i] = width < WIDEST_COLUMN ? width : WIDEST_COLUMN;
+    }
+}
+
+static void write_row(const struct writer *writer, const struct strings *row)
+{
+    size_t count = writer->header->count + writer->outputs.count * statistic_count(writer);
+    const char *error = strings_at(row, 0);
+    if (writer->format == FORMAT_CSV) {
+        for (size_t i = 1; i <= count; i++)
+            write_csv_cell(writer->stream, strings_at(row, i), ',');
+        write_csv_cell(writer->stream, error, '\n');
+        return;
+    }
+    for (size_t i = 1; i <= count; i++)
+        write_text_cell(writer->stream, strings_at(row, i), writer->widths[i] + (i > 1 ? 2 : 0));
+    if (writer->has_error && *error)
+        write_text_cell(writer->stream, error, width_of(error) + 2);
+    fputc('\n', writer->stream);
+}
+
+static void add_joined(struct strings *strings, const char *name, const char *suffix)
+{
+    size_t size = strlen(name) + strlen(suffix) + 1;
+    char *joined = allocate(size, 1);
+    snprintf(joined, size, "%s%s", name, suffix);
+    add(strings, joined);
+    free(joined);
+}
+
+/* A copied column gives way to a result of its name, lest an old price be taken for the new. */
+static void write_header(struct writer *writer)
+{
+    struct strings added = {0}, names = {0};
+    add(&added, "error");
+    for (size_t i = 0; i < writer->outputs.count; i++)
+        for (size_t statistic = 0; statistic < statistic_count(writer); statistic++)
+            add_joined(&added, strings_at(&writer->outputs, i), suffixes[statistic]);
+    add(&names, strings_at(&added, 0));
+    for (size_t i = 0; i < writer->header->count; i++) {
+        const char *name = strings_at(writer->header, i);
+        bool is_taken = false;
+        for (size_t j = 0; j < added.count; j++)
+            is_taken |= strcmp(name, strings_at(&added, j)) == 0;
+        add_joined(&names, name, is_taken ? "_input" : "");
+    }
+    for (size_t i = 1; i < added.count; i++)
+        add(&names, strings_at(&added, i));
+    measure(writer, &names);
+    write_row(writer, &names);
+    strings_free(&added);
+    strings_free(&names);
+}
+
+static enum exit_status hold_row(struct writer *writer)
+{
+    if (!writer->scratch && !(writer->scratch = scratch_file()))
+        return EXIT_PROGRAM;
+    measure(writer, &writer->row);
+    fwrite(&writer->row.count, sizeof writer->row.count, 1, writer->scratch);
+    fwrite(writer->row.bytes, 1, writer->row.size, writer->scratch);
+    return ferror(writer->scratch) ? scratch_rewind(writer->scratch) : EXIT_DONE;
+}
+
+static enum exit_status start_streaming(struct writer *writer)
+{
+    enum exit_status status = writer->scratch ? scratch_rewind(writer->scratch) : EXIT_DONE;
+    if (status != EXIT_DONE)
+        return status;
+    writer->is_streaming = true;
+    write_header(writer);
+    char *cell = NULL;
+    size_t count = 0, capacity = 0;
+    while (writer->scratch && fread(&count, sizeof count, 1, writer->scratch)) {
+        strings_clear(&writer->row);
+        while (writer->row.count < count && getdelim(&cell, &capacity, '\0', writer->scratch) > 0)
+            add(&writer->row, cell);
+        write_row(writer, &writer->row);
+    }
+    free(cell);
+    return writer->scratch ? scratch_rewind(writer->scratch) : EXIT_DONE;
+}
+
+/* Finds the column of each of the result's outputs, and adds those that are new. */
+static void place_outputs(struct writer *writer, const spl_result *result)
+{
+    struct strings *outputs = &writer->outputs;
+    size_t count = spl_result_output_count(result);
+    writer->places = with_room(writer->places, &writer->place_capacity, outputs->count + count,
+                               sizeof *writer->places);
+    memset(writer->places, 0, outputs->count * sizeof *writer->places);
+    for (size_t i = 0, place = 0; i < count; i++, place++) {
+        const char *name = spl_result_output_name(result, i);
+        if (strcmp(strings_at(outputs, place), name) != 0)
+            place = 0;
+        while (place < outputs->count && strcmp(strings_at(outputs, place), name) != 0)
+            place++;
+        if (place == outputs->count)
+            add(outputs, name);
+        writer->places[place] = i + 1;
+    }
+}
+
+static void add_results(struct writer *writer, const spl_result *result)
+{
+    place_outputs(writer, result);
+    for (size_t i = 0; i < writer->outputs.count; i++) {
+        for (enum statistic statistic = STATISTIC_MEAN; statistic < statistic_count(writer);
+             statistic++) {
+            struct digits digits = {""};
+            if (writer->places[i])
+                digits = report_statistic(result, writer->places[i] - 1, statistic, writer->format);
+            add(&writer->row, digits.text);
+        }
+    }
+}
+
+static void write_json(const struct writer *writer, struct priced_row row)
+{
+    FILE *stream = writer->stream;
+    report_json_start(stream, writer->job);
+    fprintf(stream, "\"line\": %zu, \"row\": {", row.line);
+    for (size_t i = 0; i < writer->header->count; i++) {
+        fputs(i ? ", " : "", stream);
+        report_json_string(stream, strings_at(writer->header, i));
+        fputs(": ", stream);
+        report_json_string(stream, strings_at(row.cells, row.first_cell + i));
+    }
+    fputs("}, ", stream);
+    if (row.result) {
+        report_json_rest(stream, (struct report){writer->job, row.result,
+                                                 spl_result_compile_seconds(row.result)});
+        return;
+    }
+    fputs("\"outputs\": [], \"error\": ", stream);
+    report_json_string(stream, row.error);
+    fputs("}\n", stream);
+}
+
+enum exit_status writer_add(struct writer *writer, struct priced_row row)
+{
+    if (writer->format == FORMAT_JSON) {
+        write_json(writer, row);
+        return EXIT_DONE;
+    }
+    writer->has_error |= !row.result;
+    if (row.result && !writer->has_result) {
+        writer->has_result = true;
+        writer->is_random = spl_result_is_random(row.result);
+        if (writer->are_outputs_fixed && writer->format == FORMAT_CSV) {
+            enum exit_status status = start_streaming(writer);
+            if (status != EXIT_DONE)
+                return status;
+        }
+    }
+    strings_clear(&writer->row);
+    add(&writer->row, row.result ? "" : row.error);
+    for (size_t i = 0; i < writer->header->count; i++)
+        add(&writer->row, strings_at(row.cells, row.first_cell + i));
+    if (row.result)
+        add_results(writer, row.result);
+    if (!writer->is_streaming)
+        return hold_row(writer);
+    write_row(writer, &writer->row);
+    return EXIT_DONE;
+}
+
+enum exit_status writer_finish(struct writer *writer)
+{
+    return writer->is_streaming || writer->format == FORMAT_JSON ? EXIT_DONE
+                                                                 : start_streaming(writer);
+}
