@@ -15,11 +15,13 @@ bench_peers = [
 
 bench_openmp = dependency('openmp', required: false)
 if bench_openmp.found()
-  bench_peers += executable('asian_tuned', 'peers/asian_tuned.c', peer_support,
-    c_args: peer_arguments + tuned_arguments,
-    dependencies: [libm, bench_openmp],
-    build_by_default: false,
-  )
+  foreach model : ['asian', 'basket', 'european', 'heston', 'libor', 'note']
+    bench_peers += executable(model + '_tuned', 'peers' / model + '_tuned.c', peer_support,
+      c_args: peer_arguments + tuned_arguments,
+      dependencies: [libm, bench_openmp],
+      build_by_default: false,
+    )
+  endforeach
 endif
 
 alias_target('bench-peers', bench_peers)

@@ -3,26 +3,29 @@
 
 #include "peer.h"
 
+enum { SPOT, RATE, VOLATILITY, MATURITY, TERMS };
+
 static double normal(uint64_t *counter)
 {
     double radius = sqrt(-2 * log(unit_interval(split_mix(++*counter))));
     return radius * cos(TWO_PI * unit_interval(split_mix(++*counter)));
 }
 
-static struct sums price(struct contract contract, int64_t paths)
+static struct sums price(const struct job *job)
 {
-    double dt = contract.maturity / contract.steps, spread = contract.volatility * sqrt(dt),
-           drift = contract.rate * dt - spread * spread / 2,
-           discount = exp(-contract.rate * contract.maturity);
+    const double *terms = job->terms;
+    double dt = terms[MATURITY] / job->steps, spread = terms[VOLATILITY] * sqrt(dt),
+           drift = terms[RATE] * dt - spread * spread / 2,
+           discount = exp(-terms[RATE] * terms[MATURITY]);
     struct sums sums = {0};
     uint64_t counter = 0;
-    for (int64_t path = 0; path < paths; path++) {
-        double stock = contract.spot, total = stock;
-        for (int step = 0; step < contract.steps; step++) {
+    for (int64_t path = 0; path < job->paths; path++) {
+        double stock = terms[SPOT], total = stock;
+        for (int step = 0; step < job->steps; step++) {
             stock *= exp(drift + spread * normal(&counter));
             total += stock;
         }
-        double payoff = discount * fmax(0, stock - total / (contract.steps + 1));
+        double payoff = discount * fmax(0, stock - total / (job->steps + 1));
         sums.payoffs += payoff;
         sums.squares += payoff * payoff;
     }
@@ -31,5 +34,5 @@ static struct sums price(struct contract contract, int64_t paths)
 
 int main(int argc, char **argv)
 {
-    return peer_main(argc, argv, price);
+    return peer_main(argc, argv, price, TERMS, 0);
 }

@@ -6,9 +6,10 @@
 
 #define TWO_PI 6.283185307179586
 
-struct contract {
-    double spot, rate, volatility, maturity;
+struct job {
+    int64_t paths;
     int steps;
+    const double *terms; /* the SPL entry's arguments in order, with matrices row after row */
 };
 
 /* Over the paths' discounted payoffs. */
@@ -16,11 +17,16 @@ struct sums {
     double payoffs, squares;
 };
 
-typedef struct sums pricer(struct contract contract, int64_t paths);
+typedef struct sums pricer(const struct job *job);
 
-/* Reads PATHS STEPS SPOT RATE VOLATILITY MATURITY, times `price`, and prints the result with the
- * keys of `splc --format json`. Returns the exit status. */
-int peer_main(int argc, char **argv, pricer *price);
+/* Reads PATHS STEPS TERM..., times `price`, and prints the result with the keys of
+ * `splc --format json`. Returns the exit status. */
+int peer_main(int argc, char **argv, pricer *price, int fixed_terms, int terms_per_step);
+
+double peer_seconds(void);
+
+/* Writes the lower triangular factor of a positive definite matrix. Both lie row after row. */
+void peer_cholesky(int size, const double *matrix, double *factor);
 
 /* SplitMix64's output for a counter (Steele, Lea and Flood, 2014). */
 static inline uint64_t split_mix(uint64_t counter)
