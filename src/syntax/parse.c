@@ -1,6 +1,7 @@
 #include "syntax/parse.h"
 
-#include "base/diagnostic.h"
+#include <string.h>
+
 #include "parser.h"
 
 static struct ast *parse(struct work *work, const struct source *source, bool is_expression)
@@ -123,11 +124,34 @@ static _Noreturn void fail_at_end(struct work *work, const struct token *token)
          "something is missing after `%s`", span_text(work, last->span));
 }
 
+void fail_if_logical_word(struct work *work, enum diagnostic_kind kind, struct span span)
+{
+    static const char *const words[][2] = {
+        {"and", "&&"}, {"AND", "&&"}, {"or", "||"}, {"OR", "||"}};
+    const char *word = span_text(work, span);
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcmp(words[i][0], word) == 0)
+            fail(work, kind, span,
+                 text_format(work, "write `%s`, as in `x > 0 %s y > 0`", words[i][1], words[i][1]),
+                 "`%s` is not an operator", word);
+}
+
+/* In `a < b and c < d`, the word reads as an argument of `b`, and the comparisons as a chain. */
+static void fail_if_joined_by_word(struct work *work, const struct token *comparison)
+{
+    for (const struct token *at = comparison - 1; !is_start(at) && at->kind != TOKEN_COMPARE; at--)
+        if (at->kind == TOKEN_NAME && token_ends_operand(at - 1))
+            fail_if_logical_word(work, ERROR_SYNTAX, at->span);
+}
+
 void parser_fail(struct parser *parser)
 {
     const struct token *token = &parser->tokens.items[parser->taken - 1];
     if (is_invisible(token))
         fail_at_end(parser->work, token);
+
+    if (token->kind == TOKEN_COMPARE)
+        fail_if_joined_by_word(parser->work, token);
 
     const char *hint = hint_for(token);
     bool in_left_side = parser->tokens.items->kind == TOKEN_FILE && line_start(token)->column == 1;

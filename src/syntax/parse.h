@@ -2,6 +2,7 @@
 #ifndef SPL_SYNTAX_PARSE_H
 #define SPL_SYNTAX_PARSE_H
 
+#include "base/diagnostic.h"
 #include "syntax/ast.h"
 #include "syntax/token.h"
 
@@ -19,5 +20,8 @@ struct parser {
 
 /* Explains why the token last taken does not fit. */
 _Noreturn void parser_fail(struct parser *parser);
+
+/* Fails if the span is `and` or `or`, with the operator to write instead. */
+void fail_if_logical_word(struct work *work, enum diagnostic_kind kind, struct span span);
 
 #endif

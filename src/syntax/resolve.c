@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/diagnostic.h"
+#include "syntax/parse.h"
 
 struct local {
     struct ast *pattern;
@@ -60,10 +61,9 @@ static void unbind_to(struct resolver *resolver, size_t count)
 static const char *hint_for_foreign_name(const char *name)
 {
     static const char *const names[][2] = {
-        {"ln", "log"},         {"ceil", "ceiling"},    {"sign", "signum"},  {"fst", "first"},
-        {"snd", "second"},     {"pure", "return"},     {"pow", "^"},        {"and", "&&"},
-        {"or", "||"},          {"gaussian", "normal"}, {"infinity", "inf"}, {"wiener", "brownian"},
-        {"gbm", "underlying"},
+        {"ln", "log"},       {"ceil", "ceiling"},    {"sign", "signum"},    {"fst", "first"},
+        {"snd", "second"},   {"pure", "return"},     {"pow", "^"},          {"gaussian", "normal"},
+        {"infinity", "inf"}, {"wiener", "brownian"}, {"gbm", "underlying"},
     };
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(names[i][0], name) == 0)
@@ -79,6 +79,7 @@ static _Noreturn void fail_unknown(struct resolver *resolver, const struct ast *
              "a binding sees only those above it; repeat a step with `iterate` or `scan`",
              "recursion is not allowed: `%s` uses itself", ast->name);
 
+    fail_if_logical_word(resolver->work, ERROR_NAME, ast->span);
     struct spelling spelling = {.written = ast->name, .closest = hint_for_foreign_name(ast->name)};
     for (size_t i = resolver->locals.count; i-- > 0;)
         spelling_consider(&spelling, resolver->locals.items[i].pattern->name);

@@ -81,5 +81,13 @@ _Noreturn void fail_not_function(struct checker *checker, const struct ast *call
 _Noreturn void fail_not_distribution(struct checker *checker, const struct ast *ast, bool is_result,
                                      struct type *found);
 _Noreturn void fail_constraint(struct checker *checker, const struct constraint *constraint);
+/* NULL unless it is a name. */
+const struct scheme *scheme_of_callee(const struct ast *ast);
+
+/* culprit.c */
+
+/* The definition, given that many arguments, has a result that holds more than numbers. */
+_Noreturn void fail_not_numbers(struct checker *checker, const struct definition *definition,
+                                size_t arguments, struct type *result);
 
 #endif

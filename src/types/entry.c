@@ -147,12 +147,6 @@ bool entry_check(struct work *work, const struct entry *entry, const struct shap
     type = type_resolve(type);
     bool is_random = type->kind == TYPE_DIST;
     if (!holds_numbers(&checker, is_random ? type->parts[0] : type, may_give_traces, 0))
-        fail(work, ERROR_TYPE, definition->span,
-             checker.mismatch.found->kind == TYPE_FUNCTION
-                 ? "read the trace at a time, as in `return (stock 1)`, and give a function all "
-                   "its arguments"
-                 : "a distribution inside the result needs `<-`, not `return`",
-             "`%s` gives `%s`, but only numbers and Bools can be estimated", definition->name,
-             type_text(work, type));
+        fail_not_numbers(&checker, definition, entry->parameters.count, type);
     return is_random;
 }

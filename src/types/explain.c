@@ -6,6 +6,13 @@
 
 static const char draw_first[] = "bind a sample first, inside `do`: `x <- d`, and then use `x`";
 
+static const char pass_whole_trace[] = "a trace is a function of time: pass `stock`, not `stock t`";
+
+const struct scheme *scheme_of_callee(const struct ast *ast)
+{
+    return ast->binder ? ast->binder->scheme : ast->definition ? ast->definition->scheme : NULL;
+}
+
 static bool is_call_of(const struct ast *ast, enum builtin builtin)
 {
     return ast->kind == AST_APPLY && ast_is_builtin(ast_child(ast, 0), builtin);
@@ -30,13 +37,21 @@ static const char *hint_for_clash(struct mismatch mismatch)
     if (found == TYPE_FUNCTION)
         return "read a trace at a time, as in `stock t`, and give a function all its arguments";
     if (expected == TYPE_FUNCTION)
-        return "a trace is a function of time: pass `stock`, not `stock t`";
+        return pass_whole_trace;
     enum element wanted = type_element(mismatch.expected), given = type_element(mismatch.found);
     if (wanted == ELEMENT_REAL && given == ELEMENT_BOOL)
         return "`indicator c` turns a Bool into 0 or 1";
     if (wanted == ELEMENT_BOOL && given == ELEMENT_REAL)
         return "a condition is a comparison, such as `x > 0`";
     return NULL;
+}
+
+/* Its text, fit to stand as an argument. */
+static const char *argument_text(struct work *work, const struct ast *ast)
+{
+    bool is_bare = ast->is_parenthesised || ast->kind == AST_NUMBER || ast->kind == AST_NAME ||
+                   ast->kind == AST_BUILTIN;
+    return text_format(work, is_bare ? "%s" : "(%s)", span_text(work, ast->span));
 }
 
 /* `max(0, z)` becomes `max 0 z`. */
@@ -46,14 +61,82 @@ static const char *hint_for_tuple_call(struct work *work, const struct ast *call
     struct text text = {.work = work};
     text_add(&text, "arguments are separated by spaces: write `%s",
              span_text(work, ast_child(call, 0)->span));
-    for (size_t i = 0; i < tuple->children.count; i++) {
-        const struct ast *argument = ast_child(tuple, i);
-        bool is_bare = argument->is_parenthesised || argument->kind == AST_NUMBER ||
-                       argument->kind == AST_NAME || argument->kind == AST_BUILTIN;
-        text_add(&text, is_bare ? " %s" : " (%s)", span_text(work, argument->span));
-    }
+    for (size_t i = 0; i < tuple->children.count; i++)
+        text_add(&text, " %s", argument_text(work, ast_child(tuple, i)));
     text_add(&text, "`");
     return text_string(&text);
+}
+
+/* `f 1 2` becomes `f (1, 2)`. NULL unless the function was written to take them as one tuple. */
+static const char *hint_for_spaced_call(struct work *work, const struct ast *call)
+{
+    const struct ast *function = ast_child(call, 0);
+    const struct definition *definition = function->definition;
+    const struct scheme *scheme = scheme_of_callee(function);
+    struct type *type = scheme ? type_resolve(scheme->type) : NULL;
+    if (!type || type->kind != TYPE_FUNCTION)
+        return NULL;
+    struct type *tuple = type_resolve(type->parts[0]);
+    if (tuple->kind != TYPE_TUPLE || tuple->count != call->children.count - 1 ||
+        ast_child(call, 1)->kind == AST_TUPLE)
+        return NULL;
+    const struct ast *body = definition ? definition->body : NULL;
+    const struct ast *pattern = body && body->kind == AST_LAMBDA ? ast_child(body, 0) : NULL;
+    if (definition && (!pattern || pattern->kind != AST_TUPLE))
+        return NULL;
+
+    struct text arguments = {.work = work}, parameters = {.work = work};
+    for (size_t i = 0; i < tuple->count; i++) {
+        text_add(&arguments, "%s%s", i ? ", " : "", span_text(work, ast_child(call, i + 1)->span));
+        if (pattern)
+            text_add(&parameters, " %s", span_text(work, ast_child(pattern, i)->span));
+        else
+            text_add(&parameters, " %c", (int)('a' + i % 26));
+    }
+    return text_format(work,
+                       "`%s` takes one tuple: call it as `%s (%s)`, or define it as `%s%s = ...`",
+                       function->name, function->name, text_string(&arguments), function->name,
+                       text_string(&parameters));
+}
+
+/* `average (stock 1)` becomes `average stock 1`. */
+static const char *hint_for_missing_trace(struct work *work, const struct ast *ast,
+                                          const struct ast *call)
+{
+    if (ast->kind == AST_NUMBER)
+        return text_format(work, "a trace that stays at one level is `(\\t -> %s)`",
+                           span_text(work, ast->span));
+    bool is_read = ast->kind == AST_APPLY && ast->children.count == 2 && !ast->is_infix &&
+                   ast_child(ast, 0)->kind == AST_NAME && ast_child(ast, 0)->binder;
+    if (!is_read || call->children.count > 3 || ast != ast_child(call, 1) ||
+        !ast_child(call, 0)->name)
+        return pass_whole_trace;
+    const char *trace = ast_child(ast, 0)->name, *time = argument_text(work, ast_child(ast, 1));
+    return text_format(
+        work,
+        "`%s %s` is a single value; pass the whole trace, and then read the result: `%s %s %s`",
+        trace, time, ast_child(call, 0)->name, trace, time);
+}
+
+/* `normal 5 2` becomes `5 + 2 * z`. */
+static const char *hint_for_parameters(struct work *work, const struct ast *call)
+{
+    bool is_normal = ast_is_builtin(ast_child(call, 0), BUILTIN_NORMAL);
+    const struct ast *list = ast_child(call, 1)->kind == AST_TUPLE ? ast_child(call, 1) : call;
+    size_t first = list == call;
+    const char *a = is_normal ? "mean" : "low", *b = is_normal ? "stddev" : "high";
+    if (list->children.count == first + 2) {
+        a = argument_text(work, ast_child(list, first));
+        b = argument_text(work, ast_child(list, first + 1));
+    }
+    const char *fact = is_normal ? "it has no parameters, only mean 0 and standard deviation 1"
+                                 : "it has no parameters, and lies between 0 and 1";
+    if (strcmp(a, "0") == 0 && strcmp(b, "1") == 0)
+        return text_format(work, "%s; write just `%s`", fact, is_normal ? "normal" : "uniform");
+    if (is_normal)
+        return text_format(work, "%s; draw `z <- normal`, and use `%s + %s * z`", fact, a, b);
+    return text_format(work, "%s; draw `u <- uniform`, and use `%s + (%s - %s) * u`", fact, a, b,
+                       a);
 }
 
 void fail_mismatch(struct checker *checker, const struct ast *ast, const struct ast *call,
@@ -61,11 +144,19 @@ void fail_mismatch(struct checker *checker, const struct ast *ast, const struct 
 {
     struct work *work = checker->work;
     struct type_printer printer = {.work = work};
-    const char *wanted = type_print(&printer, expected), *given = type_print(&printer, found);
-    const char *hint = hint_for_clash(checker->mismatch);
+    bool lacks_trace =
+        call && type_reads_as_trace(expected) && type_resolve(found)->kind != TYPE_FUNCTION;
+    const char *wanted = (lacks_trace ? type_print_parameter : type_print)(&printer, expected);
+    const char *given = type_print(&printer, found), *hint = hint_for_clash(checker->mismatch);
+    const char *spaced =
+        call && ast == ast_child(call, 1) ? hint_for_spaced_call(work, call) : NULL;
     if (call && !call->is_infix && ast->kind == AST_TUPLE && ast == ast_child(call, 1) &&
         type_resolve(expected)->kind != TYPE_TUPLE && checker->mismatch.kind == MISMATCH_CLASH)
         hint = hint_for_tuple_call(work, call, ast);
+    else if (spaced)
+        hint = spaced;
+    else if (lacks_trace && hint == pass_whole_trace)
+        hint = hint_for_missing_trace(work, ast, call);
     else if (call && type_resolve(expected)->kind == TYPE_TUPLE && !hint)
         hint = "a function defined as `f (x, y)` takes one tuple; `f x y` takes two arguments";
     else if (call && call->is_infix && is_call_of(ast, BUILTIN_RETURN))
@@ -84,6 +175,7 @@ void fail_not_function(struct checker *checker, const struct ast *call, size_t a
     struct work *work = checker->work;
     const struct ast *function = ast_child(call, 0), *extra = ast_child(call, argument);
     struct span before = ast_child(call, argument - 1)->span;
+    const char *spaced = hint_for_spaced_call(work, call);
     const char *hint = "is an operator missing, or brackets around an argument?";
     if (memchr(before.source->text + before.end, '\n', extra->span.begin - before.end))
         hint = "check the indentation: this line is right of the one above it, so it continues "
@@ -91,7 +183,9 @@ void fail_not_function(struct checker *checker, const struct ast *call, size_t a
     else if (ast_is_builtin(function, BUILTIN_RETURN))
         hint = "`return` takes only the next word; write `return $ f x` or `return (f x)`";
     else if (ast_is_builtin(function, BUILTIN_NORMAL) || ast_is_builtin(function, BUILTIN_UNIFORM))
-        hint = "it has no parameters; draw `x <- d`, and then shift and scale: `a + b * x`";
+        hint = hint_for_parameters(work, call);
+    else if (spaced)
+        hint = spaced;
     else if (type_resolve(found)->kind == TYPE_DIST)
         hint = draw_first;
 

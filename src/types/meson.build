@@ -1,5 +1,6 @@
 compiler_sources += files(
   'constraints.c',
+  'culprit.c',
   'describe.c',
   'entry.c',
   'explain.c',

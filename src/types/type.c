@@ -100,17 +100,17 @@ static void print_applied(struct type_printer *printer, struct text *text, const
     text_add(text, "%s", place == AS_ARGUMENT ? ")" : "");
 }
 
-/* A function of several numbers reads better with arrows. */
-static bool reads_as_trace(const struct type *type)
+bool type_reads_as_trace(struct type *type)
 {
+    type = type_resolve(type);
     return type->kind == TYPE_FUNCTION && type_resolve(type->parts[0])->kind == TYPE_REAL &&
            type_resolve(type->parts[1])->kind != TYPE_FUNCTION;
 }
 
-static void print_function(struct type_printer *printer, struct text *text, const struct type *type,
+static void print_function(struct type_printer *printer, struct text *text, struct type *type,
                            enum place place)
 {
-    if (place != ANYWHERE && reads_as_trace(type)) {
+    if (place != ANYWHERE && type_reads_as_trace(type)) {
         print_applied(printer, text, "Trace", type->parts[1], place);
         return;
     }
@@ -154,7 +154,7 @@ static void print(struct type_printer *printer, struct text *text, struct type *
         print_function(printer, text, type, place);
         break;
     case TYPE_DIST:
-        if (reads_as_trace(type_resolve(type->parts[0])))
+        if (type_reads_as_trace(type->parts[0]))
             print_applied(printer, text, "Process", type_resolve(type->parts[0])->parts[1], place);
         else
             print_applied(printer, text, "Dist", type->parts[0], place);
@@ -166,6 +166,13 @@ const char *type_print(struct type_printer *printer, struct type *type)
 {
     struct text text = {.work = printer->work};
     print(printer, &text, type, ANYWHERE);
+    return text_string(&text);
+}
+
+const char *type_print_parameter(struct type_printer *printer, struct type *type)
+{
+    struct text text = {.work = printer->work};
+    print(printer, &text, type, AS_PARAMETER);
     return text_string(&text);
 }
 

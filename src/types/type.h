@@ -86,6 +86,9 @@ struct type *type_resolve(struct type *type);
 struct type *type_leaf(struct type *type);
 enum element type_element(struct type *type);
 
+/* A function of several numbers does not: it reads better with arrows. */
+bool type_reads_as_trace(struct type *type);
+
 /* Names variables alike in all the types that it prints. Start from {.work = work}. */
 struct type_printer {
     struct work *work;
@@ -94,6 +97,8 @@ struct type_printer {
 
 /* An open lifted operand is shown as its element. */
 const char *type_print(struct type_printer *printer, struct type *type);
+/* As it would stand before an arrow, where `Real -> Real` is `Trace Real`. */
+const char *type_print_parameter(struct type_printer *printer, struct type *type);
 const char *type_text(struct work *work, struct type *type);
 
 #endif
