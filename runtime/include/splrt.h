@@ -365,8 +365,8 @@ SPL_API void spl_batch_means(const spl_batch *batch, size_t output, double *mean
 /* ---- Samples ---- */
 
 /* Simulates a run's first `paths` paths on the host, and keeps each one's outputs. Here the result
- * may hold traces: each is read at `times`, which become fixed times, and may be infinite but not
- * NaN. With no traces, `time_count` may be 0. A plain entry has one path. */
+ * may hold traces: each is read at `times`, which become fixed times. A value may be infinite, but
+ * not NaN. With no traces, `time_count` may be 0. A plain entry has one path. */
 SPL_API spl_status spl_job_sample(spl_job *job, const double *times, size_t time_count,
                                   size_t paths, spl_samples **samples);
 SPL_API void spl_samples_free(spl_samples *samples);

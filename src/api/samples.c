@@ -41,8 +41,7 @@ static void simulate(struct run *run, const struct binding *binding, spl_samples
         bool has_failed = false;
         for (size_t i = 0; i < samples->output_count; i++) {
             samples->values[i * samples->paths + path] = outputs[i];
-            has_failed |= samples->outputs[i].sample_time == NO_SAMPLE_TIME ? !isfinite(outputs[i])
-                                                                            : isnan(outputs[i]);
+            has_failed |= isnan(outputs[i]);
         }
         if (has_failed && !estimate.failures++)
             estimate.first_failure = path;
@@ -56,7 +55,8 @@ static void sample_job(spl_job *job, const double *times, size_t time_count, siz
 {
     struct run run = run_begin(job);
     struct work *work = run.work;
-    require_pointers(work, out && (times || !time_count));
+    if (!out || (!times && time_count))
+        work_stop(work, SPL_BAD_CALL);
     job_require_arguments(job, false);
     if (!paths)
         fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "paths must be at least 1");

@@ -25,6 +25,7 @@ cli_sources = [
     'repl/input.c',
     'repl/item.c',
     'repl/names.c',
+    'repl/picture.c',
     'repl/repl.c',
     'repl/session.c',
     'repl/set.c',

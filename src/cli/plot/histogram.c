@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_ATOMS = 12, TALLEST_RATIO = 4 };
+enum { MOST_ATOMS = 12, MOST_LATTICE_STEPS = 100000, TALLEST_RATIO = 4 };
 
 /* Sorted values, and the number of paths that their shares are of. */
 struct values {
@@ -95,17 +95,34 @@ static void add_atoms(struct layer *bars, struct values values, size_t bins)
     bars->bar_width = fmax(0.7 * gap, half_range / (double)bins);
 }
 
+/* The step of the lattice that the values lie on, as counts and grid times do; or 0. */
+static double lattice_step(struct values values)
+{
+    double low = values.items[0], range = values.items[values.count - 1] - low, step = range;
+    for (size_t i = 1; i < values.count; i++)
+        if (!are_all_but_equal(values.items[i - 1], values.items[i]))
+            step = fmin(step, values.items[i] - values.items[i - 1]);
+    if (!(range / step < MOST_LATTICE_STEPS))
+        return 0;
+    for (size_t i = 0; i < values.count; i++)
+        if (fabs(remainder((values.items[i] - low) / step, 1)) > 1e-6)
+            return 0;
+    return range / round(range / step);
+}
+
 static void add_bins(struct layer *bars, struct values values, size_t bins)
 {
     double low = values.items[0], high = values.items[values.count - 1];
     double wanted = fmin((double)bins, ceil(sqrt((double)values.count)));
     double width = high / wanted - low / wanted;
     bars->count = (size_t)wanted;
-    if (are_whole(values)) {
-        /* Each bin must hold as many whole numbers as the next. */
-        width = ceil((high - low + 1) / (double)bins);
-        bars->count = (size_t)ceil((high - low + 1) / width);
-        low -= 0.5;
+    double step = lattice_step(values);
+    if (step > 0) {
+        /* Each bin must hold as many of its points as the next. */
+        double points = round((high - low) / step) + 1, each = ceil(points / wanted);
+        width = each * step;
+        bars->count = (size_t)ceil(points / each);
+        low -= step / 2;
     }
     bars->bar_width = width;
     for (size_t i = 0; i < bars->count; i++)
@@ -175,7 +192,6 @@ static void span_shares(struct axis *axis, double tallest, size_t ticks)
     axis_span(axis, 0, fmin(1.05 * tallest, 100), ticks, 0);
     for (size_t i = 0; i < axis->tick_count; i++)
         axis->ticks[i].label = label_of("%s%%", axis->ticks[i].label.text);
-    axis->title = label_of("share of paths");
 }
 
 static void span_bools(struct axis *axis)

@@ -17,7 +17,6 @@
 
 enum {
     PATHS_FOR_TRACES = 1000,
-    PATHS_FOR_HISTOGRAMS = 10000,
     STEPS_WITHOUT_GRID = 200,
     MOST_VALUES = 1 << 26, /* half a gigabyte */
     LONGEST_NAME = 36,
@@ -79,7 +78,10 @@ static bool is_of_trace(const spl_samples *samples, size_t output)
 /* One path shows what the outputs are, and so how many paths suit them. */
 static enum exit_status take_samples(struct plot *plot)
 {
+    uint64_t paths = plot->settings->paths;
     spl_status status = sample(plot, 1);
+    if (status == SPL_NO_VALUE) /* so that the error says how common it is */
+        status = sample(plot, paths && paths < PATHS_FOR_TRACES ? paths : PATHS_FOR_TRACES);
     if (status != SPL_OK || !spl_samples_are_random(plot->samples))
         return relay(plot->context, status);
     size_t outputs = spl_samples_output_count(plot->samples), most = MOST_VALUES / outputs;
@@ -87,7 +89,6 @@ static enum exit_status take_samples(struct plot *plot)
     for (size_t i = 0; i < outputs; i++)
         if (is_of_trace(plot->samples, i))
             usual = PATHS_FOR_TRACES;
-    uint64_t paths = plot->settings->paths;
     if (paths > most)
         return complain(EXIT_USAGE, "a picture keeps every value in memory, and needs few paths",
                         "this picture can take at most %s", label_of_paths(most).text);
@@ -96,8 +97,7 @@ static enum exit_status take_samples(struct plot *plot)
 
 static struct label name_of(const struct plot *plot, size_t output)
 {
-    const char *name = spl_samples_output_name(plot->samples, output);
-    return label_cut(name, LONGEST_NAME);
+    return label_cut(spl_samples_output_name(plot->samples, output), LONGEST_NAME);
 }
 
 /* The values of a trace of vectors or records lie interleaved. */
@@ -183,6 +183,9 @@ static enum exit_status check_request(const struct settings *settings, const cha
     if (settings->format != FORMAT_TEXT)
         return complain(EXIT_USAGE, "`-o FILE.svg` writes SVG", "a picture has no %s form",
                         format_names[settings->format]);
+    if (has_suffix(path, ".spl"))
+        return complain(EXIT_USAGE, "name it FILE.svg or FILE.txt",
+                        "%s is a program's name, not a picture's", path);
     for (size_t i = 0; i < sizeof other_images / sizeof *other_images; i++)
         if (has_suffix(path, other_images[i]))
             return complain(EXIT_USAGE, "write FILE.svg, and convert it with rsvg-convert",

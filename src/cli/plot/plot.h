@@ -4,6 +4,8 @@
 
 #include "../settings.h"
 
+enum { PATHS_FOR_HISTOGRAMS = 10000 };
+
 double plot_until(const struct settings *settings);
 
 /* Writes SVG to a `path` that ends in .svg, text to any other, and text to standard output for

@@ -27,7 +27,7 @@ static const char *const colours[] = {[LAYER_BAND] = "2;34",
                                       [LAYER_MEAN] = "1;31",
                                       [LAYER_MARK] = "1;31"};
 static const char *const symbols[] = {[LAYER_BAND] = "░", [LAYER_BARS] = "█", [LAYER_PATH] = "⠒",
-                                      [LAYER_LINE] = "⠒", [LAYER_MEAN] = "•", [LAYER_MARK] = "┃"};
+                                      [LAYER_LINE] = "⠒", [LAYER_MEAN] = "•", [LAYER_MARK] = "▲"};
 static const char *const blocks[EIGHTHS + 1] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
 
 struct cell {
@@ -40,7 +40,8 @@ struct canvas {
     FILE *stream;
     struct screen screen;
     const struct chart *chart;
-    int margin, columns, rows;
+    const struct layer *mark; /* or NULL */
+    int margin, columns, rows, marked_column;
     struct cell cells[MOST_ROWS][MOST_COLUMNS];
 };
 
@@ -68,7 +69,7 @@ struct medium screen_medium(struct screen screen)
     return (struct medium){.sample_paths = 3,
                            .bins = (size_t)(columns > 100 ? columns / 2 : columns),
                            .x_ticks = (size_t)clamp(columns / 7, 6, 11),
-                           .y_ticks = (size_t)clamp(screen.rows / 2, 6, 9),
+                           .y_ticks = 7,
                            .has_colour = screen.has_colour};
 }
 
@@ -158,11 +159,14 @@ static void draw_bars(struct canvas *canvas, const struct layer *layer)
     }
 }
 
+/* It stands on the axis and above the bars, as a column may be all that there is of a bar. */
 static void draw_mark(struct canvas *canvas, const struct layer *layer)
 {
-    int column = index_at(axis_place(&canvas->chart->x, layer->x[0]), canvas->columns);
+    canvas->mark = layer;
+    canvas->marked_column = index_at(axis_place(&canvas->chart->x, layer->x[0]), canvas->columns);
     for (int row = 0; row < canvas->rows; row++)
-        canvas->cells[row][column].layer = layer;
+        if (!canvas->cells[row][canvas->marked_column].layer)
+            canvas->cells[row][canvas->marked_column].layer = layer;
 }
 
 static void draw_layer(struct canvas *canvas, const struct layer *layer)
@@ -197,12 +201,21 @@ static void use_colour_of(const struct canvas *canvas, const struct layer *layer
                 layer->kind == LAYER_LINE ? line_colours[layer->colour] : colours[layer->kind]);
 }
 
+static void write_symbol(const struct canvas *canvas, const struct layer *layer)
+{
+    use_colour_of(canvas, layer);
+    fputs(symbols[layer->kind], canvas->stream);
+    use_colour_of(canvas, NULL);
+}
+
 static void write_cell(FILE *stream, struct cell cell)
 {
     if (!cell.layer)
         fputc(' ', stream);
     else if (cell.layer->kind == LAYER_PATH || cell.layer->kind == LAYER_LINE)
         fprintf(stream, "\xE2%c%c", 0xA0 | cell.dots >> 6, 0x80 | (cell.dots & 0x3F));
+    else if (cell.layer->kind == LAYER_MARK)
+        fputs("╎", stream);
     else
         fputs(cell.layer->kind == LAYER_BARS ? blocks[cell.eighths] : symbols[cell.layer->kind],
               stream);
@@ -237,7 +250,9 @@ static void write_x_axis(const struct canvas *canvas)
     const struct axis *axis = &canvas->chart->x;
     char labels[MOST_COLUMNS + 1] = "";
     bool has_tick[MOST_COLUMNS] = {0};
-    int used = 0;
+    /* A histogram's title already says what its axis is. */
+    bool has_title = strcmp(axis->title.text, canvas->chart->title.text) != 0;
+    int used = snprintf(labels, sizeof labels, "%s", has_title ? axis->title.text : "");
     for (const struct tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++) {
         int column = index_at(axis_place(axis, tick->value), canvas->columns);
         int length = width_of(tick->label.text);
@@ -250,8 +265,12 @@ static void write_x_axis(const struct canvas *canvas)
                          tick->label.text);
     }
     fprintf(canvas->stream, "%*s└", canvas->margin, "");
-    for (int column = 0; column < canvas->columns; column++)
-        fputs(has_tick[column] ? "┬" : "─", canvas->stream);
+    for (int column = 0; column < canvas->columns; column++) {
+        if (canvas->mark && column == canvas->marked_column)
+            write_symbol(canvas, canvas->mark);
+        else
+            fputs(has_tick[column] ? "┬" : "─", canvas->stream);
+    }
     fprintf(canvas->stream, "\n%s\n", labels);
 }
 
@@ -291,9 +310,7 @@ static void write_legend(const struct canvas *canvas)
             used = 0;
         }
         fputs("  ", canvas->stream);
-        use_colour_of(canvas, layer);
-        fputs(symbols[layer->kind], canvas->stream);
-        use_colour_of(canvas, NULL);
+        write_symbol(canvas, layer);
         fputc(' ', canvas->stream);
         write_words(canvas, 4, layer->legend.text);
         used += width;
@@ -305,6 +322,7 @@ static void write_legend(const struct canvas *canvas)
 static void write_chart(struct canvas *canvas, const struct chart *chart)
 {
     canvas->chart = chart;
+    canvas->mark = NULL;
     canvas->margin = USUAL_MARGIN;
     for (size_t i = 0; i < chart->y.tick_count; i++)
         canvas->margin =

@@ -5,6 +5,7 @@
 
 #include "files.h"
 #include "names.h"
+#include "picture.h"
 #include "set.h"
 
 static enum exit_status describe(struct session *session, const char *expression,
@@ -113,6 +114,7 @@ const struct repl_command repl_commands[] = {
     {":type", "EXPR", TAKES_NAMES, command_type, "show its type"},
     {":doc", "NAME", TAKES_NAMES, command_doc, "show its type and its comment"},
     {":browse", "[prelude]", TAKES_NAMES, command_browse, "list your names, or the prelude's"},
+    {":plot", "[-o FILE] EXPR", TAKES_NAMES, command_plot, "draw its paths, or its histogram"},
     {":set", "[NAME [VALUE]]", TAKES_SETTING, command_set, "show or change paths, dt, seed, ..."},
     {":load", "FILE", TAKES_FILE, command_load, "add a file's definitions"},
     {":reload", "", TAKES_NOTHING, command_reload, "read the loaded files again"},

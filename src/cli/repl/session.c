@@ -114,7 +114,8 @@ static const char *hint_for(spl_form form)
     case SPL_FORM_FUNCTION:
         return "this is a function; give it its arguments to get a result";
     case SPL_FORM_PROCESS:
-        return "this is a process; draw a path and read it at a time: `do p <- ...; return (p 1)`";
+        return "this is a process; `:plot` shows it, and `do p <- ...; return (p 1)` reads it at a "
+               "time";
     case SPL_FORM_OTHER:
         return "only numbers and Bools have a result; draw each distribution with `<-`, and give "
                "each function its arguments";
