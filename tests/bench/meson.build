@@ -11,12 +11,21 @@ bench_peers = [
     dependencies: libm,
     build_by_default: false,
   ),
+  executable('formula_spl', 'peers/formula_spl.c', 'peers/formula.c', peer_support,
+    dependencies: [splrt_static_dep, libm],
+    build_by_default: false,
+  ),
+  executable('fma_rate', 'peers/fma_rate.c', peer_support,
+    dependencies: system_dependencies,
+    build_by_default: false,
+  ),
 ]
 
 bench_openmp = dependency('openmp', required: false)
 if bench_openmp.found()
-  foreach model : ['asian', 'basket', 'european', 'heston', 'libor', 'note']
+  foreach model : ['asian', 'basket', 'european', 'formula', 'heston', 'libor', 'note']
     bench_peers += executable(model + '_tuned', 'peers' / model + '_tuned.c', peer_support,
+      model == 'formula' ? 'peers/formula.c' : [],
       c_args: peer_arguments + tuned_arguments,
       dependencies: [libm, bench_openmp],
       build_by_default: false,

@@ -1,78 +1,129 @@
 """Times SPL beside its peers. docs/performance.md gives the method.
 
-A workload is a file in workloads/ whose `workload(build)` returns a `measure.Workload`.
+A workload is a file in workloads/ whose `workload(build)` returns a `measure.Workload`. A study is
+a file in studies/ whose `study(build, rounds)` prints its findings.
 """
 
 import argparse
 import importlib
+import math
 import os
-import statistics
 import sys
 from pathlib import Path
 
-from measure import BenchmarkError, output_of
+import chart
+import libraries
+from measure import (
+    SETTINGS,
+    BenchmarkError,
+    SkippedError,
+    default_device,
+    output_of,
+    processors,
+    run_rounds,
+    summary,
+)
 
-WORKLOADS = sorted(path.stem for path in Path(__file__).parent.glob("workloads/*.py"))
-
-
-def run_rounds(contenders, rounds):
-    """Interleaved, so that a slow spell of the machine falls on every contender."""
-    names = list(contenders)
-    figures = {name: [] for name in names}
-    for name in names:
-        contenders[name]()  # fills the caches, the driver's cache of kernels among them
-    for turn in range(rounds):
-        first = turn % len(names)
-        for name in names[first:] + names[:first]:
-            figures[name].append(contenders[name]())
-    return figures
-
-
-def summary(values, decimals):
-    median, low, high = (f"{f(values):.{decimals}f}" for f in (statistics.median, min, max))
-    return f"{median:>8}  {f'({low} to {high})':<20}"
+WORKLOADS, STUDIES = (
+    sorted(path.stem for path in Path(__file__).parent.glob(f"{folder}/*.py"))
+    for folder in ("workloads", "studies")
+)
+ONLY_ON_REQUEST = {"paper"}
 
 
-def print_figures(workload, figures):
-    own, *peers = figures
-    width = max(map(len, figures))
-    print(f"  median (range), in {workload.unit}" + "; how many times faster SPL is" * bool(peers))
-    for name, values in figures.items():
-        pairs = zip(figures[own], values, strict=True)
-        ratios = [a / b if workload.is_rate else b / a for a, b in pairs]
-        line = f"  {name:<{width}}{summary(values, 1)}{summary(ratios, 2) if name != own else ''}"
-        print(line.rstrip(), flush=True)
+def speed_ratios(workload, faster, slower):
+    return [a / b if workload.is_rate else b / a for a, b in zip(faster, slower, strict=True)]
+
+
+def run_workload(workload, rounds):
+    """Returns how many times faster SPL was than each peer, in each round."""
+    print(workload.title, flush=True)
+    skipped = {}
+    figures = run_rounds(workload.contenders, rounds, skipped)
+    own = next(iter(workload.contenders))
+    if own in skipped:
+        raise SkippedError(skipped[own])
+    variants = [name for name in figures if name != own and name.startswith("SPL ")]
+    ratios = {
+        name: speed_ratios(workload, figures[own], values)
+        for name, values in figures.items()
+        if name not in (own, *variants)
+    }
+
+    print(f"  median (range), in {workload.unit}" + "; how many times faster SPL is" * bool(ratios))
+    width = max(map(len, workload.contenders))
+    for name in workload.contenders:
+        cells = f"  skipped: {skipped[name]}" if name in skipped else summary(figures[name], 1)
+        if name in ratios:
+            cells += summary(ratios[name], 2)
+        elif name in variants:
+            gain = summary(speed_ratios(workload, figures[name], figures[own]), 2)
+            cells += f"  runs at {' '.join(gain.split())} times the speed of {own}"
+        print(f"  {name:<{width}}{cells}".rstrip(), flush=True)
+    return ratios
 
 
 def print_machine(build):
-    devices = output_of(build / "splc", "devices").splitlines()
-    chosen = next(line for line in devices if line.endswith("(default)"))
-    print("device:", chosen.split(maxsplit=2)[2].removesuffix(" (default)"))
-    print(f"{len(os.sched_getaffinity(0))} processors, load {os.getloadavg()[0]:.2f}")
+    machine = f"{default_device(build).name}, {len(processors())} processors"
+    print(f"device: {machine}, load {os.getloadavg()[0]:.2f}")
+    found = {name: libraries.find(name) for name in libraries.MODULES}
+    print("peers:", ", ".join(f"{name} {it[1] if it else 'missing'}" for name, it in found.items()))
+    if SETTINGS.scale != 1:
+        machine += f", at {SETTINGS.scale:g} times the usual sizes"
+    return machine
 
 
 def read_arguments():
+    names = ", ".join(WORKLOADS + STUDIES)
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("build", type=Path, help="a Meson build folder")
-    parser.add_argument("workloads", nargs="*", help=f"of {', '.join(WORKLOADS)}; default: all")
-    parser.add_argument("--rounds", type=int, default=7, help="default: %(default)s")
+    add = parser.add_argument
+    add("build", type=Path, help="a Meson build folder")
+    add("names", nargs="*", help=f"of {names}; default: all but {', '.join(ONLY_ON_REQUEST)}")
+    add("--rounds", type=int, default=5, help="default: %(default)s")
+    add("--scale", type=float, default=1, help="multiplies the paths and rows; default: 1")
+    add("--chart", type=Path, metavar="FILE.svg", help="draw the ratios there")
+    add("--install-peers", action="store_true", help="first put JAX, Numba and QuantLib in BUILD")
+    add("--python", metavar="PATH", help="a Python that has those libraries already")
     arguments = parser.parse_intermixed_args()
-    for name in set(arguments.workloads) - set(WORKLOADS):
-        parser.error(f"there is no workload `{name}`; choose from {', '.join(WORKLOADS)}")
+    for name in set(arguments.names) - {*WORKLOADS, *STUDIES}:
+        parser.error(f"there is no `{name}`; choose from {names}")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
+    if not 0 < arguments.scale < math.inf:
+        parser.error("--scale must be above 0")
+    if arguments.python and not os.access(arguments.python, os.X_OK):
+        parser.error(f"--python: there is no program at {arguments.python}")
+    if arguments.chart and not os.access(arguments.chart.parent, os.W_OK):
+        parser.error(f"--chart: cannot write in {arguments.chart.parent}")
     return arguments
 
 
 def main():
     arguments = read_arguments()
     build = arguments.build.resolve()
+    SETTINGS.scale = arguments.scale
+    SETTINGS.python = arguments.python or libraries.environment_python(build)
+    if arguments.install_peers:
+        libraries.install(build)
     output_of("ninja", "-C", build, "splc", "bench-peers")
-    print_machine(build)
-    for name in arguments.workloads or WORKLOADS:
-        workload = importlib.import_module(f"workloads.{name}").workload(build)
-        print(f"\n{name}: {workload.title}", flush=True)
-        print_figures(workload, run_rounds(workload.contenders, arguments.rounds))
+    machine, ratios = print_machine(build), {}
+
+    for name in arguments.names or [n for n in WORKLOADS + STUDIES if n not in ONLY_ON_REQUEST]:
+        print(f"\n{name}: ", end="", flush=True)
+        try:
+            if name in STUDIES:
+                importlib.import_module(f"studies.{name}").study(build, arguments.rounds)
+                continue
+            workload = importlib.import_module(f"workloads.{name}").workload(build)
+            if found := run_workload(workload, arguments.rounds):
+                ratios[name] = found
+        except SkippedError as reason:
+            print(f"skipped: {reason}")
+
+    if arguments.chart:
+        if not ratios:
+            raise BenchmarkError("there is nothing to chart, as no peer ran")
+        arguments.chart.write_text(chart.draw(ratios, machine), encoding="utf-8")
 
 
 if __name__ == "__main__":

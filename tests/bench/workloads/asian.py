@@ -1,32 +1,37 @@
 """The paper's Asian option: one normal and one exponential a step."""
 
-from measure import ROOT, Reference, Workload, million_path_steps_a_second, peer, report_of
+from dataclasses import replace
+from functools import partial
 
-SPOT_RATE_VOLATILITY_MATURITY = (0.8, 0.05, 0.4, 1)
-# From a deterministic recursion on the density, as in examples/asian.spl.
-REFERENCE = Reference(mean=0.08246134, stddev=0.148567, steps=365)
+from measure import ROOT, Reference, peer, scaled
+from monte_carlo import Model
+
+# The references come from the deterministic recursion in references.py.
+MODEL = Model(
+    name="asian",
+    title="a floating-strike Asian call, 365 steps",
+    program=ROOT / "examples/asian.spl",
+    entry="asian",
+    arguments=[0.8, 0.05, 0.4, 1],
+    steps=365,
+    dt="1/365",
+    reference=Reference(0.08246134, 0.148567, 365, kurtosis=15.2),
+    paths=1_000_000,
+    libraries={"JAX": 0.2, "Numba": 0.2, "QuantLib": 0.05},
+)
+TEN_TIMES_THE_STEPS = replace(
+    MODEL, steps=3650, dt="1/3650", reference=Reference(0.082508, 0.148647, 3650, kurtosis=15.2)
+)
+FIVE_YEARS = replace(
+    MODEL,
+    arguments=[0.8, 0.05, 0.4, 5],
+    steps=1825,
+    reference=Reference(0.200027, 0.518974, 1825, kurtosis=136),
+)
+VARIANTS = MODEL, TEN_TIMES_THE_STEPS, FIVE_YEARS
 
 
 def workload(build):
-    def time_spl(paths):
-        options = ("--paths", paths, "--dt", f"1/{REFERENCE.steps}", "--format", "json")
-        program = (ROOT / "examples/asian.spl", "asian", *SPOT_RATE_VOLATILITY_MATURITY)
-        report = report_of(build / "splc", "run", *program, *options)
-        return million_path_steps_a_second("SPL", report, REFERENCE, paths)
-
-    def time_peer(path, paths):
-        report = report_of(path, paths, REFERENCE.steps, *SPOT_RATE_VOLATILITY_MATURITY)
-        return million_path_steps_a_second(path.name, report, REFERENCE, paths)
-
-    tuned = peer(build, "asian_tuned", vectorised=("exp", "log", "sin", "cos"))
-    plain = peer(build, "asian_plain")
-    return Workload(
-        title="a floating-strike Asian call, 365 steps, f64",
-        unit="million path-steps a second",
-        is_rate=True,
-        contenders={
-            "SPL": lambda: time_spl(2_000_000),
-            "tuned C": lambda: time_peer(tuned, 2_000_000),
-            "plain C": lambda: time_peer(plain, 100_000),
-        },
-    )
+    asian = MODEL.workload(build)
+    asian.contenders["plain C"] = partial(MODEL.time_c, peer(build, "asian_plain"), scaled(40_000))
+    return asian

@@ -1,31 +1,15 @@
 """What a user waits for at the prompt: a European call again, with other numbers."""
 
 import json
-import math
 import statistics
 import subprocess
 import time
 
-from measure import ROOT, BenchmarkError, Reference, Workload, check
+from measure import ROOT, BenchmarkError, Workload, call_reference, check
 
 PATHS = 1_000_000
 SPOT, RATE = 100, 0.05
 STRIKES_AND_VOLATILITIES = [(90.5 + i, 0.15 + i / 128) for i in range(21)]
-
-
-def black_scholes(strike, volatility):
-    """The moments of a one-year call's discounted payoff, from the log-normal's partial moments."""
-    drift = RATE - volatility**2 / 2
-    distance = (math.log(SPOT / strike) + drift) / volatility
-    chance, first, second = (
-        SPOT**n
-        * math.exp(n * drift + (n * volatility) ** 2 / 2)
-        * statistics.NormalDist().cdf(distance + n * volatility)
-        for n in range(3)
-    )
-    mean = first - strike * chance
-    variance = second - 2 * strike * first + strike**2 * chance - mean**2
-    return Reference(math.exp(-RATE) * mean, math.exp(-RATE) * math.sqrt(variance), steps=365)
 
 
 def time_price(repl, strike, volatility):
@@ -35,7 +19,8 @@ def time_price(repl, strike, volatility):
     seconds = time.perf_counter() - start
     if not answer.startswith("{"):
         raise BenchmarkError(f"the REPL gave no price: {answer}")
-    check("SPL", json.loads(answer), black_scholes(strike, volatility), PATHS)
+    reference = call_reference(SPOT, strike, RATE, volatility, 1, steps=365)
+    check("SPL", json.loads(answer), reference, PATHS)
     return seconds
 
 

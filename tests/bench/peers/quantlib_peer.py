@@ -1,0 +1,62 @@
+"""The models for which QuantLib has a Monte Carlo engine. Its engines use one thread, so each core
+gets a process. All the simulation is in QuantLib's C++."""
+
+import multiprocessing
+from functools import partial
+
+import QuantLib as ql
+from serving import THREADS, report, serve
+
+TODAY = ql.Date(1, 1, 2025)
+DAYS_A_YEAR = 365
+
+
+def black_scholes_process(s, r, v):
+    ql.Settings.instance().evaluationDate = TODAY
+    basis = ql.Actual365Fixed()
+    return ql.BlackScholesProcess(
+        ql.QuoteHandle(ql.SimpleQuote(s)),
+        ql.YieldTermStructureHandle(ql.FlatForward(TODAY, r, basis)),
+        ql.BlackVolTermStructureHandle(ql.BlackConstantVol(TODAY, ql.NullCalendar(), v, basis)),
+    )
+
+
+def exercise_at(t):
+    return ql.EuropeanExercise(TODAY + round(t * DAYS_A_YEAR))
+
+
+def european(sampling, steps, s, k, r, v, t):
+    process = black_scholes_process(s, r, v)
+    option = ql.VanillaOption(ql.PlainVanillaPayoff(ql.Option.Call, k), exercise_at(t))
+    option.setPricingEngine(ql.MCEuropeanEngine(process, "pr", timeSteps=steps, **sampling))
+    return option
+
+
+def asian(sampling, steps, s, r, v, t):
+    """It fixes daily, from today on. The engine ignores the payoff's strike."""
+    process = black_scholes_process(s, r, v)
+    fixings = [TODAY + day for day in range(steps + 1)]
+    payoff = ql.PlainVanillaPayoff(ql.Option.Call, s)
+    option = ql.DiscreteAveragingAsianOption(
+        ql.Average.Arithmetic, 0, 0, fixings, payoff, exercise_at(t)
+    )
+    engine = ql.MCDiscreteArithmeticASEngine(process, "pr", brownianBridge=False, **sampling)
+    option.setPricingEngine(engine)
+    return option
+
+
+def sums(model, paths, steps, terms, number):
+    share = (paths + number) // THREADS
+    option = model({"requiredSamples": share, "seed": number + 1}, steps, *terms)
+    mean, error = option.NPV(), option.errorEstimate()
+    return share * mean, share * ((share - 1) * error**2 + mean**2)
+
+
+def price(pool, model, paths, steps, *terms):
+    parts = pool.map(partial(sums, model, paths, steps, terms), range(THREADS), chunksize=1)
+    return [sum(column) for column in zip(*parts, strict=True)]
+
+
+if __name__ == "__main__":
+    with multiprocessing.Pool(THREADS) as workers:
+        serve({m.__name__: partial(report, partial(price, workers, m)) for m in (european, asian)})

@@ -1,0 +1,128 @@
+"""Recomputes the reference values that the workloads quote. It needs NumPy and SciPy, and minutes.
+
+It shares no code with SPL or the peers, and follows the textbooks' formulas without their tuning.
+Usage: references.py [asian | heston | basket | note | libor]...
+"""
+
+import importlib
+import math
+import sys
+
+import numpy as np
+from measure import Reference, reference_from_moments
+from scipy.interpolate import CubicSpline
+
+CHUNK = 8192
+
+
+def asian_moment(power, steps, s, r, v, t):
+    """With the stock to this power as the measure, the payoff depends only on y, the sum of the
+    prices so far over the last one. A recursion on log y runs from the end to time 0."""
+    dt = t / steps
+    grid = np.linspace(0, math.log(steps + 1) + 8 * v * math.sqrt(t), 6000)
+    nodes, weights = np.polynomial.hermite_e.hermegauss(9)
+    moves = (r + (power - 0.5) * v * v) * dt + v * math.sqrt(dt) * nodes[:, None]
+    reached = np.minimum(np.logaddexp(0, grid - moves), grid[-1])
+    values = np.maximum(0, 1 - np.exp(grid) / (steps + 1)) ** power
+    for _ in range(steps):
+        values = weights @ CubicSpline(grid, values)(reached) / weights.sum()
+    return s**power * math.exp(power * (power - 1) * v * v * t / 2) * values[0]
+
+
+def heston(random, steps, s, k, barrier, r, v0, kappa, theta, xi, rho, t):
+    dt, decay = t / steps, math.exp(-kappa * t / steps)
+    k1 = dt / 2 * (kappa * rho / xi - 0.5) - rho / xi
+    k2, k3 = k1 + 2 * rho / xi, dt / 2 * (1 - rho**2)
+    loading = k2 + k3 / 2
+    x, v, alive = np.full(CHUNK, math.log(s)), np.full(CHUNK, v0), np.ones(CHUNK, bool)
+    for _ in range(steps):
+        m = theta + (v - theta) * decay
+        psi = xi**2 * (1 - decay) / kappa * (v * decay + theta * (1 - decay) / 2) / m**2
+        ratio = 2 / np.minimum(psi, 1.5)
+        b2 = ratio - 1 + np.sqrt(ratio * (ratio - 1))
+        a = m / (1 + b2)
+        after = a * (np.sqrt(b2) + random.standard_normal(CHUNK)) ** 2
+        k0 = -loading * b2 * a / (1 - 2 * loading * a) + np.log(1 - 2 * loading * a) / 2
+        low = np.flatnonzero(psi > 1.5)
+        p = (psi[low] - 1) / (psi[low] + 1)
+        beta, u = (1 - p) / m[low], random.random(len(low))
+        after[low] = np.where(u <= p, 0, np.log((1 - p) / (1 - u)) / beta)
+        k0[low] = -np.log(p + beta * (1 - p) / (beta - loading))
+        noise = np.sqrt(k3 * (v + after)) * random.standard_normal(CHUNK)
+        x += r * dt + k0 - (k1 + k3 / 2) * v + k1 * v + k2 * after + noise
+        v = after
+        alive &= x < math.log(barrier)
+    return math.exp(-r * t) * alive * np.maximum(0, np.exp(x) - k)
+
+
+def correlated_normals(random, corr):
+    variances, axes = np.linalg.eigh(corr)
+    return np.einsum("ij,jp", axes * np.sqrt(variances), random.standard_normal((len(corr), CHUNK)))
+
+
+def basket(random, steps, k, barrier, r, t, weights, vols, corr):
+    spreads = np.array(vols)[:, None] * math.sqrt(t / steps)
+    holdings, alive = np.outer(weights, np.ones(CHUNK)), np.ones(CHUNK, bool)
+    for _ in range(steps):
+        holdings *= np.exp(
+            r * t / steps + spreads * (correlated_normals(random, corr) - spreads / 2)
+        )
+        alive &= holdings.sum(0) > barrier
+    return math.exp(-r * t) * alive * np.maximum(0, holdings.sum(0) - k)
+
+
+def note(random, steps, barrier, coupon, discount, corr, drifts, vols):
+    growth, is_hit = np.ones((len(corr), CHUNK)), np.zeros(CHUNK, bool)
+    for day in range(steps):
+        drift, vol = np.array(drifts[day])[:, None], np.array(vols[day])[:, None]
+        growth *= np.exp(drift / 365 + vol * correlated_normals(random, corr) / math.sqrt(365))
+        is_hit |= growth.min(0) <= barrier
+    worst = growth.min(0)
+    return discount * (coupon + 1000 * np.where(is_hit & (worst < 1), worst, 1))
+
+
+def libor(random, steps, vol, curve):
+    rates = np.outer(curve, np.ones(CHUNK))
+    for step in range(steps):
+        live = rates[step + 1 :]
+        drift = np.cumsum(vol * live / (4 + live), axis=0)
+        live *= np.exp(vol * (drift - vol / 2) / 4 + vol * random.standard_normal(CHUNK) / 2)
+    bonds = np.cumprod(4 / (4 + rates[steps:]), axis=0)
+    swaps = [
+        1 - bonds[tenor - 1] - strike * bonds[:tenor].sum(0) / 4
+        for tenor in (4, 8, 20, 28, 40)
+        for strike in (0.045, 0.05, 0.055)
+    ]
+    return 100 * np.prod(4 / (4 + rates[:steps]), axis=0) * np.maximum(0, swaps).sum(0)
+
+
+# Each with its number of chunks.
+SIMULATIONS = {
+    "heston": (heston, 256),
+    "basket": (basket, 64),
+    "note": (note, 128),
+    "libor": (libor, 32),
+}
+
+
+def simulated(name):
+    simulate, chunks = SIMULATIONS[name]
+    model, random = importlib.import_module(f"workloads.{name}").MODEL, np.random.default_rng(1)
+    x = np.concatenate([simulate(random, model.steps, *model.arguments) for _ in range(chunks)])
+    kurtosis = np.mean((x - x.mean()) ** 4) / x.var() ** 2
+    mean, stddev = float(x.mean()), float(x.std())
+    return Reference(mean, stddev, model.steps, float(kurtosis), stddev / math.sqrt(len(x)))
+
+
+def main():
+    for name in sys.argv[1:] or ["asian", *SIMULATIONS]:
+        if name != "asian":
+            print(name, simulated(name), flush=True)
+            continue
+        for model in importlib.import_module("workloads.asian").VARIANTS:
+            moments = [asian_moment(n, model.steps, *model.arguments) for n in (1, 2, 3, 4)]
+            print(name, reference_from_moments(moments, model.steps), flush=True)
+
+
+if __name__ == "__main__":
+    main()
