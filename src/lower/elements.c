@@ -102,7 +102,8 @@ static struct value *choose_element(struct lowering *lowering, const struct valu
 struct value *index_vector(struct lowering *lowering, struct value *vector, struct ir_node *index)
 {
     struct ir_graph *graph = lowering->graph;
-    require_value(lowering, value_is_vector(vector));
+    if (is_missing(vector))
+        return vector;
     bool is_addressable = vector->length > SHORT_VECTOR && is_data(vector);
     /* An element of a `range` that is no longer than the vector needs no check. */
     if (is_addressable && index->op == IR_POSITION &&

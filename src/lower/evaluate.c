@@ -27,9 +27,9 @@ static const struct environment *bind(struct lowering *lowering, const struct en
                                       bool is_parameter)
 {
     if (pattern->kind == AST_TUPLE) {
-        require_value(lowering, value->kind == VALUE_TUPLE);
-        for (size_t i = 0; i < value->count; i++)
-            outer = bind(lowering, outer, ast_child(pattern, i), value->parts[i], is_parameter);
+        for (size_t i = 0; i < pattern->children.count; i++)
+            outer = bind(lowering, outer, ast_child(pattern, i),
+                         is_missing(value) ? value : value->parts[i], is_parameter);
         return outer;
     }
     if (strcmp(pattern->name, "_") == 0)
@@ -65,8 +65,9 @@ static struct value *evaluate_block(struct lowering *lowering, const struct ast 
 
 struct value *sample(struct lowering *lowering, struct value *distribution)
 {
+    if (is_missing(distribution))
+        return distribution;
     enter(lowering);
-    require_value(lowering, value_is_distribution(distribution));
     const struct span *outer_site = lowering->graph->span;
     lowering->graph->span = distribution->site;
     struct value *result;
@@ -108,8 +109,9 @@ static struct value *apply_closure(struct lowering *lowering, const struct value
 
 struct value *apply(struct lowering *lowering, struct value *function, struct value *argument)
 {
+    if (is_missing(function))
+        return function;
     enter(lowering);
-    require_value(lowering, value_is_function(function));
     void **place = map_place_of_pair(lowering->work, &lowering->applications, function, argument);
     if (*place)
         return leave(lowering, *place);

@@ -6,6 +6,8 @@
 #include "ir/analysis.h"
 #include "lower/lowering.h"
 
+enum { MOST_TERMS = 32 };
+
 void limit_length(struct lowering *lowering, double length)
 {
     if (length > LIMIT_VECTOR_LENGTH)
@@ -69,8 +71,51 @@ static size_t evaluate_length(struct lowering *lowering, struct ir_node *node)
     return length;
 }
 
+/* A sum, split into the terms that depend on a loop's step and the rest. */
+struct terms {
+    struct {
+        const struct ir_node *node;
+        int weight;
+    } stepping[MOST_TERMS];
+    size_t count, visits;
+    struct ir_node *rest;
+};
+
+static bool add_terms(struct ir_graph *graph, struct terms *terms, struct ir_node *node, int sign)
+{
+    if (++terms->visits > MOST_TERMS)
+        return false;
+    if (!node->scope.innermost) {
+        terms->rest = ir_binary(graph, sign > 0 ? IR_ADD : IR_SUBTRACT, terms->rest, node);
+        return true;
+    }
+    if (node->op == IR_ADD || node->op == IR_SUBTRACT)
+        return add_terms(graph, terms, node->operands[0], sign) &&
+               add_terms(graph, terms, node->operands[1], node->op == IR_ADD ? sign : -sign);
+    size_t place = 0;
+    while (place < terms->count && terms->stepping[place].node != node)
+        place++;
+    terms->count += place == terms->count;
+    terms->stepping[place].node = node;
+    terms->stepping[place].weight += sign;
+    return true;
+}
+
+/* The window `slice i (i + 5) v` has one length for every `i`, so its loop need not be unrolled. */
+static struct ir_node *without_step(struct lowering *lowering, struct ir_node *length)
+{
+    if (!attempt_of(lowering, length->scope.innermost))
+        return length;
+    struct terms terms = {.rest = ir_constant(lowering->graph, IR_REAL, 0)};
+    bool cancels = add_terms(lowering->graph, &terms, length, 1);
+    for (size_t i = 0; i < terms.count; i++)
+        cancels = cancels && terms.stepping[i].weight == 0;
+    return cancels ? terms.rest : length;
+}
+
 size_t length_of(struct lowering *lowering, struct ir_node *node)
 {
+    node = without_step(lowering, node);
     if (node->is_known)
         return whole_length(lowering, node->known);
     void **place = map_place_of_pair(lowering->work, &lowering->lengths, node, NULL);

@@ -21,15 +21,17 @@ static struct value *operate_on_scalars(struct lowering *lowering, enum ir_op op
 static struct value *choose_plainly(struct lowering *lowering, struct value *const *operands)
 {
     struct value *yes = operands[1], *no = operands[2];
-    require_value(lowering, (yes->kind == VALUE_SCALAR) == (no->kind == VALUE_SCALAR));
-    if (yes->kind == VALUE_SCALAR)
+    const struct value *shape = yes->kind == VALUE_SCALAR ? no : yes;
+    if (shape->kind == VALUE_SCALAR)
         return operate_on_scalars(lowering, IR_CHOOSE, operands, 3);
-    if (value_is_distribution(yes))
+    if (value_is_distribution(shape))
         return value_new(lowering, VALUE_EITHER, operands, 3);
 
-    struct value *result = value_like(lowering, yes);
-    for (size_t i = 0; i < yes->count; i++)
-        result->parts[i] = choose(lowering, operands[0], yes->parts[i], matching_part(yes, no, i));
+    struct value *result = value_like(lowering, shape);
+    for (size_t i = 0; i < shape->count; i++)
+        result->parts[i] =
+            choose(lowering, operands[0], is_missing(yes) ? yes : matching_part(shape, yes, i),
+                   is_missing(no) ? no : matching_part(shape, no, i));
     return result;
 }
 
@@ -59,7 +61,8 @@ struct value *operate(struct lowering *lowering, struct operation operation,
     switch (operation.kind) {
     case OPERATION_COMPONENT:
     case OPERATION_FIELD:
-        require_value(lowering, operands[0]->kind != VALUE_SCALAR);
+        if (is_missing(operands[0]))
+            return operands[0];
         return operation.field ? field_of(operands[0], operation.field)
                                : operands[0]->parts[operation.component];
     case OPERATION_INDEX:
@@ -84,7 +87,7 @@ struct value *choose(struct lowering *lowering, struct value *condition, struct 
 struct value *apply_pointwise(struct lowering *lowering, const struct value *pointwise,
                               struct value *argument)
 {
-    struct value *operands[IR_MOST_OPERANDS];
+    struct value **operands = NEW_ARRAY(lowering->work, struct value *, pointwise->count);
     for (size_t i = 0; i < pointwise->count; i++) {
         struct value *part = pointwise->parts[i];
         operands[i] = value_is_function(part) ? apply(lowering, part, argument) : part;

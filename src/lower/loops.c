@@ -88,8 +88,9 @@ struct value *read_variables(struct lowering *lowering, const struct value *carr
 
 static struct value *holds(struct lowering *lowering, struct value *condition, struct value *state)
 {
-    return scalar(lowering,
-                  ir_unary(lowering->graph, IR_HOLDS, apply(lowering, condition, state)->node));
+    struct operation operation = {.kind = OPERATION_IR, .op = IR_HOLDS};
+    struct value *answer = apply(lowering, condition, state);
+    return operate(lowering, operation, &answer, 1);
 }
 
 /* A lane that is done keeps its state, and its extra draws come from a stream that nothing else

@@ -59,8 +59,13 @@ struct value *scalar(struct lowering *lowering, struct ir_node *node);
 /* A copy of `value` whose parts are yet to be filled in. */
 struct value *value_like(struct lowering *lowering, const struct value *value);
 bool is_data(const struct value *value);
-/* Fails unless `has_shape`: the value in hand came out of an empty vector. */
-void require_value(struct lowering *lowering, bool has_shape);
+/* For a value that came out of an empty vector, where its shape is needed. */
+_Noreturn void fail_missing(struct lowering *lowering);
+static inline void require_value(struct lowering *lowering, bool has_shape)
+{
+    if (!has_shape)
+        fail_missing(lowering);
+}
 /* Fails if vectors in the same place differ in length. `whose` is such as "successive states". */
 void require_same_shape(struct lowering *lowering, struct value *a, struct value *b,
                         const char *whose);

@@ -65,12 +65,11 @@ bool is_data(const struct value *value)
     return true;
 }
 
-void require_value(struct lowering *lowering, bool has_shape)
+void fail_missing(struct lowering *lowering)
 {
-    if (!has_shape)
-        fail(lowering->work, ERROR_LENGTH, *lowering->graph->span,
-             "both branches of an `if` are evaluated; a fold needs no index",
-             "this needs an element of a vector that is empty");
+    fail(lowering->work, ERROR_LENGTH, *lowering->graph->span,
+         "both branches of an `if` are evaluated; a fold needs no index",
+         "this needs an element of a vector that is empty");
 }
 
 static enum value_kind family_of(const struct value *value)

@@ -77,6 +77,12 @@ struct value {
 /* A vector of at most this length is unrolled, so that its elements live in registers. */
 enum { SHORT_VECTOR = 4 };
 
+/* For a value whose type is no scalar: whether it came out of an empty vector. */
+static inline bool is_missing(const struct value *value)
+{
+    return value->kind == VALUE_SCALAR;
+}
+
 static inline bool value_is_vector(const struct value *value)
 {
     return value->kind >= VALUE_VECTOR && value->kind <= VALUE_GUARDED;
