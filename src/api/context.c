@@ -78,12 +78,6 @@ spl_status context_leave(spl_context *context)
     return context->work.status;
 }
 
-void require_pointers(struct work *work, bool are_given)
-{
-    if (!are_given)
-        work_stop(work, SPL_BAD_CALL);
-}
-
 void require_success(struct work *work, spl_status status, const struct fault *fault)
 {
     if (status == SPL_DEVICE_ERROR)

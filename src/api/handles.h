@@ -83,7 +83,11 @@ spl_status context_leave(spl_context *context);
     } while (0)
 
 /* Ends the call with SPL_BAD_CALL unless the caller's pointers are all there. */
-void require_pointers(struct work *work, bool are_given);
+static inline void require_pointers(struct work *work, bool are_given)
+{
+    if (!are_given)
+        work_stop(work, SPL_BAD_CALL);
+}
 
 /* Ends the call if the runtime failed. */
 void require_success(struct work *work, spl_status status, const struct fault *fault);

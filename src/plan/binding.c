@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/diagnostic.h"
+#include "plan/fragment.h"
 #include "plan/grid.h"
 
 /* Enough lanes to hide the cost of dispatching an operator, and few enough to stay in the cache. */
@@ -15,14 +16,6 @@ static struct ir_machine *run_once(struct work *work, const struct ir_schedule *
     if (!ir_machine_run(machine))
         work_stop(work, SPL_CANCELLED);
     return machine;
-}
-
-static size_t count_numbers(ir_node_list nodes)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < nodes.count; i++)
-        count += ir_width(nodes.items[i]);
-    return count;
 }
 
 /* `--dt 252` for 1/252 would quietly average two points. */
@@ -59,6 +52,7 @@ struct binding *plan_bind(struct work *work, const struct plan *plan,
     binding->environment.grids[IR_GRID_DATES] = dates;
     binding->environment.grids[IR_GRID_FULL] = full;
     binding->steps = (size_t)full[-1] - 1;
+    warn_of_date(work, dates, dt);
     note_long_step(work, &plan->lowered, times + count, full[binding->steps], dt);
 
     const struct ir_machine *setup = run_once(work, plan->setup, &binding->environment);

@@ -30,7 +30,7 @@ static const char *describe_birth(struct work *work, const struct binding *bindi
                              binding->environment.grids[IR_GRID_FULL][binding->steps]);
     if (node->op == IR_INDEX)
         return text_format(work, "the index %s is %s a vector of length %s, so its element is NaN",
-                           text_of_real(work, birth->operands[0], DIGITS_BRIEF),
+                           text_of_real(work, birth->operands[0], DIGITS_EXACT),
                            birth->operands[0] == floor(birth->operands[0])
                                ? "outside"
                                : "not a whole number within",
@@ -89,6 +89,9 @@ void fail_no_value(struct work *work, const struct binding *binding, const struc
     if (!isnan(blame.birth.time))
         text_add(&hint, "; it happens in the step to time %s",
                  text_of_real(work, blame.birth.time, DIGITS_BRIEF));
+    if (blame.birth.node->op == IR_LOCATE && blame.birth.operands[1] > 0 &&
+        isfinite(blame.birth.operands[1]))
+        text_add(&hint, "; `withTimes [end] x` makes the grid reach `end`");
     fail(work, ERROR_NO_VALUE, *blame.birth.node->span, hint.bytes, "%s: %s", extent,
          describe_birth(work, binding, &blame.birth));
 }

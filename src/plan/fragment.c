@@ -13,6 +13,14 @@ const struct ir_schedule *fragment_schedule(struct work *work, const struct ir_g
     return ir_schedule(work, fused, fused->outputs, NULL);
 }
 
+size_t count_numbers(ir_node_list nodes)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < nodes.count; i++)
+        count += ir_width(nodes.items[i]);
+    return count;
+}
+
 static bool is_over_limit(void *askings)
 {
     return ++*(size_t *)askings > LIMIT_CONSTANT_OPERATIONS / IR_OPERATIONS_BETWEEN_ASKING;
@@ -26,7 +34,8 @@ void fragment_evaluate(struct work *work, const struct ir_schedule *schedule,
         .parameters = parameters, .should_stop = is_over_limit, .data = &askings};
     struct ir_machine *machine = ir_machine_new(work, schedule, &environment, 1);
     if (!ir_machine_run(machine))
-        fail_limit(work, NO_SPAN, NULL, "working out a length or an argument takes more than",
+        fail_limit(work, NO_SPAN, NULL,
+                   "working out a length, a date or an argument takes more than",
                    LIMIT_CONSTANT_OPERATIONS, "operations");
     ir_machine_outputs(machine, 0, results);
 }

@@ -7,6 +7,9 @@
 const struct ir_schedule *fragment_schedule(struct work *work, const struct ir_graph *graph,
                                             ir_node_list results);
 
+/* How many numbers these reals and tables hold. */
+size_t count_numbers(ir_node_list nodes);
+
 /* Computes a schedule that needs no grid. Nothing can cancel it, so its work has a limit. */
 void fragment_evaluate(struct work *work, const struct ir_schedule *schedule,
                        const union ir_cell *parameters, double *results);

@@ -30,16 +30,33 @@ const double *grid_of_dates(struct work *work, const double *times, size_t count
     return dates;
 }
 
+static const char date_hint[] =
+    "a date is a day number; a time is in years: `yearFraction today expiry`";
+
+/* From 1997 to 2106. */
+static bool looks_like_date(double time)
+{
+    return time > 10000 && time < 50000 && time == floor(time);
+}
+
+void warn_of_date(struct work *work, const double *dates, double dt)
+{
+    size_t count = (size_t)table_length(dates), first = count;
+    while (first > 0 && looks_like_date(dates[first - 1]))
+        first--;
+    /* Someone who counts time in days takes whole steps, or has times all the way from 0. */
+    if (first < count && (dt < 1 || isinf(dt)) && dates[first - 1] < dates[first] / 2)
+        remark(work, WARNING_DATE_AS_TIME, NO_SPAN, date_hint, "the time %s looks like a date",
+               text_of_real(work, dates[count - 1], DIGITS_EXACT));
+}
+
 static _Noreturn void fail_too_many_steps(struct work *work, double end, double dt)
 {
-    bool looks_like_date = end > 10000 && end < 50000 && end == floor(end);
-    fail_limit(
-        work, NO_SPAN,
-        looks_like_date ? "a date is a day number; a time is in years: `yearFraction today expiry`"
-                        : "use a larger dt",
-        text_format(work, "reaching time %s with a dt of %s takes more than",
-                    text_of_real(work, end, DIGITS_BRIEF), text_of_real(work, dt, DIGITS_BRIEF)),
-        LIMIT_GRID_STEPS, "steps");
+    fail_limit(work, NO_SPAN, looks_like_date(end) ? date_hint : "use a larger dt",
+               text_format(work, "reaching time %s with a dt of %s takes more than",
+                           text_of_real(work, end, DIGITS_BRIEF),
+                           text_of_real(work, dt, DIGITS_BRIEF)),
+               LIMIT_GRID_STEPS, "steps");
 }
 
 /* With a dt of 1/n, k/n is the time that a user would write: 3 * 0.1 is not 0.3, but 3 / 10 is. */

@@ -3,6 +3,7 @@ compiler_sources += files(
   'constant.c',
   'failure.c',
   'fragment.c',
+  'gather.c',
   'grid.c',
   'plan.c',
   'reference.c',

@@ -62,6 +62,27 @@ static const struct ir_schedule *schedule_times(struct work *work, const struct 
     return fragment_schedule(work, lowered->graph, times);
 }
 
+/* The fixed times' values. An argument that is not set counts as 0. */
+static const double *evaluate_times(struct work *work, const struct plan *plan,
+                                    const struct argument *arguments)
+{
+    double *times = NEW_ARRAY(work, double, count_numbers(plan->times->results));
+    fragment_evaluate(work, plan->times, plan_parameters(work, plan->entry, arguments), times);
+    return times;
+}
+
+static const struct ir_graph *gather(struct work *work, struct plan *plan,
+                                     const struct argument *arguments)
+{
+    /* Sample times are not known yet, and an argument's own expression has no grid. */
+    if (!plan->options.sample_times && !plan->options.is_argument)
+        plan->gathering = gathering_find(work, &plan->lowered);
+    if (plan->gathering.reads.count)
+        gathering_choose(work, &plan->gathering, evaluate_times(work, plan, arguments),
+                         count_numbers(plan->lowered.fixed_times));
+    return gathering_apply(work, &plan->gathering, plan->lowered.graph);
+}
+
 static void schedule_outputs(struct work *work, struct plan *plan, const struct ir_graph *graph)
 {
     plan->varying = ir_find_varying(work, graph);
@@ -90,7 +111,7 @@ struct plan *plan_new(struct work *work, const struct entry *entry,
         lower_entry(work, (struct lower_request){entry, shapes, options, evaluate_length, &query});
     plan->lengths = fragment_schedule(work, plan->lowered.graph, plan->lowered.lengths);
     plan->times = schedule_times(work, &plan->lowered);
-    schedule_outputs(work, plan, run_passes(work, plan->lowered.graph, level));
+    schedule_outputs(work, plan, run_passes(work, gather(work, plan, arguments), level));
     if (ir_table_numbers(plan->path) > LIMIT_PATH_NUMBERS)
         fail_limit(work, entry->definition->span,
                    "a vector that is only mapped and folded is not kept",
@@ -104,11 +125,9 @@ static bool is_same_shape(struct shape a, struct shape b)
            memcmp(a.lengths, b.lengths, a.depth * sizeof *a.lengths) == 0;
 }
 
-bool plan_fits(struct work *work, const struct plan *plan, const struct argument *arguments)
+static bool has_same_lengths(struct work *work, const struct plan *plan,
+                             const struct argument *arguments)
 {
-    for (size_t i = 0; i < plan->entry->parameters.count; i++)
-        if (!is_same_shape(plan->shapes[i], arguments[i].shape))
-            return false;
     size_t count = plan->lowered.lengths.count;
     if (!count)
         return true;
@@ -119,6 +138,17 @@ bool plan_fits(struct work *work, const struct plan *plan, const struct argument
               LENGTH_TOLERANCE))
             return false;
     return true;
+}
+
+bool plan_fits(struct work *work, const struct plan *plan, const struct argument *arguments)
+{
+    for (size_t i = 0; i < plan->entry->parameters.count; i++)
+        if (!is_same_shape(plan->shapes[i], arguments[i].shape))
+            return false;
+    return has_same_lengths(work, plan, arguments) &&
+           (!plan->gathering.reads.count ||
+            gathering_suits(work, &plan->gathering, evaluate_times(work, plan, arguments),
+                            count_numbers(plan->lowered.fixed_times)));
 }
 
 static struct ir_node *make_column(struct ir_rewriter *rewriter, const struct ir_node *old,

@@ -5,6 +5,7 @@
 #include "ir/machine.h"
 #include "lower/lower.h"
 #include "passes/passes.h"
+#include "plan/gather.h"
 
 struct argument {
     bool is_set;
@@ -18,6 +19,7 @@ struct plan {
     const struct shape *shapes; /* of the arguments */
     bool is_random;
     struct lowered lowered;
+    struct gathering gathering;
     const bool *varying; /* by node id, in the graph of `setup` and `path` */
 
     /* A run takes these in turn. The results of `setup` are the inputs of `path`. */
@@ -32,7 +34,7 @@ struct plan *plan_new(struct work *work, const struct entry *entry,
                       const struct argument *arguments, struct lower_options options,
                       enum optimisation level);
 
-/* Whether the plan is right for these arguments too. */
+/* Whether the plan is right for these arguments too, and reads their dates in few passes. */
 bool plan_fits(struct work *work, const struct plan *plan, const struct argument *arguments);
 
 /* A plan whose lanes are rows, with a column for each marked parameter. It is NULL unless the entry
