@@ -83,6 +83,27 @@ class Limits(SplcTest):
         self.assert_runs(f"main = ({'1, ' * 19_999}1)", 1)
         self.assert_refused(f"main = ({'1, ' * 20_000}1)", "20,000 outputs")
 
+    def test_vector_length(self):
+        self.assert_runs("main = maximum (range 1e6)", 999_999)
+        self.assert_refused("main = length (range 1_000_001)", "1,000,000 elements")
+        self.assert_refused("main = length (append [0] (range 1e6))", "1,000,000 elements")
+
+    def test_table_numbers(self):
+        state = "main = length (foldl (\\m _ -> m) (map (\\_ -> range 4000) (range {})) (range 5))"
+        self.assert_runs(state.format(4000), 4000)
+        self.assert_refused(state.format(4001), "16,000,000 numbers")
+
+    def test_path_numbers(self):
+        kept = "main = fmap (\\m -> sum (map (\\i -> m[i][i]) [1, 0, 1, 0, 1])) "
+        kept += "(draws {} (draws 1e5 (fmap ceiling uniform)))"
+        self.assert_runs(kept.format(5), 5)
+        self.assert_refused(kept.format(21), "2,000,000 numbers")
+
+    def test_constant_operations(self):
+        slow = "main = length (range (maximum (map (\\x -> maximum (x + range {})) (range 1e3))))"
+        self.assert_runs(slow.format(1000), 1998)
+        self.assert_refused(slow.format(500_000), "200,000,000 operations")
+
     def test_grid_steps(self):
         self.assert_runs("main = runningMax (\\t -> t) 1e5", 1e5)
         self.assert_refused("main = runningMax (\\t -> t) 10_000_001", "10,000,000 steps")

@@ -10,6 +10,7 @@ from splc import ROOT, SKIPPED, SPLC, SplcTest
 
 ASIAN = ROOT / "examples" / "asian.spl"
 VARIED = ROOT / "tests" / "cli" / "varied.spl"
+VECTORS = ROOT / "tests" / "cli" / "vectors.spl"
 
 
 def pricing(program, paths):
@@ -35,6 +36,9 @@ class Races(SplcTest):
 
     def test_many_outputs_and_idle_work_items(self):
         self.assert_faultless(pricing(VARIED, 20))
+
+    def test_private_and_scratch_tables(self):
+        self.assert_faultless(pricing(VECTORS, 3))
 
     def test_a_kernel_without_its_barriers_is_caught(self):
         done = under_oclgrind(pricing(ASIAN, 20), "--build-options", "-Dbarrier=(void)")

@@ -71,6 +71,8 @@ spl_status host_price(struct host *host, double strike)
 
 void host_close(struct host *host)
 {
+    spl_samples_free(host->samples);
+    spl_batch_free(host->batch);
     spl_names_free(host->names);
     spl_result_free(host->result);
     spl_job_free(host->job);

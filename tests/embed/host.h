@@ -17,6 +17,8 @@ struct host {
     spl_job *job;
     spl_result *result;
     spl_names *names;
+    spl_batch *batch;
+    spl_samples *samples;
 };
 
 /* Its `main` is a European call that takes the strike `k`. */
@@ -44,5 +46,7 @@ double call_price(double strike);
 void assert_contains(const char *text, const char *part);
 
 #define assert_ok(status) assert_int_equal(status, SPL_OK)
+#define assert_bad_call(status) assert_int_equal(status, SPL_BAD_CALL)
+#define assert_bad_argument(status) assert_int_equal(status, SPL_BAD_ARGUMENT)
 
 #endif

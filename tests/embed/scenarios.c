@@ -8,6 +8,8 @@
         return call; \
     }
 
+static const double numbers[] = {6, 5, 4, 3, 2, 1};
+
 STEP(new_context, spl_context_new(&host->context))
 STEP(set_device, spl_context_set_device(host->context, test_device()))
 STEP(from_string, spl_program_from_string(host->context, "model.spl", source, &host->program))
@@ -19,6 +21,11 @@ STEP(set_paths, spl_job_set_paths(host->job, HOST_PATHS))
 STEP(set_real, spl_job_set_real(host->job, "k", 2))
 STEP(set_bool, spl_job_set_bool(host->job, "k", true))
 STEP(set_expression, spl_job_set_expression(host->job, "k", "1 + 200%"))
+STEP(set_vector, spl_job_set_vector(host->job, "v", numbers, 6))
+STEP(set_matrix, spl_job_set_matrix(host->job, "m", numbers, 1, 6))
+STEP(set_column, spl_job_set_column(host->job, "k", numbers, 6))
+STEP(run_batch, spl_job_run_batch(host->job, &host->batch))
+STEP(sample, spl_job_sample(host->job, numbers, 6, 3, &host->samples))
 STEP(list_outputs, spl_job_list_outputs(host->job, &(size_t){0}))
 STEP(emit_opencl, spl_job_emit(host->job, SPL_LISTING_OPENCL, &(const char *){NULL}))
 STEP(emit_ir, spl_job_emit(host->job, SPL_LISTING_IR, &(const char *){NULL}))
@@ -72,6 +79,20 @@ const struct scenario scenarios[] = {
      "-- A comment.\nhalf = 1",
      {new_context, classify, from_string, with_file, list_names, as_source},
      .last_status = SPL_OK},
+    {"dates out of order, and a length from an argument",
+     "main m v k = let p = scan (\\t -> t) 0 max in sum (matVec m (map p (v / 8))) + sum (range k)",
+     {OPEN(from_string), set_vector, set_matrix, set_real, list_outputs, set_expression, run},
+     .mean = 91.0 / 8 + 3},
+    {"a random batch with a failing row",
+     "main k = fmap (\\z -> z + log (k - 1)) normal",
+     {OPEN(from_string), set_column, run_batch},
+     .mean = 1.6094379124341003,
+     .is_for_devices = true},
+    {"a plain batch",
+     "main k = k / (k - 1)",
+     {OPEN(from_string), set_column, run_batch},
+     .mean = 1.2},
+    {"samples of a process", "brownian", {OPEN(from_expression), sample}, .last_status = SPL_OK},
     {"a type error",
      "main = 1 + True",
      {new_context, from_string},

@@ -12,7 +12,7 @@ typedef spl_status step(struct host *host, const char *source);
 struct scenario {
     const char *name, *source;
     step *steps[MOST_STEPS];
-    double mean; /* the true value of the first output, if there is a result */
+    double mean; /* the true value of the first output, if there is a result or a first row */
     spl_status last_status;
     bool is_for_devices; /* it is played on an OpenCL device too */
 };

@@ -59,12 +59,16 @@ static struct outcome play(const struct scenario *scenario, enum failure_kind ki
         outcome.calls_before[++outcome.steps] = injection.calls;
     }
     require(status == scenario->last_status, scenario, "the last step's status");
-    require(!host.result || is_estimate_of(host.result, scenario->mean), scenario, "the true mean");
+    const spl_result *result = host.batch ? spl_batch_result(host.batch, 0) : host.result;
+    require(result ? is_estimate_of(result, scenario->mean) : !host.batch, scenario,
+            "the true mean");
     snprintf(outcome.error, sizeof outcome.error, "%s", spl_context_error(host.context));
-    if (host.result) {
-        outcome.mean = spl_result_mean(host.result, 0);
-        snprintf(outcome.device, sizeof outcome.device, "%s", spl_result_device(host.result));
+    if (result) {
+        outcome.mean = spl_result_mean(result, 0);
+        snprintf(outcome.device, sizeof outcome.device, "%s", spl_result_device(result));
     }
+    if (host.samples)
+        outcome.mean = spl_samples_values(host.samples, 0)[0];
 
     host_close(&host);
     require(!call || injection.failed, scenario, "the call to be made");

@@ -4,9 +4,6 @@
 
 #include "host.h"
 
-#define assert_bad_call(status) assert_int_equal(status, SPL_BAD_CALL)
-#define assert_bad_argument(status) assert_int_equal(status, SPL_BAD_ARGUMENT)
-
 static void an_entry_describes_itself(void **state)
 {
     (void)state;

@@ -11,3 +11,10 @@ foreach name, folder : case_folders
   test(name, test_python, args: [case_runner, folder],
     env: test_variables, depends: splc, suite: 'device', timeout: 600, priority: 1)
 endforeach
+
+test('vector-kernels', test_python, args: files('test_kernels.py'),
+  env: compiler_test_variables, depends: splc, suite: 'compiler', timeout: 300)
+test('generated-interpreted', test_python, args: [files('test_generated.py'), 'Interpreter'],
+  env: compiler_test_variables, depends: splc, suite: 'compiler', timeout: 300)
+test('vector-lanes', test_python, args: [files('test_generated.py'), 'Device'],
+  env: test_variables, depends: splc, suite: 'device', timeout: 600)
