@@ -6,6 +6,8 @@
  *   spl_program   source text, parsed and type-checked
  *   spl_job       one entry of a program, with its arguments and options
  *   spl_result    the estimates from one run
+ *   spl_batch     a result for each row of a table of arguments
+ *   spl_samples   the outputs of single paths
  *
  * Make a context, compile a program, make a job, set its arguments and run it. Run it again with
  * other arguments as often as you like: the kernel is built once.
@@ -19,10 +21,18 @@
  * a function says otherwise. All are UTF-8, with `.` as the decimal mark.
  *
  * Threads. A context and its jobs are for one thread at a time; give each thread its own context.
- * Programs and results never change, so any thread and any context may use them.
+ * Programs, results, batches and samples never change, so any thread and context may use them.
  *
  * Fork. OpenCL does not survive fork(). Once a process has used a device, its children get
  * SPL_DEVICE_ERROR for any device but "reference". Fork first, or exec.
+ *
+ * Signals. An OpenCL driver may install handlers of its own. PoCL does, for SIGINT, SIGSEGV, SIGFPE
+ * and others, when devices are first listed. So set yours after spl_context_list_devices.
+ *
+ * Floating point. Doubles are assumed to be IEEE 754's, with NaN and infinities. A function that
+ * returns a status, and its progress callback, run in the default environment (FE_DFL_ENV: round to
+ * nearest, no traps), and the caller's modes and flags are then restored. The other functions use
+ * the caller's.
  *
  * Compatibility. Later releases add functions and enumerators, and change none. */
 #ifndef SPLRT_H
@@ -254,7 +264,8 @@ SPL_API spl_type spl_job_parameter_type(const spl_job *job, size_t index);
 /* Arguments stay set until they are set again. A Bool parameter also takes the reals 0 and 1. */
 SPL_API spl_status spl_job_set_real(spl_job *job, const char *parameter, double value);
 SPL_API spl_status spl_job_set_bool(spl_job *job, const char *parameter, bool value);
-/* The values are copied, and a matrix's lie row after row. A new length may need a new kernel. */
+/* The values are copied, and a matrix's lie row after row. A new length may need a new kernel,
+ * and so may dates that are out of order. */
 SPL_API spl_status spl_job_set_vector(spl_job *job, const char *parameter, const double *values,
                                       size_t length);
 SPL_API spl_status spl_job_set_matrix(spl_job *job, const char *parameter, const double *values,
