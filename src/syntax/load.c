@@ -4,6 +4,7 @@
 #include "base/bounds.h"
 #include "base/diagnostic.h"
 #include "library/embedded_prelude.h"
+#include "parser.h"
 #include "syntax/files.h"
 #include "syntax/parse.h"
 #include "syntax/program.h"
@@ -225,13 +226,13 @@ static void load_main(struct loader *loader, const struct program *base, struct 
     fill_module(loader, module);
 }
 
-struct program *program_extend(struct work *work, const struct program *base, struct input input)
+static struct program *load(struct work *work, const struct program *base, struct input input,
+                            const char *prelude_text)
 {
     struct program *program = NEW(work, struct program);
     struct loader loader = {.work = work, .program = program};
 
-    struct source *prelude =
-        source_new(work, "the prelude", embedded_prelude, strlen(embedded_prelude));
+    struct source *prelude = source_new(work, "the prelude", prelude_text, strlen(prelude_text));
     prelude->is_bundled = true;
     void *unnamed = NULL;
     program->prelude = load_module(&loader, prelude, &unnamed);
@@ -247,7 +248,24 @@ struct program *program_extend(struct work *work, const struct program *base, st
     return program;
 }
 
+struct program *program_extend(struct work *work, const struct program *base, struct input input)
+{
+    return load(work, base, input, embedded_prelude);
+}
+
+static bool has_name(struct work *work, const struct source *source)
+{
+    file_check_size(work, source);
+    token_list tokens = lex(work, source);
+    for (size_t i = 0; i < tokens.count; i++)
+        if (tokens.items[i].kind == TOKEN_NAME)
+            return true;
+    return false;
+}
+
+/* Each argument of a run is a program of its own, and most are too simple to need the prelude. */
 struct program *program_load(struct work *work, struct input input)
 {
-    return program_extend(work, NULL, input);
+    bool needs_prelude = !input.is_expression || has_name(work, input.source);
+    return load(work, NULL, input, needs_prelude ? embedded_prelude : "");
 }
