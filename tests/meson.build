@@ -11,6 +11,7 @@ compiler_test_variables = test_variables + {'SPL_DEVICE': 'reference'}
 
 subdir('unit')
 subdir('language')
+subdir('models')
 subdir('cli')
 subdir('docs')
 subdir('bench')
