@@ -86,6 +86,11 @@ class Paths(PictureTest):
         self.assertIn("infinite", chart.notes)
         self.charts(r"fmap (\w -> (firstTime (w > 1), w * 0 - inf)) brownian", "--dt=1/4")
 
+    def test_a_long_vector_of_traces_is_read_at_fewer_times(self):
+        charts = self.charts(r"return (\t -> t * range 100)", "--paths=2")
+        self.assert_follows(charts[7], charts[7].shapes("mean")[0], lambda t: 7 * t)
+        self.assertIn("the first 12 of 100 outputs", self.picture())
+
     def test_outputs_that_do_not_fit_are_counted(self):
         self.assertEqual(len(self.charts("draws 20 normal", "--paths=50")), 12)
         self.assertIn("50 paths, seed 1; the first 12 of 20 outputs", self.picture())

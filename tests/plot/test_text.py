@@ -70,6 +70,9 @@ class Text(TextTest):
         self.assertEqual((self.folder / "p.txt").read_text(encoding="utf-8"), picture)
         self.assertNotEqual(rows_of(self.draw(MIXED, *QUICK, "--seed=2")), rows_of(picture))
 
+    def test_the_shortest_horizon_is_drawn(self):
+        self.assertIn("mean", self.draw("main = brownian", "--until=1e-320", "--paths=30"))
+
     def test_no_device_is_needed(self):
         self.write("p.spl", "main = normal")
         self.assertEqual(self.succeed("plot", "p.spl", env={"SPL_DEVICE": "none such"}).stderr, "")

@@ -18,6 +18,7 @@
 enum {
     PATHS_FOR_TRACES = 1000,
     STEPS_WITHOUT_GRID = 200,
+    MOST_OUTPUTS = 20000,  /* the library's limit, with each time of a trace as one */
     MOST_VALUES = 1 << 26, /* half a gigabyte */
     LONGEST_NAME = 36,
 };
@@ -40,15 +41,15 @@ double plot_until(const struct settings *settings)
 
 /* A time that is read joins the grid, and would change what a scan sees. So these are points that
  * the grid has anyway. */
-static void choose_times(struct plot *plot)
+static void choose_times(struct plot *plot, size_t most)
 {
     double until = plot_until(plot->settings);
     double dt = plot->settings->dt > 0 ? plot->settings->dt : DEFAULT_DT;
     if (isinf(dt))
         dt = until / STEPS_WITHOUT_GRID;
-    double stride = fmax(ceil(until / dt / (MOST_POINTS - 2)), 1);
+    double stride = fmax(ceil(until / dt / (double)(most - 1)), 1);
     size_t count = 1;
-    for (; count < MOST_POINTS - 1 && (double)count * stride * dt < until * (1 - 1e-9); count++)
+    for (; count < most - 1 && (double)count * stride * dt < until * (1 - 1e-9); count++)
         plot->times[count] = (double)count * stride * dt;
     plot->times[count] = until;
     plot->time_count = count + 1;
@@ -75,20 +76,28 @@ static bool is_of_trace(const spl_samples *samples, size_t output)
     return !isnan(spl_samples_output_time(samples, output));
 }
 
-/* One path shows what the outputs are, and so how many paths suit them. */
+/* One path at one time shows what the outputs are, and so how many times and paths suit them. */
 static enum exit_status take_samples(struct plot *plot)
 {
     uint64_t paths = plot->settings->paths;
+    plot->times[plot->time_count++] = plot_until(plot->settings);
     spl_status status = sample(plot, 1);
     if (status == SPL_NO_VALUE) /* so that the error says how common it is */
         status = sample(plot, paths && paths < PATHS_FOR_TRACES ? paths : PATHS_FOR_TRACES);
-    if (status != SPL_OK || !spl_samples_are_random(plot->samples))
+    if (status != SPL_OK)
         return relay(plot->context, status);
-    size_t outputs = spl_samples_output_count(plot->samples), most = MOST_VALUES / outputs;
-    size_t usual = PATHS_FOR_HISTOGRAMS;
+
+    size_t outputs = spl_samples_output_count(plot->samples), traces = 0;
     for (size_t i = 0; i < outputs; i++)
-        if (is_of_trace(plot->samples, i))
-            usual = PATHS_FOR_TRACES;
+        traces += is_of_trace(plot->samples, i);
+    size_t room = traces ? (MOST_OUTPUTS - outputs) / traces + 1 : 2;
+    plot->times[0] = 0;
+    choose_times(plot, room < 2 ? 2 : room < MOST_POINTS ? room : MOST_POINTS);
+    size_t values = outputs + traces * (plot->time_count - 1);
+    size_t most = MOST_VALUES / (values ? values : 1);
+    size_t usual = traces ? PATHS_FOR_TRACES : PATHS_FOR_HISTOGRAMS;
+    if (!spl_samples_are_random(plot->samples))
+        paths = 1;
     if (paths > most)
         return complain(EXIT_USAGE, "a picture keeps every value in memory, and needs few paths",
                         "this picture can take at most %s", label_of_paths(most).text);
@@ -198,7 +207,6 @@ static enum exit_status draw(struct plot *plot, const char *path)
     bool is_svg = has_suffix(path, ".svg");
     struct screen screen = screen_of(path ? NULL : stdout);
     plot->medium = is_svg ? svg_medium : screen_medium(screen);
-    choose_times(plot);
     enum exit_status status = take_samples(plot);
     if (status == EXIT_DONE)
         status = make_figure(plot);

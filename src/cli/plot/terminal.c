@@ -121,7 +121,8 @@ static void draw_band(struct canvas *canvas, const struct layer *layer)
         while (i + 2 < layer->count && axis_place(&chart->x, layer->x[i + 1]) < x)
             i++;
         double left = axis_place(&chart->x, layer->x[i]);
-        double share = (x - left) / (axis_place(&chart->x, layer->x[i + 1]) - left);
+        double right = axis_place(&chart->x, layer->x[i + 1]);
+        double share = right > left ? (x - left) / (right - left) : 0;
         double low = place_between(&chart->y, layer->y + i, share);
         double high = place_between(&chart->y, layer->top + i, share);
         for (int row = index_at(low, canvas->rows);
