@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "../output.h"
@@ -93,6 +94,20 @@ static bool is_whole_cell(const struct sheet *sheet, size_t column, struct probl
     return false;
 }
 
+static bool is_total(const struct sheet *sheet, struct problem *problem)
+{
+    static const char *const labels[] = {"total", "totals", "total:", "grand total", "sum"};
+    for (size_t i = 0; i < sizeof labels / sizeof *labels; i++) {
+        if (strcasecmp(records_cell(sheet->records, 0), labels[i]) == 0) {
+            snprintf(problem->text, sizeof problem->text,
+                     "line %zu looks like a total of the rows above it", sheet->records->line);
+            problem->hint = "remove that row, or give it another label";
+            return true;
+        }
+    }
+    return false;
+}
+
 static enum exit_status read_numbers(struct sheet *sheet, bool is_by_name, double *numbers,
                                      size_t count)
 {
@@ -112,7 +127,7 @@ static enum exit_status read_numbers(struct sheet *sheet, bool is_by_name, doubl
             is_good = is_whole_cell(sheet, i, &problem) && sheet_read(sheet, i, &reading, &problem);
             numbers[done++] = is_good ? reading.value : 0;
         }
-        if (!is_good)
+        if (!is_good || (done == count && sheet->rows > 1 && is_total(sheet, &problem)))
             return complain(EXIT_PROGRAM, problem.hint, "%s, %s", sheet->path, problem.text);
     }
     if (done < count && !sheet->records->fault)

@@ -1,6 +1,7 @@
 /* Rows are read, priced and written a chunk at a time, so memory does not grow with the book. */
 #include "book.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -158,6 +159,22 @@ static enum exit_status write_chunk(struct book *book, const spl_batch *batch)
     return status;
 }
 
+/* A write that Ctrl-C breaks off would leave half a row, so the signal waits for it. */
+static enum exit_status write_whole_rows(struct book *book, const spl_batch *batch)
+{
+    sigset_t interruption, before;
+    sigemptyset(&interruption);
+    sigaddset(&interruption, SIGINT);
+    interrupt_defer();
+    if (!book->request.output_path && is_terminal(stdout))
+        bar_clear(&book->bar);
+    sigprocmask(SIG_BLOCK, &interruption, &before);
+    enum exit_status status = write_chunk(book, batch);
+    fflush(book->output.stream);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return status;
+}
+
 static void size_next_chunk(struct book *book, const spl_batch *batch)
 {
     size_t most = 0;
@@ -177,9 +194,7 @@ static enum exit_status price_chunk(struct book *book)
     if (outcome == SPL_OK)
         outcome = spl_job_run_batch(book->request.job, &batch);
     enum exit_status status = relay_news(book, outcome);
-    if (!book->request.output_path && is_terminal(stdout))
-        bar_clear(&book->bar);
-    enum exit_status written = batch ? write_chunk(book, batch) : EXIT_DONE;
+    enum exit_status written = batch ? write_whole_rows(book, batch) : EXIT_DONE;
     size_next_chunk(book, batch);
     spl_batch_free(batch);
     if (status == EXIT_DONE && !on_progress(book, 0, 0))
@@ -196,7 +211,7 @@ static enum exit_status price_rows(struct book *book)
     read_chunk(book);
     while (status == EXIT_DONE) {
         status = price_chunk(book);
-        if (status == EXIT_DONE && (fflush(book->output.stream) != 0 || !read_chunk(book)))
+        if (status == EXIT_DONE && (ferror(book->output.stream) || !read_chunk(book)))
             break;
     }
     bar_clear(&book->bar);

@@ -33,7 +33,7 @@ static const char *read_field(const char *text, struct field *field)
     size_t length = 0;
     while (isalpha((unsigned char)text[length]))
         length++;
-    field->value = month_named(text, length);
+    field->value = text[length] ? month_named(text, length) : 0;
     return field->value ? text + length : NULL;
 }
 

@@ -15,7 +15,7 @@ enum { HEAD_ROWS = 100 };
 static const char separators[] = "\t;|,";
 
 struct profile {
-    size_t filled, values;
+    size_t line, filled, values;
     bool starts_with_text, has_placeholder, ends_like_number;
 };
 
@@ -38,7 +38,7 @@ bool is_value(const char *text)
 
 static struct profile profile_of(const struct records *records)
 {
-    struct profile profile = {0};
+    struct profile profile = {.line = records->line};
     for (size_t i = 0; i < records->width; i++) {
         const char *text = records_cell(records, i);
         if (!*text)
@@ -46,7 +46,9 @@ static struct profile profile_of(const struct records *records)
         bool is_text = !is_value(text);
         profile.starts_with_text |= is_text && !profile.filled;
         profile.has_placeholder = is_placeholder(text);
-        profile.ends_like_number = isdigit((unsigned char)text[strspn(text, "+-.")]);
+        const char *last_word = strrchr(text, ' ');
+        profile.ends_like_number = isdigit((unsigned char)text[strspn(text, "+-.")]) ||
+                                   (last_word && is_value(last_word + 1));
         profile.values += !is_text;
         profile.filled++;
     }
@@ -117,7 +119,8 @@ static struct layout find_header(struct records *records, char separator)
     }
     struct layout layout = {.separator = separator};
     for (size_t i = 0; i < count; i++) {
-        bool follows_header = i && layout.rows_above == i && rows[i - 1].filled >= width;
+        bool follows_header = i && layout.rows_above == i && rows[i - 1].filled >= width &&
+                              rows[i - 1].line + 1 == rows[i].line;
         if (rows[i].values
                 ? !rows[i].starts_with_text || rows[i].filled >= width
                 : rows[i].has_placeholder || (follows_header && rows[i].ends_like_number))

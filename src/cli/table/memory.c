@@ -25,7 +25,8 @@ void *with_room(void *items, size_t *capacity, size_t count, size_t size)
     return larger;
 }
 
-size_t space_length(const char *text, size_t length)
+/* The bytes of the space that `text` starts with, which may be a no-break or a thin one; or 0. */
+static size_t space_length(const char *text, size_t length)
 {
     static const char *const wide[] = {"\u00a0", "\u2009", "\u202f", "\u200b", "\ufeff"};
     if (length && (unsigned char)*text < 0x80)
@@ -46,6 +47,8 @@ static size_t last_space_length(const char *text, size_t length)
 
 static const char *trim(const char *text, size_t *length)
 {
+    if (*length && (signed char)*text > ' ' && (signed char)text[*length - 1] > ' ')
+        return text;
     for (size_t size; (size = space_length(text, *length)); *length -= size)
         text += size;
     for (size_t size; (size = last_space_length(text, *length));)
@@ -62,9 +65,12 @@ char *trimmed_copy(const char *text, size_t length)
 void strings_add(struct strings *strings, const char *text, size_t length)
 {
     text = trim(text, &length);
-    strings->starts = with_room(strings->starts, &strings->start_capacity, strings->count + 1,
-                                sizeof *strings->starts);
-    strings->bytes = with_room(strings->bytes, &strings->capacity, strings->size + length + 1, 1);
+    if (strings->count == strings->start_capacity || strings->size + length >= strings->capacity) {
+        strings->starts = with_room(strings->starts, &strings->start_capacity, strings->count + 1,
+                                    sizeof *strings->starts);
+        strings->bytes =
+            with_room(strings->bytes, &strings->capacity, strings->size + length + 1, 1);
+    }
     strings->starts[strings->count++] = strings->size;
     memcpy(strings->bytes + strings->size, text, length);
     strings->size += length;

@@ -31,7 +31,4 @@ static inline const char *strings_at(const struct strings *strings, size_t index
     return index < strings->count ? strings->bytes + strings->starts[index] : "";
 }
 
-/* The bytes of the space that `text` starts with, which may be a no-break or a thin one; or 0. */
-size_t space_length(const char *text, size_t length);
-
 #endif

@@ -25,8 +25,6 @@ static bool is_digit(char c)
 /* Takes one of the words, of a list that ends with NULL. */
 static bool take(struct decimal *number, const char *const *words)
 {
-    if (!*number->at || is_digit(*number->at))
-        return false;
     for (; *words; words++) {
         if (**words == *number->at && strncmp(number->at, *words, strlen(*words)) == 0) {
             number->at += strlen(*words);
@@ -83,12 +81,12 @@ static bool take_exponent(struct decimal *number)
     if (!take_char(number, 'e') && !take_char(number, 'E'))
         return true;
     bool is_negative = !take_char(number, '+') && take(number, minus_signs);
-    const char *start = number->at;
+    const char *first = number->at;
     int size = 0;
     for (; is_digit(*number->at); number->at++)
         size = size < LARGEST_EXPONENT ? 10 * size + (*number->at - '0') : size;
     number->exponent += is_negative ? -size : size;
-    return number->at > start;
+    return number->at > first;
 }
 
 /* Few digits and a small power of ten are both exact, so one operation rounds them correctly
@@ -133,11 +131,31 @@ static bool take_magnitude(struct decimal *number, char mark, bool has_currency)
     return true;
 }
 
+/* Most cells are just digits and a mark. */
+static bool take_plain(struct decimal *number, char mark)
+{
+    take_digits(number);
+    if (take_char(number, mark))
+        number->exponent = -take_digits(number);
+    return number->count && !*number->at;
+}
+
+static void start(struct decimal *number, const char *text)
+{
+    number->at = text;
+    number->count = number->exponent = 0;
+}
+
 bool number_read(const char *text, char mark, double *value)
 {
     struct decimal number;
-    number.at = text;
-    number.count = number.exponent = 0;
+    start(&number, text);
+    if (take_plain(&number, mark)) {
+        if (value)
+            *value = value_of(&number);
+        return true;
+    }
+    start(&number, text);
     bool has_currency = take_currency(&number), is_bracketed = take_char(&number, '(');
     bool is_negative = is_bracketed || (!take_char(&number, '+') && take(&number, minus_signs));
     has_currency = has_currency || take_currency(&number);
@@ -154,6 +172,13 @@ bool number_read(const char *text, char mark, double *value)
 
 enum number_marks number_marks(const char *text)
 {
+    if (*text >= 'A' && *text <= 'z' && *text != 'i' && *text != 'I')
+        return NOT_A_NUMBER;
+    /* A point that three digits do not follow groups no thousands. */
+    struct decimal number;
+    start(&number, text);
+    if (take_plain(&number, '.') && number.exponent < 0 && number.exponent != -3)
+        return NUMBER_WITH_POINT;
     bool with_point = number_read(text, '.', NULL);
     if (!strpbrk(text, ".,"))
         return with_point ? NUMBER_UNMARKED : NOT_A_NUMBER;

@@ -50,6 +50,8 @@ static void survey_cell(struct sheet_column *column, const char *text)
     struct date date;
     if (marks != NOT_A_NUMBER) {
         column->numbers++;
+        column->serials += marks == NUMBER_UNMARKED && (*text == '4' || *text == '5') &&
+                           strlen(text) == strlen("46477");
         column->marks.point |= marks == NUMBER_WITH_POINT;
         column->marks.comma |= marks == NUMBER_WITH_COMMA;
     } else if (date_read(text, &date)) {
@@ -116,6 +118,31 @@ struct problem sheet_column_list(const struct sheet *sheet)
     return list;
 }
 
+static bool is_named_like_date(const char *name)
+{
+    static const char *const words[] = {"date", "day", "expir", "matur"};
+    for (const char *at = name; *at; at++)
+        for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+            if (strncasecmp(at, words[i], strlen(words[i])) == 0)
+                return true;
+    return false;
+}
+
+/* A spreadsheet saves a date that has lost its format as its own count of days, from 1900. */
+static void note_odd_dates(const struct sheet *sheet, size_t index)
+{
+    const struct sheet_column *column = &sheet->columns[index];
+    if (column->dates && column->numbers)
+        print_note("%s, column %zu, holds both dates and numbers", sheet->path, index + 1);
+    else if (column->serials && column->serials == column->numbers &&
+             is_named_like_date(strings_at(&sheet->header, index)))
+        print_note("%s, column %zu, may hold a spreadsheet's serial numbers for dates", sheet->path,
+                   index + 1);
+    else
+        return;
+    print_hint("a date counts as its days since 1970-01-01; write each as in 2027-03-31");
+}
+
 void sheet_begin(struct sheet *sheet)
 {
     for (size_t i = 0; i < sheet->width; i++) {
@@ -127,10 +154,7 @@ void sheet_begin(struct sheet *sheet)
         if (!column->is_read)
             continue;
         column->mapping = mapping_for(sheet->options, strings_at(&sheet->header, i));
-        if (column->dates && column->numbers)
-            print_note("%s, column %zu, holds both dates and numbers; a date counts as its days "
-                       "since 1970-01-01",
-                       sheet->path, i + 1);
+        note_odd_dates(sheet, i);
     }
     skip_head(sheet);
 }
@@ -179,17 +203,24 @@ static char only_mark(struct marks_seen seen)
 }
 
 /* The decimal mark for a number such as 1,234, in which `written` is the only mark; or 0. A mistake
- * costs a factor of 1000, so it groups thousands only if no column that is read says otherwise. */
+ * costs a factor of 1000, so the mark groups thousands only if no column that is read says
+ * otherwise, and only the number's own column can overrule the mark that goes with the separator.
+ */
 static char settle_mark(const struct sheet *sheet, const struct sheet_column *column, char written)
 {
-    if (only_mark(column->marks) == written)
+    char separator = sheet->layout.separator, own = only_mark(column->marks);
+    bool is_plain = separator == ',' || separator == NO_SEPARATOR;
+    char usual = is_plain ? '.' : separator == ';' ? ',' : '\0';
+    if (own == written)
         return written;
-    if (sheet->in_read_columns.point || sheet->in_read_columns.comma)
-        return only_mark(sheet->in_read_columns);
-    char separator = sheet->layout.separator, elsewhere = only_mark(sheet->in_other_columns);
-    if (separator != ',' && separator != NO_SEPARATOR)
-        return elsewhere == written || (separator == ';' && elsewhere == ',') ? elsewhere : '\0';
-    return written == '.' || elsewhere == '.' ? '.' : '\0';
+    if (sheet->in_read_columns.point || sheet->in_read_columns.comma) {
+        char shown_mark = only_mark(sheet->in_read_columns);
+        return own || shown_mark == written || written != usual ? shown_mark : '\0';
+    }
+    char elsewhere = only_mark(sheet->in_other_columns);
+    if (is_plain && written == '.')
+        return written;
+    return elsewhere == usual || (!is_plain && elsewhere == written) ? elsewhere : '\0';
 }
 
 static bool read_number(const struct sheet *sheet, size_t index, enum number_marks marks,

@@ -1,0 +1,104 @@
+"""Vectors and matrices from @FILE, and arguments that a shell or a habit has spoilt."""
+
+import unittest
+
+from splc import SplcTest
+
+PROGRAM = """
+vector :: [Real] -> [Real]
+vector x = x
+matrix :: [[Real]] -> [[Real]]
+matrix x = x
+number x = x + 1
+"""
+
+
+class Arguments(SplcTest):
+    def words(self, entry, table, column=""):
+        return [
+            "run",
+            self.write("p.spl", PROGRAM),
+            entry,
+            f"@{self.write('t.csv', table)}{column}",
+        ]
+
+    def test_vectors(self):
+        for table in [
+            "100\n0.5\n",
+            "100,0.5",
+            "100;0,5",
+            "100,\t0.5",
+            "1Y,2Y\n100,50%\n",
+            "spots,100,0.5\n",
+            "rate\n100\n\n0,5\n",
+            "Curve\n\nrate\n100\n0.5\n",
+            "Curve;\n;\ntenor;rate\n1Y;100\n2Y;0,5\n",
+            ",,\n,A,100\n,B,0.5\n",
+        ]:
+            with self.subTest(table):
+                done = self.succeed(*self.words("vector", table), "--format=csv")
+                self.assertEqual((done.stdout.splitlines()[1], done.stderr), ("100,0.5", ""))
+
+    def test_matrices(self):
+        names = [f"value[{i}][{j}]" for i in range(2) for j in range(3)]
+        for table in [
+            "1,2,3\n4,5,6.5\n",
+            ",a,b,c\nA,1,2,3\nB,4,5,6.5\n",
+            "a,b,c\nA,1,2,3\nB,4,5,6.5\n",
+            "As of;2027-03-31\n\nname;a;b;c\nA;1;2;3\nB;4;5;6,5\n",
+        ]:
+            outputs = self.report(*self.words("matrix", table))["outputs"]
+            found = {output["name"]: output["mean"] for output in outputs}
+            self.assertEqual(found, dict(zip(names, [1, 2, 3, 4, 5, 6.5], strict=True)))
+
+    def test_one_row_is_a_matrix_if_the_type_says_so(self):
+        outputs = self.report(*self.words("matrix", "1,2\n"))["outputs"]
+        self.assertEqual([output["name"] for output in outputs], ["value[0][0]", "value[0][1]"])
+
+    def test_columns(self):
+        table = "Spots\nside;Spot;spot;a:b\nBuy;1;2;3\nSell;4,5;5;6\n"
+        for column, wanted in [(":Spot", [1, 4.5]), (":spot", [2, 5]), (":A:B", [3, 6])]:
+            self.assertEqual(self.means(*self.words("vector", table, column)), wanted)
+        mapped = self.words("vector", table, ":side") + ["--map", "side=buy:1,sell:-1/2"]
+        self.assertEqual(self.means(*mapped), [1, -0.5])
+        self.refuse(1, "more than one column `SPOT`", *self.words("vector", table, ":SPOT"))
+        self.refuse(2, "no column `k`\n.*`side`, `Spot`", *self.words("vector", table, ":k"))
+
+    def test_nothing_is_dropped_or_guessed(self):
+        for entry, table, cause in [
+            ("vector", "x\n#N/A\n2\n", r"t.csv, line 2, column 1 \(x\): `#N/A` is text"),
+            ("vector", "x\n1O0\n2\n", "line 2, column 1"),
+            ("vector", "x\nabout 1\n2\n", "line 2, column 1"),
+            ("vector", "1\nabc\n2\n", "line 2, column 1: `abc`"),
+            ("vector", "0,05\n", "`05` is ambiguous"),
+            ("vector", "x\n100,95\n", "one number or several"),
+            ("vector", "x\n1,250\n2,500\n", "`1,250` is ambiguous"),
+            ("vector", "1,2\n3,4\n", "`x` is a vector, but t.csv has 2 rows of 2"),
+            ("vector", "A,1\nB,2\nTotal,3\n", "line 3 looks like a total"),
+            ("vector", "x\n", "holds no numbers"),
+            ("matrix", "1,2\n3\n", "line 2, column 2: the cell is empty"),
+            ("matrix", "x,2\n3,4\n", "line 1, column 1: `x` is text"),
+            ("matrix", "a,b\n1,5,2\n3,5,4\n", "line 2 has 3 cells"),
+        ]:
+            with self.subTest(table):
+                self.refuse(1, cause, *self.words(entry, table))
+        self.assertIn("`abc` is taken", self.succeed(*self.words("vector", "x\nabc\n2\n")).stderr)
+
+    def test_files(self):
+        words = self.words("vector", "1\n2\n")
+        self.refuse(2, "overwrite the input", *words, "-o", "t.csv")
+        self.refuse(2, "cannot read no.csv", *words[:3], "@no.csv:x")
+        self.refuse(2, "cannot read .: Is a directory", *words[:3], "@.")
+        self.refuse(2, "`--map` is for `y`", *words, "--map", "y=a:1")
+
+    def test_slips(self):
+        run = ["run", self.write("p.spl", PROGRAM)]
+        for words in [["x", "=", "1"], ["x=", "1"], ["x", "=1"]]:
+            self.refuse(2, "no spaces around.*\nhint: write `x=1`", *run, *words)
+        self.refuse(2, "split the expression.*\nhint: put it in quotes", "eval", "1", "+", "2")
+        self.refuse(2, "`x=0,05`.*\nhint: write a decimal point", *run, "number", "x=0,05")
+        self.refuse(2, "1_000", *run, "number", "1,000")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,186 @@
+"""A table gives the numbers that were meant, however it was saved, or a precise error."""
+
+import datetime
+import math
+import random
+import struct
+import subprocess
+import unittest
+
+from books import BookTest, rows_of
+from splc import SPLC
+
+PAIR = "main x y = {a = x, b = y}"
+CLEAN = "name,x,y\nZoë,1250.5,0.05\nÅsa,-3,1.125\n"
+EUROPEAN = "Bücher, 2027;;\r\n;;\r\nName;X;Y\r\nZoë;1.250,5;5 %\r\n;;\r\nÅsa;-3;1,125\r\n"
+
+
+def day(year, month, number):
+    return (datetime.date(year, month, number) - datetime.date(1970, 1, 1)).days
+
+
+class Reading(BookTest):
+    def column(self, cells, *words, separator=";"):
+        """For each cell, its number or its error."""
+        table = "".join(f'{i}{separator}"{cell}"\n' for i, cell in enumerate(cells))
+        done = self.run_book("main x = x", f"id{separator}x\n" + table, *words)
+        found = [row["error"] or float(row["value"]) for row in rows_of(done.stdout)]
+        self.assertEqual(len(found), len(cells), done.stderr)
+        self.assertEqual(done.returncode, any(isinstance(each, str) for each in found))
+        return found
+
+    def test_ways_of_saving(self):
+        for table in [
+            CLEAN,
+            CLEAN.strip(),
+            CLEAN.replace("\n", "\r"),
+            CLEAN.replace(",", "\t"),
+            CLEAN.replace(",", " |\u00a0"),
+            CLEAN.replace("\n", ",\n"),
+            "sep=,\nx,7\n\n" + CLEAN,
+            '"name", "x" ,"y"\n"Zoë","1,250.5","5%"\n   \n"Åsa","(3)","1125e-3"\n',
+            *(EUROPEAN.encode(code) for code in ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"]),
+        ]:
+            with self.subTest(table):
+                rows = self.priced(PAIR, table)
+                found = [(next(iter(row.values())), row["a"], row["b"]) for row in rows]
+                self.assertEqual(found, [("Zoë", "1250.5", "0.05"), ("Åsa", "-3", "1.125")])
+
+    def test_numbers(self):
+        cells = {
+            "1 234 567,5": 1234567.5,
+            "1'234.5": 1234.5,
+            "12,34,567.5": 1234567.5,
+            "−2,5E-03": -0.0025,
+            "+.5": 0.5,
+            "7%": 0.07,
+            "-$1,000.25": -1000.25,
+            "12,5 €": 12.5,
+            "0.125": 0.125,
+        }
+        self.assertEqual(self.column(list(cells)), list(cells.values()))
+
+    def test_what_is_no_number(self):
+        cells = [
+            "1,2,3",
+            "1 2",
+            "12,34.5",
+            "1,234,56",
+            "1e",
+            "--1",
+            "(1",
+            "5%%",
+            "0x10",
+            "NaN",
+            ".",
+        ]
+        for line, (cell, error) in enumerate(zip(cells, self.column(cells), strict=True), 2):
+            self.assertEqual(error, f"line {line}, column 2 (x): `{cell}` is text, not a number")
+        self.assertRegex(self.column(["1e999"])[0], "too large")
+        self.assertEqual(self.column([""]), ["line 2, column 2 (x): the cell is empty"])
+
+    def test_doubles_pass_through_with_their_shortest_digits(self):
+        draw = random.Random(1)
+        numbers = [draw.uniform(-1, 1) * 10 ** draw.randint(-18, 18) for _ in range(20000)]
+        numbers += [round(draw.uniform(0, 1000), draw.randint(0, 12)) for _ in range(5000)]
+        numbers += struct.unpack("2000d", draw.randbytes(16000))
+        for power in [2.0**n for n in range(-60, 60)] + [float(f"1e{n}") for n in range(-20, 24)]:
+            numbers += [math.nextafter(power, 0), power, math.nextafter(power, math.inf)]
+        numbers = [number for number in numbers if math.isfinite(number)]
+        rows = self.priced("main x = x", "x\n" + "\n".join(map(repr, numbers)))
+        self.assertEqual([float(row["value"]) for row in rows], numbers)
+        for row, number in zip(rows, numbers, strict=True):
+            if 1e-14 <= abs(number) < 1e15:
+                self.assertEqual(len(row["value"]), len(repr(number).removesuffix(".0")), number)
+
+    def test_the_column_settles_a_doubtful_mark(self):
+        self.assertEqual(self.column(["1,234", "0,5"]), [1.234, 0.5])
+        self.assertEqual(self.column(["1,234", "0.5"]), [1234, 0.5])
+        self.assertEqual(self.column(["1.234", "1.000.000"]), [1234, 1e6])
+        self.assertEqual(self.column(["1.234"], separator=","), [1.234])
+        self.assertEqual(self.column(["1,234"], "--decimal=point"), [1234])
+        self.assertEqual(self.column(["1,234"], "--decimal=comma"), [1.234])
+        self.assertRegex(self.column(["0.5"], "--decimal=comma")[0], "--decimal")
+        for cells, separator in [
+            (["1,234", "7"], ";"),
+            (["1.234", "7"], ";"),
+            (["1,234", "7"], ","),
+            (["1.234", "0.5", "0,5"], ","),
+        ]:
+            error = self.column(cells, separator=separator)[0]
+            self.assertRegex(error, rf"line 2, column 2 \(x\): `{cells[0]}` is ambiguous")
+
+    def test_other_columns_settle_it_only_if_they_agree_with_the_separator(self):
+        self.assertEqual(self.priced(PAIR, "x;y\n1.250;0,5\n")[0]["a"], "1250")
+        self.assertEqual(self.priced(PAIR, 'x,y\n"1,250",0.5\n')[0]["a"], "1250")
+        self.assertEqual(self.priced(PAIR, 'x,y,legs\n1.250,2,"1,2"\n')[0]["a"], "1.25")
+        for table in ["x;y\n1,250;0.5\n", 'x,y\n1.250,"0,5"\n']:
+            self.assertIn("ambiguous", self.priced(PAIR, table, status=1)[0]["error"])
+
+    def test_dates(self):
+        cells = ["2027-03-04", "2027/3/4", "4 Mar 2027", "04-MAR-2027", "March 4, 2027"]
+        cells += ["2027-03-04 00:00:00"]
+        self.assertEqual(self.column(cells), [day(2027, 3, 4)] * len(cells))
+        self.assertEqual(self.column(["03/04/2027", "31/12/2027"])[0], day(2027, 4, 3))
+        self.assertEqual(self.column(["03/04/2027", "12/31/2027"])[0], day(2027, 3, 4))
+        self.assertEqual(self.column(["03.04.2027"], "--dates=dmy"), [day(2027, 4, 3)])
+        self.assertEqual(self.column(["03.04.2027"], "--dates=mdy"), [day(2027, 3, 4)])
+        days = [datetime.date(1899, 12, 1) + datetime.timedelta(n) for n in range(0, 80000, 13)]
+        self.assertEqual(self.column(days), [day(d.year, d.month, d.day) for d in days])
+
+    def test_doubtful_dates(self):
+        for cells, cause in [
+            (["03/04/2027", "05/05/2027"], "day or the month"),
+            (["03/04/2027", "31/12/2027", "12/31/2027"], "day or the month"),
+            (["31/12/27"], "two digits"),
+            (["2100-02-29"], "does not exist"),
+            (["2027-12-32"], "does not exist"),
+            (["2027-03-04 16:30"], "time of day"),
+        ]:
+            self.assertRegex(self.column(cells)[0], f"line 2, column 2 .*{cause}")
+
+    def test_serial_numbers_for_dates_get_a_note(self):
+        for table in ["expiry\n46477\n", "expiry\n2027-03-31\n7\n"]:
+            self.assertIn("since 1970", self.run_book("main expiry = expiry", table).stderr)
+
+    def test_the_last_row_of_a_long_pipe_settles_the_first(self):
+        table = "x;y\n" + "1,234;03/04/2027\n" * 20000 + "0.5;12/31/2027\n"
+        command = [SPLC, "run", self.write("p.spl", PAIR), "--batch", "-"]
+        done = subprocess.run(
+            command, cwd=self.folder, input=table.encode("utf-16"), capture_output=True, check=True
+        )
+        first = rows_of(done.stdout.decode())[0]
+        self.assertEqual((first["a"], first["b"]), ("1234", str(day(2027, 3, 4))))
+
+    def test_a_late_accent_settles_the_encoding(self):
+        table = "name,x\n" + "plain,1\n" * 10000 + "Zoë €,2\n"
+        for code in ["utf-8", "cp1252"]:
+            self.assertEqual(self.priced("main x = x", table.encode(code))[-1]["name"], "Zoë €")
+
+    def test_lines_are_counted_through_quotes_and_blanks(self):
+        table = 'Title\r\n\r\nnote,x\r\n"two\r\nlines",1\r\n,\r\n\r\n5" pipe,?\r\n'
+        rows = self.priced("main x = x", table, status=1)
+        self.assertEqual([row["note"] for row in rows], ["two\nlines", '5" pipe'])
+        self.assertRegex(rows[1]["error"], "^line 8, column 2")
+
+    def test_a_comma_in_a_number_cannot_shift_a_row(self):
+        for table in ["x,y\n1,000,5\n1,2\n", "x,y,note\n1,000,5,\n1,2,\n", "x,y,\n1,000,5\n1,2\n"]:
+            rows = self.priced(PAIR, table, status=1)
+            self.assertRegex(rows[0]["error"], "line 2 has . cells")
+            self.assertEqual(rows[1]["b"], "2")
+
+    def test_broken_files(self):
+        for table, cause in [
+            ('x,y\n1,2\n"3,4\n5,6\n', "line 3: a quote is never closed"),
+            ('x,y\n"1" a,2\n"3",4\n', "line 2: a cell goes on after"),
+            ("x,y\n1," + "2" * (5 << 20), "line 2: this row is longer than 4 MiB"),
+            (b"PK\3\4\24\0\0\0\10\0", "is not text"),
+            ("x,y\n1,2\n".encode("utf-16")[:-1], "is not text in UTF-16"),
+            ("\n\n", "is empty"),
+        ]:
+            files = [self.write("p.spl", PAIR), "--batch", self.write("book.csv", table)]
+            self.refuse(1, cause, "run", *files)
+
+
+if __name__ == "__main__":
+    unittest.main()
