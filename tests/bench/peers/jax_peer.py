@@ -111,7 +111,7 @@ def libor(key, paths, steps, vol, curve):
     return 100 * jnp.maximum(0, swaps).sum((0, 1)) / jnp.prod(1 + accrued[:steps], axis=0)
 
 
-CHUNKS = {european: 1 << 17, asian: 4096, heston: 2048, basket: 512, note: 1024, libor: 2048}
+CHUNKS = {european: 1 << 17, asian: 4096, heston: 2048, basket: 512, note: 4096, libor: 4096}
 
 
 @partial(jax.jit, static_argnums=(0, 1))
