@@ -11,7 +11,7 @@ from pathlib import Path
 from measure import SETTINGS, BenchmarkError, SkippedError, attempt, output_of
 
 PEERS = Path(__file__).resolve().parent / "peers"
-MODULES = {"JAX": "jax", "Numba": "numba", "QuantLib": "QuantLib"}
+MODULES = {"JAX": "jax", "Numba": "numba", "QuantLib": "QuantLib", "pandas": "pandas"}
 SYSTEM_PYTHON = "/usr/bin/python3"  # Debian's packages install for this one
 
 

@@ -3,12 +3,10 @@
 import csv
 import math
 import random
-import subprocess
-import sys
 import time
-from pathlib import Path
 
-from measure import ROOT, BenchmarkError, Workload, output_of
+import libraries
+from measure import BenchmarkError, SkippedError, Workload, attempt, output_of, scaled
 
 ROWS = 1_000_000
 SHARE_OF_SPOT = 1e-12
@@ -28,7 +26,7 @@ def write_book(path):
     references = []
     with path.open("w") as book:
         print("trade,type,s,k,r,v,t", file=book)
-        for trade in range(ROWS):
+        for trade in range(scaled(ROWS)):
             kind, side = draw.choice([("Call", 1), ("Put", -1)])
             s = round(draw.uniform(10, 500), 2)
             k = round(s * draw.uniform(0.6, 1.5), 2)
@@ -52,15 +50,6 @@ def check(name, path, references):
             raise BenchmarkError(f"{name}: T{trade} is worth {price}, not {value}")
 
 
-def python_with_pandas():
-    """The first Python on the path may not be the one that has the system's packages."""
-    for python in [sys.executable, "/usr/bin/python3"]:
-        probe = [python, "-c", "import pandas, scipy"]
-        if Path(python).exists() and subprocess.run(probe, capture_output=True).returncode == 0:
-            return python
-    raise BenchmarkError("the peer for the book needs pandas and SciPy")
-
-
 def workload(build):
     folder = build / "tests" / "bench"
     folder.mkdir(parents=True, exist_ok=True)
@@ -68,22 +57,27 @@ def workload(build):
     program.write_text(f"main type s k r v t = {PRICE}\n")
     references = write_book(book)
 
-    def contender(name, *command):
-        def run():
-            priced.unlink(missing_ok=True)
-            start = time.perf_counter()
-            output_of(*command, priced)
-            seconds = time.perf_counter() - start
-            check(name, priced, references)
-            return 1000 * seconds
+    def time_run(name, *command):
+        priced.unlink(missing_ok=True)
+        start = time.perf_counter()
+        output_of(*command, priced)
+        seconds = time.perf_counter() - start
+        check(name, priced, references)
+        return 1000 * seconds
 
-        return name, run
+    def time_spl():
+        words = ["run", program, "--batch", book, "--map", "type=Call:1,Put:-1", "-o"]
+        return time_run("SPL", build / "splc", *words)
 
-    own = [build / "splc", "run", program, "--batch", book, "--map", "type=Call:1,Put:-1", "-o"]
-    peer = [python_with_pandas(), ROOT / "tests/bench/peers/book_pandas.py", book]
+    def time_pandas():
+        found = libraries.find("pandas")
+        if not found or attempt(found[0], "-c", "import scipy").returncode:
+            raise SkippedError("not installed")
+        return time_run("pandas", found[0], libraries.PEERS / "book_pandas.py", book)
+
     return Workload(
-        title=f"{ROWS:,} Black-Scholes calls and puts, from CSV to CSV",
+        title=f"{len(references):,} Black-Scholes calls and puts, from CSV to CSV",
         unit="milliseconds from start to exit",
         is_rate=False,
-        contenders=dict([contender("SPL", *own), contender("pandas and SciPy", *peer)]),
+        contenders={"SPL": time_spl, "pandas and SciPy": time_pandas},
     )
