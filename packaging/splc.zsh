@@ -20,7 +20,7 @@ _arguments \
     '--lanes=[paths for each work-item]:lanes:(1 2 4 8 16)' \
     '--format=[how to print results]:format:(text json csv)' \
     '--batch=[a result for each row of a table]:table:_files' \
-    '*--map=[read a column of text as numbers]:mapping:' \
+    \*'--map=[read a column of text as numbers]:mapping:' \
     '--decimal=[the decimal mark of tables]:mark:(point comma)' \
     '--dates=[the order of dates in tables]:order:(dmy mdy)' \
     '--ir[with emit, print the fused IR]' \
