@@ -1,6 +1,7 @@
 """A Monte Carlo model, and how each contender is asked to price it."""
 
 import json
+import math
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,8 @@ from measure import (
 )
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
+# With a multiple of this many paths, JAX wastes no part of a chunk.
+WHOLE_CHUNKS = 8192
 
 
 @dataclass
@@ -32,7 +35,7 @@ class Model:
     reference: Reference
     paths: int  # for SPL and tuned C, which then takes about a second on two cores
     # The Python libraries that apply, each with the share of the paths that it is given.
-    libraries: dict[str, float] = field(default_factory=lambda: {"JAX": 0.2, "Numba": 0.2})
+    libraries: dict[str, float] = field(default_factory=lambda: {"JAX": 0.1, "Numba": 0.2})
 
     def rate(self, name, report, paths):
         """In million path-steps a second, if the result is right."""
@@ -77,7 +80,8 @@ class Model:
             "tuned C": partial(self.time_c, self.tuned_c(build), paths),
         }
         for library, share in self.libraries.items():
-            contenders[library] = partial(self.time_library, library, scaled(self.paths * share))
+            chunks = math.ceil(scaled(self.paths * share) / WHOLE_CHUNKS)
+            contenders[library] = partial(self.time_library, library, chunks * WHOLE_CHUNKS)
         return Workload(self.title, "million path-steps a second", True, contenders)
 
 

@@ -17,7 +17,7 @@ MODEL = Model(
     dt="1/365",
     reference=Reference(0.08246134, 0.148567, 365, kurtosis=15.2),
     paths=1_000_000,
-    libraries={"JAX": 0.2, "Numba": 0.2, "QuantLib": 0.05},
+    libraries={"JAX": 0.1, "Numba": 0.2, "QuantLib": 0.05},
 )
 TEN_TIMES_THE_STEPS = replace(
     MODEL, steps=3650, dt="1/3650", reference=Reference(0.082508, 0.148647, 3650, kurtosis=15.2)

@@ -14,7 +14,7 @@ MODEL = Model(
     dt="1",
     reference=call_reference(*ARGUMENTS, steps=1),
     paths=200_000_000,
-    libraries={"JAX": 0.2, "Numba": 0.2, "QuantLib": 0.01},
+    libraries={"JAX": 0.1, "Numba": 0.2, "QuantLib": 0.01},
 )
 
 workload = MODEL.workload

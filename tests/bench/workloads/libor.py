@@ -14,7 +14,6 @@ MODEL = Model(
     # From 30 scrambled Sobol sets of 16,384 paths; references.py agrees, and gives the kurtosis.
     reference=Reference(47.6364, 68.2, steps=0, kurtosis=4, error=0.0003),
     paths=300_000,
-    libraries={"JAX": 0.2, "Numba": 0.3},
 )
 
 workload = MODEL.workload
