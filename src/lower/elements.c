@@ -94,6 +94,7 @@ static struct value *choose_element(struct lowering *lowering, const struct valu
     for (size_t i = 1; i < vector->count; i++) {
         struct ir_node *is_reached =
             ir_binary(graph, IR_GREATER, index, ir_constant(graph, IR_REAL, (double)i - 0.5));
+        note_seam(lowering, is_reached);
         chosen = choose(lowering, scalar(lowering, is_reached), vector->parts[i], chosen);
     }
     return chosen;

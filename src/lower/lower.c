@@ -14,7 +14,9 @@ static struct value *parameter(struct lowering *lowering, size_t index, const ch
     return shape.depth ? view_of_table(lowering, node, shape) : scalar(lowering, node);
 }
 
-struct lowered lower_entry(struct work *work, struct lower_request request)
+/* The result has no graph if more sites have to be unrolled. */
+static struct lowered try_lowering(struct work *work, struct lower_request request,
+                                   struct map *unrolled_sites)
 {
     const struct entry *entry = request.entry;
     struct ir_graph *graph = ir_graph_new(work);
@@ -25,6 +27,7 @@ struct lowered lower_entry(struct work *work, struct lower_request request)
         .graph = graph,
         .lowered = {.graph = graph},
         .definitions = NEW_ARRAY(work, struct value *, entry->program->ordered.count),
+        .unrolled_sites = unrolled_sites,
         .stream = ir_add(graph, (struct ir_node){.op = IR_PATH}),
     };
 
@@ -40,6 +43,14 @@ struct lowered lower_entry(struct work *work, struct lower_request request)
     struct shape times = {ELEMENT_REAL, 1, {request.options.sample_times}};
     give_outputs(&lowering, value,
                  times.lengths[0] ? parameter(&lowering, count, "times", times) : NULL);
-    settle_times(&lowering);
-    return lowering.lowered;
+    return settle_times(&lowering) ? lowering.lowered : (struct lowered){0};
+}
+
+struct lowered lower_entry(struct work *work, struct lower_request request)
+{
+    struct map unrolled_sites = {0};
+    struct lowered lowered = {0};
+    while (!lowered.graph)
+        lowered = try_lowering(work, request, &unrolled_sites);
+    return lowered;
 }

@@ -22,6 +22,7 @@ struct trace_read {
 struct attempt {
     struct ir_loop *loop;
     struct attempt *outer;
+    const struct span *site;
     bool draws;
     time_list times; /* those that depend on its step */
     jmp_buf unroll;
@@ -38,7 +39,11 @@ struct lowering {
     struct map applications; /* applying draws nothing, so each result is reused */
     struct map noted;
     time_list times;
+    time_list step_times; /* those that depend on a trace's step, if only in some elements */
     LIST(struct trace_read) reads;
+    LIST(struct attempt *) attempts;
+    struct map seams;
+    struct map *unrolled_sites; /* kept from one lowering of the entry to the next */
 
     struct ir_loop *loop; /* the innermost one whose step is being lowered */
     struct attempt *attempt;
@@ -184,8 +189,17 @@ bool is_never_fixed(const struct ir_node *node);
 void note_time(struct lowering *lowering, struct noted_time time);
 /* Closes the attempt's loop, and notes the times of all its steps. */
 void close_noting_times(struct lowering *lowering, const struct attempt *attempt);
-/* Once all loops are closed, it can be told which times are fixed. */
-void settle_times(struct lowering *lowering);
+/* Once all loops are closed, it can be told which times are fixed. Returns false if the
+ * entry has to be lowered again for that. */
+bool settle_times(struct lowering *lowering);
+
+/* mixtures.c */
+
+bool must_unroll_here(struct lowering *lowering);
+/* The condition picks an element by its place, so only the one that it picks counts. */
+void note_seam(struct lowering *lowering, struct ir_node *condition);
+/* Returns whether it added any to `unrolled_sites`. */
+bool find_sites_to_unroll(struct lowering *lowering, const bool *is_unfixed);
 
 /* traces.c */
 

@@ -6,6 +6,7 @@ compiler_sources += files(
   'lift.c',
   'loops.c',
   'lower.c',
+  'mixtures.c',
   'outputs.c',
   'storage.c',
   'times.c',

@@ -5,7 +5,9 @@
 
 bool is_never_fixed(const struct ir_node *node)
 {
-    return node->op == IR_PATH || (node->loop && node->loop->kind != IR_LOOP_SEQUENCE);
+    /* A scan's first step is outside its loop, and takes its `t` from the grid. */
+    return node->op == IR_PATH || node->op == IR_GRID ||
+           (node->loop && node->loop->kind != IR_LOOP_SEQUENCE);
 }
 
 void note_time(struct lowering *lowering, struct noted_time time)
@@ -14,10 +16,10 @@ void note_time(struct lowering *lowering, struct noted_time time)
     struct attempt *attempt = attempt_of(lowering, loop);
     const size_t key[] = {time.node->id, time.is_of_scan};
     void **place = map_place(lowering->work, &lowering->noted, key, sizeof key);
-    if (*place || (loop && !attempt))
+    if (*place)
         return;
     *place = time.node;
-    time_list *list = attempt ? &attempt->times : &lowering->times;
+    time_list *list = attempt ? &attempt->times : loop ? &lowering->step_times : &lowering->times;
     PUSH(lowering->work, *list, time);
 }
 
@@ -42,13 +44,15 @@ void close_noting_times(struct lowering *lowering, const struct attempt *attempt
     }
 }
 
-void settle_times(struct lowering *lowering)
+bool settle_times(struct lowering *lowering)
 {
     const struct ir_graph *graph = lowering->graph;
     bool *is_unfixed = NEW_ARRAY(lowering->work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++)
         is_unfixed[id] = is_never_fixed(graph->nodes.items[id]);
     ir_spread(graph, is_unfixed);
+    if (find_sites_to_unroll(lowering, is_unfixed))
+        return false;
 
     for (size_t i = 0; i < lowering->reads.count; i++)
         if (is_unfixed[lowering->reads.items[i].time->id])
@@ -61,4 +65,5 @@ void settle_times(struct lowering *lowering)
         if (time.is_of_scan)
             PUSH(lowering->work, lowering->lowered.scan_times, time.node);
     }
+    return true;
 }

@@ -109,8 +109,10 @@ static struct value *attempt_loop(struct lowering *lowering, const struct traver
     attempt->loop = open_loop(lowering, IR_LOOP_SEQUENCE);
     attempt->loop->length = length;
     attempt->outer = lowering->attempt;
+    attempt->site = span;
     attempt->draws = traversal->draws;
     lowering->attempt = attempt;
+    PUSH(lowering->work, lowering->attempts, attempt);
     if (setjmp(attempt->unroll) == 0) {
         struct value *result = traverse_in_loop(lowering, traversal, attempt);
         lowering->attempt = attempt->outer;
@@ -151,7 +153,8 @@ static bool is_fixed(struct lowering *lowering, struct value *value)
 
 static bool suits_loop(struct lowering *lowering, const struct traversal *traversal, size_t length)
 {
-    if (length <= SHORT_VECTOR || (traversal->state && !is_data(traversal->state)))
+    if (length <= SHORT_VECTOR || (traversal->state && !is_data(traversal->state)) ||
+        must_unroll_here(lowering))
         return false;
     for (size_t i = 0; i < traversal->count; i++) {
         struct value *input = traversal->inputs[i];

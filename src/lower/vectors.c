@@ -59,10 +59,15 @@ static struct value *element_of_either(struct lowering *lowering, const struct t
     struct value *const *halves = traversal->data;
     struct ir_node *index = elements[0]->node,
                    *split = ir_constant(graph, IR_REAL, (double)halves[0]->length);
+    struct ir_node *is_in_front = ir_binary(graph, IR_LESS, index, split),
+                   *beyond = ir_binary(graph, IR_SUBTRACT, index, split);
+    if (is_in_front->is_known)
+        return is_in_front->known != 0 ? index_vector(lowering, halves[0], index)
+                                       : index_vector(lowering, halves[1], beyond);
+    note_seam(lowering, is_in_front);
     struct value *front = index_vector(lowering, halves[0], index);
-    struct value *back =
-        index_vector(lowering, halves[1], ir_binary(graph, IR_SUBTRACT, index, split));
-    return choose(lowering, scalar(lowering, ir_binary(graph, IR_LESS, index, split)), front, back);
+    return choose(lowering, scalar(lowering, is_in_front), front,
+                  index_vector(lowering, halves[1], beyond));
 }
 
 static struct value *append(struct lowering *lowering, struct value *const *halves)
