@@ -121,12 +121,13 @@ void yyfree(void *memory, yyscan_t scanner)
     (void)memory, (void)scanner;
 }
 
-token_list lex(struct work *work, const struct source *source)
+token_list lex(struct work *work, struct span lines)
 {
-    struct scanner scanner = {.work = work, .match = {.source = source}, .position = {1, 1}};
+    struct scanner scanner = {
+        .work = work, .match = {lines.source, lines.begin, lines.begin}, .position = {1, 1}};
     yyscan_t flex;
     yylex_init_extra(&scanner, &flex);
-    yy_scan_bytes(source->text, (int)source->length, flex);
+    yy_scan_bytes(lines.source->text + lines.begin, (int)(lines.end - lines.begin), flex);
     yylex(flex);
     scanner_add_end(&scanner);
     return scanner.tokens;

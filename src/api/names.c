@@ -2,6 +2,7 @@
 #include "api/handles.h"
 #include "syntax/comments.h"
 #include "types/describe.h"
+#include "types/infer.h"
 
 struct name {
     const char *name, *comment, *heading, *usage, *file;
@@ -16,40 +17,20 @@ struct spl_names {
     LIST(struct name) names;
 };
 
-static const char *usage_of(struct work *work, const struct definition *definition)
-{
-    struct text usage = {.work = work};
-    text_add(&usage, "%s", definition->name);
-    if (definition->body_item && definition->body_item->has_parameters)
-        for (size_t i = 0; i + 1 < definition->body->children.count; i++)
-            text_add(&usage, " %s", span_text(work, ast_child(definition->body, i)->span));
-    return text_string(&usage);
-}
-
-static const char *comment_of(struct work *work, const struct definition *definition)
-{
-    const struct ast *items[] = {definition->signature_item, definition->body_item};
-    const char *comment = "";
-    for (size_t i = 0; i < COUNT_OF(items) && !*comment; i++)
-        if (items[i])
-            comment = comment_text(work, comment_above(items[i]->span));
-    return comment;
-}
-
 static struct name name_of(struct work *work, const struct program *program,
                            const struct definition *definition)
 {
     bool is_expression = definition == program->expression;
     return (struct name){
         .name = is_expression ? "" : text_format(work, "%s", definition->name),
-        .comment = comment_of(work, definition),
+        .comment = definition_comment(work, definition),
         .heading = heading_above(work, definition->span),
-        .usage = is_expression ? "" : usage_of(work, definition),
+        .usage = is_expression ? "" : definition_usage(work, definition),
         .file = text_format(work, "%s", definition->span.source->name),
         .description = describe_definition(work, definition),
-        .origin = definition->module == program->main      ? SPL_ORIGIN_PROGRAM
-                  : definition->module == program->prelude ? SPL_ORIGIN_PRELUDE
-                                                           : SPL_ORIGIN_IMPORT,
+        .origin = definition->module == program->main ? SPL_ORIGIN_PROGRAM
+                  : definition->module->is_bundled    ? SPL_ORIGIN_PRELUDE
+                                                      : SPL_ORIGIN_IMPORT,
         .line = span_position(definition->span).line,
     };
 }
@@ -67,7 +48,10 @@ static void make_list(struct work *work, const struct program *program, definiti
 static void list_names(struct work *work, const spl_program *program, spl_names **out)
 {
     require_pointers(work, program && out);
-    make_list(work, program->program, program_visible(work, program->program), out);
+    const struct program *library = program_of_prelude(work);
+    infer_program(work, library);
+    make_list(work, program->program,
+              program_visible(work, program->program->main, library->prelude), out);
 }
 
 spl_status spl_program_list_names(spl_context *context, const spl_program *program,

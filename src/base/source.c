@@ -45,6 +45,11 @@ struct position span_position(struct span span)
     return position_after((struct position){1, 1}, span.source->text, span.begin);
 }
 
+struct span span_of_source(const struct source *source)
+{
+    return (struct span){source, 0, (uint32_t)source->length};
+}
+
 struct span span_join(struct span first, struct span last)
 {
     return (struct span){first.source, first.begin, last.end};

@@ -31,6 +31,7 @@ struct source *source_new(struct work *work, const char *name, const char *bytes
 struct position position_after(struct position position, const char *bytes, size_t length);
 
 struct position span_position(struct span span);
+struct span span_of_source(const struct source *source);
 struct span span_join(struct span first, struct span last);
 const char *span_text(struct work *work, struct span span);
 

@@ -36,7 +36,7 @@ void classify_source(struct work *work, const struct source *source, spl_text_ki
 {
     *kind = SPL_TEXT_BLANK;
     file_check_size(work, source);
-    *kind = kind_of(lex(work, source).items);
+    *kind = kind_of(lex(work, span_of_source(source)).items);
     if (*kind == SPL_TEXT_EXPRESSION) {
         require_result(work, parse_expression(work, source), ERROR_UNFINISHED);
         return;

@@ -74,7 +74,8 @@ static void move_import(struct copier *copier, const struct ast *item, const cha
 /* It would be read as going on from the piece before it. */
 static bool starts_indented(struct work *work, struct piece piece)
 {
-    return piece.items->children.count && lex(work, piece.source).items[0].column > 1;
+    return piece.items->children.count &&
+           lex(work, span_of_source(piece.source)).items[0].column > 1;
 }
 
 static const char *piece_text(struct work *work, const struct module *module, struct piece piece,

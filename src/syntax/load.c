@@ -3,10 +3,9 @@
 
 #include "base/bounds.h"
 #include "base/diagnostic.h"
-#include "library/embedded_prelude.h"
-#include "parser.h"
 #include "syntax/files.h"
 #include "syntax/parse.h"
+#include "syntax/prelude.h"
 #include "syntax/program.h"
 #include "syntax/resolve.h"
 
@@ -87,23 +86,13 @@ static void declare(struct loader *loader, struct module *module, const struct a
         PUSH(loader->work, module->definitions, *place);
     }
     struct definition *definition = *place;
-    struct ast **part = item->kind == AST_SIGNATURE ? &definition->signature : &definition->body;
-    if (*part && (*part)->span.source == item->span.source)
-        fail(
-            loader->work, ERROR_NAME, name->span,
-            text_format(loader->work, "the first is on line %u", span_position((*part)->span).line),
-            item->kind == AST_SIGNATURE ? "`%s` has two signatures" : "`%s` is defined twice",
-            name->name);
-    *part = ast_child(item, 1);
-    if (item->kind == AST_SIGNATURE) {
-        definition->signature_item = item;
-        return;
-    }
-    definition->body_item = item;
-    definition->span = name->span;
-    /* A signature from an earlier piece goes with the body that it was written for. */
-    if (definition->signature && definition->signature->span.source != item->span.source)
-        definition->signature_item = definition->signature = NULL;
+    const struct ast *part = item->kind == AST_SIGNATURE ? definition->signature : definition->body;
+    if (part && part->span.source == item->span.source)
+        fail(loader->work, ERROR_NAME, name->span,
+             text_format(loader->work, "the first is on line %u", span_position(part->span).line),
+             item->kind == AST_SIGNATURE ? "`%s` has two signatures" : "`%s` is defined twice",
+             name->name);
+    definition_take(definition, item);
 }
 
 static bool is_import(const struct ast *item)
@@ -119,14 +108,8 @@ bool module_keeps(const struct module *module, const struct ast *item)
     return item == definition->signature_item || item == definition->body_item;
 }
 
-/* In the prelude, a signature on its own declares a built-in. */
-static void require_body(struct work *work, struct definition *definition)
+static _Noreturn void fail_no_body(struct work *work, const struct definition *definition)
 {
-    int builtin = definition->module->is_bundled ? builtin_named(definition->name) : -1;
-    if (builtin >= 0) {
-        definition->builtin = (enum builtin)builtin;
-        return;
-    }
     struct spelling spelling = {.written = definition->name};
     for (size_t i = 0; i < definition->module->definitions.count; i++)
         if (definition->module->definitions.items[i]->body)
@@ -162,14 +145,14 @@ static void fill_module(struct loader *loader, struct module *module)
 
     for (size_t i = 0; i < module->definitions.count; i++)
         if (!module->definitions.items[i]->body)
-            require_body(work, module->definitions.items[i]);
+            fail_no_body(work, module->definitions.items[i]);
     module->is_loaded = true;
 }
 
 static struct module *load_module(struct loader *loader, const struct source *source, void **place)
 {
     struct module *module = NEW(loader->work, struct module);
-    *module = (struct module){.name = source->name, .is_bundled = source->is_bundled};
+    *module = (struct module){.name = source->name};
     *place = module;
     PUSH(loader->work, module->pieces, parse_piece(loader->work, source, true));
     fill_module(loader, module);
@@ -226,17 +209,11 @@ static void load_main(struct loader *loader, const struct program *base, struct 
     fill_module(loader, module);
 }
 
-static struct program *load(struct work *work, const struct program *base, struct input input,
-                            const char *prelude_text)
+struct program *program_extend(struct work *work, const struct program *base, struct input input)
 {
     struct program *program = NEW(work, struct program);
+    program->prelude = prelude_new(work);
     struct loader loader = {.work = work, .program = program};
-
-    struct source *prelude = source_new(work, "the prelude", prelude_text, strlen(prelude_text));
-    prelude->is_bundled = true;
-    void *unnamed = NULL;
-    program->prelude = load_module(&loader, prelude, &unnamed);
-
     load_main(&loader, base, input);
     if (input.is_expression) {
         file_check_size(work, input.source);
@@ -248,24 +225,17 @@ static struct program *load(struct work *work, const struct program *base, struc
     return program;
 }
 
-struct program *program_extend(struct work *work, const struct program *base, struct input input)
-{
-    return load(work, base, input, embedded_prelude);
-}
-
-static bool has_name(struct work *work, const struct source *source)
-{
-    file_check_size(work, source);
-    token_list tokens = lex(work, source);
-    for (size_t i = 0; i < tokens.count; i++)
-        if (tokens.items[i].kind == TOKEN_NAME)
-            return true;
-    return false;
-}
-
-/* Each argument of a run is a program of its own, and most are too simple to need the prelude. */
 struct program *program_load(struct work *work, struct input input)
 {
-    bool needs_prelude = !input.is_expression || has_name(work, input.source);
-    return load(work, NULL, input, needs_prelude ? embedded_prelude : "");
+    return program_extend(work, NULL, input);
+}
+
+struct program *program_of_prelude(struct work *work)
+{
+    struct program *program = NEW(work, struct program);
+    program->main = program->prelude = prelude_new(work);
+    for (size_t i = 0; i < program->prelude->definitions.count; i++)
+        prelude_parse(work, program->prelude->definitions.items[i]);
+    resolve_program(work, program, program->prelude->definitions);
+    return program;
 }

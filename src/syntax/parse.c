@@ -4,22 +4,26 @@
 
 #include "parser.h"
 
-static struct ast *parse(struct work *work, const struct source *source, bool is_expression)
+static struct ast *parse(struct work *work, struct span lines, bool is_expression)
 {
-    struct parser parser = {.work = work,
-                            .tokens = lay_out(work, lex(work, source), is_expression)};
+    struct parser parser = {.work = work, .tokens = lay_out(work, lex(work, lines), is_expression)};
     grammar_parse(&parser);
     return parser.tree;
 }
 
+struct ast *parse_items(struct work *work, struct span lines)
+{
+    return parse(work, lines, false);
+}
+
 struct ast *parse_file(struct work *work, const struct source *source)
 {
-    return parse(work, source, false);
+    return parse_items(work, span_of_source(source));
 }
 
 struct ast *parse_expression(struct work *work, const struct source *source)
 {
-    return parse(work, source, true);
+    return parse(work, span_of_source(source), true);
 }
 
 static bool is_invisible(const struct token *token)
@@ -70,6 +74,11 @@ static const char *hint_for(const struct token *token)
         return "is `do` missing after `=`? `<-` belongs in a `do` block";
     if (token->kind == TOKEN_DRAW && before->kind == TOKEN_NAME && before[-1].kind == TOKEN_OPEN)
         return "`let` takes `=`; to draw a sample, leave `let` out";
+    if (before->kind == ',' && (token->kind == ')' || token->kind == ']' || token->kind == '}'))
+        return "no comma follows the last item";
+    if (token->starts_line && token_is_operator(token) && is_invisible(before))
+        return "to continue the line above, indent this one further, or end that one with the "
+               "operator";
     const char *hint = indentation_hint(token);
     if (hint)
         return hint;
@@ -144,6 +153,13 @@ static void fail_if_joined_by_word(struct work *work, const struct token *compar
             fail_if_logical_word(work, ERROR_SYNTAX, at->span);
 }
 
+/* Layout marks the start of each item, and an operator cannot start a definition. */
+static bool continues_item(const struct token *first)
+{
+    return token_is_operator(first) ||
+           (!is_start(first) && !is_start(first - 1) && !is_invisible(first - 1));
+}
+
 void parser_fail(struct parser *parser)
 {
     const struct token *token = &parser->tokens.items[parser->taken - 1];
@@ -154,7 +170,8 @@ void parser_fail(struct parser *parser)
         fail_if_joined_by_word(parser->work, token);
 
     const char *hint = hint_for(token);
-    bool in_left_side = parser->tokens.items->kind == TOKEN_FILE && line_start(token)->column == 1;
+    bool in_left_side = parser->tokens.items->kind == TOKEN_FILE &&
+                        line_start(token)->column == 1 && !continues_item(line_start(token));
     for (const struct token *at = line_start(token); at < token; at++)
         in_left_side = in_left_side && at->kind != '=' && at->kind != TOKEN_HAS_TYPE;
     if (in_left_side && !indentation_hint(token))

@@ -7,6 +7,7 @@
 #include "syntax/token.h"
 
 /* An AST_LIST of imports, signatures and bindings. */
+struct ast *parse_items(struct work *work, struct span lines);
 struct ast *parse_file(struct work *work, const struct source *source);
 struct ast *parse_expression(struct work *work, const struct source *source);
 

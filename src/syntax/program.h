@@ -11,6 +11,7 @@ struct definition {
     struct span span;
     size_t index; /* in the program's order */
     const struct module *module;
+    struct span unparsed;  /* the text of one of the prelude's, until the program reaches it */
     struct ast *signature; /* NULL if there is none */
     struct ast *body;      /* NULL for a built-in */
     const struct ast *signature_item, *body_item;
@@ -60,6 +61,9 @@ struct program *program_load(struct work *work, struct input input);
  * A definition replaces the base's one of that name, and a file replaces its earlier self. */
 struct program *program_extend(struct work *work, const struct program *base, struct input input);
 
+/* A program of all the prelude's definitions. Any other has parsed only those that it reaches. */
+struct program *program_of_prelude(struct work *work);
+
 /* Whether the item, of one of the module's pieces, has not been replaced. */
 bool module_keeps(const struct module *module, const struct ast *item);
 
@@ -68,10 +72,22 @@ struct definition *program_find(struct work *work, const struct program *program
                                 const struct module *module, const char *name, struct span span);
 
 /* What the main module can see: its own definitions, then its imports', then the prelude's. */
-definition_list program_visible(struct work *work, const struct program *program);
+definition_list program_visible(struct work *work, const struct module *main_module,
+                                const struct module *prelude);
 
 /* Offers every name that `module` can see. */
 void program_suggest(const struct program *program, const struct module *module,
                      struct spelling *spelling);
+
+/* Makes the item its signature or its body. */
+void definition_take(struct definition *definition, const struct ast *item);
+
+/* Its name and parameters, as they are written. */
+const char *definition_usage(struct work *work, const struct definition *definition);
+const char *definition_comment(struct work *work, const struct definition *definition);
+
+/* What the expression that owns the span `site` names or calls, or NULL. */
+const struct definition *definition_called_at(const struct program *program,
+                                              const struct span *site);
 
 #endif

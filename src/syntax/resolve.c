@@ -4,6 +4,7 @@
 
 #include "base/diagnostic.h"
 #include "syntax/parse.h"
+#include "syntax/prelude.h"
 
 struct local {
     struct ast *pattern;
@@ -14,6 +15,7 @@ struct local {
 struct resolver {
     struct work *work;
     const struct program *program;
+    definition_list definitions; /* the prelude's join them as they are reached */
     struct definition *definition;
     struct map visible;
     LIST(struct local) locals;
@@ -97,6 +99,10 @@ static void resolve_name(struct resolver *resolver, struct ast *ast)
                                    ast->name, ast->span);
     if (!ast->definition)
         fail_unknown(resolver, ast);
+    if (ast->definition->unparsed.source) {
+        prelude_parse(resolver->work, ast->definition);
+        PUSH(resolver->work, resolver->definitions, ast->definition);
+    }
     PUSH(resolver->work, resolver->definition->uses, ast->definition);
     if (!ast->definition->body) {
         ast->kind = AST_BUILTIN;
@@ -239,11 +245,11 @@ static void order_by_use(struct work *work, struct program *program, definition_
 
 void resolve_program(struct work *work, struct program *program, definition_list definitions)
 {
-    struct resolver resolver = {.work = work, .program = program};
-    for (size_t i = 0; i < definitions.count; i++) {
-        resolver.definition = definitions.items[i];
+    struct resolver resolver = {.work = work, .program = program, .definitions = definitions};
+    for (size_t i = 0; i < resolver.definitions.count; i++) {
+        resolver.definition = resolver.definitions.items[i];
         if (resolver.definition->body)
             resolve(&resolver, resolver.definition->body);
     }
-    order_by_use(work, program, definitions);
+    order_by_use(work, program, resolver.definitions);
 }

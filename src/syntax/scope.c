@@ -42,14 +42,15 @@ static void add_new_names(struct work *work, definition_list *visible, const str
     }
 }
 
-definition_list program_visible(struct work *work, const struct program *program)
+definition_list program_visible(struct work *work, const struct module *main_module,
+                                const struct module *prelude)
 {
     definition_list visible = {0};
     struct map added = {0};
-    add_new_names(work, &visible, program->main, &added);
-    for (size_t i = 0; i < program->main->imports.count; i++)
-        add_new_names(work, &visible, program->main->imports.items[i], &added);
-    add_new_names(work, &visible, program->prelude, &added);
+    add_new_names(work, &visible, main_module, &added);
+    for (size_t i = 0; i < main_module->imports.count; i++)
+        add_new_names(work, &visible, main_module->imports.items[i], &added);
+    add_new_names(work, &visible, prelude, &added);
     return visible;
 }
 

@@ -18,7 +18,7 @@ struct token {
 /* The last token is TOKEN_END. */
 typedef LIST(struct token) token_list;
 
-token_list lex(struct work *work, const struct source *source);
+token_list lex(struct work *work, struct span lines);
 
 /* Makes blocks explicit, with TOKEN_OPEN, ';' and TOKEN_CLOSE. In a lone expression, column 1
  * starts no new item. */

@@ -21,7 +21,7 @@ static const char *spell(struct work *work, token_list tokens)
 
 static token_list tokens_of(struct work *work, const char *text)
 {
-    return lex(work, source_of(work, text));
+    return lex(work, span_of_source(source_of(work, text)));
 }
 
 WORK_TEST(the_lexer_splits_words_and_drops_comments)

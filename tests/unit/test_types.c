@@ -73,11 +73,37 @@ WORK_TEST(an_error_points_at_the_part_at_fault)
     }
 }
 
+WORK_TEST(a_program_parses_only_the_prelude_that_it_reaches)
+{
+    struct program *program =
+        program_load(work, (struct input){.source = source_of(work, "it = ceiling 1.5")});
+    static const char *const reached[] = {"floor", "ceiling", "it"};
+    assert_int_equal(program->ordered.count, COUNT_OF(reached));
+    for (size_t i = 0; i < COUNT_OF(reached); i++)
+        assert_string_equal(program->ordered.items[i]->name, reached[i]);
+    assert_null(program_find(work, program, program->main, "poisson", NO_SPAN)->body);
+}
+
+WORK_TEST(the_whole_prelude_is_well_typed_and_defines_each_name_once)
+{
+    struct program *program = program_of_prelude(work);
+    infer_program(work, program);
+    assert_null(work->diagnostics->first);
+    assert_int_equal(program->ordered.count, program->prelude->by_name.count);
+    for (size_t i = 0; i < program->ordered.count; i++) {
+        const struct definition *definition = program->ordered.items[i];
+        assert_non_null(definition->scheme);
+        assert_string_equal(span_text(work, definition->span), definition->name);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_WORK(the_most_general_type_is_inferred),
         WITH_WORK(lifting_gives_the_shape_of_the_operands),
+        WITH_WORK(a_program_parses_only_the_prelude_that_it_reaches),
+        WITH_WORK(the_whole_prelude_is_well_typed_and_defines_each_name_once),
         WITH_WORK(an_error_points_at_the_part_at_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
