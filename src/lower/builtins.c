@@ -11,6 +11,17 @@ static void fix_times(struct lowering *lowering, struct value *vector)
         note_time(lowering, (struct noted_time){.node = times.items[i]});
 }
 
+/* Equal constants are one node with one span. The index keeps these apart, since each may be blamed
+ * for a result. */
+static struct value *infinity(struct lowering *lowering)
+{
+    struct ir_node draft = {.op = IR_CONSTANT,
+                            .type = IR_REAL,
+                            .number = INFINITY,
+                            .index = lowering->graph->span->begin};
+    return scalar(lowering, ir_add(lowering->graph, draft));
+}
+
 static struct value *run(struct lowering *lowering, struct value *call)
 {
     struct value **arguments = call->parts;
@@ -28,7 +39,7 @@ static struct value *run(struct lowering *lowering, struct value *call)
                                        .component = call->builtin == BUILTIN_SECOND};
         break;
     case BUILTIN_INF:
-        return scalar(lowering, ir_constant(lowering->graph, IR_REAL, INFINITY));
+        return infinity(lowering);
     case BUILTIN_TRUE:
     case BUILTIN_FALSE:
         return scalar(lowering,
@@ -74,7 +85,7 @@ static struct value *run_if_complete(struct lowering *lowering, struct value *ca
 struct value *builtin_value(struct lowering *lowering, enum builtin builtin)
 {
     void **place = map_place(lowering->work, &lowering->builtins, &builtin, sizeof builtin);
-    if (!*place)
+    if (!*place || builtin == BUILTIN_INF)
         *place = run_if_complete(lowering, value_new(lowering, VALUE_BUILTIN, NULL, 0), builtin);
     return *place;
 }

@@ -68,6 +68,17 @@ static const char *describe_extent(struct work *work, const struct plan *plan,
                        text_of_count(work, estimate->paths), text_plural(estimate->paths));
 }
 
+/* The comment of the prelude's definition that is called there, which states its domain. */
+static void add_manual(struct text *hint, const struct program *program, const struct span *site)
+{
+    const struct definition *called = definition_called_at(program, site);
+    if (!called || !called->module->is_bundled || !called->body)
+        return;
+    text_add(hint, ". `%s`: ", definition_usage(hint->work, called));
+    for (const char *at = definition_comment(hint->work, called); *at; at++)
+        text_add_bytes(hint, *at == '\n' ? " " : at, 1);
+}
+
 void fail_no_value(struct work *work, const struct binding *binding, const struct streams *streams,
                    const struct estimate *estimate, uint64_t paths_wanted)
 {
@@ -92,6 +103,8 @@ void fail_no_value(struct work *work, const struct binding *binding, const struc
     if (blame.birth.node->op == IR_LOCATE && blame.birth.operands[1] > 0 &&
         isfinite(blame.birth.operands[1]))
         text_add(&hint, "; `withTimes [end] x` makes the grid reach `end`");
+    if (blame.birth.node->op == IR_WITHIN || blame.birth.node->op == IR_CONSTANT)
+        add_manual(&hint, plan->entry->program, blame.birth.node->span);
     fail(work, ERROR_NO_VALUE, *blame.birth.node->span, hint.bytes, "%s: %s", extent,
          describe_birth(work, binding, &blame.birth));
 }

@@ -186,8 +186,13 @@ void fail_not_function(struct checker *checker, const struct ast *call, size_t a
         hint = hint_for_parameters(work, call);
     else if (spaced)
         hint = spaced;
+    else if (type_resolve(found)->kind == TYPE_VECTOR && extra->kind == AST_VECTOR)
+        hint = "an index is written with no space before it: `v[i]`";
     else if (type_resolve(found)->kind == TYPE_DIST)
-        hint = draw_first;
+        hint =
+            type_resolve(type_resolve(found)->parts[0])->kind == TYPE_FUNCTION
+                ? "draw the path first, inside `do`: `stock <- process`; then read it, as `stock t`"
+                : draw_first;
 
     const char *name =
         function->name ? text_format(work, "`%s`", function->name) : "what comes before";
