@@ -40,7 +40,9 @@ const char *definition_comment(struct work *work, const struct definition *defin
 
 static const struct ast *expression_at(const struct ast *ast, const struct span *site)
 {
-    const struct ast *found = &ast->span == site ? ast : NULL;
+    if (&ast->span == site)
+        return ast;
+    const struct ast *found = NULL;
     for (size_t i = 0; !found && i < ast->children.count; i++)
         found = expression_at(ast_child(ast, i), site);
     return found;

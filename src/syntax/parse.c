@@ -154,7 +154,7 @@ static void fail_if_joined_by_word(struct work *work, const struct token *compar
 }
 
 /* Layout marks the start of each item, and an operator cannot start a definition. */
-static bool continues_item(const struct token *first)
+static bool is_continuation(const struct token *first)
 {
     return token_is_operator(first) ||
            (!is_start(first) && !is_start(first - 1) && !is_invisible(first - 1));
@@ -171,7 +171,7 @@ void parser_fail(struct parser *parser)
 
     const char *hint = hint_for(token);
     bool in_left_side = parser->tokens.items->kind == TOKEN_FILE &&
-                        line_start(token)->column == 1 && !continues_item(line_start(token));
+                        line_start(token)->column == 1 && !is_continuation(line_start(token));
     for (const struct token *at = line_start(token); at < token; at++)
         in_left_side = in_left_side && at->kind != '=' && at->kind != TOKEN_HAS_TYPE;
     if (in_left_side && !indentation_hint(token))
