@@ -249,7 +249,8 @@ void fail_constraint(struct checker *checker, const struct constraint *constrain
     bool has_vector = type_resolve(mismatch.expected)->kind == TYPE_VECTOR ||
                       type_resolve(mismatch.found)->kind == TYPE_VECTOR;
     if (has_vector && constraint->kind == CONSTRAINT_JOIN)
-        hint = "vector operands must have equal depth; a matrix times a vector is `matVec m v`";
+        hint = "vector operands and their result must have equal depth: a matrix times a vector is "
+               "`matVec m v`, and a fold or scan from 0 must be one number";
     if (has_vector && constraint->kind == CONSTRAINT_INDEX)
         hint = "`v[i]` indexes a vector; a trace is read as `stock t`, and a vector is passed "
                "with a space, as `f [x]`";
