@@ -186,6 +186,23 @@ static void strings_are_copied(void **state)
     host_close(&host);
 }
 
+static void a_call_may_be_given_the_last_calls_text(void **state)
+{
+    (void)state;
+    struct host host;
+    const char *text = NULL;
+    spl_program *copy = NULL;
+    assert_ok(host_open(&host, "main k = 2 * k"));
+    assert_ok(spl_program_source(host.context, host.program, "copy.spl", &text));
+    assert_ok(spl_program_from_string(host.context, "copy.spl", text, &copy));
+    spl_job_free(host.job);
+    assert_ok(spl_job_new(host.context, copy, NULL, &host.job));
+    assert_ok(host_price(&host, 21));
+    assert_true(spl_result_mean(host.result, 0) == 42);
+    spl_program_free(copy);
+    host_close(&host);
+}
+
 static void free_one(struct host *host, char handle)
 {
     struct host doomed = {0};
@@ -248,6 +265,7 @@ int main(void)
         cmocka_unit_test(null_pointers_are_refused),
         cmocka_unit_test(a_refused_setting_changes_nothing),
         cmocka_unit_test(strings_are_copied),
+        cmocka_unit_test(a_call_may_be_given_the_last_calls_text),
         cmocka_unit_test(handles_are_freed_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
