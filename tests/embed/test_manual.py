@@ -70,7 +70,7 @@ class Manual(SplcTest):
         script = (PACKAGING / "splc.zsh").read_text()
         self.assert_covers_help(
             re.findall(r"^ +'([a-z]+):", script, re.MULTILINE),
-            re.findall(r"['\)](-[a-z-]+)=?\[", script),
+            re.findall(r"['\)]\*?(-[a-z-]+)=?\[", script),
         )
 
 
