@@ -7,6 +7,10 @@ NAMESPACE = "{http://www.w3.org/2000/svg}"
 NAMED_TICKS = {"False": "0", "True": "1"}
 
 
+def number(label):
+    return float(NAMED_TICKS.get(label, label).rstrip("%").replace(",", ""))
+
+
 class Chart:
     def __init__(self, group):
         self.group = group
@@ -22,8 +26,7 @@ class Chart:
 
     def value_at(self, axis, pixel):
         (a, first), *_, (b, last) = (
-            (float(tick.get(axis)), float(NAMED_TICKS.get(tick.text, tick.text).rstrip("%")))
-            for tick in self.elements(f"{axis}-tick")
+            (float(tick.get(axis)), number(tick.text)) for tick in self.elements(f"{axis}-tick")
         )
         share = (float(pixel) - a) / (b - a)
         return first * (1 - share) + last * share

@@ -7,7 +7,7 @@ import shutil
 import unittest
 from statistics import NormalDist
 
-from picture import read_charts, read_text
+from picture import number, read_charts, read_text
 from splc import ROOT, SplcTest
 
 NORMAL = NormalDist()
@@ -53,6 +53,14 @@ class Paths(PictureTest):
                 t = i / 2
                 allowed = 4 * error * math.sqrt(t / paths) + chart.resolution("y")
                 self.assertAlmostEqual(value, t + offset * math.sqrt(t), delta=allowed)
+
+    def test_the_band_of_a_trace_with_many_ties(self):
+        (chart,) = self.charts(r"fmap (\u t -> floor (u + t)) uniform", "--dt=1/40", "--paths=8000")
+        (band,) = chart.shapes("band")
+        low, high = ([round(y) for _, y in edge] for edge in (band[:41], band[:40:-1]))
+        # A share t of the paths is at 1. The edges may go either way at 5% and 95%.
+        self.assertEqual((low[:38], low[39:]), ([0] * 38, [1] * 2))
+        self.assertEqual((high[:2], high[3:]), ([0] * 2, [1] * 38))
 
     def test_drawing_adds_no_points_to_the_grid_but_the_last(self):
         steps = r"iterate 0 (\n t dt -> return (n + 1))"
@@ -154,10 +162,16 @@ class Histograms(PictureTest):
         self.assertEqual(every.notes, "not drawn: 100% at -inf | there is no finite mean")
         self.assertEqual(some.shapes("mean") + every.shapes("mean") + every.shapes("bars"), [])
 
+    def test_sums_of_money_are_written_out(self):
+        loss, debt, huge = self.charts(r"fmap (\u -> (3e7 * u, -1234567.25, 2e12)) uniform")
+        self.assertLessEqual({"10,000,000", "20,000,000"}, set(loss.texts("x-tick")))
+        self.assertRegex(loss.legend[1], r"^mean 1[45],\d\d\d,000, standard error 8\d,000$")
+        self.assertEqual((debt.legend[1], huge.legend[1]), ("mean -1,234,567.25", "mean 2e+12"))
+
     def test_extreme_scales_keep_their_ticks_apart(self):
         scales = "[1.7e308 * (2 * u - 1), 1e-200 * u, 1e9 + u / 100, 1e-320 * u, 1 + 1e-15 * u]"
         for chart in self.charts(rf"fmap (\u -> {scales}) uniform", "--paths=500"):
-            ticks = [float(text) for text in chart.texts("x-tick")]
+            ticks = [number(text) for text in chart.texts("x-tick")]
             self.assertEqual(ticks, sorted(set(ticks)))
             self.assertAlmostEqual(sum(bar[2] for bar in chart.bars()), 100, delta=0.5)
 

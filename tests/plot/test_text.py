@@ -10,7 +10,7 @@ import termios
 import unittest
 
 from picture import read_charts
-from prompt import CONTROL_C, PROMPT, PromptTest
+from prompt import CONTROL_C, PROMPT, PromptTest, Terminal
 from splc import HANG_SECONDS, SPLC
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -104,6 +104,17 @@ class OnTerminal(TextTest):
         self.assertEqual(COLOUR.sub("", coloured), plain)
         self.assertEqual(self.shown(*QUICK, NO_COLOR="1"), plain)
         self.assertEqual(self.shown(*QUICK, TERM="dumb"), plain)
+
+    def test_a_long_run_has_a_progress_bar_and_can_be_stopped(self):
+        self.write("p.spl", "main = fmap (\\w -> average w 1) brownian")
+        self.write("p.svg", "old")
+        words = ["plot", "p.spl", "--dt=1e-4", "--paths=1e7", "-o", "p.svg"]
+        terminal = Terminal(words, self.folder, self.environment())
+        self.addCleanup(terminal.close)
+        terminal.expect("%, .* left")
+        terminal.send(CONTROL_C)
+        terminal.expect("interrupted")
+        self.assertEqual((terminal.wait(), (self.folder / "p.svg").read_text()), (130, "old"))
 
     def test_lines_share_a_chart_only_in_colour(self):
         self.assertEqual(self.shown("pair").count("└"), 1)

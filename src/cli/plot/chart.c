@@ -1,11 +1,14 @@
 #include "chart.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define LEAST_WITH_EXPONENT 1e12
 
 static bool continues_character(char byte)
 {
@@ -40,12 +43,28 @@ struct label label_cut(const char *text, size_t most)
     return label_of("%s", text);
 }
 
+static struct label label_of_count(uint64_t count)
+{
+    struct label label = {0};
+    for (; count >= 1000; count /= 1000)
+        label = label_of(",%03" PRIu64 "%s", count % 1000, label.text);
+    return label_of("%" PRIu64 "%s", count, label.text);
+}
+
+struct label label_of_number(double value, int digits)
+{
+    struct label label = label_of("%.*g", digits, value);
+    double size = fabs(strtod(label.text, NULL));
+    if (size < 1 || size >= LEAST_WITH_EXPONENT)
+        return label;
+    const char *fraction = strchr(label.text, 'e') ? NULL : strchr(label.text, '.');
+    return label_of("%s%s%s", value < 0 ? "-" : "", label_of_count((uint64_t)size).text,
+                    fraction ? fraction : "");
+}
+
 struct label label_of_paths(size_t paths)
 {
-    struct label label = label_of("%s", paths == 1 ? " path" : " paths");
-    for (; paths >= 1000; paths /= 1000)
-        label = label_of(",%03zu%s", paths % 1000, label.text);
-    return label_of("%zu%s", paths, label.text);
+    return label_of("%s path%s", label_of_count(paths).text, paths == 1 ? "" : "s");
 }
 
 struct layer *chart_add(struct chart *chart, enum layer_kind kind, struct label legend)
@@ -92,7 +111,7 @@ void axis_span(struct axis *axis, double low, double high, size_t ticks, double 
     for (int i = 0; i < MOST_TICKS && first + i <= last; i++) {
         double value = (first + i) * step;
         axis->ticks[axis->tick_count++] =
-            (struct tick){value, label_of("%.*g", digits > 7 ? digits : 7, value)};
+            (struct tick){value, label_of_number(value, digits > 7 ? digits : 7)};
     }
 }
 
@@ -112,9 +131,38 @@ void sort_values(double *values, size_t count)
     qsort(values, count, sizeof *values, compare_values);
 }
 
+static size_t rank_of(size_t count, double share)
+{
+    return (size_t)fmax(ceil(share * (double)count - 1e-9), 1) - 1;
+}
+
 double quantile_of(const double *sorted, size_t count, double share)
 {
-    return sorted[(size_t)fmax(ceil(share * (double)count - 1e-9), 1) - 1];
+    return sorted[rank_of(count, share)];
+}
+
+/* Hoare's FIND. Both scans stop at values equal to the pivot, so ties split evenly. */
+double select_quantile(double *values, size_t count, double share)
+{
+    ptrdiff_t rank = (ptrdiff_t)rank_of(count, share);
+    for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1; low < high;) {
+        double pivot = values[rank];
+        ptrdiff_t left = low, right = high;
+        while (left <= right) {
+            while (values[left] < pivot)
+                left++;
+            while (values[right] > pivot)
+                right--;
+            if (left <= right) {
+                double moved = values[left];
+                values[left++] = values[right];
+                values[right--] = moved;
+            }
+        }
+        low = right < rank ? left : low;
+        high = rank < left ? right : high;
+    }
+    return values[rank];
 }
 
 double mean_of(const double *values, size_t count)

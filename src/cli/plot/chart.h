@@ -72,6 +72,8 @@ struct medium {
 __attribute__((format(printf, 1, 2))) struct label label_of(const char *format, ...);
 /* The text, ending in an ellipsis if it has more than `most` characters. */
 struct label label_cut(const char *text, size_t most);
+/* To that many significant digits, such as "1,500,000" or "0.025". */
+struct label label_of_number(double value, int digits);
 /* Such as "12,000 paths". */
 struct label label_of_paths(size_t paths);
 
@@ -91,6 +93,8 @@ double round_step(double step);
 void sort_values(double *values, size_t count);
 /* The least value with at least that share of the values at or below it. */
 double quantile_of(const double *sorted, size_t count, double share);
+/* The same of unsorted values, which it reorders. */
+double select_quantile(double *values, size_t count, double share);
 double mean_of(const double *values, size_t count);
 
 #endif

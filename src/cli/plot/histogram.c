@@ -57,11 +57,11 @@ static struct values without_far_tails(struct chart *chart, struct values all)
                                  most > high + spread ? high + spread / 4 : most);
     size_t below = (size_t)(near.items - all.items), above = all.count - near.count - below;
     if (below)
-        chart_note(chart, label_of("not drawn: the lowest %.2g%%, down to %.4g",
-                                   percent(all, below), least));
+        chart_note(chart, label_of("not drawn: the lowest %.2g%%, down to %s", percent(all, below),
+                                   label_of_number(least, 4).text));
     if (above)
-        chart_note(chart, label_of("not drawn: the highest %.2g%%, up to %.4g", percent(all, above),
-                                   most));
+        chart_note(chart, label_of("not drawn: the highest %.2g%%, up to %s", percent(all, above),
+                                   label_of_number(most, 4).text));
     return near;
 }
 
@@ -147,8 +147,8 @@ static double height_to_show(struct chart *chart, const struct layer *bars, stru
     for (size_t i = 0; i < values.count; i += run_length(values, i)) {
         double share = percent(values, run_length(values, i));
         if (share > TALLEST_RATIO * second && second > 0) {
-            chart_note(chart, label_of("%.3g%% are exactly %.6g; their bar is cut short", share,
-                                       values.items[i] + 0.0));
+            chart_note(chart, label_of("%.3g%% are exactly %s; their bar is cut short", share,
+                                       label_of_number(values.items[i] + 0.0, 10).text));
             return 1.5 * second;
         }
     }
@@ -172,12 +172,13 @@ static void mark_mean(struct chart *chart, struct values values)
         chart_note(chart, label_of("there is no finite mean"));
         return;
     }
-    struct label legend = label_of("mean %.10g", mean + 0.0);
+    struct label legend = label_of("mean %s", label_of_number(mean + 0.0, 10).text);
     if (values.items[0] != values.items[values.count - 1]) {
         double error = standard_error(values, mean);
         double digits = floor(log10(fmax(fabs(mean), error))) - floor(log10(error)) + 2;
-        legend =
-            label_of("mean %.*g, standard error %.2g", (int)fmin(fmax(digits, 3), 15), mean, error);
+        legend = label_of("mean %s, standard error %s",
+                          label_of_number(mean, (int)fmin(fmax(digits, 3), 15)).text,
+                          label_of_number(error, 2).text);
     }
     if (mean < chart->x.low || mean > chart->x.high) {
         chart_note(chart, label_of("beyond the axis: %s", legend.text));

@@ -74,9 +74,8 @@ static void add_band(struct chart *chart, const struct trace *trace, double *scr
                   label_of("%g%% to %g%%", 100 * BAND_TAIL, 100 * (1 - BAND_TAIL)), trace, 0);
     for (size_t i = 0; i < band->count; i++) {
         memcpy(scratch, trace->values[i], trace->paths * sizeof *scratch);
-        sort_values(scratch, trace->paths);
-        band->y[i] = quantile_of(scratch, trace->paths, BAND_TAIL);
-        band->top[i] = quantile_of(scratch, trace->paths, 1 - BAND_TAIL);
+        band->y[i] = select_quantile(scratch, trace->paths, BAND_TAIL);
+        band->top[i] = select_quantile(scratch, trace->paths, 1 - BAND_TAIL);
     }
 }
 

@@ -8,6 +8,7 @@
 
 #include "../interrupt.h"
 #include "../output.h"
+#include "../progress.h"
 #include "histogram.h"
 #include "paths.h"
 #include "svg.h"
@@ -55,20 +56,21 @@ static void choose_times(struct plot *plot, size_t most)
     plot->time_count = count + 1;
 }
 
-static bool is_uninterrupted(void *data, uint64_t paths_done, uint64_t paths)
+static bool on_progress(void *bar, uint64_t paths_done, uint64_t paths)
 {
-    (void)data, (void)paths_done, (void)paths;
-    return !interrupt_is_pending();
+    return bar_update(bar, paths_done ? (double)paths_done / (double)paths : 0);
 }
 
 static spl_status sample(struct plot *plot, size_t paths)
 {
     spl_samples_free(plot->samples);
     plot->samples = NULL;
-    spl_status status = spl_job_set_progress(plot->job, is_uninterrupted, NULL);
-    return status == SPL_OK
-               ? spl_job_sample(plot->job, plot->times, plot->time_count, paths, &plot->samples)
-               : status;
+    struct bar bar = bar_new();
+    spl_status status = spl_job_set_progress(plot->job, on_progress, &bar);
+    if (status == SPL_OK)
+        status = spl_job_sample(plot->job, plot->times, plot->time_count, paths, &plot->samples);
+    bar_clear(&bar);
+    return status;
 }
 
 static bool is_of_trace(const spl_samples *samples, size_t output)
@@ -163,10 +165,12 @@ static enum exit_status make_figure(struct plot *plot)
     for (size_t i = 0; i < spl_samples_output_count(samples); i++) {
         if (spl_samples_output_time(samples, i) > 0)
             continue;
-        if (drawn == total++)
+        if (drawn == total++ && !interrupt_is_pending())
             drawn += add_output(plot, i, scratch);
     }
     free(scratch);
+    if (interrupt_is_pending())
+        return EXIT_INTERRUPTED;
 
     const struct settings *settings = plot->settings;
     struct label *caption = &plot->figure.caption;
