@@ -98,6 +98,19 @@ class Definitions(PromptTest):
         done = self.assert_fails("a = c + 1\nb = oops\nc = 2\na\n", "3\n", "^<stdin>:2:5: error")
         self.assertEqual(done.stderr.count("error:"), 1)
 
+    def test_a_named_argument_does_not_replace_the_function(self):
+        for text, expected in [
+            ("f k = 2 * k\nf k=100\nf 3", "6\n"),
+            ("f k = 2 * k\nf 1\nf k=1e2 -- k is the strike\nf 3", "2\n6\n"),
+            ("f s k = s * k\nf s=1 k=2\nf 2 3", "6\n"),
+            ("sqrt x=9\nsqrt 4", "2\n"),
+        ]:
+            self.assert_fails(text, expected, "would replace `.*`, not call it")
+
+    def test_other_definitions_need_no_spaces(self):
+        for text in ["f k=7", "f k=0\nf k=k+4", "f k=0\nf k = 7", "f k=0\nf _=7"]:
+            self.assert_prints(text + "\nf 3", "7\n")
+
     def test_a_warning_is_given_once(self):
         done = self.pipe("f p = max 0 p 1\n1\ng = 2\ng\n")
         self.assertEqual((done.stdout, done.stderr.count("warning:")), ("1\n2\n", 1))
@@ -181,6 +194,14 @@ class Commands(PromptTest):
             "kernel void estimate", self.pipe("f s = fmap (\\z -> s * z) normal\n:emit f").stdout
         )
         self.assertIn("for each path", self.pipe(":emit --ir normal").stdout)
+
+    def test_the_option_of_emit_may_come_last(self):
+        self.assert_prints(":emit normal --ir", self.pipe(":emit --ir normal").stdout)
+        self.assert_fails(":emit --ir", "", "the usage is")
+
+    def test_a_command_without_its_colon_gets_a_note(self):
+        self.assert_fails("quit", "", "`:quit` leaves")
+        self.assert_prints("exit = 3\nexit", "3\n")
 
     def test_misused_commands(self):
         self.assert_fails(":laod x\n1\n", "1\n", "did you mean `:load`")

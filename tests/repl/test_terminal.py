@@ -109,6 +109,7 @@ class Completing(PromptTest):
         terminal = self.open_terminal()
         self.assertEqual(terminal.enter(":lo\tmod\tf\t"), "loaded models/first one.spl\n")
         self.assertEqual(terminal.enter('import "mod\tf\t'), "")
+        self.assertEqual(terminal.enter(":plot -o mod\tp.svg unif\t"), "saved models/p.svg\n")
         terminal.enter(":se\tfor\tcs\t")
         self.assertEqual(terminal.enter("x"), "value\n3\n")
 

@@ -93,7 +93,7 @@ enum exit_status batch_settle(struct batch *batch, struct session *session)
         if (item->is_done)
             continue;
         relay(session->context, try_items(batch, session, item));
-        if (session_defines(session, buffer_text(&item->name)))
+        if (session_origin_of(session, buffer_text(&item->name)) == SPL_ORIGIN_PROGRAM)
             print_note("`%s` keeps its earlier definition", item->name.bytes);
         mark_done(batch, item);
         status = EXIT_PROGRAM;
@@ -122,6 +122,45 @@ static enum exit_status settle_before(struct batch *batch, struct session *sessi
     return status;
 }
 
+static size_t name_length(const char *text)
+{
+    size_t length = 0;
+    while (is_name_byte(text[length]))
+        length++;
+    return length;
+}
+
+/* `call k=100` gives an argument on the command line. Here it would quietly make `call` a constant.
+ * `rest` follows the function's name. */
+static bool names_an_argument(const char *rest)
+{
+    const char *parameter = skip_spaces(rest);
+    size_t length = name_length(parameter);
+    if (!length || *parameter == '_' || parameter[length] != '=' ||
+        strchr(SPACES "\n", parameter[length + 1]))
+        return false;
+    for (const char *word = parameter + length; *word && !starts_with(word, "--");) {
+        size_t own = name_length(word);
+        if (own == length && strncmp(word, parameter, length) == 0)
+            return false;
+        word += own ? own : 1;
+    }
+    return !rest[strcspn(rest, "\n") + 1];
+}
+
+static enum exit_status refuse_named_argument(struct batch *batch, struct session *session,
+                                              struct batch_item item)
+{
+    batch_settle(batch, session);
+    complain(EXIT_PROGRAM,
+             "arguments have no names here: write `f 100`, not `f k=100`; to redefine it, put "
+             "spaces around `=`",
+             "this would replace `%s`, not call it", item.name.bytes);
+    buffer_free(&item.name);
+    buffer_free(&item.text);
+    return EXIT_PROGRAM;
+}
+
 enum exit_status batch_add(struct batch *batch, struct session *session, spl_text_kind kind,
                            const char *text, size_t line)
 {
@@ -133,8 +172,11 @@ enum exit_status batch_add(struct batch *batch, struct session *session, spl_tex
     batch->comments = (struct buffer){0};
     item.line = line - count_newlines(buffer_text(&item.text));
     buffer_add(&item.text, text);
-    while (kind != SPL_TEXT_IMPORT && is_name_byte(*text))
-        buffer_add_bytes(&item.name, text++, 1);
+    buffer_add_bytes(&item.name, text, kind == SPL_TEXT_IMPORT ? 0 : name_length(text));
+    if (kind == SPL_TEXT_DEFINITION && names_an_argument(text + item.name.length) &&
+        !batch_awaits_definition(batch) &&
+        (holds(batch, kind, &item) || session_origin_of(session, item.name.bytes)))
+        return refuse_named_argument(batch, session, item);
 
     enum exit_status status =
         holds(batch, kind, &item) ? settle_before(batch, session, &item) : EXIT_DONE;

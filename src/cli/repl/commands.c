@@ -57,12 +57,16 @@ static enum exit_status command_browse(struct session *session, const char *argu
 
 static enum exit_status command_emit(struct session *session, const char *argument)
 {
-    bool wants_ir = starts_with(argument, "--ir ");
+    /* After the expression, the option is also a comment and can stay. */
+    const char *option = strstr(argument, "--ir"), *rest = option ? option + strlen("--ir") : "";
+    bool wants_ir = option && strchr(SPACES, *rest);
+    const char *expression = wants_ir && option == argument ? skip_spaces(rest) : argument;
+    if (!*expression)
+        return complain(EXIT_USAGE, NULL, "the usage is `:emit [--ir] EXPR`");
     spl_program *program = NULL;
     spl_job *job = NULL;
     const char *text = "";
-    enum exit_status status =
-        session_compile(session, wants_ir ? argument + strlen("--ir ") : argument, &program);
+    enum exit_status status = session_compile(session, expression, &program);
     if (status == EXIT_DONE)
         status = session_job(session, program, &job);
     if (status == EXIT_DONE)

@@ -72,6 +72,14 @@ static void offer_settings(struct completions *completions, const char *text)
     }
 }
 
+/* The last word, if it follows `-o`; else NULL. */
+static const char *output_being_typed(const char *argument)
+{
+    const char *option = starts_with(argument, "-o ") ? argument : strstr(argument, " -o ");
+    const char *word = option ? skip_spaces(strchr(option, 'o') + 1) : NULL;
+    return word && !word[strcspn(word, SPACES)] ? word : NULL;
+}
+
 static void offer_for_command(struct completions *completions, struct session *session,
                               const char *text)
 {
@@ -84,7 +92,9 @@ static void offer_for_command(struct completions *completions, struct session *s
     }
     const struct repl_command *command = command_named(text, length);
     const char *argument = skip_spaces(text + length);
-    if (command && command->takes == TAKES_FILE)
+    const char *output = output_being_typed(argument);
+    argument = output ? output : argument;
+    if (output || (command && command->takes == TAKES_FILE))
         offer_files(completions, argument + (*argument == '"'), *argument == '"' ? "\"" : "");
     else if (command && command->takes == TAKES_SETTING)
         offer_settings(completions, argument);

@@ -2,6 +2,7 @@
  * until no more are arriving. */
 #include "repl.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "../interrupt.h"
@@ -40,6 +41,16 @@ static void settle(struct repl *repl)
     conclude(repl, batch_settle(&repl->batch, &repl->session));
 }
 
+/* For habits from other prompts. */
+static void advise(const struct item *item)
+{
+    const char *text = item->text.bytes;
+    if (item->syntax != SPL_OK && starts_with(text, "let "))
+        print_note("a definition at the prompt has no `let`: write `name = value`");
+    else if (!strcmp(text, "help\n") || !strcmp(text, "quit\n") || !strcmp(text, "exit\n"))
+        print_note("commands start with a colon: `:help` lists them, and `:quit` leaves");
+}
+
 static void finish_item(struct repl *repl)
 {
     struct item *item = &repl->item;
@@ -50,9 +61,10 @@ static void finish_item(struct repl *repl)
     if (item->kind == SPL_TEXT_EXPRESSION || is_open_comment) {
         settle(repl);
         repl->session.line = item->line;
-        conclude(repl, session_evaluate(&repl->session, item->text.bytes));
-        if (item->syntax != SPL_OK && starts_with(item->text.bytes, "let "))
-            print_note("a definition at the prompt has no `let`: write `name = value`");
+        enum exit_status status = session_evaluate(&repl->session, item->text.bytes);
+        conclude(repl, status);
+        if (status == EXIT_PROGRAM)
+            advise(item);
     } else {
         conclude(repl,
                  batch_add(&repl->batch, &repl->session, item->kind, item->text.bytes, item->line));

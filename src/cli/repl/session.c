@@ -62,13 +62,13 @@ spl_status session_define(struct session *session, const char *text)
     return status;
 }
 
-bool session_defines(struct session *session, const char *name)
+spl_origin session_origin_of(struct session *session, const char *name)
 {
     spl_names *names = NULL;
     spl_program_list_names(session->context, session->program, &names);
-    bool is_own = spl_names_origin(names, names_find(names, name)) == SPL_ORIGIN_PROGRAM;
+    spl_origin origin = spl_names_origin(names, names_find(names, name));
     spl_names_free(names);
-    return is_own;
+    return origin;
 }
 
 enum exit_status session_compile(struct session *session, const char *expression,

@@ -33,8 +33,8 @@ void session_adopt(struct session *session, spl_program *program);
 /* Adds the definitions, or changes nothing. The diagnostics are left to the caller. */
 spl_status session_define(struct session *session, const char *text);
 
-/* Whether the name was typed or loaded, not imported or from the prelude. */
-bool session_defines(struct session *session, const char *name);
+/* SPL_ORIGIN_NONE if the name is not defined. */
+spl_origin session_origin_of(struct session *session, const char *name);
 
 /* The rest report their own errors. The caller frees what they give. */
 
