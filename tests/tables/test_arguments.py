@@ -30,7 +30,8 @@ class Arguments(SplcTest):
             "100,\t0.5",
             "1Y,2Y\n100,50%\n",
             "spots,100,0.5\n",
-            "rate\n100\n\n0,5\n",
+            "rate\n\n100\n0,5\n\n",
+            "Curve,EUR\nSource\ntenor,rate\nA,100\nB,0.5\n",
             "Curve\n\nrate\n100\n0.5\n",
             "Curve;\n;\ntenor;rate\n1Y;100\n2Y;0,5\n",
             ",,\n,A,100\n,B,0.5\n",
@@ -75,6 +76,16 @@ class Arguments(SplcTest):
             ("vector", "x\n1,250\n2,500\n", "`1,250` is ambiguous"),
             ("vector", "1,2\n3,4\n", "`x` is a vector, but t.csv has 2 rows of 2"),
             ("vector", "A,1\nB,2\nTotal,3\n", "line 3 looks like a total"),
+            ("vector", ",A,1\n,B,2\n,Average,1.5\n", "line 3 looks like a total"),
+            ("vector", "A,1\nB,2\nTotal EUR,3\n", "line 3 looks like a total"),
+            ("vector", "A,0.1\nB,0.2\n,0.3\n", "line 3 looks like a total"),
+            ("vector", "A,1\nSubtotal,1\nB,2\n", "line 2 looks like a total"),
+            ("vector", "name,x\nA,\nB,1\nC,2\n", "line 2, column 2 .x.: the cell is empty"),
+            ("matrix", ",a,b\nA,,\nB,1,2\n", "line 2, column 2 .a.: the cell is empty"),
+            ("vector", 'x\n1\n""\n2\n', "line 3, column 1 .x.: the cell is empty"),
+            ("vector", "x\n'1\n2\n", "line 2, column 1"),
+            ("vector", "100 200 300\n", "one number or several"),
+            ("matrix", "100 200\n300 400\n", "one number or several"),
             ("vector", "x\n", "holds no numbers"),
             ("matrix", "1,2\n3\n", "line 2, column 2: the cell is empty"),
             ("matrix", "x,2\n3,4\n", "line 1, column 1: `x` is text"),
@@ -82,7 +93,25 @@ class Arguments(SplcTest):
         ]:
             with self.subTest(table):
                 self.refuse(1, cause, *self.words(entry, table))
-        self.assertIn("`abc` is taken", self.succeed(*self.words("vector", "x\nabc\n2\n")).stderr)
+
+    def test_what_only_looks_like_a_total_or_a_list(self):
+        for table, wanted in [
+            ("A,1\nB,2\nC,3\n", [1, 2, 3]),
+            ("1\n2\n3\n", [1, 2, 3]),
+            ("BP,1\nShell,2\nTotalEnergies,4\n", [1, 2, 4]),
+            ("1 250\n2 500\n", [1250, 2500]),
+        ]:
+            self.assertEqual(self.means(*self.words("vector", table)), wanted)
+
+    def test_a_row_that_could_be_meant_otherwise_gets_a_note(self):
+        for entry, table, note in [
+            ("vector", "x\nabc\n2\n", "`abc` is taken as the header"),
+            ("vector", "1O0\n2\n", "`1O0` is taken as the header"),
+            ("vector", "A,1O0\nB,2\n", "`A` is taken as the header"),
+            ("vector", "x\n1\n\n2\n", "line 3 is blank"),
+            ("matrix", ",90,100\n1Y,0.2,0.3\n", "line 1 has no label"),
+        ]:
+            self.assertIn(note, self.succeed(*self.words(entry, table)).stderr)
 
     def test_files(self):
         words = self.words("vector", "1\n2\n")

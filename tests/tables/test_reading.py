@@ -114,7 +114,7 @@ class Reading(BookTest):
         self.assertEqual(self.priced(PAIR, "x;y\n1.250;0,5\n")[0]["a"], "1250")
         self.assertEqual(self.priced(PAIR, 'x,y\n"1,250",0.5\n')[0]["a"], "1250")
         self.assertEqual(self.priced(PAIR, 'x,y,legs\n1.250,2,"1,2"\n')[0]["a"], "1.25")
-        for table in ["x;y\n1,250;0.5\n", 'x,y\n1.250,"0,5"\n']:
+        for table in ["x;y\n1,250;0.5\n", "x;y\n4.125%;0,5\n", 'x,y\n1.250,"0,5"\n']:
             self.assertIn("ambiguous", self.priced(PAIR, table, status=1)[0]["error"])
 
     def test_dates(self):
@@ -140,7 +140,7 @@ class Reading(BookTest):
             self.assertRegex(self.column(cells)[0], f"line 2, column 2 .*{cause}")
 
     def test_serial_numbers_for_dates_get_a_note(self):
-        for table in ["expiry\n46477\n", "expiry\n2027-03-31\n7\n"]:
+        for table in ["expiry\n46477\n", "expiry\n20270331\n", "expiry\n2027-03-31\n7\n"]:
             self.assertIn("since 1970", self.run_book("main expiry = expiry", table).stderr)
 
     def test_the_last_row_of_a_long_pipe_settles_the_first(self):
@@ -168,6 +168,24 @@ class Reading(BookTest):
             rows = self.priced(PAIR, table, status=1)
             self.assertRegex(rows[0]["error"], "line 2 has . cells")
             self.assertEqual(rows[1]["b"], "2")
+
+    def test_a_comma_in_a_number_cannot_fill_an_empty_column(self):
+        for table in ["x,y,note\n1,000,5\n", "x,y,note\n1,050.5,5,\n"]:
+            error = self.priced(PAIR, table, status=1)[0]["error"]
+            self.assertRegex(error, "line 2, column 2 .*end of the number before")
+
+    def test_a_second_table_does_not_hide_the_first(self):
+        rows = self.priced(PAIR, "x,y\n1,2\n\nx,y,note\n5,6,a\n", status=1)
+        self.assertEqual([row["a"] for row in rows], ["1", "", ""])
+
+    def test_an_empty_cell_in_the_only_column_keeps_its_place(self):
+        rows = self.priced("main x = x", 'x\n1\n""\n\n3\n', status=1)
+        self.assertEqual([row["value"] for row in rows], ["1", "", "3"])
+
+    def test_a_number_that_is_no_bool_names_its_cell(self):
+        rows = self.priced("main x = not x", "x\n1.0\n2\n", status=1)
+        self.assertEqual(rows[0]["value"], "0")
+        self.assertEqual(rows[1]["error"], "line 3, column 1 (x): `2` is not True or False")
 
     def test_broken_files(self):
         for table, cause in [

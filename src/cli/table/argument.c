@@ -1,12 +1,14 @@
 #include "argument.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "../output.h"
+#include "number.h"
 #include "sheet.h"
 
 /* Far more than the library takes, which gives the exact limit. */
@@ -65,8 +67,8 @@ static enum exit_status choose_all(struct sheet *sheet, bool is_vector)
                         "%s is ambiguous: its only row could be one number or several",
                         sheet->path);
     if (sheet->layout.could_be_data)
-        print_note("%s: the row that starts with `%s` is taken as the header, under a title",
-                   sheet->path, strings_at(&sheet->header, 0));
+        print_note("%s: the row that starts with `%s` is taken as the header", sheet->path,
+                   strings_at(&sheet->header, 0));
     size_t first = 0;
     while (first < sheet->width && is_blank(sheet, first))
         first++;
@@ -80,57 +82,113 @@ static enum exit_status choose_all(struct sheet *sheet, bool is_vector)
     return EXIT_DONE;
 }
 
-/* With no header to count cells by, 0,05 or 1,000 would pass as two numbers. */
-static bool is_whole_cell(const struct sheet *sheet, size_t column, struct problem *problem)
+/* Spaces may group thousands, but 100 200 300 is as likely three numbers if it is a whole vector
+ * or a whole row of a matrix. */
+static bool is_one_number(const struct sheet *sheet, bool is_matrix, struct problem *problem)
 {
-    const char *text = records_cell(sheet->records, column);
-    if (!column || sheet->layout.separator != ',' || sheet->header_width > 1 || *text != '0' ||
-        !isdigit((unsigned char)text[1]) || text[strspn(text, "0123456789.%")])
+    const char *text = records_cell(sheet->records, 0), *space = strchr(text, ' ');
+    if (sheet->width > 1 || (sheet->rows > 1 && !is_matrix) || !space ||
+        !isdigit((unsigned char)space[-1]) || !isdigit((unsigned char)space[1]) ||
+        number_marks(text) == NOT_A_NUMBER)
         return true;
     snprintf(problem->text, sizeof problem->text,
-             "line %zu, column %zu: `%.20s` is ambiguous: it could be the end of the number before",
-             sheet->records->line, column + 1, text);
-    problem->hint = "give the table a header, or put such numbers in quotes";
+             "line %zu, column 1: `%.40s` is ambiguous: it could be one number or several",
+             sheet->records->line, text);
+    problem->hint = "put commas between numbers, or take the spaces out of one";
     return false;
 }
 
-static bool is_total(const struct sheet *sheet, struct problem *problem)
+/* The first cell of the row that is not empty, if it is text. */
+static const char *label_of(const struct records *records)
 {
-    static const char *const labels[] = {"total", "totals", "total:", "grand total", "sum"};
-    for (size_t i = 0; i < sizeof labels / sizeof *labels; i++) {
-        if (strcasecmp(records_cell(sheet->records, 0), labels[i]) == 0) {
-            snprintf(problem->text, sizeof problem->text,
-                     "line %zu looks like a total of the rows above it", sheet->records->line);
-            problem->hint = "remove that row, or give it another label";
+    size_t first = 0;
+    while (first < records->width && !*records_cell(records, first))
+        first++;
+    return is_value(records_cell(records, first)) ? "" : records_cell(records, first);
+}
+
+static bool is_sum_of_rows_above(const double *numbers, size_t rows, size_t width)
+{
+    for (size_t column = 0; column < width; column++) {
+        double sum = 0, last = numbers[(rows - 1) * width + column];
+        for (size_t row = 0; row + 1 < rows; row++)
+            sum += numbers[row * width + column];
+        if (!(fabs(sum - last) < 1e-9 * fabs(last)))
+            return false;
+    }
+    return rows > 2;
+}
+
+/* Some labels are enough. A label that only starts like them, or is missing where the row above has
+ * one, takes the numbers to confirm it. */
+static bool is_total(const char *label, bool follows_label, bool adds_up)
+{
+    static const char *const words[] = {"total", "totals", "grand total", "subtotal",
+                                        "sum",   "summe",  "gesamt",      "average"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        size_t length = strlen(words[i]);
+        if (strncasecmp(label, words[i], length) == 0 &&
+            (!label[length] || strcmp(label + length, ":") == 0 || adds_up))
             return true;
-        }
     }
-    return false;
+    return !*label && follows_label && adds_up;
 }
 
-static enum exit_status read_numbers(struct sheet *sheet, bool is_by_name, double *numbers,
-                                     size_t count)
+static bool read_row(const struct sheet *sheet, bool is_by_name, double *numbers,
+                     struct problem *problem)
 {
-    struct problem problem;
-    struct reading reading;
-    size_t done = 0;
-    sheet_begin(sheet);
-    while (done < count && records_next(sheet->records)) {
-        /* A header may lack the cell above the labels, and a title may be all there is. */
-        bool is_counted =
-            is_by_name || (sheet->header_width > 1 &&
-                           sheet->header_width + !sheet->columns->is_read < sheet->width);
-        bool is_good = !is_counted || sheet_row_fits(sheet, &problem);
-        for (size_t i = 0; is_good && i < sheet->width; i++) {
-            if (!sheet->columns[i].is_read)
-                continue;
-            is_good = is_whole_cell(sheet, i, &problem) && sheet_read(sheet, i, &reading, &problem);
-            numbers[done++] = is_good ? reading.value : 0;
-        }
-        if (!is_good || (done == count && sheet->rows > 1 && is_total(sheet, &problem)))
-            return complain(EXIT_PROGRAM, problem.hint, "%s, %s", sheet->path, problem.text);
+    /* A header may lack the cell above the labels, and a title may be all there is. */
+    bool is_counted = is_by_name || (sheet->header_width > 1 &&
+                                     sheet->header_width + !sheet->columns->is_read < sheet->width);
+    if (is_counted && !sheet_row_fits(sheet, problem))
+        return false;
+    for (size_t i = 0; i < sheet->width; i++) {
+        struct reading reading;
+        if (!sheet->columns[i].is_read)
+            continue;
+        if (!sheet_read(sheet, i, &reading, problem))
+            return false;
+        *numbers++ = reading.value;
     }
-    if (done < count && !sheet->records->fault)
+    return true;
+}
+
+struct shape {
+    size_t rows, width;
+    bool is_matrix, is_by_name;
+};
+
+static enum exit_status read_numbers(struct sheet *sheet, struct shape shape, double *numbers)
+{
+    struct records *records = sheet->records;
+    size_t row = 0, last_line = 0, blank_line = 0;
+    bool follows_label = false;
+    sheet_begin(sheet);
+    for (; row < shape.rows && records_next(records); row++) {
+        struct problem problem;
+        if (!read_row(sheet, shape.is_by_name, numbers + row * shape.width, &problem) ||
+            !is_one_number(sheet, shape.is_matrix, &problem))
+            return complain(EXIT_PROGRAM, problem.hint, "%s, %s", sheet->path, problem.text);
+        const char *label = label_of(records);
+        bool is_last = row && row + 1 == shape.rows;
+        if (strcasecmp(label, "subtotal") == 0 ||
+            (is_last && is_total(label, follows_label,
+                                 is_sum_of_rows_above(numbers, shape.rows, shape.width))))
+            return complain(EXIT_PROGRAM, "remove that row, or give it another label",
+                            "%s, line %zu looks like a total of the rows above it", sheet->path,
+                            records->line);
+        if (row == 1 && *label && !follows_label && !sheet->layout.has_header)
+            print_note("%s, line %zu has no label, but is read as numbers and not as a header",
+                       sheet->path, last_line);
+        if (row && !blank_line && sheet->width == 1 && records->line > last_line + 1)
+            blank_line = last_line + 1;
+        follows_label = *label;
+        last_line = records->line;
+    }
+    if (blank_line)
+        print_note("%s, line %zu is blank, so the numbers below it move up", sheet->path,
+                   blank_line);
+    if (row < shape.rows && !records->fault)
         return complain(EXIT_PROGRAM, NULL, "%s changed while it was read", sheet->path);
     return sheet_check(sheet);
 }
@@ -154,7 +212,7 @@ static enum exit_status set_from_sheet(spl_context *context, spl_job *job, size_
     bool is_matrix = type == SPL_TYPE_MATRIX || (rows > 1 && width > 1);
 
     double *numbers = allocate(rows * width, sizeof *numbers);
-    status = read_numbers(sheet, column, numbers, rows * width);
+    status = read_numbers(sheet, (struct shape){rows, width, is_matrix, column != NULL}, numbers);
     if (status == EXIT_DONE && is_matrix && type == SPL_TYPE_VECTOR)
         status = complain(EXIT_PROGRAM, "choose a column by its header, with @FILE:COLUMN",
                           "`%s` is a vector, but %s has %zu rows of %zu numbers", name, sheet->path,

@@ -1,6 +1,7 @@
 #include "layout.h"
 
 #include <ctype.h>
+#include <stdint.h>
 #include <string.h>
 #include <strings.h>
 
@@ -16,7 +17,7 @@ static const char separators[] = "\t;|,";
 
 struct profile {
     size_t line, filled, values;
-    bool starts_with_text, has_placeholder, ends_like_number;
+    bool starts_with_text, is_indented, has_placeholder, last_starts_like_number, ends_like_number;
 };
 
 bool is_placeholder(const char *text)
@@ -38,7 +39,7 @@ bool is_value(const char *text)
 
 static struct profile profile_of(const struct records *records)
 {
-    struct profile profile = {.line = records->line};
+    struct profile profile = {.line = records->line, .is_indented = !*records_cell(records, 0)};
     for (size_t i = 0; i < records->width; i++) {
         const char *text = records_cell(records, i);
         if (!*text)
@@ -47,8 +48,9 @@ static struct profile profile_of(const struct records *records)
         profile.starts_with_text |= is_text && !profile.filled;
         profile.has_placeholder = is_placeholder(text);
         const char *last_word = strrchr(text, ' ');
-        profile.ends_like_number = isdigit((unsigned char)text[strspn(text, "+-.")]) ||
-                                   (last_word && is_value(last_word + 1));
+        profile.last_starts_like_number = isdigit((unsigned char)text[strspn(text, "+-.'~<>=")]);
+        profile.ends_like_number =
+            profile.last_starts_like_number || (last_word && is_value(last_word + 1));
         profile.values += !is_text;
         profile.filled++;
     }
@@ -59,8 +61,13 @@ bool layout_by_names(struct records *records, const struct strings *names, struc
 {
     size_t most_matches = 0, best_rank = 0, index = 0;
     for (const char *separator = separators; *separator; separator++) {
+        /* A header with numbers under it is no title, so a second table cannot hide the first. */
+        size_t chosen_row = 0, chosen_column = 0;
         records_restart(records, *separator);
         for (size_t row = 1; row <= HEAD_ROWS && records_next(records); row++) {
+            if (chosen_row && row == chosen_row + 1 && best_rank &&
+                is_value(records_cell(records, chosen_column)))
+                best_rank = SIZE_MAX;
             size_t matches = 0;
             for (size_t i = 0; i < names->count; i++)
                 matches += find_name(&records->cells, strings_at(names, i), &index) > 0;
@@ -71,6 +78,8 @@ bool layout_by_names(struct records *records, const struct strings *names, struc
                 continue;
             most_matches = matches;
             best_rank = rank;
+            chosen_row = row;
+            chosen_column = index;
             *layout = (struct layout){records->cells.count > 1 ? *separator : NO_SEPARATOR, row,
                                       .has_header = true};
         }
@@ -121,6 +130,12 @@ static struct layout find_header(struct records *records, char separator)
     for (size_t i = 0; i < count; i++) {
         bool follows_header = i && layout.rows_above == i && rows[i - 1].filled >= width &&
                               rows[i - 1].line + 1 == rows[i].line;
+        bool is_under_names = i && layout.rows_above == i && rows[i - 1].filled > 1 &&
+                              rows[i - 1].filled + rows[i - 1].is_indented >= width;
+        bool is_bare_label = rows[i].filled == 1 && width > 1 && !rows[i].is_indented;
+        bool is_above_data = i + 1 < count && rows[i + 1].values;
+        if (is_under_names && is_bare_label && is_above_data)
+            break;
         if (rows[i].values
                 ? !rows[i].starts_with_text || rows[i].filled >= width
                 : rows[i].has_placeholder || (follows_header && rows[i].ends_like_number))
@@ -129,7 +144,9 @@ static struct layout find_header(struct records *records, char separator)
             continue;
         layout.rows_above = i + 1;
         layout.has_header = true;
-        layout.could_be_data = follows_header && width;
+        bool could_be_typo = rows[i].last_starts_like_number && is_above_data &&
+                             rows[i + 1].values == 1 && rows[i + 1].line == rows[i].line + 1;
+        layout.could_be_data = (follows_header && width) || could_be_typo;
     }
     return layout;
 }

@@ -8,7 +8,7 @@ struct layout {
     char separator;
     size_t rows_above; /* the titles and the header */
     bool has_header;
-    bool could_be_data; /* the header has a title above it that looks as much like a header */
+    bool could_be_data; /* the header may be a first row of data, with a slip in it */
     bool is_doubtful;   /* the only row may be one number or two: 100,95 */
 };
 

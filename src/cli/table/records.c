@@ -42,7 +42,7 @@ void records_restart(struct records *records, char separator)
     csv_set_delim(&records->parser, (unsigned char)separator);
     csv_set_blk_size(&records->parser, RECORDS_BLOCK);
     records->fault = NULL;
-    records->is_after_return = false;
+    records->is_after_return = records->keeps_empty_cell = false;
     records->next_line = 1;
     rewind(records->file);
     fill_block(records);
@@ -98,12 +98,18 @@ static size_t feed_line(struct records *records)
     return size;
 }
 
+static bool has_content(const struct records *records)
+{
+    return records->width || (records->keeps_empty_cell && records->cells.count == 1);
+}
+
 bool records_next(struct records *records)
 {
     size_t size = 0;
+    strings_clear(&records->cells);
     records->is_complete = true;
     records->width = 0;
-    while (!records->fault && !(records->is_complete && records->width)) {
+    while (!records->fault && !(records->is_complete && has_content(records))) {
         if (records->is_complete ||
             (!records->cells.count && !records->parser.entry_pos && !records->parser.quoted)) {
             strings_clear(&records->cells);
@@ -114,7 +120,7 @@ bool records_next(struct records *records)
         if (records->at == records->end && !fill_block(records)) {
             if (csv_fini(&records->parser, on_cell, on_row, records) != 0)
                 records->fault = "a quote is never closed";
-            return !records->fault && records->width;
+            return !records->fault && has_content(records);
         }
         size += feed_line(records);
         if (size > LONGEST_ROW)

@@ -17,6 +17,8 @@ struct records {
     size_t line;  /* where it starts */
     const char *fault;
 
+    bool keeps_empty_cell; /* whether a row of just "" counts; set after a restart */
+
     FILE *file;
     struct csv_parser parser;
     bool is_complete, is_after_return;

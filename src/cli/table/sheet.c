@@ -42,6 +42,18 @@ static void skip_head(struct sheet *sheet)
     records_restart(sheet->records, sheet->layout.separator);
     for (size_t row = 0; row < sheet->layout.rows_above; row++)
         records_next(sheet->records);
+    /* Programs write a missing number as "" where it would otherwise leave a blank line. */
+    sheet->records->keeps_empty_cell =
+        !sheet->layout.has_header || sheet->records->cells.count == 1;
+}
+
+/* A spreadsheet saves a date that has lost its format as its own count of days, from 1900, and some
+ * systems leave out the hyphens. */
+static bool is_like_date(const char *digits)
+{
+    if (*digits == '4' || *digits == '5')
+        return strlen(digits) == strlen("46477");
+    return digits[0] == '2' && digits[1] == '0' && strlen(digits) == strlen("20270331");
 }
 
 static void survey_cell(struct sheet_column *column, const char *text)
@@ -50,8 +62,7 @@ static void survey_cell(struct sheet_column *column, const char *text)
     struct date date;
     if (marks != NOT_A_NUMBER) {
         column->numbers++;
-        column->serials += marks == NUMBER_UNMARKED && (*text == '4' || *text == '5') &&
-                           strlen(text) == strlen("46477");
+        column->serials += marks == NUMBER_UNMARKED && is_like_date(text);
         column->marks.point |= marks == NUMBER_WITH_POINT;
         column->marks.comma |= marks == NUMBER_WITH_COMMA;
     } else if (date_read(text, &date)) {
@@ -128,7 +139,6 @@ static bool is_named_like_date(const char *name)
     return false;
 }
 
-/* A spreadsheet saves a date that has lost its format as its own count of days, from 1900. */
 static void note_odd_dates(const struct sheet *sheet, size_t index)
 {
     const struct sheet_column *column = &sheet->columns[index];
@@ -136,7 +146,7 @@ static void note_odd_dates(const struct sheet *sheet, size_t index)
         print_note("%s, column %zu, holds both dates and numbers", sheet->path, index + 1);
     else if (column->serials && column->serials == column->numbers &&
              is_named_like_date(strings_at(&sheet->header, index)))
-        print_note("%s, column %zu, may hold a spreadsheet's serial numbers for dates", sheet->path,
+        print_note("%s, column %zu, may hold dates that are written as numbers", sheet->path,
                    index + 1);
     else
         return;
@@ -228,10 +238,16 @@ static bool read_number(const struct sheet *sheet, size_t index, enum number_mar
 {
     const char *text = records_cell(sheet->records, index);
     char mark = sheet->options->decimal_mark;
-    if (!mark && marks == NUMBER_DOUBTFUL)
-        mark = settle_mark(sheet, &sheet->columns[index], *strpbrk(text, ".,"));
-    else if (!mark)
+    if (!mark && marks == NUMBER_DOUBTFUL) {
+        const struct sheet_column *column = &sheet->columns[index];
+        char written = *strpbrk(text, ".,");
+        mark = settle_mark(sheet, column, written);
+        /* 4.125% is likelier to be a rate pasted from elsewhere than four thousand per cent. */
+        if (mark != written && strchr(text, '%') && !only_mark(column->marks))
+            mark = '\0';
+    } else if (!mark) {
         mark = marks == NUMBER_WITH_COMMA ? ',' : '.';
+    }
     if (!mark)
         return refuse(sheet, index, problem,
                       "is ambiguous: its mark could be a decimal mark or group thousands",
@@ -277,7 +293,20 @@ static bool read_bool(const char *text, double *value)
         if (strcasecmp(text, words[i]) == 0)
             return true;
     }
-    return false;
+    return (number_read(text, '.', value) || number_read(text, ',', value)) &&
+           (*value == 0 || *value == 1);
+}
+
+/* Among commas, 1,000 passes as two cells if the row has room for them, and so does 0,05 if there
+ * is no header to count them by. */
+static bool could_end_number(const struct sheet *sheet, size_t column, const char *text)
+{
+    if (*text != '0' || !column || sheet->layout.separator != ',')
+        return false;
+    size_t digits = strspn(text, "0123456789");
+    const char *before = records_cell(sheet->records, column - 1);
+    return (sheet->header_width > 1 ? digits == 3 : digits > 1) &&
+           !text[strspn(text, "0123456789.%")] && number_marks(before) != NOT_A_NUMBER;
 }
 
 bool sheet_read(const struct sheet *sheet, size_t column, struct reading *reading,
@@ -289,6 +318,13 @@ bool sheet_read(const struct sheet *sheet, size_t column, struct reading *readin
     if (mapping_read(about->mapping, text, &reading->value) ||
         (about->is_bool && read_bool(text, &reading->value)))
         return true;
+    if (could_end_number(sheet, column, text))
+        return refuse(
+            sheet, column, problem, "is ambiguous: it could be the end of the number before",
+            "put a number with a comma in quotes, and write others without leading zeros");
+    if (about->is_bool && *text && !about->mapping)
+        return refuse(sheet, column, problem, "is not True or False",
+                      "`--map COLUMN=TEXT:True,...` reads other words");
     /* Most cells are of this kind, and need not be tried both ways. */
     if (!sheet->in_read_columns.comma && about->marks.point && !sheet->options->decimal_mark &&
         number_read(text, '.', &reading->value) && !isnan(reading->value))
@@ -303,8 +339,7 @@ bool sheet_read(const struct sheet *sheet, size_t column, struct reading *readin
         return refuse(sheet, column, problem, "is empty", NULL);
     if (about->mapping)
         return refuse(sheet, column, problem, "is text that `--map` does not list", NULL);
-    return refuse(sheet, column, problem,
-                  about->is_bool ? "is not True or False" : "is text, not a number",
+    return refuse(sheet, column, problem, "is text, not a number",
                   about->numbers || about->dates
                       ? NULL
                       : "`--map COLUMN=TEXT:X,...` reads a column of text as numbers");

@@ -17,7 +17,7 @@ struct sheet_column {
     const struct mapping *mapping;
 
     size_t numbers, dates, texts, placeholders;
-    size_t serials; /* numbers from 40000 to 59999 */
+    size_t serials; /* numbers such as 46477 and 20270331 */
     struct marks_seen marks;
     bool shows_day_first, shows_month_first;
 };
