@@ -60,6 +60,8 @@ class Arguments(SplcTest):
         table = "Spots\nside;Spot;spot;a:b\nBuy;1;2;3\nSell;4,5;5;6\n"
         for column, wanted in [(":Spot", [1, 4.5]), (":spot", [2, 5]), (":A:B", [3, 6])]:
             self.assertEqual(self.means(*self.words("vector", table, column)), wanted)
+        titled = self.words("vector", "Spot\n2027-03-31\n\nside,spot\nBuy,7\n", ":spot")
+        self.assertEqual(self.means(*titled), [7])
         mapped = self.words("vector", table, ":side") + ["--map", "side=buy:1,sell:-1/2"]
         self.assertEqual(self.means(*mapped), [1, -0.5])
         self.refuse(1, "more than one column `SPOT`", *self.words("vector", table, ":SPOT"))

@@ -57,16 +57,22 @@ static struct profile profile_of(const struct records *records)
     return profile;
 }
 
+/* Of a cell under a row of that many names. A date under one word is more of a title. */
+static bool is_data(const char *text, size_t names)
+{
+    return names > 1 ? is_value(text) : names && number_marks(text) != NOT_A_NUMBER;
+}
+
 bool layout_by_names(struct records *records, const struct strings *names, struct layout *layout)
 {
     size_t most_matches = 0, best_rank = 0, index = 0;
     for (const char *separator = separators; *separator; separator++) {
-        /* A header with numbers under it is no title, so a second table cannot hide the first. */
         size_t chosen_row = 0, chosen_column = 0;
         records_restart(records, *separator);
         for (size_t row = 1; row <= HEAD_ROWS && records_next(records); row++) {
-            if (chosen_row && row == chosen_row + 1 && best_rank &&
-                is_value(records_cell(records, chosen_column)))
+            /* A header with data under it is final, so a second table cannot hide the first. */
+            if (chosen_row && row == chosen_row + 1 &&
+                is_data(records_cell(records, chosen_column), best_rank))
                 best_rank = SIZE_MAX;
             size_t matches = 0;
             for (size_t i = 0; i < names->count; i++)
@@ -115,6 +121,13 @@ static char best_separator(struct records *records)
     return best;
 }
 
+/* Whether a row is a label whose numbers are missing, under a header that names all columns. */
+static bool is_bare_label(struct profile row, struct profile header, size_t width)
+{
+    return width > 1 && row.filled == 1 && !row.is_indented && header.filled > 1 &&
+           header.filled + header.is_indented >= width;
+}
+
 /* A title may hold a number, as in `As of;2027-03-31`, if it starts with text and is narrower than
  * the table. A row that only fails to hold a number is data, so that its cells get their errors. */
 static struct layout find_header(struct records *records, char separator)
@@ -130,11 +143,9 @@ static struct layout find_header(struct records *records, char separator)
     for (size_t i = 0; i < count; i++) {
         bool follows_header = i && layout.rows_above == i && rows[i - 1].filled >= width &&
                               rows[i - 1].line + 1 == rows[i].line;
-        bool is_under_names = i && layout.rows_above == i && rows[i - 1].filled > 1 &&
-                              rows[i - 1].filled + rows[i - 1].is_indented >= width;
-        bool is_bare_label = rows[i].filled == 1 && width > 1 && !rows[i].is_indented;
         bool is_above_data = i + 1 < count && rows[i + 1].values;
-        if (is_under_names && is_bare_label && is_above_data)
+        if (i && layout.rows_above == i && is_above_data &&
+            is_bare_label(rows[i], rows[i - 1], width))
             break;
         if (rows[i].values
                 ? !rows[i].starts_with_text || rows[i].filled >= width
