@@ -8,7 +8,7 @@ model_tests = {
     'prelude-manual': files('manual.py'),
   },
   'device': {
-    'models': [case_runner, files('stepping.spl', 'lanes.spl')],
+    'models': files('test_device.py'),
     'samplers': files('test_fit.py'),
   },
 }

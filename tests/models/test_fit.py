@@ -39,7 +39,8 @@ class Fit(SplcTest):
     def misfits(self, cases, stretch=1, seed=1):
         parameters = [[*case["parameters"], 0, 0][:2] for case in cases]
         edges = [[edge * stretch for edge in case["edges"]] for case in cases]
-        options = f"--paths={PATHS}", f"--seed={seed}"
+        # Four lanes build in half the time of a CPU's usual width, which lanes.spl covers.
+        options = f"--paths={PATHS}", f"--seed={seed}", "--lanes=4"
         found = self.means("run", HERE / "fit.spl", "cumulative", parameters, edges, *options)
         width = len(edges[0])
         return {
