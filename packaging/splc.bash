@@ -21,7 +21,7 @@ _splc_entries() {
 
 _splc() {
     local commands='run eval check emit plot repl devices'
-    local with_value='--paths --dt --seed --device --lanes --format --until -o'
+    local with_value='--paths --dt --seed --device --lanes --precision --format --until -o'
     with_value+=' --batch --map --decimal --dates'
     local flags='--ir --help --version'
     local current=${COMP_WORDS[COMP_CWORD]} option='' operands=() word
@@ -42,6 +42,7 @@ _splc() {
     case $option in
     --device) _splc_offer -W 'gpu cpu reference' ;;
     --lanes) _splc_offer -W '1 2 4 8 16' ;;
+    --precision) _splc_offer -W 'f64 f32' ;;
     --format) _splc_offer -W 'text json csv' ;;
     --decimal) _splc_offer -W 'point comma' ;;
     --dates) _splc_offer -W 'dmy mdy' ;;

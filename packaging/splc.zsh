@@ -18,6 +18,7 @@ _arguments \
     '--seed=[any 64-bit value]:seed:' \
     '--device=[where to run]:device:(gpu cpu reference)' \
     '--lanes=[paths for each work-item]:lanes:(1 2 4 8 16)' \
+    '--precision=[the arithmetic along a path]:precision:(f64 f32)' \
     '--format=[how to print results]:format:(text json csv)' \
     '--batch=[a result for each row of a table]:table:_files' \
     \*'--map=[read a column of text as numbers]:mapping:' \

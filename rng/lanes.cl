@@ -1,12 +1,24 @@
-/* Lanes: a work-item simulates LANES paths at once, one in each component of these types. */
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+/* Lanes: a work-item simulates LANES paths at once, one in each component of a `real`, which has
+ * PRECISION bits. A `scalar` is what all lanes share. */
 #pragma OPENCL FP_CONTRACT OFF
 
 #define PASTE(a, b) a##b
 #define EXPAND_AND_PASTE(a, b) PASTE(a, b)
+
+#if PRECISION == 64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define SCALAR double
+#define WHOLE long
+#define LITERAL(number) number
+#else
+#define SCALAR float
+#define WHOLE int
+#define LITERAL(number) number##f
+#endif
+
 #if LANES == 1
 #define WIDE(name) name
-#define MASK(comparison) (-(long)(comparison))
+#define MASK(comparison) (-(WHOLE)(comparison))
 #define FIRST_LANE(value) (value)
 #define STORE_LANES(value, array) ((array)[0] = (value))
 #define LOAD_LANES(array) ((array)[0])
@@ -18,21 +30,47 @@
 #define LOAD_LANES(array) WIDE(vload)(0, array)
 #endif
 
-typedef WIDE(double) real;
-typedef WIDE(ulong) bits;
-typedef WIDE(long) mask;
+typedef SCALAR scalar;
+typedef WHOLE whole; /* as wide as a scalar */
+typedef WIDE(SCALAR) real;
+typedef WIDE(WHOLE) mask;
+typedef WIDE(EXPAND_AND_PASTE(u, WHOLE)) pattern; /* the bits of a real */
+typedef WIDE(ulong) bits;                         /* a generator's state */
 typedef ulong uint64_t;
 
-#define as_real(value) WIDE(as_double)(value)
-#define as_bits(value) WIDE(as_ulong)(value)
+#define as_real(value) WIDE(EXPAND_AND_PASTE(as_, SCALAR))(value)
+#define as_mask(value) WIDE(EXPAND_AND_PASTE(as_, WHOLE))(value)
+#define as_pattern(value) WIDE(EXPAND_AND_PASTE(as_u, WHOLE))(value)
 #define GLOBAL __global
 #define INLINE static inline __attribute__((always_inline))
 
-INLINE bool any_lane(mask condition)
-{
 #if LANES == 1
-    return condition != 0;
+#define OUTLINE INLINE
+#define any_lane(comparison) ((comparison) != 0)
 #else
-    return any(condition);
+/* A long function that is called has the registers to itself, and is compiled once. */
+#define OUTLINE static __attribute__((noinline))
+#define any_lane(comparison) any(FOLD(comparison))
+#endif
+
+/* Drivers make poor code of `any` on more than a register. */
+#if LANES == 16
+#define FOLD(v) ((v).lo.lo | (v).lo.hi | (v).hi.lo | (v).hi.hi)
+#elif LANES == 8
+#define FOLD(v) ((v).lo | (v).hi)
+#else
+#define FOLD(v) (v)
+#endif
+
+/* The value itself. LLVM would otherwise take a polynomial through one register after another,
+ * where each multiplication waits for the last; this makes it take the four in step. */
+INLINE real abreast(real value)
+{
+#if defined __AVX2__ && !defined __AVX512F__ && LANES == 16 && PRECISION == 64
+    double4 a = value.lo.lo, b = value.lo.hi, c = value.hi.lo, d = value.hi.hi;
+    __asm__("" : "+x"(a), "+x"(b), "+x"(c), "+x"(d));
+    return (real)(a, b, c, d);
+#else
+    return value;
 #endif
 }

@@ -8,22 +8,28 @@
 #include <stdint.h>
 #include <string.h>
 
+typedef double scalar;
 typedef double real;
+typedef uint64_t pattern;
 typedef uint64_t bits;
 
+#define LANES 1
+#define PRECISION 64
+#define LITERAL(number) number
 #define GLOBAL
 #define INLINE static inline __attribute__((always_inline))
+#define OUTLINE INLINE
 
-INLINE real as_real(bits value)
+INLINE real as_real(pattern value)
 {
     real result;
     memcpy(&result, &value, sizeof result);
     return result;
 }
 
-INLINE bits as_bits(real value)
+INLINE pattern as_pattern(real value)
 {
-    bits result;
+    pattern result;
     memcpy(&result, &value, sizeof result);
     return result;
 }
@@ -31,6 +37,11 @@ INLINE bits as_bits(real value)
 INLINE bool any_lane(bool condition)
 {
     return condition;
+}
+
+INLINE real abreast(real value)
+{
+    return value;
 }
 
 #endif

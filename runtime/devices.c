@@ -90,6 +90,8 @@ spl_status devices_find(struct device_list *list, struct fault *fault)
     driver_lock();
     cl_int code = add_platforms(list);
     driver_unlock();
+    if (code == CL_SUCCESS && !list->has_platform)
+        driver_disclaim();
     if (code == CL_SUCCESS)
         list->items[list->count++] = *device_reference();
     return fault_check(fault, code, "be listed");
@@ -115,22 +117,15 @@ static bool matches(const struct device_list *list, size_t index, const char *wi
     return contains_ignoring_case(device->name, wish);
 }
 
-static int rank(const struct device *device)
-{
-    return device->has_f64 ? (int)device->kind : DEVICE_REFERENCE + 1;
-}
-
 spl_status devices_choose(const struct device_list *list, const char *wish,
                           const struct device **device, struct fault *fault)
 {
     const struct device *best = NULL;
     for (size_t i = 0; i < list->count; i++)
-        if (matches(list, i, wish) && (!best || rank(&list->items[i]) < rank(best)))
+        if (matches(list, i, wish) && (!best || list->items[i].kind < best->kind))
             best = &list->items[i];
     if (!best)
         return fault_set(fault, "no device matches `%.100s`", wish ? wish : "");
-    if (!best->has_f64)
-        return fault_set(fault, "%s has no double precision", best->name);
     *device = best;
     return SPL_OK;
 }

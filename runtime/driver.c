@@ -22,6 +22,11 @@ spl_status driver_claim(struct fault *fault)
     return SPL_OK;
 }
 
+void driver_disclaim(void)
+{
+    owner = 0;
+}
+
 void driver_lock(void)
 {
     pthread_mutex_lock(&lock);

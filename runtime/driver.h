@@ -11,6 +11,9 @@ bool driver_is_lost(void);
 /* Claims the driver for this process, or fails if it is lost. */
 spl_status driver_claim(struct fault *fault);
 
+/* Where there is no driver, a forked child has nothing to lose. */
+void driver_disclaim(void);
+
 /* PoCL reports no devices to a second thread while the first is still finding them. */
 void driver_lock(void);
 void driver_unlock(void);

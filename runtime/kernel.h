@@ -4,8 +4,12 @@
 
 #include <stddef.h>
 
+/* The bytes of a real along a path. */
+enum precision { PRECISION_F32 = 4, PRECISION_F64 = 8 };
+
 struct kernel_source {
     const char *text;
+    enum precision precision;
     unsigned lanes;
     size_t outputs;
     size_t private_bytes; /* an upper estimate, for one work-item */
@@ -13,11 +17,11 @@ struct kernel_source {
 };
 
 struct kernel_inputs {
-    const double *values;
-    size_t count;
+    const void *bytes;
+    size_t size;
 };
 
-/* The OpenCL C that every kernel starts with. It needs LANES, OUTPUTS, PRIVATE_TALLIES,
+/* The OpenCL C that every kernel starts with. It needs LANES, PRECISION, OUTPUTS, PRIVATE_TALLIES,
  * SCRATCH_REALS and SIMULATE defined, and the function SIMULATE after it. */
 const char *kernel_library(void);
 

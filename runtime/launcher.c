@@ -85,6 +85,16 @@ static spl_status run_kernel(const struct launcher *launcher, uint64_t first_blo
     return status;
 }
 
+/* From the floats at the start of the array. */
+static void widen(double *values, size_t count)
+{
+    for (size_t i = count; i-- > 0;) {
+        float narrow;
+        memcpy(&narrow, (const char *)values + i * sizeof narrow, sizeof narrow);
+        values[i] = narrow;
+    }
+}
+
 static spl_status launch(struct simulator *simulator, uint64_t first_block, size_t blocks,
                          const double **summaries)
 {
@@ -97,8 +107,10 @@ static spl_status launch(struct simulator *simulator, uint64_t first_block, size
     size_t size = summary_size(simulator->outputs);
     *summaries = launcher->host_summaries;
     cl_int code = clEnqueueReadBuffer(request->session->queue, launcher->summaries, CL_TRUE, 0,
-                                      blocks * size * sizeof(double), launcher->host_summaries, 0,
-                                      NULL, NULL);
+                                      blocks * size * request->source->precision,
+                                      launcher->host_summaries, 0, NULL, NULL);
+    if (request->source->precision == PRECISION_F32)
+        widen(launcher->host_summaries, blocks * size);
     for (size_t i = 0; code == CL_SUCCESS && i < blocks; i++)
         if (launcher->host_summaries[i * size + SUMMARY_HEADER] !=
             (double)paths_in_block(simulator->paths, first_block + i))
@@ -150,8 +162,8 @@ static cl_int pass_arguments(struct launcher *launcher, size_t summary_bytes)
     /* A buffer cannot be empty. */
     size_t scratch_bytes =
         launcher->simulator.most_blocks * scratch_of_block(request) + sizeof(double);
-    cl_int code = pass_buffer(launcher, ARGUMENT_INPUTS, &launcher->inputs, request->inputs.values,
-                              request->inputs.count * sizeof(double));
+    cl_int code = pass_buffer(launcher, ARGUMENT_INPUTS, &launcher->inputs, request->inputs.bytes,
+                              request->inputs.size);
     if (code == CL_SUCCESS)
         code = pass_buffer(launcher, ARGUMENT_JUMPS, &launcher->jumps, request->streams->jumps,
                            sizeof request->streams->jumps);

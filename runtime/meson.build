@@ -5,6 +5,8 @@ embed = [find_program('embed.py'), '@OUTPUT@', '@INPUT@']
 # Each builds on those before it.
 kernel_functions = rng_kernel_sources + files(
   'kernel/coefficients.cl',
+  'kernel/format.cl',
+  'kernel/exp.cl',
   'kernel/maths.cl',
   'kernel/variates.cl',
   'kernel/grid.cl',

@@ -282,10 +282,13 @@ SPL_API spl_status spl_job_set_dt(spl_job *job, double dt);
 SPL_API spl_status spl_job_set_seed(spl_job *job, uint64_t seed);
 /* Paths for each work-item: 1, 2, 4, 8 or 16. The default, 0, is what suits the device. */
 SPL_API spl_status spl_job_set_lanes(spl_job *job, unsigned lanes);
+/* The arithmetic along a path: "f64" or "f32". Both draw the same samples, and what is computed
+ * once a run, or on the host, is always f64. The default, NULL, is f64 where the device has it. */
+SPL_API spl_status spl_job_set_precision(spl_job *job, const char *precision);
 
 /* Makes the numbers written in the source inputs of the kernel, so that programs which differ only
  * in them share a build. Lengths, constant indices and small whole exponents stay part of the
- * kernel. The digits are the same; a run may be a little slower. The default is false. */
+ * kernel. The last digits may differ, and a run may be a little slower. The default is false. */
 SPL_API spl_status spl_job_set_numbers_as_inputs(spl_job *job, bool enabled);
 
 /* Called on the running thread, at the start and then at least ten times a second, except while
@@ -340,7 +343,7 @@ SPL_API double spl_result_dt(const spl_result *result);
 SPL_API uint64_t spl_result_seed(const spl_result *result);
 /* "mwc64x". */
 SPL_API const char *spl_result_rng(const spl_result *result);
-/* "f64". */
+/* "f64" or "f32", as it was run. */
 SPL_API const char *spl_result_precision(const spl_result *result);
 SPL_API const char *spl_result_device(const spl_result *result);
 /* The run's time until its kernel was ready to launch, and the rest of it. */

@@ -1,71 +1,183 @@
 /* Polynomials, written by coefficients.py. */
-
-/* (exp x - 1 - x) / x^2, for |x| up to (log 2) / 2. */
+#if PRECISION == 64
+/* (exp x - 1 - x) / x^2, for x from -0.3466 to 0.3466. */
 INLINE real exp_tail(real x)
 {
-    real square = x * x;
-    real even = (real)(0x1.289184013c6bbp-22);
-    even = fma(even, square, (real)(0x1.a019b90e3c799p-16));
-    even = fma(even, square, (real)(0x1.6c16c1788b9a4p-10));
-    even = fma(even, square, (real)(0x1.5555555553d63p-5));
-    even = fma(even, square, (real)(0x1.0000000000001p-1));
-    real odd = (real)(0x1.af4de76a90952p-26);
-    odd = fma(odd, square, (real)(0x1.71de023288d0bp-19));
-    odd = fma(odd, square, (real)(0x1.a01a01abe7b65p-13));
-    odd = fma(odd, square, (real)(0x1.11111111100dcp-7));
-    odd = fma(odd, square, (real)(0x1.5555555555557p-3));
+    real even = (real)(0x1.2891834686c7ep-22);
+    even = abreast(fma(even, x * x, (real)(0x1.a019b90eefe8ep-16)));
+    even = abreast(fma(even, x * x, (real)(0x1.6c16c1788b646p-10)));
+    even = abreast(fma(even, x * x, (real)(0x1.5555555553d64p-5)));
+    even = abreast(fma(even, x * x, (real)(0x1.0000000000001p-1)));
+    real odd = (real)(0x1.af38a71a18cb9p-26);
+    odd = abreast(fma(odd, x * x, (real)(0x1.71de0daf7a6ccp-19)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.a01a01a7c3d59p-13)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.11111111109b4p-7)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.5555555555556p-3)));
     return fma(odd, x, even);
 }
 
-/* (2 atanh s - 2 s) / s^3 at x = s^2, up to 0.02944. */
+/* The same, for x from -0.2 to 0.2. */
+INLINE real short_exp_tail(real x)
+{
+    real even = (real)(0x1.a078bb66f7ccfp-16);
+    even = abreast(fma(even, x * x, (real)(0x1.6c16b7f2cc857p-10)));
+    even = abreast(fma(even, x * x, (real)(0x1.55555555f08f5p-5)));
+    even = abreast(fma(even, x * x, (real)(0x1.fffffffffff9dp-2)));
+    real odd = (real)(0x1.72231d6789dd1p-19);
+    odd = abreast(fma(odd, x * x, (real)(0x1.a019fabc66ffbp-13)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.111111114981fp-7)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.5555555555543p-3)));
+    return fma(odd, x, even);
+}
+
+/* (2 atanh s - 2 s) / s^3 at x = s^2, for x from 0 to 0.02944. */
 INLINE real log_tail(real x)
 {
-    real square = x * x;
-    real even = (real)(0x1.2b5c54b79ebe5p-3);
-    even = fma(even, square, (real)(0x1.7462b79b52148p-3));
-    even = fma(even, square, (real)(0x1.2492492dfb1eap-2));
-    even = fma(even, square, (real)(0x1.5555555555558p-1));
-    real odd = (real)(0x1.39fe065f9a7c5p-3);
-    odd = fma(odd, square, (real)(0x1.c71c62da30b67p-3));
-    odd = fma(odd, square, (real)(0x1.999999999527ep-2));
-    return fma(odd, x, even);
+    real sum = (real)(0x1.2b58f4c8d5f63p-3);
+    sum = abreast(fma(sum, x, (real)(0x1.39fe52a20dc69p-3)));
+    sum = abreast(fma(sum, x, (real)(0x1.7462b5152e8a6p-3)));
+    sum = abreast(fma(sum, x, (real)(0x1.c71c62e40b94ep-3)));
+    sum = abreast(fma(sum, x, (real)(0x1.2492492df26cep-2)));
+    sum = abreast(fma(sum, x, (real)(0x1.99999999952d8p-2)));
+    sum = abreast(fma(sum, x, (real)(0x1.5555555555558p-1)));
+    return sum;
 }
 
-/* -4 (atanh s) / s at x = s^2, up to 0.02944. */
+/* -2 (atanh s) / (s log 2) at x = s^2, for x from 0 to 0.02944. */
 INLINE real radius_series(real x)
 {
-    real square = x * x;
-    real even = (real)(-0x1.e3af3ad9e99a7p-2);
-    even = fma(even, square, (real)(-0x1.999a9c7c238c6p-1));
-    even = fma(even, square, (real)(-0x1.0000000004a09p+2));
-    real odd = (real)(-0x1.2432c3e5ab4afp-1);
-    odd = fma(odd, square, (real)(-0x1.555554dae1ed5p+0));
-    return fma(odd, x, even);
+    real sum = (real)(-0x1.5ce421557bb1fp-2);
+    sum = abreast(fma(sum, x, (real)(-0x1.a58dc808b5a9bp-2)));
+    sum = abreast(fma(sum, x, (real)(-0x1.27777f53b91d4p-1)));
+    sum = abreast(fma(sum, x, (real)(-0x1.ec709d13af6cep-1)));
+    sum = abreast(fma(sum, x, (real)(-0x1.71547652bed2p+1)));
+    return sum;
 }
 
-/* sin (pi a) / a at x = a^2, up to 1/4. */
+/* sqrt (2 log 2) sin (pi a) / a at x = a^2, for x from 0 to 0.25. */
 INLINE real sine_series(real x)
 {
-    real square = x * x;
-    real even = (real)(0x1.501415064e8c8p-4);
-    even = fma(even, square, (real)(0x1.466bc06b2b132p+1));
-    even = fma(even, square, (real)(0x1.921fb54425679p+1));
-    real odd = (real)(-0x1.cc9cc1c4f36c8p-8);
-    odd = fma(odd, square, (real)(-0x1.32d12f1f6bcbdp-1));
-    odd = fma(odd, square, (real)(-0x1.4abbce51cbc8ep+2));
-    return fma(odd, x, even);
+    real sum = (real)(-0x1.0f295ece6de5cp-7);
+    sum = abreast(fma(sum, x, (real)(0x1.8bb3ae82909e9p-4)));
+    sum = abreast(fma(sum, x, (real)(-0x1.693fe29cd1f67p-1)));
+    sum = abreast(fma(sum, x, (real)(0x1.8054cc74aeae6p+1)));
+    sum = abreast(fma(sum, x, (real)(-0x1.8568b929b05bfp+2)));
+    sum = abreast(fma(sum, x, (real)(0x1.d976f4219b24bp+1)));
+    return sum;
 }
 
-/* cos (pi a) at x = a^2, up to 1/4. */
+/* sqrt (2 log 2) cos (pi a) at x = a^2, for x from 0 to 0.25. */
 INLINE real cosine_series(real x)
 {
-    real square = x * x;
-    real even = (real)(0x1.e258b04e4232ep-10);
-    even = fma(even, square, (real)(0x1.e1f24de6039fdp-3));
-    even = fma(even, square, (real)(0x1.03c1f06d774ebp+2));
-    even = fma(even, square, (real)(0x1.fffffffffe59cp-1));
-    real odd = (real)(-0x1.a651c212830f4p-6);
-    odd = fma(odd, square, (real)(-0x1.55d3c04988d61p+0));
-    odd = fma(odd, square, (real)(-0x1.3bd3cc9b937a5p+2));
+    real sum = (real)(-0x1.d69d40374e218p-6);
+    sum = abreast(fma(sum, x, (real)(0x1.1b418e078268dp-2)));
+    sum = abreast(fma(sum, x, (real)(-0x1.92749de7a57a1p+0)));
+    sum = abreast(fma(sum, x, (real)(0x1.31d74878dccd3p+2)));
+    sum = abreast(fma(sum, x, (real)(-0x1.73dbb7b1862b1p+2)));
+    sum = abreast(fma(sum, x, (real)(0x1.2d6abe4391dd5p+0)));
+    return sum;
+}
+
+/* See real_normal_cdf; x = 2 u - 1, for x from -1 to 0.82. */
+INLINE real tail_series(real x)
+{
+    real even = (real)(0x1.670d43258f507p-30);
+    even = abreast(fma(even, x * x, (real)(-0x1.f43039c713b44p-30)));
+    even = abreast(fma(even, x * x, (real)(-0x1.263bed57c9453p-25)));
+    even = abreast(fma(even, x * x, (real)(0x1.69bdd15c18422p-22)));
+    even = abreast(fma(even, x * x, (real)(-0x1.356e038e18a2p-19)));
+    even = abreast(fma(even, x * x, (real)(0x1.f43420d4120d5p-17)));
+    even = abreast(fma(even, x * x, (real)(-0x1.a21cba5d3146cp-14)));
+    even = abreast(fma(even, x * x, (real)(0x1.544a304810bdap-11)));
+    even = abreast(fma(even, x * x, (real)(-0x1.6a128ff06b6aep-10)));
+    even = abreast(fma(even, x * x, (real)(-0x1.ff58a94ec3b58p-4)));
+    even = abreast(fma(even, x * x, (real)(-0x1.3ea5a239b5919p-1)));
+    real odd = (real)(0x1.5b50f604e53f5p-28);
+    odd = abreast(fma(odd, x * x, (real)(-0x1.41dc924c16262p-25)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.6b2d85e758c8ap-23)));
+    odd = abreast(fma(odd, x * x, (real)(-0x1.5e41f4403197ap-21)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.659f0c65e4444p-19)));
+    odd = abreast(fma(odd, x * x, (real)(-0x1.0a1d41a4a388fp-16)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.5ce0bce017707p-13)));
+    odd = abreast(fma(odd, x * x, (real)(-0x1.391e190c075f5p-9)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.02b2fa9eb75b4p-5)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.460d09ea2efa3p-2)));
     return fma(odd, x, even);
 }
+#else
+/* (exp x - 1 - x) / x^2, for x from -0.3466 to 0.3466. */
+INLINE real exp_tail(real x)
+{
+    real sum = (real)(0x1.6d1106p-10f);
+    sum = abreast(fma(sum, x, (real)(0x1.120b6cp-7f)));
+    sum = abreast(fma(sum, x, (real)(0x1.55551ap-5f)));
+    sum = abreast(fma(sum, x, (real)(0x1.5554dcp-3f)));
+    sum = abreast(fma(sum, x, (real)(0x1.p-1f)));
+    return sum;
+}
+
+/* The same, for x from -0.2 to 0.2. */
+INLINE real short_exp_tail(real x)
+{
+    real sum = (real)(0x1.1153acp-7f);
+    sum = abreast(fma(sum, x, (real)(0x1.55c9eap-5f)));
+    sum = abreast(fma(sum, x, (real)(0x1.55555p-3f)));
+    sum = abreast(fma(sum, x, (real)(0x1.ffffeep-2f)));
+    return sum;
+}
+
+/* (2 atanh s - 2 s) / s^3 at x = s^2, for x from 0 to 0.02944. */
+INLINE real log_tail(real x)
+{
+    real sum = (real)(0x1.2ee65p-2f);
+    sum = abreast(fma(sum, x, (real)(0x1.997c2ep-2f)));
+    sum = abreast(fma(sum, x, (real)(0x1.55555cp-1f)));
+    return sum;
+}
+
+/* -2 (atanh s) / (s log 2) at x = s^2, for x from 0 to 0.02944. */
+INLINE real radius_series(real x)
+{
+    real sum = (real)(-0x1.3107a4p-1f);
+    sum = abreast(fma(sum, x, (real)(-0x1.ec5562p-1f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.71547ap+1f)));
+    return sum;
+}
+
+/* sqrt (2 log 2) sin (pi a) / a at x = a^2, for x from 0 to 0.25. */
+INLINE real sine_series(real x)
+{
+    real sum = (real)(0x1.76824ap-4f);
+    sum = abreast(fma(sum, x, (real)(-0x1.68ab76p-1f)));
+    sum = abreast(fma(sum, x, (real)(0x1.80517cp+1f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.8568acp+2f)));
+    sum = abreast(fma(sum, x, (real)(0x1.d976f4p+1f)));
+    return sum;
+}
+
+/* sqrt (2 log 2) cos (pi a) at x = a^2, for x from 0 to 0.25. */
+INLINE real cosine_series(real x)
+{
+    real sum = (real)(0x1.08dd32p-2f);
+    sum = abreast(fma(sum, x, (real)(-0x1.9172f8p+0f)));
+    sum = abreast(fma(sum, x, (real)(0x1.31d188p+2f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.73db8ap+2f)));
+    sum = abreast(fma(sum, x, (real)(0x1.2d6abep+0f)));
+    return sum;
+}
+
+/* See real_normal_cdf; x = 2 u - 1, for x from -1 to 0.82. */
+INLINE real tail_series(real x)
+{
+    real sum = (real)(-0x1.0bae64p-14f);
+    sum = abreast(fma(sum, x, (real)(0x1.2d0114p-13f)));
+    sum = abreast(fma(sum, x, (real)(0x1.43870cp-11f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.376cbcp-9f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.671896p-10f)));
+    sum = abreast(fma(sum, x, (real)(0x1.02acc6p-5f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.ff5a1ap-4f)));
+    sum = abreast(fma(sum, x, (real)(0x1.460d18p-2f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.3ea5a2p-1f)));
+    return sum;
+}
+#endif

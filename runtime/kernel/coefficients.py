@@ -1,67 +1,156 @@
 #!/usr/bin/env python3
 """Print coefficients.cl, the polynomials behind the inline maths.
 
-Each is a Taylor series, shortened by Chebyshev economisation in exact arithmetic.
+Each meets its function at the Chebyshev points of its range, which comes close to the best fit.
+The arithmetic is decimal, with enough digits for the cancellation in the normal tail.
 """
 
+import struct
 from collections.abc import Callable
-from fractions import Fraction
+from dataclasses import dataclass
+from decimal import Decimal, getcontext
+from itertools import count
 from math import factorial
 
-PI = Fraction("3.141592653589793238462643383279502884197")
-ZERO = Fraction(0)
-TAYLOR_TERMS = 30
-HALF_LOG_2 = Fraction("0.3466")  # rounded up
-LARGEST_RATIO_SQUARED = Fraction("0.02944")  # ((m - 1) / (m + 1))^2 at m = sqrt 2, rounded up
+getcontext().prec = 420
+SERIES_TERMS = 40
 
 
-def chebyshev(degree: int, low: Fraction, high: Fraction) -> list[Fraction]:
-    """The Chebyshev polynomial for [low, high], lowest power first."""
-    slope, offset = 2 / (high - low), -(high + low) / (high - low)
-    older, newer = [Fraction(1)], [offset, slope]
-    for _ in range(degree):
-        terms = zip([*newer, ZERO], [ZERO, *newer], [*older, ZERO, ZERO], strict=True)
-        older, newer = newer, [2 * (offset * a + slope * b) - c for a, b, c in terms]
-    return older
+def series(term: Callable[[int], Decimal], x: Decimal) -> Decimal:
+    total = Decimal(0)
+    for k in reversed(range(SERIES_TERMS)):
+        total = total * x + term(k)
+    return total
 
 
-def economise(
-    term: Callable[[int], Fraction], degree: int, low: Fraction, high: Fraction
-) -> list[Fraction]:
-    series = [term(k) for k in range(TAYLOR_TERMS)]
-    while len(series) > degree + 1:
-        basis = chebyshev(len(series) - 1, low, high)
-        weight = series[-1] / basis[-1]
-        series = [a - weight * b for a, b in zip(series[:-1], basis[:-1], strict=True)]
-    return series
+def compute_pi() -> Decimal:
+    """Gauss and Legendre's iteration, which doubles the digits each time."""
+    a, b, t = Decimal(1), Decimal("0.5").sqrt(), Decimal("0.25")
+    for k in range(10):
+        a, b, t = (a + b) / 2, (a * b).sqrt(), t - 2**k * ((a - b) / 2) ** 2
+    return (a + b) ** 2 / (4 * t)
 
 
-def function(name: str, meaning: str, series: list[Fraction]) -> str:
-    """Even and odd powers form two chains, which halves the latency of Horner's rule."""
-    literals = [f"(real)({float(c).hex()})" for c in series]
-    lines = [f"/* {meaning} */", f"INLINE real {name}(real x)", "{", "    real square = x * x;"]
-    for chain, values in (("even", literals[0::2]), ("odd", literals[1::2])):
+PI = compute_pi()
+LOG_2 = Decimal(2).ln()
+RADIUS_FACTOR = (2 * LOG_2).sqrt()
+
+
+def exp_tail(x: Decimal) -> Decimal:
+    return series(lambda k: 1 / Decimal(factorial(k + 2)), x)
+
+
+def log_tail(x: Decimal) -> Decimal:
+    return series(lambda k: 2 / Decimal(2 * k + 3), x)
+
+
+def radius(x: Decimal) -> Decimal:
+    return series(lambda k: -2 / LOG_2 / (2 * k + 1), x)
+
+
+def sine(x: Decimal) -> Decimal:
+    return RADIUS_FACTOR * series(lambda k: PI * (-PI * PI) ** k / factorial(2 * k + 1), x)
+
+
+def cosine_of_turns(x: Decimal) -> Decimal:
+    return series(lambda k: (-PI * PI) ** k / factorial(2 * k), x)
+
+
+def cosine(x: Decimal) -> Decimal:
+    return RADIUS_FACTOR * cosine_of_turns(x)
+
+
+def normal_tail(t: Decimal) -> Decimal:
+    """From Phi(-y) = 1/2 - phi(y) * (y + y^3 / 3 + y^5 / (3 * 5) + ...)."""
+    u = (t + 1) / 2
+    y = 4 * u / (1 - u)
+    total, term = Decimal(0), y
+    for k in count(3, 2):
+        if total + term == total:
+            break
+        total, term = total + term, term * y * y / k
+    ratio = (y * y / 2).exp() / 2 - total / (2 * PI).sqrt()
+    return (ratio / (1 - u) - Decimal("0.5")) / u
+
+
+@dataclass
+class Polynomial:
+    name: str
+    meaning: str
+    function: Callable[[Decimal], Decimal]
+    low: str
+    high: str
+    degrees: tuple[int, int]  # in double and in single precision
+    # Even and odd powers can form two chains, which halves the latency of Horner's rule.
+    chains: int = 1
+
+
+RATIO_SQUARED = "0.02944"  # ((m - 1) / (m + 1))^2 at m = sqrt 2, rounded up
+POLYNOMIALS = [
+    Polynomial("exp_tail", "(exp x - 1 - x) / x^2", exp_tail, "-0.3466", "0.3466", (9, 4), 2),
+    Polynomial("short_exp_tail", "The same", exp_tail, "-0.2", "0.2", (7, 3), 2),
+    Polynomial(
+        "log_tail", "(2 atanh s - 2 s) / s^3 at x = s^2", log_tail, "0", RATIO_SQUARED, (6, 2)
+    ),
+    Polynomial(
+        "radius_series", "-2 (atanh s) / (s log 2) at x = s^2", radius, "0", RATIO_SQUARED, (4, 2)
+    ),
+    Polynomial(
+        "sine_series", "sqrt (2 log 2) sin (pi a) / a at x = a^2", sine, "0", "0.25", (5, 4)
+    ),
+    Polynomial(
+        "cosine_series", "sqrt (2 log 2) cos (pi a) at x = a^2", cosine, "0", "0.25", (5, 4)
+    ),
+    Polynomial(
+        "tail_series", "See real_normal_cdf; x = 2 u - 1", normal_tail, "-1", "0.82", (20, 8), 2
+    ),
+]
+
+
+def interpolate(polynomial: Polynomial, degree: int) -> list[Decimal]:
+    """By Newton's divided differences. The lowest power comes first."""
+    low, high = Decimal(polynomial.low), Decimal(polynomial.high)
+    turns = [Decimal(2 * k + 1) / (2 * degree + 2) for k in range(degree + 1)]
+    points = [(low + high + (high - low) * cosine_of_turns(turn * turn)) / 2 for turn in turns]
+    slopes = [polynomial.function(point) for point in points]
+    for order in range(1, degree + 1):
+        for k in range(degree, order - 1, -1):
+            slopes[k] = (slopes[k] - slopes[k - 1]) / (points[k] - points[k - order])
+    powers: list[Decimal] = []
+    for point, slope in zip(reversed(points), reversed(slopes), strict=True):
+        powers = [a - point * b for a, b in zip([slope, *powers], [*powers, 0], strict=True)]
+    return powers
+
+
+def literal(number: Decimal, is_single: bool) -> str:
+    rounded = struct.unpack("f", struct.pack("f", number))[0] if is_single else float(number)
+    digits, exponent = rounded.hex().split("p")
+    return f"(real)({digits.rstrip('0')}p{exponent}{'f' if is_single else ''})"
+
+
+def definition(polynomial: Polynomial, is_single: bool) -> str:
+    powers = [literal(c, is_single) for c in interpolate(polynomial, polynomial.degrees[is_single])]
+    is_split = polynomial.chains == 2 and not is_single
+    lines = [
+        f"/* {polynomial.meaning}, for x from {polynomial.low} to {polynomial.high}. */",
+        f"INLINE real {polynomial.name}(real x)",
+        "{",
+    ]
+    chains = {"even": powers[0::2], "odd": powers[1::2]} if is_split else {"sum": powers}
+    for chain, values in chains.items():
         lines.append(f"    real {chain} = {values[-1]};")
-        lines += [f"    {chain} = fma({chain}, square, {c});" for c in reversed(values[:-1])]
-    return "\n".join([*lines, "    return fma(odd, x, even);", "}"])
+        step = f"    {chain} = abreast(fma({chain}, {'x * x' if is_split else 'x'}, %s));"
+        lines += [step % value for value in reversed(values[:-1])]
+    return "\n".join([*lines, f"    return {'fma(odd, x, even)' if is_split else 'sum'};", "}"])
 
 
 def main() -> None:
-    quarter = Fraction(1, 4)
-    exp_tail = economise(lambda k: Fraction(1, factorial(k + 2)), 9, -HALF_LOG_2, HALF_LOG_2)
-    log_tail = economise(lambda k: Fraction(2, 2 * k + 3), 6, ZERO, LARGEST_RATIO_SQUARED)
-    radius = economise(lambda k: Fraction(-4, 2 * k + 1), 4, ZERO, LARGEST_RATIO_SQUARED)
-    sine = economise(lambda k: PI * (-PI * PI) ** k / factorial(2 * k + 1), 5, ZERO, quarter)
-    cosine = economise(lambda k: (-PI * PI) ** k / factorial(2 * k), 6, ZERO, quarter)
-    parts = [
-        "/* Polynomials, written by coefficients.py. */",
-        function("exp_tail", "(exp x - 1 - x) / x^2, for |x| up to (log 2) / 2.", exp_tail),
-        function("log_tail", "(2 atanh s - 2 s) / s^3 at x = s^2, up to 0.02944.", log_tail),
-        function("radius_series", "-4 (atanh s) / s at x = s^2, up to 0.02944.", radius),
-        function("sine_series", "sin (pi a) / a at x = a^2, up to 1/4.", sine),
-        function("cosine_series", "cos (pi a) at x = a^2, up to 1/4.", cosine),
-    ]
-    print("\n\n".join(parts))
+    doubles, singles = (
+        "\n\n".join(definition(polynomial, is_single) for polynomial in POLYNOMIALS)
+        for is_single in (False, True)
+    )
+    print("/* Polynomials, written by coefficients.py. */")
+    print(f"#if PRECISION == 64\n{doubles}\n#else\n{singles}\n#endif")
 
 
 if __name__ == "__main__":

@@ -7,12 +7,18 @@
 #define TALLY GLOBAL
 #endif
 
-INLINE void SIMULATE(GLOBAL const double *inputs, GLOBAL real *scratch, bits path,
+INLINE void SIMULATE(GLOBAL const scalar *inputs, GLOBAL real *scratch, bits path,
                      TALLY real *outputs);
 
-INLINE double sum_of_lanes(real value)
+/* Where the offset `inputs[index]` leads. It is stored as an integer, which a float might round. */
+INLINE GLOBAL const scalar *part_of(GLOBAL const scalar *inputs, ulong index)
 {
-    double each[LANES], sum = 0;
+    return inputs + ((GLOBAL const whole *)inputs)[index];
+}
+
+INLINE scalar sum_of_lanes(real value)
+{
+    scalar each[LANES], sum = 0;
     STORE_LANES(value, each);
     for (int lane = 0; lane < LANES; lane++)
         sum += each[lane];
@@ -21,7 +27,7 @@ INLINE double sum_of_lanes(real value)
 
 INLINE void count_failures(mask failed, uint first_place, volatile __local uint *failures)
 {
-    long each[LANES];
+    whole each[LANES];
     STORE_LANES(failed, each);
     for (uint lane = 0; lane < LANES; lane++) {
         if (each[lane]) {
@@ -48,9 +54,9 @@ INLINE struct moments merge_group(__local struct moments *shared, struct moments
 __constant ulong lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 /* The local size is a power of two, up to LARGEST_GROUP. `jumps[i]` skips 2^i paths. */
-__kernel void estimate(__global const double *inputs, __global const ulong *jumps, ulong origin,
+__kernel void estimate(__global const scalar *inputs, __global const ulong *jumps, ulong origin,
                        ulong first_block, ulong paths, __global real *scratch,
-                       __global double *summaries)
+                       __global scalar *summaries)
 {
     __local struct moments shared[LARGEST_GROUP];
     __local uint failures[SUMMARY_HEADER];
@@ -65,10 +71,11 @@ __kernel void estimate(__global const double *inputs, __global const ulong *jump
     const ulong block_number = first_block + get_group_id(0);
     const ulong block_start = block_number % row_blocks * BLOCK_PATHS;
     const uint block_size = min(paths - block_start, (ulong)BLOCK_PATHS);
-    inputs += (long)inputs[block_number / row_blocks];
+    inputs = part_of(inputs, block_number / row_blocks);
     scratch += get_global_id(0) * SCRATCH_REALS;
 
     const bits lanes = LOAD_LANES(lane_numbers);
+    const mask lane_places = WIDE(EXPAND_AND_PASTE(convert_, WHOLE))(lanes);
     const bits stride_jump = (bits)(jumps[31 - clz(stride)]);
     bits path = mwc64x_skip((bits)(origin), jumps, block_start + item * LANES + lanes);
 
@@ -78,20 +85,20 @@ __kernel void estimate(__global const double *inputs, __global const ulong *jump
     GLOBAL real *outputs = scratch + SCRATCH_REALS - OUTPUTS, *shifts = outputs - OUTPUTS;
     GLOBAL real *sums = shifts - OUTPUTS, *squares = sums - OUTPUTS;
 #endif
-    double count = 0;
+    scalar count = 0;
     for (int i = 0; i < OUTPUTS; i++)
         shifts[i] = sums[i] = squares[i] = 0;
     for (uint place = item * LANES; place < block_size; place += stride) {
         SIMULATE(inputs, scratch, path, outputs);
         path = mwc64x_jump(path, stride_jump);
 
-        mask is_wanted = MASK(lanes < (ulong)(block_size - place)), failed = 0;
+        mask is_wanted = MASK(lane_places < (whole)(block_size - place)), failed = 0;
         for (int i = 0; i < OUTPUTS; i++) {
             shifts[i] = count == 0 ? (real)(FIRST_LANE(outputs[i])) : shifts[i];
-            real deviation = is_wanted ? outputs[i] - shifts[i] : (real)(0.0);
+            real deviation = is_wanted ? outputs[i] - shifts[i] : (real)(0);
             sums[i] += deviation;
             squares[i] = fma(deviation, deviation, squares[i]);
-            failed |= is_wanted & MASK(outputs[i] - outputs[i] != 0.0);
+            failed |= is_wanted & MASK(outputs[i] - outputs[i] != 0);
         }
         count += min(block_size - place, (uint)LANES);
         if (any_lane(failed))
@@ -99,7 +106,7 @@ __kernel void estimate(__global const double *inputs, __global const ulong *jump
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    __global double *summary = summaries + get_group_id(0) * (SUMMARY_HEADER + 3 * OUTPUTS);
+    __global scalar *summary = summaries + get_group_id(0) * (SUMMARY_HEADER + 3 * OUTPUTS);
     for (int i = 0; i < OUTPUTS; i++) {
         struct moments own = moments_of_sums(count, FIRST_LANE(shifts[i]), sum_of_lanes(sums[i]),
                                              sum_of_lanes(squares[i]));

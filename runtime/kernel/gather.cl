@@ -1,15 +1,15 @@
 /* Points that differ from lane to lane. */
 
 /* For a whole number of a few bits. AVX2 has no conversion to 64-bit integers. */
-INLINE mask as_point(real whole)
+INLINE mask as_point(real number)
 {
-    return WIDE(as_long)(whole + 0x1.8p52) - as_long(0x1.8p52);
+    return as_mask(number + ROUNDER) - as_mask((real)(ROUNDER));
 }
 
-INLINE mask locate_times(GLOBAL const double *grid, real times)
+INLINE mask locate_times(GLOBAL const scalar *grid, real times)
 {
-    double each[LANES];
-    long points[LANES];
+    scalar each[LANES];
+    whole points[LANES];
     STORE_LANES(times, each);
     for (int lane = 0; lane < LANES; lane++)
         points[lane] = locate_time(grid, each[lane]);
@@ -19,14 +19,14 @@ INLINE mask locate_times(GLOBAL const double *grid, real times)
 #define GATHER(name, table_type, element) \
     INLINE real name(table_type table, mask points) \
     { \
-        long each[LANES]; \
-        double found[LANES]; \
+        whole each[LANES]; \
+        scalar found[LANES]; \
         STORE_LANES(points, each); \
         for (int lane = 0; lane < LANES; lane++) \
             found[lane] = element; \
         return LOAD_LANES(found); \
     }
 
-GATHER(gather_input, GLOBAL const double *, table[each[lane]])
-GATHER(gather_private, const real *, ((const double *)(table + each[lane]))[lane])
-GATHER(gather_scratch, GLOBAL const real *, ((GLOBAL const double *)(table + each[lane]))[lane])
+GATHER(gather_input, GLOBAL const scalar *, table[each[lane]])
+GATHER(gather_private, const real *, ((const scalar *)(table + each[lane]))[lane])
+GATHER(gather_scratch, GLOBAL const real *, ((GLOBAL const scalar *)(table + each[lane]))[lane])

@@ -1,9 +1,11 @@
 /* A table's length is stored just before its first element. A grid is a table of rising times. */
 
 /* Times closer than this share of the grid's length are one point. */
-#define GRID_RESOLUTION 1e-12
+#define GRID_RESOLUTION LITERAL(1e-12)
+/* A time that was computed in single precision can miss its point by a few roundings. */
+#define TIME_SLACK (PRECISION == 64 ? GRID_RESOLUTION : LITERAL(0x1p-22))
 
-INLINE int table_length(GLOBAL const double *table)
+INLINE int table_length(GLOBAL const scalar *table)
 {
     return (int)table[-1];
 }
@@ -14,15 +16,15 @@ INLINE int previous_point(int point)
 }
 
 /* The last point not after `time`, or -1 if the time is off the grid or NaN. */
-INLINE int locate_time(GLOBAL const double *grid, double time)
+INLINE int locate_time(GLOBAL const scalar *grid, scalar time)
 {
     int low = 0, high = table_length(grid) - 1;
-    double slack = GRID_RESOLUTION * grid[high];
+    scalar slack = TIME_SLACK * grid[high];
     if (!(time >= -slack && time <= grid[high] + slack))
         return -1;
     while (low < high) {
         int middle = (low + high + 1) / 2;
-        if (grid[middle] <= time + slack)
+        if (grid[middle] <= time + slack && grid[middle - 1] < time)
             low = middle;
         else
             high = middle - 1;

@@ -5,12 +5,16 @@
 #include "lanes.h"
 
 #include "kernel/coefficients.cl"
+#include "kernel/format.cl"
 #include "kernel/grid.cl"
-#include "kernel/maths.cl"
 #include "kernel/moments.cl"
 #include "mwc64x.cl"
 
-#include "kernel/tables.cl"
+#include "kernel/exp.cl"
 #include "kernel/variates.cl"
+
+#include "kernel/maths.cl"
+
+#include "kernel/tables.cl"
 
 #endif

@@ -1,8 +1,8 @@
 /* A Bool is one of three masks. Only TRUE has the top bit that selects a lane, and bitwise & and |
  * let NO_TRUTH through just where the other side does not decide. */
-#define TRUE (-1L)
-#define FALSE 0L
-#define NO_TRUTH 1L
+#define TRUE ((whole)-1)
+#define FALSE ((whole)0)
+#define NO_TRUTH ((whole)1)
 
 #define COMPARISON(name, relation) \
     INLINE mask name(real a, real b) \
@@ -25,7 +25,7 @@ INLINE mask opposite(mask condition)
 /* A mask of all ones is a NaN. */
 INLINE real choose_real(mask condition, real yes, real no)
 {
-    return as_real(as_bits(condition < 0 ? yes : no) | as_bits(MASK(condition > 0)));
+    return as_real(as_pattern(condition < 0 ? yes : no) | as_pattern(MASK(condition > 0)));
 }
 
 INLINE mask choose_bool(mask condition, mask yes, mask no)
@@ -35,7 +35,7 @@ INLINE mask choose_bool(mask condition, mask yes, mask no)
 
 INLINE real indicator(mask condition)
 {
-    return choose_real(condition, (real)(1.0), (real)(0.0));
+    return choose_real(condition, (real)(1), (real)(0));
 }
 
 INLINE mask holds(mask condition)
@@ -45,13 +45,13 @@ INLINE mask holds(mask condition)
 
 INLINE real real_within(mask condition, real value)
 {
-    return condition < 0 ? value : (real)((double)NAN);
+    return condition < 0 ? value : NO_VALUE;
 }
 
 /* The point -1 is outside its grid or vector, and has no value. */
 INLINE real if_found_real(mask point, real value)
 {
-    return point < 0 ? (real)((double)NAN) : value;
+    return point < 0 ? NO_VALUE : value;
 }
 
 INLINE mask if_found_bool(mask point, mask value)

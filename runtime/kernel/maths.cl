@@ -1,57 +1,33 @@
-/* Functions of reals. exp and log are inline because a CPU driver's own stay calls, which cost
- * more than the rest of a step. Both are within 2 ulp everywhere. */
-#define LOG_2_HIGH 0x1.62e42fefa38p-1 /* short enough to multiply by an exponent exactly */
-#define LOG_2_LOW 0x1.ef35793c7673p-45
-#define ONE_BITS 0x3FF0000000000000UL
-#define SQRT_HALF_BITS 0x3FE6A09E667F3BCDUL
-#define FRACTION_BITS 0x000FFFFFFFFFFFFFUL
+/* The other functions of reals. */
 
-/* value + offset, for a value below 2^52. AVX2 has no conversion from 64-bit integers. */
-INLINE real real_of_bits(bits value, double offset)
+/* Of 2^shift * x, for a normal positive x. log (1 + f) = 2 atanh s with s = f / (2 + f), and
+ * 2 s = f - s f keeps the leading term exact. */
+INLINE real log_of_normal(real x, real shift)
 {
-    return as_real(value | 0x4330000000000000UL) - (0x1p52 - offset);
+    real twos = exponent_of(x, 0) - shift, f = mantissa_of(x) - 1;
+    real s = f / (2 + f), square = s * s;
+    real small = fma(s, fma(square, log_tail(square), -f), twos * LOG_2_LOW);
+    return fma(twos, (real)(LOG_2_HIGH), f) + small;
 }
 
-INLINE real real_exp(real x)
+OUTLINE void log_of_any(real *argument)
 {
-    /* Adding this rounds to a whole number, and leaves it in the low bits with twice the bias. */
-    const double rounder = 0x1.8p52 + 2046;
-    x = x > 710.0 ? (real)(710.0) : x;
-    x = x < -746.0 ? (real)(-746.0) : x;
-    real shifted = fma(x, (real)(0x1.71547652b82fep0), (real)(rounder));
-    real twos = shifted - rounder;
-    real rest = fma(twos, (real)(-LOG_2_LOW), fma(twos, (real)(-LOG_2_HIGH), x));
-    real near_one = fma(rest * rest, exp_tail(rest), rest) + 1.0;
-
-    /* Scaling in two halves overflows and underflows just where the result does. */
-    bits exponent = as_bits(shifted), half_exponent = exponent >> 1;
-    return near_one * as_real(half_exponent << 52) * as_real((exponent - half_exponent) << 52);
+    const real x = *argument;
+    real result = log_of_normal(x < SMALLEST_NORMAL ? x * ALL_WHOLE : x,
+                                x < SMALLEST_NORMAL ? (real)(FRACTION_WIDTH) : (real)(0));
+    result = x < INFINITE ? result : x;
+    result = x == 0 ? (real)(-INFINITE) : result;
+    *argument = x < 0 ? NO_VALUE : result;
 }
 
-/* A normal positive x is 2^exponent * mantissa, with the mantissa within a factor sqrt 2 of 1. */
-INLINE real exponent_of(real x, double offset)
-{
-    return real_of_bits((as_bits(x) + (ONE_BITS - SQRT_HALF_BITS)) >> 52, offset - 1023);
-}
-
-INLINE real mantissa_of(real x)
-{
-    return as_real(((as_bits(x) + (ONE_BITS - SQRT_HALF_BITS)) & FRACTION_BITS) + SQRT_HALF_BITS);
-}
-
-/* log (1 + f) = 2 atanh s with s = f / (2 + f), and 2 s = f - s f keeps the leading term exact. */
+/* Within 2 ulp everywhere. */
 INLINE real real_log(real x)
 {
-    real normal = x < 0x1p-1022 ? x * 0x1p54 : x;
-    real twos = exponent_of(normal, 0) - (x < 0x1p-1022 ? (real)(54.0) : (real)(0.0));
-    real f = mantissa_of(normal) - 1.0;
-    real s = f / (2.0 + f), square = s * s;
-    real small = fma(s, fma(square, log_tail(square), -f), twos * LOG_2_LOW);
-    real result = fma(twos, (real)(LOG_2_HIGH), f) + small;
-
-    result = x < (double)INFINITY ? result : x;
-    result = x == 0.0 ? (real)(-(double)INFINITY) : result;
-    return x < 0.0 ? (real)((double)NAN) : result;
+    if (LANES > 1 && !any_lane(!((x >= SMALLEST_NORMAL) & (x < INFINITE))))
+        return log_of_normal(x, (real)(0));
+    real result = x;
+    log_of_any(&result);
+    return result;
 }
 
 /* The library's min, max and pow can all lose a NaN. */
@@ -70,13 +46,29 @@ INLINE real real_power(real base, real exponent)
     return isunordered(base, exponent) ? base + exponent : pow(base, exponent);
 }
 
+/* For a base that varies continuously, so that no result need be exact. It is within 32 ulp. */
+INLINE real power_by_logarithm(real base, real exponent)
+{
+    real logarithm = exponent * real_log(base), power = real_exp(logarithm);
+    if (are_all_below(fabs(logarithm), 12))
+        return power;
+    return fabs(logarithm) < 12 ? power : real_power(base, exponent);
+}
+
 INLINE real real_mod(real a, real b)
 {
     real rest = fmod(a, b);
-    return (b < 0.0 ? -rest : rest) < 0.0 ? rest + b : rest + 0.0;
+    return (b < 0 ? -rest : rest) < 0 ? rest + b : rest + 0;
 }
 
+/* The lower tail at -y is exp (-y^2 / 2) * (1 - u) * (1/2 + u * a polynomial), with u = y / (y + 4).
+ * It is within 16 ulp, far out in that tail too. */
 INLINE real real_normal_cdf(real x)
 {
-    return 0.5 * erfc(x * -0x1.6a09e667f3bcdp-1);
+    real y = fabs(x) > 40 ? (real)(40) : fabs(x);
+    real rest = 4 / (y + 4), u = y * rest * LITERAL(0.25);
+    real ratio = rest * fma(u, tail_series(fma(u, (real)(2), (real)(-1))), (real)(LITERAL(0.5)));
+    real half_y = y * LITERAL(0.5), power = -half_y * y, rounding = fma(-half_y, y, -power);
+    real tail = real_exp(power) * fma(ratio, rounding, ratio);
+    return x > 0 ? 1 - tail : tail;
 }

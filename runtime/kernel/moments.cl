@@ -2,7 +2,7 @@
 #define BLOCK_PATHS 1024
 #define LARGEST_GROUP 128
 
-/* A block's summary is this many doubles, and then one `struct moments` for each output. */
+/* A block's summary is this many scalars, and then one `struct moments` for each output. */
 enum {
     SUMMARY_FAILURES,      /* how many paths had an output that is NaN or infinite */
     SUMMARY_FIRST_FAILURE, /* the first one's place in the block */
@@ -10,15 +10,15 @@ enum {
 };
 
 struct moments {
-    double count, mean;
-    double squares; /* of the deviations from the mean */
+    scalar count, mean;
+    scalar squares; /* of the deviations from the mean */
 };
 
 /* From sums of deviations from `shift`. With a sample as the shift, a large mean costs no digits. */
-INLINE struct moments moments_of_sums(double count, double shift, double sum, double squares)
+INLINE struct moments moments_of_sums(scalar count, scalar shift, scalar sum, scalar squares)
 {
-    double excess = count > 0 ? sum / count : 0;
-    double spread = squares - sum * excess;
+    scalar excess = count > 0 ? sum / count : 0;
+    scalar spread = squares - sum * excess;
     struct moments moments = {count, shift + excess, spread < 0 ? 0 : spread};
     return moments;
 }
@@ -28,7 +28,7 @@ INLINE struct moments moments_merge(struct moments a, struct moments b)
 {
     if (a.count == 0 || b.count == 0)
         return a.count == 0 ? b : a;
-    double count = a.count + b.count, gap = b.mean - a.mean, shift = gap * (b.count / count);
+    scalar count = a.count + b.count, gap = b.mean - a.mean, shift = gap * (b.count / count);
     struct moments both = {count, a.mean + shift, a.squares + b.squares + gap * shift * a.count};
     return both;
 }

@@ -1,11 +1,21 @@
 /* Indices, and the operations on whole tables. A path's table holds a `real` for each element. */
 
-/* The whole number within 1e-9 of `index`, if it lies in a vector of that length; else -1. */
+/* A pivot within PIVOT_TOLERANCE of its diagonal element counts as 0, which admits a singular
+ * matrix. Single precision has to allow for its own rounding. */
+#if PRECISION == 64
+#define INDEX_TOLERANCE(index) 1e-9
+#define PIVOT_TOLERANCE 1e-10
+#else
+#define INDEX_TOLERANCE(index) ((index + 1) * 0x1p-22f)
+#define PIVOT_TOLERANCE 1e-6f
+#endif
+
+/* The whole number that is all but `index`, if it lies in a vector of that length; else -1. */
 INLINE real whole_index(real index, real length)
 {
-    real whole = rint(index) + 0.0;
-    real inside = whole < 0.0 ? (real)(-1.0) : whole < length ? whole : (real)(-1.0);
-    return fabs(index - whole) <= 1e-9 ? inside : (real)(-1.0);
+    real nearest = rint(index) + 0;
+    real inside = nearest < 0 ? (real)(-1) : nearest < length ? nearest : (real)(-1);
+    return fabs(index - nearest) <= INDEX_TOLERANCE(nearest) ? inside : (real)(-1);
 }
 
 /* Batcher's merge exchange. A network makes the same moves in every lane, and spreads a NaN to all
@@ -26,35 +36,32 @@ INLINE void sort_table(GLOBAL real *table, int size)
     }
 }
 
-/* A pivot within this share of its diagonal element counts as 0, which admits a singular matrix. */
-#define PIVOT_TOLERANCE 1e-10
-
 /* 0 if `value` is within `bound` of 0, and NaN if not. */
 INLINE real nan_beyond(real value, real bound)
 {
-    return fabs(value) <= bound ? (real)(0.0) : (real)((double)NAN);
+    return fabs(value) <= bound ? (real)(0) : NO_VALUE;
 }
 
 /* Replaces a square matrix by its lower Cholesky factor, or by NaNs unless it is symmetric and
  * positive semi-definite. */
 INLINE void cholesky_table(GLOBAL real *table, int size)
 {
-    const int order = (int)rint(sqrt((double)size));
-    real flaw = 0.0;
+    const int order = (int)rint(sqrt((scalar)size));
+    real flaw = 0;
     for (int j = 0; j < order; j++) {
         const real diagonal = table[j * order + j];
-        real root = 0.0;
+        real root = 0;
         for (int i = j; i < order; i++) {
             real rest = table[i * order + j], scale = sqrt(diagonal) * sqrt(table[i * order + i]);
             flaw += nan_beyond(rest - table[j * order + i], PIVOT_TOLERANCE * scale);
             for (int k = 0; k < j; k++)
                 rest -= table[i * order + k] * table[j * order + k];
             if (i == j)
-                root = rest > PIVOT_TOLERANCE * diagonal ? sqrt(rest) : (real)(0.0);
-            double slack = i == j ? PIVOT_TOLERANCE : sqrt(2 * PIVOT_TOLERANCE);
-            flaw += root > 0.0 ? (real)(0.0) : nan_beyond(rest, slack * scale);
-            table[j * order + i] = 0.0;
-            table[i * order + j] = i == j ? root : root > 0.0 ? rest / root : (real)(0.0);
+                root = rest > PIVOT_TOLERANCE * diagonal ? sqrt(rest) : (real)(0);
+            scalar slack = i == j ? PIVOT_TOLERANCE : sqrt(2 * PIVOT_TOLERANCE);
+            flaw += root > 0 ? (real)(0) : nan_beyond(rest, slack * scale);
+            table[j * order + i] = 0;
+            table[i * order + j] = i == j ? root : root > 0 ? rest / root : (real)(0);
         }
     }
     for (int i = 0; i < size; i++)

@@ -1,41 +1,85 @@
-/* Samples from a generator's current word. A word has 32 bits, so these use polynomials that are
- * good to 2^-32 and no better. */
+/* Samples from a generator's words. A word has 32 bits, so these use polynomials that are good to
+ * 2^-32 and no better. In single precision they are the same samples, rounded. */
 
+#if PRECISION == 64
 /* The midpoints of 2^32 equal cells: never 0 or 1. */
-INLINE real uniform_of(bits generator)
+INLINE real uniform_of(pattern word)
 {
-    return real_of_bits(mwc64x_word(generator), 0.5) * 0x1p-32;
+    return as_real(word | as_pattern((real)(0x1p20))) - (0x1p20 - 0x1p-33);
 }
 
-/* Box and Muller: a radius, times the cosine and the sine of one angle, gives two normals. */
-INLINE real normal_radius(bits generator)
+/* From -1/2 to just below 1/2. */
+INLINE real centred_uniform_of(pattern word)
 {
-    real cell = real_of_bits(mwc64x_word(generator), 0.5);
-    real mantissa = mantissa_of(cell);
-    real s = (mantissa - 1.0) / (mantissa + 1.0);
-    return sqrt(fma(exponent_of(cell, -32), (real)(-0x1.62e42fefa39efp0), s * radius_series(s * s)));
+    return as_real(word | as_pattern((real)(0x1p20))) - (0x1p20 + 0.5);
 }
 
-/* The word's low 31 bits pick an angle within a half circle, in units of pi. */
-INLINE real half_circle_angle(bits generator)
+#define WORD_OF(generator) mwc64x_word(generator)
+#else
+/* Near 0, where a logarithm would show it, all but one of the bits count. */
+INLINE real uniform_of(pattern word)
 {
-    return as_real((mwc64x_word(generator) << 21) | ONE_BITS) - (1.5 - 0x1p-32);
+    real u = fma(WIDE(convert_float)(as_mask(word >> 1)), (real)(0x1p-31f), (real)(0x1p-32f));
+    return u < 0x1.fffffep-1f ? u : (real)(0x1.fffffep-1f);
 }
 
-/* Its top bit picks the half. */
-INLINE real in_either_half(bits generator, real value)
+INLINE real centred_uniform_of(pattern word)
 {
-    return as_real(as_bits(value) ^ ((mwc64x_word(generator) >> 31) << 63));
+    return WIDE(convert_float)(as_mask(word ^ 0x80000000U)) * 0x1p-32f;
 }
 
-INLINE real normal_cosine(bits generator)
+#define WORD_OF(generator) WIDE(convert_uint)(mwc64x_word(generator))
+#endif
+
+INLINE pattern next_word(bits *generator)
 {
-    real angle = half_circle_angle(generator);
-    return in_either_half(generator, cosine_series(angle * angle));
+    pattern word = WORD_OF(*generator);
+    *generator = mwc64x_step(*generator);
+    return word;
 }
 
-INLINE real normal_sine(bits generator)
+/* Box and Muller: a radius, times the cosine and the sine of one angle, gives two normals. The
+ * second word picks an angle within a half circle, and its lowest bit the half. The series take
+ * over the radius's factor sqrt (2 log 2). */
+INLINE void normals_of(pattern first, pattern second, real *pair)
 {
-    real angle = half_circle_angle(generator);
-    return in_either_half(generator, angle * sine_series(angle * angle));
+    real u = uniform_of(first), mantissa = mantissa_of(u);
+    real s = (mantissa - 1) / (mantissa + 1);
+    real radius = sqrt(fma(s, radius_series(s * s), -exponent_of(u, 0)));
+    radius = as_real(as_pattern(radius) ^ (second << (PRECISION - 1)));
+    real angle = centred_uniform_of(second), square = angle * angle;
+    pair[0] = radius * cosine_series(square);
+    pair[1] = radius * (angle * sine_series(square));
 }
+
+/* An odd count is rounded up. */
+OUTLINE void draw_normals(bits *generator, real *values, int count)
+{
+    bits own = *generator;
+    for (int i = 0; i < count; i += 2) {
+        pattern first = next_word(&own);
+        normals_of(first, next_word(&own), values + i);
+    }
+    *generator = own;
+}
+
+INLINE void draw_uniforms(bits *generator, real *values, int count)
+{
+    for (int i = 0; i < count; i++)
+        values[i] = uniform_of(next_word(generator));
+}
+
+/* OpenCL 1.2 has no generic pointers. */
+#define DRAW_INTO_SCRATCH(name, draw) \
+    INLINE void name(bits *generator, GLOBAL real *values, int count) \
+    { \
+        for (int i = 0; i < count; i += 2) { \
+            real pair[2] = {0}; \
+            draw(generator, pair, i + 1 < count ? 2 : 1); \
+            values[i] = pair[0]; \
+            values[i + 1] = pair[1]; \
+        } \
+    }
+
+DRAW_INTO_SCRATCH(draw_normals_into_scratch, draw_normals)
+DRAW_INTO_SCRATCH(draw_uniforms_into_scratch, draw_uniforms)

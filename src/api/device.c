@@ -38,8 +38,7 @@ static const struct device *choose(spl_context *context, const char *wish)
         fail(work, ERROR_DEVICE, NO_SPAN, advice(work, &context->devices), "%s", fault.message);
     if (!wish && device->kind == DEVICE_REFERENCE)
         remark(work, NOTE_NO_DEVICE, NO_SPAN, advice(work, &context->devices),
-               "there is no OpenCL device with double precision, so the slow reference interpreter "
-               "is used");
+               "there is no OpenCL device, so the slow reference interpreter is used");
     return device;
 }
 

@@ -49,6 +49,7 @@ struct spl_job {
     uint64_t paths, seed;
     double dt;
     unsigned lanes;
+    enum precision precision; /* 0 leaves it to the device */
     bool numbers_are_inputs;
     spl_progress *progress;
     void *progress_data;
@@ -105,7 +106,10 @@ void job_require_arguments(const spl_job *job, bool may_have_columns);
 struct argument job_scalar_argument(const spl_job *job, size_t index, enum element element,
                                     double number);
 
+/* What the job gets on that device. It notes or refuses a difference from what was asked for. */
+enum precision job_precision(const spl_job *job, const struct device *device);
+
 /* The kernel of the job's plan, with the lanes that the job or its device asks for. */
-struct kernel_source job_kernel(spl_job *job);
+struct kernel_source job_kernel(spl_job *job, enum precision precision);
 
 #endif

@@ -153,7 +153,27 @@ spl_type spl_job_output_type(const spl_job *job, size_t index)
                                            : SPL_TYPE_NONE;
 }
 
-struct kernel_source job_kernel(spl_job *job)
+enum precision job_precision(const spl_job *job, const struct device *device)
+{
+    struct work *work = &job->context->work;
+    if (device->kind == DEVICE_REFERENCE) {
+        if (job->precision == PRECISION_F32 && job->plan->is_random)
+            remark(work, NOTE_PRECISION, NO_SPAN, NULL,
+                   "the reference interpreter always works in f64");
+        return PRECISION_F64;
+    }
+    if (device->has_f64)
+        return job->precision ? job->precision : PRECISION_F64;
+    if (job->precision == PRECISION_F64)
+        fail(work, ERROR_DEVICE, NO_SPAN, "choose another device, or the precision f32",
+             "%s has no double precision", device->name);
+    if (!job->precision)
+        remark(work, NOTE_PRECISION, NO_SPAN, "another device may have it",
+               "%s has no double precision, so paths are computed in f32", device->name);
+    return PRECISION_F32;
+}
+
+struct kernel_source job_kernel(spl_job *job, enum precision precision)
 {
     const struct plan *plan = job->plan;
     struct emit_request request = {
@@ -161,9 +181,18 @@ struct kernel_source job_kernel(spl_job *job)
         .varying = plan->varying,
         .entry_name = spl_job_entry(job),
         .outputs = plan->lowered.outputs.items,
+        .precision = precision,
         .lanes = job->lanes ? job->lanes : device_lanes(context_device(job->context)),
     };
     return emit_kernel(&job->context->work, request);
+}
+
+/* With its lanes set, a listing needs no device. */
+static enum precision precision_to_emit(spl_job *job)
+{
+    if (job->precision)
+        return job->precision;
+    return job->lanes ? PRECISION_F64 : job_precision(job, context_device(job->context));
 }
 
 static void emit(spl_job *job, spl_listing listing, const char **text)
@@ -172,7 +201,7 @@ static void emit(spl_job *job, spl_listing listing, const char **text)
     require_pointers(work, text);
     const struct plan *plan = job_plan(job, job->arguments, 0);
     if (listing == SPL_LISTING_OPENCL)
-        *text = job_kernel(job).text;
+        *text = job_kernel(job, precision_to_emit(job)).text;
     else if (listing == SPL_LISTING_IR)
         *text = text_format(work, "%s\n%s", ir_print(work, plan->setup, "once a run"),
                             ir_print(work, plan->path, "for each path"));

@@ -19,6 +19,7 @@ struct result_header *result_header_new(const spl_job *job, const struct device 
     struct work *work = &job->context->work;
     const struct result_header header = {
         .is_random = job->plan->is_random,
+        .precision = job_precision(job, device),
         .seed = job->seed,
         .dt = job->dt,
         .device = keep_string(work, device->name),
@@ -63,7 +64,8 @@ RESULT_GETTER(uint64_t, steps, result->steps, 0)
 RESULT_GETTER(double, dt, result->header->dt, NAN)
 RESULT_GETTER(uint64_t, seed, result->header->seed, 0)
 RESULT_GETTER(const char *, rng, "mwc64x", NULL)
-RESULT_GETTER(const char *, precision, "f64", NULL)
+RESULT_GETTER(const char *, precision, result->header->precision == PRECISION_F32 ? "f32" : "f64",
+              NULL)
 RESULT_GETTER(const char *, device, result->header->device, NULL)
 RESULT_GETTER(double, compile_seconds, result->header->compile_seconds, NAN)
 RESULT_GETTER(double, run_seconds, result->header->run_seconds, NAN)

@@ -8,6 +8,7 @@
 /* What the rows of one run have in common. */
 struct result_header {
     bool is_random;
+    enum precision precision;
     uint64_t seed;
     double dt, compile_seconds, run_seconds;
     const char *device;

@@ -59,14 +59,14 @@ static spl_status simulate_on_device(struct run *run, const struct device *devic
     const union ir_cell **inputs = NEW_ARRAY(run->work, const union ir_cell *, rows);
     for (size_t row = 0; row < rows; row++)
         inputs[row] = run->bindings[row]->inputs;
-    struct kernel_source source = job_kernel(run->job);
+    struct kernel_source source = job_kernel(run->job, run->header->precision);
     struct session *session = open_session(context, device);
     struct launch_request request = {
         .session = session,
         .source = &source,
         .rows = rows,
         .paths = run_paths(run),
-        .inputs = emit_inputs(run->work, run->job->plan->path, inputs, rows),
+        .inputs = emit_inputs(run->work, run->job->plan->path, inputs, rows, source.precision),
         .streams = &run->streams,
         .watch = &run->watch,
         .fault = fault,
@@ -109,7 +109,8 @@ static void check_estimate(struct run *run, size_t row)
     const struct plan *plan = run->job->plan;
     const struct estimate *estimate = &run->estimates[row];
     if (estimate->failures)
-        fail_no_value(run->work, run->bindings[row], &run->streams, estimate, run_paths(run));
+        fail_no_value(run->work, run->bindings[row], &run->streams, estimate, run_paths(run),
+                      run->header->precision);
 
     bool is_all_zero = true;
     for (size_t i = 0; i < plan->lowered.outputs.count; i++) {
@@ -117,8 +118,9 @@ static void check_estimate(struct run *run, size_t row)
         if (!isfinite(moments.mean) || !isfinite(moments.squares))
             fail(run->work, ERROR_NO_VALUE, plan->entry->definition->span,
                  "scale it down, or take its logarithm",
-                 "`%s` is so large that its variance is infinite in double precision",
-                 plan->lowered.outputs.items[i].name);
+                 "`%s` is so large that its variance is infinite in %s precision",
+                 plan->lowered.outputs.items[i].name,
+                 run->header->precision == PRECISION_F32 ? "single" : "double");
         is_all_zero = is_all_zero && moments.mean == 0 && moments.squares == 0;
     }
     if (is_all_zero && plan->is_random)

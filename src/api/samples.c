@@ -47,7 +47,7 @@ static void simulate(struct run *run, const struct binding *binding, spl_samples
             estimate.first_failure = path;
     }
     if (estimate.failures)
-        fail_no_value(run->work, binding, &run->streams, &estimate, samples->paths);
+        fail_no_value(run->work, binding, &run->streams, &estimate, samples->paths, PRECISION_F64);
 }
 
 static void sample_job(spl_job *job, const double *times, size_t time_count, size_t paths,

@@ -1,4 +1,6 @@
 /* A job's options. */
+#include <string.h>
+
 #include "api/handles.h"
 
 static void require(const spl_job *job, bool holds, const char *rule)
@@ -28,6 +30,18 @@ spl_status spl_job_set_lanes(spl_job *job, unsigned lanes)
     bool is_valid = lanes <= 16 && (lanes & (lanes - 1)) == 0;
     RETURN_STATUS_OF(context_of(job), (require(job, is_valid, "lanes must be 1, 2, 4, 8 or 16"),
                                        job->lanes = lanes));
+}
+
+static void set_precision(spl_job *job, const char *name)
+{
+    bool is_single = name && strcmp(name, "f32") == 0;
+    require(job, !name || is_single || strcmp(name, "f64") == 0, "precision must be f64 or f32");
+    job->precision = !name ? 0 : is_single ? PRECISION_F32 : PRECISION_F64;
+}
+
+spl_status spl_job_set_precision(spl_job *job, const char *precision)
+{
+    RETURN_STATUS_OF(context_of(job), set_precision(job, precision));
 }
 
 spl_status spl_job_set_progress(spl_job *job, spl_progress *callback, void *data)

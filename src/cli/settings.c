@@ -109,6 +109,18 @@ static enum exit_status set_format(struct settings *settings, const char *text)
     return refuse("format", "text, json or csv", text);
 }
 
+static enum exit_status set_precision(struct settings *settings, const char *text)
+{
+    static const char *const names[] = {"f64", "f32"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (strcmp(text, names[i]) == 0) {
+            settings->precision = names[i];
+            return EXIT_DONE;
+        }
+    }
+    return refuse("precision", "f64 or f32", text);
+}
+
 enum exit_status settings_set(struct settings *settings, spl_context *context, const char *name,
                               const char *value)
 {
@@ -121,7 +133,7 @@ enum exit_status settings_set(struct settings *settings, spl_context *context, c
     if (strcmp(name, "device") == 0)
         return relay(context, spl_context_set_device(context, value));
     if (strcmp(name, "precision") == 0)
-        return strcmp(value, "f64") == 0 ? EXIT_DONE : refuse(name, "f64 in this version", value);
+        return set_precision(settings, value);
     if (strcmp(name, "rng") == 0)
         return strcmp(value, "mwc64x") == 0 ? EXIT_DONE
                                             : refuse(name, "mwc64x in this version", value);
@@ -131,6 +143,8 @@ enum exit_status settings_set(struct settings *settings, spl_context *context, c
 spl_status settings_apply(const struct settings *settings, spl_job *job)
 {
     spl_status status = spl_job_set_lanes(job, settings->lanes);
+    if (status == SPL_OK)
+        status = spl_job_set_precision(job, settings->precision);
     if (status == SPL_OK && settings->paths)
         status = spl_job_set_paths(job, settings->paths);
     if (status == SPL_OK && settings->dt > 0)

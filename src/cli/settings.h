@@ -16,6 +16,7 @@ struct settings {
     uint64_t seed;
     bool has_seed;
     unsigned lanes;
+    const char *precision;
     enum format format;
 };
 

@@ -124,16 +124,20 @@ bool ir_find_blame(struct work *work, const struct ir_schedule *schedule,
     if (!ir_machine_run(machine))
         return false;
 
+    /* A NaN comes before an infinity, which a sample may have by right. */
     size_t output = 0;
+    *blame = (struct ir_blame){0};
     for (size_t i = 0; i < schedule->results.count; i++) {
         const struct ir_node *result = schedule->results.items[i];
         const union ir_cell *cell = ir_machine_result(machine, i);
         for (size_t j = 0; j < ir_width(result); j++) {
-            *blame = (struct ir_blame){output++, result->size ? cell->table[j] : cell->number,
-                                       tracer->of_nodes[result->id]};
-            if (blame->birth.node && !isfinite(blame->value))
-                return true;
+            struct ir_blame own = {output++, result->size ? cell->table[j] : cell->number,
+                                   tracer->of_nodes[result->id]};
+            bool is_worse = isnan(own.value) ? !isnan(blame->value)
+                                             : isinf(own.value) && isfinite(blame->value);
+            if (own.birth.node && is_worse)
+                *blame = own;
         }
     }
-    return false;
+    return blame->birth.node;
 }

@@ -87,6 +87,9 @@ static size_t size_of(const struct ir_node *draft)
         return draft->operands[0]->size;
     case IR_PICK:
         return draft->operands[1]->size;
+    case IR_NORMALS:
+    case IR_UNIFORMS:
+        return draft->size;
     default:
         return variable ? variable->size : ir_arity(draft) ? 0 : draft->size;
     }

@@ -52,9 +52,17 @@ struct ir_variable {
     const char *name;
 };
 
-/* How many draws of each kind lowering met in a path, or in one step of a process. */
+/* How many draws of each kind lowering met in a path, or in one step of a loop. */
 struct ir_sites {
     size_t streams, uniforms, normals;
+};
+
+/* How a loop draws. It has a stream for each kind that it needs, unless it is a short vector that
+ * takes its samples from those of the enclosing step. */
+struct ir_draws {
+    struct ir_sites sites;
+    bool is_inline;
+    struct ir_sites first; /* if so, where its own begin among the enclosing step's */
 };
 
 /* The first two are recipes: they have no bounds, and fusion decides where and how often they run.
@@ -63,7 +71,6 @@ enum ir_loop_kind {
     IR_LOOP_PROCESS,  /* a recurrence over a grid; point 0 has the initial values */
     IR_LOOP_SEQUENCE, /* a recurrence over a vector; point 0 is its first step */
     IR_LOOP_WALK,     /* steps through the points from `begin` to just before `end` */
-    IR_LOOP_GUARD,    /* runs once if `begin` is below `end`, and has no index */
     IR_LOOP_WHILE,    /* repeats while `end`, one of its own carried Bools, holds in any lane */
 };
 
@@ -77,7 +84,7 @@ struct ir_loop {
     LIST(struct ir_variable) variables;
     size_t length; /* of its vector; 0 if its points are those of `grid` */
     enum ir_grid grid;
-    struct ir_sites sites;
+    struct ir_draws draws;
     bool may_skip_points; /* an exact process that is read at fixed times only */
 
     bool is_closed;
@@ -171,6 +178,11 @@ static inline bool ir_is_draw(const struct ir_node *node)
 {
     return node->op == IR_DRAW_STREAM || node->op == IR_DRAW_UNIFORM ||
            node->op == IR_DRAW_NORMAL || node->op == IR_STREAM_END;
+}
+
+static inline bool ir_is_row_of_samples(const struct ir_node *node)
+{
+    return node->op == IR_NORMALS || node->op == IR_UNIFORMS;
 }
 
 /* The variable that a node stands for, or NULL. */

@@ -31,10 +31,11 @@ struct ir_machine {
     const struct ir_environment *environment;
     struct ir_observer *observer;
     size_t lanes;
-    union ir_cell *paths;      /* each lane's generator */
-    union ir_cell **cells;     /* by node id, a cell for each lane */
-    union ir_cell **variables; /* by loop id, each variable's lanes and then its spare lanes */
-    int *points;               /* by loop id, where it has got to */
+    union ir_cell *paths;         /* each lane's generator */
+    union ir_cell **cells;        /* by node id, a cell for each lane */
+    union ir_cell **variables;    /* by loop id, each variable's lanes and then its spare lanes */
+    struct ir_sampler **samplers; /* by node id, one for each lane */
+    int *points;                  /* by loop id, where it has got to */
     size_t work_since_asking;
 };
 

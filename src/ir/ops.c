@@ -14,6 +14,33 @@ const struct ir_op_info *ir_op_info(enum ir_op op)
     return &ops[op];
 }
 
+unsigned ir_op_cost(enum ir_op op)
+{
+    switch (op) {
+    case IR_DIVIDE:
+        return 8;
+    case IR_SQRT:
+    case IR_EXP_OF_INCREMENT:
+    case IR_EXP_FOLLOWING:
+        return 16;
+    case IR_EXP:
+    case IR_LOG:
+        return 24;
+    case IR_POWER:
+    case IR_POWER_BY_LOG:
+    case IR_SIN:
+    case IR_COS:
+    case IR_TAN:
+    case IR_TANH:
+    case IR_MOD:
+    case IR_NORMAL_CDF:
+    case IR_LOCATE:
+        return 64;
+    default:
+        return 1;
+    }
+}
+
 const char *ir_type_name(enum ir_type type)
 {
     switch (type) {

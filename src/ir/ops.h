@@ -31,7 +31,9 @@ enum ir_type {
  *   blank             a table that a loop has yet to fill
  *   item, end, pack   a list of reals and tables, and the table of them all
  *   draw_*            site `index` of that kind in a stream; the words pass removes them
- *   stream_end        the generator after all the stream's sites */
+ *   stream_end        the generator after all the stream's sites
+ *   normals, uniforms one row, of so many, of the samples that follow from a generator. A loop has
+ *                     to take the rows in order, from the first */
 #define IR_STRUCTURAL_OPS(X) \
     X(CONSTANT, "constant", "", OWN) \
     X(LITERAL, "literal", "", REAL) \
@@ -54,7 +56,9 @@ enum ir_type {
     X(DRAW_STREAM, "draw_stream", "G", GENERATOR) \
     X(DRAW_UNIFORM, "draw_uniform", "G", REAL) \
     X(DRAW_NORMAL, "draw_normal", "G", REAL) \
-    X(STREAM_END, "stream_end", "G", GENERATOR)
+    X(STREAM_END, "stream_end", "G", GENERATOR) \
+    X(NORMALS, "normals", "GPP", REAL) \
+    X(UNIFORMS, "uniforms", "GPP", REAL)
 
 /* How a template takes operands that are the same on every path. */
 enum ir_form {
@@ -64,8 +68,8 @@ enum ir_form {
 };
 
 /* The same columns, then the form, the OpenCL template and the host's expression. In a template
- * $0 is an operand and $t the node's type. On the host, a, b and c are the operands' cells, and x
- * and y the numbers in the first two. */
+ * $0 is an operand, $t the node's type and $m its memory. On the host, a, b and c are the operands'
+ * cells, and x and y the numbers in the first two. */
 /* clang-format off */
 #define IR_PURE_OPS(X) \
     X(ADD, "+", "RR", REAL, INFIX, "$0 + $1", x + y) \
@@ -88,6 +92,11 @@ enum ir_form {
     X(ROUND, "round", "R", REAL, SCALAR, "round($0)", round(x)) \
     X(MOD, "mod", "RR", REAL, LANES, "real_mod($0, $1)", real_mod(x, y)) \
     X(NORMAL_CDF, "normalCdf", "R", REAL, LANES, "real_normal_cdf($0)", real_normal_cdf(x)) \
+    /* Faster forms, which only the passes make. */ \
+    X(FMA, "fma", "RRR", REAL, LANES, "fma($0, $1, $2)", fma(x, y, c.number)) \
+    X(POWER_BY_LOG, "^", "RR", REAL, LANES, "power_by_logarithm($0, $1)", power_by_logarithm(x, y)) \
+    X(EXP_OF_INCREMENT, "exp", "R", REAL, LANES, "exp_of_increment($0)", real_exp(x)) \
+    X(EXP_FOLLOWING, "exp", "R", REAL, LANES, "exp_following(&$m, $0)", real_exp(x)) \
     \
     X(EQUAL, "==", "RR", BOOL, LANES, "is_equal($0, $1)", compared(x, y, x == y)) \
     X(UNEQUAL, "/=", "RR", BOOL, LANES, "is_unequal($0, $1)", compared(x, y, x != y)) \
@@ -105,7 +114,7 @@ enum ir_form {
     \
     X(LOCATE, "locate", "TR", POINT, LANES, "locate_times($0, $1)", locate_time(a.table, y)) \
     X(INDEX, "index", "RR", POINT, LANES, "as_point(whole_index($0, $1))", whole_index(x, y)) \
-    X(POSITION, "position", "P", REAL, INFIX, "(double)$0", x) \
+    X(POSITION, "position", "P", REAL, INFIX, "(scalar)$0", x) \
     X(FLATTEN, "flatten", "PPP", POINT, INFIX, "$0 * $1 + $2", x * y + c.number) \
     X(LOOKUP, "lookup", "TP", OWN, SCALAR, "$0[$1]", number_cell(a.table[(int)y])) \
     X(LENGTH, "length", "T", POINT, SCALAR, "table_length($0)", table_length(a.table)) \
@@ -113,18 +122,13 @@ enum ir_form {
     X(PREVIOUS, "previous", "P", POINT, SCALAR, "previous_point($0)", previous_point((int)x)) \
     X(NEXT, "next", "P", POINT, INFIX, "$0 + 1", x + 1) \
     X(LATER, "later", "PP", POINT, INFIX, "$0 > $1 ? $0 : $1", x > y ? x : y) \
-    X(PARITY, "parity", "P", POINT, INFIX, "$0 & 1", (int)x & 1) \
     /* These two are never NaN, and are conditions for `pick` alone, which also takes tables. */ \
     X(SAME_POINT, "same_point", "PP", BOOL, INFIX, "$0 == $1", x == y) \
     X(EARLIER, "earlier", "PP", BOOL, INFIX, "$0 < $1", x < y) \
     X(PICK, "pick", "B**", OWN, INFIX, "$0 ? $1 : $2", x != 0 ? b : c) \
     \
     X(ADVANCE, "advance", "G", GENERATOR, LANES, "mwc64x_step($0)", mwc64x_step(a.state)) \
-    X(SPLIT, "split", "G", GENERATOR, LANES, "mwc64x_split($0)", mwc64x_split(a.state)) \
-    X(UNIFORM, "uniform", "G", REAL, LANES, "uniform_of($0)", uniform_of(a.state)) \
-    X(RADIUS, "radius", "G", REAL, LANES, "normal_radius($0)", normal_radius(a.state)) \
-    X(COSINE, "cosine", "G", REAL, LANES, "normal_cosine($0)", normal_cosine(a.state)) \
-    X(SINE, "sine", "G", REAL, LANES, "normal_sine($0)", normal_sine(a.state))
+    X(SPLIT, "split", "G", GENERATOR, LANES, "mwc64x_split($0)", mwc64x_split(a.state))
 /* clang-format on */
 
 enum ir_op {
@@ -143,6 +147,8 @@ struct ir_op_info {
 };
 
 const struct ir_op_info *ir_op_info(enum ir_op op);
+/* Roughly, in additions. */
+unsigned ir_op_cost(enum ir_op op);
 const char *ir_type_name(enum ir_type type);
 
 #endif

@@ -65,8 +65,7 @@ static void print_block(struct printer *printer, ir_block block, int indent)
         if (loop->kind == IR_LOOP_WHILE)
             text_add(text, "%*srepeat @%zu while %s\n", indent, "", loop->id, end);
         else
-            text_add(text, "%*s%s @%zu from %s until %s\n", indent, "",
-                     loop->kind == IR_LOOP_WALK ? "walk" : "guard", loop->id,
+            text_add(text, "%*swalk @%zu from %s until %s\n", indent, "", loop->id,
                      operand_text(text->work, loop->begin), end);
         print_block(printer, statement->body, indent + 2);
         print_variables(printer, loop, false, indent + 2);

@@ -7,7 +7,7 @@ static struct ir_loop *copy_loop(struct ir_rewriter *rewriter, const struct ir_l
     struct ir_loop *loop = ir_loop_open(rewriter->to, old->kind, copy_loop(rewriter, old->outer));
     loop->length = old->length;
     loop->grid = old->grid;
-    loop->sites = old->sites;
+    loop->draws = old->draws;
     loop->may_skip_points = old->may_skip_points;
 
     const bool *live = rewriter->live.variables[old->id];

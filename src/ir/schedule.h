@@ -7,11 +7,14 @@
 
 typedef LIST(struct ir_statement) ir_block;
 
-/* Computes a node, or else runs a loop. */
+/* Computes a node, runs a loop, or is a branch: a body that is needed only where `choice` takes its
+ * operand `side`. Only the emitter adds branches. */
 struct ir_statement {
     const struct ir_node *node;
     const struct ir_loop *loop;
     ir_block body;
+    const struct ir_node *choice;
+    unsigned side;
 };
 
 struct ir_schedule {

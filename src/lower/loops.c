@@ -1,10 +1,18 @@
 /* What all loops share: their states, and their streams of random numbers. */
 #include "lower/lowering.h"
 
+/* A step keeps a row with all its samples, so a longer vector gets streams of its own. */
+enum { MOST_INLINE_SAMPLES = 256 };
+
+static struct ir_sites *sites_of(struct lowering *lowering, const struct ir_node *stream)
+{
+    return stream->loop ? &stream->loop->draws.sites : &lowering->graph->sites;
+}
+
 struct ir_node *draw(struct lowering *lowering, enum ir_op op)
 {
     struct ir_node *stream = lowering->stream;
-    struct ir_sites *sites = stream->loop ? &stream->loop->sites : &lowering->graph->sites;
+    struct ir_sites *sites = sites_of(lowering, stream);
     size_t *count = op == IR_DRAW_STREAM    ? &sites->streams
                     : op == IR_DRAW_UNIFORM ? &sites->uniforms
                                             : &sites->normals;
@@ -62,8 +70,25 @@ struct ir_node *open_stream(struct lowering *lowering)
     return outer_stream;
 }
 
+/* Replaces the one stream that opening the loop took by what it turned out to need. */
+static void settle_sites(struct ir_loop *loop, struct ir_sites *outer, bool is_in_step)
+{
+    struct ir_sites own = loop->draws.sites;
+    outer->streams--;
+    loop->draws.first = *outer;
+    loop->draws.is_inline = is_in_step && loop->kind == IR_LOOP_SEQUENCE && !own.streams &&
+                            loop->length * (own.uniforms + own.normals) <= MOST_INLINE_SAMPLES;
+    if (loop->draws.is_inline) {
+        outer->uniforms += loop->length * own.uniforms;
+        outer->normals += loop->length * own.normals;
+    } else {
+        outer->streams += (size_t)((own.streams > 0) + (own.uniforms > 0) + (own.normals > 0));
+    }
+}
+
 void close_stream(struct lowering *lowering, struct ir_node *outer_stream)
 {
+    settle_sites(lowering->stream->loop, sites_of(lowering, outer_stream), outer_stream->loop);
     set_next(lowering, lowering->stream, ir_unary(lowering->graph, IR_STREAM_END, lowering->stream),
              NULL);
     lowering->stream = outer_stream;

@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <string.h>
 
 #include "opencl/emitter.h"
@@ -14,7 +15,7 @@ enum {
 static struct expression value_of(struct emitter *emitter, const struct ir_node *node)
 {
     if (node->op == IR_CONSTANT)
-        return constant_expression(emitter->work, node);
+        return constant_expression(emitter, node);
     if (ir_is_immediate(node))
         return (struct expression){0};
     if (node->op == IR_PATH)
@@ -23,14 +24,18 @@ static struct expression value_of(struct emitter *emitter, const struct ir_node 
         return (struct expression){.text = emitter->indices[node->loop->id]};
     if (ir_variable_of(node))
         return emitter->variables[node->loop->id][node->index];
+    if (ir_is_row_of_samples(node))
+        return draw_row(emitter, node);
     if (ir_is_table(node))
         return make_table(emitter, node);
 
     struct expression expression = pure_expression(emitter, node);
-    /* A table holds doubles, which only a declaration converts. */
-    bool is_converted = node->op == IR_LOOKUP && node->type != IR_REAL;
-    bool is_named = node->name && node->op != IR_LOOKUP;
-    if (is_named || is_converted || emitter->uses[node->id] > 1 ||
+    /* An input holds scalars, which only a declaration converts. Any other table may change. */
+    bool needs_name = node->op == IR_LOOKUP
+                          ? node->type != IR_REAL ||
+                                emitter->expressions[node->operands[0]->id].space != SPACE_INPUT
+                          : node->name != NULL;
+    if (needs_name || emitter->layout->escapes[node->id] || emitter->uses[node->id] > 1 ||
         strlen(expression.text) > LONGEST_INLINED)
         return declare(emitter, node, expression.text);
     return expression;
@@ -77,7 +82,7 @@ static void assign_variables(struct emitter *emitter, const struct ir_loop *loop
         const struct ir_variable *variable = &loop->variables.items[i];
         const char *name = emitter->variables[loop->id][i].text,
                    *place = emitter->indices[loop->id];
-        if (!values[i])
+        if (!values[i] || (variable->size && values[i] == name))
             continue;
         if (variable->collects && variable->next->size)
             place = text_format(emitter->work, "%s * %zu", place, variable->next->size);
@@ -88,27 +93,55 @@ static void assign_variables(struct emitter *emitter, const struct ir_loop *loop
     }
 }
 
-static void open_loop(struct emitter *emitter, const struct ir_loop *loop)
+/* `outer` is the statement of the enclosing loop, or NULL. */
+static void open_loop(struct emitter *emitter, const struct ir_loop *loop,
+                      const struct ir_statement *outer)
 {
     struct expression *variables = emitter->variables[loop->id] =
         NEW_ARRAY(emitter->work, struct expression, loop->variables.count);
-    for (size_t i = 0; i < loop->variables.count; i++)
-        if (ir_carries(emitter->request.path, loop, i))
-            variables[i] = declare_variable(emitter, loop, &loop->variables.items[i]);
+    for (size_t i = 0; i < loop->variables.count; i++) {
+        if (!ir_carries(emitter->request.path, loop, i))
+            continue;
+        const struct ir_variable *reused =
+            outer ? table_to_reuse(emitter->request.path, outer->loop, outer->body, loop, i) : NULL;
+        variables[i] =
+            reused ? emitter->variables[outer->loop->id][reused - outer->loop->variables.items]
+                   : declare_variable(emitter, loop, &loop->variables.items[i]);
+    }
 
-    const char *begin = value_text(emitter, loop->begin), *end = value_text(emitter, loop->end);
-    if (loop->kind == IR_LOOP_WHILE) {
-        line(emitter, "while (any_lane((mask)(%s))) {", variables[loop->end->index].text);
-    } else if (loop->kind == IR_LOOP_GUARD) {
-        line(emitter, "if (%s > %s) {", end, begin);
-    } else {
-        const char *k = emitter->indices[loop->id] =
-            fresh_name(emitter, NULL, loop->length ? "i" : "k");
-        line(emitter, "for (int %s = %s; %s < %s; %s++) {", k, begin, k, end, k);
+    const char *k = emitter->indices[loop->id] =
+        fresh_name(emitter, NULL, loop->length ? "i" : "k");
+    const char *goes_on =
+        loop->kind == IR_LOOP_WHILE
+            ? text_format(emitter->work, "any_lane((mask)(%s))", variables[loop->end->index].text)
+            : text_format(emitter->work, "%s < %s", k, value_text(emitter, loop->end));
+    line(emitter, "for (int %s = %s; %s; %s++) {", k, value_text(emitter, loop->begin), goes_on, k);
+}
+
+/* Where the branch is skipped, nothing looks at these. */
+static void declare_escaping(struct emitter *emitter, ir_block block)
+{
+    for (size_t i = 0; i < block.count; i++) {
+        const struct ir_node *node = block.items[i].node;
+        declare_escaping(emitter, block.items[i].body);
+        if (!node || !emitter->layout->escapes[node->id] || value_text(emitter, node))
+            continue;
+        emitter->expressions[node->id].text = fresh_name(emitter, node->name, "x");
+        line(emitter, "%s %s = 0;", opencl_type(node->type, is_varying(emitter, node)),
+             value_text(emitter, node));
     }
 }
 
-static void emit_block(struct emitter *emitter, ir_block block)
+static void open_branch(struct emitter *emitter, const struct ir_statement *branch)
+{
+    const struct ir_node *condition = branch->choice->operands[0];
+    declare_escaping(emitter, branch->body);
+    const char *test = branch->side == 2 ? "== 0" : branch->choice->op == IR_PICK ? "!= 0" : "< 0";
+    line(emitter, is_varying(emitter, condition) ? "if (any_lane(%s %s)) {" : "if (%s %s) {",
+         value_text(emitter, condition), test);
+}
+
+static void emit_block(struct emitter *emitter, ir_block block, const struct ir_statement *outer)
 {
     for (size_t i = 0; i < block.count; i++) {
         const struct ir_statement *statement = &block.items[i];
@@ -116,32 +149,53 @@ static void emit_block(struct emitter *emitter, ir_block block)
             emitter->expressions[statement->node->id] = value_of(emitter, statement->node);
             continue;
         }
-        open_loop(emitter, statement->loop);
+        if (statement->loop)
+            open_loop(emitter, statement->loop, outer);
+        else
+            open_branch(emitter, statement);
         emitter->indent++;
-        emit_block(emitter, statement->body);
-        assign_variables(emitter, statement->loop);
+        emit_block(emitter, statement->body, statement);
+        if (statement->loop)
+            assign_variables(emitter, statement->loop);
         emitter->indent--;
         line(emitter, "}");
     }
 }
 
-/* A use by a loop, from inside one, or by a template that repeats it counts double, so that the
- * value gets a declaration. */
+/* A use by a loop, from inside one, or by code that repeats it counts double, so that the value
+ * gets a declaration. */
 static void count_uses(struct emitter *emitter, ir_block block)
 {
     for (size_t i = 0; i < block.count; i++) {
         const struct ir_node *node = block.items[i].node;
         if (!node) {
+            if (block.items[i].choice)
+                emitter->uses[block.items[i].choice->operands[0]->id]++;
             count_uses(emitter, block.items[i].body);
             continue;
         }
         struct ir_node *sources[IR_MOST_SOURCES];
         for (unsigned j = ir_sources(node, sources); j-- > 0;)
             emitter->uses[sources[j]->id] +=
-                node->loop || node->op == IR_LATER ||
+                node->loop || node->op == IR_LATER || node->size ||
                         sources[j]->scope.innermost != node->scope.innermost
                     ? 2
                     : 1;
+    }
+}
+
+/* At the top of the function, so that they also last from one part of a walk to the next. */
+static void declare_memories(struct emitter *emitter, ir_block block)
+{
+    for (size_t i = 0; i < block.count; i++) {
+        const struct ir_node *node = block.items[i].node;
+        declare_memories(emitter, block.items[i].body);
+        if (node && ir_is_row_of_samples(node))
+            emitter->memories[node->id] = declare_sampler(emitter, node);
+        if (node && node->op == IR_EXP_FOLLOWING) {
+            emitter->memories[node->id].text = fresh_name(emitter, NULL, "last");
+            line(emitter, "struct exp_memory %s = {0};", emitter->memories[node->id].text);
+        }
     }
 }
 
@@ -149,7 +203,7 @@ static void emit_input(struct emitter *emitter, const struct ir_node *node, size
 {
     const char *name = fresh_name(emitter, node->name, ir_is_table(node) ? "table" : "input");
     if (ir_is_table(node))
-        line(emitter, "GLOBAL const double *%s = inputs + (long)inputs[%zu];", name, index);
+        line(emitter, "GLOBAL const scalar *%s = part_of(inputs, %zu);", name, index);
     else
         line(emitter, "const %s %s = inputs[%zu];", opencl_type(node->type, false), name, index);
     emitter->expressions[node->id] = (struct expression){name, .space = SPACE_INPUT};
@@ -159,18 +213,19 @@ static void emit_input(struct emitter *emitter, const struct ir_node *node, size
 static size_t emit_function(struct emitter *emitter, const char *name)
 {
     const struct ir_schedule *path = emitter->request.path;
-    count_uses(emitter, path->body);
+    count_uses(emitter, emitter->layout->body);
     for (size_t i = 0; i < path->results.count; i++)
         emitter->uses[path->results.items[i]->id]++;
 
     line(emitter, "/* One path of `%s` in each lane. */", emitter->request.entry_name);
-    line(emitter, "INLINE void %s(GLOBAL const double *inputs, GLOBAL real *scratch, bits path,",
+    line(emitter, "INLINE void %s(GLOBAL const scalar *inputs, GLOBAL real *scratch, bits path,",
          name);
     line(emitter, "    TALLY real *outputs)\n{");
     emitter->indent++;
     for (size_t i = 0; i < path->inputs.count; i++)
         emit_input(emitter, path->inputs.items[i], i);
-    emit_block(emitter, path->body);
+    declare_memories(emitter, path->body);
+    emit_block(emitter, emitter->layout->body, NULL);
 
     size_t place = 0;
     for (size_t i = 0; i < path->results.count; i++) {
@@ -192,9 +247,11 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
     struct emitter emitter = {
         .work = work,
         .request = request,
+        .layout = add_branches(work, request.path, request.varying),
         .text = {.work = work},
         .uses = NEW_ARRAY(work, unsigned, graph->nodes.count),
         .expressions = NEW_ARRAY(work, struct expression, graph->nodes.count),
+        .memories = NEW_ARRAY(work, struct expression, graph->nodes.count),
         .variables = NEW_ARRAY(work, struct expression *, graph->loops.count),
         .indices = NEW_ARRAY(work, const char *, graph->loops.count),
     };
@@ -207,13 +264,17 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
     const char *text = text_format(
         work,
         "/* Made by SPL. The program is the last function; the rest is its library. */\n"
-        "#define LANES %u\n#define OUTPUTS %zu\n#define PRIVATE_TALLIES %d\n#define SCRATCH_REALS "
+        "#define LANES %u\n#define PRECISION %d\n#define OUTPUTS %zu\n#define PRIVATE_TALLIES "
+        "%d\n#define SCRATCH_REALS "
         "%zu\n#define SIMULATE %s\n\n%s\n%s",
-        request.lanes, outputs, are_tallies_private, emitter.scratch_reals, name, kernel_library(),
-        emitter.text.bytes);
+        request.lanes, CHAR_BIT * (int)request.precision, outputs, are_tallies_private,
+        emitter.scratch_reals, name, kernel_library(), emitter.text.bytes);
     /* At worst every named value is kept on the stack. */
-    size_t real_bytes = request.lanes * sizeof(double);
-    return (struct kernel_source){text, request.lanes, outputs,
+    size_t real_bytes = (size_t)request.lanes * request.precision;
+    return (struct kernel_source){text,
+                                  request.precision,
+                                  request.lanes,
+                                  outputs,
                                   (emitter.names_made + emitter.private_reals) * real_bytes,
                                   emitter.scratch_reals * real_bytes};
 }

@@ -12,6 +12,7 @@ struct emit_request {
     const char *entry_name;
     const struct output *outputs;
     unsigned lanes;
+    enum precision precision;
 };
 
 /* The text depends on nothing but the request, so it identifies the kernel. */
@@ -19,9 +20,10 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
 
 /* Lays out the values of the schedule's inputs, for each row, as that kernel reads them. */
 struct kernel_inputs emit_inputs(struct work *work, const struct ir_schedule *path,
-                                 const union ir_cell *const *rows, size_t row_count);
+                                 const union ir_cell *const *rows, size_t row_count,
+                                 enum precision precision);
 
-/* How many doubles one row takes. */
+/* How many numbers one row takes. */
 size_t emit_row_size(const struct ir_schedule *path, const union ir_cell *values);
 
 #endif

@@ -3,9 +3,10 @@
 #define SPL_OPENCL_EMITTER_H
 
 #include "base/text.h"
+#include "opencl/branches.h"
 #include "opencl/emit.h"
 
-/* Where a table is. An input holds doubles; the others hold a `real` for each element. */
+/* Where a table is. An input holds scalars; the others hold a `real` for each element. */
 enum space { SPACE_INPUT, SPACE_PRIVATE, SPACE_SCRATCH };
 
 struct expression {
@@ -17,12 +18,14 @@ struct expression {
 struct emitter {
     struct work *work;
     struct emit_request request;
+    const struct branched *layout;
     struct text text;
     int indent;
     size_t names_made;
     size_t private_reals, scratch_reals; /* taken by tables so far */
     unsigned *uses;                      /* by node id */
     struct expression *expressions;      /* by node id */
+    struct expression *memories;         /* by node id, what it keeps from one step to the next */
     struct expression **variables;       /* by loop id */
     const char **indices;                /* by loop id */
 };
@@ -43,10 +46,25 @@ PRINTF_LIKE(2) void line(struct emitter *emitter, const char *format, ...);
 const char *ascii_name(struct work *work, const char *name, const char *fallback);
 const char *fresh_name(struct emitter *emitter, const char *name, const char *fallback);
 const char *opencl_type(enum ir_type type, bool has_lanes);
-struct expression constant_expression(struct work *work, const struct ir_node *node);
+struct expression constant_expression(const struct emitter *emitter, const struct ir_node *node);
 struct expression pure_expression(struct emitter *emitter, const struct ir_node *node);
 /* Gives the node's value a name. */
 struct expression declare(struct emitter *emitter, const struct ir_node *node, const char *value);
+
+/* samples.c */
+
+/* Declares the generator and the buffer of a row of samples. */
+struct expression declare_sampler(struct emitter *emitter, const struct ir_node *node);
+/* Emits the statements that draw the row, unless it is in the buffer already. */
+struct expression draw_row(struct emitter *emitter, const struct ir_node *node);
+
+/* reuse.c */
+
+/* The variable of `loop` whose table can take the place of variable `index` of `inner`, because
+ * that is its next value and each old element is done with by the time that it is replaced. It is
+ * NULL if there is none. `inner` is a statement of `body`. */
+const struct ir_variable *table_to_reuse(const struct ir_schedule *path, const struct ir_loop *loop,
+                                         ir_block body, const struct ir_loop *inner, size_t index);
 
 /* tables.c */
 

@@ -41,28 +41,34 @@ const char *opencl_type(enum ir_type type, bool has_lanes)
 {
     switch (type) {
     case IR_BOOL:
-        return has_lanes ? "mask" : "long";
+        return has_lanes ? "mask" : "whole";
     case IR_POINT:
         return has_lanes ? "mask" : "int";
     case IR_GENERATOR:
         return "bits";
     default:
-        return has_lanes ? "real" : "double";
+        return has_lanes ? "real" : "scalar";
     }
 }
 
-struct expression constant_expression(struct work *work, const struct ir_node *node)
+struct expression constant_expression(const struct emitter *emitter, const struct ir_node *node)
 {
+    struct work *work = emitter->work;
+    bool is_single = node->type == IR_REAL && emitter->request.precision == PRECISION_F32;
     double number = node->number;
+    /* A compiler may refuse a literal that is beyond the range of its type. */
+    if (is_single && !isnormal((float)number))
+        number = (float)number;
     if (node->type == IR_BOOL)
         return (struct expression){.text = number != 0 ? "TRUE" : "FALSE"};
     if (isinf(number))
-        return (struct expression){number > 0 ? "(double)INFINITY" : "-(double)INFINITY",
-                                   .needs_brackets = true};
+        return (struct expression){number > 0 ? "INFINITE" : "-INFINITE",
+                                   .needs_brackets = number < 0};
     const char *digits = text_of_real(work, number, DIGITS_EXACT);
     bool needs_point = node->type == IR_REAL && !strpbrk(digits, ".e");
-    return (struct expression){text_format(work, "%s%s", digits, needs_point ? ".0" : ""),
-                               .needs_brackets = signbit(number) != 0};
+    return (struct expression){
+        text_format(work, "%s%s%s", digits, needs_point ? ".0" : "", is_single ? "f" : ""),
+        .needs_brackets = signbit(number) != 0};
 }
 
 static void add_operand(struct emitter *emitter, struct text *text, const struct ir_node *operand,
@@ -104,6 +110,8 @@ struct expression pure_expression(struct emitter *emitter, const struct ir_node 
             text_add_bytes(&text, at, 1);
         else if (*++at == 't')
             text_add(&text, "%s", ir_type_name(node->type));
+        else if (*at == 'm')
+            text_add(&text, "%s", emitter->memories[node->id].text);
         else
             add_operand(emitter, &text, node->operands[*at - '0'], info.form);
     }
@@ -115,6 +123,11 @@ struct expression pure_expression(struct emitter *emitter, const struct ir_node 
 
 struct expression declare(struct emitter *emitter, const struct ir_node *node, const char *value)
 {
+    struct expression declared = emitter->expressions[node->id];
+    if (emitter->layout->escapes[node->id]) {
+        line(emitter, "%s = %s;", declared.text, value);
+        return declared;
+    }
     const char *name =
         fresh_name(emitter, node->name, node->type == IR_GENERATOR ? "generator" : "x");
     line(emitter, "const %s %s = %s;", opencl_type(node->type, is_varying(emitter, node)), name,

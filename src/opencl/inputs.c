@@ -1,8 +1,29 @@
-/* The inputs buffer starts with the offset of each row. A row has a double for each input, and then
- * its tables. A table's input is its offset in the row. */
+/* The inputs buffer starts with the offset of each row. A row has a number for each input, and then
+ * its tables. A table's input is its offset in the row. Offsets are integers as wide as a number.
+ */
 #include <math.h>
+#include <string.h>
 
 #include "opencl/emit.h"
+
+struct buffer {
+    char *bytes;
+    enum precision precision;
+};
+
+static void put_number(struct buffer buffer, size_t place, double number)
+{
+    float narrow = (float)number;
+    memcpy(buffer.bytes + place * buffer.precision,
+           buffer.precision == PRECISION_F32 ? (void *)&narrow : (void *)&number, buffer.precision);
+}
+
+static void put_offset(struct buffer buffer, size_t place, uint64_t offset)
+{
+    uint32_t narrow = (uint32_t)offset;
+    memcpy(buffer.bytes + place * buffer.precision,
+           buffer.precision == PRECISION_F32 ? (void *)&narrow : (void *)&offset, buffer.precision);
+}
 
 /* The masks of kernel/logic.cl. */
 static double encode(enum ir_type type, double number)
@@ -20,34 +41,36 @@ size_t emit_row_size(const struct ir_schedule *path, const union ir_cell *values
 }
 
 /* Returns the row's end. */
-static double *write_row(double *row, ir_node_list nodes, const union ir_cell *values)
+static size_t write_row(struct buffer buffer, size_t row, ir_node_list nodes,
+                        const union ir_cell *values)
 {
-    double *free_space = row + nodes.count;
+    size_t end = row + nodes.count;
     for (size_t i = 0; i < nodes.count; i++) {
         const struct ir_node *node = nodes.items[i];
         if (!ir_is_table(node)) {
-            row[i] = encode(node->type, values[i].number);
+            put_number(buffer, row + i, encode(node->type, values[i].number));
             continue;
         }
         const double *table = values[i].table;
-        *free_space++ = table[-1];
-        row[i] = (double)(free_space - row);
+        put_number(buffer, end++, table[-1]);
+        put_offset(buffer, row + i, end - row);
         for (size_t j = 0; j < (size_t)table[-1]; j++)
-            *free_space++ = encode(node->type, table[j]);
+            put_number(buffer, end++, encode(node->type, table[j]));
     }
-    return free_space;
+    return end;
 }
 
 struct kernel_inputs emit_inputs(struct work *work, const struct ir_schedule *path,
-                                 const union ir_cell *const *rows, size_t row_count)
+                                 const union ir_cell *const *rows, size_t row_count,
+                                 enum precision precision)
 {
     size_t count = row_count;
     for (size_t row = 0; row < row_count; row++)
         count += emit_row_size(path, rows[row]);
-    double *buffer = NEW_ARRAY(work, double, count), *free_space = buffer + row_count;
-    for (size_t row = 0; row < row_count; row++) {
-        buffer[row] = (double)(free_space - buffer);
-        free_space = write_row(free_space, path->inputs, rows[row]);
+    struct buffer buffer = {NEW_ARRAY(work, char, count *precision), precision};
+    for (size_t row = 0, end = row_count; row < row_count; row++) {
+        put_offset(buffer, row, end);
+        end = write_row(buffer, end, path->inputs, rows[row]);
     }
-    return (struct kernel_inputs){buffer, count};
+    return (struct kernel_inputs){buffer.bytes, count * precision};
 }

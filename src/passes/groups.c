@@ -1,5 +1,7 @@
 #include "passes/groups.h"
 
+#include "base/bounds.h"
+
 /* Whether every step of `loop` sees the same values of the recipe. */
 static bool is_outside(const struct ir_loop *recipe, const struct ir_loop *loop)
 {
@@ -22,7 +24,14 @@ static size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
-/* A node's stage is the number of walks that must end, one after another, before it is known. */
+/* How many loops enclose it. */
+static unsigned level_of(const struct ir_node *node)
+{
+    return node->scope.innermost ? node->scope.innermost->depth + 1 : 0;
+}
+
+/* A node's stage is the number of walks that must end, one after another, before it is known. Only
+ * those of one level count: a fold within a step does not keep that step from joining a walk. */
 static size_t stage_of_loop(const struct ir_loop *loop, const size_t *stages)
 {
     size_t stage = loop->begin ? larger(stages[loop->begin->id], stages[loop->end->id]) : 0;
@@ -33,7 +42,7 @@ static size_t stage_of_loop(const struct ir_loop *loop, const size_t *stages)
     return stage;
 }
 
-static size_t *find_stages(struct work *work, const struct ir_graph *graph)
+static size_t *find_stages(struct work *work, const struct ir_graph *graph, unsigned level)
 {
     size_t *stages = NEW_ARRAY(work, size_t, graph->nodes.count);
     size_t **of_loops = NEW_ARRAY(work, size_t *, graph->loops.count);
@@ -49,14 +58,14 @@ static size_t *find_stages(struct work *work, const struct ir_graph *graph)
         }
         for (unsigned i = 0; i < ir_arity(node); i++)
             stages[id] = larger(stages[id], stages[node->operands[i]->id]);
-        stages[id] += needs_walk(node);
+        stages[id] += needs_walk(node) && level_of(node) == level;
     }
     return stages;
 }
 
 struct read_group **group_reads(struct work *work, const struct ir_graph *graph, const bool *live)
 {
-    const size_t *stages = find_stages(work, graph);
+    const size_t *stages[LIMIT_LOOP_DEPTH + 1] = {0};
     const bool *varying = ir_find_varying(work, graph);
     struct read_group **groups = NEW_ARRAY(work, struct read_group *, graph->nodes.count);
     struct map by_key = {0};
@@ -64,6 +73,8 @@ struct read_group **group_reads(struct work *work, const struct ir_graph *graph,
         struct ir_node *read = graph->nodes.items[id];
         if (!live[id] || !needs_walk(read))
             continue;
+        unsigned level = level_of(read);
+        stages[level] = stages[level] ? stages[level] : find_stages(work, graph, level);
         const struct ir_node *point = read->operands[0];
         const struct ir_loop *reader = read->scope.innermost;
         bool needs_all_points = !point || varying[point->id];
@@ -73,7 +84,7 @@ struct read_group **group_reads(struct work *work, const struct ir_graph *graph,
         /* Reads that are not random stay apart, so that the host can do them. */
         const uint64_t key[] = {(uintptr_t)reader,
                                 read->scope.depths,
-                                stages[id],
+                                stages[level][id],
                                 read->loop->length,
                                 read->loop->grid,
                                 varying[id],

@@ -1,7 +1,10 @@
 compiler_sources += files(
   'dates.c',
+  'facts.c',
+  'faster.c',
   'fuse.c',
   'groups.c',
+  'monotone.c',
   'passes.c',
   'simplify.c',
   'store.c',

@@ -12,11 +12,14 @@ static const struct pass {
     {"assign_words", assign_words, OPTIMISE_NOTHING, IR_STAGE_DRAWN},
     {"simplify", simplify, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
     {"store_vectors", store_vectors, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
+    {"compare_logarithms", compare_logarithms, OPTIMISE_FULLY, IR_STAGE_DRAWN},
     {"tabulate", tabulate, OPTIMISE_FULLY, IR_STAGE_DRAWN},
     /* Dropping what tabulating left unused frees some recipes from their surroundings. */
     {"simplify", simplify, OPTIMISE_FULLY, IR_STAGE_DRAWN},
     {"fuse", fuse, OPTIMISE_NOTHING, IR_STAGE_FUSED},
+    {"carry_logarithms", carry_logarithms, OPTIMISE_FULLY, IR_STAGE_FUSED},
     {"simplify", simplify, OPTIMISE_IN_PLACE, IR_STAGE_FUSED},
+    {"use_faster_forms", use_faster_forms, OPTIMISE_FULLY, IR_STAGE_FUSED},
 };
 
 const struct ir_graph *run_passes(struct work *work, const struct ir_graph *graph,

@@ -19,7 +19,10 @@ void step_between_dates(const struct ir_graph *from, struct ir_graph *to);
 void assign_words(const struct ir_graph *from, struct ir_graph *to);
 void simplify(const struct ir_graph *from, struct ir_graph *to);
 void store_vectors(const struct ir_graph *from, struct ir_graph *to);
+void compare_logarithms(const struct ir_graph *from, struct ir_graph *to);
 void tabulate(const struct ir_graph *from, struct ir_graph *to);
 void fuse(const struct ir_graph *from, struct ir_graph *to);
+void carry_logarithms(const struct ir_graph *from, struct ir_graph *to);
+void use_faster_forms(const struct ir_graph *from, struct ir_graph *to);
 
 #endif

@@ -1,11 +1,12 @@
 /* Folds constants, applies identities that hold for NaN and infinity too, and drops dead code. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "ir/evaluate.h"
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
-enum { LARGEST_UNROLLED_POWER = 8 };
+enum { LARGEST_UNROLLED_POWER = 8, LARGEST_EXACT_SHIFT = 100 };
 
 /* A NaN, an infinity or a bad index is left to be computed, so that a replay can say where it came
  * from. */
@@ -42,6 +43,19 @@ static struct ir_node *simplify_power(struct ir_graph *graph, struct ir_node *ba
     return NULL;
 }
 
+/* The reciprocal of a power of two is exact. */
+static struct ir_node *simplify_division(struct ir_graph *graph, struct ir_node *a,
+                                         const struct ir_node *b)
+{
+    int exponent = 0;
+    if (b->op != IR_CONSTANT || frexp(b->number, &exponent) != 0.5 ||
+        abs(exponent) > LARGEST_EXACT_SHIFT)
+        return NULL;
+    return b->number == 1
+               ? a
+               : ir_binary(graph, IR_MULTIPLY, a, ir_constant(graph, IR_REAL, 1 / b->number));
+}
+
 static struct ir_node *without_neutral(struct ir_node *a, struct ir_node *b, double neutral)
 {
     return ir_is_constant(a, neutral) ? b : ir_is_constant(b, neutral) ? a : NULL;
@@ -57,7 +71,11 @@ static struct ir_node *apply_identity(struct ir_graph *graph, const struct ir_no
     case IR_OR:
         return without_neutral(a, b, 0);
     case IR_DIVIDE:
-        return ir_is_constant(b, 1) ? a : NULL;
+        return simplify_division(graph, a, b);
+    /* This is how `minimum` and `maximum` start. */
+    case IR_MIN:
+    case IR_MAX:
+        return a->is_known && a->known == (draft->op == IR_MIN ? INFINITY : -INFINITY) ? b : NULL;
     case IR_POWER:
         return simplify_power(graph, a, b);
     case IR_CHOOSE:

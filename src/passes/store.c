@@ -51,6 +51,20 @@ static struct map find_usages(struct work *work, const struct ir_graph *graph)
     return usages;
 }
 
+/* Samples that are drawn with their step's already lie in a table. */
+static struct ir_node *read_from_row(struct ir_graph *graph, const struct ir_node *read)
+{
+    const struct ir_node *element = ir_variable_of(read)->next;
+    if (element->op != IR_LOOKUP || !ir_is_row_of_samples(element->operands[0]))
+        return NULL;
+    struct ir_node *const *place = element->operands[1]->operands;
+    if (element->operands[1]->op != IR_FLATTEN || ir_loop_of_point(place[0]) != read->loop ||
+        place[2]->op != IR_CONSTANT)
+        return NULL;
+    return ir_binary(graph, IR_LOOKUP, element->operands[0],
+                     ir_ternary(graph, IR_FLATTEN, read->operands[0], place[1], place[2]));
+}
+
 /* An element that is itself a table is only ever looked into, and so needs no copy. */
 static struct ir_node *read_from_store(struct ir_rewriter *rewriter, const struct ir_node *old,
                                        struct ir_node draft)
@@ -62,6 +76,9 @@ static struct ir_node *read_from_store(struct ir_rewriter *rewriter, const struc
         return ir_add(graph, draft);
 
     const struct ir_node *read = old->op == IR_LOOKUP ? draft.operands[0] : &draft;
+    struct ir_node *sample = old->op == IR_READ ? read_from_row(graph, read) : NULL;
+    if (sample)
+        return sample;
     struct ir_node *table =
         ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = read->loop, .index = read->index});
     struct ir_node *point = read->operands[0];

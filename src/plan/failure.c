@@ -80,7 +80,7 @@ static void add_manual(struct text *hint, const struct program *program, const s
 }
 
 void fail_no_value(struct work *work, const struct binding *binding, const struct streams *streams,
-                   const struct estimate *estimate, uint64_t paths_wanted)
+                   const struct estimate *estimate, uint64_t paths_wanted, enum precision precision)
 {
     const struct plan *plan = binding->plan;
     const char *extent = describe_extent(work, plan, estimate, paths_wanted);
@@ -89,8 +89,11 @@ void fail_no_value(struct work *work, const struct binding *binding, const struc
     if (!ir_find_blame(work, ir_schedule(work, graph, graph->outputs, NULL), &binding->environment,
                        streams_state(streams, estimate->first_failure), &blame))
         fail(work, ERROR_NO_VALUE, plan->entry->definition->span,
-             "the device `reference` can show where a NaN or an infinity is born",
-             "%s, but a replay did not find the cause", extent);
+             precision == PRECISION_F32
+                 ? "f32 holds 7 digits, and sizes from 1e-38 to 3e38; use the precision f64"
+                 : "the device `reference` can show where a NaN or an infinity is born",
+             "%s, but a replay%s did not find the cause", extent,
+             precision == PRECISION_F32 ? " in f64" : "");
 
     struct text hint = {.work = work};
     if (plan->is_random)

@@ -3,12 +3,13 @@
 #define SPL_PLAN_FAILURE_H
 
 #include "estimate.h"
+#include "kernel.h"
 #include "plan/binding.h"
 #include "streams.h"
 
 /* Replays the first failed path, and fails at the place where its NaN or infinity was born. */
 _Noreturn void fail_no_value(struct work *work, const struct binding *binding,
                              const struct streams *streams, const struct estimate *estimate,
-                             uint64_t paths_wanted);
+                             uint64_t paths_wanted, enum precision precision);
 
 #endif

@@ -19,7 +19,7 @@ enum { STACK_BYTES = 8 << 20 }; /* the sanitizer pads every frame */
 enum { STACK_BYTES = 2 << 20 };
 #endif
 
-static void assert_holds_in_child(bool (*claim)(struct host *), struct host *host)
+static bool holds_in_child(bool (*claim)(struct host *), struct host *host)
 {
     fflush(NULL);
     pid_t child = fork();
@@ -28,8 +28,7 @@ static void assert_holds_in_child(bool (*claim)(struct host *), struct host *hos
         _exit(claim(host) ? EXIT_SUCCESS : EXIT_FAILURE);
     }
     int status = -1;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
 static bool prices_correctly(struct host *host)
@@ -42,8 +41,33 @@ static void a_child_may_be_the_first_to_run(void **state)
     (void)state;
     struct host host;
     assert_ok(host_open(&host, call_source));
-    assert_holds_in_child(prices_correctly, &host);
+    assert_true(holds_in_child(prices_correctly, &host));
     host_close(&host);
+}
+
+static bool prices_afresh_by_default(struct host *unused)
+{
+    (void)unused;
+    struct host host;
+    bool holds = host_open(&host, call_source) == SPL_OK &&
+                 spl_context_set_device(host.context, NULL) == SPL_OK && prices_correctly(&host) &&
+                 strcmp(spl_result_device(host.result), "reference") == 0;
+    host_close(&host);
+    return holds;
+}
+
+static bool prices_before_and_after_fork_without_drivers(struct host *unused)
+{
+    unsetenv("SPL_DEVICE");
+    unsetenv("OCL_ICD_FILENAMES");
+    setenv("OCL_ICD_VENDORS", "/nonexistent/", 1);
+    return prices_afresh_by_default(unused) && holds_in_child(prices_afresh_by_default, unused);
+}
+
+static void without_a_driver_a_child_gets_the_interpreter(void **state)
+{
+    (void)state;
+    assert_true(holds_in_child(prices_before_and_after_fork_without_drivers, NULL));
 }
 
 struct worker {
@@ -127,7 +151,7 @@ static void a_later_child_gets_an_error_or_the_interpreter(void **state)
     struct host host;
     assert_ok(host_open(&host, call_source));
     assert_true(prices_correctly(&host));
-    assert_holds_in_child(has_only_the_interpreter, &host);
+    assert_true(holds_in_child(has_only_the_interpreter, &host));
     assert_true(prices_correctly(&host));
     host_close(&host);
 }
@@ -241,8 +265,9 @@ static void the_deepest_calls_fit_the_documented_stack(void **state)
 int main(int argc, char **argv)
 {
     choose_test_device(argc, argv);
-    /* The first two must meet a driver that this process has not used. */
+    /* The first three must meet a driver that this process has not used. */
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(without_a_driver_a_child_gets_the_interpreter),
         cmocka_unit_test(a_child_may_be_the_first_to_run),
         cmocka_unit_test(threads_get_the_digits_that_they_would_alone),
         cmocka_unit_test(a_later_child_gets_an_error_or_the_interpreter),

@@ -31,8 +31,10 @@ class Kernels(SplcTest):
         return self.succeed("emit", self.write("p.spl", PROGRAM), *words, "--lanes=1").stdout
 
     def tables(self, *words):
-        """The declarations of a path's tables."""
-        return re.findall(r"real \w+\[\d+\];|= scratch \+ \d+;", self.kernel(*words))
+        """The declarations of a path's tables, apart from the small buffers of samples."""
+        return re.findall(
+            r"real (?!normals_|uniforms_)\w+\[\d+\];|= scratch \+ \d+;", self.kernel(*words)
+        )
 
     def test_text_does_not_grow_with_lengths(self):
         for entry, few, many in [

@@ -28,7 +28,7 @@ test_kernel_functions = executable('test_kernel_functions', 'test_kernel_functio
   dependencies: unit_support,
 )
 test('kernel-functions-host', test_kernel_functions, suite: 'compiler', timeout: 120)
-foreach lanes : ['1', '16']
-  test('kernel-functions-lanes-' + lanes, test_kernel_functions, args: lanes,
+foreach words : [['1'], ['16'], ['1', 'f32'], ['16', 'f32']]
+  test('kernel-functions-lanes-' + '-'.join(words), test_kernel_functions, args: words,
     env: test_variables, suite: 'device', timeout: 120)
 endforeach

@@ -9,7 +9,7 @@
 
 enum { GROUP = 8 };
 
-bool prober_open_device(struct prober *prober, unsigned lanes)
+bool prober_open_device(struct prober *prober, unsigned lanes, bool is_single)
 {
     static struct device_list list;
     struct fault fault;
@@ -20,8 +20,9 @@ bool prober_open_device(struct prober *prober, unsigned lanes)
         return false;
 
     const char *text = embedded_probes;
-    char options[32];
-    snprintf(options, sizeof options, "-w -DLANES=%u", lanes);
+    char options[48];
+    snprintf(options, sizeof options, "-w -DLANES=%u -DPRECISION=%d", lanes, is_single ? 32 : 64);
+    prober->is_single = is_single;
     prober->lanes = lanes;
     prober->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, NULL);
     prober->queue = clCreateCommandQueue(prober->context, device->id, 0, NULL);

@@ -11,13 +11,14 @@
 /* A zeroed one is the host. */
 struct prober {
     unsigned lanes;
+    bool is_single;
     cl_context context;
     cl_command_queue queue;
     cl_program program;
 };
 
 /* Returns false if there is no device. */
-bool prober_open_device(struct prober *prober, unsigned lanes);
+bool prober_open_device(struct prober *prober, unsigned lanes, bool is_single);
 void prober_close(struct prober *prober);
 
 /* Replaces each value by the function's result. */

@@ -1,24 +1,59 @@
-/* The functions that test_kernel_functions.c checks, each from 64 bits to 64 bits. */
+/* The functions that test_kernel_functions.c checks, each from 64 bits to 64 bits. A real travels as
+ * a double, whatever the precision. */
 enum probe {
     PROBE_EXP,
+    PROBE_EXP_OF_INCREMENT,
+    PROBE_EXP_FOLLOWING,
     PROBE_LOG,
+    PROBE_NORMAL_CDF,
+    PROBE_POWER,
     PROBE_WORD,
     PROBE_STEP,
     PROBE_SPLIT,
     PROBE_SKIP,
     PROBE_UNIFORM,
-    PROBE_RADIUS,
-    PROBE_COSINE,
-    PROBE_SINE
+    PROBE_FIRST_NORMAL,
+    PROBE_SECOND_NORMAL
 };
+
+#define PROBED_EXPONENT LITERAL(1.75)
+
+#ifdef __OPENCL_VERSION__
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define UNPACK(value) WIDE(EXPAND_AND_PASTE(convert_, SCALAR))(WIDE(as_double)(value))
+#define PACK(value) WIDE(as_ulong)(WIDE(convert_double)(value))
+#define NARROW(value) WIDE(EXPAND_AND_PASTE(convert_u, WHOLE))(value)
+#else
+#define UNPACK as_real
+#define PACK as_pattern
+#define NARROW(value) (value)
+#endif
+
+/* Comes to x in the longest run of the longest steps. */
+INLINE real follow(real x)
+{
+    struct exp_memory last = {0};
+    for (int i = 63; i > 0; i--)
+        exp_following(&last, x - (scalar)i * LITERAL(0.1875));
+    return exp_following(&last, x);
+}
 
 INLINE bits probe(int which, GLOBAL const uint64_t *jumps, bits input)
 {
+    real pair[2];
     switch (which) {
     case PROBE_EXP:
-        return as_bits(real_exp(as_real(input)));
+        return PACK(real_exp(UNPACK(input)));
+    case PROBE_EXP_OF_INCREMENT:
+        return PACK(exp_of_increment(UNPACK(input)));
+    case PROBE_EXP_FOLLOWING:
+        return PACK(follow(UNPACK(input)));
     case PROBE_LOG:
-        return as_bits(real_log(as_real(input)));
+        return PACK(real_log(UNPACK(input)));
+    case PROBE_NORMAL_CDF:
+        return PACK(real_normal_cdf(UNPACK(input)));
+    case PROBE_POWER:
+        return PACK(power_by_logarithm(UNPACK(input), (real)(PROBED_EXPONENT)));
     case PROBE_WORD:
         return mwc64x_word(input);
     case PROBE_STEP:
@@ -28,13 +63,10 @@ INLINE bits probe(int which, GLOBAL const uint64_t *jumps, bits input)
     case PROBE_SKIP:
         return mwc64x_skip((bits)(MWC64X_ORIGIN), jumps, input);
     case PROBE_UNIFORM:
-        return as_bits(uniform_of(input));
-    case PROBE_RADIUS:
-        return as_bits(normal_radius(input));
-    case PROBE_COSINE:
-        return as_bits(normal_cosine(input));
+        return PACK(uniform_of(NARROW(input & LOW_WORD)));
     default:
-        return as_bits(normal_sine(input));
+        normals_of(NARROW(input & LOW_WORD), NARROW(input >> 32), pair);
+        return PACK(pair[which == PROBE_SECOND_NORMAL]);
     }
 }
 

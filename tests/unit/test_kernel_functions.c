@@ -1,5 +1,6 @@
 /* The generator and the inline mathematics. With a lane count as its argument, this runs them on
- * the device. The known answers are those of David B. Thomas's MWC64X. */
+ * the device, and with a second argument in single precision. The known answers are those of David
+ * B. Thomas's MWC64X. */
 #include "support.h"
 
 #include <float.h>
@@ -86,31 +87,46 @@ static void every_child_is_a_valid_state(void **state)
         assert_in_range(outputs[i], 1, MWC64X_M - 1);
 }
 
+static double in_precision(long double value)
+{
+    return prober.is_single ? (float)value : (double)value;
+}
+
 static void assert_close(double input, double found, long double exact, long double tolerance)
 {
-    bool is_close = found == (double)exact || fabsl(found - exact) <= tolerance ||
+    bool is_close = found == in_precision(exact) || fabsl(found - exact) <= tolerance ||
                     (isnan(found) && isnan(exact));
     if (!is_close)
         print_error("%a gives %a, not %La\n", input, found, exact);
     assert_true(is_close);
 }
 
-static void assert_within_2_ulp(enum probe which, long double (*reference)(long double))
+static double ulp_of(long double exact)
+{
+    double size = fabs(in_precision(exact));
+    if (!isfinite(size) || size == 0)
+        return 0;
+    return prober.is_single ? ldexp(FLT_EPSILON, ilogb(fmax(size, FLT_MIN)))
+                            : ldexp(DBL_EPSILON, ilogb(fmax(size, DBL_MIN)));
+}
+
+static void assert_within_ulps(enum probe which, long double (*reference)(long double), double ulps)
 {
     apply_to_inputs(which);
     for (size_t i = 0; i < SAMPLES; i++) {
-        long double exact = reference(as_real(inputs[i]));
-        double size = fabs((double)exact);
-        double ulp =
-            !isfinite(size) || size == 0 ? 0 : ldexp(DBL_EPSILON, ilogb(fmax(size, DBL_MIN)));
-        assert_close(as_real(inputs[i]), as_real(outputs[i]), exact, 2.0L * ulp);
+        long double exact = reference(in_precision(as_real(inputs[i])));
+        /* Only the functions with the tightest bound have to underflow at the very point. */
+        bool may_round_up = ulps > 2 && exact > 0 && in_precision(exact) == 0;
+        assert_close(as_real(inputs[i]), as_real(outputs[i]), exact,
+                     (long double)ulps *
+                         ulp_of(may_round_up ? (prober.is_single ? FLT_MIN : DBL_MIN) : exact));
     }
 }
 
 static void fill_evenly(double low, double high)
 {
     for (size_t i = 0; i < SAMPLES; i++)
-        inputs[i] = as_bits(low + (high - low) * ((double)i / (SAMPLES - 1)));
+        inputs[i] = as_pattern(low + (high - low) * ((double)i / (SAMPLES - 1)));
 }
 
 /* Every sign and exponent, with NaNs and subnormals, and then the edges. */
@@ -121,50 +137,95 @@ static void fill_with_all_kinds(void)
         /* The last arguments whose exponentials are finite and above 0, and the next ones. */
         0x1.62e42fefa39efp9, 0x1.62e42fefa39f0p9, -0x1.74910d52d3051p9, -0x1.74910d52d3052p9};
     for (size_t i = 0; i < SAMPLES; i++)
-        inputs[i] = i < COUNT_OF(edges) ? as_bits(edges[i]) : i * 0x9E3779B97F4A7C15U;
+        inputs[i] = i < COUNT_OF(edges) ? as_pattern(edges[i]) : i * 0x9E3779B97F4A7C15U;
+}
+
+/* Neighbours share a work-item, so even ranges take the short ways and mixed kinds the long one. */
+static void assert_accuracy(enum probe which, long double (*reference)(long double), double ulps,
+                            const double (*ranges)[2], size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        fill_evenly(ranges[i][0], ranges[i][1]);
+        assert_within_ulps(which, reference, ulps);
+    }
+    fill_with_all_kinds();
+    assert_within_ulps(which, reference, ulps);
 }
 
 static void exp_is_within_2_ulp(void **state)
 {
     (void)state;
-    static const double ranges[][2] = {{-760, 720}, {-1.1, 1.1}, {-746, -707}, {709, 710.1}};
-    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
-        fill_evenly(ranges[i][0], ranges[i][1]);
-        assert_within_2_ulp(PROBE_EXP, expl);
-    }
-    fill_with_all_kinds();
-    assert_within_2_ulp(PROBE_EXP, expl);
+    static const double ranges[][2] = {
+        {-760, 720}, {-1.1, 1.1}, {-746, -707}, {709, 710.1}, {-110, 90}};
+    assert_accuracy(PROBE_EXP, expl, 2, ranges, COUNT_OF(ranges));
+    assert_accuracy(PROBE_EXP_OF_INCREMENT, expl, 2, ranges, 2);
+}
+
+static void a_followed_exp_is_within_256_ulp(void **state)
+{
+    (void)state;
+    static const double ranges[][2] = {{-760, 720}, {-110, 90}};
+    assert_accuracy(PROBE_EXP_FOLLOWING, expl, 256, ranges, COUNT_OF(ranges));
 }
 
 static void log_is_within_2_ulp(void **state)
 {
     (void)state;
-    static const double ranges[][2] = {{0.3, 3.1}, {1 - 1e-10, 1 + 1e-10}, {0, 3 * DBL_MIN}};
-    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
-        fill_evenly(ranges[i][0], ranges[i][1]);
-        assert_within_2_ulp(PROBE_LOG, logl);
-    }
-    fill_with_all_kinds();
-    assert_within_2_ulp(PROBE_LOG, logl);
+    static const double ranges[][2] = {
+        {0.3, 3.1}, {1 - 1e-10, 1 + 1e-10}, {0, 3 * DBL_MIN}, {0, 3 * FLT_MIN}};
+    assert_accuracy(PROBE_LOG, logl, 2, ranges, COUNT_OF(ranges));
 }
 
-/* A state below 2^32 is its own word. The words run from the first to the last. */
+static long double normal_cdf(long double x)
+{
+    return erfcl(-x / sqrtl(2)) / 2;
+}
+
+static void the_normal_cdf_is_within_16_ulp(void **state)
+{
+    (void)state;
+    static const double ranges[][2] = {{-41, 10}, {-2, 2}};
+    assert_accuracy(PROBE_NORMAL_CDF, normal_cdf, 16, ranges, COUNT_OF(ranges));
+    assert_true(as_real(apply_one(PROBE_NORMAL_CDF, as_pattern(0))) == 0.5);
+}
+
+static long double power(long double x)
+{
+    return powl(x, PROBED_EXPONENT);
+}
+
+static void a_power_is_within_32_ulp(void **state)
+{
+    (void)state;
+    static const double ranges[][2] = {{-1, 2}, {0, 2000}};
+    assert_accuracy(PROBE_POWER, power, 32, ranges, COUNT_OF(ranges));
+}
+
+/* The first word runs from the lowest to the highest, and the second is scattered. In single
+ * precision a uniform is rounded, which moves a small radius most. */
 static void variates_match_their_formulas(void **state)
 {
     (void)state;
     for (size_t i = 0; i < SAMPLES; i++)
-        inputs[i] = i * (uint64_t)UINT32_MAX / (SAMPLES - 1);
-    for (enum probe which = PROBE_UNIFORM; which <= PROBE_SINE; which++) {
+        inputs[i] = i * (uint64_t)UINT32_MAX / (SAMPLES - 1) | (i * 0x9E3779B9U) << 32;
+    for (enum probe which = PROBE_UNIFORM; which <= PROBE_SECOND_NORMAL; which++) {
         apply_to_inputs(which);
         for (size_t i = 0; i < SAMPLES; i++) {
-            long double uniform = (inputs[i] + 0.5L) / 0x1p32L;
-            long double angle = acosl(-1) * (2 * uniform - 0.5L);
-            long double exact = which == PROBE_UNIFORM  ? uniform
-                                : which == PROBE_RADIUS ? sqrtl(-2 * logl(uniform))
-                                : which == PROBE_COSINE ? cosl(angle)
-                                                        : sinl(angle);
-            assert_close((double)inputs[i], as_real(outputs[i]), exact,
-                         which == PROBE_UNIFORM ? 0 : 0x1p-32L);
+            uint64_t second = inputs[i] >> 32;
+            long double uniform = ((inputs[i] & LOW_WORD) + 0.5L) / 0x1p32L,
+                        radius = sqrtl(-2 * logl(uniform));
+            long double angle = acosl(-1) * (second / 0x1p32L - 0.5L + second % 2);
+            double found = as_real(outputs[i]);
+            if (which == PROBE_UNIFORM) {
+                assert_close((double)inputs[i], found, uniform, prober.is_single ? 0x1p-24L : 0);
+                assert_true(found > 0 && found < 1);
+            } else {
+                assert_close((double)inputs[i], found,
+                             radius * (which == PROBE_FIRST_NORMAL ? cosl(angle) : sinl(angle)),
+                             prober.is_single
+                                 ? 0x1p-21L * radius + (0x1p-23L + 0x1p-32L / uniform) / radius
+                                 : 0x1p-32L * radius);
+            }
         }
     }
 }
@@ -176,10 +237,13 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_child_is_its_parents_next_two_words),
         cmocka_unit_test(every_child_is_a_valid_state),
         cmocka_unit_test(exp_is_within_2_ulp),
+        cmocka_unit_test(a_followed_exp_is_within_256_ulp),
         cmocka_unit_test(log_is_within_2_ulp),
+        cmocka_unit_test(the_normal_cdf_is_within_16_ulp),
+        cmocka_unit_test(a_power_is_within_32_ulp),
         cmocka_unit_test(variates_match_their_formulas),
     };
-    if (argc > 1 && !prober_open_device(&prober, (unsigned)strtoul(argv[1], NULL, 10)))
+    if (argc > 1 && !prober_open_device(&prober, (unsigned)strtoul(argv[1], NULL, 10), argc > 2))
         return SKIPPED;
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     prober_close(&prober);

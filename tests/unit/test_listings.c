@@ -99,7 +99,7 @@ WORK_TEST(the_kernel_is_named_after_the_source)
     const char *code = from(listing(work, asian, SPL_LISTING_OPENCL, 1), "One path of");
     assert_contains(code, "stock");
     assert_contains(code, "logGrowth");
-    assert_int_equal(count_occurrences(code, "for ("), 1);
+    assert_int_equal(count_occurrences(code, "for (int k"), 1);
 }
 
 WORK_TEST(the_kernel_depends_only_on_the_program_and_lanes)

@@ -45,8 +45,10 @@ static enum exit_status show(struct session *session, const char *name)
         puts(exact_digits(plot_until(settings)).text);
     else if (strcmp(name, "format") == 0)
         puts(format_names[settings->format]);
+    else if (strcmp(name, "precision") == 0)
+        puts(settings->precision ? settings->precision : "f64");
     else
-        puts(strcmp(name, "precision") == 0 ? "f64" : "mwc64x");
+        puts("mwc64x");
     return EXIT_DONE;
 }
 

@@ -1,0 +1,77 @@
+#include "passes/facts.h"
+
+static bool is_continuous(const struct ir_node *node, const bool *marks)
+{
+    if (node->type == IR_BOOL || node->type == IR_POINT || node->op == IR_FLOOR ||
+        node->op == IR_ROUND)
+        return false;
+    struct ir_node *sources[IR_MOST_SOURCES];
+    bool has_one = node->op == IR_PATH;
+    for (unsigned i = ir_sources(node, sources); i-- > 0;)
+        has_one |= marks[sources[i]->id];
+    return has_one;
+}
+
+const bool *find_continuous(struct work *work, const struct ir_graph *graph)
+{
+    bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t id = 0; id < graph->nodes.count; id++)
+            if (!marks[id] && is_continuous(graph->nodes.items[id], marks))
+                marks[id] = changed = true;
+    }
+    return marks;
+}
+
+/* The operand that holds the sum so far, if the node is a step of a running sum. */
+static struct ir_node *sum_so_far(const struct ir_node *node)
+{
+    for (unsigned i = 0; node->op == IR_ADD && i < 2; i++) {
+        struct ir_node *operand = node->operands[i];
+        /* A sum over a vector may well have a single term that counts. */
+        if (operand->op == IR_CARRIED && ir_variable_of(operand)->next == node &&
+            !operand->loop->length)
+            return operand;
+    }
+    return NULL;
+}
+
+const bool *find_seen_whole(struct work *work, const struct ir_graph *graph)
+{
+    bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
+    ir_node_list pending = {0};
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        PUSH(work, pending, graph->outputs.items[i]);
+    while (pending.count) {
+        const struct ir_node *node = pending.items[--pending.count];
+        if (marks[node->id])
+            continue;
+        marks[node->id] = true;
+        struct ir_node *sources[IR_MOST_SOURCES] = {sum_so_far(node)};
+        for (unsigned i = sources[0] ? 1 : ir_sources(node, sources); i-- > 0;)
+            PUSH(work, pending, sources[i]);
+    }
+    return marks;
+}
+
+const unsigned *count_users(struct work *work, const struct ir_graph *graph)
+{
+    struct ir_liveness live = ir_find_live(work, graph, graph->outputs, NULL);
+    unsigned *users = NEW_ARRAY(work, unsigned, graph->nodes.count);
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        users[graph->outputs.items[i]->id]++;
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        for (unsigned i = 0; live.nodes[id] && i < ir_arity(node); i++)
+            users[node->operands[i]->id]++;
+    }
+    for (size_t id = 0; id < graph->loops.count; id++) {
+        const struct ir_loop *loop = graph->loops.items[id];
+        for (size_t i = 0; live.variables[id] && i < loop->variables.count; i++) {
+            users[loop->variables.items[i].initial->id] += live.variables[id][i];
+            users[loop->variables.items[i].next->id] += live.variables[id][i];
+        }
+    }
+    return users;
+}

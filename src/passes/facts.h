@@ -1,0 +1,18 @@
+/* What the passes that change rounding need to know. Arrays are indexed by node id. */
+#ifndef SPL_PASSES_FACTS_H
+#define SPL_PASSES_FACTS_H
+
+#include "ir/analysis.h"
+
+/* The reals that a draw reaches by arithmetic, and not just through a comparison or a rounding.
+ * Only their last bits may change: any other value could sit exactly on a threshold. */
+const bool *find_continuous(struct work *work, const struct ir_graph *graph);
+
+/* The nodes of a fused graph that reach an output other than as a term of a running sum. Where two
+ * of them stand for one value of the program, they have to agree in every bit. */
+const bool *find_seen_whole(struct work *work, const struct ir_graph *graph);
+
+/* How often live nodes, live variables and the outputs use each node. */
+const unsigned *count_users(struct work *work, const struct ir_graph *graph);
+
+#endif
