@@ -23,6 +23,8 @@ system_dependencies = [dependency('OpenCL'), dependency('threads'), libm]
 # A host that embeds the library needs neither the command nor what that depends on.
 has_cli = get_option('cli').disable_auto_if(meson.is_subproject()).allowed()
 
+embed = [find_program('runtime/embed.py'), '@OUTPUT@', '@INPUT@']
+
 subdir('rng')
 subdir('runtime')
 subdir('grammar')

@@ -36,11 +36,15 @@ typedef WIDE(SCALAR) real;
 typedef WIDE(WHOLE) mask;
 typedef WIDE(EXPAND_AND_PASTE(u, WHOLE)) pattern; /* the bits of a real */
 typedef WIDE(ulong) bits;                         /* a generator's state */
+typedef WIDE(uint) halves; /* of that width: random words */
 typedef ulong uint64_t;
+typedef uint uint32_t;
 
 #define as_real(value) WIDE(EXPAND_AND_PASTE(as_, SCALAR))(value)
 #define as_mask(value) WIDE(EXPAND_AND_PASTE(as_, WHOLE))(value)
 #define as_pattern(value) WIDE(EXPAND_AND_PASTE(as_u, WHOLE))(value)
+#define to_pattern(value) WIDE(EXPAND_AND_PASTE(convert_u, WHOLE))(value)
+#define to_halves(value) WIDE(convert_uint)(value)
 #define GLOBAL __global
 #define INLINE static inline __attribute__((always_inline))
 

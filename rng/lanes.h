@@ -8,14 +8,20 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "sampling.h"
+
 typedef double scalar;
 typedef double real;
 typedef uint64_t pattern;
 typedef uint64_t bits;
+typedef uint32_t halves;
 
 #define LANES 1
 #define PRECISION 64
 #define LITERAL(number) number
+#define FIRST_LANE(value) (value)
+#define to_pattern(value) ((pattern)(value))
+#define to_halves(value) ((halves)(value))
 #define GLOBAL
 #define INLINE static inline __attribute__((always_inline))
 #define OUTLINE INLINE

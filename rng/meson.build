@@ -1,3 +1,11 @@
 rng_include = include_directories('.')
-rng_sources = files('streams.c')
-rng_kernel_sources = files('lanes.cl', 'mwc64x.cl')
+rng_sources = [
+  files('streams.c', 'tables.c'),
+  custom_target(input: 'sobol/joe-kuo-4096.txt', output: 'embedded_directions.h', command: embed),
+]
+rng_kernel_sources = files('lanes.cl', 'mwc64x.cl', 'path.cl')
+mrg32k3a_source = files('mrg32k3a.cl')
+sobol_source = files('sobol.cl')
+
+install_data('sobol/LICENSE', install_dir: get_option('datadir') / 'doc' / 'spl',
+  rename: 'LICENSE.sobol')

@@ -44,6 +44,12 @@ INLINE bits mwc64x_jump(bits state, bits jump)
     return mwc64x_add(mwc64x_step(mwc64x_scale(state, jump & LOW_WORD)), mwc64x_scale(state, jump >> 32));
 }
 
+/* A state far from this one, for a second stream from the same seed. */
+INLINE bits mwc64x_aside(bits state)
+{
+    return mwc64x_jump(state, (bits)(0x9E3779B97F4A7C15UL));
+}
+
 /* Skips ahead by `count` units, where `jumps[i]` is the jump of 2^i units. */
 INLINE bits mwc64x_skip(bits state, GLOBAL const uint64_t *jumps, bits count)
 {

@@ -3,6 +3,11 @@
 #include "lanes.h"
 
 #include "mwc64x.cl"
+#include "path.cl"
+
+#include "mrg32k3a.cl"
+#include "sobol.cl"
+#include "tables.h"
 
 /* The period over the golden ratio. However many paths there are, their starts are spread almost
  * evenly: n of them are at least 2^61 / n steps apart. A power of two would lap the period and
@@ -16,30 +21,42 @@ static void fill_doublings(uint64_t *jumps, uint64_t first)
         jumps[i] = mwc64x_jump(jumps[i - 1], jumps[i - 1]);
 }
 
-void streams_at(struct streams *streams, uint64_t position, uint64_t spacing)
+uint64_t streams_at(uint64_t jumps[STREAM_JUMPS], uint64_t position, uint64_t spacing)
 {
     const uint64_t no_jump = 0 - MWC64X_M; /* 2^64 mod M, which is A^-2 */
     uint64_t steps[STREAM_JUMPS];
     fill_doublings(steps, mwc64x_step(no_jump));
-    streams->origin = mwc64x_skip(MWC64X_ORIGIN, steps, position);
-    fill_doublings(streams->jumps, mwc64x_skip(no_jump, steps, spacing));
+    fill_doublings(jumps, mwc64x_skip(no_jump, steps, spacing));
+    return mwc64x_skip(MWC64X_ORIGIN, steps, position);
 }
 
-/* The mixing function of Steele, Lea and Flood's SplitMix64 scatters neighbouring seeds. */
-static uint64_t scatter(uint64_t seed)
+size_t streams_table_size(enum rng rng)
 {
-    seed += 0x9E3779B97F4A7C15U;
-    seed = (seed ^ seed >> 30) * 0xBF58476D1CE4E5B9U;
-    seed = (seed ^ seed >> 27) * 0x94D049BB133111EBU;
-    return seed ^ seed >> 31;
+    if (rng == RNG_SOBOL)
+        return TABLE_OF_RNG + SOBOL_DIMENSIONS * SOBOL_BITS;
+    return TABLE_OF_RNG + (rng == RNG_MRG32K3A ? MRG_STATE_WORDS + MRG_JUMPS * MRG_JUMP_WORDS : 0);
 }
 
 void streams_seed(struct streams *streams, uint64_t seed)
 {
-    streams_at(streams, scatter(seed), PATH_SPACING);
+    uint64_t *tables = streams->tables;
+    tables[TABLE_KEY] = scatter(seed);
+    streams->origin = streams_at(tables + TABLE_JUMPS, scatter(seed), PATH_SPACING);
+    if (streams->sampling.rng == RNG_MRG32K3A)
+        fill_mrg32k3a_table(tables + TABLE_OF_RNG, seed);
+    if (streams->sampling.rng == RNG_SOBOL)
+        fill_sobol_table(tables + TABLE_OF_RNG);
 }
 
-uint64_t streams_state(const struct streams *streams, uint64_t path)
+void streams_paths(const struct streams *streams, uint64_t first, size_t count, struct path *paths)
 {
-    return mwc64x_skip(streams->origin, streams->jumps, path);
+    const uint64_t *jumps = streams->tables + TABLE_JUMPS,
+                   paths_a_unit = 1 + streams->sampling.is_antithetic;
+    uint64_t generator = mwc64x_skip(streams->origin, jumps, first / paths_a_unit);
+    for (uint64_t i = 0, index = first; i < count; i++, index++) {
+        paths[i] =
+            (struct path){generator, index / paths_a_unit, index % paths_a_unit, streams->tables};
+        if ((index + 1) % paths_a_unit == 0)
+            generator = mwc64x_jump(generator, jumps[0]);
+    }
 }

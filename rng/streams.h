@@ -1,22 +1,33 @@
-/* Where each path's generator starts. It depends on the seed and the path's index, and on nothing
- * else: path i starts i spacings after a position that the seed picks. */
+/* Where each path's numbers start. That depends on the seed and the path's index, and on nothing
+ * else: unit i starts i spacings after a position of MWC64X that the seed picks. */
 #ifndef SPL_RNG_STREAMS_H
 #define SPL_RNG_STREAMS_H
 
+#include <stddef.h>
 #include <stdint.h>
+
+#include "sampling.h"
 
 enum { STREAM_JUMPS = 64 };
 
 struct streams {
-    uint64_t origin;              /* the state of path 0 */
-    uint64_t jumps[STREAM_JUMPS]; /* over 1, 2, 4, ... paths */
+    struct sampling sampling;
+    uint64_t origin;  /* the state of unit 0 */
+    uint64_t *tables; /* as path.cl lays them out */
 };
 
-/* Streams `spacing` steps apart, the first at `position`. */
-void streams_at(struct streams *streams, uint64_t position, uint64_t spacing);
+/* How many words the tables take. */
+size_t streams_table_size(enum rng rng);
 
+/* The caller gives `sampling`, and the memory of `tables`. */
 void streams_seed(struct streams *streams, uint64_t seed);
 
-uint64_t streams_state(const struct streams *streams, uint64_t path);
+/* Writes the jumps of streams `spacing` steps apart, and returns the state at `position`. */
+uint64_t streams_at(uint64_t jumps[STREAM_JUMPS], uint64_t position, uint64_t spacing);
+
+struct path;
+
+/* Describes `count` paths, from `first` on. */
+void streams_paths(const struct streams *streams, uint64_t first, size_t count, struct path *paths);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+#include "sampling.h"
+
 /* The bytes of a real along a path. */
 enum precision { PRECISION_F32 = 4, PRECISION_F64 = 8 };
 
@@ -21,8 +23,11 @@ struct kernel_inputs {
     size_t size;
 };
 
-/* The OpenCL C that every kernel starts with. It needs LANES, PRECISION, OUTPUTS, PRIVATE_TALLIES,
- * SCRATCH_REALS and SIMULATE defined, and the function SIMULATE after it. */
+/* The OpenCL C that every kernel starts with. It needs LANES, PRECISION, ANTITHETIC, OUTPUTS,
+ * PRIVATE_TALLIES, SCRATCH_REALS and SIMULATE defined, and the function SIMULATE after it. */
 const char *kernel_library(void);
+
+/* What follows it for that generator. Sobol's needs SOBOL_REPLICATES defined. */
+const char *kernel_generator(enum rng rng);
 
 #endif

@@ -19,7 +19,7 @@ enum {
 /* In the order of the kernel's parameters. */
 enum {
     ARGUMENT_INPUTS,
-    ARGUMENT_JUMPS,
+    ARGUMENT_TABLES,
     ARGUMENT_ORIGIN,
     ARGUMENT_FIRST_BLOCK,
     ARGUMENT_PATHS,
@@ -30,7 +30,7 @@ enum {
 struct launcher {
     struct simulator simulator;
     struct launch_request request;
-    cl_mem inputs, jumps, scratch, summaries;
+    cl_mem inputs, tables, scratch, summaries;
     double *host_summaries;
 };
 
@@ -165,8 +165,8 @@ static cl_int pass_arguments(struct launcher *launcher, size_t summary_bytes)
     cl_int code = pass_buffer(launcher, ARGUMENT_INPUTS, &launcher->inputs, request->inputs.bytes,
                               request->inputs.size);
     if (code == CL_SUCCESS)
-        code = pass_buffer(launcher, ARGUMENT_JUMPS, &launcher->jumps, request->streams->jumps,
-                           sizeof request->streams->jumps);
+        code = pass_buffer(launcher, ARGUMENT_TABLES, &launcher->tables, request->streams->tables,
+                           streams_table_size(request->streams->sampling.rng) * sizeof(uint64_t));
     if (code == CL_SUCCESS)
         code = pass_buffer(launcher, ARGUMENT_SCRATCH, &launcher->scratch, NULL, scratch_bytes);
     if (code == CL_SUCCESS)
@@ -228,7 +228,7 @@ void launcher_free(struct simulator *simulator)
     struct launcher *launcher = (struct launcher *)simulator;
     if (!launcher)
         return;
-    cl_mem buffers[] = {launcher->inputs, launcher->jumps, launcher->scratch, launcher->summaries};
+    cl_mem buffers[] = {launcher->inputs, launcher->tables, launcher->scratch, launcher->summaries};
     for (size_t i = 0; i < sizeof buffers / sizeof(cl_mem); i++)
         if (buffers[i])
             clReleaseMemObject(buffers[i]);

@@ -1,6 +1,5 @@
 public_include = include_directories('include')
 runtime_include = include_directories('.')
-embed = [find_program('embed.py'), '@OUTPUT@', '@INPUT@']
 
 # Each builds on those before it.
 kernel_functions = rng_kernel_sources + files(
@@ -16,7 +15,12 @@ kernel_functions = rng_kernel_sources + files(
   'kernel/moments.cl',
 )
 
+mrg32k3a_functions = mrg32k3a_source + files('kernel/sequential.cl')
+sobol_functions = sobol_source + files('kernel/bridge.cl')
+
 runtime_sources = [
+  custom_target(input: mrg32k3a_functions, output: 'embedded_mrg32k3a.h', command: embed),
+  custom_target(input: sobol_functions, output: 'embedded_sobol.h', command: embed),
   files(
     'devices.c',
     'driver.c',

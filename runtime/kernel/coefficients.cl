@@ -104,6 +104,33 @@ INLINE real tail_series(real x)
     odd = abreast(fma(odd, x * x, (real)(0x1.460d09ea2efa3p-2)));
     return fma(odd, x, even);
 }
+
+/* See normal_of, for x from -0.985 to 1.2. */
+INLINE real quantile_series(real x)
+{
+    real even = (real)(0x1.4d6187273652cp-17);
+    even = abreast(fma(even, x * x, (real)(-0x1.510ec7a24019fp-16)));
+    even = abreast(fma(even, x * x, (real)(0x1.d887d6a3ca055p-16)));
+    even = abreast(fma(even, x * x, (real)(-0x1.2b9222c020db7p-13)));
+    even = abreast(fma(even, x * x, (real)(0x1.c86fb380949a6p-10)));
+    even = abreast(fma(even, x * x, (real)(-0x1.546b6f61c2731p-8)));
+    even = abreast(fma(even, x * x, (real)(0x1.766c10da8446fp-6)));
+    even = abreast(fma(even, x * x, (real)(-0x1.91d29517d3154p-6)));
+    even = abreast(fma(even, x * x, (real)(0x1.86fc57c61e0e1p-3)));
+    even = abreast(fma(even, x * x, (real)(0x1.0e7509ed2b5edp-1)));
+    even = abreast(fma(even, x * x, (real)(0x1.9de3145b5917bp+1)));
+    real odd = (real)(-0x1.659e20c8de843p-15);
+    odd = abreast(fma(odd, x * x, (real)(0x1.0ef7ef5d2f4aep-12)));
+    odd = abreast(fma(odd, x * x, (real)(-0x1.f4fa4a91ec514p-11)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.3bb9b1be34f1dp-9)));
+    odd = abreast(fma(odd, x * x, (real)(-0x1.a147363d1d8c8p-8)));
+    odd = abreast(fma(odd, x * x, (real)(0x1.3bffe6fd0d5c3p-7)));
+    odd = abreast(fma(odd, x * x, (real)(-0x1.b7dc97f40206dp-6)));
+    odd = abreast(fma(odd, x * x, (real)(-0x1.4009e5130a0c9p-5)));
+    odd = abreast(fma(odd, x * x, (real)(-0x1.2ffb7f410cdd7p-3)));
+    odd = abreast(fma(odd, x * x, (real)(-0x1.213d2c62810fcp+1)));
+    return fma(odd, x, even);
+}
 #else
 /* (exp x - 1 - x) / x^2, for x from -0.3466 to 0.3466. */
 INLINE real exp_tail(real x)
@@ -178,6 +205,26 @@ INLINE real tail_series(real x)
     sum = abreast(fma(sum, x, (real)(-0x1.ff5a1ap-4f)));
     sum = abreast(fma(sum, x, (real)(0x1.460d18p-2f)));
     sum = abreast(fma(sum, x, (real)(-0x1.3ea5a2p-1f)));
+    return sum;
+}
+
+/* See normal_of, for x from -0.985 to 1.2. */
+INLINE real quantile_series(real x)
+{
+    real sum = (real)(0x1.804508p-19f);
+    sum = abreast(fma(sum, x, (real)(0x1.76b9d8p-10f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.5d2edp-9f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.402f1cp-8f)));
+    sum = abreast(fma(sum, x, (real)(0x1.9de06cp-8f)));
+    sum = abreast(fma(sum, x, (real)(0x1.739f7ap-6f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.9c1f12p-6f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.90ce14p-6f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.43c3ecp-5f)));
+    sum = abreast(fma(sum, x, (real)(0x1.86f4acp-3f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.2fdeb4p-3f)));
+    sum = abreast(fma(sum, x, (real)(0x1.0e753ep-1f)));
+    sum = abreast(fma(sum, x, (real)(-0x1.213d3cp+1f)));
+    sum = abreast(fma(sum, x, (real)(0x1.9de314p+1f)));
     return sum;
 }
 #endif

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from decimal import Decimal, getcontext
 from itertools import count
 from math import factorial
+from statistics import NormalDist
 
 getcontext().prec = 420
 SERIES_TERMS = 40
@@ -60,17 +61,25 @@ def cosine(x: Decimal) -> Decimal:
     return RADIUS_FACTOR * cosine_of_turns(x)
 
 
-def normal_tail(t: Decimal) -> Decimal:
-    """From Phi(-y) = 1/2 - phi(y) * (y + y^3 / 3 + y^5 / (3 * 5) + ...)."""
-    u = (t + 1) / 2
-    y = 4 * u / (1 - u)
+def tail_ratio(y: Decimal) -> Decimal:
+    """Phi(-y) exp (y^2 / 2), from Phi(-y) = 1/2 - phi(y) * (y + y^3 / 3 + y^5 / (3 * 5) + ...)."""
     total, term = Decimal(0), y
     for k in count(3, 2):
         if total + term == total:
             break
         total, term = total + term, term * y * y / k
-    ratio = (y * y / 2).exp() / 2 - total / (2 * PI).sqrt()
-    return (ratio / (1 - u) - Decimal("0.5")) / u
+    return (y * y / 2).exp() / 2 - total / (2 * PI).sqrt()
+
+
+def normal_tail(t: Decimal) -> Decimal:
+    u = (t + 1) / 2
+    return (tail_ratio(4 * u / (1 - u)) / (1 - u) - Decimal("0.5")) / u
+
+
+def quantile(t: Decimal) -> Decimal:
+    """The library's quantile is good to 16 digits, which is plenty."""
+    x = (1 - (10 - 32 / (t + 2)).exp()).sqrt()
+    return -Decimal(NormalDist().inv_cdf(float((1 - x) / 2))) / x
 
 
 @dataclass
@@ -104,6 +113,7 @@ POLYNOMIALS = [
     Polynomial(
         "tail_series", "See real_normal_cdf; x = 2 u - 1", normal_tail, "-1", "0.82", (20, 8), 2
     ),
+    Polynomial("quantile_series", "See normal_of", quantile, "-0.985", "1.2", (20, 13), 2),
 ]
 
 

@@ -7,7 +7,7 @@
 #define TALLY GLOBAL
 #endif
 
-INLINE void SIMULATE(GLOBAL const scalar *inputs, GLOBAL real *scratch, bits path,
+INLINE void SIMULATE(GLOBAL const scalar *inputs, GLOBAL real *scratch, const struct path *path,
                      TALLY real *outputs);
 
 /* Where the offset `inputs[index]` leads. It is stored as an integer, which a float might round. */
@@ -53,8 +53,8 @@ INLINE struct moments merge_group(__local struct moments *shared, struct moments
 
 __constant ulong lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
-/* The local size is a power of two, up to LARGEST_GROUP. `jumps[i]` skips 2^i paths. */
-__kernel void estimate(__global const scalar *inputs, __global const ulong *jumps, ulong origin,
+/* The local size is a power of two, up to LARGEST_GROUP. path.cl lays out the tables. */
+__kernel void estimate(__global const scalar *inputs, __global const ulong *tables, ulong origin,
                        ulong first_block, ulong paths, __global real *scratch,
                        __global scalar *summaries)
 {
@@ -76,8 +76,11 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *jump
 
     const bits lanes = LOAD_LANES(lane_numbers);
     const mask lane_places = WIDE(EXPAND_AND_PASTE(convert_, WHOLE))(lanes);
-    const bits stride_jump = (bits)(jumps[31 - clz(stride)]);
-    bits path = mwc64x_skip((bits)(origin), jumps, block_start + item * LANES + lanes);
+    GLOBAL const ulong *jumps = tables + TABLE_JUMPS;
+    const bits stride_jump = (bits)(jumps[31 - clz(max(stride >> ANTITHETIC, 1U))]);
+    struct path path = {.tables = tables};
+    path.generator =
+        mwc64x_skip((bits)(origin), jumps, (block_start + item * LANES + lanes) >> ANTITHETIC);
 
 #if PRIVATE_TALLIES
     real outputs[OUTPUTS], shifts[OUTPUTS], sums[OUTPUTS], squares[OUTPUTS];
@@ -89,8 +92,11 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *jump
     for (int i = 0; i < OUTPUTS; i++)
         shifts[i] = sums[i] = squares[i] = 0;
     for (uint place = item * LANES; place < block_size; place += stride) {
-        SIMULATE(inputs, scratch, path, outputs);
-        path = mwc64x_jump(path, stride_jump);
+        path.unit = (block_start + place + lanes) >> ANTITHETIC;
+        path.is_mirrored = (place + lanes) & ANTITHETIC;
+        SIMULATE(inputs, scratch, &path, outputs);
+        if (!ANTITHETIC || stride > 1 || place % 2)
+            path.generator = mwc64x_jump(path.generator, stride_jump);
 
         mask is_wanted = MASK(lane_places < (whole)(block_size - place)), failed = 0;
         for (int i = 0; i < OUTPUTS; i++) {

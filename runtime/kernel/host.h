@@ -11,10 +11,16 @@
 #include "mwc64x.cl"
 
 #include "kernel/exp.cl"
-#include "kernel/variates.cl"
+#include "path.cl"
 
 #include "kernel/maths.cl"
+#include "mrg32k3a.cl"
+#include "sobol.cl"
 
 #include "kernel/tables.cl"
+#include "kernel/variates.cl"
+
+#include "kernel/bridge.cl"
+#include "kernel/sequential.cl"
 
 #endif

@@ -1,6 +1,8 @@
 /* Samples from a generator's words. A word has 32 bits, so these use polynomials that are good to
  * 2^-32 and no better. In single precision they are the same samples, rounded. */
 
+#define BELOW_ONE (1 - 1 / (2 * ALL_WHOLE))
+
 #if PRECISION == 64
 /* The midpoints of 2^32 equal cells: never 0 or 1. */
 INLINE real uniform_of(pattern word)
@@ -13,37 +15,50 @@ INLINE real centred_uniform_of(pattern word)
 {
     return as_real(word | as_pattern((real)(0x1p20))) - (0x1p20 + 0.5);
 }
-
-#define WORD_OF(generator) mwc64x_word(generator)
 #else
 /* Near 0, where a logarithm would show it, all but one of the bits count. */
 INLINE real uniform_of(pattern word)
 {
     real u = fma(WIDE(convert_float)(as_mask(word >> 1)), (real)(0x1p-31f), (real)(0x1p-32f));
-    return u < 0x1.fffffep-1f ? u : (real)(0x1.fffffep-1f);
+    return u < BELOW_ONE ? u : (real)(BELOW_ONE);
 }
 
 INLINE real centred_uniform_of(pattern word)
 {
     return WIDE(convert_float)(as_mask(word ^ 0x80000000U)) * 0x1p-32f;
 }
-
-#define WORD_OF(generator) WIDE(convert_uint)(mwc64x_word(generator))
 #endif
+
+/* The mirror image of a uniform. */
+INLINE real complement(real u)
+{
+    return 1 - u < BELOW_ONE ? 1 - u : (real)(BELOW_ONE);
+}
+
+/* The normal quantile of the word's uniform. With x = 1 - 2 u, its ratio to x is a smooth function of
+ * log (1 - x^2), as Mike Giles observed. Folding the word keeps the digits of the upper tail. */
+INLINE real normal_of(pattern word)
+{
+    const pattern is_upper = word >> 31;
+    real tail = uniform_of(word ^ ((0 - is_upper) & 0xFFFFFFFFU));
+    real logarithm = log_of_normal(4 * tail * (1 - tail), (real)(0));
+    real lower = (2 * tail - 1) * quantile_series(32 / (10 - logarithm) - 2);
+    return as_real(as_pattern(lower) ^ (is_upper << (PRECISION - 1)));
+}
 
 INLINE pattern next_word(bits *generator)
 {
-    pattern word = WORD_OF(*generator);
+    pattern word = to_pattern(mwc64x_word(*generator));
     *generator = mwc64x_step(*generator);
     return word;
 }
 
 /* Box and Muller: a radius, times the cosine and the sine of one angle, gives two normals. The
- * second word picks an angle within a half circle, and its lowest bit the half. The series take
+ * word picks an angle within a half circle, and its lowest bit the half. The series take
  * over the radius's factor sqrt (2 log 2). */
-INLINE void normals_of(pattern first, pattern second, real *pair)
+INLINE void normals_of(real u, pattern second, real *pair)
 {
-    real u = uniform_of(first), mantissa = mantissa_of(u);
+    real mantissa = mantissa_of(u);
     real s = (mantissa - 1) / (mantissa + 1);
     real radius = sqrt(fma(s, radius_series(s * s), -exponent_of(u, 0)));
     radius = as_real(as_pattern(radius) ^ (second << (PRECISION - 1)));
@@ -57,8 +72,8 @@ OUTLINE void draw_normals(bits *generator, real *values, int count)
 {
     bits own = *generator;
     for (int i = 0; i < count; i += 2) {
-        pattern first = next_word(&own);
-        normals_of(first, next_word(&own), values + i);
+        real u = uniform_of(next_word(&own));
+        normals_of(u, next_word(&own), values + i);
     }
     *generator = own;
 }

@@ -49,6 +49,7 @@ struct spl_job {
     uint64_t paths, seed;
     double dt;
     unsigned lanes;
+    struct sampling sampling;
     enum precision precision; /* 0 leaves it to the device */
     bool numbers_are_inputs;
     spl_progress *progress;
@@ -99,6 +100,10 @@ const struct device *context_device(spl_context *context);
 /* The plan for these arguments, which is the last one if that fits. It lasts until the next. */
 const struct plan *job_plan(spl_job *job, const struct argument *arguments, size_t sample_times);
 
+/* The job's last plan with every step cut in two, on the same Brownian paths. It lasts for the
+ * call. */
+const struct plan *job_halved_plan(spl_job *job);
+
 /* Fails unless every parameter has an argument, or with `may_have_columns` a column. */
 void job_require_arguments(const spl_job *job, bool may_have_columns);
 
@@ -109,7 +114,7 @@ struct argument job_scalar_argument(const spl_job *job, size_t index, enum eleme
 /* What the job gets on that device. It notes or refuses a difference from what was asked for. */
 enum precision job_precision(const spl_job *job, const struct device *device);
 
-/* The kernel of the job's plan, with the lanes that the job or its device asks for. */
-struct kernel_source job_kernel(spl_job *job, enum precision precision);
+/* A plan's kernel, with the lanes that the job or its device asks for. */
+struct kernel_source job_kernel(spl_job *job, const struct plan *plan, enum precision precision);
 
 #endif

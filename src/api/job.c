@@ -106,7 +106,7 @@ static void make_plan(struct work *work, void *data)
 {
     const struct planning *planning = data;
     spl_job *job = planning->job;
-    job->plan = plan_new(work, job->entry, planning->arguments, planning->options, OPTIMISE_FULLY);
+    job->plan = plan_new(work, job->entry, planning->arguments, planning->options, job->sampling);
     arena_free(job->plan_arena);
     job->plan_arena = work_take_arena(work);
 }
@@ -121,6 +121,8 @@ const struct plan *job_plan(spl_job *job, const struct argument *arguments, size
                  "missing argument: `%s`, whose length is needed", spl_job_parameter_name(job, i));
     if (last && last->options.sample_times == sample_times &&
         last->options.numbers_are_inputs == job->numbers_are_inputs &&
+        last->drawing.sampling.rng == job->sampling.rng &&
+        last->drawing.sampling.is_antithetic == job->sampling.is_antithetic &&
         plan_fits(work, last, arguments))
         return last;
     work_briefly(work, make_plan,
@@ -128,6 +130,11 @@ const struct plan *job_plan(spl_job *job, const struct argument *arguments, size
                                     arguments,
                                     {sample_times, .numbers_are_inputs = job->numbers_are_inputs}});
     return job->plan;
+}
+
+const struct plan *job_halved_plan(spl_job *job)
+{
+    return plan_halved(&job->context->work, job->plan);
 }
 
 static void count_outputs(spl_job *job, size_t *count)
@@ -173,9 +180,8 @@ enum precision job_precision(const spl_job *job, const struct device *device)
     return PRECISION_F32;
 }
 
-struct kernel_source job_kernel(spl_job *job, enum precision precision)
+struct kernel_source job_kernel(spl_job *job, const struct plan *plan, enum precision precision)
 {
-    const struct plan *plan = job->plan;
     struct emit_request request = {
         .path = plan->path,
         .varying = plan->varying,
@@ -201,7 +207,7 @@ static void emit(spl_job *job, spl_listing listing, const char **text)
     require_pointers(work, text);
     const struct plan *plan = job_plan(job, job->arguments, 0);
     if (listing == SPL_LISTING_OPENCL)
-        *text = job_kernel(job, precision_to_emit(job)).text;
+        *text = job_kernel(job, plan, precision_to_emit(job)).text;
     else if (listing == SPL_LISTING_IR)
         *text = text_format(work, "%s\n%s", ir_print(work, plan->setup, "once a run"),
                             ir_print(work, plan->path, "for each path"));

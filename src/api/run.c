@@ -13,6 +13,9 @@ struct run run_begin(spl_job *job)
                       .work = &job->context->work,
                       .watch = {job->progress, .data = job->progress_data},
                       .started_at = clock_seconds()};
+    run.streams =
+        (struct streams){job->sampling, .tables = NEW_ARRAY(run.work, uint64_t,
+                                                            streams_table_size(job->sampling.rng))};
     streams_seed(&run.streams, job->seed);
     return run;
 }
@@ -59,14 +62,16 @@ static spl_status simulate_on_device(struct run *run, const struct device *devic
     const union ir_cell **inputs = NEW_ARRAY(run->work, const union ir_cell *, rows);
     for (size_t row = 0; row < rows; row++)
         inputs[row] = run->bindings[row]->inputs;
-    struct kernel_source source = job_kernel(run->job, run->header->precision);
+    struct kernel_source source =
+        job_kernel(run->job, run->bindings[0]->plan, run->header->precision);
     struct session *session = open_session(context, device);
     struct launch_request request = {
         .session = session,
         .source = &source,
         .rows = rows,
         .paths = run_paths(run),
-        .inputs = emit_inputs(run->work, run->job->plan->path, inputs, rows, source.precision),
+        .inputs =
+            emit_inputs(run->work, run->bindings[0]->plan->path, inputs, rows, source.precision),
         .streams = &run->streams,
         .watch = &run->watch,
         .fault = fault,

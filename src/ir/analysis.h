@@ -18,7 +18,7 @@ void ir_spread(const struct ir_graph *graph, bool *marks);
 
 static inline bool ir_is_lane_source(const struct ir_node *node)
 {
-    return node->op == IR_PATH || node->op == IR_COLUMN;
+    return node->op == IR_PATH || node->op == IR_IS_MIRRORED || node->op == IR_COLUMN;
 }
 
 /* The nodes that differ from lane to lane. */

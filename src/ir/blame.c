@@ -1,6 +1,6 @@
 #include "ir/blame.h"
 
-#include <math.h>
+#include "kernel/host.h"
 
 struct tracer {
     struct ir_observer observer;
@@ -104,7 +104,7 @@ static void assigned(struct ir_observer *observer, const struct ir_loop *loop, s
 }
 
 bool ir_find_blame(struct work *work, const struct ir_schedule *schedule,
-                   const struct ir_environment *environment, uint64_t path_state,
+                   const struct ir_environment *environment, const struct path *path,
                    struct ir_blame *blame)
 {
     const struct ir_graph *graph = schedule->graph;
@@ -120,7 +120,7 @@ bool ir_find_blame(struct work *work, const struct ir_schedule *schedule,
         tracer->of_variables[id] =
             NEW_ARRAY(work, struct ir_birth, graph->loops.items[id]->variables.count);
     machine->observer = &tracer->observer;
-    machine->paths->state = path_state;
+    *machine->paths = *path;
     if (!ir_machine_run(machine))
         return false;
 

@@ -17,10 +17,10 @@ struct ir_blame {
     struct ir_birth birth;
 };
 
-/* Blames the first result that is NaN or infinite. The schedule takes no inputs.
+/* Blames the first result that is NaN, or else infinite. The schedule takes no inputs.
  * Returns false if there is no such result, or the replay was stopped. */
 bool ir_find_blame(struct work *work, const struct ir_schedule *schedule,
-                   const struct ir_environment *environment, uint64_t path_state,
+                   const struct ir_environment *environment, const struct path *path,
                    struct ir_blame *blame);
 
 #endif

@@ -161,7 +161,7 @@ struct ir_node *ir_flatten(struct ir_graph *graph, struct ir_node *row, size_t l
 
 struct ir_node *ir_grid(struct ir_graph *graph, enum ir_grid grid)
 {
-    const char *name = grid == IR_GRID_FULL ? "times" : "dates";
+    const char *name = grid == IR_GRID_DATES ? "dates" : "times";
     return ir_add(graph, (struct ir_node){.op = IR_GRID, .index = grid, .name = name});
 }
 
@@ -266,6 +266,15 @@ struct ir_node *ir_carried(struct ir_graph *graph, struct ir_loop *loop, size_t 
 struct ir_node *ir_result(struct ir_graph *graph, struct ir_loop *loop, size_t variable)
 {
     return ir_add(graph, (struct ir_node){.op = IR_RESULT, .loop = loop, .index = variable});
+}
+
+size_t ir_bridge_rows(const struct ir_node *row)
+{
+    const struct ir_node *extent = row->operands[2];
+    size_t steps = extent->op == IR_CONSTANT ? (size_t)extent->number : INT32_MAX, kept = 1;
+    for (; row->op == IR_NORMALS && steps > 1; steps = (steps + 1) / 2)
+        kept++;
+    return kept;
 }
 
 const struct ir_variable *ir_variable_of(const struct ir_node *node)

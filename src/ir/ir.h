@@ -8,13 +8,15 @@
 #include "base/map.h"
 #include "base/source.h"
 #include "ir/ops.h"
+#include "sampling.h"
 
 /* The size of a table with an element for each grid point, which only a run knows. */
 #define IR_GRID_SIZED SIZE_MAX
 
 enum ir_grid {
     IR_GRID_FULL,
-    IR_GRID_DATES, /* 0 and the fixed times */
+    IR_GRID_DATES,  /* 0 and the fixed times */
+    IR_GRID_COARSE, /* the full grid as it was before any step was cut in two */
     IR_GRID_COUNT
 };
 
@@ -93,12 +95,19 @@ struct ir_loop {
 
 typedef LIST(struct ir_node *) ir_node_list;
 
+/* How draws become numbers. */
+struct ir_drawing {
+    struct sampling sampling;
+    bool halves_steps;
+};
+
 struct ir_graph {
     struct work *work;
     ir_node_list nodes;
     LIST(struct ir_loop *) loops;
     ir_node_list outputs;
     struct ir_sites sites;
+    struct ir_drawing drawing;
     struct map numbering;
     /* New nodes are attributed to this place in the source. */
     const struct span *span;
@@ -184,6 +193,16 @@ static inline bool ir_is_row_of_samples(const struct ir_node *node)
 {
     return node->op == IR_NORMALS || node->op == IR_UNIFORMS;
 }
+
+/* Of a row of samples. Sobol points have no dimensions for a stream that a step binds. */
+static inline enum rng ir_generator_of(const struct ir_graph *graph, const struct ir_node *row)
+{
+    enum rng rng = graph->drawing.sampling.rng;
+    return rng == RNG_SOBOL && !row->index ? RNG_MWC64X : rng;
+}
+
+/* How many rows its Brownian bridge has to keep at most. */
+size_t ir_bridge_rows(const struct ir_node *row);
 
 /* The variable that a node stands for, or NULL. */
 const struct ir_variable *ir_variable_of(const struct ir_node *node);

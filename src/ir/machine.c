@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/sampler.h"
 #include "kernel/host.h"
 
 double *ir_table_new(struct work *work, size_t length)
@@ -30,19 +31,6 @@ static void give_tables(const struct ir_machine *machine, union ir_cell *cells, 
         cells[i].table = ir_table_new(machine->work, size);
 }
 
-/* Normals come in pairs, so there is room for two rows. */
-struct ir_sampler {
-    uint64_t generator;
-    double *rows;
-};
-
-static void give_samplers(struct ir_machine *machine, const struct ir_node *node)
-{
-    machine->samplers[node->id] = NEW_ARRAY(machine->work, struct ir_sampler, machine->lanes);
-    for (size_t lane = 0; lane < machine->lanes; lane++)
-        machine->samplers[node->id][lane].rows = ir_table_new(machine->work, 2 * node->size);
-}
-
 static void make_room(struct ir_machine *machine, ir_block block)
 {
     size_t lanes = machine->lanes;
@@ -53,7 +41,7 @@ static void make_room(struct ir_machine *machine, ir_block block)
             if (node->op == IR_PACK || node->op == IR_SORT || node->op == IR_CHOLESKY)
                 give_tables(machine, machine->cells[node->id], lanes, node->size);
             if (ir_is_row_of_samples(node))
-                give_samplers(machine, node);
+                machine->samplers[node->id] = ir_samplers_new(machine, node);
             continue;
         }
         machine->variables[loop->id] =
@@ -79,7 +67,7 @@ struct ir_machine *ir_machine_new(struct work *work, const struct ir_schedule *s
         .schedule = schedule,
         .environment = environment,
         .lanes = lanes,
-        .paths = NEW_ARRAY(work, union ir_cell, lanes),
+        .paths = NEW_ARRAY(work, struct path, lanes),
         .cells = NEW_ARRAY(work, union ir_cell *, graph->nodes.count),
         .samplers = NEW_ARRAY(work, struct ir_sampler *, graph->nodes.count),
         .variables = NEW_ARRAY(work, union ir_cell *, graph->loops.count),
@@ -135,20 +123,6 @@ static void fill_table(const struct ir_machine *machine, const struct ir_node *n
         cholesky_table(table, (int)node->size);
 }
 
-static void draw_row(const struct ir_machine *machine, const struct ir_node *node)
-{
-    size_t row = (size_t)machine->cells[node->operands[1]->id]->number;
-    void (*draw)(bits *, real *, int) = node->op == IR_NORMALS ? draw_normals : draw_uniforms;
-    for (size_t lane = 0; lane < machine->lanes; lane++) {
-        struct ir_sampler *sampler = &machine->samplers[node->id][lane];
-        if (row == 0)
-            sampler->generator = machine->cells[node->operands[0]->id][lane].state;
-        if (row % 2 == 0)
-            draw(&sampler->generator, sampler->rows, 2 * (int)node->size);
-        machine->cells[node->id][lane].table = sampler->rows + row % 2 * node->size;
-    }
-}
-
 static void compute(struct ir_machine *machine, const struct ir_node *node)
 {
     union ir_cell *result = machine->cells[node->id];
@@ -167,7 +141,7 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
         break;
     case IR_NORMALS:
     case IR_UNIFORMS:
-        draw_row(machine, node);
+        ir_draw_row(machine, node);
         break;
     case IR_CONSTANT:
     case IR_LITERAL:
@@ -184,7 +158,12 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
         ir_machine_set(machine, node, (union ir_cell){.number = machine->points[node->loop->id]});
         break;
     case IR_PATH:
-        copy_lanes(machine, result, machine->paths);
+        for (size_t lane = 0; lane < machine->lanes; lane++)
+            result[lane].state = machine->paths[lane].generator;
+        break;
+    case IR_IS_MIRRORED:
+        for (size_t lane = 0; lane < machine->lanes; lane++)
+            result[lane].number = (double)machine->paths[lane].is_mirrored;
         break;
     case IR_CARRIED:
     case IR_RESULT:
@@ -192,8 +171,7 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
         break;
     default:
         for (unsigned i = 0; i < IR_MOST_OPERANDS; i++)
-            operands[i] =
-                node->operands[i] ? machine->cells[node->operands[i]->id] : machine->paths;
+            operands[i] = machine->cells[node->operands[node->operands[i] ? i : 0]->id];
         ir_evaluate(node->op, result, operands, machine->lanes);
     }
     if (machine->observer)

@@ -25,13 +25,15 @@ struct ir_observer {
                      const struct ir_node *value);
 };
 
+struct path;
+
 struct ir_machine {
     struct work *work;
     const struct ir_schedule *schedule;
     const struct ir_environment *environment;
     struct ir_observer *observer;
     size_t lanes;
-    union ir_cell *paths;         /* each lane's generator */
+    struct path *paths;           /* one for each lane */
     union ir_cell **cells;        /* by node id, a cell for each lane */
     union ir_cell **variables;    /* by loop id, each variable's lanes and then its spare lanes */
     struct ir_sampler **samplers; /* by node id, one for each lane */

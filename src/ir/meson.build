@@ -7,6 +7,7 @@ compiler_sources += files(
   'ops.c',
   'print.c',
   'rewrite.c',
+  'sampler.c',
   'schedule.c',
   'verify.c',
 )

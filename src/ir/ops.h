@@ -23,6 +23,7 @@ enum ir_type {
  *   parameter, grid   `index` says which
  *   column            a parameter that differs from lane to lane
  *   path              the path's generator
+ *   is_mirrored       whether it is the second of an antithetic pair
  *   step              the index of `loop`
  *   carried, result   variable `index` of `loop`, before a step and after the last
  *   read              the same, of a recipe at a point
@@ -32,8 +33,11 @@ enum ir_type {
  *   item, end, pack   a list of reals and tables, and the table of them all
  *   draw_*            site `index` of that kind in a stream; the words pass removes them
  *   stream_end        the generator after all the stream's sites
- *   normals, uniforms one row, of so many, of the samples that follow from a generator. A loop has
- *                     to take the rows in order, from the first */
+ *   normals, uniforms a row of the samples that follow from a generator. The last operand is the
+ *                     count of rows, or a grid with a step for each. A loop has to take them in
+ *                     order: once each, or through `half` twice. If the path itself binds the
+ *                     stream, `index` is one more than its first column among all such, and
+ *                     `number` counts the columns of all their loops */
 #define IR_STRUCTURAL_OPS(X) \
     X(CONSTANT, "constant", "", OWN) \
     X(LITERAL, "literal", "", REAL) \
@@ -41,6 +45,7 @@ enum ir_type {
     X(COLUMN, "column", "", OWN) \
     X(GRID, "grid", "", REAL) \
     X(PATH, "path", "", GENERATOR) \
+    X(IS_MIRRORED, "is_mirrored", "", BOOL) \
     X(STEP, "step", "", POINT) \
     X(CARRIED, "carried", "", OWN) \
     X(RESULT, "result", "", OWN) \
@@ -57,8 +62,8 @@ enum ir_type {
     X(DRAW_UNIFORM, "draw_uniform", "G", REAL) \
     X(DRAW_NORMAL, "draw_normal", "G", REAL) \
     X(STREAM_END, "stream_end", "G", GENERATOR) \
-    X(NORMALS, "normals", "GPP", REAL) \
-    X(UNIFORMS, "uniforms", "GPP", REAL)
+    X(NORMALS, "normals", "GP?", REAL) \
+    X(UNIFORMS, "uniforms", "GP?", REAL)
 
 /* How a template takes operands that are the same on every path. */
 enum ir_form {
@@ -121,6 +126,7 @@ enum ir_form {
     X(IF_FOUND, "if_found", "P*", OWN, LANES, "if_found_$t($0, $1)", x < 0 ? number_cell(NAN) : b) \
     X(PREVIOUS, "previous", "P", POINT, SCALAR, "previous_point($0)", previous_point((int)x)) \
     X(NEXT, "next", "P", POINT, INFIX, "$0 + 1", x + 1) \
+    X(HALF, "half", "P", POINT, INFIX, "$0 / 2", floor(x / 2)) \
     X(LATER, "later", "PP", POINT, INFIX, "$0 > $1 ? $0 : $1", x > y ? x : y) \
     /* These two are never NaN, and are conditions for `pick` alone, which also takes tables. */ \
     X(SAME_POINT, "same_point", "PP", BOOL, INFIX, "$0 == $1", x == y) \
@@ -128,6 +134,8 @@ enum ir_form {
     X(PICK, "pick", "B**", OWN, INFIX, "$0 ? $1 : $2", x != 0 ? b : c) \
     \
     X(ADVANCE, "advance", "G", GENERATOR, LANES, "mwc64x_step($0)", mwc64x_step(a.state)) \
+    X(ASIDE, "aside", "G", GENERATOR, LANES, "mwc64x_aside($0)", mwc64x_aside(a.state)) \
+    X(COMPLEMENT, "complement", "R", REAL, LANES, "complement($0)", complement(x)) \
     X(SPLIT, "split", "G", GENERATOR, LANES, "mwc64x_split($0)", mwc64x_split(a.state))
 /* clang-format on */
 

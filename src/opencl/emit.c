@@ -19,7 +19,9 @@ static struct expression value_of(struct emitter *emitter, const struct ir_node 
     if (ir_is_immediate(node))
         return (struct expression){0};
     if (node->op == IR_PATH)
-        return (struct expression){.text = "path"};
+        return (struct expression){.text = "path->generator"};
+    if (node->op == IR_IS_MIRRORED)
+        return declare(emitter, node, "-as_mask(to_pattern(path->is_mirrored))");
     if (node->op == IR_STEP)
         return (struct expression){.text = emitter->indices[node->loop->id]};
     if (ir_variable_of(node))
@@ -177,7 +179,7 @@ static void count_uses(struct emitter *emitter, ir_block block)
         struct ir_node *sources[IR_MOST_SOURCES];
         for (unsigned j = ir_sources(node, sources); j-- > 0;)
             emitter->uses[sources[j]->id] +=
-                node->loop || node->op == IR_LATER || node->size ||
+                node->loop || node->op == IR_LATER || node->op == IR_HALF || node->size ||
                         sources[j]->scope.innermost != node->scope.innermost
                     ? 2
                     : 1;
@@ -218,9 +220,8 @@ static size_t emit_function(struct emitter *emitter, const char *name)
         emitter->uses[path->results.items[i]->id]++;
 
     line(emitter, "/* One path of `%s` in each lane. */", emitter->request.entry_name);
-    line(emitter, "INLINE void %s(GLOBAL const scalar *inputs, GLOBAL real *scratch, bits path,",
-         name);
-    line(emitter, "    TALLY real *outputs)\n{");
+    line(emitter, "INLINE void %s(GLOBAL const scalar *inputs, GLOBAL real *scratch,", name);
+    line(emitter, "    const struct path *path, TALLY real *outputs)\n{");
     emitter->indent++;
     for (size_t i = 0; i < path->inputs.count; i++)
         emit_input(emitter, path->inputs.items[i], i);
@@ -261,17 +262,23 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
     bool are_tallies_private = outputs <= MOST_PRIVATE_OUTPUTS;
     *(are_tallies_private ? &emitter.private_reals : &emitter.scratch_reals) += TALLIES * outputs;
 
-    const char *text = text_format(
-        work,
-        "/* Made by SPL. The program is the last function; the rest is its library. */\n"
-        "#define LANES %u\n#define PRECISION %d\n#define OUTPUTS %zu\n#define PRIVATE_TALLIES "
-        "%d\n#define SCRATCH_REALS "
-        "%zu\n#define SIMULATE %s\n\n%s\n%s",
-        request.lanes, CHAR_BIT * (int)request.precision, outputs, are_tallies_private,
-        emitter.scratch_reals, name, kernel_library(), emitter.text.bytes);
+    const struct sampling sampling = graph->drawing.sampling;
+    struct text text = {.work = work};
+    text_add(&text,
+             "/* Made by SPL. The program is the last function; the rest is its library. */\n");
+    text_add(&text, "#define LANES %u\n#define PRECISION %d\n", request.lanes,
+             CHAR_BIT * (int)request.precision);
+    text_add(&text, "#define ANTITHETIC %d\n#define SOBOL_REPLICATES %d\n", sampling.is_antithetic,
+             SOBOL_REPLICATES);
+    text_add(&text, "#define OUTPUTS %zu\n#define PRIVATE_TALLIES %d\n", outputs,
+             are_tallies_private);
+    text_add(&text, "#define SCRATCH_REALS %zu\n#define SIMULATE %s\n", emitter.scratch_reals,
+             name);
+    text_add(&text, "\n%s\n%s\n%s", kernel_library(), kernel_generator(sampling.rng),
+             emitter.text.bytes);
     /* At worst every named value is kept on the stack. */
     size_t real_bytes = (size_t)request.lanes * request.precision;
-    return (struct kernel_source){text,
+    return (struct kernel_source){text.bytes,
                                   request.precision,
                                   request.lanes,
                                   outputs,

@@ -68,6 +68,7 @@ const struct ir_variable *table_to_reuse(const struct ir_schedule *path, const s
 
 /* tables.c */
 
+struct expression declare_in_scratch(struct emitter *emitter, const char *name, size_t size);
 struct expression declare_table(struct emitter *emitter, const char *name, size_t size);
 /* Writes a real or a table into `table`, from the element `place` on. That may be NULL, for 0. */
 void copy_into(struct emitter *emitter, const char *table, const char *place,

@@ -5,10 +5,25 @@
 
 enum { SAMPLES_IN_BUFFER = 32 };
 
+/* The names that one node's statements use. */
+struct sampler {
+    const struct ir_node *node;
+    enum rng rng;
+    struct expression buffer;
+    const char *kind, *state, *row, *rows;
+};
+
+static enum rng generator_of(const struct emitter *emitter, const struct ir_node *node)
+{
+    return ir_generator_of(emitter->request.path->graph, node);
+}
+
 /* Normals come in pairs, so an odd row needs an even number of rows. */
 static size_t rows_in_buffer(const struct emitter *emitter, const struct ir_node *node)
 {
-    const struct ir_loop *loop = ir_loop_of_point(node->operands[1]);
+    const struct ir_loop *loop = node->scope.innermost;
+    if (generator_of(emitter, node) == RNG_SOBOL)
+        return ir_bridge_rows(node);
     if (!loop || node->op == IR_UNIFORMS)
         return 1;
     size_t rows = 1 + node->size % 2;
@@ -21,39 +36,108 @@ static size_t rows_in_buffer(const struct emitter *emitter, const struct ir_node
 
 struct expression declare_sampler(struct emitter *emitter, const struct ir_node *node)
 {
+    static const char *const states[] = {
+        [RNG_MWC64X] = "bits", [RNG_MRG32K3A] = "struct mrg32k3a", [RNG_SOBOL] = "struct bridge"};
+    /* In reals, for the estimate of private memory. */
+    static const size_t state_sizes[] = {[RNG_MWC64X] = 0, [RNG_MRG32K3A] = 12, [RNG_SOBOL] = 8};
+    enum rng rng = generator_of(emitter, node);
     size_t size = rows_in_buffer(emitter, node) * node->size;
-    struct expression buffer = declare_table(emitter, ir_op_info(node->op)->name, size + size % 2);
-    line(emitter, "bits %s_generator = 0;", buffer.text);
+    struct expression buffer = (rng == RNG_MWC64X ? declare_table : declare_in_scratch)(
+        emitter, ir_op_info(node->op)->name, size + size % 2);
+    emitter->private_reals += state_sizes[rng];
+    line(emitter, "%s %s_state = %s;", states[rng], buffer.text, rng == RNG_MWC64X ? "0" : "{0}");
     return buffer;
+}
+
+static void start(struct emitter *emitter, const struct sampler *sampler)
+{
+    const struct ir_node *node = sampler->node;
+    const char *seed = value_text(emitter, node->operands[0]);
+    line(emitter, "if (%s == 0)", sampler->row);
+    if (sampler->rng != RNG_MRG32K3A)
+        line(emitter, "    %s%s = %s;", sampler->state,
+             sampler->rng == RNG_SOBOL ? ".generator" : "", seed);
+    else if (!node->index)
+        line(emitter, "    mrg_start_anywhere(&%s, %s);", sampler->state, seed);
+    else
+        line(emitter,
+             node->op == IR_NORMALS
+                 ? "    mrg_start(&%s, path, %zu, ((ulong)%s * %zu + 1) / 2 * 2);"
+                 : "    mrg_start(&%s, path, %zu, (ulong)%s * %zu);",
+             sampler->state, node->index - 1, sampler->rows, node->size);
+}
+
+/* These two return the row's place in the buffer, or NULL if it is the first. */
+static const char *draw_sobol(struct emitter *emitter, const struct sampler *sampler)
+{
+    const struct ir_node *node = sampler->node, *extent = node->operands[2];
+    const char *call = text_format(
+        emitter->work, "sobol_draw_%s(&%s, path, (struct columns){%zu, %zu, %zu}, %s, %s",
+        sampler->kind, sampler->state, node->size, node->index - 1, (size_t)node->number,
+        sampler->buffer.text, sampler->row);
+    if (node->op == IR_UNIFORMS) {
+        line(emitter, "%s);", call);
+        return NULL;
+    }
+    line(emitter, "%s, %s, %s);", call, sampler->rows,
+         extent->size ? value_text(emitter, extent) : "0");
+    return text_format(emitter->work, "%s.depth", sampler->state);
+}
+
+static const char *draw_in_turn(struct emitter *emitter, const struct sampler *sampler)
+{
+    bool is_mrg = sampler->rng == RNG_MRG32K3A;
+    const char *name = sampler->buffer.text;
+    const char *call =
+        text_format(emitter->work, "%sdraw_%s%s(&%s, %s", is_mrg ? "mrg_" : "", sampler->kind,
+                    !is_mrg && sampler->buffer.space == SPACE_SCRATCH ? "_into_scratch" : "",
+                    sampler->state, name);
+    size_t rows = rows_in_buffer(emitter, sampler->node), size = sampler->node->size;
+    if (rows == 1) {
+        line(emitter, "%s, %zu);", call, size);
+        return NULL;
+    }
+    const char *place = text_format(emitter->work, "%s %% %zu", sampler->row, rows);
+    line(emitter, "if (%s == 0)", place);
+    if (emitter->request.lanes > 1) {
+        line(emitter, "    %s, min(%s - %s, %zu) * %zu);", call, sampler->rows, sampler->row, rows,
+             size);
+        return place;
+    }
+    /* A GPU keeps an array in registers only if its indices are constants. */
+    line(emitter, "    %s, %zu);", call, 2 * size);
+    line(emitter, "else for (int i = 0; i < %zu; i++)", size);
+    line(emitter, "    %s[i] = %s[%zu + i];", name, name, size);
+    return NULL;
 }
 
 struct expression draw_row(struct emitter *emitter, const struct ir_node *node)
 {
+    const struct ir_node *row = node->operands[1], *extent = node->operands[2];
     struct expression buffer = emitter->memories[node->id];
-    const char *name = buffer.text, *seed = value_text(emitter, node->operands[0]),
-               *row = value_text(emitter, node->operands[1]);
-    const char *draw =
-        text_format(emitter->work, "draw_%s%s(&%s_generator, %s", ir_op_info(node->op)->name,
-                    buffer.space == SPACE_SCRATCH ? "_into_scratch" : "", name, name);
-    size_t rows = rows_in_buffer(emitter, node), size = node->size;
-    line(emitter, "if (%s == 0)", row);
-    line(emitter, "    %s_generator = %s;", name, seed);
-    if (rows == 1) {
-        line(emitter, "%s, %zu);", draw, size);
+    const struct sampler sampler = {
+        node,
+        generator_of(emitter, node),
+        buffer,
+        ir_op_info(node->op)->name,
+        .state = text_format(emitter->work, "%s_state", buffer.text),
+        .row = value_text(emitter, row),
+        .rows = text_format(emitter->work, extent->size ? "(table_length(%s) - 1)" : "%s",
+                            value_text(emitter, extent)),
+    };
+    bool is_halved = row->op == IR_HALF;
+    if (is_halved)
+        line(emitter, "if ((%s) %% 2 == 0) {", value_text(emitter, row->operands[0]));
+    emitter->indent += is_halved;
+    start(emitter, &sampler);
+    const char *place = (sampler.rng == RNG_SOBOL ? draw_sobol : draw_in_turn)(emitter, &sampler);
+    emitter->indent -= is_halved;
+    if (is_halved)
+        line(emitter, "}");
+    if (!place)
         return buffer;
-    }
-    line(emitter, "if (%s %% %zu == 0)", row, rows);
-    if (emitter->request.lanes == 1) {
-        /* A GPU keeps an array in registers only if its indices are constants. */
-        line(emitter, "    %s, %zu);", draw, 2 * size);
-        line(emitter, "else for (int i = 0; i < %zu; i++)", size);
-        line(emitter, "    %s[i] = %s[%zu + i];", name, name, size);
-        return buffer;
-    }
-    line(emitter, "    %s, min(%s - %s, %zu) * %zu);", draw, value_text(emitter, node->operands[2]),
-         row, rows, size);
-    buffer.text = fresh_name(emitter, NULL, "row");
-    line(emitter, "%sconst real *%s = %s + %s %% %zu * %zu;",
-         buffer.space == SPACE_SCRATCH ? "GLOBAL " : "", buffer.text, name, row, rows, size);
-    return buffer;
+    const char *name = fresh_name(emitter, NULL, "row");
+    line(emitter, "%sconst real *%s = %s + %s * %zu;",
+         buffer.space == SPACE_SCRATCH ? "GLOBAL " : "", name, buffer.text, place, node->size);
+    return (struct expression){name, .space = buffer.space};
 }

@@ -5,7 +5,7 @@
 /* 128 KiB at 16 lanes. */
 enum { MOST_PRIVATE_REALS = 1024 };
 
-static struct expression declare_in_scratch(struct emitter *emitter, const char *name, size_t size)
+struct expression declare_in_scratch(struct emitter *emitter, const char *name, size_t size)
 {
     name = fresh_name(emitter, name, "table");
     line(emitter, "GLOBAL real *const %s = scratch + %zu;", name, emitter->scratch_reals);

@@ -11,11 +11,21 @@
 /* For a loop that ends when it will. */
 enum { ENDLESS_ROWS = INT32_MAX };
 
+#define SQRT_HALF 0x1.6a09e667f3bcdp-1
+
+struct words {
+    struct map chains; /* by generator, its states after 0, 1, 2, ... words */
+    /* The samples of the path and of the loops bound in it are columns of one table. */
+    size_t *first_columns; /* by old loop: one more than the first of its normals, or 0 */
+    size_t loop_columns;
+};
+
 static struct ir_node *after_words(struct ir_rewriter *rewriter, struct ir_node *generator,
                                    size_t words)
 {
     struct ir_graph *graph = rewriter->to;
-    void **place = map_place_of_pair(graph->work, rewriter->state, generator, NULL);
+    struct words *state = rewriter->state;
+    void **place = map_place_of_pair(graph->work, &state->chains, generator, NULL);
     if (!*place)
         *place = NEW(graph->work, ir_node_list);
     ir_node_list *chain = *place;
@@ -50,36 +60,70 @@ static struct ir_node *row_of_path(struct ir_rewriter *rewriter, const struct ir
                                    enum ir_op kind)
 {
     struct ir_graph *graph = rewriter->to;
-    struct ir_sites sites = graph->sites;
-    size_t words = 2 * sites.streams + (kind == IR_NORMALS ? sites.uniforms : 0);
-    return ir_add(graph, (struct ir_node){
-                             .op = kind,
-                             .size = count_of(sites, kind),
-                             .operands = {after_words(rewriter, rewriter->nodes[path->id], words),
-                                          ir_point(graph, 0), ir_point(graph, 1)}});
+    size_t column = kind == IR_NORMALS ? graph->sites.uniforms : 0;
+    struct ir_node *seed =
+        after_words(rewriter, rewriter->nodes[path->id], 2 * graph->sites.streams + column);
+    return ir_add(graph,
+                  (struct ir_node){.op = kind,
+                                   .size = count_of(graph->sites, kind),
+                                   .index = 1 + column,
+                                   .operands = {seed, ir_point(graph, 0), ir_point(graph, 1)}});
 }
 
-static struct ir_node *row_of_step(struct ir_rewriter *rewriter, const struct ir_node *stream,
-                                   enum ir_op kind)
+/* Only a bridge needs to know how long the steps are. */
+static struct ir_node *steps_of(struct ir_graph *graph, enum ir_grid which)
 {
+    struct ir_node *grid = ir_grid(graph, which);
+    return graph->drawing.sampling.rng == RNG_SOBOL
+               ? grid
+               : ir_unary(graph, IR_PREVIOUS, ir_unary(graph, IR_LENGTH, grid));
+}
+
+static struct ir_node draft_row_of_step(struct ir_rewriter *rewriter, const struct ir_node *stream,
+                                        enum ir_op kind)
+{
+    const struct words *state = rewriter->state;
     struct ir_graph *graph = rewriter->to;
     struct ir_loop *loop = rewriter->loops[stream->loop->id];
     struct ir_sites sites = loop->draws.sites;
     size_t site =
         loop->draws.first.streams + (sites.streams > 0) + (kind == IR_NORMALS && sites.uniforms);
-    struct ir_node *row = ir_step(graph, loop),
-                   *rows = ir_point(graph, loop->length ? loop->length : ENDLESS_ROWS);
+    size_t column = state->first_columns[stream->loop->id];
+    struct ir_node row = {
+        .op = kind,
+        .size = count_of(sites, kind),
+        .index = column && kind == IR_UNIFORMS ? column + sites.normals : column,
+        .number = (double)state->loop_columns,
+        .operands = {split_off(rewriter, outer_stream(stream), site), ir_step(graph, loop),
+                     ir_point(graph, loop->length ? loop->length : ENDLESS_ROWS)},
+    };
     if (loop->kind == IR_LOOP_PROCESS) {
         /* Its first step is to point 1. */
-        row = ir_unary(graph, IR_PREVIOUS, row);
-        rows = ir_unary(graph, IR_PREVIOUS,
-                        ir_unary(graph, IR_LENGTH, ir_grid(graph, stream->loop->grid)));
+        row.operands[1] = ir_unary(graph, IR_PREVIOUS, row.operands[1]);
+        row.operands[2] = steps_of(graph, loop->grid);
     }
-    return ir_add(
-        graph,
-        (struct ir_node){.op = kind,
-                         .size = count_of(sites, kind),
-                         .operands = {split_off(rewriter, outer_stream(stream), site), row, rows}});
+    return row;
+}
+
+/* The normal of a half step: (z + y) / sqrt 2 and then (z - y) / sqrt 2, where z is the whole
+ * step's and y is new. */
+static struct ir_node *halve_normal(struct ir_graph *graph, struct ir_node row,
+                                    struct ir_node *place)
+{
+    struct ir_node *half_step = row.operands[1], *step = ir_unary(graph, IR_HALF, half_step);
+    row.operands[1] = step;
+    row.operands[2] = steps_of(graph, IR_GRID_COARSE);
+    struct ir_node *whole = ir_binary(graph, IR_LOOKUP, ir_add(graph, row), place);
+    row.operands[0] = ir_unary(graph, IR_ASIDE, row.operands[0]);
+    row.index = 0;
+    struct ir_node *fresh = ir_binary(graph, IR_LOOKUP, ir_add(graph, row), place);
+
+    struct ir_node *is_first =
+        ir_binary(graph, IR_SAME_POINT, half_step, ir_flatten(graph, step, 2, ir_point(graph, 0)));
+    struct ir_node *sum =
+        ir_binary(graph, IR_ADD, whole,
+                  ir_ternary(graph, IR_PICK, is_first, fresh, ir_unary(graph, IR_NEGATE, fresh)));
+    return ir_binary(graph, IR_MULTIPLY, sum, ir_constant(graph, IR_REAL, SQRT_HALF));
 }
 
 static struct ir_node *place_in_row(struct ir_rewriter *rewriter, const struct ir_node *stream,
@@ -100,10 +144,23 @@ static struct ir_node *sample_of(struct ir_rewriter *rewriter, const struct ir_n
     const struct ir_node *stream = draw->operands[0], *owner = stream;
     while (owner->loop && owner->loop->draws.is_inline)
         owner = outer_stream(owner);
-    struct ir_node *row =
-        owner->loop ? row_of_step(rewriter, owner, kind) : row_of_path(rewriter, owner, kind);
-    return ir_binary(rewriter->to, IR_LOOKUP, row,
-                     place_in_row(rewriter, stream, kind, draw->index));
+    struct ir_graph *graph = rewriter->to;
+    struct ir_node *place = place_in_row(rewriter, stream, kind, draw->index);
+    if (!owner->loop)
+        return ir_binary(graph, IR_LOOKUP, row_of_path(rewriter, owner, kind), place);
+    struct ir_node row = draft_row_of_step(rewriter, owner, kind);
+    bool is_halved = graph->drawing.halves_steps && owner->loop->kind == IR_LOOP_PROCESS &&
+                     owner->loop->grid == IR_GRID_FULL;
+    return is_halved && kind == IR_NORMALS ? halve_normal(graph, row, place)
+                                           : ir_binary(graph, IR_LOOKUP, ir_add(graph, row), place);
+}
+
+static struct ir_node *mirror(struct ir_graph *graph, struct ir_node *sample, enum ir_op image)
+{
+    if (!graph->drawing.sampling.is_antithetic)
+        return sample;
+    return ir_ternary(graph, IR_CHOOSE, ir_add(graph, (struct ir_node){.op = IR_IS_MIRRORED}),
+                      ir_unary(graph, image, sample), sample);
 }
 
 static struct ir_node *give_words(struct ir_rewriter *rewriter, const struct ir_node *old,
@@ -113,9 +170,9 @@ static struct ir_node *give_words(struct ir_rewriter *rewriter, const struct ir_
     case IR_DRAW_STREAM:
         return split_off(rewriter, old->operands[0], old->index);
     case IR_DRAW_UNIFORM:
-        return sample_of(rewriter, old, IR_UNIFORMS);
+        return mirror(rewriter->to, sample_of(rewriter, old, IR_UNIFORMS), IR_COMPLEMENT);
     case IR_DRAW_NORMAL:
-        return sample_of(rewriter, old, IR_NORMALS);
+        return mirror(rewriter->to, sample_of(rewriter, old, IR_NORMALS), IR_NEGATE);
     case IR_STREAM_END:
         return after_words(rewriter, draft.operands[0],
                            2 * old->operands[0]->loop->draws.sites.streams);
@@ -124,7 +181,25 @@ static struct ir_node *give_words(struct ir_rewriter *rewriter, const struct ir_
     }
 }
 
+/* A rejection loop draws any number of rows, so it gets no columns. */
+static void number_columns(struct work *work, const struct ir_graph *graph, struct words *state)
+{
+    const bool *live = ir_find_live(work, graph, graph->outputs, NULL).nodes;
+    state->first_columns = NEW_ARRAY(work, size_t, graph->loops.count);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        if (!live[id] || node->op != IR_CARRIED || node->type != IR_GENERATOR ||
+            !ir_is_recipe(node->loop) || outer_stream(node)->loop)
+            continue;
+        state->first_columns[node->loop->id] =
+            1 + graph->sites.uniforms + graph->sites.normals + state->loop_columns;
+        state->loop_columns += node->loop->draws.sites.normals + node->loop->draws.sites.uniforms;
+    }
+}
+
 void assign_words(const struct ir_graph *from, struct ir_graph *to)
 {
-    ir_rewrite(from, to, give_words, NEW(to->work, struct map));
+    struct words state = {0};
+    number_columns(to->work, from, &state);
+    ir_rewrite(from, to, give_words, &state);
 }

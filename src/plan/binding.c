@@ -49,11 +49,15 @@ struct binding *plan_bind(struct work *work, const struct plan *plan,
     size_t count = count_numbers(plan->lowered.fixed_times);
     const double *dates = grid_of_dates(work, times, count);
     const double *full = grid_with_steps(work, dates, dt);
+    binding->environment.grids[IR_GRID_COARSE] = full;
+    full = plan->drawing.halves_steps ? grid_halved(work, full) : full;
     binding->environment.grids[IR_GRID_DATES] = dates;
     binding->environment.grids[IR_GRID_FULL] = full;
     binding->steps = (size_t)full[-1] - 1;
-    warn_of_date(work, dates, dt);
-    note_long_step(work, &plan->lowered, times + count, full[binding->steps], dt);
+    if (!plan->drawing.halves_steps) {
+        warn_of_date(work, dates, dt);
+        note_long_step(work, &plan->lowered, times + count, full[binding->steps], dt);
+    }
 
     const struct ir_machine *setup = run_once(work, plan->setup, &binding->environment);
     binding->inputs = NEW_ARRAY(work, union ir_cell, plan->setup->results.count);

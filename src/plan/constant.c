@@ -32,7 +32,7 @@ struct argument evaluate_constant(struct work *work, const char *name, const cha
 
     const struct plan *plan =
         plan_new(work, entry_new(work, program, definition), NULL,
-                 (struct lower_options){.is_argument = true}, OPTIMISE_NOTHING);
+                 (struct lower_options){.is_argument = true}, (struct sampling){0});
     if (plan->lowered.reads_scan)
         fail(work, ERROR_ARGUMENT, definition->span, NULL,
              "%s must be a constant, but this depends on the time grid", name);

@@ -84,10 +84,12 @@ void fail_no_value(struct work *work, const struct binding *binding, const struc
 {
     const struct plan *plan = binding->plan;
     const char *extent = describe_extent(work, plan, estimate, paths_wanted);
-    const struct ir_graph *graph = run_passes(work, plan->lowered.graph, OPTIMISE_IN_PLACE);
+    const struct ir_graph *graph = plan_fuse(work, plan, plan->lowered.graph, OPTIMISE_IN_PLACE);
+    struct path path;
+    streams_paths(streams, estimate->first_failure, 1, &path);
     struct ir_blame blame;
     if (!ir_find_blame(work, ir_schedule(work, graph, graph->outputs, NULL), &binding->environment,
-                       streams_state(streams, estimate->first_failure), &blame))
+                       &path, &blame))
         fail(work, ERROR_NO_VALUE, plan->entry->definition->span,
              precision == PRECISION_F32
                  ? "f32 holds 7 digits, and sizes from 1e-38 to 3e38; use the precision f64"

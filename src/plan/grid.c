@@ -84,3 +84,12 @@ const double *grid_with_steps(struct work *work, const double *dates, double dt)
     grid[-1] = (double)count;
     return grid;
 }
+
+const double *grid_halved(struct work *work, const double *grid)
+{
+    size_t count = 2 * (size_t)table_length(grid) - 1;
+    double *halved = ir_table_new(work, count);
+    for (size_t i = 0; i < count; i++)
+        halved[i] = (grid[i / 2] + grid[(i + 1) / 2]) / 2;
+    return halved;
+}

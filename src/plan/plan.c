@@ -95,28 +95,49 @@ static void schedule_outputs(struct work *work, struct plan *plan, const struct 
     plan->setup = ir_schedule(work, graph, plan->path->inputs, NULL);
 }
 
+const struct ir_graph *plan_fuse(struct work *work, const struct plan *plan,
+                                 const struct ir_graph *graph, enum optimisation level)
+{
+    struct ir_graph drawn = *graph;
+    drawn.drawing = plan->drawing;
+    return run_passes(work, &drawn, level);
+}
+
 struct plan *plan_new(struct work *work, const struct entry *entry,
                       const struct argument *arguments, struct lower_options options,
-                      enum optimisation level)
+                      struct sampling sampling)
 {
     struct shape *shapes = NEW_ARRAY(work, struct shape, entry->parameters.count);
     for (size_t i = 0; i < entry->parameters.count; i++)
         shapes[i] = arguments[i].shape;
     struct plan *plan = NEW(work, struct plan);
     *plan = (struct plan){entry, options, shapes,
-                          .is_random = entry_check(work, entry, shapes, options.sample_times)};
+                          .is_random = entry_check(work, entry, shapes, options.sample_times),
+                          .drawing = {sampling}};
 
     const struct length_query query = {work, entry, .arguments = arguments};
     plan->lowered =
         lower_entry(work, (struct lower_request){entry, shapes, options, evaluate_length, &query});
     plan->lengths = fragment_schedule(work, plan->lowered.graph, plan->lowered.lengths);
     plan->times = schedule_times(work, &plan->lowered);
-    schedule_outputs(work, plan, run_passes(work, gather(work, plan, arguments), level));
+    schedule_outputs(work, plan,
+                     plan_fuse(work, plan, gather(work, plan, arguments),
+                               options.is_argument ? OPTIMISE_NOTHING : OPTIMISE_FULLY));
     if (ir_table_numbers(plan->path) > LIMIT_PATH_NUMBERS)
         fail_limit(work, entry->definition->span,
                    "a vector that is only mapped and folded is not kept",
                    "each path has to keep more than", LIMIT_PATH_NUMBERS, "numbers");
     return plan;
+}
+
+struct plan *plan_halved(struct work *work, const struct plan *plan)
+{
+    struct plan *halved = NEW(work, struct plan);
+    *halved = *plan;
+    halved->drawing.halves_steps = true;
+    const struct ir_graph *graph = gathering_apply(work, &plan->gathering, plan->lowered.graph);
+    schedule_outputs(work, halved, plan_fuse(work, halved, graph, OPTIMISE_FULLY));
+    return halved;
 }
 
 static bool is_same_shape(struct shape a, struct shape b)

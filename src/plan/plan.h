@@ -18,6 +18,7 @@ struct plan {
     struct lower_options options;
     const struct shape *shapes; /* of the arguments */
     bool is_random;
+    struct ir_drawing drawing;
     struct lowered lowered;
     struct gathering gathering;
     const bool *varying; /* by node id, in the graph of `setup` and `path` */
@@ -32,10 +33,17 @@ struct plan {
 /* An argument need not be set unless a length depends on it. */
 struct plan *plan_new(struct work *work, const struct entry *entry,
                       const struct argument *arguments, struct lower_options options,
-                      enum optimisation level);
+                      struct sampling sampling);
 
 /* Whether the plan is right for these arguments too, and reads their dates in few passes. */
 bool plan_fits(struct work *work, const struct plan *plan, const struct argument *arguments);
+
+/* The same plan, for a grid with every step cut in two. Each path keeps its Brownian motions. */
+struct plan *plan_halved(struct work *work, const struct plan *plan);
+
+/* The fused graph of the plan's outputs, from a lowered one. */
+const struct ir_graph *plan_fuse(struct work *work, const struct plan *plan,
+                                 const struct ir_graph *graph, enum optimisation level);
 
 /* A plan whose lanes are rows, with a column for each marked parameter. It is NULL unless the entry
  * is plain, and has the same grid and lengths whatever its arguments are. */

@@ -16,11 +16,7 @@ struct reference {
 
 bool reference_run(struct ir_machine *machine, const struct streams *streams, uint64_t first_path)
 {
-    uint64_t state = streams_state(streams, first_path);
-    for (size_t lane = 0; lane < machine->lanes; lane++) {
-        machine->paths[lane].state = state;
-        state = mwc64x_jump(state, streams->jumps[0]);
-    }
+    streams_paths(streams, first_path, machine->lanes, machine->paths);
     return ir_machine_run(machine);
 }
 

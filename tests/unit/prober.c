@@ -74,12 +74,12 @@ static void apply_on_device(const struct prober *prober, cl_int which, const uin
 
 void prober_apply(const struct prober *prober, enum probe which, uint64_t *values, size_t count)
 {
-    struct streams single_steps;
-    streams_at(&single_steps, 0, 1);
+    uint64_t single_steps[STREAM_JUMPS];
+    streams_at(single_steps, 0, 1);
     if (prober->context) {
-        apply_on_device(prober, (cl_int)which, single_steps.jumps, values, count);
+        apply_on_device(prober, (cl_int)which, single_steps, values, count);
         return;
     }
     for (size_t i = 0; i < count; i++)
-        values[i] = probe((int)which, single_steps.jumps, values[i]);
+        values[i] = probe((int)which, single_steps, values[i]);
 }

@@ -11,6 +11,7 @@ enum probe {
     PROBE_STEP,
     PROBE_SPLIT,
     PROBE_SKIP,
+    PROBE_QUANTILE,
     PROBE_UNIFORM,
     PROBE_FIRST_NORMAL,
     PROBE_SECOND_NORMAL
@@ -22,11 +23,9 @@ enum probe {
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define UNPACK(value) WIDE(EXPAND_AND_PASTE(convert_, SCALAR))(WIDE(as_double)(value))
 #define PACK(value) WIDE(as_ulong)(WIDE(convert_double)(value))
-#define NARROW(value) WIDE(EXPAND_AND_PASTE(convert_u, WHOLE))(value)
 #else
 #define UNPACK as_real
 #define PACK as_pattern
-#define NARROW(value) (value)
 #endif
 
 /* Comes to x in the longest run of the longest steps. */
@@ -62,10 +61,12 @@ INLINE bits probe(int which, GLOBAL const uint64_t *jumps, bits input)
         return mwc64x_split(input);
     case PROBE_SKIP:
         return mwc64x_skip((bits)(MWC64X_ORIGIN), jumps, input);
+    case PROBE_QUANTILE:
+        return PACK(normal_of(to_pattern(input)));
     case PROBE_UNIFORM:
-        return PACK(uniform_of(NARROW(input & LOW_WORD)));
+        return PACK(uniform_of(to_pattern(input & LOW_WORD)));
     default:
-        normals_of(NARROW(input & LOW_WORD), NARROW(input >> 32), pair);
+        normals_of(uniform_of(to_pattern(input & LOW_WORD)), to_pattern(input >> 32), pair);
         return PACK(pair[which == PROBE_SECOND_NORMAL]);
     }
 }

@@ -56,9 +56,13 @@ static void skipping_ahead_gives_the_known_answers(void **state)
         assert_int_equal(apply_one(PROBE_SKIP, known[i].position), wanted);
         assert_words(wanted, known[i].words);
 
-        struct streams streams;
-        streams_at(&streams, known[i].position % 8, known[i].position / 8);
-        assert_int_equal(streams_state(&streams, 8), wanted);
+        uint64_t jumps[STREAM_JUMPS];
+        struct streams streams = {
+            .origin = streams_at(jumps, known[i].position % 8, known[i].position / 8),
+            .tables = jumps};
+        struct path paths[3];
+        streams_paths(&streams, 6, COUNT_OF(paths), paths);
+        assert_int_equal(paths[2].generator, wanted);
     }
     assert_words(STATE(1, 0), (uint32_t[]){1, 4294883355, 1544004334, 1320265163});
 }
@@ -230,6 +234,23 @@ static void variates_match_their_formulas(void **state)
     }
 }
 
+/* The words crowd into both tails. One step of Newton's method measures the error. */
+static void the_quantile_inverts_the_normal_cdf(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < SAMPLES; i++)
+        inputs[i] = ((uint32_t)(i * 0x9E3779B9U) >> i / 2 % 32) ^ (i % 2 ? UINT32_MAX : 0);
+    apply_to_inputs(PROBE_QUANTILE);
+    for (size_t i = 0; i < SAMPLES; i++) {
+        long double z = as_real(outputs[i]), uniform = (inputs[i] + 0.5L) / 0x1p32L;
+        long double density = expl(-z * z / 2) / sqrtl(2 * acosl(-1)),
+                    missed = normal_cdf(z) - uniform;
+        /* Single precision drops a word's lowest bit, which moves it by a cell at most. */
+        long double allowed = prober.is_single ? 0x1p-19L * density + 0x1p-32L : 0x1p-32L * density;
+        assert_close((double)inputs[i], (double)missed, 0, allowed);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +263,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_normal_cdf_is_within_16_ulp),
         cmocka_unit_test(a_power_is_within_32_ulp),
         cmocka_unit_test(variates_match_their_formulas),
+        cmocka_unit_test(the_quantile_inverts_the_normal_cdf),
     };
     if (argc > 1 && !prober_open_device(&prober, (unsigned)strtoul(argv[1], NULL, 10), argc > 2))
         return SKIPPED;
