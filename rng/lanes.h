@@ -45,6 +45,11 @@ INLINE bool any_lane(bool condition)
     return condition;
 }
 
+INLINE int clz(uint32_t number)
+{
+    return number ? __builtin_clz(number) : 32;
+}
+
 INLINE real abreast(real value)
 {
     return value;

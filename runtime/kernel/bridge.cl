@@ -1,7 +1,10 @@
 /* Samples from Sobol points. A loop's samples form rows, one for each step, and columns. */
 
-/* Enough for a loop of 2^31 steps. */
-#define BRIDGE_DEPTH 33
+/* Enough for a loop of 2^26 steps, which is beyond every limit. */
+#define BRIDGE_DEPTH 27
+
+#define NORMALS_AT_ONCE 8
+#define RANKS_AHEAD(columns) ((columns) < NORMALS_AT_ONCE ? NORMALS_AT_ONCE : 1)
 
 /* A column's coordinates go in order of rank. All columns of all loops have one of each rank before
  * any has the next, so that the best dimensions go to the coarsest moves of every factor. */
@@ -36,28 +39,70 @@ INLINE scalar share_before(GLOBAL const scalar *times, int begin, int middle, in
                                               : (scalar)(middle - begin) / (scalar)(end - begin);
 }
 
-/* A Brownian bridge that streams. The stack holds the moves, scaled to variance 1, over the spans
- * that lie ahead. Halving the nearest span turns its move and a new normal into the moves of its
- * halves. That is a rotation, so the steps' normals are independent whatever the model does with
- * them. The row is left on top of the stack, at `bridge->depth`. */
-OUTLINE void sobol_draw_normals(struct bridge *bridge, const struct path *path, struct columns columns,
-                                GLOBAL real *stack, int row, int rows, GLOBAL const scalar *times)
+INLINE int count_bits(int number)
 {
+    return 32 - (int)clz((uint32_t)number);
+}
+
+/* The normals of some ranks, row by row. Each stage is a long chain of operations; taken for several
+ * normals in turn, the chains overlap. */
+OUTLINE void draw_ranks(struct bridge *bridge, const struct path *path, struct columns columns,
+                        GLOBAL real *values, int rank, int ranks)
+{
+    for (int left = ranks * columns.count, column = 0; left > 0; left -= NORMALS_AT_ONCE, values += NORMALS_AT_ONCE) {
+        const int count = left < NORMALS_AT_ONCE ? left : NORMALS_AT_ONCE;
+        real tails[NORMALS_AT_ONCE];
+        for (int i = 0; i < count; i++) {
+            tails[i] = signed_tail(column_word(bridge, path, columns, column, rank));
+            column = column + 1 < columns.count ? column + 1 : 0;
+            rank += column == 0;
+        }
+        for (int i = 0; i < count; i++)
+            values[i] = quantile_argument(tails[i]);
+        for (int i = 0; i < count; i++)
+            values[i] = quantile_of(tails[i], values[i]);
+    }
+}
+
+/* Each level of the tree asks for its ranks in order, so they are drawn some way ahead. */
+INLINE GLOBAL const real *normals_of_rank(struct bridge *bridge, const struct path *path, struct columns columns,
+                                          GLOBAL real *levels, int rank, int rows)
+{
+    const int ahead = RANKS_AHEAD(columns.count), place = rank & (ahead - 1);
+    GLOBAL real *level = levels + (size_t)count_bits(rank / ahead) * ahead * columns.count;
+    if (place == 0)
+        draw_ranks(bridge, path, columns, level, rank, rows - rank < ahead ? rows - rank : ahead);
+    return level + (size_t)place * columns.count;
+}
+
+/* A Brownian bridge that streams. A stack holds the moves, scaled to variance 1, over the spans that
+ * lie ahead. Splitting the nearest span turns its move and a new normal into the moves of its parts.
+ * That is a rotation, so the steps' normals are independent whatever the model does with them.
+ *
+ * The splits form a complete binary tree, and a split's rank is its place there, level by level.
+ * `stack` has `deepest` rows, and then as many times RANKS_AHEAD for the levels. The step's row is
+ * left on its top, at `bridge->depth`. */
+INLINE void sobol_draw_normals(struct bridge *bridge, const struct path *path, struct columns columns,
+                               GLOBAL real *stack, int row, int rows, GLOBAL const scalar *times, int deepest)
+{
+    GLOBAL real *levels = stack + (size_t)deepest * columns.count;
     int depth = row ? bridge->depth - 1 : 0;
     if (row == 0) {
+        GLOBAL const real *whole_move = normals_of_rank(bridge, path, columns, levels, 0, rows);
+        for (int i = 0; i < columns.count; i++)
+            stack[i] = whole_move[i];
         bridge->ends[0] = rows;
         bridge->ranks[0] = 1;
-        for (int i = 0; i < columns.count; i++)
-            stack[i] = normal_of(column_word(bridge, path, columns, i, 0));
     }
     for (; bridge->ends[depth] - row > 1; depth++) {
-        const int end = bridge->ends[depth], middle = row + (end - row) / 2, rank = bridge->ranks[depth];
+        const int end = bridge->ends[depth], rank = bridge->ranks[depth], full = 1 << count_bits((end - row - 1) / 2);
+        const int middle = row + full < end - full / 2 ? row + full : end - full / 2;
         const scalar share = share_before(times, row, middle, end), near = sqrt(share), far = sqrt(1 - share);
+        GLOBAL const real *fresh = normals_of_rank(bridge, path, columns, levels, rank, rows);
         GLOBAL real *later = stack + (size_t)depth * columns.count, *sooner = later + columns.count;
         for (int i = 0; i < columns.count; i++) {
-            const real move = later[i], fresh = normal_of(column_word(bridge, path, columns, i, rank));
-            sooner[i] = fma(move, (real)(near), far * fresh);
-            later[i] = fma(move, (real)(far), -near * fresh);
+            sooner[i] = fma(later[i], (real)(near), far * fresh[i]);
+            later[i] = fma(later[i], (real)(far), -near * fresh[i]);
         }
         bridge->ends[depth + 1] = middle;
         bridge->ranks[depth + 1] = 2 * rank;

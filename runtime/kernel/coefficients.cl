@@ -105,7 +105,7 @@ INLINE real tail_series(real x)
     return fma(odd, x, even);
 }
 
-/* See normal_of, for x from -0.985 to 1.2. */
+/* See signed_tail, for x from -0.985 to 1.2. */
 INLINE real quantile_series(real x)
 {
     real even = (real)(0x1.4d6187273652cp-17);
@@ -208,7 +208,7 @@ INLINE real tail_series(real x)
     return sum;
 }
 
-/* See normal_of, for x from -0.985 to 1.2. */
+/* See signed_tail, for x from -0.985 to 1.2. */
 INLINE real quantile_series(real x)
 {
     real sum = (real)(0x1.804508p-19f);

@@ -113,7 +113,7 @@ POLYNOMIALS = [
     Polynomial(
         "tail_series", "See real_normal_cdf; x = 2 u - 1", normal_tail, "-1", "0.82", (20, 8), 2
     ),
-    Polynomial("quantile_series", "See normal_of", quantile, "-0.985", "1.2", (20, 13), 2),
+    Polynomial("quantile_series", "See signed_tail", quantile, "-0.985", "1.2", (20, 13), 2),
 ]
 
 

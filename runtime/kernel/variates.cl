@@ -35,15 +35,24 @@ INLINE real complement(real u)
     return 1 - u < BELOW_ONE ? 1 - u : (real)(BELOW_ONE);
 }
 
-/* The normal quantile of the word's uniform. With x = 1 - 2 u, its ratio to x is a smooth function of
- * log (1 - x^2), as Mike Giles observed. Folding the word keeps the digits of the upper tail. */
-INLINE real normal_of(pattern word)
+/* The normal quantile of a word's uniform u, in three stages. With x = 2 u - 1, its ratio to x is a
+ * smooth function of log (1 - x^2), as Mike Giles observed. The first stage gives the nearer tail,
+ * with the sign of -x, which keeps the digits of the upper one. */
+INLINE real signed_tail(pattern word)
 {
     const pattern is_upper = word >> 31;
     real tail = uniform_of(word ^ ((0 - is_upper) & 0xFFFFFFFFU));
-    real logarithm = log_of_normal(4 * tail * (1 - tail), (real)(0));
-    real lower = (2 * tail - 1) * quantile_series(32 / (10 - logarithm) - 2);
-    return as_real(as_pattern(lower) ^ (is_upper << (PRECISION - 1)));
+    return as_real(as_pattern(tail) | (is_upper << (PRECISION - 1)));
+}
+
+INLINE real quantile_argument(real tail)
+{
+    return 32 / (10 - log_of_normal(4 * fabs(tail) * (1 - fabs(tail)), (real)(0))) - 2;
+}
+
+INLINE real quantile_of(real tail, real argument)
+{
+    return (2 * tail - copysign((real)(1), tail)) * quantile_series(argument);
 }
 
 INLINE pattern next_word(bits *generator)

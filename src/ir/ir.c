@@ -268,15 +268,6 @@ struct ir_node *ir_result(struct ir_graph *graph, struct ir_loop *loop, size_t v
     return ir_add(graph, (struct ir_node){.op = IR_RESULT, .loop = loop, .index = variable});
 }
 
-size_t ir_bridge_rows(const struct ir_node *row)
-{
-    const struct ir_node *extent = row->operands[2];
-    size_t steps = extent->op == IR_CONSTANT ? (size_t)extent->number : INT32_MAX, kept = 1;
-    for (; row->op == IR_NORMALS && steps > 1; steps = (steps + 1) / 2)
-        kept++;
-    return kept;
-}
-
 const struct ir_variable *ir_variable_of(const struct ir_node *node)
 {
     bool is_variable = node->loop && node->op != IR_STEP && node->op != IR_TABULATE;

@@ -201,9 +201,6 @@ static inline enum rng ir_generator_of(const struct ir_graph *graph, const struc
     return rng == RNG_SOBOL && !row->index ? RNG_MWC64X : rng;
 }
 
-/* How many rows its Brownian bridge has to keep at most. */
-size_t ir_bridge_rows(const struct ir_node *row);
-
 /* The variable that a node stands for, or NULL. */
 const struct ir_variable *ir_variable_of(const struct ir_node *node);
 

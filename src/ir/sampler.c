@@ -9,6 +9,18 @@ struct ir_sampler {
     double *rows;
 };
 
+int ir_bridge_depth(const struct ir_node *node)
+{
+    const struct ir_node *extent = node->operands[2];
+    return extent->op == IR_CONSTANT ? 1 + count_bits((int)extent->number - 1) : BRIDGE_DEPTH;
+}
+
+size_t ir_bridge_rows(const struct ir_node *node)
+{
+    return node->op == IR_NORMALS ? (size_t)ir_bridge_depth(node) * (1 + RANKS_AHEAD(node->size))
+                                  : 1;
+}
+
 struct ir_sampler *ir_samplers_new(const struct ir_machine *machine, const struct ir_node *node)
 {
     bool is_sobol = ir_generator_of(machine->schedule->graph, node) == RNG_SOBOL;
@@ -41,7 +53,7 @@ static const double *draw_sobol(struct ir_sampler *sampler, struct request reque
         sobol_draw_uniforms(sampler->bridge, request.path, columns, sampler->rows, request.row);
     else
         sobol_draw_normals(sampler->bridge, request.path, columns, sampler->rows, request.row,
-                           request.rows, request.times);
+                           request.rows, request.times, ir_bridge_depth(node));
     return sampler->rows + (size_t)sampler->bridge->depth * node->size;
 }
 

@@ -1,8 +1,13 @@
-/* The interpreter's rows of samples: the same numbers, in the same order, as a kernel's. */
+/* Rows of samples. The interpreter draws the same numbers, in the same order, as a kernel. */
 #ifndef SPL_IR_SAMPLER_H
 #define SPL_IR_SAMPLER_H
 
 #include "ir/machine.h"
+
+/* For Sobol points: the most spans that its Brownian bridge keeps, and the rows that it needs in
+ * all. */
+int ir_bridge_depth(const struct ir_node *node);
+size_t ir_bridge_rows(const struct ir_node *node);
 
 /* One for each lane. */
 struct ir_sampler *ir_samplers_new(const struct ir_machine *machine, const struct ir_node *node);

@@ -1,6 +1,7 @@
 /* Rows of samples. With several lanes they are drawn a bufferful at a time, in a loop of their own:
  * there the slow division and square root overlap with other samples, where in a step everything
  * would wait for them. With one lane they stay in registers. */
+#include "ir/sampler.h"
 #include "opencl/emitter.h"
 
 enum { SAMPLES_IN_BUFFER = 32 };
@@ -79,8 +80,8 @@ static const char *draw_sobol(struct emitter *emitter, const struct sampler *sam
         line(emitter, "%s);", call);
         return NULL;
     }
-    line(emitter, "%s, %s, %s);", call, sampler->rows,
-         extent->size ? value_text(emitter, extent) : "0");
+    line(emitter, "%s, %s, %s, %d);", call, sampler->rows,
+         extent->size ? value_text(emitter, extent) : "0", ir_bridge_depth(node));
     return text_format(emitter->work, "%s.depth", sampler->state);
 }
 

@@ -17,7 +17,7 @@ unit_support = declare_dependency(
   dependencies: [cmocka, system_dependencies],
 )
 
-foreach name : ['base', 'syntax', 'types', 'listings', 'verify', 'grid', 'moments']
+foreach name : ['base', 'syntax', 'types', 'listings', 'verify', 'grid', 'moments', 'generators']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: unit_support),
     env: compiler_test_variables, suite: 'compiler')
 endforeach

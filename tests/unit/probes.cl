@@ -62,7 +62,8 @@ INLINE bits probe(int which, GLOBAL const uint64_t *jumps, bits input)
     case PROBE_SKIP:
         return mwc64x_skip((bits)(MWC64X_ORIGIN), jumps, input);
     case PROBE_QUANTILE:
-        return PACK(normal_of(to_pattern(input)));
+        pair[0] = signed_tail(to_pattern(input));
+        return PACK(quantile_of(pair[0], quantile_argument(pair[0])));
     case PROBE_UNIFORM:
         return PACK(uniform_of(to_pattern(input & LOW_WORD)));
     default:
