@@ -2,6 +2,7 @@
 
 #include "embedded_kernel.h"
 #include "embedded_mrg32k3a.h"
+#include "embedded_rows_kernel.h"
 #include "embedded_sobol.h"
 
 const char *kernel_generator(enum rng rng)
@@ -9,7 +10,12 @@ const char *kernel_generator(enum rng rng)
     return rng == RNG_SOBOL ? embedded_sobol : rng == RNG_MRG32K3A ? embedded_mrg32k3a : "";
 }
 
-const char *kernel_library(void)
+const char *kernel_library(enum kernel_kind kind)
 {
-    return embedded_kernel;
+    return kind == KERNEL_ROWS ? embedded_rows_kernel : embedded_kernel;
+}
+
+const char *kernel_name(enum kernel_kind kind)
+{
+    return kind == KERNEL_ROWS ? "rows" : "estimate";
 }

@@ -9,6 +9,12 @@
 /* The bytes of a real along a path. */
 enum precision { PRECISION_F32 = 4, PRECISION_F64 = 8 };
 
+/* A lane holds a path in kernel/estimate.cl, and a row of a plain entry in kernel/rows.cl. */
+enum kernel_kind { KERNEL_ESTIMATE, KERNEL_ROWS };
+
+/* The rows of one work-group of KERNEL_ROWS. */
+enum { BLOCK_ROWS = 1024 };
+
 struct kernel_source {
     const char *text;
     enum precision precision;
@@ -16,6 +22,7 @@ struct kernel_source {
     size_t outputs;
     size_t private_bytes; /* an upper estimate, for one work-item */
     size_t scratch_bytes; /* of global memory, for one work-item */
+    enum kernel_kind kind;
 };
 
 struct kernel_inputs {
@@ -23,11 +30,14 @@ struct kernel_inputs {
     size_t size;
 };
 
-/* The OpenCL C that every kernel starts with. It needs LANES, PRECISION, ANTITHETIC, OUTPUTS,
+/* The OpenCL C that a kernel starts with. It needs LANES, PRECISION, ANTITHETIC, OUTPUTS,
  * PRIVATE_TALLIES, SCRATCH_REALS and SIMULATE defined, and the function SIMULATE after it. */
-const char *kernel_library(void);
+const char *kernel_library(enum kernel_kind kind);
 
 /* What follows it for that generator. Sobol's needs SOBOL_REPLICATES defined. */
 const char *kernel_generator(enum rng rng);
+
+/* The name of its __kernel function. */
+const char *kernel_name(enum kernel_kind kind);
 
 #endif

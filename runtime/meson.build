@@ -28,11 +28,17 @@ runtime_sources = [
     'fault.c',
     'kernel.c',
     'launcher.c',
+    'rows.c',
     'session.c',
   ),
   custom_target(
     input: kernel_functions + files('kernel/estimate.cl'),
     output: 'embedded_kernel.h',
+    command: embed,
+  ),
+  custom_target(
+    input: kernel_functions + files('kernel/rows.cl'),
+    output: 'embedded_rows_kernel.h',
     command: embed,
   ),
 ]

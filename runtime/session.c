@@ -85,7 +85,7 @@ static spl_status build(const struct session *session, const struct kernel_sourc
     if (code == CL_SUCCESS)
         code = clBuildProgram(built->program, 1, &device, "-cl-std=CL1.2 -w", NULL, NULL);
     if (code == CL_SUCCESS)
-        built->kernel = clCreateKernel(built->program, "estimate", &code);
+        built->kernel = clCreateKernel(built->program, kernel_name(source->kind), &code);
     if (code == CL_SUCCESS)
         code = clGetKernelWorkGroupInfo(built->kernel, device, CL_KERNEL_WORK_GROUP_SIZE,
                                         sizeof largest, &largest, NULL);

@@ -24,6 +24,11 @@ internals = static_library('internals', compiler_sources, runtime_sources, rng_s
   dependencies: system_dependencies,
   gnu_symbol_visibility: 'hidden',
   pic: true,
-  # objcopy cannot hide the names in link-time bytecode.
-  c_args: cc.get_supported_arguments('-fno-lto'),
+  c_args: cc.get_supported_arguments(
+    # objcopy cannot hide the names in link-time bytecode.
+    '-fno-lto',
+    # With these, GCC makes vector code of the interpreter's operators. They change no digit.
+    '-fno-trapping-math',
+    '-fvect-cost-model=cheap',
+  ),
 )

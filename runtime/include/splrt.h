@@ -354,12 +354,18 @@ SPL_API double spl_result_run_seconds(const spl_result *result);
  *
  * A batch runs a job for many rows at once. Each row has its own grid, and gives the digits that it
  * would give alone. Memory grows with the rows, so pass a very long table some thousands at a time.
+ * A plain entry takes little memory, and is fastest at about a million rows. Only with that much
+ * work does it use the device and build a kernel, which gives the same digits.
  */
 
 /* Gives a Real or Bool parameter a value for each row, until it is set again. The values are
  * copied. A NaN fails its own row only. */
 SPL_API spl_status spl_job_set_column(spl_job *job, const char *parameter, const double *values,
                                       size_t rows);
+/* The same, without the copy. Each spl_job_run_batch reads the values as they then are, so they
+ * have to be there, and stay unchanged, during that call. A batch does not refer to them. */
+SPL_API spl_status spl_job_borrow_column(spl_job *job, const char *parameter, const double *values,
+                                         size_t rows);
 
 /* All columns must have the same length. A row that fails does not fail the call. It always sets
  * `*batch`: NULL on failure, except that SPL_CANCELLED comes with the rows so far, of which the
@@ -373,8 +379,10 @@ SPL_API size_t spl_batch_rows(const spl_batch *batch);
  * all the rows that shared its launches. */
 SPL_API const spl_result *spl_batch_result(const spl_batch *batch, size_t row);
 SPL_API const spl_diagnostic *spl_batch_error(const spl_batch *batch, size_t row);
-/* Writes one output's mean for each row; NaN where there is none. */
-SPL_API void spl_batch_means(const spl_batch *batch, size_t output, double *means);
+/* Writes one output's mean for each row, NaN where there is none, until `capacity` is used up.
+ * Returns how many it wrote. It is much faster than asking each row's result. */
+SPL_API size_t spl_batch_means(const spl_batch *batch, size_t output, double *means,
+                               size_t capacity);
 
 /* ---- Samples ---- */
 

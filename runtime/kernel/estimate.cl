@@ -10,12 +10,6 @@
 INLINE void SIMULATE(GLOBAL const scalar *inputs, GLOBAL real *scratch, const struct path *path,
                      TALLY real *outputs);
 
-/* Where the offset `inputs[index]` leads. It is stored as an integer, which a float might round. */
-INLINE GLOBAL const scalar *part_of(GLOBAL const scalar *inputs, ulong index)
-{
-    return inputs + ((GLOBAL const whole *)inputs)[index];
-}
-
 INLINE scalar sum_of_lanes(real value)
 {
     scalar each[LANES], sum = 0;

@@ -30,3 +30,9 @@ INLINE mask locate_times(GLOBAL const scalar *grid, real times)
 GATHER(gather_input, GLOBAL const scalar *, table[each[lane]])
 GATHER(gather_private, const real *, ((const scalar *)(table + each[lane]))[lane])
 GATHER(gather_scratch, GLOBAL const real *, ((GLOBAL const scalar *)(table + each[lane]))[lane])
+
+/* Where the offset `inputs[index]` leads. It is stored as an integer, which a float might round. */
+INLINE GLOBAL const scalar *part_of(GLOBAL const scalar *inputs, ulong index)
+{
+    return inputs + ((GLOBAL const whole *)inputs)[index];
+}

@@ -182,19 +182,29 @@ spl_status spl_job_set_matrix(spl_job *job, const char *parameter, const double 
                                                 (struct shape){ELEMENT_REAL, 2, {rows, columns}}));
 }
 
-static void set_column(spl_job *job, const char *name, const double *values, size_t rows)
+static void set_column(spl_job *job, const char *name, const double *values, size_t rows,
+                       bool is_borrowed)
 {
+    struct work *work = &job->context->work;
     size_t index = find_parameter(job, name);
     struct argument argument = job_scalar_argument(job, index, ELEMENT_REAL, 0);
     argument.is_set = false;
+    require_pointers(work, values || !rows);
+    double *table = is_borrowed ? NULL : copy_table(work, values, rows);
     replace(job, index, argument,
-            (struct argument_memory){copy_table(&job->context->work, values, rows), true});
+            (struct argument_memory){table, true, table ? table + 1 : values, rows});
 }
 
 spl_status spl_job_set_column(spl_job *job, const char *parameter, const double *values,
                               size_t rows)
 {
-    RETURN_STATUS_OF(context_of(job), set_column(job, parameter, values, rows));
+    RETURN_STATUS_OF(context_of(job), set_column(job, parameter, values, rows, false));
+}
+
+spl_status spl_job_borrow_column(spl_job *job, const char *parameter, const double *values,
+                                 size_t rows)
+{
+    RETURN_STATUS_OF(context_of(job), set_column(job, parameter, values, rows, true));
 }
 
 static struct argument evaluate_argument(struct work *work, const char *name,

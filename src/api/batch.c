@@ -1,8 +1,8 @@
 /* Batches: a job run once for each row of its columns.
  *
  * Rows are taken in groups that fit one plan. A group shares its launches, and then its memory is
- * freed. A plain entry is first tried with a row in each of the interpreter's lanes. */
-#include "api/run.h"
+ * freed. A plain entry is first tried with a row in each lane, which leaves only its gaps. */
+#include "api/plain.h"
 #include "opencl/emit.h"
 
 /* A group ends once its rows have this many grid points and inputs. */
@@ -17,7 +17,8 @@ struct spl_batch {
     struct arena arena;
     struct diagnostics diagnostics; /* of all the rows */
     size_t row_count;
-    struct row rows[];
+    struct plain_rows *plain; /* may be NULL */
+    struct row *rows;         /* for those that `plain` lacks; NULL if it has them all */
 };
 
 struct batching {
@@ -33,32 +34,29 @@ struct batching {
     size_t *rows, count, numbers;
 };
 
-static bool is_settled(const struct row *row)
+static bool is_settled(const spl_batch *batch, size_t row)
 {
-    return row->result || row->error;
-}
-
-static const double *column_of(const spl_job *job, size_t parameter)
-{
-    return job->memory[parameter].is_column ? job->memory[parameter].table + 1 : NULL;
+    return plain_rows_have(batch->plain, row) || batch->rows[row].result || batch->rows[row].error;
 }
 
 static size_t count_rows(const spl_job *job)
 {
     struct work *work = &job->context->work;
-    const double *first = NULL;
+    const struct argument_memory *first = NULL;
     for (size_t i = 0; i < spl_job_parameter_count(job); i++) {
-        const double *column = column_of(job, i);
-        if (column && first && column[-1] != first[-1])
+        const struct argument_memory *memory = &job->memory[i];
+        if (!memory->is_column)
+            continue;
+        if (first && memory->rows != first->rows)
             fail(work, ERROR_ARGUMENT, NO_SPAN, NULL,
-                 "the column for `%s` has %.0f rows, but another has %.0f",
-                 spl_job_parameter_name(job, i), column[-1], first[-1]);
-        first = first ? first : column;
+                 "the column for `%s` has %zu rows, but another has %zu",
+                 spl_job_parameter_name(job, i), memory->rows, first->rows);
+        first = memory;
     }
     if (!first)
         fail(work, ERROR_ARGUMENT, NO_SPAN, NULL,
              "a batch needs a column for at least one parameter");
-    return (size_t)first[-1];
+    return first->rows;
 }
 
 /* Runs a step for one row. A fault of the row's own settles it; any other ends the batch. */
@@ -79,9 +77,10 @@ static void bind_row(struct work *work, void *data)
     spl_job *job = batching->run.job;
     struct argument *arguments = batching->arguments;
     for (size_t i = 0; i < spl_job_parameter_count(job); i++)
-        arguments[i] = column_of(job, i) ? job_scalar_argument(job, i, ELEMENT_REAL,
-                                                               column_of(job, i)[batching->row])
-                                         : job->arguments[i];
+        arguments[i] =
+            job->memory[i].is_column
+                ? job_scalar_argument(job, i, ELEMENT_REAL, job->memory[i].column[batching->row])
+                : job->arguments[i];
     if (batching->count && !plan_fits(work, job->plan, arguments))
         return;
     const struct plan *plan = batching->count ? job->plan : job_plan(job, arguments, 0);
@@ -112,7 +111,7 @@ static void run_group(struct work *work, void *data)
     /* Looking only so far ahead keeps the time linear when rows differ in their lengths. */
     for (size_t row = batching->first_open, seen = 0;
          row < batch->row_count && seen < MOST_ROWS && batching->numbers < GROUP_NUMBERS; row++) {
-        if (is_settled(&batch->rows[row]))
+        if (is_settled(batch, row))
             continue;
         try_row(batching, row, bind_row);
         seen++;
@@ -132,85 +131,19 @@ static void run_group(struct work *work, void *data)
         work_stop(work, SPL_CANCELLED);
 }
 
-/* Leaves a row open if anything is wrong with it, for a group to find out what. */
-static void take_lane(struct batching *batching, const struct ir_machine *machine, size_t lane,
-                      size_t row, double *outputs)
-{
-    struct run *run = &batching->run;
-    for (size_t i = 0; i < spl_job_parameter_count(run->job); i++) {
-        double number = column_of(run->job, i) ? column_of(run->job, i)[row] : 0;
-        if (isnan(number) || (run->job->arguments[i].shape.element == ELEMENT_BOOL && number != 1 &&
-                              (number != 0 || signbit(number))))
-            return;
-    }
-    ir_machine_outputs(machine, lane, outputs);
-    for (size_t i = 0; i < run->header->output_count; i++) {
-        if (!isfinite(outputs[i]))
-            return;
-        /* As a lone run's sum would, this turns -0 into 0. */
-        run->estimates->outputs[i] = (struct moments){1, outputs[i] + 0.0, 0};
-    }
-    batching->batch->rows[row].result = result_new(run->work, run->header, run->estimates);
-}
-
-static void load_columns(const spl_job *job, struct ir_machine *machine, size_t first, size_t count)
-{
-    ir_block body = machine->schedule->body;
-    for (size_t i = 0; i < body.count; i++) {
-        const struct ir_node *node = body.items[i].node;
-        for (size_t lane = 0; node && node->op == IR_COLUMN && lane < count; lane++)
-            machine->cells[node->id][lane].number = column_of(job, node->index)[first + lane];
-    }
-}
-
-static void run_in_lanes(struct work *work, void *data)
-{
-    struct batching *batching = data;
-    struct run *run = &batching->run;
-    spl_job *job = run->job;
-    bool *is_column = NEW_ARRAY(work, bool, spl_job_parameter_count(job));
-    for (size_t i = 0; i < spl_job_parameter_count(job); i++)
-        is_column[i] = column_of(job, i);
-    const struct plan *plan = plan_over_columns(work, job_plan(job, job->arguments, 0), is_column);
-    if (!plan)
-        return;
-
-    size_t rows = run->watch.paths = batching->batch->row_count;
-    struct ir_machine *machine = binding_machine(
-        work, run_bind(run, plan, plan_parameters(work, job->entry, job->arguments)), rows);
-    double *outputs = NEW_ARRAY(work, double, plan->lowered.outputs.count);
-    run->header = result_header_new(job, device_reference());
-    run->estimates = NEW(work, struct estimate);
-    *run->estimates = (struct estimate){
-        1, .outputs = NEW_ARRAY(work, struct moments, plan->lowered.outputs.count)};
-    for (size_t first = 0; first < rows; first += machine->lanes) {
-        size_t count = rows - first < machine->lanes ? rows - first : machine->lanes;
-        load_columns(job, machine, first, count);
-        if (!ir_machine_run(machine))
-            work_stop(work, SPL_CANCELLED);
-        for (size_t lane = 0; lane < count; lane++)
-            take_lane(batching, machine, lane, first + lane, outputs);
-        run->watch.paths_done = first + count;
-    }
-    run->watch.paths_done = 0;
-}
-
 static void run_rows(struct work *work, void *data)
 {
     struct batching *batching = data;
-    const spl_batch *batch = batching->batch;
-    /* A plan without the columns' values fails with SPL_BAD_ARGUMENT if one sets a length. */
-    struct diagnostics ignored = {0};
-    spl_status status = work_try(work, &ignored, run_in_lanes, batching);
-    diagnostics_clear(&ignored);
-    if (status == SPL_NO_MEMORY || status == SPL_CANCELLED)
-        work_stop(work, status);
-    /* Any other fault is the program's and no row's, so have it reported. */
-    if (status != SPL_OK && status != SPL_BAD_ARGUMENT)
-        job_plan(batching->run.job, batching->run.job->arguments, 0);
+    spl_batch *batch = batching->batch;
+    plain_rows_run(&batching->run, batch->row_count, &batch->plain);
+    if (batch->plain && !batch->plain->has_gaps)
+        return;
 
+    if (batch->row_count > SIZE_MAX / sizeof *batch->rows)
+        work_stop(work, SPL_NO_MEMORY);
+    batch->rows = work_keep(work, NULL, batch->row_count * sizeof *batch->rows);
     while (batching->first_open < batch->row_count) {
-        if (is_settled(&batch->rows[batching->first_open]))
+        if (is_settled(batch, batching->first_open))
             batching->first_open++;
         else
             work_briefly(work, run_group, batching);
@@ -235,8 +168,7 @@ static void run_batch(spl_job *job, spl_batch **out)
     require_pointers(work, out);
     job_require_arguments(job, true);
     size_t rows = count_rows(job);
-    spl_batch *batch = batching.batch =
-        work_keep(work, NULL, sizeof *batch + rows * sizeof *batch->rows);
+    spl_batch *batch = batching.batch = work_keep(work, NULL, sizeof *batch);
     batch->row_count = rows;
 
     spl_status status = work_try(work, work->diagnostics, run_rows, &batching);
@@ -247,6 +179,7 @@ static void run_batch(spl_job *job, spl_batch **out)
         batch->arena = work_take_kept(work);
         *out = batch;
     } else {
+        plain_rows_free(batch->plain);
         diagnostics_clear(&batching.diagnostics);
     }
     work->status = status;
@@ -263,6 +196,7 @@ void spl_batch_free(spl_batch *batch)
 {
     if (!batch)
         return;
+    plain_rows_free(batch->plain);
     diagnostics_clear(&batch->diagnostics);
     arena_free(batch->arena);
 }
@@ -274,16 +208,25 @@ size_t spl_batch_rows(const spl_batch *batch)
 
 const spl_result *spl_batch_result(const spl_batch *batch, size_t row)
 {
-    return row < spl_batch_rows(batch) ? batch->rows[row].result : NULL;
+    if (row >= spl_batch_rows(batch))
+        return NULL;
+    const spl_result *result = plain_rows_result(batch->plain, row);
+    return result || !batch->rows ? result : batch->rows[row].result;
 }
 
 const spl_diagnostic *spl_batch_error(const spl_batch *batch, size_t row)
 {
-    return row < spl_batch_rows(batch) ? batch->rows[row].error : NULL;
+    return row < spl_batch_rows(batch) && batch->rows ? batch->rows[row].error : NULL;
 }
 
-void spl_batch_means(const spl_batch *batch, size_t output, double *means)
+size_t spl_batch_means(const spl_batch *batch, size_t output, double *means, size_t capacity)
 {
-    for (size_t row = 0; means && row < spl_batch_rows(batch); row++)
-        means[row] = spl_result_mean(batch->rows[row].result, output);
+    if (!batch || !means)
+        return 0;
+    size_t count = batch->row_count < capacity ? batch->row_count : capacity;
+    plain_rows_means(batch->plain, output, means, count);
+    for (size_t row = 0; batch->rows && row < count; row++)
+        if (batch->rows[row].result)
+            means[row] = spl_result_mean(batch->rows[row].result, output);
+    return count;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/handles.h"
+#include "driver.h"
 
 static void list_devices(spl_context *context)
 {
@@ -49,6 +50,19 @@ const struct device *context_device(spl_context *context)
         context->device = choose(context, wish && *wish ? wish : NULL);
     }
     return context->device;
+}
+
+struct session *context_session(spl_context *context, const struct device *device)
+{
+    struct fault fault;
+    require_success(&context->work, driver_claim(&fault), &fault);
+    if (context->session && context->session->device != device) {
+        session_free(context->session);
+        context->session = NULL;
+    }
+    if (!context->session)
+        require_success(&context->work, session_new(device, &context->session, &fault), &fault);
+    return context->session;
 }
 
 spl_status spl_context_set_device(spl_context *context, const char *device)

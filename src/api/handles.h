@@ -36,6 +36,8 @@ struct argument_memory {
     double
         *table; /* from malloc: a count, and then the numbers of a vector, a matrix or a column */
     bool is_column;
+    const double *column; /* in `table`, or borrowed from the host */
+    size_t rows;
 };
 
 struct spl_job {
@@ -96,6 +98,9 @@ void require_success(struct work *work, spl_status status, const struct fault *f
 
 /* The device to run on, which is chosen now if it has not been. */
 const struct device *context_device(spl_context *context);
+
+/* Opens an OpenCL device, unless it is the one that is open. */
+struct session *context_session(spl_context *context, const struct device *device);
 
 /* The plan for these arguments, which is the last one if that fits. It lasts until the next. */
 const struct plan *job_plan(spl_job *job, const struct argument *arguments, size_t sample_times);

@@ -5,6 +5,8 @@ compiler_sources += files(
   'device.c',
   'job.c',
   'names.c',
+  'plain.c',
+  'plain_kernel.c',
   'program.c',
   'result.c',
   'run.c',

@@ -1,7 +1,6 @@
 #include "api/run.h"
 
 #include "clock.h"
-#include "driver.h"
 #include "launcher.h"
 #include "opencl/emit.h"
 #include "plan/failure.h"
@@ -42,19 +41,6 @@ static spl_status estimate_rows(struct run *run, struct simulator *simulator)
     return status;
 }
 
-static struct session *open_session(spl_context *context, const struct device *device)
-{
-    struct fault fault;
-    require_success(&context->work, driver_claim(&fault), &fault);
-    if (context->session && context->session->device != device) {
-        session_free(context->session);
-        context->session = NULL;
-    }
-    if (!context->session)
-        require_success(&context->work, session_new(device, &context->session, &fault), &fault);
-    return context->session;
-}
-
 static spl_status simulate_on_device(struct run *run, const struct device *device, size_t rows,
                                      struct fault *fault)
 {
@@ -64,7 +50,7 @@ static spl_status simulate_on_device(struct run *run, const struct device *devic
         inputs[row] = run->bindings[row]->inputs;
     struct kernel_source source =
         job_kernel(run->job, run->bindings[0]->plan, run->header->precision);
-    struct session *session = open_session(context, device);
+    struct session *session = context_session(context, device);
     struct launch_request request = {
         .session = session,
         .source = &source,

@@ -49,10 +49,9 @@ INLINE void evaluate(enum ir_op op, union ir_cell *restrict result,
 
 #ifdef __x86_64__
 /* Plain x86-64 has no fma instruction, and calling the library for each is several times slower. */
-__attribute__((target("fma"))) static void evaluate_with_fma(enum ir_op op,
-                                                             union ir_cell *restrict result,
-                                                             const union ir_cell *const *operands,
-                                                             size_t lanes)
+__attribute__((target("avx2,fma"))) static void
+evaluate_with_fma(enum ir_op op, union ir_cell *restrict result,
+                  const union ir_cell *const *operands, size_t lanes)
 {
     evaluate(op, result, operands, lanes);
 }
@@ -62,7 +61,7 @@ void ir_evaluate(enum ir_op op, union ir_cell *restrict result,
                  const union ir_cell *const operands[IR_MOST_OPERANDS], size_t lanes)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("fma")) {
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
         evaluate_with_fma(op, result, operands, lanes);
         return;
     }

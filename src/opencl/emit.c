@@ -22,6 +22,12 @@ static struct expression value_of(struct emitter *emitter, const struct ir_node 
         return (struct expression){.text = "path->generator"};
     if (node->op == IR_IS_MIRRORED)
         return declare(emitter, node, "-as_mask(to_pattern(path->is_mirrored))");
+    if (node->op == IR_COLUMN)
+        return declare(
+            emitter, node,
+            text_format(emitter->work,
+                        node->type == IR_BOOL ? "MASK(columns[%zu] == 1)" : "columns[%zu]",
+                        node->index));
     if (node->op == IR_STEP)
         return (struct expression){.text = emitter->indices[node->loop->id]};
     if (ir_variable_of(node))
@@ -221,7 +227,8 @@ static size_t emit_function(struct emitter *emitter, const char *name)
 
     line(emitter, "/* One path of `%s` in each lane. */", emitter->request.entry_name);
     line(emitter, "INLINE void %s(GLOBAL const scalar *inputs, GLOBAL real *scratch,", name);
-    line(emitter, "    const struct path *path, TALLY real *outputs)\n{");
+    line(emitter, "    const %s, TALLY real *outputs)\n{",
+         emitter->request.kind == KERNEL_ROWS ? "real *columns" : "struct path *path");
     emitter->indent++;
     for (size_t i = 0; i < path->inputs.count; i++)
         emit_input(emitter, path->inputs.items[i], i);
@@ -274,8 +281,8 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
              are_tallies_private);
     text_add(&text, "#define SCRATCH_REALS %zu\n#define SIMULATE %s\n", emitter.scratch_reals,
              name);
-    text_add(&text, "\n%s\n%s\n%s", kernel_library(), kernel_generator(sampling.rng),
-             emitter.text.bytes);
+    text_add(&text, "\n%s\n%s\n%s", kernel_library(request.kind),
+             request.kind == KERNEL_ROWS ? "" : kernel_generator(sampling.rng), emitter.text.bytes);
     /* At worst every named value is kept on the stack. */
     size_t real_bytes = (size_t)request.lanes * request.precision;
     return (struct kernel_source){text.bytes,
@@ -283,5 +290,6 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
                                   request.lanes,
                                   outputs,
                                   (emitter.names_made + emitter.private_reals) * real_bytes,
-                                  emitter.scratch_reals * real_bytes};
+                                  emitter.scratch_reals * real_bytes,
+                                  request.kind};
 }

@@ -13,6 +13,7 @@ struct emit_request {
     const struct output *outputs;
     unsigned lanes;
     enum precision precision;
+    enum kernel_kind kind;
 };
 
 /* The text depends on nothing but the request, so it identifies the kernel. */

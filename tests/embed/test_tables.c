@@ -84,7 +84,7 @@ static void each_row_gives_the_digits_that_it_would_alone(void **state)
     assert_int_equal(spl_batch_rows(host.batch), 3);
 
     double means[3];
-    spl_batch_means(host.batch, 0, means);
+    spl_batch_means(host.batch, 0, means, COUNT_OF(means));
     assert_true(isnan(means[1]));
     assert_null(spl_batch_result(host.batch, 1));
     assert_contains(spl_diagnostic_message(spl_batch_error(host.batch, 1)), "NaN");
@@ -114,7 +114,7 @@ static void rows_may_differ_in_length_and_outlive_their_job(void **state)
     host_close(&host);
 
     double means[4];
-    spl_batch_means(batch, 0, means);
+    spl_batch_means(batch, 0, means, COUNT_OF(means));
     assert_true(means[0] == 1 && means[1] == 60 && isnan(means[2]) && means[3] == 100);
     assert_string_equal(spl_diagnostic_code(spl_batch_error(batch, 2)), "length");
     assert_string_equal(spl_result_output_name(spl_batch_result(batch, 1), 6), "value[6]");
