@@ -9,8 +9,19 @@ INLINE void SIMULATE(GLOBAL const scalar *inputs, GLOBAL real *scratch, const re
 #define IS_REAL(x) ((x) == (x))
 #define IS_BOOL(x) (((x) == 1) | (as_mask(x) == 0))
 
+/* A row takes so long that a processor does not reach the next loads early. PoCL's `prefetch` does
+ * nothing. */
+INLINE void fetch_ahead(GLOBAL const scalar *lanes)
+{
+#if defined __x86_64__ && defined __clang__
+    for (int lane = 0; lane < LANES; lane += 8)
+        __builtin_prefetch((const void *)((size_t)lanes + (4 * LANES + lane) * sizeof *lanes));
+#endif
+}
+
 #define DECLARE_COLUMN(index, is_valid) , __global const scalar *column_##index
 #define LOAD_COLUMN(index, is_valid) \
+    fetch_ahead(column_##index + row); \
     columns[index] = LOAD_LANES(column_##index + row); \
     failed |= MASK(!is_valid(columns[index]));
 
@@ -25,6 +36,7 @@ __kernel void rows(__global const scalar *inputs, __global int *has_gaps,
         const size_t row = get_group_id(0) * BLOCK_ROWS + place;
         real columns[PARAMETERS], outputs[OUTPUTS];
         mask failed = 0;
+        fetch_ahead(values + row * OUTPUTS);
         COLUMNS(LOAD_COLUMN)
         SIMULATE(inputs, 0, columns, outputs);
         for (int i = 0; i < OUTPUTS; i++) {
