@@ -384,6 +384,12 @@ SPL_API const spl_diagnostic *spl_batch_error(const spl_batch *batch, size_t row
 SPL_API size_t spl_batch_means(const spl_batch *batch, size_t output, double *means,
                                size_t capacity);
 
+/* Runs a batch and keeps only those means, which saves a copy. They need room for every row, and
+ * must not overlap a borrowed column. `*failures` counts the NaNs; spl_job_run_batch gives their
+ * reasons. SPL_CANCELLED comes with the rows so far. After any other failure, ignore the means. */
+SPL_API spl_status spl_job_fill_means(spl_job *job, size_t output, double *means, size_t capacity,
+                                      size_t *failures);
+
 /* ---- Samples ---- */
 
 /* Simulates a run's first `paths` paths on the host, and keeps each one's outputs. Here the result

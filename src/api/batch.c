@@ -25,6 +25,7 @@ struct batching {
     struct run run;
     spl_batch *batch;
     struct diagnostics diagnostics;
+    double *room;      /* the host's, for the first output; may be NULL */
     size_t first_open; /* all rows before it are settled */
 
     /* The group in hand. */
@@ -135,7 +136,7 @@ static void run_rows(struct work *work, void *data)
 {
     struct batching *batching = data;
     spl_batch *batch = batching->batch;
-    plain_rows_run(&batching->run, batch->row_count, &batch->plain);
+    plain_rows_run(&batching->run, batch->row_count, batching->room, &batch->plain);
     if (batch->plain && !batch->plain->has_gaps)
         return;
 
@@ -161,9 +162,9 @@ static void pass_on_notes(struct work *work, void *data)
     }
 }
 
-static void run_batch(spl_job *job, spl_batch **out)
+static void run_batch(spl_job *job, double *room, spl_batch **out)
 {
-    struct batching batching = {.run = run_begin(job)};
+    struct batching batching = {.run = run_begin(job), .room = room};
     struct work *work = batching.run.work;
     require_pointers(work, out);
     job_require_arguments(job, true);
@@ -189,7 +190,50 @@ spl_status spl_job_run_batch(spl_job *job, spl_batch **batch)
 {
     if (batch)
         *batch = NULL;
-    RETURN_STATUS_OF(context_of(job), run_batch(job, batch));
+    RETURN_STATUS_OF(context_of(job), run_batch(job, NULL, batch));
+}
+
+static bool overlaps_a_column(const spl_job *job, const double *numbers, size_t rows)
+{
+    uintptr_t start = (uintptr_t)numbers, size = rows * sizeof *numbers;
+    for (size_t i = 0; i < spl_job_parameter_count(job); i++) {
+        uintptr_t column = (uintptr_t)job->memory[i].column;
+        if (column && (column < start ? start - column : column - start) < size)
+            return true;
+    }
+    return false;
+}
+
+static void fill_means(spl_job *job, size_t output, double *means, size_t capacity,
+                       size_t *failures)
+{
+    struct work *work = &job->context->work;
+    require_pointers(work, failures && (means || !capacity));
+    size_t rows = count_rows(job);
+    if (capacity < rows)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "there are %zu rows, but room for %zu means",
+             rows, capacity);
+    if (overlaps_a_column(job, means, rows))
+        fail(work, ERROR_ARGUMENT, NO_SPAN, "use spl_job_set_column, which copies it",
+             "the means would overwrite a borrowed column");
+
+    spl_batch *batch = NULL;
+    run_batch(job, output == 0 ? means : NULL, &batch);
+    if (!batch)
+        return;
+    spl_batch_means(batch, output, means, rows);
+    const struct plain_rows *plain = batch->plain;
+    bool is_whole = plain && !plain->has_gaps && plain->done == rows && output < plain->outputs;
+    *failures = 0;
+    for (size_t row = 0; !is_whole && row < rows; row++)
+        *failures += isnan(means[row]) != 0;
+    spl_batch_free(batch);
+}
+
+spl_status spl_job_fill_means(spl_job *job, size_t output, double *means, size_t capacity,
+                              size_t *failures)
+{
+    RETURN_STATUS_OF(context_of(job), fill_means(job, output, means, capacity, failures));
 }
 
 void spl_batch_free(spl_batch *batch)

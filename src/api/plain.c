@@ -56,7 +56,7 @@ static void *set_aside(struct work *work, size_t count, size_t size)
     return memory;
 }
 
-static void make_rows(struct run *run, size_t count, struct plain_rows **made)
+static void make_rows(struct run *run, size_t count, double *room, struct plain_rows **made)
 {
     struct work *work = run->work;
     run->header = result_header_new(run->job, device_reference());
@@ -67,6 +67,7 @@ static void make_rows(struct run *run, size_t count, struct plain_rows **made)
     const struct plain_rows draft = {
         .count = count,
         .outputs = outputs,
+        .are_values_borrowed = room && outputs == 1,
         .model = result_new(work, run->header, &zeros),
         .is_page_made = work_keep(work, NULL, (count / PAGE_ROWS + 1) * sizeof(atomic_bool)),
     };
@@ -74,7 +75,8 @@ static void make_rows(struct run *run, size_t count, struct plain_rows **made)
     if (pthread_mutex_init(&rows->making, NULL) != 0)
         work_stop(work, SPL_NO_MEMORY);
     *made = rows;
-    rows->values = set_aside(work, count, outputs * sizeof *rows->values);
+    rows->values =
+        rows->are_values_borrowed ? room : set_aside(work, count, outputs * sizeof *rows->values);
     rows->results = set_aside(work, count, result_size(rows));
 }
 
@@ -127,13 +129,13 @@ static void interpret_rest(struct run *run, const struct binding *binding, struc
     }
 }
 
-void plain_rows_run(struct run *run, size_t count, struct plain_rows **rows)
+void plain_rows_run(struct run *run, size_t count, double *room, struct plain_rows **rows)
 {
     const struct binding *binding = try_to_bind(run);
     if (!binding || !count)
         return;
     run->watch.paths = count;
-    make_rows(run, count, rows);
+    make_rows(run, count, room, rows);
     double ready_at = clock_seconds();
     plain_kernel_run(run, binding, *rows, &ready_at);
     interpret_rest(run, binding, *rows);
@@ -148,7 +150,8 @@ void plain_rows_free(struct plain_rows *rows)
     if (!rows)
         return;
     pthread_mutex_destroy(&rows->making);
-    free(rows->values);
+    if (!rows->are_values_borrowed)
+        free(rows->values);
     free(rows->results);
 }
 
@@ -191,7 +194,8 @@ void plain_rows_means(const struct plain_rows *rows, size_t output, double *mean
 {
     size_t known = !rows || output >= rows->outputs ? 0 : rows->done < count ? rows->done : count;
     if (known && rows->outputs == 1) {
-        memcpy(means, rows->values, known * sizeof *means);
+        if (means != rows->values)
+            memcpy(means, rows->values, known * sizeof *means);
     } else {
         for (size_t row = 0; row < known; row++)
             means[row] = plain_rows_have(rows, row) ? mean_of(rows, row, output) : NAN;

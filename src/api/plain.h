@@ -12,6 +12,7 @@ struct plain_rows {
     size_t done; /* the rows from here on have not been reached */
     bool has_gaps;
     double *values; /* row by row; a gap starts with NaN */
+    bool are_values_borrowed;
 
     /* A row's result is the model with its values. It is made when it is first asked for, in room
      * that was set aside so that asking cannot fail. */
@@ -22,8 +23,9 @@ struct plain_rows {
 };
 
 /* Sets `*rows`, in `work->kept`, before it computes any. So they have to be freed even if it stops.
- * It sets nothing unless all rows can share a plan. */
-void plain_rows_run(struct run *run, size_t count, struct plain_rows **rows);
+ * It sets nothing unless all rows can share a plan. If `room` is not NULL and there is one output,
+ * the values go there. */
+void plain_rows_run(struct run *run, size_t count, double *room, struct plain_rows **rows);
 void plain_rows_free(struct plain_rows *rows);
 
 /* All of these take NULL for no rows. */

@@ -63,7 +63,7 @@ static const struct device *device_for(spl_job *job, size_t rows, double row_cos
 }
 
 /* What kernel/rows.cl has to know of the columns. */
-static const char *describe_columns(struct work *work, const spl_job *job)
+static struct text describe_columns(struct work *work, const spl_job *job)
 {
     struct text text = {.work = work};
     text_add(&text, "#define BLOCK_ROWS %d\n#define PARAMETERS %zu\n#define COLUMNS(X)", BLOCK_ROWS,
@@ -71,8 +71,9 @@ static const char *describe_columns(struct work *work, const spl_job *job)
     for (size_t i = 0; i < spl_job_parameter_count(job); i++)
         if (job->memory[i].is_column)
             text_add(&text, " X(%zu, %s)", i,
-                     job->arguments[i].shape.element == ELEMENT_BOOL ? "IS_BOOL" : "IS_REAL");
-    return text.bytes;
+                     job->arguments[i].shape.element == ELEMENT_BOOL ? "bool" : "real");
+    text_add(&text, "\n");
+    return text;
 }
 
 static struct kernel_source emit_rows(struct work *work, const spl_job *job,
@@ -88,7 +89,9 @@ static struct kernel_source emit_rows(struct work *work, const spl_job *job,
         .lanes = job->lanes ? job->lanes : device_lanes(device),
     };
     struct kernel_source source = emit_kernel(work, request);
-    source.text = text_format(work, "%s\n%s", describe_columns(work, job), source.text);
+    struct text text = describe_columns(work, job);
+    text_add_bytes(&text, source.text, strlen(source.text));
+    source.text = text.bytes;
     return source;
 }
 

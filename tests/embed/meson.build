@@ -55,7 +55,7 @@ embed_tests = {
     dependencies: [cmocka, system_dependencies],
   ),
 }
-foreach name : ['interface', 'guest', 'cancellation', 'tables']
+foreach name : ['interface', 'guest', 'cancellation', 'tables', 'rows']
   embed_tests += {
     name: executable('test_' + name, 'test_' + name + '.c', 'host.c',
       dependencies: [splrt_shared_dep, cmocka, dependency('threads'), libm]),

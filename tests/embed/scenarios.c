@@ -1,6 +1,8 @@
 /* To cover a new function, add a step that calls it and put that in a scenario. */
 #include "scenarios.h"
 
+#include <math.h>
+
 #define STEP(name, call) \
     static spl_status name(struct host *host, const char *source) \
     { \
@@ -25,6 +27,7 @@ STEP(set_vector, spl_job_set_vector(host->job, "v", numbers, 6))
 STEP(set_matrix, spl_job_set_matrix(host->job, "m", numbers, 1, 6))
 STEP(set_column, spl_job_set_column(host->job, "k", numbers, 6))
 STEP(run_batch, spl_job_run_batch(host->job, &host->batch))
+STEP(fill_means, spl_job_fill_means(host->job, 0, (double[6]){0}, 6, &(size_t){0}))
 STEP(sample, spl_job_sample(host->job, numbers, 6, 3, &host->samples))
 STEP(list_outputs, spl_job_list_outputs(host->job, &(size_t){0}))
 STEP(emit_opencl, spl_job_emit(host->job, SPL_LISTING_OPENCL, &(const char *){NULL}))
@@ -36,6 +39,15 @@ STEP(classify, spl_classify_text(host->context, source, &(spl_text_kind){0}))
 STEP(as_source, spl_program_source(host->context, host->program, "a.spl", &(const char *){NULL}))
 STEP(list_names, spl_program_list_names(host->context, host->program, &host->names))
 STEP(describe, spl_program_describe_expression(host->context, host->program, &host->names))
+
+/* On a device, it is long enough for a kernel. */
+static spl_status borrow_long_column(struct host *host, const char *source)
+{
+    (void)source;
+    static double strikes[1 << 17] = {0, NAN};
+    size_t rows = is_on_device() ? sizeof strikes / sizeof *strikes : 2;
+    return spl_job_borrow_column(host->job, "k", strikes, rows);
+}
 
 /* The new program takes the place of its base. */
 #define EXTENSION(name, ...) \
@@ -91,6 +103,15 @@ const struct scenario scenarios[] = {
      "main k = k / (k - 1)",
      {OPEN(from_string), set_column, run_batch},
      .mean = 1.2},
+    {"a plain batch, straight into an array",
+     "main k = k / (k - 1)",
+     {OPEN(from_string), set_column, fill_means},
+     .last_status = SPL_OK},
+    {"a long plain batch",
+     "main k = sum (map (\\i -> normalCdf (k * i)) (range 16))",
+     {OPEN(from_string), list_devices, borrow_long_column, run_batch},
+     .mean = 8,
+     .is_for_devices = true},
     {"samples of a process", "brownian", {OPEN(from_expression), sample}, .last_status = SPL_OK},
     {"a type error",
      "main = 1 + True",

@@ -11,13 +11,10 @@ static bool price(void *job, size_t rows, const double *columns, double *prices)
     for (size_t column = 0; status == SPL_OK && column < COLUMNS; column++)
         status = spl_job_borrow_column(job, spl_job_parameter_name(job, column),
                                        columns + column * rows, rows);
-    spl_batch *batch = NULL;
+    size_t failures = 0;
     if (status == SPL_OK)
-        status = spl_job_run_batch(job, &batch);
-    if (status == SPL_OK)
-        spl_batch_means(batch, 0, prices, rows);
-    spl_batch_free(batch);
-    return status == SPL_OK;
+        status = spl_job_fill_means(job, 0, prices, rows, &failures);
+    return status == SPL_OK && !failures;
 }
 
 int main(int argc, char **argv)
