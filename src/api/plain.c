@@ -97,17 +97,43 @@ static void leave_gap(struct plain_rows *rows, size_t row)
     rows->has_gaps = true;
 }
 
-static void check_rows(const spl_job *job, struct plain_rows *rows, size_t first, size_t end)
+static void take_outputs(const struct ir_machine *machine, struct plain_rows *rows, size_t first,
+                         size_t count)
 {
-    for (size_t i = first * rows->outputs; i < end * rows->outputs; i++) {
-        rows->values[i] += 0.0; /* as a lone run's sum would, this turns -0 into 0 */
-        if (!isfinite(rows->values[i]))
-            leave_gap(rows, i / rows->outputs);
+    ir_node_list results = machine->schedule->results;
+    size_t outputs = rows->outputs, output = 0;
+    for (size_t i = 0; i < results.count; i++) {
+        const union ir_cell *cells = ir_machine_result(machine, i);
+        bool is_table = results.items[i]->size;
+        for (size_t j = 0; j < ir_width(results.items[i]); j++, output++) {
+            for (size_t lane = 0; lane < count; lane++) {
+                /* As a lone run's sum would, this turns -0 into 0. */
+                double value = (is_table ? cells[lane].table[j] : cells[lane].number) + 0.0;
+                rows->values[(first + lane) * outputs + output] = value;
+                if (!isfinite(value))
+                    leave_gap(rows, first + lane);
+            }
+        }
     }
+}
+
+/* The bits of a NaN exceed those of infinity. With no branch, this makes vector code. */
+static bool has_nan(const double *values, size_t count)
+{
+    pattern found = 0;
+    for (size_t i = 0; i < count; i++)
+        found |= as_pattern(INFINITY) - as_pattern(fabs(values[i]));
+    return signbit(as_real(found));
+}
+
+static void check_columns(const spl_job *job, struct plain_rows *rows, size_t first, size_t count)
+{
     for (size_t i = 0; i < spl_job_parameter_count(job); i++) {
         const double *column = job->memory[i].column;
         bool is_bool = job->arguments[i].shape.element == ELEMENT_BOOL;
-        for (size_t row = first; column && row < end; row++)
+        if (!column || (!is_bool && !has_nan(column + first, count)))
+            continue;
+        for (size_t row = first; row < first + count; row++)
             if (is_bool ? column[row] != 1 && as_pattern(column[row]) != 0 : isnan(column[row]))
                 leave_gap(rows, row);
     }
@@ -122,9 +148,8 @@ static void interpret_rest(struct run *run, const struct binding *binding, struc
         load_columns(run->job, machine, first, count);
         if (!ir_machine_run(machine))
             work_stop(run->work, SPL_CANCELLED);
-        for (size_t lane = 0; lane < count; lane++)
-            ir_machine_outputs(machine, lane, rows->values + (first + lane) * rows->outputs);
-        check_rows(run->job, rows, first, first + count);
+        take_outputs(machine, rows, first, count);
+        check_columns(run->job, rows, first, count);
         run->watch.paths_done = rows->done = first + count;
     }
 }

@@ -4,7 +4,7 @@
 
 static inline double compared(double x, double y, bool holds)
 {
-    return isunordered(x, y) ? NAN : (double)holds;
+    return holds && !isunordered(x, y) ? 1 : isunordered(x, y) ? NAN : 0;
 }
 
 static inline union ir_cell number_cell(double number)

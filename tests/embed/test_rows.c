@@ -15,7 +15,7 @@ enum { ROWS = (1 << 17) + 77, FEW_ROWS = 1000 };
 static const char many_outputs[] =
     "main k x flag unused scale = [" LADDER ", if flag && x > 0 then log x else -0 * scale,\n"
     "  min x 3 / scale, max (floor x) (round x), exp (x * 40), normalCdf (x * 3), sqrt (abs x),\n"
-    "  1 / (k - 7), [1, 2, 3] ! (if x < 1 then 0 else 2), exp (-x * x * 9)]";
+    "  1 / (k - 7), (map (\\i -> i * x) (range 3))[if x < 1 then 0 else 2], exp (-x * x * 9)]";
 enum { OUTPUTS = 10 };
 
 static double strikes[ROWS], xs[ROWS], flags[ROWS], unused[ROWS], means[ROWS];
