@@ -29,6 +29,6 @@ internals = static_library('internals', compiler_sources, runtime_sources, rng_s
     '-fno-lto',
     # With these, GCC makes vector code of the interpreter's operators. They change no digit.
     '-fno-trapping-math',
-    '-fvect-cost-model=cheap',
+    '-ftree-vectorize',
   ),
 )

@@ -50,7 +50,8 @@ static size_t result_size(const struct plain_rows *rows)
 /* Not from an arena, which would clear it: memory that is never touched costs nothing. */
 static void *set_aside(struct work *work, size_t count, size_t size)
 {
-    void *memory = count <= SIZE_MAX / size ? malloc(count * size) : NULL;
+    size_t bytes = 0;
+    void *memory = __builtin_mul_overflow(count, size, &bytes) ? NULL : malloc(bytes);
     if (!memory)
         work_stop(work, SPL_NO_MEMORY);
     return memory;
