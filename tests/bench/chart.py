@@ -1,5 +1,6 @@
-"""Draws a run's ratios as SVG: a bar for each peer, from 1 on a logarithmic axis."""
+"""Draws a run's figures as SVG, on logarithmic axes."""
 
+import itertools
 import math
 import statistics
 from xml.sax.saxutils import escape
@@ -9,6 +10,7 @@ ROW, BAR, GAP, FOOT = 20, 14, 12, 26
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = {"tuned C": "#0072b2", "JAX": "#e69f00", "Numba": "#009e73", "QuantLib": "#cc79a7"}
 OTHER_COLOUR, INK, FAINT_INK, RULE = "#999999", "#222222", "#666666", "#e2e2e2"
+FAINT = f'fill="{FAINT_INK}"'
 LEGEND = "Bars are medians and lines are ranges. Left of 1×, SPL is slower."
 
 
@@ -18,6 +20,20 @@ def text(x, y, words, anchor="start", style=""):
 
 def line(x1, y1, x2, y2, colour):
     return f'<path d="M{x1:.1f} {y1}L{x2:.1f} {y2}" stroke="{colour}"/>'
+
+
+def page(title, legend, machine, height, marks):
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
+        f'viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="12" fill="{INK}">',
+        '<rect width="100%" height="100%" fill="white"/>',
+        text(16, 28, title, style='font-size="17" font-weight="bold"'),
+        text(16, 48, legend, style=FAINT),
+        *marks,
+        text(16, height - 12, machine, style=FAINT),
+        "</svg>\n",
+    ]
+    return "\n".join(parts)
 
 
 def times(ratio):
@@ -56,17 +72,43 @@ def draw(ratios, machine):
             y += ROW
         y += GAP
 
-    faint, height = f'fill="{FAINT_INK}"', y + FOOT
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
-        f'viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="12" fill="{INK}">',
-        '<rect width="100%" height="100%" fill="white"/>',
-        text(16, 28, "How many times faster SPL is", style='font-size="17" font-weight="bold"'),
-        text(16, 48, LEGEND, style=faint),
-        *(line(place(t), TOP - 4, place(t), y - 8, INK if t == 1 else RULE) for t in ticks),
-        *(text(place(t), TOP - 10, times(t), "middle", faint) for t in ticks),
-        *marks,
-        text(16, height - 12, machine, style=faint),
-        "</svg>\n",
-    ]
-    return "\n".join(parts)
+    rules = [line(place(t), TOP - 4, place(t), y - 8, INK if t == 1 else RULE) for t in ticks]
+    labels = [text(place(t), TOP - 10, times(t), "middle", FAINT) for t in ticks]
+    return page("How many times faster SPL is", LEGEND, machine, y + FOOT, rules + labels + marks)
+
+
+def decades(values):
+    return range(math.floor(math.log10(min(values))), math.ceil(math.log10(max(values))) + 1)
+
+
+def draw_convergence(curves, machine):
+    """`curves[method]` holds (seconds, standard error) for growing numbers of paths."""
+    left, right, bottom = 70, 560, 380
+    across, down = map(
+        decades, zip(*(p for points in curves.values() for p in points), strict=True)
+    )
+
+    def place(seconds, error):
+        x = left + (right - left) * (math.log10(seconds) - across[0]) / (len(across) - 1)
+        return x, round(bottom - (bottom - TOP) * (math.log10(error) - down[0]) / (len(down) - 1))
+
+    marks = []
+    for power in across:
+        x, _ = place(10.0**power, 1)
+        marks += [
+            line(x, TOP, x, bottom, RULE),
+            text(x, bottom + 18, f"{10.0**power:g} s", "middle", FAINT),
+        ]
+    for power in down:
+        _, y = place(1, 10.0**power)
+        marks += [line(left, y, right, y, RULE), text(left - 8, y + 4, f"1e{power}", "end", FAINT)]
+    for i, ((method, points), colour) in enumerate(
+        zip(curves.items(), COLOURS.values(), strict=False)
+    ):
+        places = [place(*point) for point in points]
+        marks += [line(*a, *b, colour) for a, b in itertools.pairwise(places)]
+        for x, y in [*places, (right + 20, TOP + ROW * i)]:
+            marks.append(f'<circle cx="{x:.1f}" cy="{y}" r="3.5" fill="{colour}"/>')
+        marks.append(text(right + 30, TOP + ROW * i + 4, method))
+    legend = "The Asian option. Each point has four times the paths of the one before."
+    return page("Standard error against time", legend, machine, bottom + 2 * FOOT, marks)

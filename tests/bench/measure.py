@@ -33,6 +33,8 @@ class Settings:
 
     scale: float = 1
     python: str | None = None  # the one to run the Python peers
+    chart: Path | None = None
+    machine: str = ""  # a line for the foot of a chart
 
 
 SETTINGS = Settings()

@@ -81,7 +81,7 @@ def read_arguments():
     add("names", nargs="*", help=f"of {names}; default: all but {', '.join(ONLY_ON_REQUEST)}")
     add("--rounds", type=int, default=5, help="default: %(default)s")
     add("--scale", type=float, default=1, help="multiplies the paths and rows; default: 1")
-    add("--chart", type=Path, metavar="FILE.svg", help="draw the ratios there")
+    add("--chart", type=Path, metavar="FILE.svg", help="draw the ratios; convergence.svg too")
     add("--install-peers", action="store_true", help="first put JAX, Numba and QuantLib in BUILD")
     add("--python", metavar="PATH", help="a Python that has those libraries already")
     arguments = parser.parse_intermixed_args()
@@ -106,7 +106,8 @@ def main():
     if arguments.install_peers:
         libraries.install(build)
     output_of("ninja", "-C", build, "splc", "bench-peers")
-    machine, ratios = print_machine(build), {}
+    SETTINGS.chart, SETTINGS.machine = arguments.chart, print_machine(build)
+    ratios = {}
 
     for name in arguments.names or [n for n in WORKLOADS + STUDIES if n not in ONLY_ON_REQUEST]:
         print(f"\n{name}: ", end="", flush=True)
@@ -120,10 +121,10 @@ def main():
         except SkippedError as reason:
             print(f"skipped: {reason}")
 
-    if arguments.chart:
-        if not ratios:
-            raise BenchmarkError("there is nothing to chart, as no peer ran")
-        arguments.chart.write_text(chart.draw(ratios, machine), encoding="utf-8")
+    if arguments.chart and ratios:
+        arguments.chart.write_text(chart.draw(ratios, SETTINGS.machine), encoding="utf-8")
+    elif arguments.chart:
+        print(f"\nno peer ran, so {arguments.chart} was not written")
 
 
 if __name__ == "__main__":
