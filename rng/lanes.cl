@@ -48,33 +48,26 @@ typedef uint uint32_t;
 #define GLOBAL __global
 #define INLINE static inline __attribute__((always_inline))
 
+/* A long function that is called has the registers to itself, and is compiled once. */
 #if LANES == 1
 #define OUTLINE INLINE
-#define any_lane(comparison) ((comparison) != 0)
 #else
-/* A long function that is called has the registers to itself, and is compiled once. */
 #define OUTLINE static __attribute__((noinline))
-#define any_lane(comparison) any(FOLD(comparison))
 #endif
 
-/* Drivers make poor code of `any` on more than a register. */
-#if LANES == 16
-#define FOLD(v) ((v).lo.lo | (v).lo.hi | (v).hi.lo | (v).hi.hi)
-#elif LANES == 8
-#define FOLD(v) ((v).lo | (v).hi)
-#else
-#define FOLD(v) (v)
-#endif
-
-/* The value itself. LLVM would otherwise take a polynomial through one register after another,
- * where each multiplication waits for the last; this makes it take the four in step. */
-INLINE real abreast(real value)
+#if LANES == 1
+#define any_lane(comparison) ((comparison) != 0)
+#elif LANES == 16 && defined __AVX2__
+/* PoCL's `any` takes the lanes out one by one. */
+INLINE __attribute__((overloadable)) bool any_lane(int16 comparison)
 {
-#if defined __AVX2__ && !defined __AVX512F__ && LANES == 16 && PRECISION == 64
-    double4 a = value.lo.lo, b = value.lo.hi, c = value.hi.lo, d = value.hi.hi;
-    __asm__("" : "+x"(a), "+x"(b), "+x"(c), "+x"(d));
-    return (real)(a, b, c, d);
-#else
-    return value;
-#endif
+    return __builtin_ia32_movmskps256(as_float8(comparison.lo | comparison.hi));
 }
+
+INLINE __attribute__((overloadable)) bool any_lane(long16 comparison)
+{
+    return any_lane(as_int16(comparison.lo | comparison.hi));
+}
+#else
+#define any_lane(comparison) any(comparison)
+#endif

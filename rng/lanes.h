@@ -50,9 +50,4 @@ INLINE int clz(uint32_t number)
     return number ? __builtin_clz(number) : 32;
 }
 
-INLINE real abreast(real value)
-{
-    return value;
-}
-
 #endif

@@ -149,7 +149,7 @@ def definition(polynomial: Polynomial, is_single: bool) -> str:
     chains = {"even": powers[0::2], "odd": powers[1::2]} if is_split else {"sum": powers}
     for chain, values in chains.items():
         lines.append(f"    real {chain} = {values[-1]};")
-        step = f"    {chain} = abreast(fma({chain}, {'x * x' if is_split else 'x'}, %s));"
+        step = f"    {chain} = fma({chain}, {'x * x' if is_split else 'x'}, %s);"
         lines += [step % value for value in reversed(values[:-1])]
     return "\n".join([*lines, f"    return {'fma(odd, x, even)' if is_split else 'sum'};", "}"])
 

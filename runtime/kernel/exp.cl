@@ -5,7 +5,7 @@
 /* For x up to (log 2) / 2 in size. */
 INLINE real exp_of_small(real x)
 {
-    return abreast(fma(x * x, exp_tail(x), x)) + 1;
+    return fma(x * x, exp_tail(x), x) + 1;
 }
 
 /* exp x is this times 2^n. The low bits of `*shifted` get n + bias. */
@@ -14,7 +14,7 @@ INLINE real exp_without_twos(real x, int bias, real *shifted)
     const scalar rounder = ROUNDER + (scalar)bias;
     *shifted = fma(x, (real)(LITERAL(0x1.71547652b82fep0)), (real)(rounder));
     real twos = *shifted - rounder;
-    return exp_of_small(abreast(fma(twos, (real)(-LOG_2_LOW), fma(twos, (real)(-LOG_2_HIGH), x))));
+    return exp_of_small(fma(twos, (real)(-LOG_2_LOW), fma(twos, (real)(-LOG_2_HIGH), x)));
 }
 
 OUTLINE void exp_of_any(real *x)
@@ -58,11 +58,10 @@ INLINE real exp_following(struct exp_memory *last, real x)
 {
     if (LANES == 1)
         return real_exp(x);
-    real move = x - last->argument, square = abreast(move * move);
+    real move = x - last->argument, square = move * move;
     last->argument = x;
     if (--last->steps_left > 0 && are_all_below(square, LITERAL(0.04)))
-        return last->value =
-                   fma(last->value, abreast(fma(square, short_exp_tail(move), move)), last->value);
+        return last->value = fma(last->value, fma(square, short_exp_tail(move), move), last->value);
     last->steps_left = are_all_below(fabs(x), MODERATE_LOG) ? 64 : 0;
     last->value = real_exp(x);
     return last->value;

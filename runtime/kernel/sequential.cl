@@ -23,7 +23,7 @@ OUTLINE void mrg_draw_normals(struct mrg32k3a *state, GLOBAL real *values, int c
     for (int i = 0; i < count; i += 2) {
         real u = mrg_uniform(state), pair[2];
         const bits second = mrg_next(state);
-        normals_of(u, to_pattern(second + (second * 208 >> 32)), pair);
+        normals_of(polar_of(u, to_pattern(second + (second * 208 >> 32))), pair);
         values[i] = pair[0];
         values[i + 1] = pair[1];
     }

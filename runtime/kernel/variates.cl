@@ -63,26 +63,46 @@ INLINE pattern next_word(bits *generator)
 }
 
 /* Box and Muller: a radius, times the cosine and the sine of one angle, gives two normals. The
- * word picks an angle within a half circle, and its lowest bit the half. The series take
- * over the radius's factor sqrt (2 log 2). */
-INLINE void normals_of(real u, pattern second, real *pair)
+ * radius comes from the logarithm of a uniform, which is 2^-halvings * (1 + ratio) / (1 - ratio). A
+ * word picks an angle within a half circle, and its lowest bit the half. */
+struct polar {
+    real ratio, halvings;
+    pattern word;
+};
+
+INLINE struct polar polar_of(real u, pattern word)
 {
-    real mantissa = mantissa_of(u);
-    real s = (mantissa - 1) / (mantissa + 1);
-    real radius = sqrt(fma(s, radius_series(s * s), -exponent_of(u, 0)));
-    radius = as_real(as_pattern(radius) ^ (second << (PRECISION - 1)));
-    real angle = centred_uniform_of(second), square = angle * angle;
+    const real mantissa = mantissa_of(u);
+    const struct polar polar = {(mantissa - 1) / (mantissa + 1), -exponent_of(u, 0), word};
+    return polar;
+}
+
+/* The series take over the radius's factor sqrt (2 log 2). */
+INLINE void normals_of(struct polar polar, real *pair)
+{
+    real radius = sqrt(fma(polar.ratio, radius_series(polar.ratio * polar.ratio), polar.halvings));
+    radius = as_real(as_pattern(radius) ^ (polar.word << (PRECISION - 1)));
+    real angle = centred_uniform_of(polar.word), square = angle * angle;
     pair[0] = radius * cosine_series(square);
     pair[1] = radius * (angle * sine_series(square));
 }
+
+/* A CPU overlaps more pairs if their divisions and their square roots are in separate loops. */
+#define PAIRS_AT_ONCE (LANES > 1 ? 16 : 1)
 
 /* An odd count is rounded up. */
 OUTLINE void draw_normals(bits *generator, real *values, int count)
 {
     bits own = *generator;
-    for (int i = 0; i < count; i += 2) {
-        real u = uniform_of(next_word(&own));
-        normals_of(u, next_word(&own), values + i);
+    for (int left = (count + 1) / 2; left > 0; left -= PAIRS_AT_ONCE) {
+        const int pairs = left < PAIRS_AT_ONCE ? left : PAIRS_AT_ONCE;
+        struct polar polars[PAIRS_AT_ONCE];
+        for (int i = 0; i < pairs; i++) {
+            real u = uniform_of(next_word(&own));
+            polars[i] = polar_of(u, next_word(&own));
+        }
+        for (int i = 0; i < pairs; i++, values += 2)
+            normals_of(polars[i], values);
     }
     *generator = own;
 }

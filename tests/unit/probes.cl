@@ -67,7 +67,7 @@ INLINE bits probe(int which, GLOBAL const uint64_t *jumps, bits input)
     case PROBE_UNIFORM:
         return PACK(uniform_of(to_pattern(input & LOW_WORD)));
     default:
-        normals_of(uniform_of(to_pattern(input & LOW_WORD)), to_pattern(input >> 32), pair);
+        normals_of(polar_of(uniform_of(to_pattern(input & LOW_WORD)), to_pattern(input >> 32)), pair);
         return PACK(pair[which == PROBE_SECOND_NORMAL]);
     }
 }
