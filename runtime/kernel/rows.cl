@@ -45,7 +45,7 @@ INLINE void store_rows(const real *outputs, GLOBAL scalar *values)
 #define LOAD_COLUMN(index, type) \
     fetch_ahead(column_##index + row); \
     columns[index] = LOAD_LANES(column_##index + row); \
-    flaw = abreast(flaw + flaw_of_##type(columns[index]));
+    flaw += flaw_of_##type(columns[index]);
 
 /* Each work-group takes BLOCK_ROWS rows. `values` gets their outputs, row by row. */
 __kernel void rows(__global const scalar *inputs, __global int *has_gaps,
