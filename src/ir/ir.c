@@ -28,6 +28,8 @@ static struct ir_scope scope_outside(struct ir_scope scope, const struct ir_loop
     return scope;
 }
 
+/* The analyser cannot see that an operator decides which operands and loop a node has.
+ * NOLINTBEGIN(clang-analyzer-core.NullDereference) */
 static struct ir_scope scope_of(const struct ir_node *node)
 {
     if (node->op == IR_STEP || node->op == IR_CARRIED)
@@ -105,6 +107,8 @@ static void **place_of(struct ir_graph *graph, const struct ir_node *node)
         key[7 + i] = (uint32_t)node->operands[i]->id;
     return map_place(graph->work, &graph->numbering, key, sizeof key);
 }
+
+/* NOLINTEND(clang-analyzer-core.NullDereference) */
 
 static struct span current_span(const struct ir_graph *graph)
 {

@@ -68,6 +68,7 @@ struct ir_machine *ir_machine_new(struct work *work, const struct ir_schedule *s
         .environment = environment,
         .lanes = lanes,
         .paths = NEW_ARRAY(work, struct path, lanes),
+        .unused = NEW_ARRAY(work, union ir_cell, lanes),
         .cells = NEW_ARRAY(work, union ir_cell *, graph->nodes.count),
         .samplers = NEW_ARRAY(work, struct ir_sampler *, graph->nodes.count),
         .variables = NEW_ARRAY(work, union ir_cell *, graph->loops.count),
@@ -171,7 +172,8 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
         break;
     default:
         for (unsigned i = 0; i < IR_MOST_OPERANDS; i++)
-            operands[i] = machine->cells[node->operands[node->operands[i] ? i : 0]->id];
+            operands[i] =
+                node->operands[i] ? machine->cells[node->operands[i]->id] : machine->unused;
         ir_evaluate(node->op, result, operands, machine->lanes);
     }
     if (machine->observer)

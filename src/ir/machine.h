@@ -34,6 +34,7 @@ struct ir_machine {
     struct ir_observer *observer;
     size_t lanes;
     struct path *paths;           /* one for each lane */
+    const union ir_cell *unused;  /* stands for the operands that an operator lacks */
     union ir_cell **cells;        /* by node id, a cell for each lane */
     union ir_cell **variables;    /* by loop id, each variable's lanes and then its spare lanes */
     struct ir_sampler **samplers; /* by node id, one for each lane */

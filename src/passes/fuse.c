@@ -48,7 +48,7 @@ static struct ir_node *translate(struct fusion *fusion, const struct ir_node *no
 /* The instance of the innermost loop that `node` depends on. */
 static struct instance *owner(const struct ir_node *node, struct instance *instance)
 {
-    while (instance->source != node->scope.innermost)
+    while (instance->walk && instance->source != node->scope.innermost)
         instance = instance->walk->context;
     return instance;
 }
@@ -274,11 +274,11 @@ static struct ir_node *translate_result(struct fusion *fusion, const struct ir_n
 static struct ir_node *translate_loop_node(struct fusion *fusion, const struct ir_node *node,
                                            struct instance *instance)
 {
+    if (instance->walk && !ir_follows_loop(node))
+        return node->op == IR_STEP ? ir_step(fusion->to, instance->walk->loop)
+                                   : ir_carried(fusion->to, instance->walk->loop,
+                                                carry(fusion, instance, node->index));
     switch (node->op) {
-    case IR_STEP:
-        return ir_step(fusion->to, instance->walk->loop);
-    case IR_CARRIED:
-        return ir_carried(fusion->to, instance->walk->loop, carry(fusion, instance, node->index));
     case IR_READ:
     case IR_STORE:
         return translate_read(fusion, node, instance);
