@@ -27,6 +27,15 @@ INLINE void fetch_ahead(GLOBAL const scalar *lanes)
 #endif
 }
 
+/* The number itself. LLVM would otherwise step a pointer for each column, and spill them all. */
+INLINE size_t unpredicted(size_t row)
+{
+#if defined __x86_64__ && defined __clang__
+    __asm__("" : "+r"(row));
+#endif
+    return row;
+}
+
 INLINE void store_rows(const real *outputs, GLOBAL scalar *values)
 {
 #if OUTPUTS == 1
@@ -55,7 +64,7 @@ __kernel void rows(__global const scalar *inputs, __global int *has_gaps,
     real all_flaws = 0;
     for (uint place = get_local_id(0) * LANES; place < BLOCK_ROWS;
          place += get_local_size(0) * LANES) {
-        const size_t row = get_group_id(0) * BLOCK_ROWS + place;
+        const size_t row = unpredicted(get_group_id(0) * BLOCK_ROWS + place);
         real columns[PARAMETERS], outputs[OUTPUTS], flaw = 0;
         COLUMNS(LOAD_COLUMN)
         fetch_ahead(values + row * OUTPUTS);
