@@ -281,8 +281,11 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
              are_tallies_private);
     text_add(&text, "#define SCRATCH_REALS %zu\n#define SIMULATE %s\n", emitter.scratch_reals,
              name);
-    text_add(&text, "\n%s\n%s\n%s", kernel_library(request.kind),
-             request.kind == KERNEL_ROWS ? "" : kernel_generator(sampling.rng), emitter.text.bytes);
+    text_add(&text, "\n");
+    /* Formatting so long a text would take most of the time. */
+    text_add_bytes(&text, kernel_library(request.kind), strlen(kernel_library(request.kind)));
+    text_add(&text, "\n%s\n%s", request.kind == KERNEL_ROWS ? "" : kernel_generator(sampling.rng),
+             emitter.text.bytes);
     /* At worst every named value is kept on the stack. */
     size_t real_bytes = (size_t)request.lanes * request.precision;
     return (struct kernel_source){text.bytes,
