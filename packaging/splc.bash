@@ -22,8 +22,8 @@ _splc_entries() {
 _splc() {
     local commands='run eval check emit plot repl devices'
     local with_value='--paths --dt --seed --device --lanes --precision --format --until -o'
-    with_value+=' --batch --map --decimal --dates'
-    local flags='--ir --help --version'
+    with_value+=' --batch --map --decimal --dates --rng --tolerance --quantiles'
+    local flags='--antithetic --bias --ir --help --version'
     local current=${COMP_WORDS[COMP_CWORD]} option='' operands=() word
     COMPREPLY=()
 
@@ -43,6 +43,7 @@ _splc() {
     --device) _splc_offer -W 'gpu cpu reference' ;;
     --lanes) _splc_offer -W '1 2 4 8 16' ;;
     --precision) _splc_offer -W 'f64 f32' ;;
+    --rng) _splc_offer -W 'mwc64x mrg32k3a sobol' ;;
     --format) _splc_offer -W 'text json csv' ;;
     --decimal) _splc_offer -W 'point comma' ;;
     --dates) _splc_offer -W 'dmy mdy' ;;

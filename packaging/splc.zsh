@@ -19,6 +19,11 @@ _arguments \
     '--device=[where to run]:device:(gpu cpu reference)' \
     '--lanes=[paths for each work-item]:lanes:(1 2 4 8 16)' \
     '--precision=[the arithmetic along a path]:precision:(f64 f32)' \
+    '--rng=[the generator]:generator:(mwc64x mrg32k3a sobol)' \
+    '--antithetic[mirrored pairs of paths]' \
+    '--tolerance=[stop at this standard error]:error:' \
+    '--quantiles=[quantiles and tail means]:levels:' \
+    '--bias[estimate the error from the time step]' \
     '--format=[how to print results]:format:(text json csv)' \
     '--batch=[a result for each row of a table]:table:_files' \
     \*'--map=[read a column of text as numbers]:mapping:' \

@@ -1,13 +1,11 @@
 #include "estimate.h"
 
-#include <stdlib.h>
-
 #include "clock.h"
 
 /* Short enough for a GPU's watchdog and for Ctrl-C, and long enough to hide a launch's overhead. */
 #define LAUNCH_SECONDS 0.1
 
-enum { TREE_LEVELS = 64, FASTEST_GROWTH = 64, PATHS_TO_COUNT_FAILURES = 1 << 20 };
+enum { FASTEST_GROWTH = 64, PATHS_TO_COUNT_FAILURES = 1 << 20 };
 
 bool watch_should_stop(void *watch)
 {
@@ -17,126 +15,113 @@ bool watch_should_stop(void *watch)
     return own->is_cancelled;
 }
 
-/* A binary tree over the blocks, kept like a binary counter: level i holds 2^i blocks when bit i of
- * the count is set. */
-struct tree {
-    uint64_t blocks;
-    struct moments (*levels)[TREE_LEVELS]; /* for each output */
+struct driver {
+    struct simulation simulation;
+    uint64_t end;      /* no block from here on is wanted */
+    double affordable; /* the blocks that the next launch may have */
+
+    /* The last launch. */
+    uint64_t first;
+    size_t blocks;
+    struct launched own, halved;
 };
 
-static void tree_add(struct tree *tree, size_t output, struct moments block)
+static size_t launch_size(const struct driver *driver, uint64_t first, uint64_t row_block)
 {
-    int level = 0;
-    for (; tree->blocks >> level & 1; level++)
-        block = moments_merge(tree->levels[output][level], block);
-    tree->levels[output][level] = block;
+    const struct simulation *simulation = &driver->simulation;
+    const struct method *method = simulation->method;
+    double wanted = driver->affordable;
+    /* What lies past the next checkpoint may not be needed. */
+    if (method->tolerance > 0)
+        wanted = fmin(wanted, (double)(next_checkpoint(method, row_block) - row_block));
+    size_t wave = simulation->simulator->fewest_blocks, most = simulation->simulator->most_blocks;
+    size_t waves = (size_t)fmin(wanted, (double)most) / wave, blocks = (waves ? waves : 1) * wave;
+    if (simulation->halved && blocks > simulation->halved->most_blocks)
+        blocks = simulation->halved->most_blocks;
+    return driver->end - first < blocks ? (size_t)(driver->end - first) : blocks;
 }
 
-static struct moments tree_total(const struct tree *tree, size_t output)
+static spl_status launch(struct driver *driver, uint64_t first, uint64_t row_block)
 {
-    struct moments total = {0};
-    for (int level = 0; level < TREE_LEVELS; level++)
-        if (tree->blocks >> level & 1)
-            total = moments_merge(tree->levels[output][level], total);
-    return total;
+    struct simulator *own = driver->simulation.simulator, *halved = driver->simulation.halved;
+    if (watch_should_stop(driver->simulation.watch))
+        return SPL_CANCELLED;
+    size_t blocks = launch_size(driver, first, row_block);
+    double start = clock_seconds();
+    spl_status status = own->launch(own, first, blocks, &driver->own);
+    if (status == SPL_OK && halved)
+        status = halved->launch(halved, first, blocks, &driver->halved);
+    driver->first = first;
+    driver->blocks = blocks;
+    driver->affordable =
+        (double)blocks * fmin(FASTEST_GROWTH, LAUNCH_SECONDS / (clock_seconds() - start));
+    return status;
 }
 
-static bool is_finished(const struct estimate *estimate, uint64_t paths)
+/* The first block with failures decides which step they are counted at. */
+static void count_failures(struct estimate *estimate, const double *summary, bool is_halved,
+                           uint64_t first_path)
 {
-    return estimate->paths == paths ||
-           (estimate->failures && estimate->paths >= PATHS_TO_COUNT_FAILURES);
-}
-
-static void add_block(struct estimate *estimate, struct tree *tree, size_t outputs,
-                      const double *summary)
-{
-    if (!estimate->failures)
-        estimate->first_failure = estimate->paths + (uint64_t)summary[SUMMARY_FIRST_FAILURE];
-    estimate->failures += (uint64_t)summary[SUMMARY_FAILURES];
-    estimate->paths += (uint64_t)summary[SUMMARY_HEADER];
-    for (size_t i = 0; i < outputs; i++) {
-        struct moments block;
-        memcpy(&block, summary + summary_size(i), sizeof block);
-        tree_add(tree, i, block);
+    if (!estimate->failures) {
+        estimate->first_failure = first_path + (uint64_t)summary[SUMMARY_FIRST_FAILURE];
+        estimate->fails_when_halved = is_halved;
     }
-    tree->blocks++;
+    if (estimate->fails_when_halved == is_halved)
+        estimate->failures += (uint64_t)summary[SUMMARY_FAILURES];
 }
 
-static size_t next_launch_size(const struct simulator *simulator, size_t blocks, double seconds)
+static bool add_block(const struct driver *driver, size_t index, struct tally *tally,
+                      struct estimate *estimate)
 {
-    double wanted = (double)blocks * fmin(FASTEST_GROWTH, LAUNCH_SECONDS / seconds);
-    size_t waves = (size_t)fmin(wanted, (double)simulator->most_blocks) / simulator->fewest_blocks;
-    return (waves ? waves : 1) * simulator->fewest_blocks;
-}
-
-struct tally {
-    struct simulator *simulator;
-    struct watch *watch;
-    struct estimate *estimates;
-    struct tree tree; /* of the current row */
-    size_t row;
-};
-
-static uint64_t next_block(const struct tally *tally)
-{
-    return tally->row * blocks_for(tally->simulator->paths) + tally->tree.blocks;
-}
-
-static void end_row(struct tally *tally)
-{
-    for (size_t i = 0; i < tally->simulator->outputs; i++)
-        tally->estimates[tally->row].outputs[i] = tree_total(&tally->tree, i);
-    tally->tree.blocks = 0;
-    tally->row++;
-}
-
-static void add_launch(struct tally *tally, const double *summaries, uint64_t first, size_t blocks)
-{
-    const struct simulator *simulator = tally->simulator;
-    while (next_block(tally) < first + blocks) {
-        struct estimate *estimate = &tally->estimates[tally->row];
-        const double *summary =
-            summaries + (next_block(tally) - first) * summary_size(simulator->outputs);
-        add_block(estimate, &tally->tree, simulator->outputs, summary);
-        tally->watch->paths_done += (uint64_t)summary[SUMMARY_HEADER];
-        if (is_finished(estimate, simulator->paths))
-            end_row(tally);
+    size_t outputs = tally->method->outputs, at = index * summary_size(outputs);
+    struct block block = {.moments = driver->own.summaries + at + SUMMARY_HEADER};
+    count_failures(estimate, driver->own.summaries + at, false, tally->end * BLOCK_PATHS);
+    if (driver->own.values)
+        block.values = driver->own.values + index * outputs * BLOCK_PATHS;
+    if (driver->halved.values) {
+        count_failures(estimate, driver->halved.summaries + at, true, tally->end * BLOCK_PATHS);
+        block.halved_values = driver->halved.values + index * outputs * BLOCK_PATHS;
     }
+    estimate->paths += (uint64_t)*block.moments;
+    driver->simulation.watch->paths_done += (uint64_t)*block.moments;
+    return tally_add(tally, block);
 }
 
-static spl_status launch_all(struct tally *tally)
+static spl_status advance(struct driver *driver, size_t row, struct tally *tally,
+                          struct estimate *estimate)
 {
-    struct simulator *simulator = tally->simulator;
-    size_t blocks = simulator->fewest_blocks;
-    while (tally->row < simulator->rows) {
-        if (watch_should_stop(tally->watch))
-            return SPL_CANCELLED;
-        uint64_t first = next_block(tally),
-                 left = simulator->rows * blocks_for(simulator->paths) - first;
-        blocks = left < blocks ? (size_t)left : blocks;
-        const double *summaries = NULL;
-        double start = clock_seconds();
-        spl_status status = simulator->launch(simulator, first, blocks, &summaries);
+    uint64_t row_start = row * blocks_for(tally->method->paths);
+    while (row_start + tally->end < driver->end && !is_complete(tally) &&
+           !(estimate->failures && estimate->paths >= PATHS_TO_COUNT_FAILURES)) {
+        uint64_t block = row_start + tally->end;
+        spl_status status =
+            block < driver->first + driver->blocks ? SPL_OK : launch(driver, block, tally->end);
         if (status != SPL_OK)
             return status;
-        add_launch(tally, summaries, first, blocks);
-        blocks = next_launch_size(simulator, blocks, clock_seconds() - start);
+        if (!add_block(driver, (size_t)(block - driver->first), tally, estimate))
+            return SPL_NO_MEMORY;
     }
     return SPL_OK;
 }
 
-spl_status estimate_run(struct simulator *simulator, struct watch *watch,
-                        struct estimate *estimates)
+spl_status estimate_run(struct simulation simulation, struct estimate *estimates)
 {
-    struct tally tally = {simulator, watch, estimates,
-                          .tree.levels = calloc(simulator->outputs, sizeof *tally.tree.levels)};
-    if (!tally.tree.levels)
-        return SPL_NO_MEMORY;
-    for (size_t row = 0; row < simulator->rows; row++)
-        estimates[row] = (struct estimate){.outputs = estimates[row].outputs};
-    spl_status status = launch_all(&tally);
-    if (tally.row < simulator->rows)
-        end_row(&tally);
-    free(tally.tree.levels);
+    size_t rows = simulation.simulator->rows;
+    struct driver driver = {simulation, .end = rows * blocks_for(simulation.method->paths)};
+    struct tally tally;
+    spl_status status = tally_start(&tally, simulation.method, 0) ? SPL_OK : SPL_NO_MEMORY;
+    for (size_t row = 0; row < rows && status == SPL_OK; row++) {
+        status = advance(&driver, row, &tally, &estimates[row]);
+        if (status != SPL_NO_MEMORY)
+            estimate_from_tally(&estimates[row], &tally);
+        tally_clear(&tally);
+    }
+    tally_free(&tally);
     return status;
+}
+
+spl_status estimate_range(struct simulation simulation, struct tally *tally, uint64_t end,
+                          struct estimate *estimate)
+{
+    return advance(&(struct driver){simulation, .end = end}, 0, tally, estimate);
 }

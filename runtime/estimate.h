@@ -2,18 +2,21 @@
 #ifndef SPL_RUNTIME_ESTIMATE_H
 #define SPL_RUNTIME_ESTIMATE_H
 
-#include "splrt.h"
+#include "statistics.h"
 
-#include "kernel/host.h"
+/* In the simulator's memory, block after block. */
+struct launched {
+    const double *summaries;
+    const double *values; /* BLOCK_PATHS for each output, if the simulator keeps them */
+};
 
 /* Something that simulates the same paths for each of its rows, and sums them up block by block. */
 struct simulator {
     size_t outputs, rows;
     uint64_t paths;                    /* for each row */
     size_t fewest_blocks, most_blocks; /* in a launch */
-    /* Sets `*summaries` to memory of its own. */
     spl_status (*launch)(struct simulator *simulator, uint64_t first_block, size_t blocks,
-                         const double **summaries);
+                         struct launched *launched);
 };
 
 /* With more rows, block numbers could overflow. */
@@ -23,11 +26,6 @@ enum { MOST_ROWS = 1000 };
 static inline size_t summary_size(size_t outputs)
 {
     return SUMMARY_HEADER + outputs * (sizeof(struct moments) / sizeof(double));
-}
-
-static inline uint64_t blocks_for(uint64_t paths)
-{
-    return paths / BLOCK_PATHS + (paths % BLOCK_PATHS != 0);
 }
 
 /* Blocks are numbered through the rows in turn, and each row's last one may be short. */
@@ -48,16 +46,21 @@ struct watch {
 /* Takes a `struct watch`. */
 bool watch_should_stop(void *watch);
 
-struct estimate {
-    uint64_t paths;
-    uint64_t failures, first_failure;
-    struct moments *outputs; /* the caller's memory */
+struct simulation {
+    const struct method *method;
+    struct simulator *simulator;
+    struct simulator *halved; /* of the same paths at half the step, or NULL */
+    struct watch *watch;
 };
 
 /* Fills in an estimate for each row, and adds to `watch->paths_done`. With SPL_CANCELLED, they
  * cover the paths that were done. Once a path has failed, its row goes on only far enough to say
  * how common that is. */
-spl_status estimate_run(struct simulator *simulator, struct watch *watch,
-                        struct estimate *estimates);
+spl_status estimate_run(struct simulation simulation, struct estimate *estimates);
+
+/* Extends a tally of the only row up to a block, or until it is complete. Of the estimate, it fills
+ * in the paths and the failures. */
+spl_status estimate_range(struct simulation simulation, struct tally *tally, uint64_t end,
+                          struct estimate *estimate);
 
 #endif

@@ -11,6 +11,7 @@
 
 enum {
     SUMMARY_BUFFER_BYTES = 8 << 20,
+    VALUE_BUFFER_BYTES = 16 << 20,
     SCRATCH_BUFFER_BYTES = 64 << 20,
     /* From this many work-items on, PoCL would compile the kernel again. */
     POCL_SMALL_GRID = 65535,
@@ -24,14 +25,19 @@ enum {
     ARGUMENT_FIRST_BLOCK,
     ARGUMENT_PATHS,
     ARGUMENT_SCRATCH,
-    ARGUMENT_SUMMARIES
+    ARGUMENT_SUMMARIES,
+    ARGUMENT_KEEPS_VALUES,
+    ARGUMENT_VALUES,
+    ARGUMENT_COUNT
 };
 
 struct launcher {
     struct simulator simulator;
     struct launch_request request;
-    cl_mem inputs, tables, scratch, summaries;
-    double *host_summaries;
+    cl_kernel kernel;
+    size_t group_size;
+    cl_mem buffers[ARGUMENT_COUNT]; /* NULL for a number */
+    double *host_summaries, *host_values;
 };
 
 /* Polling, unlike waiting, lets the host cancel in the middle of a launch. */
@@ -59,23 +65,34 @@ static spl_status await(const struct launcher *launcher, cl_event event)
     }
 }
 
-static cl_int set_number(const struct launcher *launcher, cl_uint argument, cl_ulong value)
+/* All are set for each launch, as two launchers may share a kernel. */
+static cl_int set_arguments(const struct launcher *launcher, uint64_t first_block, uint64_t paths)
 {
-    return clSetKernelArg(launcher->request.kernel->kernel, argument, sizeof value, &value);
+    const cl_ulong numbers[ARGUMENT_COUNT] = {
+        [ARGUMENT_ORIGIN] = launcher->request.streams->origin,
+        [ARGUMENT_FIRST_BLOCK] = first_block,
+        [ARGUMENT_PATHS] = paths,
+        [ARGUMENT_KEEPS_VALUES] = launcher->request.keeps_values,
+    };
+    cl_int code = CL_SUCCESS;
+    for (cl_uint i = 0; i < ARGUMENT_COUNT && code == CL_SUCCESS; i++)
+        code = launcher->buffers[i]
+                   ? clSetKernelArg(launcher->kernel, i, sizeof(cl_mem), &launcher->buffers[i])
+                   : clSetKernelArg(launcher->kernel, i, sizeof *numbers, &numbers[i]);
+    return code;
 }
 
-static spl_status run_kernel(const struct launcher *launcher, uint64_t first_block, size_t blocks)
+static spl_status run_kernel(const struct launcher *launcher, uint64_t first_block, size_t blocks,
+                             uint64_t paths)
 {
     const struct launch_request *request = &launcher->request;
     cl_command_queue queue = request->session->queue;
-
-    size_t group = request->kernel->group_size, items = blocks * group;
-
+    size_t items = blocks * launcher->group_size;
     cl_event event = NULL;
-    cl_int code = set_number(launcher, ARGUMENT_FIRST_BLOCK, first_block);
+    cl_int code = set_arguments(launcher, first_block, paths);
     if (code == CL_SUCCESS)
-        code = clEnqueueNDRangeKernel(queue, request->kernel->kernel, 1, NULL, &items, &group, 0,
-                                      NULL, &event);
+        code = clEnqueueNDRangeKernel(queue, launcher->kernel, 1, NULL, &items,
+                                      &launcher->group_size, 0, NULL, &event);
     if (code == CL_SUCCESS)
         code = clFlush(queue);
     spl_status status = code == CL_SUCCESS ? await(launcher, event)
@@ -95,22 +112,36 @@ static void widen(double *values, size_t count)
     }
 }
 
+static cl_int read_back(const struct launcher *launcher, size_t argument, double *to, size_t count)
+{
+    enum precision precision = launcher->request.source->precision;
+    cl_int code = clEnqueueReadBuffer(launcher->request.session->queue, launcher->buffers[argument],
+                                      CL_TRUE, 0, count * precision, to, 0, NULL, NULL);
+    if (code == CL_SUCCESS && precision == PRECISION_F32)
+        widen(to, count);
+    return code;
+}
+
+static size_t values_of_block(const struct launch_request *request)
+{
+    return request->keeps_values ? request->source->outputs * BLOCK_PATHS : 0;
+}
+
 static spl_status launch(struct simulator *simulator, uint64_t first_block, size_t blocks,
-                         const double **summaries)
+                         struct launched *launched)
 {
     const struct launcher *launcher = (struct launcher *)simulator;
     const struct launch_request *request = &launcher->request;
-    spl_status status = run_kernel(launcher, first_block, blocks);
+    spl_status status = run_kernel(launcher, first_block, blocks, request->paths);
     if (status != SPL_OK)
         return status;
 
     size_t size = summary_size(simulator->outputs);
-    *summaries = launcher->host_summaries;
-    cl_int code = clEnqueueReadBuffer(request->session->queue, launcher->summaries, CL_TRUE, 0,
-                                      blocks * size * request->source->precision,
-                                      launcher->host_summaries, 0, NULL, NULL);
-    if (request->source->precision == PRECISION_F32)
-        widen(launcher->host_summaries, blocks * size);
+    *launched = (struct launched){launcher->host_summaries, launcher->host_values};
+    cl_int code = read_back(launcher, ARGUMENT_SUMMARIES, launcher->host_summaries, blocks * size);
+    if (code == CL_SUCCESS && request->keeps_values)
+        code = read_back(launcher, ARGUMENT_VALUES, launcher->host_values,
+                         blocks * values_of_block(request));
     for (size_t i = 0; code == CL_SUCCESS && i < blocks; i++)
         if (launcher->host_summaries[i * size + SUMMARY_HEADER] !=
             (double)paths_in_block(simulator->paths, first_block + i))
@@ -138,73 +169,57 @@ static void size_launches(struct launcher *launcher)
         most = smaller(most, (POCL_SMALL_GRID - 1) / request->kernel->group_size);
     if (request->source->scratch_bytes)
         most = smaller(most, 1 + SCRATCH_BUFFER_BYTES / scratch_of_block(request));
+    if (request->keeps_values)
+        most = smaller(most, 1 + VALUE_BUFFER_BYTES / (values_of_block(request) * sizeof(double)));
     launcher->simulator.most_blocks = smaller(most, request->rows * blocks_for(request->paths));
     launcher->simulator.fewest_blocks =
         smaller(launcher->simulator.most_blocks, device->compute_units);
 }
 
-/* With `contents` it is an input, and without them the kernel's to write. */
-static cl_int pass_buffer(const struct launcher *launcher, cl_uint argument, cl_mem *buffer,
-                          const void *contents, size_t size)
-{
-    cl_int code = CL_SUCCESS;
-    cl_mem_flags flags = contents ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
-    *buffer =
-        clCreateBuffer(launcher->request.session->context, flags, size, (void *)contents, &code);
-    return code == CL_SUCCESS
-               ? clSetKernelArg(launcher->request.kernel->kernel, argument, sizeof(cl_mem), buffer)
-               : code;
-}
-
-static cl_int pass_arguments(struct launcher *launcher, size_t summary_bytes)
+static cl_int make_buffers(struct launcher *launcher, size_t summary_bytes, size_t value_bytes)
 {
     const struct launch_request *request = &launcher->request;
-    /* A buffer cannot be empty. */
-    size_t scratch_bytes =
-        launcher->simulator.most_blocks * scratch_of_block(request) + sizeof(double);
-    cl_int code = pass_buffer(launcher, ARGUMENT_INPUTS, &launcher->inputs, request->inputs.bytes,
-                              request->inputs.size);
-    if (code == CL_SUCCESS)
-        code = pass_buffer(launcher, ARGUMENT_TABLES, &launcher->tables, request->streams->tables,
-                           streams_table_size(request->streams->sampling.rng) * sizeof(uint64_t));
-    if (code == CL_SUCCESS)
-        code = pass_buffer(launcher, ARGUMENT_SCRATCH, &launcher->scratch, NULL, scratch_bytes);
-    if (code == CL_SUCCESS)
-        code = pass_buffer(launcher, ARGUMENT_SUMMARIES, &launcher->summaries, NULL, summary_bytes);
-    return code == CL_SUCCESS ? set_number(launcher, ARGUMENT_ORIGIN, request->streams->origin)
-                              : code;
-}
-
-static spl_status set_paths(const struct launcher *launcher, uint64_t paths)
-{
-    return fault_check(launcher->request.fault, set_number(launcher, ARGUMENT_PATHS, paths),
-                       "take its inputs");
-}
-
-/* PoCL generates code at the first launch, so make that an empty one. */
-static spl_status warm_up(struct launcher *launcher)
-{
-    spl_status status = set_paths(launcher, 0);
-    if (status == SPL_OK)
-        status = run_kernel(launcher, 0, 1);
-    launcher->request.kernel->has_launched = status == SPL_OK;
-    return status;
+    const struct streams *streams = request->streams;
+    /* One without contents is the kernel's to write. None may be empty. */
+    const struct kernel_inputs wanted[ARGUMENT_COUNT] = {
+        [ARGUMENT_INPUTS] = request->inputs,
+        [ARGUMENT_TABLES] = {streams->tables,
+                             streams_table_size(streams->sampling.rng) * sizeof(uint64_t)},
+        [ARGUMENT_SCRATCH].size =
+            launcher->simulator.most_blocks * scratch_of_block(request) + sizeof(double),
+        [ARGUMENT_SUMMARIES].size = summary_bytes,
+        [ARGUMENT_VALUES].size = value_bytes + sizeof(double),
+    };
+    cl_int code = CL_SUCCESS;
+    for (size_t i = 0; i < ARGUMENT_COUNT && code == CL_SUCCESS; i++) {
+        cl_mem_flags flags =
+            wanted[i].bytes ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
+        if (wanted[i].size)
+            launcher->buffers[i] = clCreateBuffer(request->session->context, flags, wanted[i].size,
+                                                  (void *)wanted[i].bytes, &code);
+    }
+    return code;
 }
 
 static spl_status prepare(struct launcher *launcher)
 {
     const struct launch_request *request = &launcher->request;
     size_launches(launcher);
-    size_t size =
-        launcher->simulator.most_blocks * summary_size(request->source->outputs) * sizeof(double);
-    launcher->host_summaries = malloc(size);
-    if (!launcher->host_summaries)
+    size_t bytes = launcher->simulator.most_blocks * sizeof(double);
+    size_t summary_bytes = bytes * summary_size(request->source->outputs);
+    size_t value_bytes = bytes * values_of_block(request);
+    launcher->host_summaries = malloc(summary_bytes);
+    launcher->host_values = value_bytes ? malloc(value_bytes) : NULL;
+    if (!launcher->host_summaries || (value_bytes && !launcher->host_values))
         return SPL_NO_MEMORY;
-    spl_status status =
-        fault_check(request->fault, pass_arguments(launcher, size), "take its inputs");
-    if (status == SPL_OK && !request->kernel->has_launched)
-        status = warm_up(launcher);
-    return status == SPL_OK ? set_paths(launcher, request->paths) : status;
+    spl_status status = fault_check(
+        request->fault, make_buffers(launcher, summary_bytes, value_bytes), "take its inputs");
+    /* PoCL generates code at the first launch, so make that an empty one. */
+    if (status == SPL_OK && !request->kernel->has_launched) {
+        status = run_kernel(launcher, 0, 1, 0);
+        request->kernel->has_launched = status == SPL_OK;
+    }
+    return status;
 }
 
 spl_status launcher_new(struct launch_request request, struct simulator **simulator)
@@ -214,7 +229,9 @@ spl_status launcher_new(struct launch_request request, struct simulator **simula
         return SPL_NO_MEMORY;
     *launcher = (struct launcher){
         .simulator = {request.source->outputs, request.rows, request.paths, .launch = launch},
-        .request = request};
+        .request = request,
+        .kernel = request.kernel->kernel,
+        .group_size = request.kernel->group_size};
     spl_status status = prepare(launcher);
     if (status == SPL_OK)
         *simulator = &launcher->simulator;
@@ -228,10 +245,10 @@ void launcher_free(struct simulator *simulator)
     struct launcher *launcher = (struct launcher *)simulator;
     if (!launcher)
         return;
-    cl_mem buffers[] = {launcher->inputs, launcher->tables, launcher->scratch, launcher->summaries};
-    for (size_t i = 0; i < sizeof buffers / sizeof(cl_mem); i++)
-        if (buffers[i])
-            clReleaseMemObject(buffers[i]);
+    for (size_t i = 0; i < ARGUMENT_COUNT; i++)
+        if (launcher->buffers[i])
+            clReleaseMemObject(launcher->buffers[i]);
+    free(launcher->host_values);
     free(launcher->host_summaries);
     free(launcher);
 }

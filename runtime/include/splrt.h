@@ -7,21 +7,25 @@
  *   spl_job       one entry of a program, with its arguments and options
  *   spl_result    the estimates from one run
  *   spl_batch     a result for each row of a table of arguments
+ *   spl_part      a range of a run's paths, to be merged with the others
  *   spl_samples   the outputs of single paths
  *
  * Make a context, compile a program, make a job, set its arguments and run it. Run it again with
  * other arguments as often as you like: the kernel is built once.
  *
- * Errors. A function that can fail returns a status, and writes its result only on success. It
- * leaves its handles as they were, and says why in the context's diagnostics. The library never
- * prints, exits or aborts, and it changes no locale, signal handler or environment variable.
+ * Errors. A function that can fail returns a status, and writes its result only on success; but
+ * spl_job_run, spl_job_run_batch and spl_classify_text write theirs on failure too. It leaves its
+ * handles as they were, and says why in the context's diagnostics. SPL_BAD_CALL may leave the
+ * earlier call's message there. The library never prints, exits or aborts, and it changes no
+ * locale, signal handler or environment variable.
  *
  * Memory. Free each handle with its own _free function, in any order. Those accept NULL. Strings
  * passed in are copied. Strings returned belong to their handle, and last as long as it does unless
  * a function says otherwise. All are UTF-8, with `.` as the decimal mark.
  *
  * Threads. A context and its jobs are for one thread at a time; give each thread its own context.
- * Programs, results, batches and samples never change, so any thread and context may use them.
+ * Programs, results, batches, parts and samples never change, so any thread or context may use
+ * them.
  *
  * Fork. OpenCL does not survive fork(). Once a process has used a device, its children get
  * SPL_DEVICE_ERROR for any device but "reference". Fork first, or exec.
@@ -42,6 +46,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of this header. spl_version gives the library's. */
+#define SPL_VERSION_MAJOR 0
+#define SPL_VERSION_MINOR 1
+#define SPL_VERSION_PATCH 0
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -57,6 +66,7 @@ typedef struct spl_program spl_program;
 typedef struct spl_job spl_job;
 typedef struct spl_result spl_result;
 typedef struct spl_batch spl_batch;
+typedef struct spl_part spl_part;
 typedef struct spl_samples spl_samples;
 typedef struct spl_diagnostic spl_diagnostic;
 
@@ -274,7 +284,9 @@ SPL_API spl_status spl_job_set_matrix(spl_job *job, const char *parameter, const
 SPL_API spl_status spl_job_set_expression(spl_job *job, const char *parameter,
                                           const char *expression);
 
-/* Exactly this many paths are simulated. The default is 1,000,000. */
+/* The paths of a run, or of each row of a batch. The default is 1,000,000. Antithetic pairs round
+ * an odd number up, a tolerance makes it a cap, and an entry that is no distribution has one path.
+ */
 SPL_API spl_status spl_job_set_paths(spl_job *job, uint64_t paths);
 /* The longest time step; infinity leaves only the fixed times. The default is 1/365. */
 SPL_API spl_status spl_job_set_dt(spl_job *job, double dt);
@@ -286,13 +298,30 @@ SPL_API spl_status spl_job_set_lanes(spl_job *job, unsigned lanes);
  * once a run, or on the host, is always f64. The default, NULL, is f64 where the device has it. */
 SPL_API spl_status spl_job_set_precision(spl_job *job, const char *precision);
 
+/* The generator: "mwc64x", "mrg32k3a" or "sobol". The default, NULL, is "mwc64x". Sobol's paths are
+ * dealt into 32 scrambled replicates of at most 2^32 points, whose spread gives the error. */
+SPL_API spl_status spl_job_set_rng(spl_job *job, const char *rng);
+/* Mirrored pairs. Both count as paths, and the error is taken over pairs. The default is false. */
+SPL_API spl_status spl_job_set_antithetic(spl_job *job, bool enabled);
+/* Stops at the first checkpoint where every output's standard error is at most this. Checkpoints
+ * are fixed numbers of paths. A warning says if the cap came first. The default, 0, is none. */
+SPL_API spl_status spl_job_set_tolerance(spl_job *job, double tolerance);
+/* Asks for each output's quantiles at these levels, which lie between 0 and 1 and are copied. */
+#define SPL_MOST_QUANTILES 128
+SPL_API spl_status spl_job_set_quantiles(spl_job *job, const double *levels, size_t count);
+/* Also simulates each path at half the step, to estimate the bias. No other figure changes, and a
+ * run takes about three times as long. The default is false. */
+SPL_API spl_status spl_job_set_bias(spl_job *job, bool enabled);
+
 /* Makes the numbers written in the source inputs of the kernel, so that programs which differ only
  * in them share a build. Lengths, constant indices and small whole exponents stay part of the
  * kernel. The last digits may differ, and a run may be a little slower. The default is false. */
 SPL_API spl_status spl_job_set_numbers_as_inputs(spl_job *job, bool enabled);
 
 /* Called on the running thread, at the start and then at least ten times a second, except while
- * the driver compiles. Return false to cancel. It must not use the job or its context. */
+ * the driver compiles. Return false to cancel. It must return, and not leave by longjmp or an
+ * exception. It must not use the job or its context. `paths` is an upper bound: a run that meets
+ * its tolerance, or a row that fails, does fewer. */
 typedef bool spl_progress(void *data, uint64_t paths_done, uint64_t paths);
 /* NULL removes the callback. */
 SPL_API spl_status spl_job_set_progress(spl_job *job, spl_progress *callback, void *data);
@@ -329,8 +358,33 @@ SPL_API spl_type spl_result_output_type(const spl_result *result, size_t index);
 SPL_API double spl_result_mean(const spl_result *result, size_t index);
 /* The sample standard deviation of one path's output; 0 for a single path. */
 SPL_API double spl_result_stddev(const spl_result *result, size_t index);
-/* The standard error of the mean. */
+/* The standard error of the mean, over paths, pairs or replicates. It is NaN for a single pair or a
+ * single Sobol point, and 0 for any other single path. */
 SPL_API double spl_result_stderr(const spl_result *result, size_t index);
+/* The 95% interval of the mean, by Student's t for replicates. NaN for a single path or pair. */
+SPL_API double spl_result_interval_low(const spl_result *result, size_t index);
+SPL_API double spl_result_interval_high(const spl_result *result, size_t index);
+
+/* The mean's error from the time step: twice the fall in the mean when every step is halved, which
+ * suits a scheme of first order. NaN unless it was asked for and the entry is a distribution. */
+SPL_API double spl_result_bias(const spl_result *result, size_t index);
+SPL_API double spl_result_bias_stderr(const spl_result *result, size_t index);
+
+/* LOW and HIGH bound a 95% interval, and are infinite where the paths are too few. */
+typedef enum spl_quantile_figure {
+    SPL_QUANTILE_LEVEL = 0,
+    SPL_QUANTILE_VALUE = 1, /* the least value that this share of the paths does not exceed */
+    SPL_QUANTILE_LOW = 2,
+    SPL_QUANTILE_HIGH = 3,
+    SPL_QUANTILE_TAIL_MEAN = 4, /* of the share beyond it: above from 0.5 up, and else below */
+    SPL_QUANTILE_TAIL_LOW = 5,
+    SPL_QUANTILE_TAIL_HIGH = 6
+} spl_quantile_figure;
+
+/* Quantiles come in the order of their levels in spl_job_set_quantiles. */
+SPL_API size_t spl_result_quantile_count(const spl_result *result);
+SPL_API double spl_result_quantile(const spl_result *result, size_t index, size_t quantile,
+                                   spl_quantile_figure figure);
 
 /* False for an entry that is no distribution. It is evaluated once, on the host. */
 SPL_API bool spl_result_is_random(const spl_result *result);
@@ -341,14 +395,59 @@ SPL_API uint64_t spl_result_paths(const spl_result *result);
 SPL_API uint64_t spl_result_steps(const spl_result *result);
 SPL_API double spl_result_dt(const spl_result *result);
 SPL_API uint64_t spl_result_seed(const spl_result *result);
-/* "mwc64x". */
+/* As spl_job_set_rng names it. */
 SPL_API const char *spl_result_rng(const spl_result *result);
+SPL_API bool spl_result_is_antithetic(const spl_result *result);
+/* 0 if there was none. */
+SPL_API double spl_result_tolerance(const spl_result *result);
+/* False if there was none, or if the cap came first. */
+SPL_API bool spl_result_meets_tolerance(const spl_result *result);
 /* "f64" or "f32", as it was run. */
 SPL_API const char *spl_result_precision(const spl_result *result);
 SPL_API const char *spl_result_device(const spl_result *result);
 /* The run's time until its kernel was ready to launch, and the rest of it. */
 SPL_API double spl_result_compile_seconds(const spl_result *result);
 SPL_API double spl_result_run_seconds(const spl_result *result);
+
+/* A result as bytes that any machine can read. This returns their size, and writes them if that is
+ * within `capacity`. */
+SPL_API size_t spl_result_to_bytes(const spl_result *result, void *bytes, size_t capacity);
+/* Bytes that are damaged, or in another release's format, give SPL_BAD_ARGUMENT. */
+SPL_API spl_status spl_result_from_bytes(spl_context *context, const void *bytes, size_t size,
+                                         spl_result **result);
+
+/* ---- Parts ----
+ *
+ * A host may share one run among threads or machines. Each makes the same job and runs a range of
+ * its paths. On devices of one kind, the merged parts give the very digits of spl_job_run.
+ *
+ * Start with the empty part from 0 to 0. While its end is short of its goal, have the paths between
+ * them run, and merge those parts into it. Then finish it. A part that is of another program,
+ * argument, option or release is refused with SPL_BAD_ARGUMENT, and so are gaps and overlaps. */
+
+#define SPL_PART_PATHS 1024
+
+/* Simulates the paths from `first` up to but not including `end`. Each is a multiple of
+ * SPL_PART_PATHS, or the end of the run. With a tolerance, only a part that starts at 0 may pass a
+ * checkpoint, and it stops at one that meets the tolerance. */
+SPL_API spl_status spl_job_run_part(spl_job *job, uint64_t first, uint64_t end, spl_part **part);
+/* The parts may come in any order, and stay as they are. */
+SPL_API spl_status spl_job_merge_parts(spl_job *job, const spl_part *const *parts, size_t count,
+                                       spl_part **merged);
+/* The result of a part that starts at 0 and has reached its goal. Its seconds are the sums over the
+ * parts. Like merging, this needs no device. */
+SPL_API spl_status spl_job_finish(spl_job *job, const spl_part *part, spl_result **result);
+SPL_API void spl_part_free(spl_part *part);
+
+SPL_API uint64_t spl_part_first(const spl_part *part);
+SPL_API uint64_t spl_part_end(const spl_part *part);
+/* The next checkpoint, or the end of the run; the part's own end if nothing is left to do. */
+SPL_API uint64_t spl_part_goal(const spl_part *part);
+
+/* These two work as they do for a result. The size does not grow with the paths beyond a bound. */
+SPL_API size_t spl_part_to_bytes(const spl_part *part, void *bytes, size_t capacity);
+SPL_API spl_status spl_part_from_bytes(spl_context *context, const void *bytes, size_t size,
+                                       spl_part **part);
 
 /* ---- Batches ----
  *

@@ -47,10 +47,11 @@ INLINE struct moments merge_group(__local struct moments *shared, struct moments
 
 __constant ulong lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
-/* The local size is a power of two, up to LARGEST_GROUP. path.cl lays out the tables. */
+/* The local size is a power of two, up to LARGEST_GROUP. path.cl lays out the tables. With
+ * `keeps_values`, each block also writes BLOCK_PATHS values for each output. */
 __kernel void estimate(__global const scalar *inputs, __global const ulong *tables, ulong origin,
                        ulong first_block, ulong paths, __global real *scratch,
-                       __global scalar *summaries)
+                       __global scalar *summaries, ulong keeps_values, __global scalar *values)
 {
     __local struct moments shared[LARGEST_GROUP];
     __local uint failures[SUMMARY_HEADER];
@@ -100,6 +101,8 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
             squares[i] = fma(deviation, deviation, squares[i]);
             failed |= is_wanted & MASK(outputs[i] - outputs[i] != 0);
         }
+        for (int i = 0; keeps_values && i < OUTPUTS; i++)
+            STORE_LANES(outputs[i], values + (get_group_id(0) * OUTPUTS + i) * BLOCK_PATHS + place);
         count += min(block_size - place, (uint)LANES);
         if (any_lane(failed))
             count_failures(failed, place, failures);

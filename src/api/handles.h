@@ -53,6 +53,9 @@ struct spl_job {
     unsigned lanes;
     struct sampling sampling;
     enum precision precision; /* 0 leaves it to the device */
+    double tolerance, levels[SPL_MOST_QUANTILES];
+    size_t level_count;
+    bool has_bias;
     bool numbers_are_inputs;
     spl_progress *progress;
     void *progress_data;

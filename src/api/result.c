@@ -1,6 +1,29 @@
 #include "api/result.h"
 
-static const char *keep_string(struct work *work, const char *string)
+/* Differences within this share of an output's size come from rounding. */
+#define ROUNDING_F64 1e-11
+#define ROUNDING_F32 2e-6
+
+static const char *const rng_names[] = {
+    [RNG_MWC64X] = "mwc64x", [RNG_MRG32K3A] = "mrg32k3a", [RNG_SOBOL] = "sobol"};
+
+const char *rng_name(enum rng rng)
+{
+    return rng_names[rng];
+}
+
+bool rng_named(const char *name, enum rng *rng)
+{
+    for (size_t i = 0; i < COUNT_OF(rng_names); i++) {
+        if (strcmp(name, rng_names[i]) == 0) {
+            *rng = (enum rng)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *keep_string(struct work *work, const char *string)
 {
     return work_keep(work, string, strlen(string) + 1);
 }
@@ -16,15 +39,26 @@ struct output *keep_outputs(struct work *work, const struct lowered *lowered)
 
 struct result_header *result_header_new(const spl_job *job, const struct device *device)
 {
+    return result_header_of(job, device->name, job_precision(job, device));
+}
+
+struct result_header *result_header_of(const spl_job *job, const char *device,
+                                       enum precision precision)
+{
     struct work *work = &job->context->work;
     const struct result_header header = {
         .is_random = job->plan->is_random,
-        .precision = job_precision(job, device),
+        .precision = precision,
+        .sampling = job->sampling,
+        .has_bias = job->has_bias && job->plan->is_random,
+        .tolerance = job->tolerance,
         .seed = job->seed,
         .dt = job->dt,
-        .device = keep_string(work, device->name),
+        .device = keep_string(work, device),
         .output_count = job->plan->lowered.outputs.count,
         .outputs = keep_outputs(work, &job->plan->lowered),
+        .level_count = job->level_count,
+        .levels = work_keep(work, job->levels, job->level_count * sizeof *job->levels),
     };
     return work_keep(work, &header, sizeof header);
 }
@@ -36,6 +70,14 @@ spl_result *result_new(struct work *work, const struct result_header *header,
         work_keep(work, NULL, sizeof *result + header->output_count * sizeof *result->outputs);
     result->header = header;
     result->paths = estimate->paths;
+    result->is_partial = estimate->is_partial;
+    result->meets_tolerance = header->is_random ? estimate->meets_tolerance : header->tolerance > 0;
+    if (header->is_random) {
+        size_t count = header->output_count;
+        result->errors = work_keep(work, estimate->errors, count * sizeof *result->errors);
+        result->quantiles = work_keep(work, estimate->quantiles,
+                                      count * header->level_count * sizeof *result->quantiles);
+    }
     for (size_t i = 0; i < header->output_count; i++) {
         struct moments moments = estimate->outputs[i];
         double variance = moments.count > 1 ? moments.squares / (moments.count - 1) : 0;
@@ -63,12 +105,42 @@ RESULT_GETTER(uint64_t, paths, result->paths, 0)
 RESULT_GETTER(uint64_t, steps, result->steps, 0)
 RESULT_GETTER(double, dt, result->header->dt, NAN)
 RESULT_GETTER(uint64_t, seed, result->header->seed, 0)
-RESULT_GETTER(const char *, rng, "mwc64x", NULL)
+RESULT_GETTER(const char *, rng, rng_name(result->header->sampling.rng), NULL)
+RESULT_GETTER(bool, is_antithetic, result->header->sampling.is_antithetic, false)
+RESULT_GETTER(double, tolerance, result->header->tolerance, NAN)
+RESULT_GETTER(bool, meets_tolerance, result->meets_tolerance, false)
+RESULT_GETTER(size_t, quantile_count, result->header->level_count, 0)
 RESULT_GETTER(const char *, precision, result->header->precision == PRECISION_F32 ? "f32" : "f64",
               NULL)
 RESULT_GETTER(const char *, device, result->header->device, NULL)
 RESULT_GETTER(double, compile_seconds, result->header->compile_seconds, NAN)
 RESULT_GETTER(double, run_seconds, result->header->run_seconds, NAN)
+
+static double standard_error(const spl_result *result, size_t index)
+{
+    bool is_lone_path = result->paths == 1 && result->header->sampling.rng != RNG_SOBOL;
+    return !result->errors || is_lone_path ? 0 : result->errors[index].standard_error;
+}
+
+static double margin(const spl_result *result, size_t index)
+{
+    return result->errors ? interval_factor(result->header->sampling, result->paths) *
+                                result->errors[index].standard_error
+                          : 0;
+}
+
+/* An error in proportion to the step loses half of itself when the step is halved. */
+static double bias(const spl_result *result, size_t index, bool wants_error)
+{
+    if (!result->header->has_bias)
+        return NAN;
+    struct errors errors = result->errors[index];
+    double noise = (fabs(result->outputs[index].mean) + result->outputs[index].stddev) *
+                   (result->header->precision == PRECISION_F32 ? ROUNDING_F32 : ROUNDING_F64);
+    if (fabs(errors.step_effect) <= noise && errors.step_effect_error <= noise)
+        return 0;
+    return 2 * (wants_error ? errors.step_effect_error : errors.step_effect);
+}
 
 #define OUTPUT_GETTER(type, name, value, absent) \
     type spl_result_##name(const spl_result *result, size_t index) \
@@ -79,7 +151,24 @@ RESULT_GETTER(double, run_seconds, result->header->run_seconds, NAN)
 OUTPUT_GETTER(const char *, output_name, result->header->outputs[index].name, NULL)
 OUTPUT_GETTER(double, mean, result->outputs[index].mean, NAN)
 OUTPUT_GETTER(double, stddev, result->outputs[index].stddev, NAN)
-OUTPUT_GETTER(double, stderr, result->outputs[index].stddev / sqrt((double)result->paths), NAN)
+OUTPUT_GETTER(double, stderr, standard_error(result, index), NAN)
+OUTPUT_GETTER(double, interval_low, result->outputs[index].mean - margin(result, index), NAN)
+OUTPUT_GETTER(double, interval_high, result->outputs[index].mean + margin(result, index), NAN)
+OUTPUT_GETTER(double, bias, bias(result, index, false), NAN)
+OUTPUT_GETTER(double, bias_stderr, bias(result, index, true), NAN)
+
+double spl_result_quantile(const spl_result *result, size_t index, size_t quantile,
+                           spl_quantile_figure figure)
+{
+    size_t count = spl_result_quantile_count(result);
+    if (index >= spl_result_output_count(result) || quantile >= count ||
+        (size_t)figure >= QUANTILE_FIGURES)
+        return NAN;
+    if (result->quantiles)
+        return result->quantiles[index * count + quantile].figures[figure];
+    return figure == SPL_QUANTILE_LEVEL ? result->header->levels[quantile]
+                                        : result->outputs[index].mean;
+}
 
 spl_type spl_result_output_type(const spl_result *result, size_t index)
 {

@@ -9,27 +9,48 @@
 struct result_header {
     bool is_random;
     enum precision precision;
+    struct sampling sampling;
+    bool has_bias;
     uint64_t seed;
-    double dt, compile_seconds, run_seconds;
+    double tolerance, dt, compile_seconds, run_seconds;
     const char *device;
     size_t output_count;
     struct output *outputs;
+    size_t level_count;
+    const double *levels;
 };
 
 struct spl_result {
     struct arena arena; /* empty for a row, which its batch owns */
     const struct result_header *header;
-    bool is_partial;
+    bool is_partial, meets_tolerance;
     uint64_t paths, steps;
+    /* NULL for a plain entry. */
+    struct errors *errors;
+    struct quantile *quantiles;
     struct result_output {
         double mean, stddev;
     } outputs[];
 };
 
-/* These three allocate in `work->kept`. */
+const char *rng_name(enum rng rng);
+/* Returns false if there is none of that name. */
+bool rng_named(const char *name, enum rng *rng);
+
+/* These allocate in `work->kept`. */
+const char *keep_string(struct work *work, const char *string);
 struct output *keep_outputs(struct work *work, const struct lowered *lowered);
 struct result_header *result_header_new(const spl_job *job, const struct device *device);
+/* For paths that were simulated elsewhere. */
+struct result_header *result_header_of(const spl_job *job, const char *device,
+                                       enum precision precision);
 spl_result *result_new(struct work *work, const struct result_header *header,
                        const struct estimate *estimate);
+
+/* Starts to read a public call's bytes, which are to hold `what`. */
+struct unpacker open_bytes(struct work *work, const void *bytes, size_t size, uint64_t tag,
+                           const char *what);
+/* Fails unless all of them made sense, and have been read. */
+void close_bytes(struct work *work, const struct unpacker *unpacker, const char *what);
 
 #endif

@@ -6,6 +6,8 @@
 #include "plan/failure.h"
 #include "plan/reference.h"
 
+#define SOBOL_UNITS ((uint64_t)SOBOL_REPLICATES << 32)
+
 struct run run_begin(spl_job *job)
 {
     struct run run = {.job = job,
@@ -21,7 +23,17 @@ struct run run_begin(spl_job *job)
 
 uint64_t run_paths(const struct run *run)
 {
-    return run->job->plan->is_random ? run->job->paths : 1;
+    const spl_job *job = run->job;
+    if (!job->plan->is_random)
+        return 1;
+    uint64_t unit = job->sampling.is_antithetic ? 2 : 1;
+    uint64_t units = job->paths / unit + job->paths % unit;
+    uint64_t most = job->sampling.rng == RNG_SOBOL ? SOBOL_UNITS : UINT64_MAX / unit;
+    if (units > most && job->tolerance == 0)
+        fail(run->work, ERROR_ARGUMENT, NO_SPAN, NULL, "%s can give at most %s paths",
+             job->sampling.rng == RNG_SOBOL ? "sobol" : "antithetic pairs",
+             text_of_count(run->work, most * unit));
+    return (units < most ? units : most) * unit;
 }
 
 struct binding *run_bind(struct run *run, const struct plan *plan, const union ir_cell *parameters)
@@ -31,77 +43,205 @@ struct binding *run_bind(struct run *run, const struct plan *plan, const union i
     return plan_bind(run->work, plan, environment, run->job->dt);
 }
 
-static spl_status estimate_rows(struct run *run, struct simulator *simulator)
+const struct binding *const *run_bind_job(struct run *run)
+{
+    spl_job *job = run->job;
+    job_require_arguments(job, false);
+    const struct plan *plan = job_plan(job, job->arguments, 0);
+    run->watch.paths = run_paths(run);
+    const struct binding **row = NEW(run->work, const struct binding *);
+    *row = run_bind(run, plan, plan_parameters(run->work, job->entry, job->arguments));
+    return row;
+}
+
+static struct method method_of(const struct run *run)
+{
+    const spl_job *job = run->job;
+    const struct plan *plan = job->plan;
+    size_t outputs = plan->lowered.outputs.count;
+    if (!plan->is_random)
+        return (struct method){.paths = 1, .outputs = outputs};
+    enum output_range *ranges = NEW_ARRAY(run->work, enum output_range, outputs);
+    for (size_t i = 0; job->tolerance > 0 && i < outputs; i++)
+        ranges[i] = plan->lowered.outputs.items[i].type == IR_BOOL ? RANGE_BOOL : RANGE_ANY;
+    /* A result is a number or a table of them. */
+    for (size_t i = 0, output = 0; i < plan->path->results.count; i++) {
+        const struct ir_node *node = plan->path->results.items[i];
+        for (size_t n = ir_width(node); n-- > 0 && output < outputs; output++)
+            ranges[output] = plan->varying[node->id] ? ranges[output] : RANGE_CONSTANT;
+    }
+    return (struct method){job->sampling,    run_paths(run), job->tolerance, job->levels,
+                           job->level_count, job->has_bias,  outputs,        ranges};
+}
+
+void run_prepare(struct run *run, const struct binding *const *bindings, size_t rows)
+{
+    struct work *work = run->work;
+    run->method = method_of(run);
+    run->rows = rows;
+    run->bindings = bindings;
+    run->estimates = NEW_ARRAY(work, struct estimate, rows);
+    size_t outputs = run->method.outputs;
+    for (size_t row = 0; row < rows; row++) {
+        run->estimates[row] = (struct estimate){
+            .outputs = NEW_ARRAY(work, struct moments, outputs),
+            .errors = NEW_ARRAY(work, struct errors, outputs),
+            .quantiles = NEW_ARRAY(work, struct quantile, outputs * run->method.level_count)};
+    }
+}
+
+static const struct binding **bind_halved(struct run *run)
+{
+    const struct plan *plan = job_halved_plan(run->job);
+    const struct binding **bindings = NEW_ARRAY(run->work, const struct binding *, run->rows);
+    for (size_t row = 0; row < run->rows; row++)
+        bindings[row] = run_bind(run, plan, run->bindings[row]->environment.parameters);
+    return bindings;
+}
+
+struct errand {
+    run_task *task;
+    void *data;
+};
+
+static spl_status perform(struct run *run, struct errand errand, struct simulator *own,
+                          struct simulator *halved)
 {
     double ready_at = clock_seconds();
-    spl_status status = estimate_run(simulator, &run->watch, run->estimates);
+    spl_status status =
+        errand.task((struct simulation){&run->method, own, halved, &run->watch}, errand.data);
     run->header->compile_seconds = ready_at - run->started_at;
     run->started_at = clock_seconds();
     run->header->run_seconds = run->started_at - ready_at;
     return status;
 }
 
-static spl_status simulate_on_device(struct run *run, const struct device *device, size_t rows,
-                                     struct fault *fault)
+static struct simulator *interpreter_for(struct run *run, const struct binding *const *bindings)
 {
-    spl_context *context = run->job->context;
-    const union ir_cell **inputs = NEW_ARRAY(run->work, const union ir_cell *, rows);
-    for (size_t row = 0; row < rows; row++)
-        inputs[row] = run->bindings[row]->inputs;
-    struct kernel_source source =
-        job_kernel(run->job, run->bindings[0]->plan, run->header->precision);
-    struct session *session = context_session(context, device);
-    struct launch_request request = {
-        .session = session,
-        .source = &source,
-        .rows = rows,
-        .paths = run_paths(run),
+    return bindings ? reference_new(run->work, bindings, run->rows, &run->streams,
+                                    run->method.paths, method_needs_values(&run->method))
+                    : NULL;
+}
+
+static struct launch_request request_for(struct run *run, const struct device *device,
+                                         const struct binding *const *bindings, struct fault *fault)
+{
+    const union ir_cell **inputs = NEW_ARRAY(run->work, const union ir_cell *, run->rows);
+    for (size_t row = 0; row < run->rows; row++)
+        inputs[row] = bindings[row]->inputs;
+    struct kernel_source *source = NEW(run->work, struct kernel_source);
+    *source = job_kernel(run->job, bindings[0]->plan, run->header->precision);
+    return (struct launch_request){
+        .session = context_session(run->job->context, device),
+        .source = source,
+        .rows = run->rows,
+        .paths = run->method.paths,
+        .keeps_values = method_needs_values(&run->method),
         .inputs =
-            emit_inputs(run->work, run->bindings[0]->plan->path, inputs, rows, source.precision),
+            emit_inputs(run->work, bindings[0]->plan->path, inputs, run->rows, source->precision),
         .streams = &run->streams,
         .watch = &run->watch,
         .fault = fault,
     };
-    /* Nothing may escape from here on, as the launcher holds OpenCL objects. */
-    struct simulator *launcher = NULL;
-    spl_status status = session_kernel(session, &source, &request.kernel, &context->builds, fault);
+}
+
+static spl_status open_launcher(spl_context *context, struct launch_request request,
+                                struct simulator **launcher)
+{
+    spl_status status = session_kernel(context->session, request.source, &request.kernel,
+                                       &context->builds, request.fault);
+    return status == SPL_OK ? launcher_new(request, launcher) : status;
+}
+
+static spl_status perform_on_device(struct run *run, struct errand errand,
+                                    const struct device *device, struct fault *fault)
+{
+    struct launch_request request = request_for(run, device, run->bindings, fault);
+    struct launch_request halved_request =
+        run->halved_bindings ? request_for(run, device, run->halved_bindings, fault) : request;
+    /* Nothing may escape from here on, as a launcher holds OpenCL objects. */
+    struct simulator *own = NULL, *halved = NULL;
+    spl_status status = open_launcher(run->job->context, request, &own);
+    if (status == SPL_OK && run->halved_bindings)
+        status = open_launcher(run->job->context, halved_request, &halved);
     if (status == SPL_OK)
-        status = launcher_new(request, &launcher);
-    if (status == SPL_OK)
-        status = estimate_rows(run, launcher);
-    launcher_free(launcher);
+        status = perform(run, errand, own, halved);
+    launcher_free(own);
+    launcher_free(halved);
     return status;
+}
+
+bool run_launch(struct run *run, run_task *task, void *data)
+{
+    const struct device *device =
+        run->job->plan->is_random ? context_device(run->job->context) : device_reference();
+    run->header = result_header_new(run->job, device);
+    run->halved_bindings = run->method.has_bias ? bind_halved(run) : NULL;
+    struct errand errand = {task, data};
+    struct fault fault = {0};
+    spl_status status = device->kind == DEVICE_REFERENCE
+                            ? perform(run, errand, interpreter_for(run, run->bindings),
+                                      interpreter_for(run, run->halved_bindings))
+                            : perform_on_device(run, errand, device, &fault);
+    if (status != SPL_CANCELLED)
+        require_success(run->work, status, &fault);
+    return status == SPL_OK;
+}
+
+static spl_status estimate_rows(struct simulation simulation, void *estimates)
+{
+    return estimate_run(simulation, estimates);
 }
 
 bool run_simulate(struct run *run, const struct binding *const *bindings, size_t rows)
 {
-    const struct plan *plan = run->job->plan;
-    const struct device *device =
-        plan->is_random ? context_device(run->job->context) : device_reference();
-    run->bindings = bindings;
-    run->header = result_header_new(run->job, device);
-    run->estimates = NEW_ARRAY(run->work, struct estimate, rows);
-    for (size_t row = 0; row < rows; row++)
-        run->estimates[row].outputs =
-            NEW_ARRAY(run->work, struct moments, plan->lowered.outputs.count);
+    run_prepare(run, bindings, rows);
+    return run_launch(run, estimate_rows, run->estimates);
+}
 
-    struct fault fault = {0};
-    spl_status status = device->kind == DEVICE_REFERENCE
-                            ? estimate_rows(run, reference_new(run->work, bindings, rows,
-                                                               &run->streams, run_paths(run)))
-                            : simulate_on_device(run, device, rows, &fault);
-    if (status != SPL_CANCELLED)
-        require_success(run->work, status, &fault);
-    return status == SPL_OK;
+void run_require_values(struct run *run, size_t row, uint64_t paths)
+{
+    const struct estimate *estimate = &run->estimates[row];
+    if (!estimate->failures)
+        return;
+    if (estimate->fails_when_halved)
+        remark(run->work, NOTE_HALVED, NO_SPAN, NULL,
+               "paths fail at half the step, where the bias is estimated");
+    fail_no_value(run->work,
+                  estimate->fails_when_halved ? run->halved_bindings[row] : run->bindings[row],
+                  &run->streams, estimate, paths, run->header->precision);
+}
+
+/* Names an output that kept the run going. */
+static void warn_of_cap(struct run *run, const spl_result *result, const struct estimate *estimate)
+{
+    struct work *work = run->work;
+    size_t worst = 0;
+    for (size_t i = 0; i < run->method.outputs; i++)
+        if (estimate->errors[i].standard_error > estimate->errors[worst].standard_error)
+            worst = i;
+    double error = estimate->errors[worst].standard_error;
+    const char *reason =
+        text_format(work, "has a standard error of %s", text_of_real(work, error, DIGITS_BRIEF));
+    if (isnan(error)) {
+        reason = "has too few paths to estimate an error";
+    } else if (error <= run->method.tolerance) {
+        for (size_t i = run->method.outputs; i-- > 0;)
+            worst = may_hide_rare_event(&run->method, i, estimate->outputs[i]) ? i : worst;
+        reason = "has been the same on every path, which may hide a rare event";
+    }
+    remark(work, WARNING_TOLERANCE, NO_SPAN, "allow more paths",
+           "the cap of %s path%s came before the tolerance of %s: `%s` %s",
+           text_of_count(work, estimate->paths), text_plural(estimate->paths),
+           text_of_real(work, run->method.tolerance, DIGITS_BRIEF),
+           spl_result_output_name(result, worst), reason);
 }
 
 static void check_estimate(struct run *run, size_t row)
 {
     const struct plan *plan = run->job->plan;
     const struct estimate *estimate = &run->estimates[row];
-    if (estimate->failures)
-        fail_no_value(run->work, run->bindings[row], &run->streams, estimate, run_paths(run),
-                      run->header->precision);
+    run_require_values(run, row, run->method.paths);
 
     bool is_all_zero = true;
     for (size_t i = 0; i < plan->lowered.outputs.count; i++) {
@@ -125,7 +265,8 @@ spl_result *run_result(struct run *run, size_t row)
 {
     check_estimate(run, row);
     spl_result *result = result_new(run->work, run->header, &run->estimates[row]);
-    result->is_partial = result->paths < run_paths(run);
+    if (run->method.tolerance > 0 && !result->meets_tolerance && !result->is_partial)
+        warn_of_cap(run, result, &run->estimates[row]);
     result->steps = run->bindings[row]->steps;
     return result;
 }
@@ -134,12 +275,7 @@ static void run_job(spl_job *job, spl_result **result)
 {
     struct run run = run_begin(job);
     require_pointers(run.work, result);
-    job_require_arguments(job, false);
-    const struct plan *plan = job_plan(job, job->arguments, 0);
-    run.watch.paths = run_paths(&run);
-    const struct binding *binding =
-        run_bind(&run, plan, plan_parameters(run.work, job->entry, job->arguments));
-    bool is_done = run_simulate(&run, &binding, 1);
+    bool is_done = run_simulate(&run, run_bind_job(&run), 1);
     if (run.estimates->paths) {
         *result = run_result(&run, 0);
         (*result)->arena = work_take_kept(run.work);

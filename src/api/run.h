@@ -14,9 +14,14 @@ struct run {
     struct watch watch;
     double started_at;
 
-    /* Set by run_simulate. */
+    /* Set by run_prepare. */
+    struct method method;
+    size_t rows;
     const struct binding *const *bindings;
     struct estimate *estimates;
+
+    /* Set by run_launch. */
+    const struct binding **halved_bindings; /* NULL unless the bias is wanted */
     struct result_header *header;
 };
 
@@ -27,8 +32,23 @@ uint64_t run_paths(const struct run *run);
 
 struct binding *run_bind(struct run *run, const struct plan *plan, const union ir_cell *parameters);
 
+/* The one row of a job whose arguments are all set. */
+const struct binding *const *run_bind_job(struct run *run);
+
+/* Settles the method, and makes room for the estimates. */
+void run_prepare(struct run *run, const struct binding *const *bindings, size_t rows);
+
+/* What to do with the simulators while they exist. It must not escape. */
+typedef spl_status run_task(struct simulation simulation, void *data);
+
+/* Returns false if it was cancelled. */
+bool run_launch(struct run *run, run_task *task, void *data);
+
 /* Simulates up to MOST_ROWS bindings of the job's plan. Returns false if it was cancelled. */
 bool run_simulate(struct run *run, const struct binding *const *bindings, size_t rows);
+
+/* Fails if some of the row's paths did, out of the `paths` that were wanted. */
+void run_require_values(struct run *run, size_t row, uint64_t paths);
 
 /* A row that has some paths done. It fails if the row has no value. */
 spl_result *run_result(struct run *run, size_t row);

@@ -1,7 +1,7 @@
 /* A job's options. */
 #include <string.h>
 
-#include "api/handles.h"
+#include "api/result.h"
 
 static void require(const spl_job *job, bool holds, const char *rule)
 {
@@ -42,6 +42,53 @@ static void set_precision(spl_job *job, const char *name)
 spl_status spl_job_set_precision(spl_job *job, const char *precision)
 {
     RETURN_STATUS_OF(context_of(job), set_precision(job, precision));
+}
+
+static void set_rng(spl_job *job, const char *name)
+{
+    enum rng rng = RNG_MWC64X;
+    require(job, !name || rng_named(name, &rng), "rng must be mwc64x, mrg32k3a or sobol");
+    job->sampling.rng = rng;
+}
+
+spl_status spl_job_set_rng(spl_job *job, const char *rng)
+{
+    RETURN_STATUS_OF(context_of(job), set_rng(job, rng));
+}
+
+spl_status spl_job_set_antithetic(spl_job *job, bool enabled)
+{
+    RETURN_STATUS_OF(context_of(job), job->sampling.is_antithetic = enabled);
+}
+
+spl_status spl_job_set_tolerance(spl_job *job, double tolerance)
+{
+    RETURN_STATUS_OF(context_of(job), (require(job, tolerance >= 0 && isfinite(tolerance),
+                                               "tolerance must be finite, and 0 or above"),
+                                       job->tolerance = tolerance + 0.0));
+}
+
+static void set_quantiles(spl_job *job, const double *levels, size_t count)
+{
+    struct work *work = &job->context->work;
+    require_pointers(work, levels || !count);
+    if (count > SPL_MOST_QUANTILES)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "there may be at most %d quantiles",
+             SPL_MOST_QUANTILES);
+    for (size_t i = 0; i < count; i++)
+        require(job, levels[i] > 0 && levels[i] < 1, "a quantile must be above 0 and below 1");
+    for (job->level_count = 0; job->level_count < count; job->level_count++)
+        job->levels[job->level_count] = levels[job->level_count];
+}
+
+spl_status spl_job_set_quantiles(spl_job *job, const double *levels, size_t count)
+{
+    RETURN_STATUS_OF(context_of(job), set_quantiles(job, levels, count));
+}
+
+spl_status spl_job_set_bias(spl_job *job, bool enabled)
+{
+    RETURN_STATUS_OF(context_of(job), job->has_bias = enabled);
 }
 
 spl_status spl_job_set_progress(spl_job *job, spl_progress *callback, void *data)

@@ -22,9 +22,11 @@
     X(ERROR_INTERNAL, "internal", SPL_ERROR, SPL_INTERNAL_ERROR) \
     X(WARNING_THIRD_OPERAND, "third-operand", SPL_WARNING, SPL_OK) \
     X(WARNING_DATE_AS_TIME, "date-as-time", SPL_WARNING, SPL_OK) \
+    X(WARNING_TOLERANCE, "tolerance", SPL_WARNING, SPL_OK) \
     X(NOTE_NO_DEVICE, "no-device", SPL_NOTE, SPL_OK) \
     X(NOTE_PRECISION, "precision", SPL_NOTE, SPL_OK) \
     X(NOTE_ALL_ZERO, "all-zero", SPL_NOTE, SPL_OK) \
+    X(NOTE_HALVED, "halved-step", SPL_NOTE, SPL_OK) \
     X(NOTE_LONG_STEP, "long-step", SPL_NOTE, SPL_OK)
 
 enum diagnostic_kind {

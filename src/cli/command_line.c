@@ -66,9 +66,12 @@ enum exit_status command_line_read(struct command_line *line, spl_context *conte
         are_options_over = strcmp(word, "--") == 0;
         if (are_options_over)
             continue;
-        char *value = strchr(word, '=');
-        if (value)
-            *value++ = '\0';
+        char *equals = strchr(word, '=');
+        const char *value = equals ? equals + 1 : NULL;
+        if (equals)
+            *equals = '\0';
+        else if (setting_is_switch(word + strspn(word, "-")))
+            value = "on";
         else if (i + 1 < count)
             value = arguments[++i];
         enum exit_status status = read_option(line, context, word, value);

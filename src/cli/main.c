@@ -213,6 +213,11 @@ static enum exit_status dispatch(struct invocation *call)
     if (line->settings.until > 0 && command->run != plot && command->run != repl)
         return complain(EXIT_USAGE, "a program's own times say how far its paths go",
                         "`--until` is for `splc plot`");
+    if (command->run == plot &&
+        (line->settings.tolerance > 0 || line->settings.level_count || line->settings.has_bias))
+        return complain(
+            EXIT_USAGE, NULL,
+            "`--tolerance`, `--quantiles` and `--bias` are for `splc run` and `splc eval`");
     if (line->tables.batch_path && command->run != run && command->run != eval)
         return complain(EXIT_USAGE, NULL, "`--batch` is for `splc run` and `splc eval`");
     enum exit_status status =

@@ -31,6 +31,7 @@ cli_sources = [
     'repl/set.c',
     'report.c',
     'report_digits.c',
+    'report_statistics.c',
     'report_text.c',
     'settings.c',
     'table/argument.c',

@@ -23,6 +23,55 @@ static void write_json_string(FILE *stream, const char *key, const char *value)
     fputs(", ", stream);
 }
 
+/* JSON has no infinity and no NaN. */
+static struct digits json_number(double value)
+{
+    return isfinite(value) ? exact_digits(value) : (struct digits){"null"};
+}
+
+static void write_json_interval(FILE *stream, const char *key, double low, double high)
+{
+    fprintf(stream, ", \"%s\": [%s, %s]", key, json_number(low).text, json_number(high).text);
+}
+
+static void write_json_quantile(FILE *stream, const spl_result *result, size_t output, size_t index)
+{
+    double figures[SPL_QUANTILE_TAIL_HIGH + 1];
+    for (spl_quantile_figure figure = SPL_QUANTILE_LEVEL; figure <= SPL_QUANTILE_TAIL_HIGH;
+         figure++)
+        figures[figure] = spl_result_quantile(result, output, index, figure);
+    fprintf(stream, "{\"p\": %s, \"value\": %s", json_number(figures[SPL_QUANTILE_LEVEL]).text,
+            json_number(figures[SPL_QUANTILE_VALUE]).text);
+    write_json_interval(stream, "interval", figures[SPL_QUANTILE_LOW], figures[SPL_QUANTILE_HIGH]);
+    fprintf(stream, ", \"tail_mean\": %s", json_number(figures[SPL_QUANTILE_TAIL_MEAN]).text);
+    write_json_interval(stream, "tail_interval", figures[SPL_QUANTILE_TAIL_LOW],
+                        figures[SPL_QUANTILE_TAIL_HIGH]);
+    fputc('}', stream);
+}
+
+static void write_json_output(FILE *stream, const spl_result *result, size_t i)
+{
+    fputc('{', stream);
+    write_json_string(stream, "name", spl_result_output_name(result, i));
+    fprintf(stream, "\"mean\": %s, \"stddev\": %s, \"stderr\": %s",
+            exact_digits(spl_result_mean(result, i)).text,
+            exact_digits(spl_result_stddev(result, i)).text,
+            json_number(spl_result_stderr(result, i)).text);
+    if (spl_result_is_random(result))
+        write_json_interval(stream, "interval", spl_result_interval_low(result, i),
+                            spl_result_interval_high(result, i));
+    if (has_bias(result))
+        fprintf(stream, ", \"bias\": {\"mean\": %s, \"stderr\": %s}",
+                json_number(spl_result_bias(result, i)).text,
+                json_number(spl_result_bias_stderr(result, i)).text);
+    size_t count = spl_result_quantile_count(result);
+    for (size_t quantile = 0; quantile < count; quantile++) {
+        fputs(quantile ? ", " : ", \"quantiles\": [", stream);
+        write_json_quantile(stream, result, i, quantile);
+    }
+    fputs(count ? "]}" : "}", stream);
+}
+
 void report_json_start(FILE *stream, const spl_job *job)
 {
     fputs("{\"format\": 1, ", stream);
@@ -40,17 +89,19 @@ void report_json_rest(FILE *stream, struct report report)
             spl_result_paths(result), isinf(dt) ? "null" : exact_digits(dt).text,
             spl_result_steps(result), spl_result_seed(result));
     write_json_string(stream, "rng", spl_result_rng(result));
+    if (spl_result_is_antithetic(result))
+        fputs("\"antithetic\": true, ", stream);
+    if (spl_result_tolerance(result) > 0)
+        fprintf(stream, "\"tolerance\": %s, \"tolerance_met\": %s, ",
+                exact_digits(spl_result_tolerance(result)).text,
+                spl_result_meets_tolerance(result) ? "true" : "false");
     write_json_string(stream, "precision", spl_result_precision(result));
     write_json_string(stream, "device", spl_result_device(result));
     fprintf(stream, "\"seconds\": {\"compile\": %.6f, \"run\": %.6f}, \"outputs\": [",
             report.compile_seconds, spl_result_run_seconds(result));
     for (size_t i = 0; i < spl_result_output_count(result); i++) {
-        fputs(i ? ", {" : "{", stream);
-        write_json_string(stream, "name", spl_result_output_name(result, i));
-        fprintf(stream, "\"mean\": %s, \"stddev\": %s, \"stderr\": %s}",
-                exact_digits(spl_result_mean(result, i)).text,
-                exact_digits(spl_result_stddev(result, i)).text,
-                exact_digits(spl_result_stderr(result, i)).text);
+        fputs(i ? ", " : "", stream);
+        write_json_output(stream, result, i);
     }
     fputs("]}\n", stream);
 }
@@ -58,32 +109,16 @@ void report_json_rest(FILE *stream, struct report report)
 /* No output's name needs quoting, or could start a formula. */
 static void write_csv(FILE *stream, const spl_result *result)
 {
-    size_t count = spl_result_output_count(result);
-    bool is_random = spl_result_is_random(result), is_partial = spl_result_is_partial(result);
-    for (size_t i = 0; i < count; i++) {
-        const char *name = spl_result_output_name(result, i);
-        fprintf(stream, "%s%s", i ? "," : "", name);
-        if (is_random)
-            fprintf(stream, ",%s_stddev,%s_stderr", name, name);
-    }
+    size_t count = spl_result_output_count(result), statistics = statistic_count(result);
+    bool is_partial = spl_result_is_partial(result);
+    for (size_t i = 0; i < count * statistics; i++)
+        fprintf(stream, "%s%s%s", i ? "," : "", spl_result_output_name(result, i / statistics),
+                statistic_suffix(result, i % statistics).text);
     fputs(is_partial ? ",partial\n" : "\n", stream);
-    for (size_t i = 0; i < count; i++) {
-        fprintf(stream, "%s%s", i ? "," : "", exact_digits(spl_result_mean(result, i)).text);
-        if (is_random)
-            fprintf(stream, ",%s,%s", exact_digits(spl_result_stddev(result, i)).text,
-                    exact_digits(spl_result_stderr(result, i)).text);
-    }
+    for (size_t i = 0; i < count * statistics; i++)
+        fprintf(stream, "%s%s", i ? "," : "",
+                statistic_digits(result, i / statistics, i % statistics, FORMAT_CSV).text);
     fputs(is_partial ? ",true\n" : "\n", stream);
-}
-
-struct digits report_statistic(const spl_result *result, size_t output, enum statistic statistic,
-                               enum format format)
-{
-    if (format == FORMAT_TEXT)
-        return report_rounded(result, output, statistic);
-    return exact_digits(statistic == STATISTIC_MEAN     ? spl_result_mean(result, output)
-                        : statistic == STATISTIC_STDDEV ? spl_result_stddev(result, output)
-                                                        : spl_result_stderr(result, output));
 }
 
 void report_write(FILE *stream, enum format format, struct report report)

@@ -2,6 +2,8 @@
 #ifndef SPL_CLI_REPORT_H
 #define SPL_CLI_REPORT_H
 
+#include <math.h>
+
 #include "settings.h"
 
 struct report {
@@ -29,12 +31,28 @@ struct digits {
 
 struct digits exact_digits(double value);
 
-enum statistic { STATISTIC_MEAN, STATISTIC_STDDEV, STATISTIC_STDERR };
-
-/* To the digits that the standard error supports. */
-struct digits report_rounded(const spl_result *result, size_t output, enum statistic statistic);
-/* Rounded for text, and otherwise exact. */
-struct digits report_statistic(const spl_result *result, size_t output, enum statistic statistic,
+/* What a table has a column for, for each output: the mean, and then whatever else the result has.
+ */
+size_t statistic_count(const spl_result *result);
+/* What follows the output's name, such as "_stderr". */
+struct digits statistic_suffix(const spl_result *result, size_t statistic);
+/* Rounded for text, and otherwise exact. It is empty if there is no such number. */
+struct digits statistic_digits(const spl_result *result, size_t output, size_t statistic,
                                enum format format);
+
+/* To the digits that an estimate's standard error supports. */
+struct digits rounded_beside(double value, double estimate, double error);
+struct digits rounded_bias(const spl_result *result, size_t output);
+struct digits rounded_mean(const spl_result *result, size_t output);
+struct digits rounded_stddev(double stddev);
+struct digits rounded_error(double error);
+struct digits rounded_quantile(const spl_result *result, size_t output, size_t quantile,
+                               spl_quantile_figure figure);
+
+/* The bias is NaN if there is none, and only then. */
+static inline bool has_bias(const spl_result *result)
+{
+    return !isnan(spl_result_bias(result, 0));
+}
 
 #endif

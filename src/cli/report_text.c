@@ -5,72 +5,32 @@
 
 #include "report.h"
 
-#define NORMAL_QUANTILE_97_5 1.959963984540054
-
-enum { FEWEST_DIGITS = 4, ERROR_DIGITS = 2, MOST_DIGITS = 15 };
-
-enum column { NAME, MEAN, STDDEV, STDERR, LOW, HIGH, COLUMNS };
-
-static int magnitude(double value)
-{
-    return value == 0 ? 0 : (int)floor(log10(fabs(value)));
-}
-
-/* Rounded at the digit for 10^place. */
-static struct digits rounded(double value, int place)
-{
-    struct digits digits;
-    int significant = magnitude(value) - place + 1;
-    if (significant > MOST_DIGITS)
-        place += significant - MOST_DIGITS;
-    if (value == 0)
-        snprintf(digits.text, sizeof digits.text, "0");
-    else if (magnitude(value) < -6 || magnitude(value) >= MOST_DIGITS)
-        snprintf(digits.text, sizeof digits.text, "%.*e",
-                 magnitude(value) > place ? magnitude(value) - place : 0, value);
-    else
-        snprintf(digits.text, sizeof digits.text, "%.*f", place < 0 ? -place : 0, value);
-    return digits;
-}
-
-static struct digits significant(double value, int count)
-{
-    return rounded(value, magnitude(value) - count + 1);
-}
-
-static struct digits plain_value(const spl_result *result, size_t output)
-{
-    struct digits digits;
-    double value = spl_result_mean(result, output);
-    if (!spl_result_is_random(result) && spl_result_output_type(result, output) == SPL_TYPE_BOOL)
-        snprintf(digits.text, sizeof digits.text, value != 0 ? "True" : "False");
-    else
-        snprintf(digits.text, sizeof digits.text, "%.*g", MOST_DIGITS, value + 0.0);
-    return digits;
-}
+enum column { NAME, MEAN, STDDEV, STDERR, BIAS, BIAS_STDERR, LOW, HIGH, COLUMNS };
 
 static struct digits cell(const spl_result *result, size_t output, enum column column)
 {
     double mean = spl_result_mean(result, output), error = spl_result_stderr(result, output);
-    if (column == STDDEV)
-        return significant(spl_result_stddev(result, output), FEWEST_DIGITS);
-    if (column == STDERR)
-        return significant(error, ERROR_DIGITS);
-    if (error == 0)
-        return plain_value(result, output);
-    int place = magnitude(error) - ERROR_DIGITS + 1;
-    if (fabs(mean) > error && magnitude(mean) - FEWEST_DIGITS + 1 < place)
-        place = magnitude(mean) - FEWEST_DIGITS + 1;
-    return rounded(mean + ((column == HIGH) - (column == LOW)) * NORMAL_QUANTILE_97_5 * error,
-                   place);
+    switch (column) {
+    case STDDEV:
+        return rounded_stddev(spl_result_stddev(result, output));
+    case STDERR:
+        return rounded_error(error);
+    case BIAS:
+        return has_bias(result) ? rounded_bias(result, output) : (struct digits){""};
+    case BIAS_STDERR:
+        return rounded_error(spl_result_bias_stderr(result, output));
+    case LOW:
+        return rounded_beside(spl_result_interval_low(result, output), mean, error);
+    case HIGH:
+        return rounded_beside(spl_result_interval_high(result, output), mean, error);
+    default:
+        return rounded_mean(result, output);
+    }
 }
 
-struct digits report_rounded(const spl_result *result, size_t output, enum statistic statistic)
+static bool has_error(const spl_result *result)
 {
-    return cell(result, output,
-                statistic == STATISTIC_MEAN     ? MEAN
-                : statistic == STATISTIC_STDDEV ? STDDEV
-                                                : STDERR);
+    return !isnan(spl_result_interval_low(result, 0));
 }
 
 static void write_count(FILE *stream, uint64_t count)
@@ -90,7 +50,10 @@ static void write_extent(FILE *stream, const spl_result *result)
         write_count(stream, steps);
         fputs(steps == 1 ? " step" : " steps", stream);
     }
-    fputs(paths == 1 ? ", which is too few to estimate an error\n" : "\n", stream);
+    if (spl_result_tolerance(result) > 0 && !spl_result_is_partial(result))
+        fputs(spl_result_meets_tolerance(result) ? ", tolerance met" : ", tolerance not met",
+              stream);
+    fputs(has_error(result) ? "\n" : ", which is too few to estimate an error\n", stream);
 }
 
 int width_of(const char *text)
@@ -103,7 +66,8 @@ int width_of(const char *text)
 
 static void write_table(FILE *stream, const spl_result *result)
 {
-    static const char *const headings[COLUMNS] = {"", "mean", "stddev", "standard error", "", ""};
+    static const char *const headings[COLUMNS] = {
+        "", "mean", "stddev", "standard error", "step bias", "its error", "", ""};
     size_t count = spl_result_output_count(result);
     int widths[COLUMNS];
     for (enum column column = NAME; column < COLUMNS; column++) {
@@ -116,18 +80,74 @@ static void write_table(FILE *stream, const spl_result *result)
     }
 
     bool is_random = spl_result_is_random(result);
-    if (is_random)
-        fprintf(stream, "%*s  %*s ± %-*s  %s  95%% interval\n", widths[NAME], "", widths[MEAN],
-                headings[MEAN], widths[STDDEV], headings[STDDEV], headings[STDERR]);
+    enum column last = has_bias(result) ? BIAS_STDERR : STDERR;
+    if (is_random) {
+        fprintf(stream, "%*s  %*s ± %-*s", widths[NAME], "", widths[MEAN], headings[MEAN],
+                widths[STDDEV], headings[STDDEV]);
+        for (enum column column = STDERR; column <= last; column++)
+            fprintf(stream, "  %-*s", widths[column], headings[column]);
+        fputs("  95% interval\n", stream);
+    }
     for (size_t i = 0; i < count; i++) {
         const char *name = spl_result_output_name(result, i);
         fprintf(stream, "%s%*s  %*s", name, widths[NAME] - width_of(name), "",
                 is_random ? widths[MEAN] : 0, cell(result, i, MEAN).text);
+        for (enum column column = STDDEV; is_random && column <= last; column++)
+            fprintf(stream, column == STDDEV ? " ± %-*s" : "  %-*s", widths[column],
+                    cell(result, i, column).text);
         if (is_random)
-            fprintf(stream, " ± %-*s  %-*s  [%s, %s]", widths[STDDEV], cell(result, i, STDDEV).text,
-                    widths[STDERR], cell(result, i, STDERR).text, cell(result, i, LOW).text,
-                    cell(result, i, HIGH).text);
+            fprintf(stream, "  [%s, %s]", cell(result, i, LOW).text, cell(result, i, HIGH).text);
         fputc('\n', stream);
+    }
+}
+
+enum quantile_column { LEVEL, VALUE, INTERVAL, TAIL_MEAN, TAIL_INTERVAL, QUANTILE_COLUMNS };
+
+struct quantile_row {
+    char cells[QUANTILE_COLUMNS][2 * sizeof(struct digits) + sizeof "[, ]"];
+};
+
+static struct quantile_row quantile_row(const spl_result *result, size_t output, size_t quantile)
+{
+    struct quantile_row row;
+    snprintf(row.cells[LEVEL], sizeof *row.cells, "%.12g%%",
+             100 * spl_result_quantile(result, output, quantile, SPL_QUANTILE_LEVEL));
+    for (int is_tail = 0; is_tail <= 1; is_tail++) {
+        spl_quantile_figure figure = is_tail ? SPL_QUANTILE_TAIL_MEAN : SPL_QUANTILE_VALUE;
+        snprintf(row.cells[is_tail ? TAIL_MEAN : VALUE], sizeof *row.cells, "%s",
+                 rounded_quantile(result, output, quantile, figure).text);
+        snprintf(row.cells[is_tail ? TAIL_INTERVAL : INTERVAL], sizeof *row.cells, "[%s, %s]",
+                 rounded_quantile(result, output, quantile, figure + 1).text,
+                 rounded_quantile(result, output, quantile, figure + 2).text);
+    }
+    return row;
+}
+
+static void write_quantiles(FILE *stream, const spl_result *result, bool has_names)
+{
+    static const struct quantile_row headings = {
+        {"level", "quantile", "95% interval", "tail mean", "95% interval"}};
+    size_t each = spl_result_quantile_count(result), count = each * spl_result_output_count(result);
+    int name_width = 0, widths[QUANTILE_COLUMNS] = {0};
+    /* The first pass measures, and the second writes. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t line = 0; line <= count; line++) {
+            struct quantile_row row =
+                line ? quantile_row(result, (line - 1) / each, (line - 1) % each) : headings;
+            const char *name = line ? spl_result_output_name(result, (line - 1) / each) : "";
+            name_width = width_of(name) > name_width ? width_of(name) : name_width;
+            if (pass && has_names)
+                fprintf(stream, "%s%*s  ", name, name_width - width_of(name), "");
+            for (int column = 0; column < QUANTILE_COLUMNS; column++) {
+                int width = width_of(row.cells[column]);
+                widths[column] = width > widths[column] ? width : widths[column];
+                if (pass && column == TAIL_INTERVAL)
+                    fprintf(stream, "%s\n", row.cells[column]);
+                else if (pass)
+                    fprintf(stream, column == INTERVAL ? "%-*s  " : "%*s  ", widths[column],
+                            row.cells[column]);
+            }
+        }
     }
 }
 
@@ -143,13 +163,19 @@ void report_text(FILE *stream, struct report report)
     } else {
         fprintf(stream, "%s ± %s%s\n", cell(result, 0, MEAN).text, cell(result, 0, STDDEV).text,
                 spl_result_is_partial(result) ? " (partial)" : "");
-        if (spl_result_paths(result) > 1)
+        if (has_error(result))
             fprintf(stream, "standard error %s, 95%% interval [%s, %s], ",
                     cell(result, 0, STDERR).text, cell(result, 0, LOW).text,
                     cell(result, 0, HIGH).text);
     }
     if (spl_result_is_partial(result))
         fputs(is_single ? "interrupted after " : "partial: interrupted after ", stream);
-    if (spl_result_is_random(result))
-        write_extent(stream, result);
+    if (!spl_result_is_random(result))
+        return;
+    write_extent(stream, result);
+    if (is_single && has_bias(result))
+        fprintf(stream, "step bias %s, with a standard error of %s\n", cell(result, 0, BIAS).text,
+                cell(result, 0, BIAS_STDERR).text);
+    if (spl_result_quantile_count(result))
+        write_quantiles(stream, result, !is_single);
 }

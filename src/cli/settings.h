@@ -16,7 +16,10 @@ struct settings {
     uint64_t seed;
     bool has_seed;
     unsigned lanes;
-    const char *precision;
+    const char *precision, *rng;
+    bool is_antithetic, has_bias;
+    double tolerance, levels[SPL_MOST_QUANTILES];
+    size_t level_count;
     enum format format;
 };
 
@@ -27,6 +30,16 @@ extern const char *const setting_names[];
  * by the context. */
 enum exit_status settings_set(struct settings *settings, spl_context *context, const char *name,
                               const char *value);
+
+/* Prints the name and the value on a line of standard output. */
+enum exit_status settings_show(const struct settings *settings, spl_context *context,
+                               const char *name);
+
+/* Whether it is "on" or "off", so that its option needs no value. */
+bool setting_is_switch(const char *name);
+
+/* The words that it takes, and then NULL. It may take other values too. */
+const char *const *setting_words(const char *name);
 
 spl_status settings_apply(const struct settings *settings, spl_job *job);
 

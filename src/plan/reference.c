@@ -12,6 +12,7 @@ struct reference {
     double *outputs;
     struct sums *sums;
     double *summary;
+    double *values; /* NULL unless they are kept */
 };
 
 bool reference_run(struct ir_machine *machine, const struct streams *streams, uint64_t first_path)
@@ -27,6 +28,8 @@ static void add_path(struct reference *reference, size_t lane, size_t place)
     for (size_t i = 0; i < reference->simulator.outputs; i++) {
         struct sums *sums = &reference->sums[i];
         double value = reference->outputs[i];
+        if (reference->values)
+            reference->values[i * BLOCK_PATHS + place] = value;
         if (place == 0)
             *sums = (struct sums){.shift = value};
         sums->sum += value - sums->shift;
@@ -38,7 +41,7 @@ static void add_path(struct reference *reference, size_t lane, size_t place)
 }
 
 static spl_status launch(struct simulator *simulator, uint64_t block, size_t blocks,
-                         const double **summaries)
+                         struct launched *launched)
 {
     (void)blocks; /* always one */
     struct reference *reference = (struct reference *)simulator;
@@ -61,12 +64,13 @@ static spl_status launch(struct simulator *simulator, uint64_t block, size_t blo
         struct moments moments = moments_of_sums((double)count, sums.shift, sums.sum, sums.squares);
         memcpy(reference->summary + summary_size(i), &moments, sizeof moments);
     }
-    *summaries = reference->summary;
+    *launched = (struct launched){reference->summary, reference->values};
     return SPL_OK;
 }
 
 struct simulator *reference_new(struct work *work, const struct binding *const *bindings,
-                                size_t rows, const struct streams *streams, uint64_t paths)
+                                size_t rows, const struct streams *streams, uint64_t paths,
+                                bool keeps_values)
 {
     size_t outputs = bindings[0]->plan->lowered.outputs.count;
     struct reference *reference = NEW(work, struct reference);
@@ -79,6 +83,7 @@ struct simulator *reference_new(struct work *work, const struct binding *const *
         .outputs = NEW_ARRAY(work, double, outputs),
         .sums = NEW_ARRAY(work, struct sums, outputs),
         .summary = NEW_ARRAY(work, double, summary_size(outputs)),
+        .values = keeps_values ? NEW_ARRAY(work, double, outputs *BLOCK_PATHS) : NULL,
     };
     return &reference->simulator;
 }

@@ -9,7 +9,8 @@
 /* A row for each binding, all of one plan. It lives in the arena, and its launches allocate
  * nothing. */
 struct simulator *reference_new(struct work *work, const struct binding *const *bindings,
-                                size_t rows, const struct streams *streams, uint64_t paths);
+                                size_t rows, const struct streams *streams, uint64_t paths,
+                                bool keeps_values);
 
 /* Simulates a path in each lane, from `first_path` on. Returns false if it was told to stop. */
 bool reference_run(struct ir_machine *machine, const struct streams *streams, uint64_t first_path);

@@ -40,6 +40,39 @@ STEP(as_source, spl_program_source(host->context, host->program, "a.spl", &(cons
 STEP(list_names, spl_program_list_names(host->context, host->program, &host->names))
 STEP(describe, spl_program_describe_expression(host->context, host->program, &host->names))
 
+STEP(set_rng, spl_job_set_rng(host->job, "mwc64x"))
+STEP(set_antithetic, spl_job_set_antithetic(host->job, true))
+STEP(set_tolerance, spl_job_set_tolerance(host->job, 1e-9))
+STEP(set_quantiles, spl_job_set_quantiles(host->job, &(double){0.9}, 1))
+STEP(set_bias, spl_job_set_bias(host->job, true))
+
+enum { ROOM_FOR_BYTES = 1 << 17 };
+
+/* The whole run is one part, which makes a round trip through bytes, as its result does. */
+static spl_status run_as_part(struct host *host, const char *source)
+{
+    (void)source;
+    static char bytes[ROOM_FOR_BYTES];
+    spl_part *part = NULL, *copy = NULL, *merged = NULL;
+    spl_result *result = NULL;
+    spl_status status = spl_job_run_part(host->job, 0, HOST_PATHS, &part);
+    if (status == SPL_OK)
+        status = spl_part_from_bytes(host->context, bytes,
+                                     spl_part_to_bytes(part, bytes, sizeof bytes), &copy);
+    if (status == SPL_OK)
+        status = spl_job_merge_parts(host->job, (const spl_part *[]){copy}, 1, &merged);
+    if (status == SPL_OK)
+        status = spl_job_finish(host->job, merged, &result);
+    if (status == SPL_OK)
+        status = spl_result_from_bytes(
+            host->context, bytes, spl_result_to_bytes(result, bytes, sizeof bytes), &host->result);
+    spl_part_free(part);
+    spl_part_free(copy);
+    spl_part_free(merged);
+    spl_result_free(result);
+    return status;
+}
+
 /* On a device, it is long enough for a kernel. */
 static spl_status borrow_long_column(struct host *host, const char *source)
 {
@@ -73,6 +106,16 @@ const struct scenario scenarios[] = {
      {OPEN(from_string), set_expression, list_devices, run},
      .mean = 3,
      .is_for_devices = true},
+    {"every statistic",
+     "main k = fmap (\\z -> k + z * z) normal",
+     {OPEN(from_string), set_real, list_devices, set_rng, set_antithetic, set_tolerance,
+      set_quantiles, set_bias, run},
+     .mean = 3,
+     .is_for_devices = true},
+    {"a run in parts",
+     "main = fmap (\\z -> 3 + z) normal",
+     {OPEN(from_string), set_quantiles, run_as_part},
+     .mean = 3},
     {"listings of a file",
      ASIAN_FILE,
      {OPEN(from_file), list_outputs, emit_opencl, emit_ir},

@@ -57,18 +57,15 @@ static void offer_files(struct completions *completions, const char *text, const
 
 static void offer_settings(struct completions *completions, const char *text)
 {
-    static const char *const values[][2] = {
-        {"format ", "text"}, {"format ", "json"}, {"format ", "csv"},
-        {"device ", "gpu"},  {"device ", "cpu"},  {"device ", "reference"},
-    };
     completions->word = text;
     for (const char *const *name = setting_names; *name; name++)
         offer(completions, *name, " ");
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
-        if (starts_with(text, values[i][0])) {
-            completions->word = skip_spaces(text + strlen(values[i][0]));
-            offer(completions, values[i][1], "");
-        }
+    for (const char *const *name = setting_names; *name; name++) {
+        if (!starts_with(text, *name) || text[strlen(*name)] != ' ')
+            continue;
+        completions->word = skip_spaces(text + strlen(*name));
+        for (const char *const *word = setting_words(*name); *word; word++)
+            offer(completions, *word, "");
     }
 }
 

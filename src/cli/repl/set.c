@@ -1,55 +1,10 @@
 #include "set.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <string.h>
-
-#include "../plot/plot.h"
-#include "../report.h"
-
-static void print_dt(double dt)
-{
-    double steps = round(1 / dt);
-    if (dt == 0)
-        puts("1/365");
-    else if (steps > 1 && 1 / steps == dt)
-        printf("1/%s\n", exact_digits(steps).text);
-    else
-        puts(exact_digits(dt).text);
-}
-
-static enum exit_status show_device(spl_context *context)
-{
-    size_t count = 0, chosen = 0;
-    enum exit_status status = relay(context, spl_context_list_devices(context, &count, &chosen));
-    if (status == EXIT_DONE)
-        printf("%-10s %s\n", "device", spl_device_name(context, chosen));
-    return status;
-}
 
 static enum exit_status show(struct session *session, const char *name)
 {
-    const struct settings *settings = &session->settings;
-    if (strcmp(name, "device") == 0)
-        return show_device(session->context);
-    printf("%-10s ", name);
-    if (strcmp(name, "paths") == 0)
-        printf("%" PRIu64 "\n", settings->paths ? settings->paths : 1000000);
-    else if (strcmp(name, "dt") == 0)
-        print_dt(settings->dt);
-    else if (strcmp(name, "seed") == 0)
-        printf("%" PRIu64 "\n", settings->has_seed ? settings->seed : 1);
-    else if (strcmp(name, "lanes") == 0)
-        printf(settings->lanes ? "%u\n" : "what suits the device\n", settings->lanes);
-    else if (strcmp(name, "until") == 0)
-        puts(exact_digits(plot_until(settings)).text);
-    else if (strcmp(name, "format") == 0)
-        puts(format_names[settings->format]);
-    else if (strcmp(name, "precision") == 0)
-        puts(settings->precision ? settings->precision : "f64");
-    else
-        puts("mwc64x");
-    return EXIT_DONE;
+    return settings_show(&session->settings, session->context, name);
 }
 
 static enum exit_status show_all(struct session *session)

@@ -16,16 +16,13 @@ struct writer {
     const spl_job *job;
     const struct strings *header;
 
-    struct strings outputs;
-    bool are_outputs_fixed, is_random, has_result, has_error, is_streaming;
+    struct strings outputs, suffixes; /* there are no suffixes until there is a result */
+    bool are_outputs_fixed, has_result, has_error, is_streaming;
     size_t *places, place_capacity; /* for each output, 1 + its index in the result; or 0 */
     int *widths;
     size_t width_capacity;
     struct strings row; /* the error, the copied cells, and then the results */
 };
-
-static const char *const suffixes[] = {
-    [STATISTIC_MEAN] = "", [STATISTIC_STDDEV] = "_stddev", [STATISTIC_STDERR] = "_stderr"};
 
 static void add(struct strings *strings, const char *text)
 {
@@ -52,15 +49,16 @@ void writer_free(struct writer *writer)
     if (writer->scratch)
         fclose(writer->scratch);
     strings_free(&writer->outputs);
+    strings_free(&writer->suffixes);
     strings_free(&writer->row);
     free(writer->places);
     free(writer->widths);
     free(writer);
 }
 
-static size_t statistic_count(const struct writer *writer)
+static size_t columns_per_output(const struct writer *writer)
 {
-    return writer->is_random ? STATISTIC_STDERR + 1 : 1;
+    return writer->has_result ? writer->suffixes.count : 1;
 }
 
 /* A spreadsheet takes a leading apostrophe to mean text. */
@@ -102,7 +100,7 @@ static void measure(struct writer *writer, const struct strings *row)
 
 static void write_row(const struct writer *writer, const struct strings *row)
 {
-    size_t count = writer->header->count + writer->outputs.count * statistic_count(writer);
+    size_t count = writer->header->count + writer->outputs.count * columns_per_output(writer);
     const char *error = strings_at(row, 0);
     if (writer->format == FORMAT_CSV) {
         for (size_t i = 1; i <= count; i++)
@@ -132,8 +130,9 @@ static void write_header(struct writer *writer)
     struct strings added = {0}, names = {0};
     add(&added, "error");
     for (size_t i = 0; i < writer->outputs.count; i++)
-        for (size_t statistic = 0; statistic < statistic_count(writer); statistic++)
-            add_joined(&added, strings_at(&writer->outputs, i), suffixes[statistic]);
+        for (size_t statistic = 0; statistic < columns_per_output(writer); statistic++)
+            add_joined(&added, strings_at(&writer->outputs, i),
+                       strings_at(&writer->suffixes, statistic));
     add(&names, strings_at(&added, 0));
     for (size_t i = 0; i < writer->header->count; i++) {
         const char *name = strings_at(writer->header, i);
@@ -203,11 +202,10 @@ static void add_results(struct writer *writer, const spl_result *result)
 {
     place_outputs(writer, result);
     for (size_t i = 0; i < writer->outputs.count; i++) {
-        for (enum statistic statistic = STATISTIC_MEAN; statistic < statistic_count(writer);
-             statistic++) {
+        for (size_t statistic = 0; statistic < columns_per_output(writer); statistic++) {
             struct digits digits = {""};
             if (writer->places[i])
-                digits = report_statistic(result, writer->places[i] - 1, statistic, writer->format);
+                digits = statistic_digits(result, writer->places[i] - 1, statistic, writer->format);
             add(&writer->row, digits.text);
         }
     }
@@ -244,7 +242,8 @@ enum exit_status writer_add(struct writer *writer, struct priced_row row)
     writer->has_error |= !row.result;
     if (row.result && !writer->has_result) {
         writer->has_result = true;
-        writer->is_random = spl_result_is_random(row.result);
+        for (size_t i = 0; i < statistic_count(row.result); i++)
+            add(&writer->suffixes, statistic_suffix(row.result, i).text);
         if (writer->are_outputs_fixed && writer->format == FORMAT_CSV) {
             enum exit_status status = start_streaming(writer);
             if (status != EXIT_DONE)

@@ -1,0 +1,21 @@
+/* Quantiles and tail means, with their 95% intervals. */
+#ifndef SPL_RUNTIME_QUANTILE_H
+#define SPL_RUNTIME_QUANTILE_H
+
+#include "sketch.h"
+#include "splrt.h"
+
+#define NORMAL_QUANTILE_97_5 1.959963984540054
+
+enum { QUANTILE_FIGURES = SPL_QUANTILE_TAIL_HIGH + 1 };
+
+struct quantile {
+    double figures[QUANTILE_FIGURES]; /* by spl_quantile_figure */
+};
+
+/* The sketch is sorted, and holds `paths` values, at least one. The intervals take them to be worth
+ * `units` independent ones. */
+struct quantile sketch_quantile(const struct sketch *sketch, double level, uint64_t paths,
+                                uint64_t units);
+
+#endif

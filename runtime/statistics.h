@@ -1,0 +1,40 @@
+/* What a tally says: errors, quantiles, and whether the run may stop. */
+#ifndef SPL_RUNTIME_STATISTICS_H
+#define SPL_RUNTIME_STATISTICS_H
+
+#include "quantile.h"
+#include "tally.h"
+
+/* Of one output. */
+struct errors {
+    double standard_error; /* NaN for a lone pair or Sobol point */
+    double step_effect, step_effect_error;
+};
+
+/* The arrays are the caller's. */
+struct estimate {
+    uint64_t paths;
+    struct moments *outputs;
+    uint64_t failures, first_failure;
+    bool fails_when_halved; /* the failures are of the paths at half the step */
+    bool is_partial, meets_tolerance;
+    struct errors *errors;
+    struct quantile *quantiles; /* each output's in turn */
+};
+
+/* Fills in all but the failures. The tally starts at block 0. */
+void estimate_from_tally(struct estimate *estimate, struct tally *tally);
+
+/* The next block after this one at which a run may stop. */
+uint64_t next_checkpoint(const struct method *method, uint64_t block);
+
+/* Whether it is the tally of a whole run. */
+bool is_complete(const struct tally *tally);
+
+/* Whether an output has been the same on every path, although it need not be. */
+bool may_hide_rare_event(const struct method *method, size_t output, struct moments moments);
+
+/* Half the width of the 95% interval of a mean, in standard errors; NaN for a single unit. */
+double interval_factor(struct sampling sampling, uint64_t paths);
+
+#endif

@@ -1,0 +1,181 @@
+#include "tally.h"
+
+#include <stdlib.h>
+
+/* A sketch of the usual size takes 2 MB. */
+enum { USUAL_BUCKETS = 1 << 15, BUCKETS_IN_ALL = 1 << 22 };
+
+static bool are_units_paths(const struct method *method)
+{
+    return !method->sampling.is_antithetic && method->sampling.rng != RNG_SOBOL;
+}
+
+bool method_needs_values(const struct method *method)
+{
+    return !are_units_paths(method) || method->level_count || method->has_bias;
+}
+
+/* Where a series starts among an output's moments. */
+static size_t offset_of(const struct tally *tally, enum series series)
+{
+    bool is_shared = are_units_paths(tally->method);
+    if (series == SERIES_STEP_EFFECT)
+        return is_shared ? 1 : 1 + tally->groups;
+    return series == SERIES_UNITS && !is_shared;
+}
+
+static size_t subtree_size(const struct tally *tally)
+{
+    return tally->method->outputs * tally->width;
+}
+
+static struct moments *subtree_at(const struct tally *tally, size_t index)
+{
+    return tally->subtrees + index * subtree_size(tally);
+}
+
+bool tally_start(struct tally *tally, const struct method *method, uint64_t first)
+{
+    *tally = (struct tally){method, first, first,
+                            .groups = method->sampling.rng == RNG_SOBOL ? SOBOL_REPLICATES : 1};
+    tally->width = offset_of(tally, SERIES_STEP_EFFECT) + (method->has_bias ? tally->groups : 0);
+    /* There are at most two of each height, and one that is being added. */
+    size_t most = 1;
+    for (uint64_t blocks = blocks_for(method->paths); blocks; blocks /= 2)
+        most += 2;
+    tally->subtrees = calloc(most * subtree_size(tally), sizeof *tally->subtrees);
+    if (!method->level_count)
+        return tally->subtrees;
+
+    size_t limit = USUAL_BUCKETS;
+    while (limit > FEWEST_BUCKETS && limit * method->outputs > BUCKETS_IN_ALL)
+        limit /= 2;
+    tally->sketches = calloc(method->outputs, sizeof *tally->sketches);
+    for (size_t i = 0; tally->sketches && i < method->outputs; i++)
+        tally->sketches[i].limit = limit;
+    return tally->subtrees && tally->sketches;
+}
+
+void tally_clear(struct tally *tally)
+{
+    for (size_t i = 0; tally->sketches && i < tally->method->outputs; i++)
+        sketch_clear(&tally->sketches[i]);
+    tally->count = 0;
+    tally->end = tally->first;
+}
+
+void tally_free(struct tally *tally)
+{
+    tally_clear(tally);
+    free(tally->subtrees);
+    free(tally->sketches);
+}
+
+/* Takes in the subtree that has been written after the last, and joins it to its left siblings. */
+static void push(struct tally *tally, unsigned height)
+{
+    uint64_t start = tally->end;
+    tally->end += UINT64_C(1) << height;
+    while (tally->count && tally->heights[tally->count - 1] == height && start >> height & 1) {
+        const struct moments *right = subtree_at(tally, tally->count);
+        struct moments *left = subtree_at(tally, --tally->count);
+        for (size_t i = 0; i < subtree_size(tally); i++)
+            left[i] = moments_merge(left[i], right[i]);
+        height++;
+    }
+    tally->heights[tally->count++] = (unsigned char)height;
+}
+
+/* A block holds whole rounds of the replicates, so its first unit is in group 0. */
+static void deal_units(const struct tally *tally, const double *values, size_t count,
+                       struct moments *groups)
+{
+    double pairs[BLOCK_PATHS / 2];
+    if (tally->method->sampling.is_antithetic) {
+        count /= 2;
+        for (size_t i = 0; i < count; i++)
+            pairs[i] = values[2 * i] / 2 + values[2 * i + 1] / 2;
+        values = pairs;
+    }
+    for (size_t group = 0; group < tally->groups; group++) {
+        double shift = group < count ? values[group] : 0, units = 0, sum = 0, squares = 0;
+        for (size_t i = group; i < count; i += tally->groups) {
+            double deviation = values[i] - shift;
+            units++;
+            sum += deviation;
+            squares += deviation * deviation;
+        }
+        groups[group] = moments_of_sums(units, shift, sum, squares);
+    }
+}
+
+static bool add_values(struct tally *tally, struct block block, size_t output, struct moments *own)
+{
+    size_t count = (size_t)own->count;
+    const double *values = block.values + output * BLOCK_PATHS;
+    if (!are_units_paths(tally->method))
+        deal_units(tally, values, count, own + offset_of(tally, SERIES_UNITS));
+    if (tally->method->has_bias) {
+        double effects[BLOCK_PATHS];
+        for (size_t i = 0; i < count; i++)
+            effects[i] = values[i] - block.halved_values[output * BLOCK_PATHS + i];
+        deal_units(tally, effects, count, own + offset_of(tally, SERIES_STEP_EFFECT));
+    }
+    /* A mean that is not finite fails the run. */
+    return !tally->sketches || !isfinite(own->mean) ||
+           sketch_add(&tally->sketches[output], values, count);
+}
+
+bool tally_add(struct tally *tally, struct block block)
+{
+    for (size_t i = 0; i < tally->method->outputs; i++) {
+        struct moments *own = subtree_at(tally, tally->count) + i * tally->width;
+        memcpy(own, (const char *)block.moments + i * sizeof *own, sizeof *own);
+        if (block.values && !add_values(tally, block, i, own))
+            return false;
+    }
+    push(tally, 0);
+    return true;
+}
+
+struct moments tally_moments(const struct tally *tally, size_t output, enum series series,
+                             size_t group)
+{
+    size_t place = output * tally->width + offset_of(tally, series) + group;
+    struct moments total = {0};
+    for (size_t i = tally->count; i-- > 0;)
+        total = moments_merge(subtree_at(tally, i)[place], total);
+    return total;
+}
+
+void tally_pack(const struct tally *tally, struct packer *packer)
+{
+    for (size_t i = 0; i < tally->count * subtree_size(tally); i++) {
+        pack_real(packer, tally->subtrees[i].count);
+        pack_real(packer, tally->subtrees[i].mean);
+        pack_real(packer, tally->subtrees[i].squares);
+    }
+    for (size_t i = 0; tally->sketches && i < tally->method->outputs; i++)
+        sketch_pack(&tally->sketches[i], packer);
+}
+
+bool tally_unpack(struct tally *tally, struct unpacker *unpacker, uint64_t end)
+{
+    uint64_t paths = paths_before(tally->method, end) - paths_before(tally->method, tally->end);
+    while (tally->end < end) {
+        struct moments *subtree = subtree_at(tally, tally->count);
+        for (size_t i = 0; i < subtree_size(tally); i++) {
+            subtree[i].count = unpack_real(unpacker);
+            subtree[i].mean = unpack_real(unpacker);
+            subtree[i].squares = unpack_real(unpacker);
+        }
+        unsigned height = 0;
+        while (!(tally->end >> height & 1) && (end - tally->end) >> height > 1)
+            height++;
+        push(tally, height);
+    }
+    for (size_t i = 0; tally->sketches && i < tally->method->outputs; i++)
+        if (!sketch_unpack(&tally->sketches[i], unpacker, paths))
+            return false;
+    return true;
+}

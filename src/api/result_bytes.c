@@ -1,0 +1,155 @@
+/* Results as bytes, for a host that prices rows on several machines. */
+#include "api/result.h"
+
+#define RESULT_TAG UINT64_C(0x544C5553524C5053) /* "SPLRSULT" */
+
+static _Noreturn void refuse_bytes(struct work *work, const char *what, const char *problem)
+{
+    fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "the bytes cannot be read as %s: %s", what, problem);
+}
+
+struct unpacker open_bytes(struct work *work, const void *bytes, size_t size, uint64_t tag,
+                           const char *what)
+{
+    struct unpacker unpacker;
+    const char *problem = unpack_start(&unpacker, bytes, size, tag);
+    if (problem)
+        refuse_bytes(work, what, problem);
+    return unpacker;
+}
+
+void close_bytes(struct work *work, const struct unpacker *unpacker, const char *what)
+{
+    if (unpacker->is_damaged || unpacker->left)
+        refuse_bytes(work, what, "they contradict themselves");
+}
+
+static void pack_header(struct packer *packer, const struct result_header *header)
+{
+    pack_word(packer, header->is_random);
+    pack_word(packer, header->precision);
+    pack_text(packer, rng_name(header->sampling.rng));
+    pack_word(packer, header->sampling.is_antithetic);
+    pack_word(packer, header->has_bias);
+    pack_word(packer, header->seed);
+    pack_real(packer, header->tolerance);
+    pack_real(packer, header->dt);
+    pack_real(packer, header->compile_seconds);
+    pack_real(packer, header->run_seconds);
+    pack_text(packer, header->device);
+    pack_word(packer, header->output_count);
+    for (size_t i = 0; i < header->output_count; i++) {
+        pack_text(packer, header->outputs[i].name);
+        pack_word(packer, header->outputs[i].type == IR_BOOL);
+    }
+    pack_word(packer, header->level_count);
+    for (size_t i = 0; i < header->level_count; i++)
+        pack_real(packer, header->levels[i]);
+}
+
+static struct result_header *unpack_header(struct work *work, struct unpacker *from)
+{
+    struct result_header *header = work_keep(work, NULL, sizeof *header);
+    header->is_random = unpack_word(from);
+    header->precision = unpack_word(from) == PRECISION_F32 ? PRECISION_F32 : PRECISION_F64;
+    from->is_damaged |= !rng_named(unpack_text(from), &header->sampling.rng);
+    header->sampling.is_antithetic = unpack_word(from);
+    header->has_bias = unpack_word(from) && header->is_random;
+    header->seed = unpack_word(from);
+    header->tolerance = unpack_real(from);
+    header->dt = unpack_real(from);
+    header->compile_seconds = unpack_real(from);
+    header->run_seconds = unpack_real(from);
+    header->device = keep_string(work, unpack_text(from));
+    header->output_count = unpack_count(from, 3);
+    header->outputs = work_keep(work, NULL, header->output_count * sizeof *header->outputs);
+    for (size_t i = 0; i < header->output_count; i++) {
+        header->outputs[i].name = keep_string(work, unpack_text(from));
+        header->outputs[i].type = unpack_word(from) ? IR_BOOL : IR_REAL;
+    }
+    header->level_count =
+        unpack_count(from, 1 + (header->is_random ? header->output_count * QUANTILE_FIGURES : 0));
+    double *levels = work_keep(work, NULL, header->level_count * sizeof *levels);
+    for (size_t i = 0; i < header->level_count; i++)
+        levels[i] = unpack_real(from);
+    header->levels = levels;
+    return header;
+}
+
+static void pack_result(struct packer *packer, const spl_result *result)
+{
+    const struct result_header *header = result->header;
+    pack_start(packer, RESULT_TAG);
+    pack_header(packer, header);
+    pack_word(packer, result->is_partial);
+    pack_word(packer, result->meets_tolerance);
+    pack_word(packer, result->paths);
+    pack_word(packer, result->steps);
+    for (size_t i = 0; i < header->output_count; i++) {
+        pack_real(packer, result->outputs[i].mean);
+        pack_real(packer, result->outputs[i].stddev);
+    }
+    for (size_t i = 0; header->is_random && i < header->output_count; i++) {
+        pack_real(packer, result->errors[i].standard_error);
+        pack_real(packer, result->errors[i].step_effect);
+        pack_real(packer, result->errors[i].step_effect_error);
+    }
+    for (size_t i = 0; header->is_random && i < header->output_count * header->level_count; i++)
+        for (size_t figure = 0; figure < QUANTILE_FIGURES; figure++)
+            pack_real(packer, result->quantiles[i].figures[figure]);
+    pack_end(packer);
+}
+
+size_t spl_result_to_bytes(const spl_result *result, void *bytes, size_t capacity)
+{
+    struct packer counter = {0};
+    if (result)
+        pack_result(&counter, result);
+    if (result && bytes && counter.size <= capacity)
+        pack_result(&(struct packer){.bytes = bytes}, result);
+    return counter.size;
+}
+
+static void unpack_spread(struct work *work, struct unpacker *from, spl_result *result)
+{
+    size_t count = result->header->output_count, quantiles = count * result->header->level_count;
+    result->errors = work_keep(work, NULL, count * sizeof *result->errors);
+    result->quantiles = work_keep(work, NULL, quantiles * sizeof *result->quantiles);
+    for (size_t i = 0; i < count; i++) {
+        result->errors[i].standard_error = unpack_real(from);
+        result->errors[i].step_effect = unpack_real(from);
+        result->errors[i].step_effect_error = unpack_real(from);
+    }
+    for (size_t i = 0; i < quantiles; i++)
+        for (size_t figure = 0; figure < QUANTILE_FIGURES; figure++)
+            result->quantiles[i].figures[figure] = unpack_real(from);
+}
+
+static void unpack_result(struct work *work, const void *bytes, size_t size, spl_result **out)
+{
+    require_pointers(work, bytes && out);
+    struct unpacker from = open_bytes(work, bytes, size, RESULT_TAG, "a result");
+    const struct result_header *header = unpack_header(work, &from);
+    spl_result *result =
+        work_keep(work, NULL, sizeof *result + header->output_count * sizeof *result->outputs);
+    result->header = header;
+    result->is_partial = unpack_word(&from);
+    result->meets_tolerance = unpack_word(&from);
+    result->paths = unpack_word(&from);
+    result->steps = unpack_word(&from);
+    for (size_t i = 0; i < header->output_count; i++) {
+        result->outputs[i].mean = unpack_real(&from);
+        result->outputs[i].stddev = unpack_real(&from);
+    }
+    if (header->is_random)
+        unpack_spread(work, &from, result);
+    close_bytes(work, &from, "a result");
+    result->arena = work_take_kept(work);
+    *out = result;
+}
+
+spl_status spl_result_from_bytes(spl_context *context, const void *bytes, size_t size,
+                                 spl_result **result)
+{
+    RETURN_STATUS_OF(context, unpack_result(&context->work, bytes, size, result));
+}
