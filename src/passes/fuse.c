@@ -233,6 +233,7 @@ static struct ir_node *translate_read(struct fusion *fusion, const struct ir_nod
     struct instance *recipe = member(fusion, instance->walk, read->loop);
     if (read->operands[0]->op == IR_STEP)
         return next_value(fusion, recipe, read->index);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a read that is in step has a walk */
     return ir_carried(fusion->to, instance->walk->loop, carry(fusion, recipe, read->index));
 }
 
