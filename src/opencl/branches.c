@@ -19,7 +19,7 @@ struct branching {
     struct work *work;
     const struct ir_schedule *schedule;
     const bool *varying;
-    struct map regions;       /* by outer region, condition and side */
+    struct map regions;       /* by loop, outer region, condition and side */
     struct region **of_nodes; /* the innermost that holds all the node's uses */
     bool *is_used;
     size_t *places; /* by node id, in the final order */
@@ -44,7 +44,8 @@ static struct region *region_of_side(struct branching *branching, const struct i
     struct region *outer = branching->of_nodes[choice->id];
     if (depth_of(outer) == DEEPEST_BRANCH)
         return outer;
-    const uint64_t key[] = {(uintptr_t)outer, choice->operands[0]->id, side};
+    const uint64_t key[] = {(uintptr_t)choice->scope.innermost, (uintptr_t)outer,
+                            choice->operands[0]->id, side};
     void **place = map_place(branching->work, &branching->regions, key, sizeof key);
     if (!*place) {
         struct region *region = *place = NEW(branching->work, struct region);

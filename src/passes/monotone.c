@@ -1,5 +1,6 @@
 /* An exponential keeps the order of its arguments, so it can leave comparisons and extremes. A
  * barrier on a stock is then a barrier on its logarithm, and a step needs no exponential at all. */
+#include <float.h>
 #include <math.h>
 
 #include "ir/rewrite.h"
@@ -46,23 +47,33 @@ static struct ir_node *direction_of(struct ir_graph *graph, struct ir_node *scal
                       real(graph, -1), real(graph, 1));
 }
 
-/* A level that the value can never reach becomes an infinite one. With a scale of 0 the value is 0,
- * and the level stays as it is. */
+/* The logarithm of the level over the scale, moved by its rounding error so that a value that is
+ * exactly at the level, as it can be without volatility, still counts as equal to it. */
+static struct ir_node *edge_of(struct ir_graph *graph, struct ir_node *logarithm,
+                               bool ties_lie_above)
+{
+    struct ir_node *size =
+        ir_binary(graph, IR_ADD, ir_unary(graph, IR_ABS, logarithm), real(graph, 1));
+    return ir_binary(graph, ties_lie_above ? IR_SUBTRACT : IR_ADD, logarithm,
+                     ir_binary(graph, IR_MULTIPLY, size, real(graph, 4 * DBL_EPSILON)));
+}
+
+/* Unless the scale and the level are positive and finite, the comparison stays as it was. */
 static struct ir_node *compare_arguments(struct ir_rewriter *rewriter, struct ir_node draft,
                                          unsigned side, struct exponential value)
 {
     struct ir_graph *graph = rewriter->to;
     struct ir_node *scale = scale_of(rewriter, value), *level = draft.operands[1 - side],
-                   *zero = real(graph, 0);
-    struct ir_node *is_flat = ir_binary(graph, IR_EQUAL, scale, zero);
-    struct ir_node *slope = ir_ternary(graph, IR_CHOOSE, is_flat, zero, direction_of(graph, scale));
-    struct ir_node *ratio =
-        ir_binary(graph, IR_MAX, ir_binary(graph, IR_DIVIDE, level, scale), zero);
-    struct ir_node *edge = ir_binary(graph, IR_MULTIPLY, slope, ir_unary(graph, IR_LOG, ratio));
-    draft.operands[side] =
-        ir_binary(graph, IR_MULTIPLY, slope, rewriter->nodes[value.argument->id]);
-    draft.operands[1 - side] = ir_ternary(graph, IR_CHOOSE, is_flat, level, edge);
-    return ir_add(graph, draft);
+                   *as_written = ir_add(graph, draft);
+    struct ir_node *logarithm = ir_unary(graph, IR_LOG, ir_binary(graph, IR_DIVIDE, level, scale));
+    struct ir_node *is_usual = ir_binary(
+        graph, IR_AND, ir_binary(graph, IR_GREATER, scale, real(graph, 0)),
+        ir_binary(graph, IR_LESS, ir_unary(graph, IR_ABS, logarithm), real(graph, INFINITY)));
+    bool ties_lie_above = (draft.op == IR_AT_LEAST || draft.op == IR_LESS) == (side == 0);
+    draft.operands[side] = rewriter->nodes[value.argument->id];
+    draft.operands[1 - side] = edge_of(graph, logarithm, ties_lie_above);
+    return ir_ternary(graph, IR_PICK, ir_unary(graph, IR_HOLDS, is_usual), ir_add(graph, draft),
+                      as_written);
 }
 
 static bool is_extreme(const struct ir_node *node)

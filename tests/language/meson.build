@@ -18,3 +18,7 @@ test('generated-interpreted', test_python, args: [files('test_generated.py'), 'I
   env: compiler_test_variables, depends: splc, suite: 'compiler', timeout: 300)
 test('vector-lanes', test_python, args: [files('test_generated.py'), 'Device'],
   env: test_variables, depends: splc, suite: 'device', timeout: 600)
+test('optimised-interpreted', test_python, args: files('test_optimised.py'),
+  env: compiler_test_variables, depends: splc, suite: 'compiler', timeout: 300)
+test('optimised', test_python, args: files('test_optimised.py'),
+  env: test_variables, depends: splc, suite: 'device', timeout: 600)
