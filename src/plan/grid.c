@@ -13,6 +13,23 @@ static int compare_times(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+/* How unlikely it is that someone wrote this time, as a decimal or a fraction: 0 for a short
+ * decimal, and else the least denominator that gives it, by continued fractions. */
+static double oddness(double time)
+{
+    const double finest = 1e9;
+    if (round(time * finest) / finest == time)
+        return 0;
+    double rest = time, denominator = 1, before = 0;
+    while (denominator < finest && round(time * denominator) / denominator != time) {
+        rest = 1 / (rest - floor(rest));
+        double next = floor(rest) * denominator + before;
+        before = denominator;
+        denominator = next;
+    }
+    return fmin(denominator, finest);
+}
+
 const double *grid_of_dates(struct work *work, const double *times, size_t count)
 {
     double *dates = ir_table_new(work, count + 1);
@@ -22,10 +39,14 @@ const double *grid_of_dates(struct work *work, const double *times, size_t count
             dates[usable++] = times[i];
     qsort(dates, usable, sizeof *dates, compare_times);
 
-    double resolution = GRID_RESOLUTION * dates[usable - 1];
-    for (size_t i = 1; i < usable; i++)
-        if (dates[i] - dates[kept - 1] > resolution)
-            dates[kept++] = dates[i];
+    /* Of the times that merge, the plainest is the one that a step may compare `t` with. */
+    double resolution = GRID_RESOLUTION * dates[usable - 1], earliest = 0;
+    for (size_t i = 1; i < usable; i++) {
+        if (dates[i] - earliest > resolution)
+            earliest = dates[kept++] = dates[i];
+        else if (dates[i] != dates[kept - 1] && oddness(dates[i]) < oddness(dates[kept - 1]))
+            dates[kept - 1] = dates[i];
+    }
     dates[-1] = (double)kept;
     return dates;
 }
