@@ -8,7 +8,7 @@ model_tests = {
     'prelude-manual': files('manual.py'),
   },
   'device': {
-    'models': files('test_device.py'),
+    'models': [case_runner, files('stepping.spl', 'lanes.spl')],
     'samplers': files('test_fit.py'),
   },
 }

@@ -50,6 +50,12 @@ class Run:
     words: list
     demands: list = field(default_factory=list)
 
+    def entry(self):
+        """Its name, or the expression."""
+        if self.words[0] == "eval":
+            return self.words[1]
+        return next((word for word in self.words[2:3] if word.isidentifier()), "main")
+
     def demanded(self, kind):
         return [words for found, words in self.demands if found == kind]
 
@@ -134,6 +140,15 @@ def faults(run, on_reference):
         yield from report_faults(run, json.loads(done.stdout), noise)
 
 
+def waves(runs):
+    """The first run of each entry, and then the rest, which find its kernel in the cache."""
+    first, rest = {}, []
+    for run in runs:
+        if first.setdefault((run.path, run.entry()), run) is not run:
+            rest.append(run)
+    return list(first.values()), rest
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--reference", action="store_true", help="use the interpreter")
@@ -150,11 +165,12 @@ def main():
     ]
     failed = 0
     with ThreadPoolExecutor(min(os.cpu_count(), 4)) as pool:
-        found = pool.map(lambda run: list(faults(run, arguments.reference)), runs)
-        for run, messages in zip(runs, found, strict=True):
-            failed += bool(messages)
-            for message in messages:
-                print(f"{run.path}:{run.line}: {message}", flush=True)
+        for wave in waves(runs):
+            found = pool.map(lambda run: list(faults(run, arguments.reference)), wave)
+            for run, messages in zip(wave, found, strict=True):
+                failed += bool(messages)
+                for message in messages:
+                    print(f"{run.path}:{run.line}: {message}", flush=True)
     print(f"{len(runs) - failed} of {len(runs)} runs passed")
     return 1 if failed or not runs else 0
 
