@@ -4,28 +4,45 @@
 #define FALSE ((whole)0)
 #define NO_TRUTH ((whole)1)
 
-#define COMPARISON(name, relation) \
+/* The mask itself. LLVM would otherwise pack its lanes into bytes, and unpack them for each use. */
+INLINE mask full_width(mask value)
+{
+    return as_mask(abreast(as_real(value)));
+}
+
+/* A function whose name starts with `shared_` is for values that are the same in all lanes. A second
+ * comparison finds a NaN sooner than PoCL's `isunordered` does. */
+#define COMPARISON(name, relation, contrary) \
     INLINE mask name(real a, real b) \
     { \
-        return MASK(relation) | (MASK(isunordered(a, b)) & NO_TRUTH); \
+        return full_width(MASK(relation)) | (full_width(MASK(contrary)) + NO_TRUTH); \
+    } \
+    INLINE whole shared_##name(scalar a, scalar b) \
+    { \
+        return (relation) ? TRUE : (contrary) ? FALSE : NO_TRUTH; \
     }
 
-COMPARISON(is_equal, a == b)
-COMPARISON(is_unequal, (a < b) || (a > b))
-COMPARISON(is_less, a < b)
-COMPARISON(is_at_most, a <= b)
-COMPARISON(is_greater, a > b)
-COMPARISON(is_at_least, a >= b)
+COMPARISON(is_equal, a == b, (a < b) || (a > b))
+COMPARISON(is_unequal, (a < b) || (a > b), a == b)
+COMPARISON(is_less, a < b, a >= b)
+COMPARISON(is_at_most, a <= b, a > b)
+COMPARISON(is_greater, a > b, a <= b)
+COMPARISON(is_at_least, a >= b, a < b)
 
 INLINE mask opposite(mask condition)
 {
     return condition > 0 ? condition : ~condition;
 }
 
-/* A mask of all ones is a NaN. */
+/* Minus NO_TRUTH is all ones, which is a NaN. */
 INLINE real choose_real(mask condition, real yes, real no)
 {
-    return as_real(as_pattern(condition < 0 ? yes : no) | as_pattern(MASK(condition > 0)));
+    return condition < 0 ? yes : as_real(as_pattern(no) | as_pattern(-condition));
+}
+
+INLINE scalar shared_choose_real(whole condition, scalar yes, scalar no)
+{
+    return condition < 0 ? yes : condition == 0 ? no : (scalar)NAN;
 }
 
 INLINE mask choose_bool(mask condition, mask yes, mask no)

@@ -20,25 +20,25 @@ OUTLINE void log_of_any(real *argument)
     *argument = x < 0 ? NO_VALUE : result;
 }
 
-/* Within 2 ulp everywhere. */
+/* Within 2 ulp everywhere. The bits of all but a normal positive x give an exponent out of range. */
 INLINE real real_log(real x)
 {
-    if (LANES > 1 && !any_lane(!((x >= SMALLEST_NORMAL) & (x < INFINITE))))
+    if (LANES > 1 && are_all_below(fabs(exponent_of(x, 0)), EXPONENT_BIAS - 1))
         return log_of_normal(x, (real)(0));
     real result = x;
     log_of_any(&result);
     return result;
 }
 
-/* The library's min, max and pow can all lose a NaN. */
+/* The library's min, max and pow can all lose a NaN, and PoCL's isnan is slow. */
 INLINE real real_min(real a, real b)
 {
-    return isnan(a) ? a : a < b ? a : b;
+    return a != a ? a : a < b ? a : b;
 }
 
 INLINE real real_max(real a, real b)
 {
-    return isnan(a) ? a : a > b ? a : b;
+    return a != a ? a : a > b ? a : b;
 }
 
 INLINE real real_power(real base, real exponent)

@@ -82,6 +82,28 @@ static void add_operand(struct emitter *emitter, struct text *text, const struct
                  expression.text);
 }
 
+/* Drivers leave much of a vector's work in place when only its first lane is used. */
+static const char *shared_template(const struct emitter *emitter, const struct ir_node *node)
+{
+    switch (node->op) {
+    case IR_EQUAL:
+    case IR_UNEQUAL:
+    case IR_LESS:
+    case IR_AT_MOST:
+    case IR_GREATER:
+    case IR_AT_LEAST:
+        return text_format(emitter->work, "shared_%s", ir_op_info(node->op)->opencl);
+    case IR_CHOOSE:
+        return node->type == IR_REAL ? "shared_choose_real($0, $1, $2)" : NULL;
+    case IR_INDICATOR:
+        return "shared_choose_real($0, 1, 0)";
+    case IR_HOLDS:
+        return "(($0) < 0 ? TRUE : FALSE)";
+    default:
+        return NULL;
+    }
+}
+
 /* A lookup's template depends on where its table is, and on whether the lanes share the point. */
 static struct ir_op_info info_of(const struct emitter *emitter, const struct ir_node *node)
 {
@@ -91,6 +113,9 @@ static struct ir_op_info info_of(const struct emitter *emitter, const struct ir_
         [SPACE_SCRATCH] = "gather_scratch($0, $1)",
     };
     struct ir_op_info info = *ir_op_info(node->op);
+    const char *shared = is_varying(emitter, node) ? NULL : shared_template(emitter, node);
+    if (shared)
+        return (struct ir_op_info){.form = IR_FORM_SCALAR, .opencl = shared};
     if (node->op != IR_LOOKUP)
         return info;
     enum space space = emitter->expressions[node->operands[0]->id].space;

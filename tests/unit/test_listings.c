@@ -94,6 +94,70 @@ WORK_TEST(work_for_a_run_or_a_grid_point_is_hoisted)
     }
 }
 
+static const char *kernel_of(struct work *work, const char *expression)
+{
+    return from(listing(work, expression, SPL_LISTING_OPENCL, 8), "One path of");
+}
+
+#define FIXED_STOCK "do stock <- underlying 100 5% 20%; return $ "
+
+WORK_TEST(a_barrier_needs_no_exponential)
+{
+    assert_int_equal(count_occurrences(path_of(work, FIXED_STOCK "ever (stock > 130) 1"), "exp"),
+                     0);
+    const char *heston = "fmap (\\s -> ever (s < 70) 1) (heston 100 0 0.04 1 0.04 0.5 0)";
+    assert_int_equal(count_occurrences(path_of(work, heston), "= exp"), 0);
+}
+
+WORK_TEST(an_extreme_takes_one_exponential_after_its_loop)
+{
+    const char *code = kernel_of(work, FIXED_STOCK "runningMax stock 1");
+    assert_int_equal(count_occurrences(code, "exp("), 1);
+    assert_contains(from(code, "\n    }\n"), "exp(");
+}
+
+WORK_TEST(operators_take_faster_forms)
+{
+    const char *code = kernel_of(work, "\\k -> do w <- brownian; return (integral (w^3 / k) 1)");
+    assert_contains(code, "fma(");
+    assert_int_equal(count_occurrences(code, " / ") + count_occurrences(code, "power"), 0);
+    assert_contains(kernel_of(work, FIXED_STOCK "average stock 1"), "exp_following");
+}
+
+WORK_TEST(only_the_costly_side_of_a_choice_is_tested_for)
+{
+    const char *code = kernel_of(work, "fmap (\\u -> if u < 0.1 then sin u else 2 * u) uniform");
+    assert_int_equal(count_occurrences(code, "if (any_lane("), 1);
+    assert_contains(from(code, "if (any_lane("), "sin(");
+}
+
+#define VECTOR_STEP(next) \
+    "fmap (\\p -> sum (p 1)) $ iterate (range 50) $ \\x _ _ -> fmap (\\z -> " next ") normal"
+
+WORK_TEST(a_vector_is_updated_in_place_unless_it_reads_its_neighbours)
+{
+    assert_int_equal(count_occurrences(kernel_of(work, VECTOR_STEP("x + z")), "[50];"), 1);
+    assert_int_equal(count_occurrences(kernel_of(work, VECTOR_STEP("reverse x + z")), "[50];"), 2);
+}
+
+WORK_TEST(what_the_lanes_share_is_computed_without_them)
+{
+    const char *code = kernel_of(
+        work, "fmap (\\z -> sum (map (\\n -> sum (if range 50 > n then z else 0 * z)) (range 50)))"
+              " (draws 50 normal)");
+    assert_contains(code, "shared_is_greater");
+    assert_int_equal(count_occurrences(code, "FIRST_LANE"), 0);
+}
+
+WORK_TEST(a_fold_within_a_step_keeps_one_walk)
+{
+    const char *code = kernel_of(
+        work,
+        "do w <- brownian; p <- iterate 0 (\\x t _ -> return (x + sum (sin (w t * range 50))));"
+        " return (p 1, w 1)");
+    assert_int_equal(count_occurrences(code, "for (int k"), 1);
+}
+
 WORK_TEST(the_kernel_is_named_after_the_source)
 {
     const char *code = from(listing(work, asian, SPL_LISTING_OPENCL, 1), "One path of");
@@ -126,6 +190,13 @@ int main(void)
         WITH_WORK(the_asian_is_one_loop_that_stores_nothing),
         WITH_WORK(scans_of_one_trace_share_its_loop),
         WITH_WORK(work_for_a_run_or_a_grid_point_is_hoisted),
+        WITH_WORK(a_barrier_needs_no_exponential),
+        WITH_WORK(an_extreme_takes_one_exponential_after_its_loop),
+        WITH_WORK(operators_take_faster_forms),
+        WITH_WORK(only_the_costly_side_of_a_choice_is_tested_for),
+        WITH_WORK(a_vector_is_updated_in_place_unless_it_reads_its_neighbours),
+        WITH_WORK(what_the_lanes_share_is_computed_without_them),
+        WITH_WORK(a_fold_within_a_step_keeps_one_walk),
         WITH_WORK(the_kernel_is_named_after_the_source),
         WITH_WORK(the_kernel_depends_only_on_the_program_and_lanes),
         WITH_WORK(constants_keep_every_digit),
