@@ -31,8 +31,10 @@ lostOnTheWay kind = do
   x <- through [0, 1, sqrt (-1), 1]
   let s = 2 * exp x
   return $ if kind == 0 then runningMax s 3 else if kind == 1 then runningMin s 3
+           else if kind == 2 then (if x 2 > 0 then sin (x 1) else cos (x 1))
            else indicator (ever (s > kind) 3)
 
+-- Each output compares choices with sums that have none. `u + 0` keeps the two from sharing work.
 choices flag = do
   u <- uniform
   let rare = u < 0.01
@@ -49,14 +51,11 @@ choices flag = do
       near = log (abs (u - 0.99))
   return $ map abs
     [ p - mix rare (sin (u + 0)) (mix flag (tanh (u + 0)) (tan (u + 0)))
-    , q - mix rare (mix flag (cos (sin (u + 0))) (tanh (u + 0))) (mix flag (mix (u < 0.99) 2 near) 3)
+    , q - mix rare (mix flag (cos (sin (u + 0))) (tanh (u + 0)))
+                   (mix flag (mix (u < 0.99) 2 near) 3)
     , w 2 - step (step u)
     , late - indicator rare * (exp (cos (u + 0)) + tan (tan (u + 0)))
     ]
-
-undecided = do
-  u <- uniform
-  return $ if sqrt (u - 2) > 0 then sin u else cos u
 
 vectors n = do
   z <- normal
@@ -119,10 +118,9 @@ class Optimised(SplcTest):
                 self.assert_means(self.words("ties", rate, 0), [0, 1, 0, 1] * 3 + [1])
 
     def test_a_nan_on_the_way_is_not_lost(self):
-        for kind in 0, 1, 100:
+        for kind in 0, 1, 2, 100:
             self.refuse(1, "NaN", *self.words("lostOnTheWay", kind))
         self.assert_means(self.words("lostOnTheWay", 3), [1])
-        self.refuse(1, "NaN", *self.words("undecided"))
 
     def test_skipping_the_side_of_a_choice_changes_nothing(self):
         for flag in "True", "False":
