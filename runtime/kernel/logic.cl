@@ -4,18 +4,12 @@
 #define FALSE ((whole)0)
 #define NO_TRUTH ((whole)1)
 
-/* The mask itself. LLVM would otherwise pack its lanes into bytes, and unpack them for each use. */
-INLINE mask full_width(mask value)
-{
-    return as_mask(abreast(as_real(value)));
-}
-
-/* A function whose name starts with `shared_` is for values that are the same in all lanes. A second
- * comparison finds a NaN sooner than PoCL's `isunordered` does. */
+/* A function whose name starts with `shared_` is for values that are the same in all lanes. A
+ * second comparison finds a NaN sooner than PoCL's `isunordered` does. */
 #define COMPARISON(name, relation, contrary) \
     INLINE mask name(real a, real b) \
     { \
-        return full_width(MASK(relation)) | (full_width(MASK(contrary)) + NO_TRUTH); \
+        return MASK(relation) | (MASK(contrary) + NO_TRUTH); \
     } \
     INLINE whole shared_##name(scalar a, scalar b) \
     { \

@@ -20,7 +20,7 @@ OUTLINE void log_of_any(real *argument)
     *argument = x < 0 ? NO_VALUE : result;
 }
 
-/* Within 2 ulp everywhere. The bits of all but a normal positive x give an exponent out of range. */
+/* Within 2 ulp everywhere. Only a normal positive x has its exponent in range. */
 INLINE real real_log(real x)
 {
     if (LANES > 1 && are_all_below(fabs(exponent_of(x, 0)), EXPONENT_BIAS - 1))
