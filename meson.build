@@ -33,10 +33,12 @@ subdir('packaging')
 
 if has_cli
   subdir('src/cli')
-  splc = executable('splc', cli_sources,
-    dependencies: [splrt_static_dep, libm, cli_dependencies],
-    install: true,
-  )
+  splc = executable('splc', 'src/cli/ranks/alone.c', dependencies: cli, install: true)
+  mpi = dependency('ompi-c', required: get_option('mpi'), include_type: 'system')
+  if mpi.found()
+    splc_mpi = executable('splc-mpi', 'src/cli/ranks/mpi.c', dependencies: [cli, mpi],
+      install: true)
+  endif
 endif
 
 tests = get_option('tests').disable_auto_if(meson.is_subproject())

@@ -24,6 +24,7 @@ _arguments \
     '--tolerance=[stop at this standard error]:error:' \
     '--quantiles=[quantiles and tail means]:levels:' \
     '--bias[estimate the error from the time step]' \
+    '--mpi[share the work among the ranks of mpirun]' \
     '--format=[how to print results]:format:(text json csv)' \
     '--batch=[a result for each row of a table]:table:_files' \
     \*'--map=[read a column of text as numbers]:mapping:' \

@@ -123,13 +123,13 @@ struct sharing {
     spl_part **out;
 };
 
-static struct sharing begin_sharing(spl_job *job, bool are_pointers_given)
+/* It works in place, as a binding points into its run. */
+static void begin_sharing(struct sharing *sharing, spl_job *job, bool are_pointers_given)
 {
-    struct sharing sharing = {.run = run_begin(job)};
-    require_pointers(sharing.run.work, are_pointers_given);
-    run_prepare(&sharing.run, run_bind_job(&sharing.run), 1);
-    sharing.label.fingerprint = fingerprint(&sharing.run);
-    return sharing;
+    *sharing = (struct sharing){.run = run_begin(job)};
+    require_pointers(sharing->run.work, are_pointers_given);
+    run_prepare(&sharing->run, run_bind_job(&sharing->run), 1);
+    sharing->label.fingerprint = fingerprint(&sharing->run);
 }
 
 static void with_tally(struct sharing *sharing, work_step *step)
@@ -199,7 +199,8 @@ static void simulate_part(struct work *work, void *data)
 
 static void run_part(spl_job *job, uint64_t first, uint64_t end, spl_part **out)
 {
-    struct sharing sharing = begin_sharing(job, out);
+    struct sharing sharing;
+    begin_sharing(&sharing, job, out);
     check_bounds(&sharing.run, first, end);
     check_checkpoints(&sharing.run, first, end);
     sharing.label.first = first;
@@ -278,7 +279,8 @@ static void merge_tallies(struct work *work, void *data)
 
 static void merge_parts(spl_job *job, const spl_part *const *parts, size_t count, spl_part **out)
 {
-    struct sharing sharing = begin_sharing(job, parts && out);
+    struct sharing sharing;
+    begin_sharing(&sharing, job, parts && out);
     if (!count)
         fail(sharing.run.work, ERROR_ARGUMENT, NO_SPAN, NULL, "there are no parts to merge");
     line_up(&sharing, parts, count);
@@ -305,7 +307,8 @@ static void estimate_whole(struct work *work, void *data)
 
 static void finish(spl_job *job, const spl_part *part, spl_result **out)
 {
-    struct sharing sharing = begin_sharing(job, out);
+    struct sharing sharing;
+    begin_sharing(&sharing, job, out);
     struct run *run = &sharing.run;
     line_up(&sharing, &part, 1);
     with_tally(&sharing, estimate_whole);

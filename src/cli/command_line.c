@@ -8,7 +8,17 @@ static bool read_switch(struct command_line *line, const char *word)
         return line->wants_help = true;
     if (strcmp(word, "--version") == 0)
         return line->wants_version = true;
+    if (strcmp(word, "--mpi") == 0)
+        return line->wants_mpi = true;
     return strcmp(word, "--ir") == 0 && (line->wants_ir = true);
+}
+
+bool command_line_wants_mpi(char *const *arguments, size_t count)
+{
+    struct command_line line = {0};
+    for (size_t i = 0; i < count && strcmp(arguments[i], "--") != 0; i++)
+        read_switch(&line, arguments[i]);
+    return line.wants_mpi && !line.wants_help && !line.wants_version;
 }
 
 /* A single dash starts a negative value: -0.01, -pi. */
@@ -44,6 +54,8 @@ static enum exit_status read_option(struct command_line *line, spl_context *cont
     if (is_for_tables)
         return table_options_set(&line->tables, context, name, value);
     line->has_format |= strcmp(name, "format") == 0;
+    if (strcmp(name, "device") == 0)
+        line->device = value;
     if (!is_output)
         return settings_set(&line->settings, context, name, value);
     line->output_path = value;

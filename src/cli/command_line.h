@@ -10,9 +10,12 @@ struct command_line {
     size_t word_count;
     struct settings settings;
     struct table_options tables;
-    const char *output_path;
-    bool has_format, wants_help, wants_version, wants_ir;
+    const char *output_path, *device;
+    bool has_format, wants_help, wants_version, wants_ir, wants_mpi;
 };
+
+/* It must be known before any option is acted on. */
+bool command_line_wants_mpi(char *const *arguments, size_t count);
 
 /* Moves the words to the front of `arguments`, which does not include the program's name. */
 enum exit_status command_line_read(struct command_line *line, spl_context *context,

@@ -9,6 +9,8 @@
 #include "output.h"
 #include "plot/plot.h"
 #include "progress.h"
+#include "ranks/paths.h"
+#include "ranks/ranks.h"
 #include "repl/repl.h"
 #include "report.h"
 #include "table/book.h"
@@ -21,7 +23,7 @@ struct invocation {
     spl_program *program;
     spl_job *job;
     bool *is_given; /* for each parameter */
-    double started_at;
+    double started_at, run_seconds;
 };
 
 static enum exit_status write_text(const char *path, const char *prefix, const char *text,
@@ -69,14 +71,23 @@ static enum exit_status load_job(struct invocation *call)
 static enum exit_status write_report(const struct invocation *call, const spl_result *result,
                                      const char *path)
 {
-    struct report report = {call->job, result,
-                            seconds_now() - call->started_at - spl_result_run_seconds(result)};
+    struct report report = {call->job, result, seconds_now() - call->started_at - call->run_seconds,
+                            call->run_seconds};
     struct output output;
     enum exit_status status = output_open(&output, path);
     if (status != EXIT_DONE)
         return status;
     report_write(output.stream, call->line.settings.format, report);
     return output_close(&output);
+}
+
+static enum exit_status estimate(struct invocation *call, spl_result **result)
+{
+    if (call->line.wants_mpi)
+        return run_over_ranks(call->context, call->job, result, &call->run_seconds);
+    enum exit_status status = relay(call->context, run_with_progress(call->job, result));
+    call->run_seconds = spl_result_run_seconds(*result);
+    return status;
 }
 
 static enum exit_status price(struct invocation *call)
@@ -87,8 +98,8 @@ static enum exit_status price(struct invocation *call)
             call->context, call->job, call->is_given, &call->line.tables,
             call->line.has_format ? call->line.settings.format : FORMAT_CSV, path});
     spl_result *result = NULL;
-    enum exit_status status = relay(call->context, run_with_progress(call->job, &result));
-    if (status == EXIT_DONE)
+    enum exit_status status = estimate(call, &result);
+    if (status == EXIT_DONE && result)
         status = write_report(call, result, path);
     else if (status == EXIT_INTERRUPTED && (path || !result))
         fprintf(stderr, path ? "interrupted, so %s was not written\n" : "interrupted\n", path);
@@ -218,10 +229,15 @@ static enum exit_status dispatch(struct invocation *call)
         return complain(
             EXIT_USAGE, NULL,
             "`--tolerance`, `--quantiles` and `--bias` are for `splc run` and `splc eval`");
-    if (line->tables.batch_path && command->run != run && command->run != eval)
-        return complain(EXIT_USAGE, NULL, "`--batch` is for `splc run` and `splc eval`");
+    if ((line->tables.batch_path || line->wants_mpi) && command->run != run && command->run != eval)
+        return complain(EXIT_USAGE, NULL, "`%s` is for `splc run` and `splc eval`",
+                        line->wants_mpi ? "--mpi" : "--batch");
+    if (ranks_own())
+        call->line.output_path = NULL;
     enum exit_status status =
         output_check(line->output_path, call->word_count ? call->words[0] : NULL);
+    if (status == EXIT_DONE)
+        status = spread_over_devices(call->context, line->device);
     if (status == EXIT_DONE && call->word_count)
         status = check_words_whole(command->run == eval, call->words + 1, call->word_count - 1);
     return status == EXIT_DONE ? command->run(call) : status;
@@ -230,13 +246,17 @@ static enum exit_status dispatch(struct invocation *call)
 int main(int argc, char **argv)
 {
     struct invocation call = {.started_at = seconds_now()};
+    size_t count = argc > 0 ? (size_t)argc - 1 : 0;
+    enum exit_status status =
+        command_line_wants_mpi(argv + 1, count) ? ranks_join(argv) : EXIT_DONE;
     interrupt_catch();
-    enum exit_status status = relay(NULL, spl_context_new(&call.context));
     if (status == EXIT_DONE)
-        status =
-            command_line_read(&call.line, call.context, argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
+        status = relay(NULL, spl_context_new(&call.context));
+    if (status == EXIT_DONE)
+        status = command_line_read(&call.line, call.context, argv + 1, count);
     if (status == EXIT_DONE)
         status = dispatch(&call);
+    ranks_leave(status);
     /* Cleaning up would wait for a launch that may still be running. */
     if (status == EXIT_INTERRUPTED)
         _exit(EXIT_INTERRUPTED);

@@ -15,6 +15,8 @@ cli_sources = [
     'plot/svg.c',
     'plot/terminal.c',
     'progress.c',
+    'ranks/paths.c',
+    'ranks/rows.c',
     'repl/batch.c',
     'repl/buffer.c',
     'repl/commands.c',
@@ -49,3 +51,9 @@ cli_sources = [
   ),
   custom_target(input: 'help.txt', output: 'embedded_help.h', command: embed),
 ]
+
+cli_dependencies += [splrt_static_dep, libm]
+cli = declare_dependency(
+  link_whole: static_library('cli', cli_sources, dependencies: cli_dependencies),
+  dependencies: cli_dependencies,
+)

@@ -17,12 +17,24 @@ bool wants_colour(FILE *stream)
     return is_terminal(stream) && !(refusal && *refusal);
 }
 
+static FILE *diversion;
+
+void messages_divert(FILE *stream)
+{
+    diversion = stream;
+}
+
+static FILE *sink(void)
+{
+    return diversion ? diversion : stderr;
+}
+
 static void print_label(const char *label, int colour)
 {
-    if (wants_colour(stderr))
-        fprintf(stderr, "\033[1;%dm%s:\033[0m ", colour, label);
+    if (wants_colour(sink()))
+        fprintf(sink(), "\033[1;%dm%s:\033[0m ", colour, label);
     else
-        fprintf(stderr, "%s: ", label);
+        fprintf(sink(), "%s: ", label);
 }
 
 enum { RED = 31, GREEN = 32, MAGENTA = 35, CYAN = 36 };
@@ -32,7 +44,7 @@ void print_hint(const char *hint)
     if (!hint || !*hint)
         return;
     print_label("hint", GREEN);
-    fprintf(stderr, "%s\n", hint);
+    fprintf(sink(), "%s\n", hint);
 }
 
 void print_note(const char *format, ...)
@@ -40,9 +52,9 @@ void print_note(const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     print_label("note", CYAN);
-    vfprintf(stderr, format, arguments);
+    vfprintf(sink(), format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
+    fputc('\n', sink());
 }
 
 enum exit_status complain(enum exit_status status, const char *hint, const char *format, ...)
@@ -50,9 +62,9 @@ enum exit_status complain(enum exit_status status, const char *hint, const char 
     va_list arguments;
     va_start(arguments, format);
     print_label("error", RED);
-    vfprintf(stderr, format, arguments);
+    vfprintf(sink(), format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
+    fputc('\n', sink());
     print_hint(hint);
     return status;
 }
@@ -60,7 +72,7 @@ enum exit_status complain(enum exit_status status, const char *hint, const char 
 static void print_diagnostic(const spl_diagnostic *diagnostic)
 {
     if (spl_diagnostic_line(diagnostic))
-        fprintf(stderr, "%s:%u:%u: ", spl_diagnostic_file(diagnostic),
+        fprintf(sink(), "%s:%u:%u: ", spl_diagnostic_file(diagnostic),
                 spl_diagnostic_line(diagnostic), spl_diagnostic_column(diagnostic));
     spl_severity severity = spl_diagnostic_severity(diagnostic);
     if (severity == SPL_ERROR)
@@ -69,7 +81,7 @@ static void print_diagnostic(const spl_diagnostic *diagnostic)
         print_label("warning", MAGENTA);
     else
         print_label("note", CYAN);
-    fprintf(stderr, "%s\n%s", spl_diagnostic_message(diagnostic),
+    fprintf(sink(), "%s\n%s", spl_diagnostic_message(diagnostic),
             spl_diagnostic_excerpt(diagnostic));
     print_hint(spl_diagnostic_hint(diagnostic));
 }
@@ -91,16 +103,36 @@ static enum exit_status exit_status_of(spl_status status)
     }
 }
 
-enum exit_status relay(const spl_context *context, spl_status status)
+static bool is_news(struct codes_seen *seen, const spl_diagnostic *diagnostic)
+{
+    if (!seen || spl_diagnostic_severity(diagnostic) == SPL_ERROR)
+        return true;
+    char word[64];
+    snprintf(word, sizeof word, "<%s>", spl_diagnostic_code(diagnostic));
+    if (strstr(seen->words, word))
+        return false;
+    size_t length = strlen(seen->words);
+    snprintf(seen->words + length, sizeof seen->words - length, "%s", word);
+    return true;
+}
+
+enum exit_status relay_news(const spl_context *context, spl_status status, struct codes_seen *seen)
 {
     bool is_explained = status == SPL_OK || status == SPL_CANCELLED;
     for (size_t i = 0; i < spl_context_diagnostic_count(context); i++) {
-        print_diagnostic(spl_context_diagnostic(context, i));
-        is_explained |= spl_diagnostic_severity(spl_context_diagnostic(context, i)) == SPL_ERROR;
+        const spl_diagnostic *diagnostic = spl_context_diagnostic(context, i);
+        if (is_news(seen, diagnostic))
+            print_diagnostic(diagnostic);
+        is_explained |= spl_diagnostic_severity(diagnostic) == SPL_ERROR;
     }
     if (!is_explained)
         complain(EXIT_PROGRAM, NULL, "%s", spl_status_text(status));
     return exit_status_of(status);
+}
+
+enum exit_status relay(const spl_context *context, spl_status status)
+{
+    return relay_news(context, status, NULL);
 }
 
 /* One letter added, dropped or changed, or two swapped. */

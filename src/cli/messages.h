@@ -17,6 +17,9 @@ enum exit_status {
 bool is_terminal(FILE *stream);
 bool wants_colour(FILE *stream);
 
+/* Sends what the functions below print to that stream; NULL restores standard error. */
+void messages_divert(FILE *stream);
+
 /* Prints nothing for NULL. */
 void print_hint(const char *hint);
 __attribute__((format(printf, 1, 2))) void print_note(const char *format, ...);
@@ -27,6 +30,13 @@ complain(enum exit_status status, const char *hint, const char *format, ...);
 
 /* Prints the diagnostics of the call that returned `status`. */
 enum exit_status relay(const spl_context *context, spl_status status);
+
+struct codes_seen {
+    char words[256];
+};
+
+/* The same, without warnings and notes of a kind that has been seen. */
+enum exit_status relay_news(const spl_context *context, spl_status status, struct codes_seen *seen);
 
 /* The candidate that `word` is most likely a slip for, or NULL. The list ends with NULL. */
 const char *closest_word(const char *word, const char *const *candidates);

@@ -98,7 +98,7 @@ void report_json_rest(FILE *stream, struct report report)
     write_json_string(stream, "precision", spl_result_precision(result));
     write_json_string(stream, "device", spl_result_device(result));
     fprintf(stream, "\"seconds\": {\"compile\": %.6f, \"run\": %.6f}, \"outputs\": [",
-            report.compile_seconds, spl_result_run_seconds(result));
+            report.compile_seconds, report.run_seconds);
     for (size_t i = 0; i < spl_result_output_count(result); i++) {
         fputs(i ? ", " : "", stream);
         write_json_output(stream, result, i);

@@ -10,6 +10,7 @@ struct report {
     const spl_job *job;
     const spl_result *result;
     double compile_seconds; /* from before the program was read */
+    double run_seconds;
 };
 
 void report_write(FILE *stream, enum format format, struct report report);

@@ -6,6 +6,7 @@ The commands and build files come from that page. Builds are unoptimised, which 
 
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 import unittest
@@ -77,6 +78,8 @@ class Release(unittest.TestCase):
         expected = f"""bin/splc include/splrt.h lib/libsplrt.a lib/libsplrt.so lib/libsplrt.so.0
             lib/libsplrt.so.{self.version} lib/pkgconfig/splrt.pc share/man/man1/splc.1
             share/bash-completion/completions/splc share/zsh/site-functions/_splc"""
+        if subprocess.run(["pkg-config", "--exists", "ompi-c"]).returncode == 0:
+            expected += " bin/splc-mpi"
         self.assertEqual(files, set(expected.split()))
 
     def test_the_versions_agree(self):

@@ -99,7 +99,8 @@ static enum exit_status price(struct session *session, const spl_program *progra
     if (result)
         report_write(stdout, session->settings.format,
                      (struct report){job, result,
-                                     seconds_now() - started_at - spl_result_run_seconds(result)});
+                                     seconds_now() - started_at - spl_result_run_seconds(result),
+                                     spl_result_run_seconds(result)});
     else if (status == EXIT_INTERRUPTED)
         fputs("interrupted\n", stderr);
     spl_result_free(result);

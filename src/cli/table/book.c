@@ -8,6 +8,7 @@
 #include "../interrupt.h"
 #include "../output.h"
 #include "../progress.h"
+#include "../ranks/rows.h"
 #include "columns.h"
 #include "writer.h"
 
@@ -21,7 +22,8 @@ enum {
 };
 
 struct chunk {
-    size_t count, readable; /* only the rows that could be read go to the library */
+    size_t count, readable;
+    size_t own; /* of the rows that could be read, this rank's go to the library */
     struct strings cells, problems;
     size_t lines[CHUNK_ROWS];
     const char *hints[CHUNK_ROWS];
@@ -32,7 +34,8 @@ struct book {
     struct book_request request;
     struct sheet sheet;
     size_t *columns, *slots; /* a parameter's column, and a column's parameter */
-    struct strings header, codes_seen;
+    struct strings header;
+    struct codes_seen seen;
     struct output output;
     struct writer *writer;
     struct bar bar;
@@ -51,7 +54,7 @@ static void read_row(struct book *book)
         const char *text = records_cell(sheet->records, i);
         if (is_readable && sheet->columns[i].is_read &&
             (is_readable = sheet_read(sheet, i, &reading, &problem))) {
-            chunk->values[book->slots[i] * CHUNK_ROWS + chunk->readable] = reading.value;
+            chunk->values[book->slots[i] * CHUNK_ROWS + chunk->own] = reading.value;
             text = *reading.plain ? reading.plain : text;
         }
         strings_add(&chunk->cells, text, strlen(text));
@@ -60,13 +63,14 @@ static void read_row(struct book *book)
                 is_readable ? 0 : strlen(problem.text));
     chunk->hints[chunk->count] = is_readable ? NULL : problem.hint;
     chunk->lines[chunk->count++] = sheet->records->line;
+    chunk->own += is_readable && chunk->readable % ranks_count() == ranks_own();
     chunk->readable += is_readable;
 }
 
 static bool read_chunk(struct book *book)
 {
     struct chunk *chunk = &book->chunk;
-    chunk->count = chunk->readable = 0;
+    chunk->count = chunk->readable = chunk->own = 0;
     strings_clear(&chunk->cells);
     strings_clear(&chunk->problems);
     while (chunk->count < book->chunk_rows &&
@@ -83,7 +87,7 @@ static spl_status set_columns(const struct book *book)
     for (size_t i = 0; i < spl_job_parameter_count(job) && status == SPL_OK; i++)
         if (book->columns[i] != NO_COLUMN)
             status = spl_job_set_column(job, spl_job_parameter_name(job, i),
-                                        book->chunk.values + i * CHUNK_ROWS, book->chunk.readable);
+                                        book->chunk.values + i * CHUNK_ROWS, book->chunk.own);
     return status;
 }
 
@@ -92,24 +96,6 @@ static bool on_progress(void *data, uint64_t done, uint64_t paths)
     struct book *book = data;
     double in_chunk = done ? (double)done / (double)paths * (double)book->chunk.count : 0;
     return bar_update(&book->bar, ((double)book->rows_done + in_chunk) / (double)book->sheet.rows);
-}
-
-/* A note that an earlier chunk gave is not repeated. */
-static enum exit_status relay_news(struct book *book, spl_status status)
-{
-    const spl_context *context = book->request.context;
-    bool has_news = status != SPL_OK;
-    for (size_t i = 0, index = 0; i < spl_context_diagnostic_count(context); i++) {
-        const char *code = spl_diagnostic_code(spl_context_diagnostic(context, i));
-        if (!find_name(&book->codes_seen, code, &index)) {
-            strings_add(&book->codes_seen, code, strlen(code));
-            has_news = true;
-        }
-    }
-    if (!has_news)
-        return EXIT_DONE;
-    bar_clear(&book->bar);
-    return relay(context, status);
 }
 
 static void describe(struct problem *problem, size_t line, const spl_diagnostic *error)
@@ -129,38 +115,61 @@ static void describe(struct problem *problem, size_t line, const spl_diagnostic 
     problem->hint = spl_diagnostic_hint(error);
 }
 
+/* Both are NULL for a row that an interruption left unfinished. */
+static struct row_outcome own_outcome(const spl_batch *batch, size_t row, size_t line,
+                                      struct problem *problem)
+{
+    const spl_diagnostic *error = spl_batch_error(batch, row);
+    if (error) {
+        describe(problem, line, error);
+        return (struct row_outcome){NULL, problem->text, problem->hint};
+    }
+    const spl_result *result = spl_batch_result(batch, row);
+    return (struct row_outcome){.result = spl_result_is_partial(result) ? NULL : result};
+}
+
+static void send_chunk(const struct chunk *chunk, const spl_batch *batch)
+{
+    struct outbox outbox = {0};
+    struct problem problem;
+    for (size_t i = 0, priced = 0, own = 0; i < chunk->count; i++)
+        if (!*strings_at(&chunk->problems, i) && priced++ % ranks_count() == ranks_own())
+            outbox_add(&outbox, own_outcome(batch, own++, chunk->lines[i], &problem));
+    outbox_send(&outbox);
+}
+
 /* Stops at the first row that an interruption left unfinished. */
-static enum exit_status write_chunk(struct book *book, const spl_batch *batch)
+static enum exit_status write_chunk(struct book *book, const spl_batch *batch, struct inbox *inbox)
 {
     const struct chunk *chunk = &book->chunk;
     enum exit_status status = EXIT_DONE;
-    for (size_t i = 0, priced = 0; i < chunk->count && status == EXIT_DONE; i++) {
-        struct priced_row row = {chunk->lines[i], &chunk->cells, i * book->header.count,
-                                 .error = strings_at(&chunk->problems, i)};
+    for (size_t i = 0, rank = 0, own = 0; i < chunk->count && status == EXIT_DONE; i++) {
         struct problem problem;
-        problem.hint = chunk->hints[i];
-        if (!*row.error) {
-            const spl_diagnostic *error = spl_batch_error(batch, priced);
-            row.result = spl_batch_result(batch, priced++);
-            if (!error && (!row.result || spl_result_is_partial(row.result)))
-                break;
-            if (error) {
-                describe(&problem, row.line, error);
-                row.error = problem.text;
-            }
+        struct row_outcome outcome = {NULL, strings_at(&chunk->problems, i), chunk->hints[i]};
+        if (!*outcome.error) {
+            if (!rank)
+                outcome = own_outcome(batch, own++, chunk->lines[i], &problem);
+            else if (inbox)
+                status = inbox_next(inbox, book->request.context, rank, &outcome);
+            rank = rank + 1 < ranks_count() ? rank + 1 : 0;
         }
-        if (!row.result && book->failures++ < FAILURES_SHOWN) {
+        if (status != EXIT_DONE || !(outcome.result || (outcome.error && *outcome.error)))
+            break;
+        if (!outcome.result && book->failures++ < FAILURES_SHOWN) {
             bar_clear(&book->bar);
-            complain(EXIT_PROGRAM, problem.hint, "%s, %s", book->sheet.path, row.error);
+            complain(EXIT_PROGRAM, outcome.hint, "%s, %s", book->sheet.path, outcome.error);
         }
-        status = writer_add(book->writer, row);
+        status = writer_add(book->writer, (struct priced_row){chunk->lines[i], &chunk->cells,
+                                                              i * book->header.count,
+                                                              outcome.result, outcome.error});
         book->rows_done++;
     }
     return status;
 }
 
 /* A write that Ctrl-C breaks off would leave half a row, so the signal waits for it. */
-static enum exit_status write_whole_rows(struct book *book, const spl_batch *batch)
+static enum exit_status write_whole_rows(struct book *book, const spl_batch *batch,
+                                         struct inbox *inbox)
 {
     sigset_t interruption, before;
     sigemptyset(&interruption);
@@ -169,7 +178,7 @@ static enum exit_status write_whole_rows(struct book *book, const spl_batch *bat
     if (!book->request.output_path && is_terminal(stdout))
         bar_clear(&book->bar);
     sigprocmask(SIG_BLOCK, &interruption, &before);
-    enum exit_status status = write_chunk(book, batch);
+    enum exit_status status = write_chunk(book, batch, inbox);
     fflush(book->output.stream);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return status;
@@ -189,13 +198,27 @@ static void size_next_chunk(struct book *book, const spl_batch *batch)
 
 static enum exit_status price_chunk(struct book *book)
 {
+    const struct book_request *request = &book->request;
+    enum exit_status status =
+        require_same_rows(book->sheet.path, book->chunk.cells.bytes, book->chunk.cells.size);
+    if (status != EXIT_DONE)
+        return status;
     spl_batch *batch = NULL;
     spl_status outcome = set_columns(book);
     if (outcome == SPL_OK)
-        outcome = spl_job_run_batch(book->request.job, &batch);
-    enum exit_status status = relay_news(book, outcome);
-    enum exit_status written = batch ? write_whole_rows(book, batch) : EXIT_DONE;
+        outcome = spl_job_run_batch(request->job, &batch);
+    if (outcome != SPL_OK || spl_context_diagnostic_count(request->context))
+        bar_clear(&book->bar);
+    status = relay_news(request->context, outcome, &book->seen);
+    struct inbox *inbox = status == EXIT_DONE && !ranks_own() ? inbox_receive() : NULL;
+    if (status == EXIT_DONE && ranks_own())
+        send_chunk(&book->chunk, batch);
+    enum exit_status written =
+        batch && !ranks_own() ? write_whole_rows(book, batch, inbox) : EXIT_DONE;
+    inbox_free(inbox);
     size_next_chunk(book, batch);
+    if (status == EXIT_DONE)
+        book->chunk_rows = (size_t)ranks_agree(book->chunk_rows);
     spl_batch_free(batch);
     if (status == EXIT_DONE && !on_progress(book, 0, 0))
         return EXIT_INTERRUPTED;
@@ -215,13 +238,23 @@ static enum exit_status price_rows(struct book *book)
             break;
     }
     bar_clear(&book->bar);
-    return status == EXIT_DONE ? sheet_check(&book->sheet) : status;
+    if (status != EXIT_DONE || ferror(book->output.stream))
+        return status;
+    /* A rank that had more rows than this one would now be asking about them. */
+    status = require_same_rows(book->sheet.path, NULL, 0);
+    if (status == EXIT_DONE)
+        status = sheet_check(&book->sheet);
+    if (status == EXIT_DONE)
+        ranks_finish();
+    return status;
 }
 
 static enum exit_status write_book(struct book *book)
 {
     const char *path = book->request.output_path;
     enum exit_status status = price_rows(book);
+    if (ranks_own())
+        return status;
     if (status == EXIT_DONE || (status == EXIT_INTERRUPTED && !path && book->rows_done)) {
         enum exit_status finished = writer_finish(book->writer);
         status = status == EXIT_DONE ? finished : status;
@@ -259,6 +292,9 @@ static enum exit_status open_and_price(struct book *book)
 {
     const struct book_request *request = &book->request;
     const char *path = request->options->batch_path;
+    if (ranks_count() > 1 && strcmp(path, "-") == 0)
+        return complain(EXIT_USAGE, "save the table where every rank can read it",
+                        "ranks cannot share standard input");
     enum exit_status status = output_check(request->output_path, path);
     if (status == EXIT_DONE)
         status = sheet_open(&book->sheet, path, request->options);
@@ -289,7 +325,6 @@ enum exit_status book_price(struct book_request request)
     writer_free(book->writer);
     sheet_free(&book->sheet);
     strings_free(&book->header);
-    strings_free(&book->codes_seen);
     strings_free(&book->chunk.cells);
     strings_free(&book->chunk.problems);
     free(book->chunk.values);

@@ -225,7 +225,8 @@ static void write_json(const struct writer *writer, struct priced_row row)
     fputs("}, ", stream);
     if (row.result) {
         report_json_rest(stream, (struct report){writer->job, row.result,
-                                                 spl_result_compile_seconds(row.result)});
+                                                 spl_result_compile_seconds(row.result),
+                                                 spl_result_run_seconds(row.result)});
         return;
     }
     fputs("\"outputs\": [], \"error\": ", stream);

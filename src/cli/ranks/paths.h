@@ -1,0 +1,15 @@
+/* One run, with its paths shared among the ranks. */
+#ifndef SPL_CLI_RANKS_PATHS_H
+#define SPL_CLI_RANKS_PATHS_H
+
+#include "../messages.h"
+
+/* Gives each rank on a machine its own device, among those like the one that `wish` picks. `wish`
+ * is what --device said, or NULL. */
+enum exit_status spread_over_devices(spl_context *context, const char *wish);
+
+/* Only the leader gets a result. `*seconds` is the time from when its kernel was ready. */
+enum exit_status run_over_ranks(spl_context *context, spl_job *job, spl_result **result,
+                                double *seconds);
+
+#endif

@@ -1,0 +1,102 @@
+/* A row travels as three fields, each after its size: the result, the error and the hint. */
+#include "rows.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../table/memory.h"
+
+static void *add_field(struct outbox *outbox, size_t size)
+{
+    struct parcel *parcel = &outbox->parcel;
+    size_t start = parcel->size + sizeof size;
+    parcel->bytes = with_room(parcel->bytes, &outbox->capacity, start + size, 1);
+    memcpy(parcel->bytes + parcel->size, &size, sizeof size);
+    parcel->size = start + size;
+    return parcel->bytes + start;
+}
+
+static void add_text(struct outbox *outbox, const char *text)
+{
+    size_t size = text ? strlen(text) + 1 : 1;
+    memcpy(add_field(outbox, size), text ? text : "", size);
+}
+
+void outbox_add(struct outbox *outbox, struct row_outcome outcome)
+{
+    size_t size = spl_result_to_bytes(outcome.result, NULL, 0);
+    spl_result_to_bytes(outcome.result, add_field(outbox, size), size);
+    add_text(outbox, outcome.error);
+    add_text(outbox, outcome.hint);
+}
+
+void outbox_send(struct outbox *outbox)
+{
+    ranks_send(outbox->parcel);
+    free(outbox->parcel.bytes);
+    *outbox = (struct outbox){0};
+}
+
+struct inbox {
+    spl_result *last;
+    struct sender {
+        struct parcel parcel;
+        size_t read;
+    } senders[];
+};
+
+struct inbox *inbox_receive(void)
+{
+    struct inbox *inbox = allocate(1, sizeof *inbox + ranks_count() * sizeof *inbox->senders);
+    for (size_t rank = 1; rank < ranks_count(); rank++)
+        inbox->senders[rank].parcel = ranks_receive(rank);
+    return inbox;
+}
+
+static struct parcel next_field(struct sender *sender)
+{
+    struct parcel field = {sender->parcel.bytes + sender->read + sizeof field.size, 0};
+    memcpy(&field.size, sender->parcel.bytes + sender->read, sizeof field.size);
+    sender->read += sizeof field.size + field.size;
+    return field;
+}
+
+enum exit_status inbox_next(struct inbox *inbox, spl_context *context, size_t rank,
+                            struct row_outcome *outcome)
+{
+    struct sender *sender = &inbox->senders[rank];
+    if (sender->read == sender->parcel.size)
+        return complain(EXIT_PROGRAM, "every rank must see the same files and options",
+                        "rank %zu priced too few rows", rank);
+    spl_result_free(inbox->last);
+    inbox->last = NULL;
+    struct parcel result = next_field(sender);
+    outcome->error = (const char *)next_field(sender).bytes;
+    outcome->hint = (const char *)next_field(sender).bytes;
+    enum exit_status status =
+        result.size ? relay(context,
+                            spl_result_from_bytes(context, result.bytes, result.size, &inbox->last))
+                    : EXIT_DONE;
+    outcome->result = inbox->last;
+    return status;
+}
+
+void inbox_free(struct inbox *inbox)
+{
+    if (!inbox)
+        return;
+    for (size_t rank = 1; rank < ranks_count(); rank++)
+        free(inbox->senders[rank].parcel.bytes);
+    spl_result_free(inbox->last);
+    free(inbox);
+}
+
+enum exit_status require_same_rows(const char *path, const char *bytes, size_t size)
+{
+    uint64_t hash = size;
+    for (size_t i = 0; ranks_count() > 1 && i < size; i++)
+        hash = (hash ^ (unsigned char)bytes[i]) * UINT64_C(0x100000001B3);
+    return ranks_agree(hash) == hash ? EXIT_DONE
+                                     : complain(EXIT_PROGRAM, "every rank must see the same files",
+                                                "%s is not as rank 0 reads it", path);
+}

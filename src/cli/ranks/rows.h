@@ -1,0 +1,34 @@
+/* The priced rows of a chunk, on their way to the leader. Rows are dealt to the ranks in turn. */
+#ifndef SPL_CLI_RANKS_ROWS_H
+#define SPL_CLI_RANKS_ROWS_H
+
+#include "ranks.h"
+
+/* A row has a result, or an error with its hint. */
+struct row_outcome {
+    const spl_result *result;
+    const char *error, *hint;
+};
+
+struct outbox {
+    struct parcel parcel;
+    size_t capacity;
+};
+
+void outbox_add(struct outbox *outbox, struct row_outcome outcome);
+/* Sends what it holds, and frees that. */
+void outbox_send(struct outbox *outbox);
+
+struct inbox;
+
+/* Waits for each follower's outbox. */
+struct inbox *inbox_receive(void);
+/* That rank's next row, which lasts until the next call. */
+enum exit_status inbox_next(struct inbox *inbox, spl_context *context, size_t rank,
+                            struct row_outcome *outcome);
+void inbox_free(struct inbox *inbox);
+
+/* Fails in a rank whose bytes are not the leader's. Every rank calls it. */
+enum exit_status require_same_rows(const char *path, const char *bytes, size_t size);
+
+#endif

@@ -1,0 +1,109 @@
+#!/usr/bin/env python3
+"""Three ranks on this machine, which talk through shared memory alone."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import unittest
+
+from splc import HANG_SECONDS, SKIPPED, SPLC, SplcTest, exit_without_device, splc
+
+MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none", "--host", "localhost:3"]
+LOCAL_ONLY = {
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_plm": "isolated",
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+}
+MODEL = r"main k = fmap (\w -> (max 0 (w 1 - log k), average (w * w) 1)) brownian"
+RUN = ["run", "model.spl", "--dt=0.5"]
+INTERPRETED = [*RUN, "--device=reference"]
+
+
+def timeless(text):
+    return re.sub(r'"seconds": {.*?}', '"seconds": 0', text)
+
+
+class Ranks(SplcTest):
+    def setUp(self):
+        super().setUp()
+        self.write("model.spl", MODEL)
+
+    def mpirun(self, words, last=None, env=None):
+        """`last` is the third rank's own command line."""
+        first = ["-n", "2", SPLC, *words, "--mpi"]
+        third = ["-n", "1", SPLC, *(last or words), "--mpi"]
+        return subprocess.run(
+            [*MPIRUN, *first, ":", *third],
+            cwd=self.folder,
+            env=os.environ | LOCAL_ONLY | (env or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=HANG_SECONDS,
+        )
+
+    def assert_as_alone(self, *words, status=0):
+        shared, alone = self.mpirun(words), splc(*words, cwd=self.folder)
+        self.assertEqual((shared.returncode, alone.returncode), (status, status), shared.stderr)
+        self.assertEqual(timeless(shared.stdout), timeless(alone.stdout))
+        self.assertIn(alone.stderr, shared.stderr)
+
+    def test_paths_give_the_same_digits(self):
+        options = ["k=1", "--format=json", "--quantiles=0.01,0.999", "--bias"]
+        self.assert_as_alone(*INTERPRETED, *options, "--rng=mrg32k3a", "--paths=20001")
+        self.assert_as_alone(*INTERPRETED, *options, "--rng=sobol", "--tolerance=2e-4")
+        self.assert_as_alone(*INTERPRETED, "k=1", "--antithetic", "--tolerance=1e-9", "--paths=7")
+        self.assert_as_alone("eval", "6 * 7")
+
+    def test_a_device_gives_the_same_digits(self):
+        self.assert_as_alone(*RUN, "k=1", "--format=json", "--quantiles=0.9", "--tolerance=0.002")
+
+    def test_rows_keep_their_digits_places_and_errors(self):
+        cells = [str(1 + row / 100) for row in range(1010)]
+        cells[1], cells[3], cells[1006] = "-1", "", "-2"
+        self.write("book.csv", "id,k\n" + "".join(f"{i},{k}\n" for i, k in enumerate(cells)))
+        words = ["--batch=book.csv", "--paths=64", "--quantiles=0.5"]
+        self.assert_as_alone(*INTERPRETED, *words, status=1)
+
+    def test_ranks_take_the_devices_in_turn(self):
+        env = {"POCL_DEVICES": "pthread basic"}
+        if splc("devices", env=env).stdout.count(" cpu ") != 2:
+            self.skipTest("needs PoCL alone")
+        self.write("book.csv", "k\n1\n2\n3\n")
+        words = [*RUN, "--batch=book.csv", "--paths=64", "--format=json", "--device=cpu"]
+        lines = self.mpirun(words, env=env).stdout.splitlines()
+        first, second, third = (json.loads(line)["device"] for line in lines)
+        self.assertNotEqual(first, second)
+        self.assertEqual(first, third)
+
+    def assert_fails(self, done, status, pattern):
+        self.assertEqual((done.returncode, done.stdout), (status, ""), done.stderr)
+        self.assertRegex(done.stderr, pattern)
+
+    def test_a_failing_rank_fails_the_run(self):
+        words = [*INTERPRETED, "--paths=5000", "-o", "price.txt"]
+        done = self.mpirun([*words, "k=1"], [*words, "k=-1"])
+        self.assert_fails(done, 1, r"rank 2 of 3 failed:\n.*error: .*log \(-1\) is NaN")
+        self.assertEqual(os.listdir(self.folder), ["model.spl"])
+
+    def test_ranks_must_run_the_same_job(self):
+        words = [*INTERPRETED, "--paths=5000"]
+        self.assert_fails(self.mpirun([*words, "k=1"], [*words, "k=2"]), 2, "another job")
+
+    def test_splc_alone_says_what_it_lacks(self):
+        copy = shutil.copy(SPLC, self.folder)
+        done = subprocess.run([copy, "eval", "1", "--mpi"], capture_output=True, text=True)
+        self.assert_fails(done, 2, "`--mpi` needs .*splc-mpi")
+
+
+if __name__ == "__main__":
+    exit_without_device()
+    if not shutil.which("mpirun"):
+        print("there is no mpirun")
+        raise SystemExit(SKIPPED)
+    unittest.main()
