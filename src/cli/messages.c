@@ -103,12 +103,10 @@ static enum exit_status exit_status_of(spl_status status)
     }
 }
 
-static bool is_news(struct codes_seen *seen, const spl_diagnostic *diagnostic)
+bool is_new_code(struct codes_seen *seen, const char *code)
 {
-    if (!seen || spl_diagnostic_severity(diagnostic) == SPL_ERROR)
-        return true;
     char word[64];
-    snprintf(word, sizeof word, "<%s>", spl_diagnostic_code(diagnostic));
+    snprintf(word, sizeof word, "<%s>", code);
     if (strstr(seen->words, word))
         return false;
     size_t length = strlen(seen->words);
@@ -121,9 +119,10 @@ enum exit_status relay_news(const spl_context *context, spl_status status, struc
     bool is_explained = status == SPL_OK || status == SPL_CANCELLED;
     for (size_t i = 0; i < spl_context_diagnostic_count(context); i++) {
         const spl_diagnostic *diagnostic = spl_context_diagnostic(context, i);
-        if (is_news(seen, diagnostic))
+        bool is_error = spl_diagnostic_severity(diagnostic) == SPL_ERROR;
+        if (is_error || !seen || is_new_code(seen, spl_diagnostic_code(diagnostic)))
             print_diagnostic(diagnostic);
-        is_explained |= spl_diagnostic_severity(diagnostic) == SPL_ERROR;
+        is_explained |= is_error;
     }
     if (!is_explained)
         complain(EXIT_PROGRAM, NULL, "%s", spl_status_text(status));

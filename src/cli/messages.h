@@ -35,7 +35,10 @@ struct codes_seen {
     char words[256];
 };
 
-/* The same, without warnings and notes of a kind that has been seen. */
+/* It is then seen. */
+bool is_new_code(struct codes_seen *seen, const char *code);
+
+/* As relay, without warnings and notes of a kind that has been seen. */
 enum exit_status relay_news(const spl_context *context, spl_status status, struct codes_seen *seen);
 
 /* The candidate that `word` is most likely a slip for, or NULL. The list ends with NULL. */

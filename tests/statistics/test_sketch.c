@@ -119,7 +119,9 @@ static void pieces_in_any_order_make_the_same_sketch(void **state)
     for (size_t i = 1; i < sizeof cuts / sizeof *cuts; i++) {
         struct sketch piece = {.limit = LIMIT};
         assert_true(sketch_add(&piece, values + cuts[i], cuts[i - 1] - cuts[i]));
-        struct packer packer = {.bytes = malloc((LIMIT + 1) * sizeof(struct bucket))};
+        struct packer counter = {0};
+        sketch_pack(&piece, &counter);
+        struct packer packer = {.bytes = malloc(counter.size)};
         sketch_pack(&piece, &packer);
         struct unpacker from = {packer.bytes, .left = packer.size};
         assert_true(sketch_unpack(&merged, &from, cuts[i - 1] - cuts[i]));

@@ -1,4 +1,5 @@
-/* A row travels as three fields, each after its size: the result, the error and the hint. */
+/* A parcel is a series of fields, each after its size. First come a code and a text for each
+ * diagnostic, and an empty code. Then each row has a result, an error and a hint. */
 #include "rows.h"
 
 #include <stdlib.h>
@@ -20,6 +21,17 @@ static void add_text(struct outbox *outbox, const char *text)
 {
     size_t size = text ? strlen(text) + 1 : 1;
     memcpy(add_field(outbox, size), text ? text : "", size);
+}
+
+struct outbox outbox_new(const spl_context *context)
+{
+    struct outbox outbox = {0};
+    for (size_t i = 0; i < spl_context_diagnostic_count(context); i++) {
+        add_text(&outbox, spl_diagnostic_code(spl_context_diagnostic(context, i)));
+        add_text(&outbox, spl_diagnostic_text(spl_context_diagnostic(context, i)));
+    }
+    add_text(&outbox, "");
+    return outbox;
 }
 
 void outbox_add(struct outbox *outbox, struct row_outcome outcome)
@@ -45,20 +57,32 @@ struct inbox {
     } senders[];
 };
 
-struct inbox *inbox_receive(void)
-{
-    struct inbox *inbox = allocate(1, sizeof *inbox + ranks_count() * sizeof *inbox->senders);
-    for (size_t rank = 1; rank < ranks_count(); rank++)
-        inbox->senders[rank].parcel = ranks_receive(rank);
-    return inbox;
-}
-
 static struct parcel next_field(struct sender *sender)
 {
     struct parcel field = {sender->parcel.bytes + sender->read + sizeof field.size, 0};
     memcpy(&field.size, sender->parcel.bytes + sender->read, sizeof field.size);
     sender->read += sizeof field.size + field.size;
     return field;
+}
+
+static const char *next_text(struct sender *sender)
+{
+    return (const char *)next_field(sender).bytes;
+}
+
+struct inbox *inbox_receive(struct codes_seen *seen)
+{
+    struct inbox *inbox = allocate(1, sizeof *inbox + ranks_count() * sizeof *inbox->senders);
+    for (size_t rank = 1; rank < ranks_count(); rank++) {
+        struct sender *sender = &inbox->senders[rank];
+        sender->parcel = ranks_receive(rank);
+        for (const char *code = next_text(sender); *code; code = next_text(sender)) {
+            const char *text = next_text(sender);
+            if (is_new_code(seen, code))
+                fputs(text, stderr);
+        }
+    }
+    return inbox;
 }
 
 enum exit_status inbox_next(struct inbox *inbox, spl_context *context, size_t rank,
@@ -71,8 +95,8 @@ enum exit_status inbox_next(struct inbox *inbox, spl_context *context, size_t ra
     spl_result_free(inbox->last);
     inbox->last = NULL;
     struct parcel result = next_field(sender);
-    outcome->error = (const char *)next_field(sender).bytes;
-    outcome->hint = (const char *)next_field(sender).bytes;
+    outcome->error = next_text(sender);
+    outcome->hint = next_text(sender);
     enum exit_status status =
         result.size ? relay(context,
                             spl_result_from_bytes(context, result.bytes, result.size, &inbox->last))

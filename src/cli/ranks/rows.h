@@ -15,14 +15,16 @@ struct outbox {
     size_t capacity;
 };
 
+/* It starts with the context's warnings and notes. */
+struct outbox outbox_new(const spl_context *context);
 void outbox_add(struct outbox *outbox, struct row_outcome outcome);
 /* Sends what it holds, and frees that. */
 void outbox_send(struct outbox *outbox);
 
 struct inbox;
 
-/* Waits for each follower's outbox. */
-struct inbox *inbox_receive(void);
+/* Waits for each follower's outbox, and prints its news. */
+struct inbox *inbox_receive(struct codes_seen *seen);
 /* That rank's next row, which lasts until the next call. */
 enum exit_status inbox_next(struct inbox *inbox, spl_context *context, size_t rank,
                             struct row_outcome *outcome);

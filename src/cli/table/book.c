@@ -128,9 +128,10 @@ static struct row_outcome own_outcome(const spl_batch *batch, size_t row, size_t
     return (struct row_outcome){.result = spl_result_is_partial(result) ? NULL : result};
 }
 
-static void send_chunk(const struct chunk *chunk, const spl_batch *batch)
+static void send_chunk(const struct book *book, const spl_batch *batch)
 {
-    struct outbox outbox = {0};
+    const struct chunk *chunk = &book->chunk;
+    struct outbox outbox = outbox_new(book->request.context);
     struct problem problem;
     for (size_t i = 0, priced = 0, own = 0; i < chunk->count; i++)
         if (!*strings_at(&chunk->problems, i) && priced++ % ranks_count() == ranks_own())
@@ -210,9 +211,9 @@ static enum exit_status price_chunk(struct book *book)
     if (outcome != SPL_OK || spl_context_diagnostic_count(request->context))
         bar_clear(&book->bar);
     status = relay_news(request->context, outcome, &book->seen);
-    struct inbox *inbox = status == EXIT_DONE && !ranks_own() ? inbox_receive() : NULL;
+    struct inbox *inbox = status == EXIT_DONE && !ranks_own() ? inbox_receive(&book->seen) : NULL;
     if (status == EXIT_DONE && ranks_own())
-        send_chunk(&book->chunk, batch);
+        send_chunk(book, batch);
     enum exit_status written =
         batch && !ranks_own() ? write_whole_rows(book, batch, inbox) : EXIT_DONE;
     inbox_free(inbox);
