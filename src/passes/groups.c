@@ -58,6 +58,9 @@ static size_t *find_stages(struct work *work, const struct ir_graph *graph, unsi
         }
         for (unsigned i = 0; i < ir_arity(node); i++)
             stages[id] = larger(stages[id], stages[node->operands[i]->id]);
+        /* Walks that are not random all come first, so they hold no random one back. */
+        if (ir_is_lane_source(node))
+            stages[id] = graph->nodes.count;
         stages[id] += needs_walk(node) && level_of(node) == level;
     }
     return stages;

@@ -158,6 +158,14 @@ WORK_TEST(a_fold_within_a_step_keeps_one_walk)
     assert_int_equal(count_occurrences(code, "for (int k"), 1);
 }
 
+/* The scan starts from a fold, which the host does. */
+WORK_TEST(a_scan_of_a_fold_shares_the_walk_of_its_process)
+{
+    const char *code = kernel_of(work, "do w <- brownian; let level t = sum (exp (w t * range 50));"
+                                       " return (runningMin level 1, level 1)");
+    assert_int_equal(count_occurrences(code, "for (int k"), 1);
+}
+
 WORK_TEST(the_kernel_is_named_after_the_source)
 {
     const char *code = from(listing(work, asian, SPL_LISTING_OPENCL, 1), "One path of");
@@ -197,6 +205,7 @@ int main(void)
         WITH_WORK(a_vector_is_updated_in_place_unless_it_reads_its_neighbours),
         WITH_WORK(what_the_lanes_share_is_computed_without_them),
         WITH_WORK(a_fold_within_a_step_keeps_one_walk),
+        WITH_WORK(a_scan_of_a_fold_shares_the_walk_of_its_process),
         WITH_WORK(the_kernel_is_named_after_the_source),
         WITH_WORK(the_kernel_depends_only_on_the_program_and_lanes),
         WITH_WORK(constants_keep_every_digit),
