@@ -21,8 +21,8 @@ INLINE uint32_t sobol_coordinate(GLOBAL const uint64_t *tables, uint64_t dimensi
 {
     GLOBAL const uint64_t *direction = tables + TABLE_OF_RNG + dimension * SOBOL_BITS;
     uint64_t coordinate = 0;
-    for (uint32_t gray = (uint32_t)(point ^ point >> 1); gray; gray >>= 1, direction++)
-        coordinate ^= gray & 1 ? *direction : 0;
+    for (uint32_t gray = (uint32_t)(point ^ point >> 1); gray; gray &= gray - 1)
+        coordinate ^= direction[31 - clz(gray & -gray)];
     return (uint32_t)coordinate;
 }
 

@@ -47,7 +47,10 @@ INLINE real signed_tail(pattern word)
 
 INLINE real quantile_argument(real tail)
 {
-    return 32 / (10 - log_of_normal(4 * fabs(tail) * (1 - fabs(tail)), (real)(0))) - 2;
+    const real quarter = fma(-tail, tail, fabs(tail)), mantissa = mantissa_of(quarter);
+    const real ratio = (mantissa - 1) / (mantissa + 1);
+    const real halvings = fma(ratio, radius_series(ratio * ratio), -exponent_of(quarter, 2));
+    return 32 / fma(halvings, (real)(LITERAL(0x1.62e42fefa39efp-1)), (real)(10)) - 2;
 }
 
 INLINE real quantile_of(real tail, real argument)

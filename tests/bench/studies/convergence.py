@@ -16,8 +16,6 @@ METHODS = {
     "MRG32k3a": ["--rng", "mrg32k3a"],
 }
 CURVE_PATHS = [4**power for power in range(6, 11)]
-# Plain sampling takes many seconds to reach the tolerance.
-MOST_ROUNDS = 3
 
 
 def measure(build, paths, *options):
@@ -45,7 +43,7 @@ def curve(build, options, rounds):
 
 
 def study(build, rounds):
-    rounds, tolerance = min(rounds, MOST_ROUNDS), TOLERANCE / SETTINGS.scale**0.5
+    tolerance = TOLERANCE / SETTINGS.scale**0.5
     print(f"the Asian with --tolerance {tolerance:.2g}, on a new seed each round")
     runs = {
         name: partial(time_to_reach, build, tolerance, METHODS[name], iter(range(rounds + 1)))
