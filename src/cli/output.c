@@ -116,6 +116,9 @@ enum exit_status output_close(struct output *output)
     if (is_replacing && error)
         unlink(output->temporary);
     *unfinished = '\0';
+    /* A reader such as `head` has had all that it wants. */
+    if (error == EPIPE && !output->path)
+        return EXIT_PROGRAM;
     return error ? cannot_write(EXIT_PROGRAM, output->path, error) : EXIT_DONE;
 }
 

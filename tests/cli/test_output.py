@@ -84,6 +84,14 @@ class OutputFile(SplcTest):
         self.assertIn("cannot write out", done.stderr)
         self.assert_untouched()
 
+    def test_a_reader_that_leaves_early_gets_no_message(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        words = [SPLC, "plot", self.write("p.spl", "main = brownian")]
+        done = subprocess.run(words, cwd=self.folder, stdout=writer, stderr=subprocess.PIPE)
+        self.assertEqual((done.returncode, done.stderr), (1, b""))
+
     def test_an_impossible_place_is_refused(self):
         self.refuse(2, "cannot write", "eval", "1", "-o", "absent/out")
         self.refuse(2, "overwrite", "run", self.write("p.spl", "main = 1"), "-o", "./p.spl")

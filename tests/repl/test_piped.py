@@ -246,7 +246,7 @@ class Driven(PromptTest):
         process.stdout.close()
         process.stdin.write("1\n2\n")
         self.assertEqual(process.wait(), 1)
-        self.assertEqual(process.stderr.read().count("cannot write"), 1)
+        self.assertEqual(process.stderr.read(), "")
 
 
 if __name__ == "__main__":
