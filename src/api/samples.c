@@ -27,6 +27,33 @@ static union ir_cell table_of_times(struct work *work, const double *times, size
     return (union ir_cell){.table = table};
 }
 
+static void check_entry(struct work *work, const spl_job *job, bool may_give_traces)
+{
+    struct shape *shapes = NEW_ARRAY(work, struct shape, spl_job_parameter_count(job));
+    for (size_t i = 0; i < spl_job_parameter_count(job); i++)
+        shapes[i] = job->arguments[i].shape;
+    entry_check(work, job->entry, shapes, may_give_traces);
+}
+
+static void check_without_traces(struct work *work, void *job)
+{
+    check_entry(work, job, false);
+}
+
+/* The type checker's own advice is for a run. */
+static void require_no_traces(struct work *work, spl_job *job)
+{
+    check_entry(work, job, true);
+    struct diagnostics unseen = {0};
+    spl_status status = work_try(work, &unseen, check_without_traces, job);
+    diagnostics_clear(&unseen);
+    if (status == SPL_NO_MEMORY)
+        work_stop(work, status);
+    if (status != SPL_OK)
+        fail(work, ERROR_TYPE, job->entry->definition->span, "pass the times at which to read it",
+             "`%s` gives a trace, but there are no sample times", spl_job_entry(job));
+}
+
 static void simulate(struct run *run, const struct binding *binding, spl_samples *samples)
 {
     struct ir_machine *machine = binding_machine(run->work, binding, samples->paths);
@@ -60,6 +87,8 @@ static void sample_job(spl_job *job, const double *times, size_t time_count, siz
     job_require_arguments(job, false);
     if (!paths)
         fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "paths must be at least 1");
+    if (!time_count)
+        require_no_traces(work, job);
     union ir_cell *parameters = plan_parameters(work, job->entry, job->arguments);
     parameters[job->entry->parameters.count] = table_of_times(work, times, time_count);
     const struct plan *plan = job_plan(job, job->arguments, time_count);

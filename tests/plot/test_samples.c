@@ -90,6 +90,7 @@ static void failures_give_a_status_and_no_samples(void **state)
     assert_int_equal(spl_job_sample(job, times, 1, 1, NULL), SPL_BAD_CALL);
     assert_int_equal(spl_job_sample(NULL, times, 1, 1, &samples), SPL_BAD_CALL);
     assert_int_equal(spl_job_sample(job, NULL, 0, 1, &samples), SPL_PROGRAM_ERROR);
+    assert_non_null(strstr(spl_context_error(*state), "no sample times"));
     assert_int_equal(spl_job_sample(job, times, 2, 100, &samples), SPL_NO_VALUE);
     assert_non_null(strstr(spl_context_error(*state), "of 100 paths"));
     assert_int_equal(spl_job_set_progress(job, refuse_to_go_on, NULL), SPL_OK);
