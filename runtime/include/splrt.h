@@ -449,6 +449,10 @@ SPL_API size_t spl_part_to_bytes(const spl_part *part, void *bytes, size_t capac
 SPL_API spl_status spl_part_from_bytes(spl_context *context, const void *bytes, size_t size,
                                        spl_part **part);
 
+/* A hash of the release, the program, the arguments other than columns, and the options other than
+ * lanes. Hosts that share a batch can compare it to see that they have the same job. */
+SPL_API uint64_t spl_job_fingerprint(const spl_job *job);
+
 /* ---- Batches ----
  *
  * A batch runs a job for many rows at once. Each row has its own grid, and gives the digits that it

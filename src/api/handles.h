@@ -112,6 +112,10 @@ const struct plan *job_plan(spl_job *job, const struct argument *arguments, size
  * call. */
 const struct plan *job_halved_plan(spl_job *job);
 
+/* Of the release, the program, the arguments other than columns, and the options other than lanes
+ * and precision. */
+uint64_t job_fingerprint(const spl_job *job);
+
 /* Fails unless every parameter has an argument, or with `may_have_columns` a column. */
 void job_require_arguments(const spl_job *job, bool may_have_columns);
 

@@ -3,6 +3,7 @@ compiler_sources += files(
   'batch.c',
   'context.c',
   'device.c',
+  'fingerprint.c',
   'job.c',
   'names.c',
   'part.c',

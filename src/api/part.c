@@ -72,47 +72,6 @@ static spl_part *part_new(struct label label, const struct tally *tally)
     return part;
 }
 
-static void pack_job(struct packer *packer, const struct run *run, const char *listing)
-{
-    const spl_job *job = run->job;
-    pack_text(packer, spl_version());
-    pack_text(packer, listing);
-    for (size_t i = 0; i < run->method.outputs; i++)
-        pack_text(packer, spl_job_output_name(job, i));
-    uint64_t words[] = {run->method.paths, job->seed, job->sampling.rng,
-                        job->sampling.is_antithetic, job->has_bias};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        pack_word(packer, words[i]);
-    pack_real(packer, job->dt);
-    pack_real(packer, job->tolerance);
-    for (size_t i = 0; i < job->level_count; i++)
-        pack_real(packer, job->levels[i]);
-}
-
-/* Of the compiled program, its arguments and its options. The inputs of a kernel would not do for
- * the arguments, as they pass through a machine's own maths library. */
-static uint64_t fingerprint(const struct run *run)
-{
-    struct work *work = run->work;
-    const spl_job *job = run->job;
-    const struct plan *plan = job->plan;
-    const char *listing =
-        text_format(work, "%s%s%s", ir_print(work, plan->times, ""),
-                    ir_print(work, plan->setup, ""), ir_print(work, plan->path, ""));
-    struct packer counter = {0};
-    pack_job(&counter, run, listing);
-    struct packer packer = {.bytes = work_allocate(work, counter.size, 1)};
-    pack_job(&packer, run, listing);
-    uint64_t hash = hash_bytes(0, packer.bytes, packer.size);
-    for (size_t i = 0; i < spl_job_parameter_count(job); i++) {
-        const union ir_cell *value = &job->arguments[i].value;
-        const double *table = job->arguments[i].shape.depth ? job->memory[i].table : NULL;
-        hash = table ? hash_bytes(hash, table, (1 + (size_t)*table) * sizeof *table)
-                     : hash_bytes(hash, &value->number, sizeof value->number);
-    }
-    return hash;
-}
-
 /* One public call's work on a tally, which holds memory and so is filled under work_try. */
 struct sharing {
     struct run run;
@@ -129,7 +88,7 @@ static void begin_sharing(struct sharing *sharing, spl_job *job, bool are_pointe
     *sharing = (struct sharing){.run = run_begin(job)};
     require_pointers(sharing->run.work, are_pointers_given);
     run_prepare(&sharing->run, run_bind_job(&sharing->run), 1);
-    sharing->label.fingerprint = fingerprint(&sharing->run);
+    sharing->label.fingerprint = job_fingerprint(job);
 }
 
 static void with_tally(struct sharing *sharing, work_step *step)

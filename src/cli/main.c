@@ -93,12 +93,15 @@ static enum exit_status estimate(struct invocation *call, spl_result **result)
 static enum exit_status price(struct invocation *call)
 {
     const char *path = call->line.output_path;
+    enum exit_status status = require_same_job(call->job, call->line.tables.batch_path);
+    if (status != EXIT_DONE)
+        return status;
     if (call->line.tables.batch_path)
         return book_price((struct book_request){
             call->context, call->job, call->is_given, &call->line.tables,
             call->line.has_format ? call->line.settings.format : FORMAT_CSV, path});
     spl_result *result = NULL;
-    enum exit_status status = estimate(call, &result);
+    status = estimate(call, &result);
     if (status == EXIT_DONE && result)
         status = write_report(call, result, path);
     else if (status == EXIT_INTERRUPTED && (path || !result))

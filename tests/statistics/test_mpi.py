@@ -90,15 +90,37 @@ class Ranks(SplcTest):
         self.assertEqual((done.returncode, done.stdout), (status, ""), done.stderr)
         self.assertRegex(done.stderr, pattern)
 
+    def least_uniform(self, paths, seed):
+        words = ["eval", "uniform", "--device=reference", "--quantiles=1e-9"]
+        (output,) = self.report(*words, "--paths", paths, "--seed", seed)["outputs"]
+        return output["quantiles"][0]["value"]
+
     def test_a_failing_rank_fails_the_run(self):
-        words = [*INTERPRETED, "--paths=5000", "-o", "price.txt"]
-        done = self.mpirun([*words, "k=1"], [*words, "k=-1"])
-        self.assert_fails(done, 1, r"rank 2 of 3 failed:\n.*error: .*log \(-1\) is NaN")
+        # Only a path of the third rank may fall below k.
+        least = self.least_uniform
+        seed = next(seed for seed in range(100) if least(3072, seed) < least(2048, seed))
+        self.write("model.spl", r"main k = fmap (\u -> sqrt (u - k)) uniform")
+        words = [*INTERPRETED, "--paths=3072", f"--seed={seed}", f"k={least(2048, seed)}"]
+        done = self.mpirun([*words, "-o", "price.txt"])
+        self.assert_fails(done, 1, r"rank 2 of 3 failed:\n.*error: .*sqrt .* is NaN")
         self.assertEqual(os.listdir(self.folder), ["model.spl"])
 
     def test_ranks_must_run_the_same_job(self):
         words = [*INTERPRETED, "--paths=5000"]
         self.assert_fails(self.mpirun([*words, "k=1"], [*words, "k=2"]), 2, "another job")
+
+    def test_a_batch_needs_the_same_job_and_numbers(self):
+        model = r"main k = fmap (\z -> k + z) normal"
+        self.write("model.spl", model)
+        self.write("other.spl", model.replace("+", "-"))
+        self.write("book.csv", "k\nx\nx\nx\n")
+        words = [*INTERPRETED, "--paths=8", "--batch=book.csv", "--map=k=x:1"]
+        for word, other, status, pattern in [
+            ("model.spl", "other.spl", 2, "another job"),
+            ("--map=k=x:1", "--map=k=x:2", 1, "not as rank 0 reads it"),
+        ]:
+            last = [other if each == word else each for each in words]
+            self.assert_fails(self.mpirun(words, last), status, pattern)
 
     def test_splc_alone_says_what_it_lacks(self):
         copy = shutil.copy(SPLC, self.folder)

@@ -184,7 +184,9 @@ static void a_part_of_another_job_is_refused(void **state)
         struct host h;
         open_job(&h);
         spl_part *part = NULL, *earlier = part_of(&h, 0, PIECE);
+        uint64_t fingerprint = spl_job_fingerprint(h.job);
         assert_ok(change_job(&h, change));
+        assert_int_not_equal(spl_job_fingerprint(h.job), fingerprint);
         assert_refused(&h, join(&h, earlier, part_of(&h, PIECE, 2 * PIECE), &part), "another job");
         host_close(&h);
     }

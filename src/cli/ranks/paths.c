@@ -34,6 +34,16 @@ enum exit_status spread_over_devices(spl_context *context, const char *wish)
     return device == chosen ? EXIT_DONE : relay(context, spl_context_set_device(context, index));
 }
 
+enum exit_status require_same_job(const spl_job *job, bool is_batch)
+{
+    uint64_t own = ranks_count() > 1 ? spl_job_fingerprint(job) + is_batch : 0;
+    return ranks_agree(own) == own
+               ? EXIT_DONE
+               : complain(EXIT_USAGE,
+                          "the release, the program, the arguments and the options must agree",
+                          "this rank has another job than rank 0");
+}
+
 struct sharing {
     spl_context *context;
     spl_job *job;

@@ -115,12 +115,18 @@ void inbox_free(struct inbox *inbox)
     free(inbox);
 }
 
-enum exit_status require_same_rows(const char *path, const char *bytes, size_t size)
+uint64_t digest_of(uint64_t digest, const void *bytes, size_t size)
 {
-    uint64_t hash = size;
+    const unsigned char *each = bytes;
     for (size_t i = 0; ranks_count() > 1 && i < size; i++)
-        hash = (hash ^ (unsigned char)bytes[i]) * UINT64_C(0x100000001B3);
-    return ranks_agree(hash) == hash ? EXIT_DONE
-                                     : complain(EXIT_PROGRAM, "every rank must see the same files",
-                                                "%s is not as rank 0 reads it", path);
+        digest = (digest ^ each[i]) * UINT64_C(0x100000001B3) + 1;
+    return digest;
+}
+
+enum exit_status require_same_rows(const char *path, uint64_t digest)
+{
+    return ranks_agree(digest) == digest
+               ? EXIT_DONE
+               : complain(EXIT_PROGRAM, "every rank must see the same files and options",
+                          "%s is not as rank 0 reads it", path);
 }

@@ -30,7 +30,10 @@ enum exit_status inbox_next(struct inbox *inbox, spl_context *context, size_t ra
                             struct row_outcome *outcome);
 void inbox_free(struct inbox *inbox);
 
-/* Fails in a rank whose bytes are not the leader's. Every rank calls it. */
-enum exit_status require_same_rows(const char *path, const char *bytes, size_t size);
+/* Adds to a hash of what a rank has read. Start from 0. A lone rank does not bother. */
+uint64_t digest_of(uint64_t digest, const void *bytes, size_t size);
+
+/* Fails in a rank whose digest is not the leader's. Every rank calls it. */
+enum exit_status require_same_rows(const char *path, uint64_t digest);
 
 #endif

@@ -23,7 +23,8 @@ enum {
 
 struct chunk {
     size_t count, readable;
-    size_t own; /* of the rows that could be read, this rank's go to the library */
+    size_t own;      /* of the rows that could be read, this rank's go to the library */
+    uint64_t digest; /* of the numbers read, which options such as --map also decide */
     struct strings cells, problems;
     size_t lines[CHUNK_ROWS];
     const char *hints[CHUNK_ROWS];
@@ -55,6 +56,8 @@ static void read_row(struct book *book)
         if (is_readable && sheet->columns[i].is_read &&
             (is_readable = sheet_read(sheet, i, &reading, &problem))) {
             chunk->values[book->slots[i] * CHUNK_ROWS + chunk->own] = reading.value;
+            chunk->digest =
+                digest_of(chunk->digest + book->slots[i], &reading.value, sizeof reading.value);
             text = *reading.plain ? reading.plain : text;
         }
         strings_add(&chunk->cells, text, strlen(text));
@@ -71,6 +74,7 @@ static bool read_chunk(struct book *book)
 {
     struct chunk *chunk = &book->chunk;
     chunk->count = chunk->readable = chunk->own = 0;
+    chunk->digest = 0;
     strings_clear(&chunk->cells);
     strings_clear(&chunk->problems);
     while (chunk->count < book->chunk_rows &&
@@ -200,8 +204,9 @@ static void size_next_chunk(struct book *book, const spl_batch *batch)
 static enum exit_status price_chunk(struct book *book)
 {
     const struct book_request *request = &book->request;
-    enum exit_status status =
-        require_same_rows(book->sheet.path, book->chunk.cells.bytes, book->chunk.cells.size);
+    const struct chunk *chunk = &book->chunk;
+    enum exit_status status = require_same_rows(
+        book->sheet.path, digest_of(chunk->digest, chunk->cells.bytes, chunk->cells.size));
     if (status != EXIT_DONE)
         return status;
     spl_batch *batch = NULL;
@@ -242,7 +247,7 @@ static enum exit_status price_rows(struct book *book)
     if (status != EXIT_DONE || ferror(book->output.stream))
         return status;
     /* A rank that had more rows than this one would now be asking about them. */
-    status = require_same_rows(book->sheet.path, NULL, 0);
+    status = require_same_rows(book->sheet.path, 0);
     if (status == EXIT_DONE)
         status = sheet_check(&book->sheet);
     if (status == EXIT_DONE)
