@@ -12,7 +12,7 @@ static uint64_t units_in(struct sampling sampling, uint64_t paths)
 
 double interval_factor(struct sampling sampling, uint64_t paths)
 {
-    /* Student's t at 97.5%, for 1 degree of freedom and up. */
+    /* Student's t at 97.5%, for 1 degree of freedom and up. Beyond these it is nearly normal. */
     static const double student[] = {
         12.7062047, 4.3026527, 3.1824463, 2.7764451, 2.5705818, 2.4469119, 2.3646243, 2.3060041,
         2.2621572,  2.2281389, 2.2009852, 2.1788128, 2.1603687, 2.1447867, 2.1314495, 2.1199053,
@@ -22,7 +22,7 @@ double interval_factor(struct sampling sampling, uint64_t paths)
     uint64_t units = units_in(sampling, paths);
     if (units < 2)
         return NAN;
-    if (sampling.rng != RNG_SOBOL)
+    if (sampling.rng != RNG_SOBOL && units > SOBOL_REPLICATES)
         return NORMAL_QUANTILE_97_5;
     return student[(units < SOBOL_REPLICATES ? units : SOBOL_REPLICATES) - 2];
 }

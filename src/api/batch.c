@@ -31,7 +31,7 @@ struct batching {
     /* The group in hand. */
     size_t row; /* the one that a step is for */
     struct argument *arguments;
-    const struct binding **bindings;
+    const struct binding **bindings, **halved_bindings;
     size_t *rows, count, numbers;
 };
 
@@ -75,7 +75,8 @@ static void try_row(struct batching *batching, size_t row, work_step *step)
 static void bind_row(struct work *work, void *data)
 {
     struct batching *batching = data;
-    spl_job *job = batching->run.job;
+    struct run *run = &batching->run;
+    spl_job *job = run->job;
     struct argument *arguments = batching->arguments;
     for (size_t i = 0; i < spl_job_parameter_count(job); i++)
         arguments[i] =
@@ -86,7 +87,13 @@ static void bind_row(struct work *work, void *data)
         return;
     const struct plan *plan = batching->count ? job->plan : job_plan(job, arguments, 0);
     const struct binding *binding =
-        run_bind(&batching->run, plan, plan_parameters(work, job->entry, arguments));
+        run_bind(run, plan, plan_parameters(work, job->entry, arguments));
+    if (!batching->count) {
+        run->halved_plan = NULL;
+        run->halved_bindings = run_wants_bias(run) ? batching->halved_bindings : NULL;
+    }
+    if (run->halved_bindings)
+        run->halved_bindings[batching->count] = run_bind_halved(run, binding);
     batching->bindings[batching->count] = binding;
     batching->rows[batching->count++] = batching->row;
     batching->numbers += binding->steps + emit_row_size(plan->path, binding->inputs) +
@@ -107,6 +114,7 @@ static void run_group(struct work *work, void *data)
     const spl_batch *batch = batching->batch;
     batching->arguments = NEW_ARRAY(work, struct argument, spl_job_parameter_count(run->job));
     batching->bindings = NEW_ARRAY(work, const struct binding *, MOST_ROWS);
+    batching->halved_bindings = NEW_ARRAY(work, const struct binding *, MOST_ROWS);
     batching->rows = NEW_ARRAY(work, size_t, MOST_ROWS);
     batching->count = batching->numbers = 0;
     /* Looking only so far ahead keeps the time linear when rows differ in their lengths. */
@@ -116,6 +124,9 @@ static void run_group(struct work *work, void *data)
             continue;
         try_row(batching, row, bind_row);
         seen++;
+        /* A halved plan that failed may be large, and only the group's end frees it. */
+        if (!batching->count && run->job->has_bias)
+            break;
     }
     size_t count = batching->count;
     if (!count)

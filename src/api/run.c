@@ -1,5 +1,7 @@
 #include "api/run.h"
 
+#include <float.h>
+
 #include "clock.h"
 #include "launcher.h"
 #include "opencl/emit.h"
@@ -90,13 +92,16 @@ void run_prepare(struct run *run, const struct binding *const *bindings, size_t 
     }
 }
 
-static const struct binding **bind_halved(struct run *run)
+const struct binding *run_bind_halved(struct run *run, const struct binding *binding)
 {
-    const struct plan *plan = job_halved_plan(run->job);
-    const struct binding **bindings = NEW_ARRAY(run->work, const struct binding *, run->rows);
-    for (size_t row = 0; row < run->rows; row++)
-        bindings[row] = run_bind(run, plan, run->bindings[row]->environment.parameters);
-    return bindings;
+    if (!run->halved_plan)
+        run->halved_plan = job_halved_plan(run->job);
+    return run_bind(run, run->halved_plan, binding->environment.parameters);
+}
+
+bool run_wants_bias(const struct run *run)
+{
+    return run->job->has_bias && run->job->plan->is_random;
 }
 
 struct errand {
@@ -176,7 +181,10 @@ bool run_launch(struct run *run, run_task *task, void *data)
     const struct device *device =
         run->job->plan->is_random ? context_device(run->job->context) : device_reference();
     run->header = result_header_new(run->job, device);
-    run->halved_bindings = run->method.has_bias ? bind_halved(run) : NULL;
+    if (run_wants_bias(run) && !run->halved_bindings) {
+        run->halved_bindings = NEW(run->work, const struct binding *);
+        *run->halved_bindings = run_bind_halved(run, *run->bindings);
+    }
     struct errand errand = {task, data};
     struct fault fault = {0};
     spl_status status = device->kind == DEVICE_REFERENCE
@@ -237,6 +245,28 @@ static void warn_of_cap(struct run *run, const spl_result *result, const struct 
            spl_result_output_name(result, worst), reason);
 }
 
+/* The squares of deviations below `least` lose their digits. A mean that is far above it leaves no
+ * room for such deviations. */
+static bool has_lost_variance(struct moments moments, enum precision precision)
+{
+    bool is_single = precision == PRECISION_F32;
+    double least = 16 * sqrt(is_single ? FLT_MIN : DBL_MIN);
+    return moments.count > 1 && (moments.mean != 0 || moments.squares != 0) &&
+           sqrt(moments.squares / moments.count) < least &&
+           fabs(moments.mean) * (is_single ? FLT_EPSILON : DBL_EPSILON) < least;
+}
+
+/* In double precision there is no remedy, and such an output is seldom more than a zero. */
+static void report_lost_variance(struct run *run, const char *name)
+{
+    if (run->header->precision == PRECISION_F32)
+        fail(run->work, ERROR_NO_VALUE, run->job->entry->definition->span,
+             "use the precision f64, or scale it up",
+             "`%s` is so small that its variance underflows in single precision", name);
+    remark(run->work, NOTE_PRECISION, NO_SPAN, "scale it up, or take its logarithm",
+           "`%s` is so small that its variance underflows, so its error is understated", name);
+}
+
 static void check_estimate(struct run *run, size_t row)
 {
     const struct plan *plan = run->job->plan;
@@ -244,6 +274,7 @@ static void check_estimate(struct run *run, size_t row)
     run_require_values(run, row, run->method.paths);
 
     bool is_all_zero = true;
+    const char *too_small = NULL;
     for (size_t i = 0; i < plan->lowered.outputs.count; i++) {
         struct moments moments = estimate->outputs[i];
         if (!isfinite(moments.mean) || !isfinite(moments.squares))
@@ -253,7 +284,12 @@ static void check_estimate(struct run *run, size_t row)
                  plan->lowered.outputs.items[i].name,
                  run->header->precision == PRECISION_F32 ? "single" : "double");
         is_all_zero = is_all_zero && moments.mean == 0 && moments.squares == 0;
+        if (!too_small && has_lost_variance(moments, run->header->precision) &&
+            run->method.ranges[i] != RANGE_CONSTANT)
+            too_small = plan->lowered.outputs.items[i].name;
     }
+    if (too_small)
+        report_lost_variance(run, too_small);
     if (is_all_zero && plan->is_random)
         remark(run->work, NOTE_ALL_ZERO, NO_SPAN,
                "the event may be too rare for this many paths; or check the units, such as 20% for "

@@ -20,8 +20,11 @@ struct run {
     const struct binding *const *bindings;
     struct estimate *estimates;
 
+    /* NULL unless the bias is wanted. A batch binds its rows, and run_launch a lone one. */
+    const struct plan *halved_plan;
+    const struct binding **halved_bindings;
+
     /* Set by run_launch. */
-    const struct binding **halved_bindings; /* NULL unless the bias is wanted */
     struct result_header *header;
 };
 
@@ -31,6 +34,11 @@ struct run run_begin(spl_job *job);
 uint64_t run_paths(const struct run *run);
 
 struct binding *run_bind(struct run *run, const struct plan *plan, const union ir_cell *parameters);
+
+bool run_wants_bias(const struct run *run);
+
+/* The same row of the job's plan, with every step cut in two. */
+const struct binding *run_bind_halved(struct run *run, const struct binding *binding);
 
 /* The one row of a job whose arguments are all set. */
 const struct binding *const *run_bind_job(struct run *run);

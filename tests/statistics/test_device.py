@@ -39,6 +39,14 @@ class Device(SplcTest):
             for a, b in zip(numbers(found), numbers(wanted), strict=True):
                 self.assertAlmostEqual(a, b, delta=delta)
 
+    def test_single_precision_refuses_a_variance_that_underflows(self):
+        model = r"\k -> fmap (\u -> {fixed = 1e-30, scaled = k * u}) uniform"
+        words = ["eval", model, "--precision=f32"]
+        for paths in [100, 10000]:
+            self.refuse(1, "(?s)`scaled` .* underflows.*f64", *words, "1e-25", "--paths", paths)
+        _, scaled = self.report(*words, "1e-17")["outputs"]
+        self.assertAlmostEqual(scaled["stddev"] / 1e-17, 12**-0.5, delta=1e-3)
+
 
 if __name__ == "__main__":
     exit_without_device()

@@ -8,13 +8,18 @@ import statistics
 import subprocess
 import unittest
 
-from splc import SPLC, SplcTest
+from splc import SPLC, SplcTest, splc
 
 NORMAL = statistics.NormalDist()
 ODD_AND_EVEN = r"fmap (\z -> {odd = z, even = z * z}) normal"
 # Euler's scheme multiplies the mean by 1 + 0.3 dt in each step.
 EULER = r"""fmap (\x -> x 1)
   (iterate 1 (\x _ dt -> fmap (\z -> x * (1 + 0.3 * dt + 0.2 * sqrt dt * z)) normal))"""
+# A step has 100 n draws, each an operation of its own.
+UNFOLDING = r"""
+total n d = foldl (\rest _ -> do { x <- rest; y <- d; return (x + y) }) (return 0) (range n)
+main n = fmap (\w -> w 1) (iterate 0 (\x _ _ -> fmap (\z -> x + z) (total n (total 100 normal))))
+"""
 
 
 class Errors(SplcTest):
@@ -32,6 +37,12 @@ class Errors(SplcTest):
             margin = output["interval"][1] - output["mean"]
             self.assertAlmostEqual(margin / output["stderr"], factor, places=3)
 
+    def test_a_few_paths_or_pairs_take_students_t(self):
+        for words in [["--paths=3"], ["--paths=6", "--antithetic"]]:
+            _, even = self.report("eval", ODD_AND_EVEN, *words)["outputs"]
+            margin = even["interval"][1] - even["mean"]
+            self.assertAlmostEqual(margin / even["stderr"], 4.303, places=3)
+
     def test_one_unit_has_no_error(self):
         for words in [("--rng=sobol", "--paths=1"), ("--antithetic", "--paths=2")]:
             (output,) = self.report("eval", "normal", *words)["outputs"]
@@ -42,6 +53,11 @@ class Errors(SplcTest):
         words = [r"fmap (\u -> u < 0.500001) uniform", "--rng=sobol", "--paths=1024"]
         (output,) = self.report("eval", *words)["outputs"]
         self.assertGreater(output["interval"][1], 0.500001)
+
+    def test_a_variance_that_underflows_is_pointed_out(self):
+        words = ["eval", r"\k -> fmap (\u -> {fixed = k, scaled = k * u}) uniform", "--paths=99"]
+        self.assertRegex(self.succeed(*words, "1e-170").stderr, "`scaled` .* underflows")
+        self.assertEqual(self.succeed(*words, "1e-150").stderr, "")
 
     def test_bad_values_are_refused(self):
         bad = {
@@ -138,6 +154,16 @@ class Bias(SplcTest):
         exact = r"fmap (\s -> max 0 (s 1 - 100)) (underlying 100 5% 20%)"
         (output,) = self.report("eval", exact, "--dt=1/4", "--paths=4096", "--bias")["outputs"]
         self.assertEqual(output["bias"], {"mean": 0, "stderr": 0})
+
+    def test_a_limit_at_half_the_step_fails_only_its_row(self):
+        self.write("book.csv", "n\n1\n230\n2\n")
+        words = ["run", self.write("model.spl", UNFOLDING), "--dt=1", "--paths=2", "--bias"]
+        done = splc(*words, "--batch=book.csv", cwd=self.folder)
+        first, large, last = csv.DictReader(done.stdout.splitlines())
+        self.assertEqual((done.returncode, first["error"], large["value"]), (1, "", ""))
+        self.assertIn("limit", large["error"])
+        (alone,) = self.report(*words, 2)["outputs"]
+        self.assertEqual(float(last["value_bias"]), alone["bias"]["mean"])
 
 
 class Everywhere(SplcTest):
