@@ -77,7 +77,8 @@ class Release(unittest.TestCase):
         files = {str(p.relative_to(self.prefix)) for p in self.prefix.rglob("*") if p.is_file()}
         expected = f"""bin/splc include/splrt.h lib/libsplrt.a lib/libsplrt.so lib/libsplrt.so.0
             lib/libsplrt.so.{self.version} lib/pkgconfig/splrt.pc share/man/man1/splc.1
-            share/bash-completion/completions/splc share/zsh/site-functions/_splc"""
+            share/bash-completion/completions/splc share/zsh/site-functions/_splc
+            share/doc/spl/LICENSE.sobol"""
         if subprocess.run(["pkg-config", "--exists", "ompi-c"]).returncode == 0:
             expected += " bin/splc-mpi"
         self.assertEqual(files, set(expected.split()))
