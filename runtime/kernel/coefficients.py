@@ -128,7 +128,9 @@ def interpolate(polynomial: Polynomial, degree: int) -> list[Decimal]:
             slopes[k] = (slopes[k] - slopes[k - 1]) / (points[k] - points[k - order])
     powers: list[Decimal] = []
     for point, slope in zip(reversed(points), reversed(slopes), strict=True):
-        powers = [a - point * b for a, b in zip([slope, *powers], [*powers, 0], strict=True)]
+        powers = [
+            a - point * b for a, b in zip([slope, *powers], [*powers, Decimal(0)], strict=True)
+        ]
     return powers
 
 
