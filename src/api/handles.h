@@ -108,10 +108,6 @@ struct session *context_session(spl_context *context, const struct device *devic
 /* The plan for these arguments, which is the last one if that fits. It lasts until the next. */
 const struct plan *job_plan(spl_job *job, const struct argument *arguments, size_t sample_times);
 
-/* The job's last plan with every step cut in two, on the same Brownian paths. It lasts for the
- * call. */
-const struct plan *job_halved_plan(spl_job *job);
-
 /* Of the release, the program, the arguments other than columns, and the options other than lanes
  * and precision. */
 uint64_t job_fingerprint(const spl_job *job);
@@ -127,6 +123,7 @@ struct argument job_scalar_argument(const spl_job *job, size_t index, enum eleme
 enum precision job_precision(const spl_job *job, const struct device *device);
 
 /* A plan's kernel, with the lanes that the job or its device asks for. */
-struct kernel_source job_kernel(spl_job *job, const struct plan *plan, enum precision precision);
+struct kernel_source job_kernel(spl_job *job, const struct plan *plan, enum kernel_kind kind,
+                                enum precision precision);
 
 #endif

@@ -132,11 +132,6 @@ const struct plan *job_plan(spl_job *job, const struct argument *arguments, size
     return job->plan;
 }
 
-const struct plan *job_halved_plan(spl_job *job)
-{
-    return plan_halved(&job->context->work, job->plan);
-}
-
 static void count_outputs(spl_job *job, size_t *count)
 {
     require_pointers(&job->context->work, count);
@@ -180,9 +175,11 @@ enum precision job_precision(const spl_job *job, const struct device *device)
     return PRECISION_F32;
 }
 
-struct kernel_source job_kernel(spl_job *job, const struct plan *plan, enum precision precision)
+struct kernel_source job_kernel(spl_job *job, const struct plan *plan, enum kernel_kind kind,
+                                enum precision precision)
 {
     struct emit_request request = {
+        .kind = kind,
         .path = plan->path,
         .varying = plan->varying,
         .entry_name = spl_job_entry(job),
@@ -207,7 +204,7 @@ static void emit(spl_job *job, spl_listing listing, const char **text)
     require_pointers(work, text);
     const struct plan *plan = job_plan(job, job->arguments, 0);
     if (listing == SPL_LISTING_OPENCL)
-        *text = job_kernel(job, plan, precision_to_emit(job)).text;
+        *text = job_kernel(job, plan, KERNEL_ESTIMATE, precision_to_emit(job)).text;
     else if (listing == SPL_LISTING_IR)
         *text = text_format(work, "%s\n%s", ir_print(work, plan->setup, "once a run"),
                             ir_print(work, plan->path, "for each path"));

@@ -76,19 +76,9 @@ static struct text describe_columns(struct work *work, const spl_job *job)
     return text;
 }
 
-static struct kernel_source emit_rows(struct work *work, const spl_job *job,
-                                      const struct plan *plan, const struct device *device)
+static struct kernel_source emit_rows(struct work *work, spl_job *job, const struct plan *plan)
 {
-    struct emit_request request = {
-        .kind = KERNEL_ROWS,
-        .path = plan->path,
-        .varying = plan->varying,
-        .entry_name = spl_job_entry(job),
-        .outputs = plan->lowered.outputs.items,
-        .precision = PRECISION_F64,
-        .lanes = job->lanes ? job->lanes : device_lanes(device),
-    };
-    struct kernel_source source = emit_kernel(work, request);
+    struct kernel_source source = job_kernel(job, plan, KERNEL_ROWS, PRECISION_F64);
     struct text text = describe_columns(work, job);
     text_add_bytes(&text, source.text, strlen(source.text));
     source.text = text.bytes;
@@ -105,7 +95,7 @@ void plain_kernel_run(struct run *run, const struct binding *binding, struct pla
     const struct device *device = device_for(job, rows->count, row_cost);
     if (!device)
         return;
-    struct kernel_source source = emit_rows(work, job, binding->plan, device);
+    struct kernel_source source = emit_rows(work, job, binding->plan);
     if (source.scratch_bytes)
         return;
 

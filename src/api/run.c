@@ -95,7 +95,7 @@ void run_prepare(struct run *run, const struct binding *const *bindings, size_t 
 const struct binding *run_bind_halved(struct run *run, const struct binding *binding)
 {
     if (!run->halved_plan)
-        run->halved_plan = job_halved_plan(run->job);
+        run->halved_plan = plan_halved(run->work, run->job->plan);
     return run_bind(run, run->halved_plan, binding->environment.parameters);
 }
 
@@ -135,7 +135,7 @@ static struct launch_request request_for(struct run *run, const struct device *d
     for (size_t row = 0; row < run->rows; row++)
         inputs[row] = bindings[row]->inputs;
     struct kernel_source *source = NEW(run->work, struct kernel_source);
-    *source = job_kernel(run->job, bindings[0]->plan, run->header->precision);
+    *source = job_kernel(run->job, bindings[0]->plan, KERNEL_ESTIMATE, run->header->precision);
     return (struct launch_request){
         .session = context_session(run->job->context, device),
         .source = source,

@@ -30,14 +30,15 @@ struct ir_liveness ir_find_live(struct work *work, const struct ir_graph *graph,
     return live;
 }
 
-void ir_spread(const struct ir_graph *graph, bool *marks)
+void ir_spread(const struct ir_graph *graph, bool *marks, bool (*stops)(const struct ir_node *node))
 {
     /* Only a carried variable looks ahead, so few sweeps are needed. */
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t id = 0; id < graph->nodes.count; id++) {
             struct ir_node *sources[IR_MOST_SOURCES];
-            unsigned count = marks[id] ? 0 : ir_sources(graph->nodes.items[id], sources);
+            const struct ir_node *node = graph->nodes.items[id];
+            unsigned count = marks[id] || (stops && stops(node)) ? 0 : ir_sources(node, sources);
             for (unsigned i = 0; i < count; i++)
                 if (marks[sources[i]->id])
                     marks[id] = changed = true;
@@ -50,6 +51,6 @@ bool *ir_find_varying(struct work *work, const struct ir_graph *graph)
     bool *varying = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++)
         varying[id] = ir_is_lane_source(graph->nodes.items[id]);
-    ir_spread(graph, varying);
+    ir_spread(graph, varying, NULL);
     return varying;
 }

@@ -13,8 +13,10 @@ struct ir_liveness {
 struct ir_liveness ir_find_live(struct work *work, const struct ir_graph *graph, ir_node_list roots,
                                 const bool *given);
 
-/* Extends the marks to every node that depends on a marked one. */
-void ir_spread(const struct ir_graph *graph, bool *marks);
+/* Extends the marks to every node that depends on a marked one, but not to or through those that
+ * `stops` holds for. It may be NULL. */
+void ir_spread(const struct ir_graph *graph, bool *marks,
+               bool (*stops)(const struct ir_node *node));
 
 static inline bool ir_is_lane_source(const struct ir_node *node)
 {

@@ -50,7 +50,7 @@ bool settle_times(struct lowering *lowering)
     bool *is_unfixed = NEW_ARRAY(lowering->work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++)
         is_unfixed[id] = is_never_fixed(graph->nodes.items[id]);
-    ir_spread(graph, is_unfixed);
+    ir_spread(graph, is_unfixed, NULL);
     if (find_sites_to_unroll(lowering, is_unfixed))
         return false;
 

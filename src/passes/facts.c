@@ -1,26 +1,17 @@
 #include "passes/facts.h"
 
-static bool is_continuous(const struct ir_node *node, const bool *marks)
+static bool is_discrete(const struct ir_node *node)
 {
-    if (node->type == IR_BOOL || node->type == IR_POINT || node->op == IR_FLOOR ||
-        node->op == IR_ROUND)
-        return false;
-    struct ir_node *sources[IR_MOST_SOURCES];
-    bool has_one = node->op == IR_PATH;
-    for (unsigned i = ir_sources(node, sources); i-- > 0;)
-        has_one |= marks[sources[i]->id];
-    return has_one;
+    return node->type == IR_BOOL || node->type == IR_POINT || node->op == IR_FLOOR ||
+           node->op == IR_ROUND;
 }
 
 const bool *find_continuous(struct work *work, const struct ir_graph *graph)
 {
     bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (size_t id = 0; id < graph->nodes.count; id++)
-            if (!marks[id] && is_continuous(graph->nodes.items[id], marks))
-                marks[id] = changed = true;
-    }
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        marks[id] = graph->nodes.items[id]->op == IR_PATH;
+    ir_spread(graph, marks, is_discrete);
     return marks;
 }
 

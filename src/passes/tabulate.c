@@ -46,7 +46,7 @@ void tabulate(const struct ir_graph *from, struct ir_graph *to)
             ir_variable_of(node) && ir_is_recipe(node->loop) && node->loop->scope.depths;
         tabulation.stays[id] = ir_is_lane_source(node) || is_nested;
     }
-    ir_spread(from, tabulation.stays);
+    ir_spread(from, tabulation.stays, NULL);
 
     /* The tables come from a plain copy of the program, of which only they stay live. */
     tabulation.host_copy = ir_rewrite(from, to, NULL, NULL);

@@ -9,9 +9,7 @@ from pathlib import Path
 import libraries
 from measure import (
     Reference,
-    SkippedError,
     Workload,
-    attempt,
     check,
     peer,
     report_of,
@@ -53,9 +51,6 @@ class Model:
         return self.rate("SPL", report_of(*self.splc(build, paths)), paths)
 
     def time_f32(self, build, paths):
-        refusal = attempt(build / "splc", "eval", "1", "--precision", "f32")
-        if refusal.returncode:
-            raise SkippedError(refusal.stderr.splitlines()[0])
         report = report_of(*self.splc(build, paths, "--precision", "f32"))
         return self.rate("SPL f32", report, paths)
 
