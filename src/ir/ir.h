@@ -101,6 +101,9 @@ struct ir_drawing {
     bool halves_steps;
 };
 
+/* How a graph is to be differentiated once it is fused. */
+enum ir_sweep { IR_SWEEP_NONE, IR_SWEEP_FORWARD, IR_SWEEP_REVERSE };
+
 struct ir_graph {
     struct work *work;
     ir_node_list nodes;
@@ -108,6 +111,7 @@ struct ir_graph {
     ir_node_list outputs;
     struct ir_sites sites;
     struct ir_drawing drawing;
+    enum ir_sweep sweep;
     struct map numbering;
     /* New nodes are attributed to this place in the source. */
     const struct span *span;

@@ -116,6 +116,8 @@ enum ir_form {
     X(CHOOSE, "if", "B**", OWN, LANES, "choose_$t($0, $1, $2)", isnan(x) ? a : x != 0 ? b : c) \
     X(WITHIN, "within", "BR", REAL, LANES, "real_within($0, $1)", x == 1 ? y : NAN) \
     X(HOLDS, "holds", "B", BOOL, LANES, "holds($0)", x == 1) \
+    /* The value of its first operand, with the derivative of its second. */ \
+    X(WITH_SLOPE, "with_slope", "RR", REAL, LANES, "($0)", x) \
     \
     X(LOCATE, "locate", "TR", POINT, LANES, "locate_times($0, $1)", locate_time(a.table, y)) \
     X(INDEX, "index", "RR", POINT, LANES, "as_point(whole_index($0, $1))", whole_index(x, y)) \

@@ -31,6 +31,7 @@ const struct ir_graph *run_passes(struct work *work, const struct ir_graph *grap
             continue;
         struct ir_graph *next = ir_graph_new(work);
         next->drawing = graph->drawing;
+        next->sweep = graph->sweep;
         passes[i].run(graph, next);
         ir_verify(work, next, passes[i].leaves, passes[i].name);
         graph = next;

@@ -94,6 +94,9 @@ static struct ir_node *apply_identity(struct ir_graph *graph, const struct ir_no
         return a->op == IR_CONSTANT && a->number >= 0 ? b : NULL;
     case IR_WITHIN:
         return ir_is_constant(a, 1) ? b : NULL;
+    /* A value with a constant slope is only ever compared. */
+    case IR_WITH_SLOPE:
+        return !graph->sweep || b->op == IR_CONSTANT ? a : NULL;
     /* This is how a Bool comes back out of a vector. */
     case IR_UNEQUAL:
         return a->op == IR_INDICATOR && ir_is_constant(b, 0) ? a->operands[0] : NULL;

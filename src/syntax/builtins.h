@@ -43,6 +43,7 @@ enum builtin_family {
     X(FLOOR, "floor", 1, ARITHMETIC) \
     X(ROUND, "round", 1, ARITHMETIC) \
     X(MOD, "mod", 2, ARITHMETIC) \
+    X(WITH_SLOPE, "_withSlope", 2, ARITHMETIC) \
     X(NORMAL_CDF, "normalCdf", 1, ARITHMETIC)
 
 #define BUILTINS(X) \
