@@ -2,6 +2,7 @@
  *
  * Rows are taken in groups that fit one plan. A group shares its launches, and then its memory is
  * freed. A plain entry is first tried with a row in each lane, which leaves only its gaps. */
+#include "api/fit.h"
 #include "api/plain.h"
 #include "opencl/emit.h"
 
@@ -87,7 +88,8 @@ static void bind_row(struct work *work, void *data)
         return;
     const struct plan *plan = batching->count ? job->plan : job_plan(job, arguments, 0);
     const struct binding *binding =
-        run_bind(run, plan, plan_parameters(work, job->entry, arguments));
+        run_bind(run, plan,
+                 fit_parameters(run, plan, plan_parameters(work, job->entry, arguments), FIT_ALL));
     if (!batching->count) {
         run->halved_plan = NULL;
         run->halved_bindings = run_wants_bias(run) ? batching->halved_bindings : NULL;

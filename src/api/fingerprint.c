@@ -67,9 +67,10 @@ static uint64_t hash_arguments(uint64_t hash, const spl_job *job)
 uint64_t job_fingerprint(const spl_job *job)
 {
     uint64_t hash = hash_arguments(hash_program(hash_text(0, spl_version()), job->entry), job);
-    const uint64_t words[] = {job->paths,        job->seed,
-                              job->sampling.rng, job->sampling.is_antithetic,
-                              job->has_bias,     job->numbers_are_inputs};
+    const uint64_t words[] = {job->paths,          job->seed,
+                              job->sampling.rng,   job->sampling.is_antithetic,
+                              job->has_bias,       job->numbers_are_inputs,
+                              job->training_paths, job->degree};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         hash = hash_word(hash, words[i]);
     hash = hash_reals(hash, (const double[]){job->dt, job->tolerance}, 2);

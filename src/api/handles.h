@@ -49,6 +49,8 @@ struct spl_job {
     struct argument_memory *memory;
 
     uint64_t paths, seed;
+    uint64_t training_paths; /* 0 for the default, as with `degree` */
+    unsigned degree;
     double dt;
     unsigned lanes;
     struct sampling sampling;

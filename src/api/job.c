@@ -121,14 +121,15 @@ const struct plan *job_plan(spl_job *job, const struct argument *arguments, size
                  "missing argument: `%s`, whose length is needed", spl_job_parameter_name(job, i));
     if (last && last->options.sample_times == sample_times &&
         last->options.numbers_are_inputs == job->numbers_are_inputs &&
-        last->drawing.sampling.rng == job->sampling.rng &&
+        last->options.degree == job->degree && last->drawing.sampling.rng == job->sampling.rng &&
         last->drawing.sampling.is_antithetic == job->sampling.is_antithetic &&
         plan_fits(work, last, arguments))
         return last;
     work_briefly(work, make_plan,
                  &(struct planning){job,
                                     arguments,
-                                    {sample_times, .numbers_are_inputs = job->numbers_are_inputs}});
+                                    {sample_times, .numbers_are_inputs = job->numbers_are_inputs,
+                                     .degree = job->degree}});
     return job->plan;
 }
 

@@ -4,6 +4,8 @@ compiler_sources += files(
   'context.c',
   'device.c',
   'fingerprint.c',
+  'fit.c',
+  'fit_columns.c',
   'job.c',
   'names.c',
   'part.c',

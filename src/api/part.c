@@ -83,11 +83,12 @@ struct sharing {
 };
 
 /* It works in place, as a binding points into its run. */
-static void begin_sharing(struct sharing *sharing, spl_job *job, bool are_pointers_given)
+static void begin_sharing(struct sharing *sharing, spl_job *job, bool are_pointers_given,
+                          bool simulates)
 {
     *sharing = (struct sharing){.run = run_begin(job)};
     require_pointers(sharing->run.work, are_pointers_given);
-    run_prepare(&sharing->run, run_bind_job(&sharing->run), 1);
+    run_prepare(&sharing->run, run_bind_job(&sharing->run, simulates), 1);
     sharing->label.fingerprint = job_fingerprint(job);
 }
 
@@ -159,7 +160,7 @@ static void simulate_part(struct work *work, void *data)
 static void run_part(spl_job *job, uint64_t first, uint64_t end, spl_part **out)
 {
     struct sharing sharing;
-    begin_sharing(&sharing, job, out);
+    begin_sharing(&sharing, job, out, first < end);
     check_bounds(&sharing.run, first, end);
     check_checkpoints(&sharing.run, first, end);
     sharing.label.first = first;
@@ -239,7 +240,7 @@ static void merge_tallies(struct work *work, void *data)
 static void merge_parts(spl_job *job, const spl_part *const *parts, size_t count, spl_part **out)
 {
     struct sharing sharing;
-    begin_sharing(&sharing, job, parts && out);
+    begin_sharing(&sharing, job, parts && out, false);
     if (!count)
         fail(sharing.run.work, ERROR_ARGUMENT, NO_SPAN, NULL, "there are no parts to merge");
     line_up(&sharing, parts, count);
@@ -267,7 +268,7 @@ static void estimate_whole(struct work *work, void *data)
 static void finish(spl_job *job, const spl_part *part, spl_result **out)
 {
     struct sharing sharing;
-    begin_sharing(&sharing, job, out);
+    begin_sharing(&sharing, job, out, false);
     struct run *run = &sharing.run;
     line_up(&sharing, &part, 1);
     with_tally(&sharing, estimate_whole);

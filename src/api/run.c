@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "api/fit.h"
 #include "clock.h"
 #include "launcher.h"
 #include "opencl/emit.h"
@@ -45,14 +46,16 @@ struct binding *run_bind(struct run *run, const struct plan *plan, const union i
     return plan_bind(run->work, plan, environment, run->job->dt);
 }
 
-const struct binding *const *run_bind_job(struct run *run)
+const struct binding *const *run_bind_job(struct run *run, bool simulates)
 {
     spl_job *job = run->job;
     job_require_arguments(job, false);
     const struct plan *plan = job_plan(job, job->arguments, 0);
     run->watch.paths = run_paths(run);
     const struct binding **row = NEW(run->work, const struct binding *);
-    *row = run_bind(run, plan, plan_parameters(run->work, job->entry, job->arguments));
+    const union ir_cell *arguments = plan_parameters(run->work, job->entry, job->arguments);
+    *row = run_bind(run, plan,
+                    fit_parameters(run, plan, arguments, simulates ? FIT_ALL : FIT_NOTHING));
     return row;
 }
 
@@ -96,7 +99,9 @@ const struct binding *run_bind_halved(struct run *run, const struct binding *bin
 {
     if (!run->halved_plan)
         run->halved_plan = plan_halved(run->work, run->job->plan);
-    return run_bind(run, run->halved_plan, binding->environment.parameters);
+    return run_bind(
+        run, run->halved_plan,
+        fit_parameters(run, run->halved_plan, binding->environment.parameters, FIT_FORECASTS));
 }
 
 bool run_wants_bias(const struct run *run)
@@ -115,9 +120,10 @@ static spl_status perform(struct run *run, struct errand errand, struct simulato
     double ready_at = clock_seconds();
     spl_status status =
         errand.task((struct simulation){&run->method, own, halved, &run->watch}, errand.data);
-    run->header->compile_seconds = ready_at - run->started_at;
+    run->header->compile_seconds = ready_at - run->started_at - run->training_seconds;
     run->started_at = clock_seconds();
-    run->header->run_seconds = run->started_at - ready_at;
+    run->header->run_seconds = run->started_at - ready_at + run->training_seconds;
+    run->training_seconds = 0;
     return status;
 }
 
@@ -311,7 +317,7 @@ static void run_job(spl_job *job, spl_result **result)
 {
     struct run run = run_begin(job);
     require_pointers(run.work, result);
-    bool is_done = run_simulate(&run, run_bind_job(&run), 1);
+    bool is_done = run_simulate(&run, run_bind_job(&run, true), 1);
     if (run.estimates->paths) {
         *result = run_result(&run, 0);
         (*result)->arena = work_take_kept(run.work);

@@ -13,6 +13,7 @@ struct run {
     struct streams streams;
     struct watch watch;
     double started_at;
+    double training_seconds; /* since then; they count as running, not as compiling */
 
     /* Set by run_prepare. */
     struct method method;
@@ -40,8 +41,8 @@ bool run_wants_bias(const struct run *run);
 /* The same row of the job's plan, with every step cut in two. */
 const struct binding *run_bind_halved(struct run *run, const struct binding *binding);
 
-/* The one row of a job whose arguments are all set. */
-const struct binding *const *run_bind_job(struct run *run);
+/* The one row of a job whose arguments are all set. Its fits are trained if it `simulates`. */
+const struct binding *const *run_bind_job(struct run *run, bool simulates);
 
 /* Settles the method, and makes room for the estimates. */
 void run_prepare(struct run *run, const struct binding *const *bindings, size_t rows);

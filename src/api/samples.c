@@ -1,5 +1,5 @@
 /* Single paths of a job, for pictures. They are the run's own first paths, on the interpreter. */
-#include "api/run.h"
+#include "api/fit.h"
 #include "base/bounds.h"
 #include "plan/failure.h"
 #include "plan/reference.h"
@@ -106,7 +106,7 @@ static void sample_job(spl_job *job, const double *times, size_t time_count, siz
     samples->values =
         work_keep(work, NULL, samples->paths * samples->output_count * sizeof(double));
     run.watch.paths = samples->paths;
-    simulate(&run, run_bind(&run, plan, parameters), samples);
+    simulate(&run, run_bind(&run, plan, fit_parameters(&run, plan, parameters, FIT_ALL)), samples);
     samples->arena = work_take_kept(work);
     *out = samples;
 }

@@ -14,6 +14,7 @@ compiler_sources += custom_target(
     'stocks.spl',
     'rates.spl',
     'formulas.spl',
+    'exercise.spl',
   ],
   output: 'embedded_prelude.h',
   command: embed,

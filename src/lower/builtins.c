@@ -62,6 +62,11 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_SORT:
     case BUILTIN_CHOLESKY:
         return run_vector_builtin(lowering, call);
+    case BUILTIN_FORECAST:
+    case BUILTIN_FIT_RULE:
+    case BUILTIN_CONTINUATION:
+    case BUILTIN_LOWER_BOUND:
+        return run_fit_builtin(lowering, call);
     case BUILTIN_DRAWS:
     case BUILTIN_WHILE:
     case BUILTIN_RETURN:

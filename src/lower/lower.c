@@ -37,12 +37,15 @@ static struct lowered try_lowering(struct work *work, struct lower_request reque
         value =
             apply(&lowering, value,
                   parameter(&lowering, i, entry->parameters.items[i].name, request.arguments[i]));
-    if (value_is_distribution(value))
+    bool is_random = value_is_distribution(value);
+    if (is_random)
         value = sample(&lowering, value);
 
     struct shape times = {ELEMENT_REAL, 1, {request.options.sample_times}};
     give_outputs(&lowering, value,
                  times.lengths[0] ? parameter(&lowering, count, "times", times) : NULL);
+    if (!is_random)
+        require_no_fits(&lowering);
     return settle_times(&lowering) ? lowering.lowered : (struct lowered){0};
 }
 

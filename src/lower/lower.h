@@ -2,6 +2,7 @@
 #ifndef SPL_LOWER_LOWER_H
 #define SPL_LOWER_LOWER_H
 
+#include "fit/basis.h"
 #include "ir/ir.h"
 #include "types/entry.h"
 
@@ -16,6 +17,27 @@ struct output {
     size_t sample_time; /* which of them it was read at, or NO_SAMPLE_TIME */
 };
 
+/* A call of `forecast`, or an exercise rule. Within maps and folds it has an instance for each
+ * element, and its tables hold those one after another. */
+struct fit {
+    enum fit_kind kind;
+    struct model model;
+    size_t instances, date_count; /* a forecast counts as one date */
+    struct ir_node *inputs;       /* for each date the state, and then the payoff or the target */
+    struct ir_node *dates;        /* rising; NULL for a forecast */
+    struct ir_node *parameter;    /* for each date a record of the model */
+    const struct span *span;
+    uint64_t open_loops; /* while lowering, the depths of those that the inputs are still in */
+};
+
+/* The `number` of a fit's parameter. */
+enum { FITTED_PARAMETER = 1 };
+
+static inline bool is_fitted(const struct ir_node *node)
+{
+    return node->op == IR_PARAMETER && node->number == FITTED_PARAMETER;
+}
+
 struct lowered {
     /* Nothing in it is simplified, so its fixed times are all that the program mentions. A table
      * among its outputs stands for as many of `outputs` as it has elements. */
@@ -27,6 +49,9 @@ struct lowered {
     ir_node_list scan_times;  /* those of them at which a scan is read */
     bool reads_trace, reads_scan;
 
+    LIST(struct fit) fits;  /* those that the outputs need */
+    size_t parameter_count; /* the entry's own, the sample times, and then the fits' */
+
     /* The graph is right only for arguments that give these nodes these values. */
     ir_node_list lengths;
     LIST(size_t) assumed_lengths;
@@ -37,6 +62,7 @@ struct lower_options {
     size_t sample_times;
     bool numbers_are_inputs;
     bool is_argument; /* its outputs need no names, and may be as many as a vector holds */
+    unsigned degree;  /* of the fits' polynomials; 0 for the default */
 };
 
 struct lower_request {

@@ -13,6 +13,8 @@ struct noted_time {
 
 typedef LIST(struct noted_time) time_list;
 
+typedef LIST(struct fit *) fit_list;
+
 struct trace_read {
     struct ir_loop *process;
     const struct ir_node *time;
@@ -25,6 +27,7 @@ struct attempt {
     const struct span *site;
     bool draws;
     time_list times; /* those that depend on its step */
+    fit_list fits;   /* the same */
     jmp_buf unroll;
 };
 
@@ -42,6 +45,8 @@ struct lowering {
     time_list step_times; /* those that depend on a trace's step, if only in some elements */
     LIST(struct trace_read) reads;
     LIST(struct attempt *) attempts;
+    fit_list fits;
+    ir_node_list payments; /* the values of `bermudan` */
     struct map seams;
     struct map *unrolled_sites; /* kept from one lowering of the entry to the next */
 
@@ -187,6 +192,8 @@ struct value *sample_while(struct lowering *lowering, struct value *condition, s
 /* Whether all that is made from the node depends on more than constants and arguments. */
 bool is_never_fixed(const struct ir_node *node);
 void note_time(struct lowering *lowering, struct noted_time time);
+/* Has the open loop keep a real or a table from each of its steps. */
+void collect_over_steps(struct lowering *lowering, struct ir_node *node);
 /* Closes the attempt's loop, and notes the times of all its steps. */
 void close_noting_times(struct lowering *lowering, const struct attempt *attempt);
 /* Once all loops are closed, it can be told which times are fixed. Returns false if the
@@ -211,6 +218,16 @@ struct value *read_trace(struct lowering *lowering, const struct value *trace,
                          struct ir_node *time);
 /* The time of the previous grid point if `a - b` is a step's `t - dt`, else NULL. */
 struct ir_node *previous_time(const struct ir_node *a, const struct ir_node *b);
+
+/* fits.c */
+
+struct value *run_fit_builtin(struct lowering *lowering, const struct value *call);
+/* Before and after the attempt's loop is closed. The second takes what the first returns. */
+size_t collect_fit_inputs(struct lowering *lowering, const struct attempt *attempt);
+void store_fit_inputs(struct lowering *lowering, const struct attempt *attempt, size_t variable);
+void require_no_fits(const struct lowering *lowering);
+/* Lists the fits, once the outputs are known. */
+void settle_fits(struct lowering *lowering, const bool *is_unfixed);
 
 /* outputs.c */
 

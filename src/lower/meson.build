@@ -2,6 +2,7 @@ compiler_sources += files(
   'builtins.c',
   'elements.c',
   'evaluate.c',
+  'fits.c',
   'lengths.c',
   'lift.c',
   'loops.c',

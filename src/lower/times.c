@@ -6,7 +6,7 @@
 bool is_never_fixed(const struct ir_node *node)
 {
     /* A scan's first step is outside its loop, and takes its `t` from the grid. */
-    return node->op == IR_PATH || node->op == IR_GRID ||
+    return node->op == IR_PATH || node->op == IR_GRID || is_fitted(node) ||
            (node->loop && node->loop->kind != IR_LOOP_SEQUENCE);
 }
 
@@ -23,17 +23,22 @@ void note_time(struct lowering *lowering, struct noted_time time)
     PUSH(lowering->work, *list, time);
 }
 
+void collect_over_steps(struct lowering *lowering, struct ir_node *node)
+{
+    struct ir_graph *graph = lowering->graph;
+    ir_loop_add_variable(
+        graph, lowering->loop,
+        (struct ir_variable){.initial = ir_blank(graph, IR_REAL, node->size), .next = node});
+}
+
 void close_noting_times(struct lowering *lowering, const struct attempt *attempt)
 {
     struct ir_graph *graph = lowering->graph;
     struct ir_loop *loop = attempt->loop;
     size_t first = loop->variables.count;
-    for (size_t i = 0; i < attempt->times.count; i++) {
-        struct ir_node *time = attempt->times.items[i].node;
-        ir_loop_add_variable(
-            graph, loop,
-            (struct ir_variable){.initial = ir_blank(graph, IR_REAL, time->size), .next = time});
-    }
+    for (size_t i = 0; i < attempt->times.count; i++)
+        collect_over_steps(lowering, attempt->times.items[i].node);
+    size_t first_of_fits = collect_fit_inputs(lowering, attempt);
     close_loop(lowering);
     /* The dates stay fixed even if the rest of the step uses an enclosing step's state. */
     ir_loop_narrow(graph, loop);
@@ -42,6 +47,7 @@ void close_noting_times(struct lowering *lowering, const struct attempt *attempt
             ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .index = first + i});
         note_time(lowering, (struct noted_time){table, attempt->times.items[i].is_of_scan});
     }
+    store_fit_inputs(lowering, attempt, first_of_fits);
 }
 
 bool settle_times(struct lowering *lowering)
@@ -54,6 +60,7 @@ bool settle_times(struct lowering *lowering)
     if (find_sites_to_unroll(lowering, is_unfixed))
         return false;
 
+    settle_fits(lowering, is_unfixed);
     for (size_t i = 0; i < lowering->reads.count; i++)
         if (is_unfixed[lowering->reads.items[i].time->id])
             lowering->reads.items[i].process->may_skip_points = false;

@@ -54,7 +54,7 @@ struct binding *plan_bind(struct work *work, const struct plan *plan,
     binding->environment.grids[IR_GRID_DATES] = dates;
     binding->environment.grids[IR_GRID_FULL] = full;
     binding->steps = (size_t)full[-1] - 1;
-    if (!plan->drawing.halves_steps) {
+    if (!plan->drawing.halves_steps && !plan->is_for_training) {
         warn_of_date(work, dates, dt);
         note_long_step(work, &plan->lowered, times + count, full[binding->steps], dt);
     }

@@ -39,7 +39,12 @@ struct gathering gathering_find(struct work *work, const struct lowered *lowered
     }
 
     struct gathering gathering = {0};
-    const bool *live = ir_find_live(work, graph, graph->outputs, NULL).nodes;
+    ir_node_list roots = {0};
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        PUSH(work, roots, graph->outputs.items[i]);
+    for (size_t i = 0; i < lowered->fits.count; i++)
+        PUSH(work, roots, lowered->fits.items[i].inputs);
+    const bool *live = ir_find_live(work, graph, roots, NULL).nodes;
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         if (!live[id] || !has_cursor(node))

@@ -140,6 +140,26 @@ struct plan *plan_halved(struct work *work, const struct plan *plan)
     return halved;
 }
 
+struct plan *plan_for_training(struct work *work, const struct plan *plan, ir_node_list outputs,
+                               struct sampling sampling)
+{
+    struct plan *training = NEW(work, struct plan);
+    *training = *plan;
+    training->is_for_training = true;
+    training->drawing.sampling = sampling;
+    struct lowered *lowered = &training->lowered;
+    lowered->outputs.count = count_numbers(outputs);
+    lowered->outputs.items = NEW_ARRAY(work, struct output, lowered->outputs.count);
+    for (size_t i = 0; i < lowered->outputs.count; i++)
+        lowered->outputs.items[i] = (struct output){"observation", .type = IR_REAL};
+    struct ir_graph graph = *lowered->graph;
+    graph.outputs = outputs;
+    schedule_outputs(
+        work, training,
+        plan_fuse(work, training, gathering_apply(work, &plan->gathering, &graph), OPTIMISE_FULLY));
+    return training;
+}
+
 static bool is_same_shape(struct shape a, struct shape b)
 {
     return a.element == b.element && a.depth == b.depth &&

@@ -17,7 +17,7 @@ struct plan {
     const struct entry *entry;
     struct lower_options options;
     const struct shape *shapes; /* of the arguments */
-    bool is_random;
+    bool is_random, is_for_training;
     struct ir_drawing drawing;
     struct lowered lowered;
     struct gathering gathering;
@@ -40,6 +40,10 @@ bool plan_fits(struct work *work, const struct plan *plan, const struct argument
 
 /* The same plan, for a grid with every step cut in two. Each path keeps its Brownian motions. */
 struct plan *plan_halved(struct work *work, const struct plan *plan);
+
+/* The same paths, drawn in another way, with the numbers of these nodes as their outputs. */
+struct plan *plan_for_training(struct work *work, const struct plan *plan, ir_node_list outputs,
+                               struct sampling sampling);
 
 /* The fused graph of the plan's outputs, from a lowered one. */
 const struct ir_graph *plan_fuse(struct work *work, const struct plan *plan,

@@ -70,6 +70,10 @@ enum builtin_family {
     X(SORT, "sort", 1, DECLARED) \
     X(CHOLESKY, "cholesky", 1, DECLARED) \
     X(DRAWS, "draws", 2, DECLARED) \
+    X(FORECAST, "forecast", 2, DECLARED) \
+    X(FIT_RULE, "_fitRule", 2, DECLARED) \
+    X(CONTINUATION, "_continuation", 3, DECLARED) \
+    X(LOWER_BOUND, "_lowerBound", 1, DECLARED) \
     X(WHILE, "_while", 3, STATEFUL) \
     X(WITHIN, "_within", 2, DECLARED)
 

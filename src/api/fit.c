@@ -1,0 +1,278 @@
+/* One kernel gives the inputs of all the fits. Training goes in rounds: each simulates the same
+ * paths with the coefficients so far, and makes every fit whose inputs need no other. */
+#include "api/fit.h"
+
+#include "api/fit_columns.h"
+#include "clock.h"
+#include "fit/horizon.h"
+#include "fit/train.h"
+#include "kernel/host.h"
+#include "plan/fragment.h"
+
+enum {
+    USUAL_TRAINING_PATHS = 1 << 17,
+    /* If a round's inputs take more, its paths are simulated again for each share of them. */
+    MOST_KEPT_BYTES = 256 << 20,
+    /* They differ in their horizons only where a time or an index is random. */
+    HORIZON_PATHS = 16,
+};
+
+/* It sets the training paths' seed apart from the run's. */
+#define TRAINING_SALT UINT64_C(0x747261696E696E67)
+
+/* One forecast, or one rule with all its dates. */
+struct instance {
+    const struct fit *fit;
+    size_t first_input, first_date; /* among the outputs that are followed for their horizons */
+    double *records, *horizons;     /* its parts of the parameter, and of that one's horizons */
+};
+
+struct regression {
+    const struct instance *instance;
+    size_t date;
+};
+
+typedef LIST(struct regression) regression_list;
+
+struct training {
+    struct run *run;
+    const struct plan *plan;
+    union ir_cell *parameters;
+    enum fitting which;
+    double build_seconds;
+
+    size_t paths, inputs, dates;
+    struct streams streams;
+    struct plan *training_plan;
+    LIST(struct instance) instances;
+    double **parameter_horizons;
+    double *room; /* for `room_columns` columns */
+    size_t room_columns;
+    struct lesson lesson;
+};
+
+uint64_t fit_paths(const spl_job *job, const struct plan *plan)
+{
+    return !plan->lowered.fits.count ? 0
+           : job->training_paths     ? job->training_paths
+                                     : USUAL_TRAINING_PATHS;
+}
+
+static size_t width_of(const struct fit *fit)
+{
+    return fit->inputs->size / (fit->instances * fit->date_count);
+}
+
+static size_t records_size(const struct fit *fit)
+{
+    return fit->parameter->size / fit->instances;
+}
+
+static bool is_wanted(enum fitting which, const struct fit *fit)
+{
+    return which != FIT_FORECASTS || fit->kind == FIT_FORECAST;
+}
+
+static void add_instances(struct work *work, struct training *training, const struct fit *fit)
+{
+    size_t index = fit->parameter->index, size = records_size(fit);
+    double *horizons = NEW_ARRAY(work, double, fit->parameter->size);
+    training->parameter_horizons[index] = horizons;
+    for (size_t i = 0; i < fit->parameter->size; i++)
+        horizons[i] = INFINITY;
+    for (size_t i = 0; i < fit->instances; i++) {
+        PUSH(work, training->instances,
+             {fit, training->inputs, training->dates,
+              (double *)training->parameters[index].table + i * size, horizons + i * size});
+        training->inputs += fit->date_count * width_of(fit);
+        training->dates += fit->dates ? fit->date_count : 0;
+    }
+}
+
+/* Returns the inputs of the wanted fits, and after them their dates. */
+static ir_node_list plan_training(struct work *work, struct training *training)
+{
+    const struct lowered *lowered = &training->plan->lowered;
+    training->parameter_horizons = NEW_ARRAY(work, double *, lowered->parameter_count);
+    ir_node_list nodes = {0}, dates = {0};
+    for (size_t i = 0; i < lowered->fits.count; i++) {
+        const struct fit *fit = &lowered->fits.items[i];
+        if (!is_wanted(training->which, fit))
+            continue;
+        add_instances(work, training, fit);
+        PUSH(work, nodes, fit->inputs);
+        if (fit->dates)
+            PUSH(work, dates, fit->dates);
+    }
+
+    /* The error of a forecast is no part of a run's standard error, so it has to be much smaller.
+     */
+    struct sampling sampling = {RNG_SOBOL, .is_antithetic = false};
+    training->streams = (struct streams){
+        sampling, .tables = NEW_ARRAY(work, uint64_t, streams_table_size(sampling.rng))};
+    streams_seed(&training->streams, training->run->job->seed ^ TRAINING_SALT);
+    training->training_plan = plan_for_training(work, training->plan, nodes, sampling);
+    for (size_t i = 0; i < dates.count; i++)
+        PUSH(work, nodes, dates.items[i]);
+    return nodes;
+}
+
+static struct horizons *watch_horizons(struct work *work, const struct training *training,
+                                       ir_node_list nodes, const struct binding *binding)
+{
+    struct ir_graph graph = *training->plan->lowered.graph;
+    graph.outputs = nodes;
+    const struct plan *plan = training->training_plan;
+    const struct ir_graph *fused =
+        plan_fuse(work, plan, gathering_apply(work, &plan->gathering, &graph), OPTIMISE_IN_PLACE);
+    return horizons_new(work, ir_schedule(work, fused, fused->outputs, NULL), &binding->environment,
+                        training->parameter_horizons);
+}
+
+static void require_no_peeking(struct work *work, const struct instance *instance,
+                               const double *latest, const double *dates, double slack)
+{
+    size_t width = width_of(instance->fit);
+    for (size_t i = 0; i < instance->fit->date_count * width; i++)
+        if (latest[i] > fmax(dates[i / width], 0) + slack)
+            fail(work, ERROR_FIT, *instance->fit->span,
+                 "a holder cannot see the future; `forecast` gives what is expected of it",
+                 "the %s at time %s reads a trace after that, at time %s",
+                 i % width + 1 == width ? "payoff" : "state",
+                 text_of_real(work, dates[i / width], DIGITS_BRIEF),
+                 text_of_real(work, latest[i], DIGITS_BRIEF));
+}
+
+/* What the next round can fit, in the order that it has to. */
+static regression_list find_ready(struct work *work, const struct training *training,
+                                  struct horizons *horizons, double end)
+{
+    double *latest = NEW_ARRAY(work, double, training->inputs + training->dates);
+    double *outputs = NEW_ARRAY(work, double, training->inputs + training->dates);
+    for (size_t i = 0; i < HORIZON_PATHS; i++) {
+        struct path path;
+        streams_paths(&training->streams, i, 1, &path);
+        if (!horizons_follow(horizons, &path, latest, outputs))
+            work_stop(work, SPL_CANCELLED);
+    }
+
+    regression_list ready = {0};
+    for (size_t i = 0; i < training->instances.count; i++) {
+        const struct instance *instance = &training->instances.items[i];
+        const struct fit *fit = instance->fit;
+        bool is_ready = isinf(*instance->horizons);
+        for (size_t j = 0; is_ready && j < fit->date_count * width_of(fit); j++)
+            is_ready = isfinite(latest[instance->first_input + j]);
+        if (is_ready && fit->dates)
+            require_no_peeking(work, instance, latest + instance->first_input,
+                               outputs + training->inputs + instance->first_date,
+                               2 * GRID_RESOLUTION * end);
+        for (size_t date = fit->date_count; is_ready && date-- > 0;)
+            PUSH(work, ready, {instance, date});
+    }
+    return ready;
+}
+
+static void make_room(struct work *work, struct training *training)
+{
+    size_t paths = training->paths, columns = MOST_KEPT_BYTES / sizeof(double) / paths;
+    for (size_t i = 0; i < training->instances.count; i++)
+        if (columns < width_of(training->instances.items[i].fit))
+            columns = width_of(training->instances.items[i].fit);
+    training->room_columns = columns < training->inputs ? columns : training->inputs;
+    training->room = work_allocate(work, paths, training->room_columns * sizeof(double));
+    training->lesson = (struct lesson){.paths = paths,
+                                       .spare = NEW_ARRAY(work, double, paths),
+                                       .cashflows = NEW_ARRAY(work, double, paths),
+                                       .places = NEW_ARRAY(work, size_t, paths)};
+}
+
+static size_t first_input_of(struct regression regression)
+{
+    return regression.instance->first_input + regression.date * width_of(regression.instance->fit);
+}
+
+/* Makes as many of the regressions as there is room for, and returns their count. */
+static size_t train_some(struct work *work, struct training *training, regression_list regressions)
+{
+    double **columns = NEW_ARRAY(work, double *, training->inputs);
+    size_t count = 0;
+    for (size_t used = 0; count < regressions.count; count++) {
+        size_t width = width_of(regressions.items[count].instance->fit);
+        if (used + width > training->room_columns)
+            break;
+        for (size_t i = 0; i < width; i++)
+            columns[first_input_of(regressions.items[count]) + i] =
+                training->room + used++ * training->paths;
+    }
+    work_briefly(work, simulate_columns,
+                 &(struct column_request){training->run, training->training_plan,
+                                          training->parameters, &training->streams, training->paths,
+                                          columns, &training->build_seconds});
+
+    struct lesson lesson = training->lesson;
+    for (size_t i = 0; i < count; i++) {
+        if (watch_should_stop(&training->run->watch))
+            work_stop(work, SPL_CANCELLED);
+        struct regression regression = regressions.items[i];
+        const struct fit *fit = regression.instance->fit;
+        lesson.model = &fit->model;
+        lesson.columns = columns + first_input_of(regression);
+        lesson.record = regression.instance->records + regression.date * model_size(&fit->model);
+        lesson.is_last_date = regression.date + 1 == fit->date_count;
+        work_briefly(work, fit->kind == FIT_RULE ? train_rule : train_forecast, &lesson);
+        if (regression.date == 0)
+            memset(regression.instance->horizons, 0, records_size(fit) * sizeof(double));
+    }
+    return count;
+}
+
+static void train(struct work *work, void *data)
+{
+    struct training *training = data;
+    ir_node_list nodes = plan_training(work, training);
+    const struct binding *binding =
+        run_bind(training->run, training->training_plan, training->parameters);
+    struct horizons *horizons = watch_horizons(work, training, nodes, binding);
+    double end = binding->environment.grids[IR_GRID_FULL][binding->steps];
+    make_room(work, training);
+    for (regression_list ready; (ready = find_ready(work, training, horizons, end)).count;) {
+        while (ready.count) {
+            size_t done = train_some(work, training, ready);
+            ready.items += done;
+            ready.count -= done;
+        }
+    }
+    for (size_t i = 0; i < training->instances.count; i++)
+        if (isinf(*training->instances.items[i].horizons))
+            fail(work, ERROR_INTERNAL, *training->instances.items[i].fit->span, NULL,
+                 "this fit waits for one that waits for it");
+}
+
+const union ir_cell *fit_parameters(struct run *run, const struct plan *plan,
+                                    const union ir_cell *parameters, enum fitting which)
+{
+    struct work *work = run->work;
+    const struct lowered *lowered = &plan->lowered;
+    if (!lowered->fits.count)
+        return parameters;
+    struct training training = {run, plan, NEW_ARRAY(work, union ir_cell, lowered->parameter_count),
+                                which, .paths = fit_paths(run->job, plan)};
+    size_t given =
+        which == FIT_FORECASTS ? lowered->parameter_count : plan->entry->parameters.count + 1;
+    memcpy(training.parameters, parameters, given * sizeof *parameters);
+    bool wants_any = false;
+    for (size_t i = 0; i < lowered->fits.count; i++) {
+        const struct ir_node *parameter = lowered->fits.items[i].parameter;
+        if (is_wanted(which, &lowered->fits.items[i])) {
+            training.parameters[parameter->index].table = ir_table_new(work, parameter->size);
+            wants_any = which != FIT_NOTHING;
+        }
+    }
+    if (wants_any) {
+        double start = clock_seconds();
+        work_briefly(work, train, &training);
+        run->training_seconds += clock_seconds() - start - training.build_seconds;
+    }
+    return training.parameters;
+}

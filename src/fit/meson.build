@@ -1,0 +1,7 @@
+compiler_sources += files(
+  'basis.c',
+  'horizon.c',
+  'regress.c',
+  'solve.c',
+  'train.c',
+)

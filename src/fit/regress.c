@@ -1,0 +1,471 @@
+#include "fit/regress.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/map.h"
+#include "fit/solve.h"
+
+enum {
+    /* Observations go by the chunk, which stays in the cache, and sums by the lane. */
+    CHUNK = 128,
+    LANES = 8,
+    /* Higher degrees are left out until each coefficient has this many. */
+    OBSERVATIONS_A_TERM = 8,
+    KNOT_SAMPLE = 4096,
+};
+
+/* A variable that moves by less than this share of its size shows only rounding. */
+#define LEAST_RANGE 1e-13
+/* In standard deviations. Closer knots would have huge weights that cancel. */
+#define LEAST_KNOT_GAP 1e-3
+/* The inner knots lie at the quantiles of evenly spaced normal scores up to this. */
+#define LAST_KNOT_SCORE 2.75
+
+typedef double chunk[CHUNK];
+
+static size_t chunk_length(size_t count, size_t first)
+{
+    return count - first < CHUNK ? count - first : CHUNK;
+}
+
+static double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static double greater(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static double sum_of_lanes(const double *lanes)
+{
+    double sum = 0;
+    for (size_t lane = 0; lane < LANES; lane++)
+        sum += lanes[lane];
+    return sum;
+}
+
+static double dot(const double *a, const double *b)
+{
+    double sums[LANES] = {0};
+    for (size_t i = 0; i < CHUNK; i += LANES)
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LANES; lane++)
+            sums[lane] += a[i + lane] * b[i + lane];
+    return sum_of_lanes(sums);
+}
+
+static void multiply(double *restrict product, const double *a, const double *b)
+{
+    for (size_t i = 0; i < CHUNK; i++)
+        product[i] = a[i] * b[i];
+}
+
+/* A whole chunk of the numbers. A short one is padded in `spare` with its first. */
+static const double *chunk_at(const double *numbers, size_t count, size_t first, double *spare)
+{
+    size_t length = chunk_length(count, first);
+    if (length == CHUNK)
+        return numbers + first;
+    for (size_t i = 0; i < CHUNK; i++)
+        spare[i] = numbers[first + (i < length ? i : 0)];
+    return spare;
+}
+
+struct range {
+    double lowest, highest;
+};
+
+static struct range range_of(const double *numbers, size_t count)
+{
+    chunk lowest, highest, spare;
+    for (size_t i = 0; i < CHUNK; i++)
+        lowest[i] = highest[i] = *numbers;
+    for (size_t first = 0; first < count; first += CHUNK) {
+        const double *next = chunk_at(numbers, count, first, spare);
+        for (size_t i = 0; i < CHUNK; i++) {
+            lowest[i] = lesser(lowest[i], next[i]);
+            highest[i] = greater(highest[i], next[i]);
+        }
+    }
+    struct range range = {*numbers, *numbers};
+    for (size_t i = 0; i < CHUNK; i++)
+        range = (struct range){lesser(range.lowest, lowest[i]), greater(range.highest, highest[i])};
+    return range;
+}
+
+/* An infinity, such as a `firstTime` that has not come, becomes a value well beyond the others. */
+static void tame_infinities(double *numbers, size_t count)
+{
+    struct range finite = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(numbers[i]))
+            finite = (struct range){lesser(finite.lowest, numbers[i]),
+                                    greater(finite.highest, numbers[i])};
+    finite = finite.lowest > finite.highest ? (struct range){0} : finite;
+    double gap =
+        finite.highest > finite.lowest ? finite.highest - finite.lowest : 1 + fabs(finite.highest);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = greater(finite.lowest - gap, lesser(finite.highest + gap, numbers[i]));
+}
+
+/* Returns the observed range. A constant gets the scale 0. Only the conditioning depends on the
+ * centre and the scale, so a sample is enough for them. */
+static struct range standardise(double *numbers, size_t count, double margin, double *record)
+{
+    struct range range = range_of(numbers, count);
+    if (isinf(range.lowest) || isinf(range.highest)) {
+        tame_infinities(numbers, count);
+        range = range_of(numbers, count);
+        margin = 0;
+    }
+    double width = range.highest - range.lowest;
+    record[RECORD_LOWEST] = range.lowest - margin * width;
+    record[RECORD_HIGHEST] = range.highest + margin * width;
+    record[RECORD_CENTRE] = range.lowest;
+    if (!(width > LEAST_RANGE * fabs(range.lowest) && isnormal(width)))
+        return range;
+
+    /* The two ends count too, so that the spread is never 0. */
+    size_t sample = count < KNOT_SAMPLE ? count : KNOT_SAMPLE;
+    double sum = 1, squares = 1, unit = 1 / width;
+    for (size_t i = 0; i < sample; i++) {
+        double share = (numbers[i] - range.lowest) * unit;
+        sum += share;
+        squares += share * share;
+    }
+    double mean = sum / (double)(sample + 2);
+    record[RECORD_CENTRE] += mean * width;
+    record[RECORD_SCALE] = unit / sqrt(squares / (double)(sample + 2) - mean * mean);
+    return range;
+}
+
+static double score_of(const double *record, double number)
+{
+    return (number - record[RECORD_CENTRE]) * record[RECORD_SCALE];
+}
+
+static int compare_numbers(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The design is the basis as far as the observations bear it out. */
+struct design {
+    struct work *work;
+    const struct basis *basis;
+    struct observations observations;
+    const double *record;
+    bool *is_varying;   /* by variable */
+    size_t *knots;      /* by variable, how many are in use */
+    LIST(size_t) terms; /* those in use */
+    chunk *scores;      /* by variable */
+    chunk *values;      /* by term */
+};
+
+static const double *record_of_variable(const struct design *design, size_t variable)
+{
+    return design->record + variable * RECORD_OF_VARIABLE;
+}
+
+static size_t place_knots(const struct design *design, size_t variable, struct range range,
+                          double *knots)
+{
+    const double *record = record_of_variable(design, variable);
+    size_t count = design->observations.count, most = design->basis->knots;
+    size_t sample = count < KNOT_SAMPLE ? count : KNOT_SAMPLE, used = 0;
+    double *sorted = NEW_ARRAY(design->work, double, sample);
+    memcpy(sorted, design->observations.variables[variable], sample * sizeof *sorted);
+    qsort(sorted, sample, sizeof *sorted, compare_numbers);
+
+    double last = score_of(record, range.highest);
+    knots[used++] = score_of(record, range.lowest);
+    for (size_t i = 1; i + 1 < most; i++) {
+        double normal = LAST_KNOT_SCORE * (2 * (double)(i - 1) / (double)(most - 3) - 1);
+        double level = erfc(-normal * M_SQRT1_2) / 2;
+        double knot = score_of(record, sorted[(size_t)(level * (double)sample)]);
+        if (knot - knots[used - 1] > LEAST_KNOT_GAP && last - knot > LEAST_KNOT_GAP)
+            knots[used++] = knot;
+    }
+    knots[used++] = last;
+    return used;
+}
+
+static void choose_terms(struct design *design, unsigned degree)
+{
+    const struct basis *basis = design->basis;
+    bool *is_used = NEW_ARRAY(design->work, bool, basis->terms.count);
+    design->terms.count = 0;
+    for (size_t i = 0; i < basis->terms.count && basis->terms.items[i].degree <= degree; i++) {
+        struct term term = basis->terms.items[i];
+        is_used[i] = i == 0 || (is_used[term.parent] && design->is_varying[term.variable]);
+        if (is_used[i])
+            PUSH(design->work, design->terms, i);
+    }
+}
+
+static void load_scores(const struct design *design, size_t first)
+{
+    struct observations observations = design->observations;
+    for (size_t variable = 0; variable < design->basis->variables; variable++) {
+        if (!design->is_varying[variable])
+            continue;
+        chunk spare;
+        const double *record = record_of_variable(design, variable);
+        const double centre = record[RECORD_CENTRE], scale = record[RECORD_SCALE];
+        const double *restrict numbers =
+            chunk_at(observations.variables[variable], observations.count, first, spare);
+        double *restrict scores = design->scores[variable];
+        for (size_t i = 0; i < CHUNK; i++)
+            scores[i] = (numbers[i] - centre) * scale;
+    }
+}
+
+/* Every term is 0 in the padding of a short chunk. */
+static void load_terms(const struct design *design, size_t first)
+{
+    load_scores(design, first);
+    size_t length = chunk_length(design->observations.count, first);
+    for (size_t i = 0; (first == 0 || length < CHUNK) && i < CHUNK; i++)
+        design->values[0][i] = i < length;
+    for (size_t i = 1; i < design->terms.count; i++) {
+        struct term term = design->basis->terms.items[design->terms.items[i]];
+        multiply(design->values[design->terms.items[i]], design->values[term.parent],
+                 design->scores[term.variable]);
+    }
+}
+
+/* Many pairs of terms have one product, which is summed only for the first of them. */
+struct moment {
+    size_t left, right; /* terms */
+    double sum;
+};
+
+typedef LIST(struct moment *) moment_list;
+
+static void add_powers(const struct basis *basis, size_t term, unsigned char *powers)
+{
+    for (; term; term = basis->terms.items[term].parent)
+        powers[basis->terms.items[term].variable]++;
+}
+
+/* Returns the moment of each pair, in the order of a lower triangle. */
+static moment_list find_moments(const struct design *design, moment_list *distinct)
+{
+    struct work *work = design->work;
+    size_t size = design->basis->variables + 1;
+    unsigned char *powers = NEW_ARRAY(work, unsigned char, size);
+    struct map by_powers = {0};
+    moment_list of_pairs = {0};
+    for (size_t i = 0; i < design->terms.count; i++) {
+        for (size_t j = 0; j <= i; j++) {
+            struct moment moment = {design->terms.items[i], design->terms.items[j], 0};
+            memset(powers, 0, size);
+            add_powers(design->basis, moment.left, powers);
+            add_powers(design->basis, moment.right, powers);
+            void *own = NULL;
+            void **place =
+                design->basis->degree > 1 ? map_place(work, &by_powers, powers, size) : &own;
+            if (!*place) {
+                PUSH(work, *distinct, NEW(work, struct moment));
+                *LAST(*distinct) = moment;
+                *place = LAST(*distinct);
+            }
+            PUSH(work, of_pairs, *place);
+        }
+    }
+    return of_pairs;
+}
+
+/* The knots' columns are hats: 1 at their own knot, and 0 from its neighbours on. They span what
+ * the record's hinges do, but only two of a variable's are not 0 at any point. */
+struct hat {
+    size_t column;
+    double height;
+};
+
+static size_t find_hats(const struct design *design, size_t place, struct hat *hats)
+{
+    size_t count = 0, column = design->terms.count;
+    for (size_t variable = 0; variable < design->basis->variables; variable++) {
+        if (!design->knots[variable])
+            continue;
+        const double *knots = design->record + record_knots(design->basis, variable);
+        double score = design->scores[variable][place];
+        size_t below = 0;
+        for (size_t gaps = design->knots[variable] - 1; gaps > 1; gaps -= gaps / 2)
+            below += knots[below + gaps / 2] <= score ? gaps / 2 : 0;
+        double share = (score - knots[below]) / (knots[below + 1] - knots[below]);
+        hats[count++] = (struct hat){column + below, 1 - share};
+        hats[count++] = (struct hat){column + below + 1, share};
+        column += design->knots[variable];
+    }
+    return count;
+}
+
+static void add_hats(const struct design *design, size_t length, const double *target,
+                     struct hat *hats, struct equations equations)
+{
+    for (size_t place = 0; place < length; place++) {
+        size_t count = find_hats(design, place, hats);
+        for (size_t i = 0; i < count; i++) {
+            double *row = equations.products + hats[i].column * equations.count;
+            for (size_t j = 0; j < design->terms.count; j++)
+                row[j] += hats[i].height * design->values[design->terms.items[j]][place];
+            for (size_t j = 0; j <= i; j++)
+                row[hats[j].column] += hats[i].height * hats[j].height;
+            equations.sides[hats[i].column] += hats[i].height * target[place];
+        }
+    }
+}
+
+/* The target is measured from its first value, so that a constant comes out exactly. */
+static struct equations sum_equations(const struct design *design)
+{
+    struct observations observations = design->observations;
+    size_t terms = design->terms.count, columns = terms;
+    for (size_t variable = 0; variable < design->basis->variables; variable++)
+        columns += design->knots[variable];
+    struct equations equations = equations_new(design->work, columns);
+    struct hat *hats = NEW_ARRAY(design->work, struct hat, 2 * design->basis->variables);
+    moment_list moments = {0}, of_pairs = find_moments(design, &moments);
+
+    for (size_t first = 0; first < observations.count; first += CHUNK) {
+        chunk target, spare;
+        const double *numbers = chunk_at(observations.target, observations.count, first, spare);
+        for (size_t i = 0; i < CHUNK; i++)
+            target[i] = numbers[i] - *observations.target;
+        load_terms(design, first);
+        for (size_t i = 0; i < moments.count; i++)
+            moments.items[i]->sum += dot(design->values[moments.items[i]->left],
+                                         design->values[moments.items[i]->right]);
+        for (size_t i = 0; i < terms; i++)
+            equations.sides[i] += dot(design->values[design->terms.items[i]], target);
+        if (columns > terms)
+            add_hats(design, chunk_length(observations.count, first), target, hats, equations);
+    }
+
+    for (size_t i = 0, pair = 0; i < columns; i++) {
+        equations.grades[i] =
+            i < terms ? design->basis->terms.items[design->terms.items[i]].degree : MOST_DEGREE + 1;
+        for (size_t j = 0; i < terms && j <= i; j++)
+            equations.products[i * columns + j] = of_pairs.items[pair++]->sum;
+    }
+    return equations;
+}
+
+/* In the money, a put's payoff is a linear function of its state, and so doubles no term. */
+static void drop_collinear_variables(struct design *design)
+{
+    choose_terms(design, 1);
+    if (design->terms.count <= 2)
+        return;
+    double *coefficients = NEW_ARRAY(design->work, double, design->terms.count);
+    const bool *is_kept = equations_solve(design->work, sum_equations(design), coefficients);
+    for (size_t i = 1; i < design->terms.count; i++)
+        design->is_varying[design->basis->terms.items[design->terms.items[i]].variable] =
+            is_kept[i];
+}
+
+/* A hinge's weight is the change of slope at its knot. */
+static void write_record(const struct design *design, const double *coefficients, double *record)
+{
+    const struct basis *basis = design->basis;
+    double *of_terms = record + record_terms(basis);
+    for (size_t i = 0; i < design->terms.count; i++)
+        of_terms[design->terms.items[i]] = *coefficients++;
+    *of_terms += *design->observations.target;
+    for (size_t variable = 0; variable < basis->variables; variable++) {
+        double *knots = record + record_knots(basis, variable), slope = 0;
+        size_t count = design->knots[variable];
+        *of_terms += count ? *coefficients : 0;
+        for (size_t i = 0; i < count; i++, coefficients++) {
+            double next =
+                i + 1 < count ? (coefficients[1] - *coefficients) / (knots[i + 1] - knots[i]) : 0;
+            knots[basis->knots + i] = next - slope;
+            slope = next;
+        }
+    }
+}
+
+static struct design design_new(struct work *work, const struct basis *basis,
+                                struct observations observations, const double *record)
+{
+    struct design design = {
+        .work = work,
+        .basis = basis,
+        .observations = observations,
+        .record = record,
+        .is_varying = NEW_ARRAY(work, bool, basis->variables),
+        .knots = NEW_ARRAY(work, size_t, basis->variables),
+        .scores = NEW_ARRAY(work, chunk, basis->variables),
+        .values = NEW_ARRAY(work, chunk, basis->terms.count),
+    };
+    for (size_t variable = 0; variable < basis->variables; variable++)
+        design.is_varying[variable] = record_of_variable(&design, variable)[RECORD_SCALE] != 0;
+    return design;
+}
+
+void regress(struct work *work, const struct basis *basis, struct observations observations,
+             double margin, double *record)
+{
+    struct range *ranges = NEW_ARRAY(work, struct range, basis->variables);
+    for (size_t i = 0; i < basis->variables; i++)
+        ranges[i] = standardise(observations.variables[i], observations.count, margin,
+                                record + i * RECORD_OF_VARIABLE);
+    struct design design = design_new(work, basis, observations, record);
+    drop_collinear_variables(&design);
+    for (size_t i = 0; i < basis->variables; i++)
+        if (!design.is_varying[i])
+            record[i * RECORD_OF_VARIABLE + RECORD_SCALE] = 0;
+
+    unsigned degree = basis->degree;
+    do
+        choose_terms(&design, degree);
+    while (degree-- > 0 && design.terms.count * OBSERVATIONS_A_TERM > observations.count);
+    for (size_t i = 0; basis->knots && observations.count >= KNOT_SAMPLE && i < basis->variables;
+         i++)
+        if (design.is_varying[i])
+            design.knots[i] = place_knots(&design, i, ranges[i], record + record_knots(basis, i));
+
+    struct equations equations = sum_equations(&design);
+    double *coefficients = NEW_ARRAY(work, double, equations.count);
+    equations_solve(work, equations, coefficients);
+    write_record(&design, coefficients, record);
+}
+
+static void add_multiple(double *restrict sums, double weight, const double *values)
+{
+    for (size_t i = 0; i < CHUNK; i++)
+        sums[i] += weight * values[i];
+}
+
+static void add_hinge(double *restrict sums, double weight, const double *scores, double knot)
+{
+    for (size_t i = 0; i < CHUNK; i++)
+        sums[i] += weight * greater(scores[i] - knot, 0);
+}
+
+void predict(struct work *work, const struct basis *basis, const double *record,
+             struct observations observations, double *values)
+{
+    struct design design = design_new(work, basis, observations, record);
+    choose_terms(&design, basis->degree);
+    for (size_t first = 0; first < observations.count; first += CHUNK) {
+        chunk sums = {0};
+        load_terms(&design, first);
+        for (size_t i = 0; i < design.terms.count; i++)
+            add_multiple(sums, record[record_terms(basis) + design.terms.items[i]],
+                         design.values[design.terms.items[i]]);
+        for (size_t variable = 0; variable < basis->variables; variable++) {
+            const double *knots = record + record_knots(basis, variable);
+            for (size_t i = 0; i < basis->knots; i++)
+                add_hinge(sums, knots[basis->knots + i], design.scores[variable], knots[i]);
+        }
+        memcpy(values + first, sums, chunk_length(observations.count, first) * sizeof *values);
+    }
+}

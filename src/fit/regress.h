@@ -1,0 +1,23 @@
+/* Regression on the host. Sums are taken in a fixed order, so equal data give equal digits. */
+#ifndef SPL_FIT_REGRESS_H
+#define SPL_FIT_REGRESS_H
+
+#include "fit/basis.h"
+
+/* Each array has `count` numbers, and at least one. No number is NaN, and no target infinite. */
+struct observations {
+    double *const *variables;
+    const double *target;
+    size_t count;
+};
+
+/* Fills in a record that is all zeros. The function follows a variable beyond the observed range by
+ * `margin` times that range, and is flat from there on. Infinite variables are overwritten. */
+void regress(struct work *work, const struct basis *basis, struct observations observations,
+             double margin, double *record);
+
+/* The function's value at each observation. */
+void predict(struct work *work, const struct basis *basis, const double *record,
+             struct observations observations, double *values);
+
+#endif

@@ -1,0 +1,288 @@
+/* Exercise rules and forecasts. A fit's coefficients are a hidden parameter, and its inputs a table
+ * that only a training run computes. In a loop over a vector, both have a part for each step. */
+#include "base/bounds.h"
+#include "base/diagnostic.h"
+#include "lower/lowering.h"
+
+static struct model choose_model(struct lowering *lowering, enum fit_kind kind,
+                                 const struct value *state)
+{
+    require_value(lowering, value_is_vector(state));
+    struct model model;
+    unsigned degree = lowering->request.options.degree;
+    if (!model_choose(lowering->work, kind, state->length, degree, &model))
+        fail_limit(lowering->work, *lowering->graph->span,
+                   degree > 1 ? "use a lower degree, or a shorter state" : "use a shorter state",
+                   text_format(lowering->work,
+                               "a regression on a state of length %zu has more than",
+                               state->length),
+                   MOST_TERMS_OF_BASIS, "terms");
+    return model;
+}
+
+static struct ir_node *number_at(struct lowering *lowering, struct value *vector, size_t index)
+{
+    return element_at(lowering, vector, index)->node;
+}
+
+/* The function whose record starts at `first`. The variables become their scores. */
+static struct ir_node *evaluate_basis(struct lowering *lowering, const struct basis *basis,
+                                      struct value *record, size_t first,
+                                      struct ir_node **variables)
+{
+    struct ir_graph *graph = lowering->graph;
+    for (size_t i = 0; i < basis->variables; i++) {
+        static const enum ir_op steps[RECORD_OF_VARIABLE] = {[RECORD_LOWEST] = IR_MAX,
+                                                             [RECORD_HIGHEST] = IR_MIN,
+                                                             [RECORD_CENTRE] = IR_SUBTRACT,
+                                                             [RECORD_SCALE] = IR_MULTIPLY};
+        for (size_t j = 0; j < RECORD_OF_VARIABLE; j++)
+            variables[i] =
+                ir_binary(graph, steps[j], variables[i],
+                          number_at(lowering, record, first + i * RECORD_OF_VARIABLE + j));
+    }
+
+    /* Horner's rule, on the tree of terms. */
+    struct ir_node **sums = NEW_ARRAY(lowering->work, struct ir_node *, basis->terms.count);
+    for (size_t i = 0; i < basis->terms.count; i++)
+        sums[i] = number_at(lowering, record, first + record_terms(basis) + i);
+    for (size_t i = basis->terms.count; i-- > 1;) {
+        struct term term = basis->terms.items[i];
+        sums[term.parent] =
+            ir_binary(graph, IR_ADD, sums[term.parent],
+                      ir_binary(graph, IR_MULTIPLY, variables[term.variable], sums[i]));
+    }
+
+    struct ir_node *sum = *sums;
+    for (size_t i = 0; i < basis->variables * basis->knots; i++) {
+        size_t variable = i / basis->knots;
+        size_t knot = first + record_knots(basis, variable) + i % basis->knots;
+        struct ir_node *beyond =
+            ir_binary(graph, IR_SUBTRACT, variables[variable], number_at(lowering, record, knot));
+        struct ir_node *hinge = ir_binary(graph, IR_MAX, beyond, ir_constant(graph, IR_REAL, 0));
+        struct ir_node *weight = number_at(lowering, record, knot + basis->knots);
+        sum = ir_binary(graph, IR_ADD, sum, ir_binary(graph, IR_MULTIPLY, weight, hinge));
+    }
+    return sum;
+}
+
+/* `payoff` is NULL for a forecast. */
+static struct value *evaluate_model(struct lowering *lowering, const struct model *model,
+                                    struct value *record, struct value *state,
+                                    struct ir_node *payoff)
+{
+    struct ir_node **variables = NEW_ARRAY(lowering->work, struct ir_node *, state->length + 1);
+    state = stored(lowering, state);
+    for (size_t i = 0; i < state->length; i++)
+        variables[i] = number_at(lowering, state, i);
+    variables[state->length] = payoff;
+    struct ir_node *value = evaluate_basis(lowering, &model->inner, record, 0, variables);
+    if (model->outer.variables)
+        value = evaluate_basis(lowering, &model->outer, record, record_size(&model->inner), &value);
+    return scalar(lowering, value);
+}
+
+static void require_no_step(const struct lowering *lowering)
+{
+    for (const struct ir_loop *loop = lowering->loop; loop; loop = loop->outer)
+        if (loop->kind != IR_LOOP_SEQUENCE)
+            fail(lowering->work, ERROR_FIT, *lowering->graph->span,
+                 "call it once for each date instead, with `map` or `foldl` over the dates",
+                 "`bermudan`, `exerciseTime` and `forecast` cannot be used inside a step of a "
+                 "process, a scan or a `compound`");
+}
+
+/* The loops whose steps the inputs may differ between, as far as can be told before they close. */
+static uint64_t loops_around(const struct lowering *lowering, const struct fit *fit)
+{
+    uint64_t depths = fit->inputs->scope.depths | (fit->dates ? fit->dates->scope.depths : 0);
+    for (const struct ir_loop *loop = lowering->loop; loop; loop = loop->outer)
+        for (size_t i = 0; (depths >> loop->depth & 1) && i < loop->variables.count; i++)
+            depths |= loop->variables.items[i].initial->scope.depths;
+    return depths;
+}
+
+/* Which instance the steps of those loops are at. It also counts the instances. */
+static struct ir_node *instance_in_hand(struct lowering *lowering, struct ir_loop *loop,
+                                        struct fit *fit)
+{
+    if (!loop)
+        return ir_point(lowering->graph, 0);
+    struct ir_node *outer = instance_in_hand(lowering, loop->outer, fit);
+    if (!(fit->open_loops >> loop->depth & 1))
+        return outer;
+    fit->instances *= loop->length;
+    limit_length(lowering, (double)fit->instances);
+    return ir_flatten(lowering->graph, outer, loop->length, ir_step(lowering->graph, loop));
+}
+
+static void hand_to_next_loop(struct lowering *lowering, struct fit *fit)
+{
+    struct attempt *attempt = lowering->attempt;
+    while (attempt && !(fit->open_loops >> attempt->loop->depth & 1))
+        attempt = attempt->outer;
+    if (attempt)
+        PUSH(lowering->work, attempt->fits, fit);
+}
+
+/* Returns the record of each date of the instance in hand. */
+static struct value *add_fit(struct lowering *lowering, struct fit draft)
+{
+    require_no_step(lowering);
+    struct fit *fit = NEW(lowering->work, struct fit);
+    *fit = draft;
+    fit->span = lowering->graph->span;
+    fit->instances = 1;
+    fit->open_loops = loops_around(lowering, fit);
+    struct ir_node *instance = instance_in_hand(lowering, lowering->loop, fit);
+    const size_t lengths[] = {model_size(&fit->model), fit->date_count, fit->instances};
+    fit->parameter = ir_add(lowering->graph,
+                            (struct ir_node){.op = IR_PARAMETER,
+                                             .type = IR_REAL,
+                                             .size = lengths[0] * lengths[1] * lengths[2],
+                                             .index = lowering->request.entry->parameters.count +
+                                                      1 + lowering->fits.count,
+                                             .number = FITTED_PARAMETER,
+                                             .name = fit->kind == FIT_RULE ? "rule" : "forecast"});
+    PUSH(lowering->work, lowering->fits, fit);
+    hand_to_next_loop(lowering, fit);
+
+    struct value *view = scalar(lowering, fit->parameter);
+    for (size_t level = 0; level < COUNT_OF(lengths); level++) {
+        view = value_new(lowering, VALUE_VIEW, &view, 1);
+        view->length = lengths[level];
+    }
+    view->node = ir_point(lowering->graph, 0);
+    return element(lowering, view, instance);
+}
+
+static struct value *fit_rule(struct lowering *lowering, struct value *dates, struct value *offers)
+{
+    if (!offers->length)
+        return offers;
+    struct fit fit = {FIT_RULE, .date_count = offers->length};
+    fit.model = choose_model(lowering, FIT_RULE, element_at(lowering, offers, 0)->parts[0]);
+    fit.inputs = flat_table(lowering, offers);
+    fit.dates = flat_table(lowering, dates);
+    return add_fit(lowering, fit);
+}
+
+static struct value *forecast(struct lowering *lowering, struct value *const *arguments)
+{
+    struct fit fit = {FIT_FORECAST, .date_count = 1};
+    fit.model = choose_model(lowering, FIT_FORECAST, arguments[0]);
+    fit.inputs = flat_table(lowering, value_new(lowering, VALUE_TUPLE, arguments, 2));
+    struct value *record = element_at(lowering, add_fit(lowering, fit), 0);
+    return evaluate_model(lowering, &fit.model, record, arguments[0], NULL);
+}
+
+struct value *run_fit_builtin(struct lowering *lowering, const struct value *call)
+{
+    struct value **arguments = call->parts;
+    if (call->builtin == BUILTIN_FORECAST)
+        return forecast(lowering, arguments);
+    if (call->builtin == BUILTIN_FIT_RULE)
+        return fit_rule(lowering, arguments[0], arguments[1]);
+    if (call->builtin == BUILTIN_LOWER_BOUND) {
+        PUSH(lowering->work, lowering->payments, arguments[0]->node);
+        return arguments[0];
+    }
+    struct model model = choose_model(lowering, FIT_RULE, arguments[1]);
+    return evaluate_model(lowering, &model, arguments[0], arguments[1], arguments[2]->node);
+}
+
+size_t collect_fit_inputs(struct lowering *lowering, const struct attempt *attempt)
+{
+    size_t first = attempt->loop->variables.count;
+    for (size_t i = 0; i < attempt->fits.count; i++) {
+        const struct fit *fit = attempt->fits.items[i];
+        collect_over_steps(lowering, fit->inputs);
+        if (fit->dates)
+            collect_over_steps(lowering, fit->dates);
+    }
+    return first;
+}
+
+static struct ir_node *store_for(struct lowering *lowering, const struct fit *fit,
+                                 struct ir_loop *loop, size_t variable)
+{
+    struct ir_node *table =
+        ir_add(lowering->graph, (struct ir_node){.op = IR_STORE, .loop = loop, .index = variable});
+    /* A later part of a fold's step can bring in a loop that the fit has no instances for. */
+    for (struct attempt *outer = lowering->attempt; outer; outer = outer->outer)
+        if ((table->scope.depths & ~fit->open_loops) >> outer->loop->depth & 1)
+            unroll(outer);
+    return table;
+}
+
+void store_fit_inputs(struct lowering *lowering, const struct attempt *attempt, size_t variable)
+{
+    for (size_t i = 0; i < attempt->fits.count; i++) {
+        struct fit *fit = attempt->fits.items[i];
+        fit->open_loops &= ~(UINT64_C(1) << attempt->loop->depth);
+        fit->inputs = store_for(lowering, fit, attempt->loop, variable++);
+        if (fit->dates)
+            fit->dates = store_for(lowering, fit, attempt->loop, variable++);
+        hand_to_next_loop(lowering, fit);
+    }
+}
+
+void require_no_fits(const struct lowering *lowering)
+{
+    if (lowering->fits.count)
+        fail(lowering->work, ERROR_FIT, *lowering->fits.items[0]->span,
+             "use it in a `do` block that draws samples and ends with `return`",
+             "`bermudan`, `exerciseTime` and `forecast` are fitted on simulated paths, so they "
+             "cannot be used in a plain entry");
+}
+
+/* Marks the nodes that the outputs need, directly or to train a fit. */
+static const bool *find_needed(struct lowering *lowering)
+{
+    struct work *work = lowering->work;
+    const struct ir_graph *graph = lowering->graph;
+    bool *needed = NEW_ARRAY(work, bool, graph->nodes.count);
+    ir_node_list pending = {0};
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        PUSH(work, pending, graph->outputs.items[i]);
+    while (pending.count) {
+        const struct ir_node *node = pending.items[--pending.count];
+        if (needed[node->id])
+            continue;
+        needed[node->id] = true;
+        struct ir_node *sources[IR_MOST_SOURCES];
+        for (unsigned i = ir_sources(node, sources); i-- > 0;)
+            PUSH(work, pending, sources[i]);
+        if (is_fitted(node))
+            PUSH(work, pending,
+                 lowering->fits.items[node->index - lowering->fits.items[0]->parameter->index]
+                     ->inputs);
+    }
+    return needed;
+}
+
+void settle_fits(struct lowering *lowering, const bool *is_unfixed)
+{
+    struct lowered *lowered = &lowering->lowered;
+    lowered->parameter_count = lowering->request.entry->parameters.count + 1 + lowering->fits.count;
+    if (!lowering->fits.count)
+        return;
+    const bool *needed = find_needed(lowering);
+    size_t numbers = 0;
+    for (size_t i = 0; i < lowering->fits.count; i++) {
+        const struct fit *fit = lowering->fits.items[i];
+        if (!needed[fit->parameter->id])
+            continue;
+        if (fit->dates && is_unfixed[fit->dates->id])
+            fail(lowering->work, ERROR_FIT, *fit->span,
+                 "list all the dates, and make the payoff 0 where exercise is not allowed",
+                 "exercise dates cannot depend on a sample: only on constants and the entry's "
+                 "arguments");
+        numbers += fit->inputs->size;
+        if (numbers > LIMIT_OUTPUTS)
+            fail_limit(lowering->work, *fit->span, "use fewer dates, or a shorter state",
+                       "the states and payoffs of a training path are more than", LIMIT_OUTPUTS,
+                       "numbers");
+        PUSH(lowering->work, lowered->fits, *fit);
+    }
+}
