@@ -23,6 +23,7 @@ _splc() {
     local commands='run eval check emit plot repl devices'
     local with_value='--paths --dt --seed --device --lanes --precision --format --until -o'
     with_value+=' --batch --map --decimal --dates --rng --tolerance --quantiles'
+    with_value+=' --training-paths --degree'
     local flags='--antithetic --bias --mpi --ir --help --version'
     local current=${COMP_WORDS[COMP_CWORD]} option='' operands=() word
     COMPREPLY=()

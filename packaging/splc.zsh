@@ -24,6 +24,8 @@ _arguments \
     '--tolerance=[stop at this standard error]:error:' \
     '--quantiles=[quantiles and tail means]:levels:' \
     '--bias[estimate the error from the time step]' \
+    '--training-paths=[paths to fit exercise rules and forecasts on]:count:' \
+    '--degree=[degree of the fitted polynomials]:degree:' \
     '--mpi[share the work among the ranks of mpirun]' \
     '--format=[how to print results]:format:(text json csv)' \
     '--batch=[a result for each row of a table]:table:_files' \

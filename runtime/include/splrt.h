@@ -313,6 +313,13 @@ SPL_API spl_status spl_job_set_quantiles(spl_job *job, const double *levels, siz
  * run takes about three times as long. The default is false. */
 SPL_API spl_status spl_job_set_bias(spl_job *job, bool enabled);
 
+/* Each run, and each row of a batch, first fits its exercise rules and forecasts on paths of their
+ * own. These set how many, and the degree of the polynomials. 0, the default, leaves it to SPL. */
+#define SPL_MOST_TRAINING_PATHS 100000000
+SPL_API spl_status spl_job_set_training_paths(spl_job *job, uint64_t paths);
+#define SPL_MOST_DEGREE 12
+SPL_API spl_status spl_job_set_degree(spl_job *job, unsigned degree);
+
 /* Makes the numbers written in the source inputs of the kernel, so that programs which differ only
  * in them share a build. Lengths, constant indices and small whole exponents stay part of the
  * kernel. The last digits may differ, and a run may be a little slower. The default is false. */
@@ -364,6 +371,12 @@ SPL_API double spl_result_stderr(const spl_result *result, size_t index);
 /* The 95% interval of the mean, by Student's t for replicates. NaN for a single path or pair. */
 SPL_API double spl_result_interval_low(const spl_result *result, size_t index);
 SPL_API double spl_result_interval_high(const spl_result *result, size_t index);
+
+/* How many paths its exercise rules and forecasts were fitted on; 0 if it has none. The standard
+ * error leaves out the error of that fit. */
+SPL_API uint64_t spl_result_training_paths(const spl_result *result);
+/* Whether the output is known to estimate a lower bound on its price, as a `bermudan` does. */
+SPL_API bool spl_result_is_lower_bound(const spl_result *result, size_t index);
 
 /* The mean's error from the time step: twice the fall in the mean when every step is halved, which
  * suits a scheme of first order. NaN unless it was asked for and the entry is a distribution. */

@@ -1,5 +1,7 @@
 #include "api/result.h"
 
+#include "api/fit.h"
+
 /* Differences within this share of an output's size come from rounding. */
 #define ROUNDING_F64 1e-11
 #define ROUNDING_F32 2e-6
@@ -53,6 +55,7 @@ struct result_header *result_header_of(const spl_job *job, const char *device,
         .has_bias = job->has_bias && job->plan->is_random,
         .tolerance = job->tolerance,
         .seed = job->seed,
+        .training_paths = fit_paths(job, job->plan),
         .dt = job->dt,
         .device = keep_string(work, device),
         .output_count = job->plan->lowered.outputs.count,
@@ -102,6 +105,7 @@ RESULT_GETTER(size_t, output_count, result->header->output_count, 0)
 RESULT_GETTER(bool, is_random, result->header->is_random, false)
 RESULT_GETTER(bool, is_partial, result->is_partial, false)
 RESULT_GETTER(uint64_t, paths, result->paths, 0)
+RESULT_GETTER(uint64_t, training_paths, result->header->training_paths, 0)
 RESULT_GETTER(uint64_t, steps, result->steps, 0)
 RESULT_GETTER(double, dt, result->header->dt, NAN)
 RESULT_GETTER(uint64_t, seed, result->header->seed, 0)
@@ -149,6 +153,7 @@ static double bias(const spl_result *result, size_t index, bool wants_error)
     }
 
 OUTPUT_GETTER(const char *, output_name, result->header->outputs[index].name, NULL)
+OUTPUT_GETTER(bool, is_lower_bound, result->header->outputs[index].is_lower_bound, false)
 OUTPUT_GETTER(double, mean, result->outputs[index].mean, NAN)
 OUTPUT_GETTER(double, stddev, result->outputs[index].stddev, NAN)
 OUTPUT_GETTER(double, stderr, standard_error(result, index), NAN)

@@ -11,7 +11,7 @@ struct result_header {
     enum precision precision;
     struct sampling sampling;
     bool has_bias;
-    uint64_t seed;
+    uint64_t seed, training_paths;
     double tolerance, dt, compile_seconds, run_seconds;
     const char *device;
     size_t output_count;

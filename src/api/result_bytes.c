@@ -3,6 +3,10 @@
 
 #define RESULT_TAG UINT64_C(0x544C5553524C5053) /* "SPLRSULT" */
 
+/* The bits of the first word, and of each output's. */
+enum { RESULT_IS_RANDOM = 1, RESULT_IS_TRAINED = 2 };
+enum { OUTPUT_IS_BOOL = 1, OUTPUT_IS_LOWER_BOUND = 2 };
+
 static _Noreturn void refuse_bytes(struct work *work, const char *what, const char *problem)
 {
     fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "the bytes cannot be read as %s: %s", what, problem);
@@ -26,7 +30,10 @@ void close_bytes(struct work *work, const struct unpacker *unpacker, const char 
 
 static void pack_header(struct packer *packer, const struct result_header *header)
 {
-    pack_word(packer, header->is_random);
+    pack_word(packer, (header->is_random ? RESULT_IS_RANDOM : 0) |
+                          (header->training_paths ? RESULT_IS_TRAINED : 0));
+    if (header->training_paths)
+        pack_word(packer, header->training_paths);
     pack_word(packer, header->precision);
     pack_text(packer, rng_name(header->sampling.rng));
     pack_word(packer, header->sampling.is_antithetic);
@@ -40,7 +47,8 @@ static void pack_header(struct packer *packer, const struct result_header *heade
     pack_word(packer, header->output_count);
     for (size_t i = 0; i < header->output_count; i++) {
         pack_text(packer, header->outputs[i].name);
-        pack_word(packer, header->outputs[i].type == IR_BOOL);
+        pack_word(packer, (header->outputs[i].type == IR_BOOL ? OUTPUT_IS_BOOL : 0) |
+                              (header->outputs[i].is_lower_bound ? OUTPUT_IS_LOWER_BOUND : 0));
     }
     pack_word(packer, header->level_count);
     for (size_t i = 0; i < header->level_count; i++)
@@ -50,7 +58,9 @@ static void pack_header(struct packer *packer, const struct result_header *heade
 static struct result_header *unpack_header(struct work *work, struct unpacker *from)
 {
     struct result_header *header = work_keep(work, NULL, sizeof *header);
-    header->is_random = unpack_word(from);
+    uint64_t flags = unpack_word(from);
+    header->is_random = flags & RESULT_IS_RANDOM;
+    header->training_paths = flags & RESULT_IS_TRAINED ? unpack_word(from) : 0;
     header->precision = unpack_word(from) == PRECISION_F32 ? PRECISION_F32 : PRECISION_F64;
     from->is_damaged |= !rng_named(unpack_text(from), &header->sampling.rng);
     header->sampling.is_antithetic = unpack_word(from);
@@ -65,7 +75,9 @@ static struct result_header *unpack_header(struct work *work, struct unpacker *f
     header->outputs = work_keep(work, NULL, header->output_count * sizeof *header->outputs);
     for (size_t i = 0; i < header->output_count; i++) {
         header->outputs[i].name = keep_string(work, unpack_text(from));
-        header->outputs[i].type = unpack_word(from) ? IR_BOOL : IR_REAL;
+        flags = unpack_word(from);
+        header->outputs[i].type = flags & OUTPUT_IS_BOOL ? IR_BOOL : IR_REAL;
+        header->outputs[i].is_lower_bound = flags & OUTPUT_IS_LOWER_BOUND;
     }
     header->level_count =
         unpack_count(from, 1 + (header->is_random ? header->output_count * QUANTILE_FIGURES : 0));

@@ -91,6 +91,20 @@ spl_status spl_job_set_bias(spl_job *job, bool enabled)
     RETURN_STATUS_OF(context_of(job), job->has_bias = enabled);
 }
 
+spl_status spl_job_set_training_paths(spl_job *job, uint64_t paths)
+{
+    RETURN_STATUS_OF(context_of(job), (require(job, paths <= SPL_MOST_TRAINING_PATHS,
+                                               "training paths must be at most 100,000,000"),
+                                       job->training_paths = paths));
+}
+
+spl_status spl_job_set_degree(spl_job *job, unsigned degree)
+{
+    RETURN_STATUS_OF(context_of(job),
+                     (require(job, degree <= SPL_MOST_DEGREE, "degree must be at most 12"),
+                      job->degree = degree));
+}
+
 spl_status spl_job_set_progress(spl_job *job, spl_progress *callback, void *data)
 {
     RETURN_STATUS_OF(context_of(job), (job->progress = callback, job->progress_data = data));

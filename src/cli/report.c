@@ -60,6 +60,8 @@ static void write_json_output(FILE *stream, const spl_result *result, size_t i)
     if (spl_result_is_random(result))
         write_json_interval(stream, "interval", spl_result_interval_low(result, i),
                             spl_result_interval_high(result, i));
+    if (spl_result_is_lower_bound(result, i))
+        fputs(", \"lower_bound\": true", stream);
     if (has_bias(result))
         fprintf(stream, ", \"bias\": {\"mean\": %s, \"stderr\": %s}",
                 json_number(spl_result_bias(result, i)).text,
@@ -88,6 +90,8 @@ void report_json_rest(FILE *stream, struct report report)
             "\"paths\": %" PRIu64 ", \"dt\": %s, \"steps\": %" PRIu64 ", \"seed\": %" PRIu64 ", ",
             spl_result_paths(result), isinf(dt) ? "null" : exact_digits(dt).text,
             spl_result_steps(result), spl_result_seed(result));
+    if (spl_result_training_paths(result))
+        fprintf(stream, "\"training_paths\": %" PRIu64 ", ", spl_result_training_paths(result));
     write_json_string(stream, "rng", spl_result_rng(result));
     if (spl_result_is_antithetic(result))
         fputs("\"antithetic\": true, ", stream);

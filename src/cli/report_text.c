@@ -40,6 +40,27 @@ static void write_count(FILE *stream, uint64_t count)
     fprintf(stream, count >= 1000 ? ",%03" PRIu64 : "%" PRIu64, count % 1000);
 }
 
+static void write_training(FILE *stream, const spl_result *result)
+{
+    size_t count = spl_result_output_count(result), bounds = 0;
+    for (size_t i = 0; i < count; i++)
+        bounds += spl_result_is_lower_bound(result, i);
+    bool are_all = bounds == count;
+    fputs(!are_all     ? "fitted on "
+          : count == 1 ? "a lower bound: the exercise rule was fitted on "
+                       : "lower bounds: the exercise rules were fitted on ",
+          stream);
+    write_count(stream, spl_result_training_paths(result));
+    fputs(spl_result_training_paths(result) == 1 ? " other path" : " other paths", stream);
+    fputs(are_all ? "\n" : "; the fit's error is not in the standard error\n", stream);
+    if (are_all || !bounds)
+        return;
+    fputs(bounds == 1 ? "a lower bound:" : "lower bounds:", stream);
+    for (size_t i = 0; i < count; i++)
+        if (spl_result_is_lower_bound(result, i))
+            fprintf(stream, " %s%c", spl_result_output_name(result, i), --bounds ? ',' : '\n');
+}
+
 static void write_extent(FILE *stream, const spl_result *result)
 {
     uint64_t paths = spl_result_paths(result), steps = spl_result_steps(result);
@@ -54,6 +75,8 @@ static void write_extent(FILE *stream, const spl_result *result)
         fputs(spl_result_meets_tolerance(result) ? ", tolerance met" : ", tolerance not met",
               stream);
     fputs(has_error(result) ? "\n" : ", which is too few to estimate an error\n", stream);
+    if (spl_result_training_paths(result))
+        write_training(stream, result);
 }
 
 int width_of(const char *text)

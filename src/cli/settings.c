@@ -132,6 +132,39 @@ static enum exit_status set_device(struct change change)
     return relay(change.context, spl_context_set_device(change.context, change.text));
 }
 
+/* `off` gives 0, which leaves it to the library. */
+static enum exit_status read_override(struct change change, uint64_t most, uint64_t *value)
+{
+    *value = 0;
+    return require(change, change.word == 0 ||
+                               (parse_whole(change.text, value) && *value && *value <= most));
+}
+
+static void show_override(uint64_t value)
+{
+    printf(value ? "%" PRIu64 : "what suits the fit", value);
+}
+
+static enum exit_status set_training_paths(struct change change)
+{
+    return read_override(change, SPL_MOST_TRAINING_PATHS, &change.settings->training_paths);
+}
+
+static void show_training_paths(const struct settings *settings)
+{
+    show_override(settings->training_paths);
+}
+
+static enum exit_status set_degree(struct change change)
+{
+    return read_override(change, SPL_MOST_DEGREE, &change.settings->degree);
+}
+
+static void show_degree(const struct settings *settings)
+{
+    show_override(settings->degree);
+}
+
 static enum exit_status set_lanes(struct change change)
 {
     uint64_t lanes = 0;
@@ -266,22 +299,24 @@ static void show_until(const struct settings *settings)
 #define show_device NULL
 
 #define SETTINGS(X) \
-    X(paths, "a whole number from 1 to 2^64 - 1, such as 1e6 or 250_000", no_words) \
-    X(dt, "above 0", no_words) \
-    X(seed, "a whole number from 0 to 2^64 - 1", no_words) \
-    X(device, NULL, device_words) \
-    X(lanes, "1, 2, 4, 8 or 16", no_words) \
-    X(format, "text, json or csv", format_names) \
-    X(precision, "f64 or f32", precision_words) \
-    X(rng, "mwc64x, mrg32k3a or sobol", rng_words) \
-    X(antithetic, "on or off", switch_words) \
-    X(tolerance, "a finite standard error above 0, or off", off_word) \
-    X(quantiles, "levels above 0 and below 1, such as 0.5,99%", off_word) \
-    X(bias, "on or off", switch_words) \
-    X(until, "a finite time above 0", no_words)
+    X("paths", paths, "a whole number from 1 to 2^64 - 1, such as 1e6 or 250_000", no_words) \
+    X("dt", dt, "above 0", no_words) \
+    X("seed", seed, "a whole number from 0 to 2^64 - 1", no_words) \
+    X("device", device, NULL, device_words) \
+    X("lanes", lanes, "1, 2, 4, 8 or 16", no_words) \
+    X("format", format, "text, json or csv", format_names) \
+    X("precision", precision, "f64 or f32", precision_words) \
+    X("rng", rng, "mwc64x, mrg32k3a or sobol", rng_words) \
+    X("antithetic", antithetic, "on or off", switch_words) \
+    X("tolerance", tolerance, "a finite standard error above 0, or off", off_word) \
+    X("quantiles", quantiles, "levels above 0 and below 1, such as 0.5,99%", off_word) \
+    X("bias", bias, "on or off", switch_words) \
+    X("training-paths", training_paths, "a whole number from 1 to 1e8, or off", off_word) \
+    X("degree", degree, "a whole number from 1 to 12, or off", off_word) \
+    X("until", until, "a finite time above 0", no_words)
 
-#define SETTING_ROW(name, rule, words) {#name, rule, words, set_##name, show_##name},
-#define SETTING_NAME(name, rule, words) #name,
+#define SETTING_ROW(name, stem, rule, words) {name, rule, words, set_##stem, show_##stem},
+#define SETTING_NAME(name, stem, rule, words) name,
 
 static const struct setting table[] = {SETTINGS(SETTING_ROW){.words = no_words}};
 const char *const setting_names[] = {SETTINGS(SETTING_NAME) NULL};
@@ -351,6 +386,10 @@ spl_status settings_apply(const struct settings *settings, spl_job *job)
         status = spl_job_set_quantiles(job, settings->levels, settings->level_count);
     if (status == SPL_OK)
         status = spl_job_set_bias(job, settings->has_bias);
+    if (status == SPL_OK)
+        status = spl_job_set_training_paths(job, settings->training_paths);
+    if (status == SPL_OK)
+        status = spl_job_set_degree(job, (unsigned)settings->degree);
     if (status == SPL_OK && settings->paths)
         status = spl_job_set_paths(job, settings->paths);
     if (status == SPL_OK && settings->dt > 0)

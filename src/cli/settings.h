@@ -10,7 +10,7 @@ extern const char *const format_names[];
 
 /* Zero leaves a number to the library. */
 struct settings {
-    uint64_t paths;
+    uint64_t paths, training_paths, degree;
     double dt;
     double until; /* the last time in a picture */
     uint64_t seed;

@@ -7,7 +7,7 @@
 
 #include "base/work.h"
 
-enum { MOST_DEGREE = 12, MOST_TERMS_OF_BASIS = 1000 };
+enum { MOST_TERMS_OF_BASIS = 1000 };
 
 /* An earlier term times a variable. Term 0 is 1. */
 struct term {

@@ -350,8 +350,8 @@ static struct equations sum_equations(const struct design *design)
     }
 
     for (size_t i = 0, pair = 0; i < columns; i++) {
-        equations.grades[i] =
-            i < terms ? design->basis->terms.items[design->terms.items[i]].degree : MOST_DEGREE + 1;
+        equations.grades[i] = i < terms ? design->basis->terms.items[design->terms.items[i]].degree
+                                        : SPL_MOST_DEGREE + 1;
         for (size_t j = 0; i < terms && j <= i; j++)
             equations.products[i * columns + j] = of_pairs.items[pair++]->sum;
     }

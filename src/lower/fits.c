@@ -285,4 +285,5 @@ void settle_fits(struct lowering *lowering, const bool *is_unfixed)
                        "numbers");
         PUSH(lowering->work, lowered->fits, *fit);
     }
+    mark_lower_bounds(lowering);
 }

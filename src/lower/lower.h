@@ -15,6 +15,7 @@ struct output {
     const char *name;
     enum ir_type type;  /* before a Bool is counted as 0 or 1 */
     size_t sample_time; /* which of them it was read at, or NO_SAMPLE_TIME */
+    bool is_lower_bound;
 };
 
 /* A call of `forecast`, or an exercise rule. Within maps and folds it has an instance for each

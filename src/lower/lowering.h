@@ -229,6 +229,10 @@ void require_no_fits(const struct lowering *lowering);
 /* Lists the fits, once the outputs are known. */
 void settle_fits(struct lowering *lowering, const bool *is_unfixed);
 
+/* lower_bounds.c */
+
+void mark_lower_bounds(struct lowering *lowering);
+
 /* outputs.c */
 
 /* With `times`, traces in the result are read at each of them. */

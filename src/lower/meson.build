@@ -7,6 +7,7 @@ compiler_sources += files(
   'lift.c',
   'loops.c',
   'lower.c',
+  'lower_bounds.c',
   'mixtures.c',
   'outputs.c',
   'storage.c',

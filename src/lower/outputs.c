@@ -40,7 +40,8 @@ static void name_outputs(struct lowering *lowering, struct value *value, struct 
             fail_limit(work, *lowering->graph->span, NULL, "this entry gives more than",
                        LIMIT_OUTPUTS, "outputs");
         PUSH(work, lowering->lowered.outputs,
-             {output.name ? output.name : "value", value->node->type, output.sample_time});
+             {output.name ? output.name : "value", value->node->type,
+              .sample_time = output.sample_time});
         return;
     }
     enter(lowering);
