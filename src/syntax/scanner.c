@@ -115,8 +115,24 @@ static bool joins_operand_to_digit(const struct scanner *scanner)
            token_ends_operand(&LAST(scanner->tokens));
 }
 
+/* Some editors show what follows one of these as a line of code. */
+static void refuse_foreign_line_end(struct scanner *scanner)
+{
+    static const char *const ends[] = {"\xC2\x85", "\u2028", "\u2029"};
+    const struct span comment = scanner->match;
+    for (uint32_t at = comment.begin; at < comment.end; at++) {
+        const char *text = comment.source->text + at;
+        for (size_t i = 0; *text & 0x80 && i < COUNT_OF(ends); i++)
+            if (strncmp(text, ends[i], strlen(ends[i])) == 0)
+                fail(scanner->work, ERROR_SYNTAX, (struct span){comment.source, at, at + 1},
+                     "replace it with an ordinary line end",
+                     "this comment holds a Unicode line separator, and would hide what follows it");
+    }
+}
+
 void scanner_skip_line_comment(struct scanner *scanner)
 {
+    refuse_foreign_line_end(scanner);
     if (!touches_operand(scanner) && !joins_operand_to_digit(scanner))
         return;
     scanner->match.end = scanner->match.begin + 2;

@@ -2,7 +2,7 @@
 
 import unittest
 
-from splc import SplcTest, splc
+from splc import ROOT, SplcTest, splc
 
 PROGRAM = "-- Six.\nmain = do\n        a <- return 2\n        let b = 3\n        return (a * b)\n"
 
@@ -23,6 +23,34 @@ class Text(SplcTest):
         }.items():
             with self.subTest(name):
                 self.assertEqual(self.means("run", self.write("p.spl", text), "--paths=1"), [6])
+
+    def test_the_examples_compile_alike_when_saved_again(self):
+        pasted = {
+            " <- ": " ← ",
+            " -> ": " → ",
+            " - ": " − ",
+            " * ": "\u00a0* ",
+            "\n" + " " * 8: "\n\t",
+        }
+        for path in sorted((ROOT / "examples").glob("*.spl")):
+            text = path.read_text()
+            clean = splc("emit", self.write("p.spl", text), "--ir", cwd=self.folder)
+            for plain, other in pasted.items():
+                text = text.replace(plain, other)
+            for end in " \r\n", "\r":
+                self.write("p.spl", "\ufeff" + text.rstrip().replace("\n", end))
+                done = splc("emit", "p.spl", "--ir", cwd=self.folder)
+                self.assertEqual((done.returncode, done.stdout), (clean.returncode, clean.stdout))
+
+    def test_a_comment_cannot_hide_what_looks_like_the_next_line(self):
+        for end in "\u0085\u2028\u2029":
+            program = self.write("p.spl", f"main = 1 -- one{end}  + 2\n")
+            self.refuse(1, "^p.spl:1:16: .*line separator", "run", program)
+
+    def test_an_argument_that_is_a_short_date_is_no_arithmetic(self):
+        for date in "12/31/27", "31-12-27":
+            self.refuse(2, "looks like a date", "eval", r"\x -> x", f"x={date}")
+        self.assertEqual(self.means("eval", r"\x y -> (x, y)", "(8/2/10)", "80/2/10"), [0.4, 4])
 
     def test_lines_are_counted_whatever_ends_them(self):
         for end in "\n", "\r\n", "\r":

@@ -11,14 +11,27 @@ struct field {
     size_t digits; /* 0 for the name of a month */
 };
 
-static int month_named(const char *text, size_t length)
+static const char *const month_names[] = {"january",  "february", "march",  "april",     "may",
+                                          "june",     "july",     "august", "september", "october",
+                                          "november", "december", NULL};
+static const char *const weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                       "friday", "saturday", "sunday",    NULL};
+static const char *const ordinal_endings[] = {"st", "nd", "rd", "th", NULL};
+
+/* Takes a word that is one of the names, or its first three letters or more. Returns its place
+ * from 1, or 0. */
+static int take_name(const char **text, const char *const *names)
 {
-    static const char *const names[MONTHS] = {"january",   "february", "march",    "april",
-                                              "may",       "june",     "july",     "august",
-                                              "september", "october",  "november", "december"};
-    for (int month = 0; length >= 3 && month < MONTHS; month++)
-        if (strncasecmp(text, names[month], length) == 0)
-            return month + 1;
+    size_t length = 0;
+    while (isalpha((unsigned char)(*text)[length]))
+        length++;
+    for (int i = 0; length && names[i]; i++) {
+        if ((length >= 3 || length == strlen(names[i])) &&
+            strncasecmp(*text, names[i], length) == 0) {
+            *text += length;
+            return i + 1;
+        }
+    }
     return 0;
 }
 
@@ -28,13 +41,14 @@ static const char *read_field(const char *text, struct field *field)
     *field = (struct field){0};
     for (; isdigit((unsigned char)*text) && field->digits < YEAR_DIGITS; field->digits++)
         field->value = 10 * field->value + (*text++ - '0');
-    if (field->digits)
-        return field->digits == 3 || isdigit((unsigned char)*text) ? NULL : text;
-    size_t length = 0;
-    while (isalpha((unsigned char)text[length]))
-        length++;
-    field->value = text[length] ? month_named(text, length) : 0;
-    return field->value ? text + length : NULL;
+    if (!field->digits) {
+        field->value = take_name(&text, month_names);
+        return field->value && *text ? text : NULL;
+    }
+    if (field->digits == 3 || isdigit((unsigned char)*text))
+        return NULL;
+    take_name(&text, ordinal_endings);
+    return text;
 }
 
 /* Exports often add midnight to a date. */
@@ -55,6 +69,8 @@ bool date_read(const char *text, struct date *date)
     struct field fields[FIELDS];
     char separators[FIELDS] = "";
     int names = 0;
+    if (take_name(&text, weekdays))
+        text += strspn(text, "., ");
     for (size_t i = 0; i < FIELDS; i++) {
         separators[i] = *text;
         text = read_field(text + (i ? strspn(text, "-/., ") : 0), &fields[i]);

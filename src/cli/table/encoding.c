@@ -86,6 +86,10 @@ static const char *marked_encoding(const char *start, size_t size)
         return "UTF-8";
     if (size < 4)
         return NULL;
+    if (memcmp(start, "\xFF\xFE\0\0", 4) == 0)
+        return "UTF-32LE";
+    if (memcmp(start, "\0\0\xFE\xFF", 4) == 0)
+        return "UTF-32BE";
     if (memcmp(start, "\xFF\xFE", 2) == 0 || (start[0] && !start[1] && !start[3]))
         return "UTF-16LE";
     if (memcmp(start, "\xFE\xFF", 2) == 0 || (!start[0] && start[1] && !start[2]))
@@ -132,8 +136,9 @@ static enum exit_status make_utf8(FILE **file, const char *path)
     bool is_text = decode(*file, encoding ? encoding : "WINDOWS-1252", copy);
     enum exit_status status = exchange(file, copy, path);
     if (status == EXIT_DONE && !is_text)
-        return complain(EXIT_PROGRAM, "in a spreadsheet, save it as CSV", "%s is not text in %s",
-                        path, encoding ? encoding : "UTF-8, UTF-16 or Windows-1252");
+        return complain(EXIT_PROGRAM, "in a spreadsheet, save it as CSV UTF-8",
+                        "%s is not text in %s", path,
+                        encoding ? encoding : "UTF-8, UTF-16 or Windows-1252");
     return status;
 }
 

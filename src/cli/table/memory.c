@@ -25,12 +25,15 @@ void *with_room(void *items, size_t *capacity, size_t count, size_t size)
     return larger;
 }
 
+/* Ctrl-Z, with which `copy` and some old exports end a file. */
+enum { END_OF_FILE_MARK = 0x1A };
+
 /* The bytes of the space that `text` starts with, which may be a no-break or a thin one; or 0. */
 static size_t space_length(const char *text, size_t length)
 {
     static const char *const wide[] = {"\u00a0", "\u2009", "\u202f", "\u200b", "\ufeff"};
     if (length && (unsigned char)*text < 0x80)
-        return *text == ' ' || *text == '\t';
+        return *text == ' ' || *text == '\t' || *text == END_OF_FILE_MARK;
     for (size_t i = 0; i < sizeof wide / sizeof *wide; i++)
         if (strlen(wide[i]) <= length && memcmp(text, wide[i], strlen(wide[i])) == 0)
             return strlen(wide[i]);

@@ -157,14 +157,20 @@ bool number_read(const char *text, char mark, double *value)
     }
     start(&number, text);
     bool has_currency = take_currency(&number), is_bracketed = take_char(&number, '(');
-    bool is_negative = is_bracketed || (!take_char(&number, '+') && take(&number, minus_signs));
+    bool is_negative = is_bracketed || take(&number, minus_signs);
+    bool is_signed = is_negative || take_char(&number, '+');
     has_currency = has_currency || take_currency(&number);
     bool is_infinite =
         !is_digit(*number.at) && !is_bracketed &&
         (strcasecmp(number.at, "inf") == 0 || strcasecmp(number.at, "infinity") == 0);
-    if (!is_infinite && (!take_magnitude(&number, mark, has_currency) ||
-                         (is_bracketed && !take_char(&number, ')')) || *number.at))
-        return false;
+    if (!is_infinite) {
+        if (!take_magnitude(&number, mark, has_currency))
+            return false;
+        /* Ledgers put the sign last. */
+        is_negative |= !is_signed && take(&number, minus_signs);
+        if ((is_bracketed && !take_char(&number, ')')) || *number.at)
+            return false;
+    }
     if (value)
         *value = (is_negative ? -1 : 1) * (is_infinite ? INFINITY : value_of(&number));
     return true;

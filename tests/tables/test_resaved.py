@@ -1,0 +1,70 @@
+"""The example book, saved again as other programs and countries would, gives the same prices."""
+
+import csv
+import datetime
+import io
+import itertools
+import unittest
+from decimal import Decimal
+
+from books import BookTest, rows_of
+from splc import ROOT
+
+PROGRAM = (ROOT / "examples/book.spl").read_text()
+CLEAN = (ROOT / "examples/book.csv").read_text()
+WORDS = ["--map=type=Call:1,Put:-1", "today=2027-01-15"]
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"]
+LINE_ENDS = ["\n", "\r\n", "\r", "\r\r\n"]
+SEPARATORS = ",;\t|"
+QUOTINGS = [csv.QUOTE_MINIMAL, csv.QUOTE_ALL]
+FRAMES = ["{}", "Société, année 2027\n\n{}\n\n", "{}\x1a"]
+DATES = ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d-%b-%Y", "%A, %B %d, %Y", "%dth %B %Y"]
+NUMBERS = [
+    lambda x: f"{x:f}",
+    lambda x: f"{x:f}".replace(".", ","),
+    lambda x: f"{x:,.4f}",
+    lambda x: f"{x:,.4f}".translate(str.maketrans(",.", ".,")),
+    lambda x: f"{x:,.4f}".translate(str.maketrans(",.", "\u00a0,")),
+    lambda x: f"{x:.6E}",
+    lambda x: f" ({-x:,.4f})" if x < 0 else f" {x:,.4f} ",
+    lambda x: f"{-x:f}-" if x < 0 else f"{x:f}",
+]
+CHOICES = [ENCODINGS, LINE_ENDS, SEPARATORS, QUOTINGS, FRAMES, DATES, NUMBERS]
+
+
+def ways_of_saving():
+    """Enough of them that any two choices meet."""
+    met = set()
+    for way in itertools.product(*CHOICES):
+        pairs = set(itertools.combinations(enumerate(way), 2))
+        if not pairs <= met:
+            met |= pairs
+            yield way
+
+
+def saved(encoding, line_end, separator, quoting, frame, date, number):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, quoting=quoting, lineterminator="\n")
+    header, *rows = csv.reader(CLEAN.splitlines())
+    writer.writerow(header)
+    for trade, kind, *amounts, expiry in rows:
+        cells = [number(Decimal(amount.replace("%", "e-2"))) for amount in amounts]
+        writer.writerow([trade, kind, *cells, datetime.date.fromisoformat(expiry).strftime(date)])
+    return frame.format(text.getvalue()).replace("\n", line_end).encode(encoding)
+
+
+class Resaved(BookTest):
+    def results(self, table):
+        done = self.run_book(PROGRAM, table, *WORDS)
+        self.assertEqual(done.returncode, 0, (table, done.stderr))
+        return [(row["Trade"], row["price"], row["position"]) for row in rows_of(done.stdout)]
+
+    def test_every_way_gives_the_clean_prices(self):
+        clean = self.results(CLEAN)
+        for way in ways_of_saving():
+            self.assertEqual(self.results(saved(*way)), clean, saved(*way))
+
+
+if __name__ == "__main__":
+    unittest.main()
