@@ -20,7 +20,7 @@ _splc_entries() {
 }
 
 _splc() {
-    local commands='run eval check emit plot repl devices'
+    local commands='run eval check emit plot repl devices validate'
     local with_value='--paths --dt --seed --device --lanes --precision --format --until -o'
     with_value+=' --batch --map --decimal --dates --rng --tolerance --quantiles'
     with_value+=' --training-paths --degree'

@@ -10,6 +10,7 @@ local -a subcommands=(
     'plot:draw sample paths or a histogram'
     'repl:start the interactive prompt'
     'devices:list the devices'
+    'validate:check the device against reference values'
 )
 
 _arguments \
@@ -43,5 +44,5 @@ _arguments \
 
 case $state in
 command) _describe command subcommands ;;
-file) [[ $line[1] != (eval|devices) ]] && _files -g '*.spl(-.)' ;;
+file) [[ $line[1] != (eval|devices|validate) ]] && _files -g '*.spl(-.)' ;;
 esac

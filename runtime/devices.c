@@ -37,6 +37,9 @@ static cl_int describe(struct device *device)
     cl_int code =
         clGetDeviceInfo(device->id, CL_DEVICE_NAME, sizeof device->name, device->name, NULL);
     if (code == CL_SUCCESS)
+        code = clGetDeviceInfo(device->id, CL_DRIVER_VERSION, sizeof device->driver, device->driver,
+                               NULL);
+    if (code == CL_SUCCESS)
         code = clGetDeviceInfo(device->id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     if (code == CL_SUCCESS)
         code = clGetDeviceInfo(device->id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);

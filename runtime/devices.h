@@ -10,7 +10,7 @@ enum device_kind { DEVICE_GPU, DEVICE_CPU, DEVICE_OTHER, DEVICE_REFERENCE };
 
 struct device {
     enum device_kind kind;
-    char name[256];
+    char name[256], driver[256];
     cl_platform_id platform;
     cl_device_id id;
     unsigned compute_units;

@@ -108,6 +108,8 @@ SPL_API spl_status spl_context_list_devices(spl_context *context, size_t *count,
 SPL_API const char *spl_device_name(const spl_context *context, size_t index);
 /* "gpu", "cpu", "other" or "reference". */
 SPL_API const char *spl_device_kind(const spl_context *context, size_t index);
+/* The version of its driver; "" for the interpreter. */
+SPL_API const char *spl_device_driver(const spl_context *context, size_t index);
 SPL_API bool spl_device_has_f64(const spl_context *context, size_t index);
 
 /* How many kernels this context has built. */

@@ -104,6 +104,12 @@ const char *spl_device_kind(const spl_context *context, size_t index)
     return device ? device_kind_name(device->kind) : NULL;
 }
 
+const char *spl_device_driver(const spl_context *context, size_t index)
+{
+    const struct device *device = listed(context, index);
+    return device ? device->driver : NULL;
+}
+
 bool spl_device_has_f64(const spl_context *context, size_t index)
 {
     const struct device *device = listed(context, index);

@@ -27,13 +27,6 @@ static bool is_option(const char *word)
     return strncmp(word, "--", 2) == 0 || strcmp(word, "-o") == 0 || strncmp(word, "-o=", 3) == 0;
 }
 
-static bool is_among(const char *name, const char *const *names)
-{
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names;
-}
-
 static enum exit_status read_option(struct command_line *line, spl_context *context,
                                     const char *option, const char *value)
 {

@@ -14,6 +14,7 @@
 #include "repl/repl.h"
 #include "report.h"
 #include "table/book.h"
+#include "validate/validate.h"
 
 struct invocation {
     spl_context *context;
@@ -168,6 +169,11 @@ static enum exit_status devices(struct invocation *call)
     return output_close(&output);
 }
 
+static enum exit_status validate_device(struct invocation *call)
+{
+    return validate(call->context, &call->line, call->words, call->word_count);
+}
+
 static enum exit_status repl(struct invocation *call)
 {
     if (call->line.output_path)
@@ -188,6 +194,7 @@ static const struct command {
     {"plot", "splc plot FILE [ENTRY] [ARG...] [--until T] [-o FILE.svg]", 1, SIZE_MAX, plot},
     {"repl", "splc repl [FILE]", 0, 1, repl},
     {"devices", "splc devices", 0, 0, devices},
+    {"validate", "splc validate [GROUP...]", 0, SIZE_MAX, validate_device},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

@@ -51,6 +51,7 @@ cli_sources = [
   ),
   custom_target(input: 'help.txt', output: 'embedded_help.h', command: embed),
 ]
+subdir('validate')
 
 cli_dependencies += [splrt_static_dep, libm]
 cli = declare_dependency(

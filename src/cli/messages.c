@@ -134,6 +134,13 @@ enum exit_status relay(const spl_context *context, spl_status status)
     return relay_news(context, status, NULL);
 }
 
+bool is_among(const char *name, const char *const *names)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names;
+}
+
 /* One letter added, dropped or changed, or two swapped. */
 static bool is_one_slip(const char *a, const char *b)
 {

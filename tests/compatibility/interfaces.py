@@ -15,6 +15,7 @@ LIBRARY = Path(SPLC).parent / "packaging" / "libsplrt.so"
 ON_HOST = ["--device=reference"]
 RANDOM = ["eval", r"\x -> fmap (\z -> exp (x * z)) normal", "--paths=2000", *ON_HOST]
 BOOK = [*RANDOM, "--batch=book.csv"]
+BERMUDAN = r"fmap (\w -> bermudan [1, 2] w (\t -> [w t])) brownian"
 EXTRAS = ["--antithetic", "--tolerance=1", "--quantiles=0.5", "--bias"]
 
 # Between them, these write every JSON key and CSV column.
@@ -24,6 +25,8 @@ RUNS = {
     "run+statistics": [*RANDOM, "1", *EXTRAS],
     "batch": BOOK,
     "batch+statistics": [*BOOK, *EXTRAS],
+    "exercise": ["eval", BERMUDAN, "--paths=100", "--training-paths=100", *ON_HOST],
+    "validate": ["validate", "rates", "--paths=1e4", "--lanes=1", *ON_HOST],
 }
 ENDLESS = ["eval", "uniform", "--paths=1e15", *ON_HOST]
 

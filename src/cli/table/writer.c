@@ -62,7 +62,7 @@ static size_t columns_per_output(const struct writer *writer)
 }
 
 /* A spreadsheet takes a leading apostrophe to mean text. */
-static void write_csv_cell(FILE *stream, const char *text, char ending)
+void write_csv_cell(FILE *stream, const char *text, char ending)
 {
     bool needs_quotes = strpbrk(text, ",\"\r\n;\t");
     if (needs_quotes)

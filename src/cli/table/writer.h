@@ -13,6 +13,9 @@ struct priced_row {
     const char *error;
 };
 
+/* `ending` is a comma or a newline. */
+void write_csv_cell(FILE *stream, const char *text, char ending);
+
 struct writer;
 
 /* `header` names the copied columns. This lists the job's outputs, so its columns must be set. */

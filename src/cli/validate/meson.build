@@ -1,0 +1,13 @@
+cli_sources += [
+  files('findings.c', 'suite.c', 'validate.c'),
+  custom_target(
+    input: [
+      'cases/maths.spl',
+      'cases/sampling.spl',
+      'cases/vectors.spl',
+      'cases/models.spl',
+    ],
+    output: 'embedded_cases.h',
+    command: embed,
+  ),
+]

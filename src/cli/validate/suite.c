@@ -1,0 +1,97 @@
+#include "suite.h"
+
+#include <assert.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../table/memory.h"
+#include "embedded_cases.h"
+
+static char *next_word(char **rest)
+{
+    return strtok_r(NULL, " :", rest);
+}
+
+static bool is_word(const char *word, const char *wanted)
+{
+    return word && strcmp(word, wanted) == 0;
+}
+
+static void read_trial(struct suite *suite, char *rest)
+{
+    struct trial *trial = &suite->trials[suite->trial_count++];
+    trial->group = next_word(&rest);
+    trial->entry = next_word(&rest);
+    for (size_t i = 0; i < MOST_WORDS; i++)
+        trial->words[i] = next_word(&rest);
+    trial->first_check = suite->check_count;
+}
+
+static void read_check(struct suite *suite, enum expectation expectation, const char *output,
+                       char *rest)
+{
+    char *semicolon = strstr(rest, "; ");
+    assert(semicolon && output);
+    *semicolon = '\0';
+    struct check check = {expectation, output, .source = semicolon + 2};
+    if (expectation != EXPECT_FAILURE)
+        check.reference = strtod(rest, &rest);
+    for (const char *word; (word = next_word(&rest));) {
+        if (is_word(word, "within"))
+            check.bias = strtod(rest, &rest);
+        else
+            *(is_word(word, "by") ? &check.parameter : &check.fault) = next_word(&rest);
+    }
+    assert(!check.fault == (expectation != EXPECT_FAILURE));
+    suite->checks[suite->check_count++] = check;
+
+    size_t first = suite->trials[suite->trial_count - 1].first_check;
+    for (size_t i = 0; i < suite->trial_count; i++)
+        suite->trials[i].check_count += suite->trials[i].first_check == first;
+}
+
+static void read_comment(struct suite *suite, const char *output, char *comment)
+{
+    char *rest = NULL;
+    const char *word = strtok_r(comment, " ", &rest);
+    if (is_word(word, "run"))
+        read_trial(suite, rest);
+    else if (is_word(word, "exactly"))
+        read_check(suite, EXPECT_EXACTLY, output, rest);
+    else if (is_word(word, "about"))
+        read_check(suite, EXPECT_ABOUT, output, rest);
+    else if (is_word(word, "fails"))
+        read_check(suite, EXPECT_FAILURE, output, rest);
+}
+
+struct suite suite_read(void)
+{
+    size_t lines = 1;
+    for (const char *at = embedded_cases; *at; at++)
+        lines += *at == '\n';
+    struct suite suite = {embedded_cases, trimmed_copy(embedded_cases, strlen(embedded_cases)),
+                          .trials = allocate(lines, sizeof *suite.trials),
+                          .checks = allocate(lines, sizeof *suite.checks)};
+    const char *output = NULL;
+    char *rest = NULL;
+    for (char *line = strtok_r(suite.pieces, "\n", &rest); line;
+         line = strtok_r(NULL, "\n", &rest)) {
+        char *comment = strstr(line, "-- "), *name = line + strspn(line, " ");
+        size_t length = strcspn(name, " ");
+        if (strncmp(name + length, " = ", 3) == 0) {
+            name[length] = '\0';
+            output = name;
+        }
+        if (comment)
+            read_comment(&suite, output, comment + 3);
+    }
+    return suite;
+}
+
+void suite_free(struct suite *suite)
+{
+    free(suite->pieces);
+    free(suite->trials);
+    free(suite->checks);
+}

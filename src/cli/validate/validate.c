@@ -1,0 +1,282 @@
+#include "validate.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../output.h"
+#include "../progress.h"
+#include "findings.h"
+
+enum {
+    USUAL_PATHS = 1000000,
+    /* With fewer, the mean of a skewed payoff is too far from normal for the limit below. */
+    FEWEST_PATHS = 10000,
+    /* A sound device is this far off in one estimate of 1.7 million. */
+    MOST_STANDARD_ERRORS = 5,
+    /* Times the reference. Otherwise one wild path would widen the limit enough to hide itself. */
+    MOST_STDDEV = 5,
+};
+
+/* Relative to the reference: some hundreds of last places in f64, and about a hundred in f32. */
+#define ROUNDING_F64 1e-13
+#define ROUNDING_F32 1e-5
+
+struct validation {
+    spl_context *context;
+    struct suite suite;
+    spl_program *program;
+    struct findings findings;
+    struct strings facts; /* the device and the precision, from the first result */
+    struct bar bar;
+    struct codes_seen seen;
+    size_t trials_done;
+};
+
+struct outcome {
+    struct settings settings;
+    spl_result *result; /* NULL if some path had no value */
+};
+
+static bool on_progress(void *data, uint64_t done, uint64_t paths)
+{
+    struct validation *validation = data;
+    double in_trial = done ? (double)done / (double)paths : 0;
+    return bar_update(&validation->bar, ((double)validation->trials_done + in_trial) /
+                                            (double)validation->suite.trial_count);
+}
+
+static enum exit_status apply_word(spl_context *context, const char *word,
+                                   struct settings *settings, spl_job *job)
+{
+    char name[64];
+    const char *value = strchr(word, '=') + 1;
+    snprintf(name, sizeof name, "%.*s", (int)(value - 1 - word), word);
+    return is_among(name, setting_names) ? settings_set(settings, context, name, value)
+                                         : relay(context, spl_job_set_expression(job, name, value));
+}
+
+/* `fault` is one more word, which should take away the result; or NULL. */
+static enum exit_status run_trial(struct validation *validation, const struct trial *trial,
+                                  const char *fault, struct outcome *outcome)
+{
+    spl_context *context = validation->context;
+    *outcome = (struct outcome){validation->findings.settings, NULL};
+    spl_job *job = NULL;
+    enum exit_status status =
+        relay(context, spl_job_new(context, validation->program, trial->entry, &job));
+    for (const char *const *word = trial->words; *word && status == EXIT_DONE; word++)
+        status = apply_word(context, *word, &outcome->settings, job);
+    if (status == EXIT_DONE && fault)
+        status = apply_word(context, fault, &outcome->settings, job);
+    if (status == EXIT_DONE)
+        status = relay(context, settings_apply(&outcome->settings, job));
+    if (status == EXIT_DONE)
+        status = relay(context, spl_job_set_progress(job, on_progress, validation));
+    if (status == EXIT_DONE) {
+        spl_status ending = spl_job_run(job, &outcome->result);
+        bar_clear(&validation->bar);
+        if (ending != SPL_NO_VALUE || !fault)
+            status = relay_news(context, ending, &validation->seen);
+        status = ending == SPL_NO_VALUE ? EXIT_DONE : status;
+    }
+    spl_job_free(job);
+    if (outcome->result && !validation->facts.count) {
+        const char *facts[] = {spl_result_device(outcome->result),
+                               spl_result_precision(outcome->result)};
+        for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
+            strings_add(&validation->facts, facts[i], strlen(facts[i]));
+    }
+    return status;
+}
+
+static size_t output_named(const spl_result *result, const char *name)
+{
+    size_t index = 0;
+    while (index < spl_result_output_count(result) &&
+           strcmp(spl_result_output_name(result, index), name) != 0)
+        index++;
+    return index;
+}
+
+/* Sobol's 32 replicates are far from normal, so no error counts as less than plain sampling's. */
+static double standard_error(const spl_result *result, size_t output, double reference)
+{
+    double root = sqrt((double)spl_result_paths(result));
+    double error =
+        fmax(spl_result_stderr(result, output), spl_result_stddev(result, output) / root);
+    return fmin(error, MOST_STDDEV * fabs(reference) / root);
+}
+
+static void compare(struct finding *finding, const spl_result *result)
+{
+    const struct check *check = finding->check;
+    size_t output = output_named(result, check->output);
+    finding->estimate = spl_result_mean(result, output);
+    if (check->expectation == EXPECT_FAILURE)
+        return;
+    bool is_single = strcmp(spl_result_precision(result), "f32") == 0;
+    finding->allowed =
+        check->bias + fabs(check->reference) * (is_single ? ROUNDING_F32 : ROUNDING_F64);
+    if (check->expectation == EXPECT_ABOUT) {
+        finding->error = standard_error(result, output, check->reference);
+        finding->allowed += MOST_STANDARD_ERRORS * finding->error;
+    }
+    finding->is_passed = fabs(finding->estimate - check->reference) <= finding->allowed;
+}
+
+/* A failure shows nothing if the trial has no result without the fault either. */
+static enum exit_status judge(struct validation *validation, const struct trial *trial,
+                              const struct check *check, struct outcome usual)
+{
+    struct finding finding = {trial->group,         check,           usual.settings.rng,
+                              usual.settings.paths, .estimate = NAN, .error = NAN,
+                              .allowed = NAN};
+    struct outcome faulty = {0};
+    enum exit_status status = EXIT_DONE;
+    if (check->fault && usual.result) {
+        status = run_trial(validation, trial, check->fault, &faulty);
+        finding.is_passed = !faulty.result;
+    }
+    const spl_result *result = check->fault ? faulty.result : usual.result;
+    if (result)
+        compare(&finding, result);
+    spl_result_free(faulty.result);
+    struct findings *findings = &validation->findings;
+    findings->items[findings->count++] = finding;
+    findings->misses += !finding.is_passed;
+    return status;
+}
+
+static enum exit_status run_trials(struct validation *validation)
+{
+    const struct suite *suite = &validation->suite;
+    enum exit_status status =
+        relay(validation->context, spl_program_from_string(validation->context, "<validation>",
+                                                           suite->source, &validation->program));
+    for (; validation->trials_done < suite->trial_count && status == EXIT_DONE;
+         validation->trials_done++) {
+        const struct trial *trial = &suite->trials[validation->trials_done];
+        struct outcome outcome;
+        status = run_trial(validation, trial, NULL, &outcome);
+        for (size_t i = 0; i < trial->check_count && status == EXIT_DONE; i++)
+            status = judge(validation, trial, &suite->checks[trial->first_check + i], outcome);
+        spl_result_free(outcome.result);
+    }
+    return status;
+}
+
+/* The interpreter has no driver, and listing the devices would load one. */
+static enum exit_status describe_device(struct validation *validation)
+{
+    struct findings *findings = &validation->findings;
+    findings->device = strings_at(&validation->facts, 0);
+    findings->precision = strings_at(&validation->facts, 1);
+    findings->driver = "";
+    if (strcmp(findings->device, "reference") == 0)
+        return EXIT_DONE;
+    size_t count = 0, chosen = 0;
+    spl_status status = spl_context_list_devices(validation->context, &count, &chosen);
+    if (status == SPL_OK) {
+        findings->device = spl_device_name(validation->context, chosen);
+        findings->driver = spl_device_driver(validation->context, chosen);
+    }
+    return relay(validation->context, status);
+}
+
+static enum exit_status write_findings(const struct findings *findings, const char *path)
+{
+    struct output output;
+    enum exit_status status = output_open(&output, path);
+    if (status == EXIT_DONE) {
+        findings_write(output.stream, findings);
+        status = output_close(&output);
+    }
+    if (status != EXIT_DONE && path)
+        write_findings(findings, NULL);
+    return status;
+}
+
+static bool has_group(const struct trial *trials, size_t count, const char *group)
+{
+    while (count && strcmp(trials[count - 1].group, group) != 0)
+        count--;
+    return count;
+}
+
+static enum exit_status refuse_group(const struct suite *suite, const char *group)
+{
+    char hint[400] = "the groups are";
+    for (size_t i = 0; i < suite->trial_count; i++) {
+        size_t length = strlen(hint);
+        if (!has_group(suite->trials, i, suite->trials[i].group))
+            snprintf(hint + length, sizeof hint - length, "%s %s", i ? "," : "",
+                     suite->trials[i].group);
+    }
+    return complain(EXIT_USAGE, hint, "there is no group of checks `%s`", group);
+}
+
+static enum exit_status keep_groups(struct suite *suite, char *const *groups, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!has_group(suite->trials, suite->trial_count, groups[i]))
+            return refuse_group(suite, groups[i]);
+    size_t kept = 0;
+    for (size_t trial = 0; trial < suite->trial_count; trial++) {
+        bool is_wanted = !count;
+        for (size_t i = 0; i < count; i++)
+            is_wanted |= strcmp(groups[i], suite->trials[trial].group) == 0;
+        if (is_wanted)
+            suite->trials[kept++] = suite->trials[trial];
+    }
+    suite->trial_count = kept;
+    return EXIT_DONE;
+}
+
+static enum exit_status take_settings(struct settings *settings, const struct settings *given)
+{
+    *settings = *given;
+    settings->paths = given->paths ? given->paths : USUAL_PATHS;
+    settings->seed = given->has_seed ? given->seed : 1;
+    settings->rng = given->rng ? given->rng : *setting_words("rng");
+    if (given->dt > 0 || given->tolerance > 0 || given->level_count || given->has_bias ||
+        given->training_paths || given->degree)
+        return complain(EXIT_USAGE,
+                        "it takes --device, --precision, --lanes, --rng, --antithetic, --seed, "
+                        "--paths, --format and -o",
+                        "`splc validate` chooses its own time steps, fits and statistics");
+    return settings->paths >= FEWEST_PATHS
+               ? EXIT_DONE
+               : complain(EXIT_USAGE, "with fewer, a sound device would miss too often",
+                          "`splc validate` needs at least 10,000 paths");
+}
+
+enum exit_status validate(spl_context *context, const struct command_line *line,
+                          char *const *groups, size_t group_count)
+{
+    struct validation validation = {context, suite_read(), .bar = bar_new()};
+    struct findings *findings = &validation.findings;
+    findings->items = allocate(validation.suite.trial_count * validation.suite.check_count,
+                               sizeof *findings->items);
+    enum exit_status status = take_settings(&findings->settings, &line->settings);
+    if (status == EXIT_DONE)
+        status = keep_groups(&validation.suite, groups, group_count);
+    if (status == EXIT_DONE)
+        status = run_trials(&validation);
+    if (status == EXIT_INTERRUPTED)
+        fputs("interrupted, so there is no verdict\n", stderr);
+    if (status == EXIT_DONE)
+        status = describe_device(&validation);
+    if (status == EXIT_DONE)
+        status = write_findings(findings, line->output_path);
+    if (status == EXIT_DONE && findings->misses)
+        status = complain(EXIT_PROGRAM,
+                          "a miss by chance goes away with another `--seed`; a fault of the device "
+                          "goes away with `--device reference`",
+                          "%zu of %zu checks missed", findings->misses, findings->count);
+    free(findings->items);
+    strings_free(&validation.facts);
+    spl_program_free(validation.program);
+    suite_free(&validation.suite);
+    return status;
+}
