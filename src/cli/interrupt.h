@@ -4,7 +4,12 @@
 
 #include <stdbool.h>
 
+/* Once, before a device is opened. */
 void interrupt_catch(void);
+
+/* While the prompt waits for keys, Ctrl-C wakes it before any later key does. Once there has been a
+ * prompt, a second Ctrl-C no longer ends splc. */
+void interrupt_await_keys(bool is_waiting);
 
 /* From now on there is something to lose. */
 void interrupt_defer(void);

@@ -5,6 +5,7 @@
 
 #include "arguments.h"
 #include "embedded_help.h"
+#include "ending.h"
 #include "interrupt.h"
 #include "output.h"
 #include "plot/plot.h"
@@ -256,6 +257,7 @@ static enum exit_status dispatch(struct invocation *call)
 int main(int argc, char **argv)
 {
     struct invocation call = {.started_at = seconds_now()};
+    ending_prepare();
     size_t count = argc > 0 ? (size_t)argc - 1 : 0;
     enum exit_status status =
         command_line_wants_mpi(argv + 1, count) ? ranks_join(argv) : EXIT_DONE;
@@ -266,6 +268,7 @@ int main(int argc, char **argv)
         status = command_line_read(&call.line, call.context, argv + 1, count);
     if (status == EXIT_DONE)
         status = dispatch(&call);
+    ending_announce(status);
     ranks_leave(status);
     /* Cleaning up would wait for a launch that may still be running. */
     if (status == EXIT_INTERRUPTED)

@@ -4,6 +4,7 @@ cli_sources = [
   files(
     'arguments.c',
     'command_line.c',
+    'ending.c',
     'interrupt.c',
     'main.c',
     'messages.c',
@@ -53,7 +54,7 @@ cli_sources = [
 ]
 subdir('validate')
 
-cli_dependencies += [splrt_static_dep, libm]
+cli_dependencies += [splrt_static_dep, dependency('threads'), libm]
 cli = declare_dependency(
   link_whole: static_library('cli', cli_sources, dependencies: cli_dependencies),
   dependencies: cli_dependencies,

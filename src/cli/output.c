@@ -2,12 +2,12 @@
 
 #include <errno.h>
 #include <libgen.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "ending.h"
 #include "interrupt.h"
 
 static enum exit_status cannot_write(enum exit_status status, const char *path, int error)
@@ -35,33 +35,6 @@ enum exit_status output_check(const char *path, const char *input)
     return access(path, W_OK) == 0 ? EXIT_DONE : cannot_write(EXIT_USAGE, path, errno);
 }
 
-/* The file that is being written, which must not outlast splc. */
-static char unfinished[PATH_MAX + 8];
-
-static void remove_unfinished(void)
-{
-    if (*unfinished)
-        unlink(unfinished);
-}
-
-static void on_ending(int signal_number)
-{
-    remove_unfinished();
-    raise(signal_number);
-}
-
-static void watch_over(const char *temporary)
-{
-    static const int endings[] = {SIGTERM, SIGHUP};
-    snprintf(unfinished, sizeof unfinished, "%s", temporary);
-    atexit(remove_unfinished);
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-        struct sigaction action = {.sa_handler = on_ending, .sa_flags = SA_RESETHAND}, before;
-        if (sigaction(endings[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(endings[i], &action, NULL);
-    }
-}
-
 static FILE *open_temporary(struct output *output, mode_t mode)
 {
     /* Through a symbolic link, it is the file that is replaced. */
@@ -71,7 +44,7 @@ static FILE *open_temporary(struct output *output, mode_t mode)
     int descriptor = mkstemp(output->temporary);
     if (descriptor < 0)
         return NULL;
-    watch_over(output->temporary);
+    ending_removes(output->temporary);
     fchmod(descriptor, mode);
     FILE *stream = fdopen(descriptor, "w");
     if (!stream) {
@@ -83,9 +56,6 @@ static FILE *open_temporary(struct output *output, mode_t mode)
 
 enum exit_status output_open(struct output *output, const char *path)
 {
-    /* A closed pipe or a size limit is then an error that can be reported. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     *output = (struct output){.stream = stdout, .path = path};
     if (!path)
         return EXIT_DONE;
@@ -115,7 +85,7 @@ enum exit_status output_close(struct output *output)
         error = errno;
     if (is_replacing && error)
         unlink(output->temporary);
-    *unfinished = '\0';
+    ending_removes(NULL);
     /* A reader such as `head` has had all that it wants. */
     if (error == EPIPE && !output->path)
         return EXIT_PROGRAM;
@@ -125,6 +95,7 @@ enum exit_status output_close(struct output *output)
 void output_discard(struct output *output)
 {
     (output->path ? fclose : fflush)(output->stream);
-    remove_unfinished();
-    *unfinished = '\0';
+    if (*output->temporary)
+        unlink(output->temporary);
+    ending_removes(NULL);
 }

@@ -2,8 +2,8 @@
 
 #include <time.h>
 
+#include "ending.h"
 #include "interrupt.h"
-#include "messages.h"
 
 #define QUIET_SECONDS 0.7
 #define REDRAW_SECONDS 0.1
@@ -37,6 +37,7 @@ struct bar bar_new(void)
 bool bar_update(struct bar *bar, double share)
 {
     double now = seconds_now();
+    ending_blames_driver(true);
     if (share > 0)
         interrupt_defer();
     else
@@ -55,6 +56,7 @@ void bar_clear(struct bar *bar)
     if (bar->is_drawn || (bar->is_wanted && interrupt_is_pending()))
         fputs("\r\033[K", stderr);
     bar->is_drawn = false;
+    ending_blames_driver(false);
 }
 
 static bool on_progress(void *data, uint64_t done, uint64_t paths)

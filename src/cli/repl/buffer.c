@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../messages.h"
+#include "../ending.h"
 
 void *resize(void *memory, size_t size)
 {
     void *resized = realloc(memory, size);
     if (!resized)
-        exit((int)relay(NULL, SPL_NO_MEMORY));
+        exit(ending_announce(relay(NULL, SPL_NO_MEMORY)));
     return resized;
 }
 

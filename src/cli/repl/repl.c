@@ -100,10 +100,11 @@ static bool read_line(struct repl *repl, struct buffer *line)
     buffer_shorten(line, 0);
     if (!repl->editor)
         return input_take_line(&repl->input, line);
-    /* Opening a device may have put the driver's handler in front of ours. */
-    interrupt_catch();
     bool is_pending = repl->item.text.length || batch_awaits_definition(&repl->batch);
-    return editor_take_line(repl->editor, is_pending ? "   | " : "spl> ", line);
+    interrupt_await_keys(true);
+    bool has_line = editor_take_line(repl->editor, is_pending ? "   | " : "spl> ", line);
+    interrupt_await_keys(false);
+    return has_line;
 }
 
 /* What was typed or pasted ahead may rely on what was just stopped. */

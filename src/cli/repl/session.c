@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../ending.h"
 #include "../progress.h"
 #include "../report.h"
 #include "names.h"
@@ -88,6 +89,21 @@ enum exit_status session_job(struct session *session, const spl_program *program
     return relay(session->context, status);
 }
 
+/* Typed definitions exist nowhere else, and a driver may end splc in any run. */
+static spl_status run_guarded(struct session *session, spl_job *job, spl_result **result)
+{
+    const char *text = "";
+    struct buffer definitions = {0};
+    if (session->is_interactive)
+        spl_program_source(session->context, session->program, input_name(session), &text);
+    buffer_add(&definitions, text);
+    ending_rescues(buffer_text(&definitions));
+    spl_status status = run_with_progress(job, result);
+    ending_rescues(NULL);
+    buffer_free(&definitions);
+    return status;
+}
+
 static enum exit_status price(struct session *session, const spl_program *program,
                               double started_at)
 {
@@ -95,7 +111,7 @@ static enum exit_status price(struct session *session, const spl_program *progra
     spl_result *result = NULL;
     enum exit_status status = session_job(session, program, &job);
     if (status == EXIT_DONE)
-        status = relay(session->context, run_with_progress(job, &result));
+        status = relay(session->context, run_guarded(session, job, &result));
     if (result)
         report_write(stdout, session->settings.format,
                      (struct report){job, result,

@@ -1,7 +1,6 @@
 /* Rows are read, priced and written a chunk at a time, so memory does not grow with the book. */
 #include "book.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -172,20 +171,15 @@ static enum exit_status write_chunk(struct book *book, const spl_batch *batch, s
     return status;
 }
 
-/* A write that Ctrl-C breaks off would leave half a row, so the signal waits for it. */
+/* Ctrl-C would leave half a row, so from here on it waits. */
 static enum exit_status write_whole_rows(struct book *book, const spl_batch *batch,
                                          struct inbox *inbox)
 {
-    sigset_t interruption, before;
-    sigemptyset(&interruption);
-    sigaddset(&interruption, SIGINT);
     interrupt_defer();
     if (!book->request.output_path && is_terminal(stdout))
         bar_clear(&book->bar);
-    sigprocmask(SIG_BLOCK, &interruption, &before);
     enum exit_status status = write_chunk(book, batch, inbox);
     fflush(book->output.stream);
-    sigprocmask(SIG_SETMASK, &before, NULL);
     return status;
 }
 

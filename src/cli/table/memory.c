@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../messages.h"
+#include "../ending.h"
 
 void *allocate(size_t count, size_t size)
 {
     void *items = calloc(count ? count : 1, size);
     if (!items)
-        exit((int)relay(NULL, SPL_NO_MEMORY));
+        exit(ending_announce(relay(NULL, SPL_NO_MEMORY)));
     return items;
 }
 
