@@ -26,6 +26,17 @@ INLINE uint32_t sobol_coordinate(GLOBAL const uint64_t *tables, uint64_t dimensi
     return (uint32_t)coordinate;
 }
 
+/* The points of one sequence, in another order: its first direction numbers tell the lanes apart. */
+INLINE halves joined_coordinates(GLOBAL const uint64_t *tables, uint64_t dimension, uint64_t group, halves member)
+{
+    GLOBAL const uint64_t *direction = tables + TABLE_OF_RNG + dimension * SOBOL_BITS;
+    halves x = 0;
+    int bit = 0;
+    for (; 1 << bit < SOBOL_REPLICATES; bit++)
+        x ^= (0U - (member >> bit & 1U)) & (uint32_t)direction[bit];
+    return x ^ sobol_coordinate(tables + bit, dimension, group);
+}
+
 /* The finaliser of Austin Appleby's MurmurHash3. */
 INLINE halves scatter_halves(halves x)
 {
@@ -38,8 +49,15 @@ INLINE halves scatter_halves(halves x)
 INLINE halves sobol_word(const struct path *path, uint64_t dimension)
 {
     const uint64_t key = scatter(path->tables[TABLE_KEY] + dimension);
-    const halves replicate = to_halves(path->unit) % SOBOL_REPLICATES * 0x9E3779B9U;
-    halves x = sobol_coordinate(path->tables, dimension, FIRST_LANE(path->unit) / SOBOL_REPLICATES);
+    const uint64_t point = FIRST_LANE(path->unit) / SOBOL_REPLICATES;
+    halves replicate = to_halves(path->unit) % SOBOL_REPLICATES, x;
+    if (path->tables[TABLE_IS_JOINED]) {
+        x = joined_coordinates(path->tables, dimension, point, replicate);
+        replicate = 0;
+    } else {
+        x = sobol_coordinate(path->tables, dimension, point);
+    }
+    replicate *= 0x9E3779B9U;
     x ^= x * 0x7F4A7C16U;
     x += scatter_halves(replicate + (uint32_t)key);
     x *= scatter_halves(replicate + (uint32_t)(key >> 32)) | 1;

@@ -41,11 +41,17 @@ void streams_seed(struct streams *streams, uint64_t seed)
 {
     uint64_t *tables = streams->tables;
     tables[TABLE_KEY] = scatter(seed);
+    tables[TABLE_IS_JOINED] = false;
     streams->origin = streams_at(tables + TABLE_JUMPS, scatter(seed), PATH_SPACING);
     if (streams->sampling.rng == RNG_MRG32K3A)
         fill_mrg32k3a_table(tables + TABLE_OF_RNG, seed);
     if (streams->sampling.rng == RNG_SOBOL)
         fill_sobol_table(tables + TABLE_OF_RNG);
+}
+
+void streams_join_replicates(struct streams *streams)
+{
+    streams->tables[TABLE_IS_JOINED] = true;
 }
 
 void streams_paths(const struct streams *streams, uint64_t first, size_t count, struct path *paths)

@@ -22,6 +22,10 @@ size_t streams_table_size(enum rng rng);
 /* The caller gives `sampling`, and the memory of `tables`. */
 void streams_seed(struct streams *streams, uint64_t seed);
 
+/* Makes the first 2^32 Sobol points of seeded streams one sequence. That is more even than the
+ * replicates, but leaves no way to estimate an error. */
+void streams_join_replicates(struct streams *streams);
+
 /* Writes the jumps of streams `spacing` steps apart, and returns the state at `position`. */
 uint64_t streams_at(uint64_t jumps[STREAM_JUMPS], uint64_t position, uint64_t spacing);
 

@@ -11,6 +11,8 @@
 
 enum {
     USUAL_TRAINING_PATHS = 1 << 17,
+    /* A polynomial with more terms gets twice the paths. */
+    FEW_TERMS = 50,
     /* If a round's inputs take more, its paths are simulated again for each share of them. */
     MOST_KEPT_BYTES = 256 << 20,
     /* They differ in their horizons only where a time or an index is random. */
@@ -53,9 +55,12 @@ struct training {
 
 uint64_t fit_paths(const spl_job *job, const struct plan *plan)
 {
-    return !plan->lowered.fits.count ? 0
-           : job->training_paths     ? job->training_paths
-                                     : USUAL_TRAINING_PATHS;
+    if (!plan->lowered.fits.count || job->training_paths)
+        return plan->lowered.fits.count ? job->training_paths : 0;
+    for (size_t i = 0; i < plan->lowered.fits.count; i++)
+        if (plan->lowered.fits.items[i].model.inner.terms.count > FEW_TERMS)
+            return 2 * (uint64_t)USUAL_TRAINING_PATHS;
+    return USUAL_TRAINING_PATHS;
 }
 
 static size_t width_of(const struct fit *fit)
@@ -111,6 +116,7 @@ static ir_node_list plan_training(struct work *work, struct training *training)
     training->streams = (struct streams){
         sampling, .tables = NEW_ARRAY(work, uint64_t, streams_table_size(sampling.rng))};
     streams_seed(&training->streams, training->run->job->seed ^ TRAINING_SALT);
+    streams_join_replicates(&training->streams);
     training->training_plan = plan_for_training(work, training->plan, nodes, sampling);
     for (size_t i = 0; i < dates.count; i++)
         PUSH(work, nodes, dates.items[i]);
@@ -180,7 +186,7 @@ static void make_room(struct work *work, struct training *training)
         if (columns < width_of(training->instances.items[i].fit))
             columns = width_of(training->instances.items[i].fit);
     training->room_columns = columns < training->inputs ? columns : training->inputs;
-    training->room = work_allocate(work, paths, training->room_columns * sizeof(double));
+    training->room = columns_new(work, training->room_columns, paths);
     training->lesson = (struct lesson){.paths = paths,
                                        .spare = NEW_ARRAY(work, double, paths),
                                        .cashflows = NEW_ARRAY(work, double, paths),

@@ -1,4 +1,8 @@
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for madvise */
+#define _DEFAULT_SOURCE
 #include "api/fit_columns.h"
+
+#include <sys/mman.h>
 
 #include "clock.h"
 #include "launcher.h"
@@ -7,6 +11,19 @@
 
 /* Launches double in size while they take less than this. */
 #define QUICK_LAUNCH_SECONDS 0.05
+
+double *columns_new(struct work *work, size_t count, size_t paths)
+{
+    char *room = work_allocate(work, paths, count * sizeof(double));
+#ifdef MADV_HUGEPAGE
+    /* Faulting in small pages takes longer than the simulation that fills them. */
+    const size_t huge = 2 << 20, size = paths * count * sizeof(double);
+    size_t lead = (huge - (uintptr_t)room % huge) % huge;
+    if (size > lead + huge)
+        madvise(room + lead, (size - lead) / huge * huge, MADV_HUGEPAGE);
+#endif
+    return (double *)room;
+}
 
 static void keep_block(const struct column_request *request, size_t outputs, size_t block,
                        const double *values)

@@ -14,6 +14,9 @@ struct column_request {
     double *build_seconds;  /* the time that goes into a kernel is added to it */
 };
 
+/* Room for that many columns, one after another. */
+double *columns_new(struct work *work, size_t count, size_t paths);
+
 /* It takes a `struct column_request`. */
 work_step simulate_columns;
 

@@ -2,6 +2,8 @@ compiler_sources += files(
   'basis.c',
   'horizon.c',
   'regress.c',
+  'scale.c',
+  'smooth.c',
   'solve.c',
   'train.c',
 )

@@ -1,157 +1,39 @@
 #include "fit/regress.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/map.h"
-#include "fit/solve.h"
+#include "fit/chunk.h"
+#include "fit/scale.h"
+#include "fit/smooth.h"
 
 enum {
-    /* Observations go by the chunk, which stays in the cache, and sums by the lane. */
-    CHUNK = 128,
-    LANES = 8,
+    LANES = 16, /* of a sum */
     /* Higher degrees are left out until each coefficient has this many. */
     OBSERVATIONS_A_TERM = 8,
-    KNOT_SAMPLE = 4096,
 };
 
-/* A variable that moves by less than this share of its size shows only rounding. */
-#define LEAST_RANGE 1e-13
-/* In standard deviations. Closer knots would have huge weights that cancel. */
-#define LEAST_KNOT_GAP 1e-3
-/* The inner knots lie at the quantiles of evenly spaced normal scores up to this. */
-#define LAST_KNOT_SCORE 2.75
+/* A forecast follows its state this share of the observed range beyond it, and is flat from there
+ * on. A rule needs only the side of its boundary, and is safer flat. */
+#define FORECAST_MARGIN 0.5
 
-typedef double chunk[CHUNK];
-
-static size_t chunk_length(size_t count, size_t first)
-{
-    return count - first < CHUNK ? count - first : CHUNK;
-}
-
-static double lesser(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static double greater(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-static double sum_of_lanes(const double *lanes)
-{
-    double sum = 0;
-    for (size_t lane = 0; lane < LANES; lane++)
-        sum += lanes[lane];
-    return sum;
-}
-
-static double dot(const double *a, const double *b)
+WIDE_WHERE_POSSIBLE static double dot(const double *a, const double *b)
 {
     double sums[LANES] = {0};
     for (size_t i = 0; i < CHUNK; i += LANES)
-#pragma GCC unroll 8
+#pragma GCC unroll 16
         for (size_t lane = 0; lane < LANES; lane++)
             sums[lane] += a[i + lane] * b[i + lane];
-    return sum_of_lanes(sums);
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < LANES / 4; lane++)
+        sums[lane] = (sums[lane] + sums[lane + 4]) + (sums[lane + 8] + sums[lane + 12]);
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 static void multiply(double *restrict product, const double *a, const double *b)
 {
     for (size_t i = 0; i < CHUNK; i++)
         product[i] = a[i] * b[i];
-}
-
-/* A whole chunk of the numbers. A short one is padded in `spare` with its first. */
-static const double *chunk_at(const double *numbers, size_t count, size_t first, double *spare)
-{
-    size_t length = chunk_length(count, first);
-    if (length == CHUNK)
-        return numbers + first;
-    for (size_t i = 0; i < CHUNK; i++)
-        spare[i] = numbers[first + (i < length ? i : 0)];
-    return spare;
-}
-
-struct range {
-    double lowest, highest;
-};
-
-static struct range range_of(const double *numbers, size_t count)
-{
-    chunk lowest, highest, spare;
-    for (size_t i = 0; i < CHUNK; i++)
-        lowest[i] = highest[i] = *numbers;
-    for (size_t first = 0; first < count; first += CHUNK) {
-        const double *next = chunk_at(numbers, count, first, spare);
-        for (size_t i = 0; i < CHUNK; i++) {
-            lowest[i] = lesser(lowest[i], next[i]);
-            highest[i] = greater(highest[i], next[i]);
-        }
-    }
-    struct range range = {*numbers, *numbers};
-    for (size_t i = 0; i < CHUNK; i++)
-        range = (struct range){lesser(range.lowest, lowest[i]), greater(range.highest, highest[i])};
-    return range;
-}
-
-/* An infinity, such as a `firstTime` that has not come, becomes a value well beyond the others. */
-static void tame_infinities(double *numbers, size_t count)
-{
-    struct range finite = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < count; i++)
-        if (isfinite(numbers[i]))
-            finite = (struct range){lesser(finite.lowest, numbers[i]),
-                                    greater(finite.highest, numbers[i])};
-    finite = finite.lowest > finite.highest ? (struct range){0} : finite;
-    double gap =
-        finite.highest > finite.lowest ? finite.highest - finite.lowest : 1 + fabs(finite.highest);
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = greater(finite.lowest - gap, lesser(finite.highest + gap, numbers[i]));
-}
-
-/* Returns the observed range. A constant gets the scale 0. Only the conditioning depends on the
- * centre and the scale, so a sample is enough for them. */
-static struct range standardise(double *numbers, size_t count, double margin, double *record)
-{
-    struct range range = range_of(numbers, count);
-    if (isinf(range.lowest) || isinf(range.highest)) {
-        tame_infinities(numbers, count);
-        range = range_of(numbers, count);
-        margin = 0;
-    }
-    double width = range.highest - range.lowest;
-    record[RECORD_LOWEST] = range.lowest - margin * width;
-    record[RECORD_HIGHEST] = range.highest + margin * width;
-    record[RECORD_CENTRE] = range.lowest;
-    if (!(width > LEAST_RANGE * fabs(range.lowest) && isnormal(width)))
-        return range;
-
-    /* The two ends count too, so that the spread is never 0. */
-    size_t sample = count < KNOT_SAMPLE ? count : KNOT_SAMPLE;
-    double sum = 1, squares = 1, unit = 1 / width;
-    for (size_t i = 0; i < sample; i++) {
-        double share = (numbers[i] - range.lowest) * unit;
-        sum += share;
-        squares += share * share;
-    }
-    double mean = sum / (double)(sample + 2);
-    record[RECORD_CENTRE] += mean * width;
-    record[RECORD_SCALE] = unit / sqrt(squares / (double)(sample + 2) - mean * mean);
-    return range;
-}
-
-static double score_of(const double *record, double number)
-{
-    return (number - record[RECORD_CENTRE]) * record[RECORD_SCALE];
-}
-
-static int compare_numbers(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
 }
 
 /* The design is the basis as far as the observations bear it out. */
@@ -172,29 +54,6 @@ static const double *record_of_variable(const struct design *design, size_t vari
     return design->record + variable * RECORD_OF_VARIABLE;
 }
 
-static size_t place_knots(const struct design *design, size_t variable, struct range range,
-                          double *knots)
-{
-    const double *record = record_of_variable(design, variable);
-    size_t count = design->observations.count, most = design->basis->knots;
-    size_t sample = count < KNOT_SAMPLE ? count : KNOT_SAMPLE, used = 0;
-    double *sorted = NEW_ARRAY(design->work, double, sample);
-    memcpy(sorted, design->observations.variables[variable], sample * sizeof *sorted);
-    qsort(sorted, sample, sizeof *sorted, compare_numbers);
-
-    double last = score_of(record, range.highest);
-    knots[used++] = score_of(record, range.lowest);
-    for (size_t i = 1; i + 1 < most; i++) {
-        double normal = LAST_KNOT_SCORE * (2 * (double)(i - 1) / (double)(most - 3) - 1);
-        double level = erfc(-normal * M_SQRT1_2) / 2;
-        double knot = score_of(record, sorted[(size_t)(level * (double)sample)]);
-        if (knot - knots[used - 1] > LEAST_KNOT_GAP && last - knot > LEAST_KNOT_GAP)
-            knots[used++] = knot;
-    }
-    knots[used++] = last;
-    return used;
-}
-
 static void choose_terms(struct design *design, unsigned degree)
 {
     const struct basis *basis = design->basis;
@@ -208,7 +67,7 @@ static void choose_terms(struct design *design, unsigned degree)
     }
 }
 
-static void load_scores(const struct design *design, size_t first)
+WIDE_WHERE_POSSIBLE static void load_scores(const struct design *design, size_t first)
 {
     struct observations observations = design->observations;
     for (size_t variable = 0; variable < design->basis->variables; variable++) {
@@ -226,12 +85,14 @@ static void load_scores(const struct design *design, size_t first)
 }
 
 /* Every term is 0 in the padding of a short chunk. */
-static void load_terms(const struct design *design, size_t first)
+WIDE_WHERE_POSSIBLE static void load_terms(const struct design *design, size_t first)
 {
     load_scores(design, first);
     size_t length = chunk_length(design->observations.count, first);
-    for (size_t i = 0; (first == 0 || length < CHUNK) && i < CHUNK; i++)
-        design->values[0][i] = i < length;
+    /* Only a short chunk, and a whole one that follows it, change the constant term. */
+    if (length < CHUNK || design->values[0][CHUNK - 1] == 0)
+        for (size_t i = 0; i < CHUNK; i++)
+            design->values[0][i] = i < length;
     for (size_t i = 1; i < design->terms.count; i++) {
         struct term term = design->basis->terms.items[design->terms.items[i]];
         multiply(design->values[design->terms.items[i]], design->values[term.parent],
@@ -323,8 +184,10 @@ static void add_hats(const struct design *design, size_t length, const double *t
     }
 }
 
-/* The target is measured from its first value, so that a constant comes out exactly. */
-static struct equations sum_equations(const struct design *design)
+/* Over the chunks that start from `begin` up to `end`. The target is measured from its first value,
+ * so that a constant comes out exactly. */
+WIDE_WHERE_POSSIBLE static struct equations sum_equations(const struct design *design, size_t begin,
+                                                          size_t end)
 {
     struct observations observations = design->observations;
     size_t terms = design->terms.count, columns = terms;
@@ -334,7 +197,7 @@ static struct equations sum_equations(const struct design *design)
     struct hat *hats = NEW_ARRAY(design->work, struct hat, 2 * design->basis->variables);
     moment_list moments = {0}, of_pairs = find_moments(design, &moments);
 
-    for (size_t first = 0; first < observations.count; first += CHUNK) {
+    for (size_t first = begin; first < end; first += CHUNK) {
         chunk target, spare;
         const double *numbers = chunk_at(observations.target, observations.count, first, spare);
         for (size_t i = 0; i < CHUNK; i++)
@@ -359,16 +222,49 @@ static struct equations sum_equations(const struct design *design)
 }
 
 /* In the money, a put's payoff is a linear function of its state, and so doubles no term. */
-static void drop_collinear_variables(struct design *design)
+static void drop_collinear_variables(struct design *design, size_t end)
 {
     choose_terms(design, 1);
     if (design->terms.count <= 2)
         return;
     double *coefficients = NEW_ARRAY(design->work, double, design->terms.count);
-    const bool *is_kept = equations_solve(design->work, sum_equations(design), coefficients);
+    const bool *is_kept =
+        equations_solve(design->work, sum_equations(design, 0, end), coefficients);
     for (size_t i = 1; i < design->terms.count; i++)
         design->is_varying[design->basis->terms.items[design->terms.items[i]].variable] =
             is_kept[i];
+}
+
+static bend_list find_bends(const struct design *design)
+{
+    bend_list bends = {0};
+    for (size_t variable = 0, column = design->terms.count; variable < design->basis->variables;
+         variable++) {
+        const double *knots = design->record + record_knots(design->basis, variable);
+        for (size_t i = 0; i + 2 < design->knots[variable]; i++) {
+            double before = 1 / (knots[i + 1] - knots[i]),
+                   after = 1 / (knots[i + 2] - knots[i + 1]);
+            PUSH(design->work, bends, {column + i, {before, -before - after, after}});
+        }
+        column += design->knots[variable];
+    }
+    return bends;
+}
+
+static const double *solve(const struct design *design)
+{
+    size_t count = design->observations.count;
+    bend_list bends = find_bends(design);
+    size_t middle = bends.count ? count / 2 / CHUNK * CHUNK : count;
+    struct equations halves[2] = {sum_equations(design, 0, middle)};
+    double *coefficients = NEW_ARRAY(design->work, double, halves->count);
+    if (!bends.count) {
+        equations_solve(design->work, *halves, coefficients);
+        return coefficients;
+    }
+    halves[1] = sum_equations(design, middle, count);
+    solve_smoothly(design->work, halves, bends, coefficients);
+    return coefficients;
 }
 
 /* A hinge's weight is the change of slope at its knot. */
@@ -411,34 +307,35 @@ static struct design design_new(struct work *work, const struct basis *basis,
 }
 
 void regress(struct work *work, const struct basis *basis, struct observations observations,
-             double margin, double *record)
+             enum fit_kind kind, double *record)
 {
+    size_t count = observations.count;
     struct range *ranges = NEW_ARRAY(work, struct range, basis->variables);
     for (size_t i = 0; i < basis->variables; i++)
-        ranges[i] = standardise(observations.variables[i], observations.count, margin,
+        ranges[i] = standardise(observations.variables[i], count,
+                                kind == FIT_FORECAST ? FORECAST_MARGIN : 0,
                                 record + i * RECORD_OF_VARIABLE);
     struct design design = design_new(work, basis, observations, record);
-    drop_collinear_variables(&design);
-    for (size_t i = 0; i < basis->variables; i++)
-        if (!design.is_varying[i])
-            record[i * RECORD_OF_VARIABLE + RECORD_SCALE] = 0;
+    /* What differs on hardly any path costs a rule little, but may be a forecast's rare event. */
+    drop_collinear_variables(&design, kind == FIT_RULE && count > SAMPLE ? SAMPLE : count);
 
     unsigned degree = basis->degree;
     do
         choose_terms(&design, degree);
-    while (degree-- > 0 && design.terms.count * OBSERVATIONS_A_TERM > observations.count);
-    for (size_t i = 0; basis->knots && observations.count >= KNOT_SAMPLE && i < basis->variables;
-         i++)
-        if (design.is_varying[i])
-            design.knots[i] = place_knots(&design, i, ranges[i], record + record_knots(basis, i));
-
-    struct equations equations = sum_equations(&design);
-    double *coefficients = NEW_ARRAY(work, double, equations.count);
-    equations_solve(work, equations, coefficients);
-    write_record(&design, coefficients, record);
+    while (degree-- > 0 && design.terms.count * OBSERVATIONS_A_TERM > count);
+    for (size_t i = 0; i < basis->variables; i++) {
+        if (!design.is_varying[i])
+            record[i * RECORD_OF_VARIABLE + RECORD_SCALE] = 0;
+        else if (basis->knots && count >= SAMPLE)
+            design.knots[i] =
+                place_knots(work, observations.variables[i], record_of_variable(&design, i),
+                            ranges[i], basis->knots, record + record_knots(basis, i));
+    }
+    write_record(&design, solve(&design), record);
 }
 
-static void add_multiple(double *restrict sums, double weight, const double *values)
+WIDE_WHERE_POSSIBLE static void add_multiple(double *restrict sums, double weight,
+                                             const double *values)
 {
     for (size_t i = 0; i < CHUNK; i++)
         sums[i] += weight * values[i];

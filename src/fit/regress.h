@@ -11,10 +11,9 @@ struct observations {
     size_t count;
 };
 
-/* Fills in a record that is all zeros. The function follows a variable beyond the observed range by
- * `margin` times that range, and is flat from there on. Infinite variables are overwritten. */
+/* Fills in a record that is all zeros. Infinite variables are overwritten. */
 void regress(struct work *work, const struct basis *basis, struct observations observations,
-             double margin, double *record);
+             enum fit_kind kind, double *record);
 
 /* The function's value at each observation. */
 void predict(struct work *work, const struct basis *basis, const double *record,

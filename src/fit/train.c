@@ -6,10 +6,6 @@
 
 #include "fit/regress.h"
 
-/* A forecast follows its state this share of the training range beyond it. A rule needs only the
- * side of its boundary, and is safer flat. */
-#define FORECAST_MARGIN 0.5
-
 static bool has_state(const struct lesson *lesson, size_t state_length, size_t path)
 {
     bool has_it = true;
@@ -65,7 +61,7 @@ void train_rule(struct work *work, void *data)
         gather(lesson->columns[i], lesson->columns[i], lesson->places, count);
     gather(lesson->spare, lesson->cashflows, lesson->places, count);
     struct observations observations = {lesson->columns, lesson->spare, count};
-    regress(work, basis, observations, 0, lesson->record);
+    regress(work, basis, observations, FIT_RULE, lesson->record);
     predict(work, basis, lesson->record, observations, lesson->spare);
     for (size_t i = 0; i < count; i++) {
         double *cashflow = &lesson->cashflows[lesson->places[i]];
@@ -99,11 +95,11 @@ void train_forecast(struct work *work, void *data)
     for (size_t i = 0; count < lesson->paths && i <= state_length; i++)
         gather(lesson->columns[i], lesson->columns[i], lesson->places, count);
     struct observations observations = {lesson->columns, targets, count};
-    regress(work, &model->inner, observations, FORECAST_MARGIN, lesson->record);
+    regress(work, &model->inner, observations, FIT_FORECAST, lesson->record);
     if (!model->outer.variables)
         return;
     predict(work, &model->inner, lesson->record, observations, lesson->spare);
     observations.variables = &lesson->spare;
-    regress(work, &model->outer, observations, FORECAST_MARGIN,
+    regress(work, &model->outer, observations, FIT_FORECAST,
             lesson->record + record_size(&model->inner));
 }
