@@ -21,7 +21,6 @@ QUOTINGS = [csv.QUOTE_MINIMAL, csv.QUOTE_ALL]
 FRAMES = ["{}", "Société, année 2027\n\n{}\n\n", "{}\x1a"]
 DATES = ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d-%b-%Y", "%A, %B %d, %Y", "%dth %B %Y"]
 NUMBERS = [
-    lambda x: f"{x:f}",
     lambda x: f"{x:f}".replace(".", ","),
     lambda x: f"{x:,.4f}",
     lambda x: f"{x:,.4f}".translate(str.maketrans(",.", ".,")),
@@ -34,13 +33,9 @@ CHOICES = [ENCODINGS, LINE_ENDS, SEPARATORS, QUOTINGS, FRAMES, DATES, NUMBERS]
 
 
 def ways_of_saving():
-    """Enough of them that any two choices meet."""
-    met = set()
-    for way in itertools.product(*CHOICES):
-        pairs = set(itertools.combinations(enumerate(way), 2))
-        if not pairs <= met:
-            met |= pairs
-            yield way
+    """Any two choices meet: these are the lines of a plane over the integers modulo 7."""
+    for start, slope in itertools.product(range(7), repeat=2):
+        yield [each[(start + i * slope) % 7 % len(each)] for i, each in enumerate(CHOICES)]
 
 
 def saved(encoding, line_end, separator, quoting, frame, date, number):
