@@ -4,7 +4,11 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 /* A chunk for each object lets the sanitizer see overruns. */
 enum { CHUNK_BYTES = 0 };
 #else

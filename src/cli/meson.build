@@ -55,7 +55,5 @@ cli_sources = [
 subdir('validate')
 
 cli_dependencies += [splrt_static_dep, dependency('threads'), libm]
-cli = declare_dependency(
-  link_whole: static_library('cli', cli_sources, dependencies: cli_dependencies),
-  dependencies: cli_dependencies,
-)
+cli_library = static_library('cli', cli_sources, dependencies: cli_dependencies)
+cli = declare_dependency(link_whole: cli_library, dependencies: cli_dependencies)
