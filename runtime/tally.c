@@ -1,5 +1,6 @@
 #include "tally.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 /* A sketch of the usual size takes 2 MB. */
@@ -113,6 +114,9 @@ static bool add_values(struct tally *tally, struct block block, size_t output, s
 {
     size_t count = (size_t)own->count;
     const double *values = block.values + output * BLOCK_PATHS;
+    /* Squares that underflow must not pass for a constant, as the mean of pairs may be 0 too. */
+    for (size_t i = 1; i < count && own->squares == 0; i++)
+        own->squares = values[i] == values[0] ? 0 : DBL_TRUE_MIN;
     if (!are_units_paths(tally->method))
         deal_units(tally, values, count, own + offset_of(tally, SERIES_UNITS));
     if (tally->method->has_bias) {

@@ -44,6 +44,9 @@ class Device(SplcTest):
         words = ["eval", model, "--precision=f32"]
         for paths in [100, 10000]:
             self.refuse(1, "(?s)`scaled` .* underflows.*f64", *words, "1e-25", "--paths", paths)
+        odd = r"fmap (\z -> 1e-25 * z) normal", "--precision=f32", "--antithetic"
+        for paths in [2, 1024, 10000]:
+            self.refuse(1, "underflows", "eval", *odd, "--paths", paths)
         _, scaled = self.report(*words, "1e-17")["outputs"]
         self.assertAlmostEqual(scaled["stddev"] / 1e-17, 12**-0.5, delta=1e-3)
 

@@ -58,6 +58,8 @@ class Errors(SplcTest):
         words = ["eval", r"\k -> fmap (\u -> {fixed = k, scaled = k * u}) uniform", "--paths=99"]
         self.assertRegex(self.succeed(*words, "1e-170").stderr, "`scaled` .* underflows")
         self.assertEqual(self.succeed(*words, "1e-150").stderr, "")
+        odd = r"fmap (\z -> 1e-170 * z) normal", "--antithetic", "--paths=100"
+        self.assertRegex(self.succeed("eval", *odd).stderr, "underflows")
 
     def test_bad_values_are_refused(self):
         bad = {
