@@ -65,6 +65,7 @@ bool context_enter(spl_context *context)
     fegetenv(&context->host_environment);
     fesetenv(FE_DFL_ENV);
     context->work.status = SPL_OK;
+    context->work.tokens = 0;
     /* This call may have been given one of the last call's strings, so it inherits their memory. */
     context->work.arena = context->diagnostics.arena;
     context->diagnostics = (struct diagnostics){0};

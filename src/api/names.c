@@ -18,13 +18,13 @@ struct spl_names {
 };
 
 static struct name name_of(struct work *work, const struct program *program,
-                           const struct definition *definition)
+                           const struct definition *definition, const char *heading)
 {
     bool is_expression = definition == program->expression;
     return (struct name){
         .name = is_expression ? "" : text_format(work, "%s", definition->name),
         .comment = definition_comment(work, definition),
-        .heading = heading_above(work, definition->span),
+        .heading = heading,
         .usage = is_expression ? "" : definition_usage(work, definition),
         .file = text_format(work, "%s", definition->span.source->name),
         .description = describe_definition(work, definition),
@@ -39,8 +39,11 @@ static void make_list(struct work *work, const struct program *program, definiti
                       spl_names **out)
 {
     spl_names *list = NEW(work, spl_names);
-    for (size_t i = 0; i < definitions.count; i++)
-        PUSH(work, list->names, name_of(work, program, definitions.items[i]));
+    struct heading heading = {0};
+    for (size_t i = 0; i < definitions.count; i++) {
+        heading = heading_above(work, definitions.items[i]->span, heading);
+        PUSH(work, list->names, name_of(work, program, definitions.items[i], heading.text));
+    }
     list->arena = work_take_arena(work);
     *out = list;
 }

@@ -21,9 +21,14 @@ static void bind_columns(struct work *work, void *data)
     for (size_t i = 0; i < spl_job_parameter_count(job); i++)
         is_column[i] = job->memory[i].is_column;
     const struct plan *plan = plan_over_columns(work, job_plan(job, job->arguments, 0), is_column);
-    if (plan && plan->lowered.outputs.count)
-        preparation->binding =
-            run_bind(preparation->run, plan, plan_parameters(work, job->entry, job->arguments));
+    if (!plan || !plan->lowered.outputs.count)
+        return;
+    /* For warnings, such as of dates in the place of times, the first row stands for all. */
+    union ir_cell *parameters = plan_parameters(work, job->entry, job->arguments);
+    for (size_t i = 0; i < spl_job_parameter_count(job); i++)
+        if (is_column[i] && job->memory[i].rows)
+            parameters[i].number = job->memory[i].column[0];
+    preparation->binding = run_bind(preparation->run, plan, parameters);
 }
 
 /* NULL unless all rows can share a plan. */
@@ -33,7 +38,10 @@ static const struct binding *try_to_bind(struct run *run)
     struct preparation preparation = {.run = run};
     struct diagnostics ignored = {0};
     spl_status status = work_try(run->work, &ignored, bind_columns, &preparation);
+    bool has_warnings = status == SPL_OK && ignored.count;
     diagnostics_clear(&ignored);
+    if (has_warnings)
+        bind_columns(run->work, &preparation);
     if (status == SPL_NO_MEMORY || status == SPL_CANCELLED)
         work_stop(run->work, status);
     /* Any other fault is the program's and no row's, so have it reported. */

@@ -79,6 +79,9 @@ static void add(struct work *work, enum diagnostic_kind kind, struct span span, 
 void remark(struct work *work, enum diagnostic_kind kind, struct span span, const char *hint,
             const char *format, ...)
 {
+    if (work->diagnostics->remarks[kind] == MOST_REMARKS)
+        return;
+    work->diagnostics->remarks[kind]++;
     va_list arguments;
     va_start(arguments, format);
     const char *message = text_format_list(work, format, arguments);

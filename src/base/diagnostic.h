@@ -34,7 +34,11 @@ enum diagnostic_kind {
 #define X(name, code, severity, status) name,
     DIAGNOSTIC_KINDS(X)
 #undef X
+        DIAGNOSTIC_KIND_COUNT
 };
+
+/* Of the warnings or notes of one kind, no more than these are kept. */
+enum { MOST_REMARKS = 100 };
 
 /* Absent parts are empty strings and zeros. */
 struct spl_diagnostic {
@@ -49,6 +53,7 @@ struct diagnostics {
     struct arena arena;
     struct spl_diagnostic *first, *last;
     size_t count;
+    unsigned char remarks[DIAGNOSTIC_KIND_COUNT];
     bool blames_argument; /* the source being compiled is an argument's */
 };
 

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum { TAB_STOP = 8, EXCERPT_MARGIN = 100 };
+enum { TAB_STOP = 8, EXCERPT_MARGIN = 100, MILESTONE_BYTES = 512 };
 
 struct source *source_new(struct work *work, const char *name, const char *bytes, size_t length)
 {
@@ -17,8 +17,13 @@ struct source *source_new(struct work *work, const char *name, const char *bytes
         else if (i + 1 == length || bytes[i + 1] != '\n')
             text[kept++] = '\n';
     }
+    struct position *milestones = NEW_ARRAY(work, struct position, kept / MILESTONE_BYTES + 1);
+    milestones[0] = (struct position){1, 1};
+    for (size_t i = 0; i < kept / MILESTONE_BYTES; i++)
+        milestones[i + 1] =
+            position_after(milestones[i], text + i * MILESTONE_BYTES, MILESTONE_BYTES);
     struct source *source = NEW(work, struct source);
-    *source = (struct source){.name = text_format(work, "%s", name), .text = text, .length = kept};
+    *source = (struct source){text_format(work, "%s", name), text, kept, .milestones = milestones};
     return source;
 }
 
@@ -42,7 +47,12 @@ struct position position_after(struct position position, const char *bytes, size
 
 struct position span_position(struct span span)
 {
-    return position_after((struct position){1, 1}, span.source->text, span.begin);
+    const struct source *source = span.source;
+    if (!source->milestones)
+        return position_after((struct position){1, 1}, source->text, span.begin);
+    size_t rest = span.begin % MILESTONE_BYTES;
+    return position_after(source->milestones[span.begin / MILESTONE_BYTES],
+                          source->text + span.begin - rest, rest);
 }
 
 struct span span_of_source(const struct source *source)

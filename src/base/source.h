@@ -11,7 +11,8 @@ struct source {
     const char *name;
     const char *text; /* lines end in \n alone; no byte-order mark */
     size_t length;
-    bool is_bundled; /* messages point at the user's call instead */
+    bool is_bundled;                   /* messages point at the user's call instead */
+    const struct position *milestones; /* of evenly spaced bytes; may be NULL */
 };
 
 struct span {

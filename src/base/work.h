@@ -16,6 +16,7 @@ struct work {
     struct arena arena;
     struct arena kept; /* for a small result that is to outlive a long computation */
     struct diagnostics *diagnostics;
+    size_t tokens; /* that this call has read from the user's texts */
     spl_status status;
     jmp_buf escape;
 };

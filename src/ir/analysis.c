@@ -30,20 +30,50 @@ struct ir_liveness ir_find_live(struct work *work, const struct ir_graph *graph,
     return live;
 }
 
-void ir_spread(const struct ir_graph *graph, bool *marks, bool (*stops)(const struct ir_node *node))
+/* A node that is not marked, and waits for one of its sources to be. */
+struct waiter {
+    struct ir_node *node;
+    struct waiter *next;
+};
+
+struct spreading {
+    const struct ir_graph *graph;
+    bool *marks;
+    bool (*stops)(const struct ir_node *node);
+};
+
+static void spread(struct work *work, void *data)
 {
-    /* Only a carried variable looks ahead, so few sweeps are needed. */
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (size_t id = 0; id < graph->nodes.count; id++) {
-            struct ir_node *sources[IR_MOST_SOURCES];
-            const struct ir_node *node = graph->nodes.items[id];
-            unsigned count = marks[id] || (stops && stops(node)) ? 0 : ir_sources(node, sources);
-            for (unsigned i = 0; i < count; i++)
-                if (marks[sources[i]->id])
-                    marks[id] = changed = true;
+    const struct spreading *spreading = data;
+    ir_node_list nodes = spreading->graph->nodes, pending = {0};
+    bool *marks = spreading->marks;
+    struct waiter **waiters = NEW_ARRAY(work, struct waiter *, nodes.count);
+    for (size_t id = 0; id < nodes.count; id++) {
+        struct ir_node *node = nodes.items[id], *sources[IR_MOST_SOURCES];
+        if (marks[id] || (spreading->stops && spreading->stops(node)))
+            continue;
+        for (unsigned i = ir_sources(node, sources); i-- > 0 && !marks[id];) {
+            struct waiter *waiter = NEW(work, struct waiter);
+            *waiter = (struct waiter){node, waiters[sources[i]->id]};
+            waiters[sources[i]->id] = waiter;
+            marks[id] = marks[sources[i]->id];
+        }
+        if (marks[id])
+            PUSH(work, pending, node);
+    }
+    while (pending.count) {
+        const struct waiter *waiter = waiters[pending.items[--pending.count]->id];
+        for (; waiter; waiter = waiter->next) {
+            if (!marks[waiter->node->id])
+                PUSH(work, pending, waiter->node);
+            marks[waiter->node->id] = true;
         }
     }
+}
+
+void ir_spread(const struct ir_graph *graph, bool *marks, bool (*stops)(const struct ir_node *node))
+{
+    work_briefly(graph->work, spread, &(struct spreading){graph, marks, stops});
 }
 
 bool *ir_find_varying(struct work *work, const struct ir_graph *graph)

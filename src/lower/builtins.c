@@ -49,6 +49,9 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_WITH_TIMES:
         fix_times(lowering, arguments[0]);
         return arguments[1];
+    case BUILTIN_IN_YEARS:
+        note_years(lowering, arguments[0]);
+        return arguments[0];
     case BUILTIN_WITHIN:
         operation.op = IR_WITHIN;
         break;

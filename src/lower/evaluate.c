@@ -22,11 +22,22 @@ static void give_name(struct value *value, const struct ast *pattern, bool is_pa
         *name = pattern->name;
 }
 
+static unsigned leap_length(const struct environment *from)
+{
+    return from->pattern->depth - from->leap->pattern->depth;
+}
+
+static const struct environment *leap_from_inside(const struct environment *outer)
+{
+    return leap_length(outer) == leap_length(outer->leap) ? outer->leap->leap : outer;
+}
+
 static const struct environment *bind(struct lowering *lowering, const struct environment *outer,
                                       const struct ast *pattern, struct value *value,
                                       bool is_parameter)
 {
     if (pattern->kind == AST_TUPLE) {
+        lowering->steps += pattern->children.count;
         for (size_t i = 0; i < pattern->children.count; i++)
             outer = bind(lowering, outer, ast_child(pattern, i),
                          is_missing(value) ? value : value->parts[i], is_parameter);
@@ -38,14 +49,16 @@ static const struct environment *bind(struct lowering *lowering, const struct en
                           (value->node->op == IR_CARRIED || value->node->op == IR_LOOKUP)))
         give_name(value, pattern, is_parameter);
     struct environment *environment = NEW(lowering->work, struct environment);
-    *environment = (struct environment){pattern, value, outer};
+    *environment =
+        (struct environment){pattern, value, outer, outer ? leap_from_inside(outer) : environment};
     return environment;
 }
 
 static struct value *look_up(const struct environment *environment, const struct ast *binder)
 {
     while (environment->pattern != binder)
-        environment = environment->outer;
+        environment = environment->leap->pattern->depth >= binder->depth ? environment->leap
+                                                                         : environment->outer;
     return environment->value;
 }
 

@@ -53,7 +53,9 @@ static size_t evaluate_length(struct lowering *lowering, struct ir_node *node)
     if (attempt)
         unroll(attempt);
     struct dependence dependence = {lowering->graph, node, .on_path = node->scope.innermost};
-    if (!dependence.on_path)
+    if (node->is_fixed)
+        dependence.on_parameter = true;
+    else if (!dependence.on_path)
         work_briefly(work, find_dependence, &dependence);
     if (dependence.on_path)
         fail(work, ERROR_LENGTH, *lowering->graph->span,

@@ -16,7 +16,7 @@ static struct value *parameter(struct lowering *lowering, size_t index, const ch
 
 /* The result has no graph if more sites have to be unrolled. */
 static struct lowered try_lowering(struct work *work, struct lower_request request,
-                                   struct map *unrolled_sites)
+                                   struct map *unrolled_sites, size_t *steps)
 {
     const struct entry *entry = request.entry;
     struct ir_graph *graph = ir_graph_new(work);
@@ -29,6 +29,7 @@ static struct lowered try_lowering(struct work *work, struct lower_request reque
         .definitions = NEW_ARRAY(work, struct value *, entry->program->ordered.count),
         .unrolled_sites = unrolled_sites,
         .stream = ir_add(graph, (struct ir_node){.op = IR_PATH}),
+        .steps = *steps,
     };
 
     struct value *value = evaluate_definition(&lowering, entry->definition);
@@ -46,6 +47,7 @@ static struct lowered try_lowering(struct work *work, struct lower_request reque
                  times.lengths[0] ? parameter(&lowering, count, "times", times) : NULL);
     if (!is_random)
         require_no_fits(&lowering);
+    *steps = lowering.steps;
     return settle_times(&lowering) ? lowering.lowered : (struct lowered){0};
 }
 
@@ -53,7 +55,7 @@ struct lowered lower_entry(struct work *work, struct lower_request request)
 {
     struct map unrolled_sites = {0};
     struct lowered lowered = {0};
-    while (!lowered.graph)
-        lowered = try_lowering(work, request, &unrolled_sites);
+    for (size_t steps = 0; !lowered.graph;)
+        lowered = try_lowering(work, request, &unrolled_sites, &steps);
     return lowered;
 }

@@ -48,6 +48,7 @@ struct lowered {
 
     ir_node_list fixed_times; /* times, and tables of them */
     ir_node_list scan_times;  /* those of them at which a scan is read */
+    ir_node_list years;       /* other times, known before any path, that should be no dates */
     bool reads_trace, reads_scan;
 
     LIST(struct fit) fits;  /* those that the outputs need */

@@ -43,6 +43,7 @@ struct lowering {
     struct map noted;
     time_list times;
     time_list step_times; /* those that depend on a trace's step, if only in some elements */
+    ir_node_list years;
     LIST(struct trace_read) reads;
     LIST(struct attempt *) attempts;
     fit_list fits;
@@ -194,6 +195,8 @@ bool is_never_fixed(const struct ir_node *node);
 void note_time(struct lowering *lowering, struct noted_time time);
 /* Has the open loop keep a real or a table from each of its steps. */
 void collect_over_steps(struct lowering *lowering, struct ir_node *node);
+/* Has a run warn if a time, or a vector of them, looks like a date. It fixes no time. */
+void note_years(struct lowering *lowering, struct value *times);
 /* Closes the attempt's loop, and notes the times of all its steps. */
 void close_noting_times(struct lowering *lowering, const struct attempt *attempt);
 /* Once all loops are closed, it can be told which times are fixed. Returns false if the

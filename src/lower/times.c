@@ -31,6 +31,19 @@ void collect_over_steps(struct lowering *lowering, struct ir_node *node)
         (struct ir_variable){.initial = ir_blank(graph, IR_REAL, node->size), .next = node});
 }
 
+void note_years(struct lowering *lowering, struct value *times)
+{
+    ir_node_list nodes = {0};
+    flatten(lowering, times, &nodes);
+    for (size_t i = 0; i < nodes.count; i++) {
+        struct ir_node *node = nodes.items[i];
+        void **place = map_place(lowering->work, &lowering->noted, &node->id, sizeof node->id);
+        if (!*place && !node->scope.innermost)
+            PUSH(lowering->work, lowering->years, node);
+        *place = node;
+    }
+}
+
 void close_noting_times(struct lowering *lowering, const struct attempt *attempt)
 {
     struct ir_graph *graph = lowering->graph;
@@ -72,5 +85,8 @@ bool settle_times(struct lowering *lowering)
         if (time.is_of_scan)
             PUSH(lowering->work, lowering->lowered.scan_times, time.node);
     }
+    for (size_t i = 0; i < lowering->years.count; i++)
+        if (!is_unfixed[lowering->years.items[i]->id])
+            PUSH(lowering->work, lowering->lowered.years, lowering->years.items[i]);
     return true;
 }

@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "base/bounds.h"
 #include "base/diagnostic.h"
 #include "lower/lowering.h"
@@ -100,10 +98,8 @@ void require_same_shape(struct lowering *lowering, struct value *a, struct value
 
 struct value *field_of(const struct value *record, const char *name)
 {
-    size_t index = 0;
-    while (strcmp(ast_child(record->ast, index)->name, name) != 0)
-        index++;
-    return record->parts[index];
+    struct ast **member = map_find_name(record->ast->members, name);
+    return record->parts[member - record->ast->children.items];
 }
 
 struct value *matching_part(const struct value *shape, const struct value *value, size_t index)

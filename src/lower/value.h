@@ -52,6 +52,9 @@ struct environment {
     const struct ast *pattern;
     struct value *value;
     const struct environment *outer;
+    /* Further out by skew-binary distances, which makes a search logarithmic. The outermost has
+     * itself. */
+    const struct environment *leap;
 };
 
 struct value {

@@ -55,7 +55,10 @@ struct binding *plan_bind(struct work *work, const struct plan *plan,
     binding->environment.grids[IR_GRID_FULL] = full;
     binding->steps = (size_t)full[-1] - 1;
     if (!plan->drawing.halves_steps && !plan->is_for_training) {
-        warn_of_date(work, dates, dt);
+        size_t years = count_numbers(plan->lowered.years);
+        const double *first_year = times + count + count_numbers(plan->lowered.scan_times);
+        if (!warn_of_date(work, dates, dt) && years)
+            warn_of_date(work, grid_of_dates(work, first_year, years), dt);
         note_long_step(work, &plan->lowered, times + count, full[binding->steps], dt);
     }
 

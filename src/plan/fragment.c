@@ -21,19 +21,24 @@ size_t count_numbers(ir_node_list nodes)
     return count;
 }
 
-static bool is_over_limit(void *askings)
+static bool is_over_limit(void *spent)
 {
-    return ++*(size_t *)askings > LIMIT_CONSTANT_OPERATIONS / IR_OPERATIONS_BETWEEN_ASKING;
+    return (*(size_t *)spent += IR_OPERATIONS_BETWEEN_ASKING) > LIMIT_CONSTANT_OPERATIONS;
 }
 
 void fragment_evaluate(struct work *work, const struct ir_schedule *schedule,
                        const union ir_cell *parameters, double *results)
 {
-    size_t askings = 0;
+    fragment_evaluate_next(work, schedule, parameters, results, &(size_t){0});
+}
+
+void fragment_evaluate_next(struct work *work, const struct ir_schedule *schedule,
+                            const union ir_cell *parameters, double *results, size_t *spent)
+{
     const struct ir_environment environment = {
-        .parameters = parameters, .should_stop = is_over_limit, .data = &askings};
+        .parameters = parameters, .should_stop = is_over_limit, .data = spent};
     struct ir_machine *machine = ir_machine_new(work, schedule, &environment, 1);
-    if (!ir_machine_run(machine))
+    if (*spent > LIMIT_CONSTANT_OPERATIONS || !ir_machine_run(machine))
         fail_limit(work, NO_SPAN, NULL,
                    "working out a length, a date or an argument takes more than",
                    LIMIT_CONSTANT_OPERATIONS, "operations");

@@ -13,5 +13,8 @@ size_t count_numbers(ir_node_list nodes);
 /* Computes a schedule that needs no grid. Nothing can cancel it, so its work has a limit. */
 void fragment_evaluate(struct work *work, const struct ir_schedule *schedule,
                        const union ir_cell *parameters, double *results);
+/* The same, for one of several that share the limit. `*spent` counts their operations. */
+void fragment_evaluate_next(struct work *work, const struct ir_schedule *schedule,
+                            const union ir_cell *parameters, double *results, size_t *spent);
 
 #endif

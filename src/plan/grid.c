@@ -60,24 +60,35 @@ static bool looks_like_date(double time)
     return time > 10000 && time < 50000 && time == floor(time);
 }
 
-void warn_of_date(struct work *work, const double *dates, double dt)
+static bool ends_in_calendar_dates(const double *dates, double dt)
 {
     size_t count = (size_t)table_length(dates), first = count;
     while (first > 0 && looks_like_date(dates[first - 1]))
         first--;
     /* Someone who counts time in days takes whole steps, or has times all the way from 0. */
-    if (first < count && (dt < 1 || isinf(dt)) && dates[first - 1] < dates[first] / 2)
-        remark(work, WARNING_DATE_AS_TIME, NO_SPAN, date_hint, "the time %s looks like a date",
-               text_of_real(work, dates[count - 1], DIGITS_EXACT));
+    return first < count && (dt < 1 || isinf(dt)) && dates[first - 1] < dates[first] / 2;
 }
 
-static _Noreturn void fail_too_many_steps(struct work *work, double end, double dt)
+bool warn_of_date(struct work *work, const double *dates, double dt)
 {
-    fail_limit(work, NO_SPAN, looks_like_date(end) ? date_hint : "use a larger dt",
-               text_format(work, "reaching time %s with a dt of %s takes more than",
-                           text_of_real(work, end, DIGITS_BRIEF),
-                           text_of_real(work, dt, DIGITS_BRIEF)),
-               LIMIT_GRID_STEPS, "steps");
+    if (!ends_in_calendar_dates(dates, dt))
+        return false;
+    remark(work, WARNING_DATE_AS_TIME, NO_SPAN, date_hint, "the time %s looks like a date",
+           text_of_real(work, dates[(size_t)table_length(dates) - 1], DIGITS_EXACT));
+    return true;
+}
+
+static void limit_steps(struct work *work, const double *dates, double end, double dt)
+{
+    bool is_date = ends_in_calendar_dates(dates, dt);
+    size_t limit = is_date ? LIMIT_STEPS_TO_DATE : LIMIT_GRID_STEPS;
+    if (end / dt > (double)limit)
+        fail_limit(work, NO_SPAN, looks_like_date(end) ? date_hint : "use a larger dt",
+                   text_format(work, "reaching time %s%s with a dt of %s takes more than",
+                               text_of_real(work, end, DIGITS_BRIEF),
+                               is_date ? ", which looks like a date," : "",
+                               text_of_real(work, dt, DIGITS_BRIEF)),
+                   limit, "steps");
 }
 
 /* With a dt of 1/n, k/n is the time that a user would write: 3 * 0.1 is not 0.3, but 3 / 10 is. */
@@ -91,8 +102,7 @@ const double *grid_with_steps(struct work *work, const double *dates, double dt)
 {
     size_t date_count = (size_t)table_length(dates);
     double end = dates[date_count - 1], resolution = GRID_RESOLUTION * end;
-    if (end / dt > LIMIT_GRID_STEPS)
-        fail_too_many_steps(work, end, dt);
+    limit_steps(work, dates, end, dt);
 
     double *grid = ir_table_new(work, date_count + (size_t)(end / dt) + 1);
     size_t count = 1, k = 1;

@@ -10,8 +10,8 @@ const double *grid_of_dates(struct work *work, const double *times, size_t count
 /* The dates, and the multiples of `dt` up to the last of them. */
 const double *grid_with_steps(struct work *work, const double *dates, double dt);
 
-/* A date that is passed as a time gives a grid of thousands of years. */
-void warn_of_date(struct work *work, const double *dates, double dt);
+/* A date that is passed as a time gives a grid of thousands of years. Returns if it warned. */
+bool warn_of_date(struct work *work, const double *dates, double dt);
 
 /* With a point in the middle of every step. */
 const double *grid_halved(struct work *work, const double *grid);

@@ -24,7 +24,33 @@ struct length_query {
     const struct ir_graph *graph;
     struct ir_node *node;
     double length;
+    size_t *spent; /* operations, on all the lengths so far */
 };
+
+/* What it costs to find and schedule a length's nodes, in operations for each node of the graph. */
+enum { SEARCH_OPERATIONS = 4, MOST_DIRECT_NODES = 64 };
+
+/* Most lengths are short formulas such as `n - 1`, which need no search of the whole graph. */
+static bool evaluate_directly(const struct argument *arguments, const struct ir_node *node,
+                              union ir_cell *result, size_t *visits)
+{
+    union ir_cell cells[IR_MOST_OPERANDS] = {0};
+    if (!node->is_fixed || ++*visits > MOST_DIRECT_NODES)
+        return false;
+    if (node->op == IR_PARAMETER) {
+        *result = arguments[node->index].value;
+        return arguments[node->index].is_set;
+    }
+    if (node->is_known) {
+        result->number = node->known;
+        return true;
+    }
+    for (unsigned i = 0; i < ir_arity(node); i++)
+        if (!evaluate_directly(arguments, node->operands[i], &cells[i], visits))
+            return false;
+    ir_evaluate(node->op, result, (const union ir_cell *[]){cells, cells + 1, cells + 2}, 1);
+    return true;
+}
 
 static void answer(struct work *work, void *data)
 {
@@ -39,13 +65,17 @@ static void answer(struct work *work, void *data)
                  "missing argument: `%s`, on which a length depends",
                  query->entry->parameters.items[node->index].name);
     }
-    fragment_evaluate(work, schedule, plan_parameters(work, query->entry, query->arguments),
-                      &query->length);
+    *query->spent += SEARCH_OPERATIONS * query->graph->nodes.count;
+    fragment_evaluate_next(work, schedule, plan_parameters(work, query->entry, query->arguments),
+                           &query->length, query->spent);
 }
 
 static double evaluate_length(const void *data, const struct ir_graph *graph, struct ir_node *node)
 {
     struct length_query query = *(const struct length_query *)data;
+    union ir_cell direct;
+    if (evaluate_directly(query.arguments, node, &direct, &(size_t){0}))
+        return direct.number;
     query.graph = graph;
     query.node = node;
     work_briefly(query.work, answer, &query);
@@ -59,6 +89,8 @@ static const struct ir_schedule *schedule_times(struct work *work, const struct 
         PUSH(work, times, lowered->fixed_times.items[i]);
     for (size_t i = 0; i < lowered->scan_times.count; i++)
         PUSH(work, times, lowered->scan_times.items[i]);
+    for (size_t i = 0; i < lowered->years.count; i++)
+        PUSH(work, times, lowered->years.items[i]);
     return fragment_schedule(work, lowered->graph, times);
 }
 
@@ -115,7 +147,7 @@ struct plan *plan_new(struct work *work, const struct entry *entry,
                           .is_random = entry_check(work, entry, shapes, options.sample_times),
                           .drawing = {sampling}};
 
-    const struct length_query query = {work, entry, .arguments = arguments};
+    const struct length_query query = {work, entry, arguments, .spent = &(size_t){0}};
     plan->lowered =
         lower_entry(work, (struct lower_request){entry, shapes, options, evaluate_length, &query});
     plan->lengths = fragment_schedule(work, plan->lowered.graph, plan->lowered.lengths);

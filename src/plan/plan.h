@@ -25,7 +25,7 @@ struct plan {
 
     /* A run takes these in turn. The results of `setup` are the inputs of `path`. */
     const struct ir_schedule *lengths;
-    const struct ir_schedule *times; /* the fixed times, and then the times of scans */
+    const struct ir_schedule *times; /* the fixed times, the times of scans, and the years */
     const struct ir_schedule *setup;
     const struct ir_schedule *path;
 };

@@ -2,6 +2,7 @@
 #ifndef SPL_SYNTAX_AST_H
 #define SPL_SYNTAX_AST_H
 
+#include "base/map.h"
 #include "base/source.h"
 #include "syntax/builtins.h"
 
@@ -48,6 +49,8 @@ struct ast {
     /* Resolving points a name at the pattern or the definition that it means. */
     struct ast *binder;
     struct definition *definition;
+    unsigned depth;      /* of a pattern's name: how many local names are visible around it */
+    struct map *members; /* of a record: each name's place among its children */
     /* Inference keeps the type of a pattern's name here. */
     struct scheme *scheme;
 };

@@ -60,6 +60,7 @@ enum builtin_family {
     X(ITERATE_EXACT, "iterateExact", 2, STATEFUL) \
     X(SCAN_TIMED, "scanTimed", 3, STATEFUL) \
     X(WITH_TIMES, "withTimes", 2, DECLARED) \
+    X(IN_YEARS, "_inYears", 1, DECLARED) \
     X(LENGTH, "length", 1, DECLARED) \
     X(RANGE, "range", 1, DECLARED) \
     X(MAP, "map", 2, DECLARED) \

@@ -54,15 +54,17 @@ const char *comment_text(struct work *work, struct span comment)
     return text_string(&text);
 }
 
-const char *heading_above(struct work *work, struct span item)
+struct heading heading_above(struct work *work, struct span item, struct heading known)
 {
     const char *text = item.source->text;
-    for (uint32_t line = item.begin; line;) {
+    if (known.item.source != item.source || known.item.begin > item.begin)
+        known = (struct heading){.text = ""};
+    for (uint32_t line = item.begin; line > known.item.begin;) {
         line = line_before(text, line);
         if (starts_with(text + line, HEADING)) {
             const char *heading = text + line + strlen(HEADING);
-            return text_copy(work, heading, strcspn(heading, "\n"));
+            return (struct heading){item, text_copy(work, heading, strcspn(heading, "\n"))};
         }
     }
-    return "";
+    return (struct heading){item, known.text};
 }

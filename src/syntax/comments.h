@@ -11,7 +11,13 @@ struct span comment_above(struct span item);
 /* Those lines without their dashes. */
 const char *comment_text(struct work *work, struct span comment);
 
-/* What follows `-- # ` in the last such line above the item; "" if there is none. */
-const char *heading_above(struct work *work, struct span item);
+/* The last `-- # Heading` above an item; "" if none. */
+struct heading {
+    struct span item;
+    const char *text;
+};
+
+/* The search stops at `known`, if that is of an earlier item. It may be zero. */
+struct heading heading_above(struct work *work, struct span item, struct heading known);
 
 #endif

@@ -16,6 +16,7 @@ struct loader {
     struct map modules_by_path;
     LIST(struct module *) loading;
     definition_list definitions;
+    size_t imports, imported_bytes;
 };
 
 static struct module *load_module(struct loader *loader, const struct source *source, void **place);
@@ -45,6 +46,8 @@ static _Noreturn void fail_cycle(struct loader *loader, const struct module *aga
 static struct module *import(struct loader *loader, const struct ast *item)
 {
     struct work *work = loader->work;
+    if (++loader->imports > LIMIT_IMPORTS)
+        fail_limit(work, item->span, NULL, "the program has more than", LIMIT_IMPORTS, "imports");
     if (item->kind == AST_IMPORT_LIBRARY)
         fail(work, ERROR_IMPORT, item->span,
              text_format(work, "a file of your own is named in quotes: import \"%s.spl\"",
@@ -60,9 +63,14 @@ static struct module *import(struct loader *loader, const struct ast *item)
     struct module *module = *place;
     if (module && !module->is_loaded)
         fail_cycle(loader, module, item->span);
-    if (!module)
-        module = load_module(
-            loader, known ? copy_source(work, known) : file_read(work, path, item->span), place);
+    if (!module) {
+        const struct source *source =
+            known ? copy_source(work, known) : file_read(work, path, item->span);
+        if ((loader->imported_bytes += source->length) > LIMIT_IMPORTED_BYTES)
+            fail_limit(work, item->span, NULL, "together, the imported files are longer than",
+                       LIMIT_IMPORTED_BYTES, "bytes");
+        module = load_module(loader, source, place);
+    }
     *map_place_of_name(work, &loader->program->imported, path) =
         (void *)module->pieces.items[0].source;
     return module;

@@ -50,6 +50,7 @@ static void bind(struct resolver *resolver, struct ast *pattern, struct span gro
     if (shadowed && shadowed->span.begin >= group.begin)
         fail(resolver->work, ERROR_NAME, pattern->span, "give one of them another name",
              "`%s` is defined twice", pattern->name);
+    pattern->depth = (unsigned)resolver->locals.count;
     PUSH(resolver->work, resolver->locals, {pattern, place, shadowed});
     *place = pattern;
 }
@@ -176,6 +177,14 @@ static void warn_of_third_operand(struct work *work, const struct ast *call)
            "`%s` takes two arguments; a third is the time at which its result is read", name);
 }
 
+static void index_members(struct work *work, struct ast *record)
+{
+    record->members = NEW(work, struct map);
+    for (size_t i = 0; i < record->children.count; i++)
+        *map_place_of_name(work, record->members, ast_child(record, i)->name) =
+            &record->children.items[i];
+}
+
 static void resolve(struct resolver *resolver, struct ast *ast)
 {
     size_t outer_locals = resolver->locals.count;
@@ -193,6 +202,8 @@ static void resolve(struct resolver *resolver, struct ast *ast)
     }
     if (ast->kind == AST_APPLY)
         warn_of_third_operand(resolver->work, ast);
+    if (ast->kind == AST_RECORD)
+        index_members(resolver->work, ast);
     unbind_to(resolver, outer_locals);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/bounds.h"
 #include "base/diagnostic.h"
 #include "parser.h"
 
@@ -50,6 +51,9 @@ void scanner_refuse(struct scanner *scanner, const char *complaint, const char *
 
 struct token *scanner_add(struct scanner *scanner, int kind)
 {
+    if (!scanner->match.source->is_bundled && ++scanner->work->tokens > LIMIT_TOKENS)
+        fail_limit(scanner->work, scanner->match, "pass long data as an argument, with @file.csv",
+                   "the program is longer than", LIMIT_TOKENS, "names, numbers and symbols");
     struct token token = {
         .kind = kind,
         .span = scanner->match,

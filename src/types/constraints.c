@@ -1,5 +1,6 @@
 /* The rules for lifted operations, `if` and selection. Each rule does what it can, and says whether
  * its constraint is settled; one that is not runs again when any of its variables changes. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/diagnostic.h"
@@ -253,6 +254,11 @@ static struct type *subject_of(struct checker *checker, const struct constraint 
     return pair;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 static bool solve_selection(struct checker *checker, struct constraint *selection)
 {
     struct type *subject = operand(selection, 0), *result = type_resolve(selection->result);
@@ -267,14 +273,14 @@ static bool solve_selection(struct checker *checker, struct constraint *selectio
         if (may_be_trace || selection->kind == CONSTRAINT_FIELD)
             return false;
     }
-    for (size_t i = 0; selection->field && subject->kind == TYPE_RECORD && i < subject->count;
-         i++) {
-        if (strcmp(subject->field_names[i], selection->field) == 0) {
-            require(checker, selection, result, subject->parts[i]);
-            return true;
-        }
-    }
-    require(checker, selection, subject_of(checker, selection), subject);
+    const char **name = selection->field && subject->kind == TYPE_RECORD
+                            ? bsearch(&selection->field, subject->field_names, subject->count,
+                                      sizeof *name, compare_names)
+                            : NULL;
+    if (name)
+        require(checker, selection, result, subject->parts[name - subject->field_names]);
+    else
+        require(checker, selection, subject_of(checker, selection), subject);
     return true;
 }
 

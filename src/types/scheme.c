@@ -129,8 +129,7 @@ struct scheme *generalise(struct checker *checker, struct type *type, size_t fir
 {
     flatten_joins(checker, type, first_open);
     struct scheme *scheme = monomorphic(checker, type);
-    scheme->is_general = true;
-    make_generic(checker, type, 0);
+    scheme->is_general = make_generic(checker, type, 0);
 
     size_t kept = first_open;
     for (size_t i = first_open; i < checker->open.count; i++) {
@@ -141,6 +140,7 @@ struct scheme *generalise(struct checker *checker, struct type *type, size_t fir
         for (size_t j = 0; j < constraint->operands.count; j++)
             is_generic |= make_generic(checker, constraint->operands.items[j], 0);
         constraint->is_settled = is_generic;
+        scheme->is_general |= is_generic;
         if (is_generic)
             PUSH(checker->work, scheme->constraints, constraint);
         else

@@ -40,6 +40,7 @@ struct type {
     struct type *link;
     const char *name;
     unsigned level; /* how many generalised bindings enclose its outermost use */
+    unsigned rank;  /* the most links that lead to it in a row */
     struct demands demands;
     LIST(struct constraint *) watchers;
 };
@@ -70,7 +71,7 @@ typedef LIST(struct constraint *) constraint_list;
 struct scheme {
     struct type *type;
     constraint_list constraints;
-    bool is_general;
+    bool is_general; /* if not, every use shares the type */
 };
 
 struct type *type_new(struct work *work, enum type_kind kind, size_t count);

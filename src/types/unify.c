@@ -122,6 +122,8 @@ static bool bind(struct checker *checker, struct type *variable, struct type *ty
     if (!demand(checker, type, variable->demands))
         return false;
     variable->link = type;
+    if (type->kind == TYPE_VARIABLE && type->rank <= variable->rank)
+        type->rank = variable->rank + 1;
     wake_watchers(checker, variable);
     return true;
 }
@@ -136,6 +138,14 @@ static bool same_constructor(const struct type *a, const struct type *b)
     return true;
 }
 
+/* Of two variables the busier stays, so that its constraints need no waking; or else the one that
+ * keeps the chains of links short. */
+static bool gives_way(const struct type *a, const struct type *b)
+{
+    return a->watchers.count == b->watchers.count ? a->rank <= b->rank
+                                                  : a->watchers.count < b->watchers.count;
+}
+
 static bool unify_at(struct checker *checker, struct type *expected, struct type *found,
                      unsigned depth)
 {
@@ -144,9 +154,8 @@ static bool unify_at(struct checker *checker, struct type *expected, struct type
     found = type_resolve(found);
     if (expected == found)
         return true;
-    /* Of two variables the busier stays, so that its constraints need no waking. */
     if (expected->kind == TYPE_VARIABLE &&
-        (found->kind != TYPE_VARIABLE || expected->watchers.count <= found->watchers.count))
+        (found->kind != TYPE_VARIABLE || gives_way(expected, found)))
         return bind(checker, expected, found);
     if (found->kind == TYPE_VARIABLE) {
         if (bind(checker, found, expected))

@@ -1,6 +1,7 @@
 foreach name : ['arguments', 'output', 'text', 'streams', 'limits', 'case_runner']
   test('cli-' + name, test_python, args: files('test_@0@.py'.format(name)),
-    env: compiler_test_variables, depends: splc, suite: 'compiler', timeout: 300)
+    env: compiler_test_variables + {'SANITIZERS': get_option('b_sanitize')}, depends: splc,
+    suite: 'compiler', timeout: 300)
 endforeach
 
 foreach name : ['devices', 'races', 'terminal']

@@ -1,8 +1,30 @@
-"""Each bound in src/base/bounds.h: a large program runs, and a larger one gets an error."""
+"""Each bound in src/base/bounds.h: a large program runs, and a larger one gets an error.
 
+The error has to come under caps on memory and on CPU time, which the machine's load does not move.
+"""
+
+import os
+import resource
+import subprocess
 import unittest
 
-from splc import SplcTest
+from splc import HANG_SECONDS, SPLC, SplcTest
+
+IS_SANITIZED = "address" in os.environ.get("SANITIZERS", "")
+CPU_SECONDS = 60 if IS_SANITIZED else 5
+MEMORY_BYTES = 1 << 30
+
+
+def set_caps():
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+    # The sanitizer reserves terabytes.
+    if not IS_SANITIZED:
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+
+
+def each(pattern, count, separator=", "):
+    """The pattern for each {i} from 0, where {j} is i + 1."""
+    return separator.join(pattern.format(i=i, j=i + 1) for i in range(count))
 
 
 def chain(first, step, count):
@@ -11,7 +33,26 @@ def chain(first, step, count):
     return "\n".join(lines) + "\n"
 
 
-class Limits(SplcTest):
+class Capped(SplcTest):
+    def capped(self, status, *words):
+        done = subprocess.run(
+            [SPLC, *words],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=HANG_SECONDS,
+            preexec_fn=set_caps,
+        )
+        self.assertEqual(done.returncode, status, done.stderr[-1000:])
+        return done
+
+    def assert_fails(self, pattern, *words):
+        done = self.capped(1, *words)
+        self.assertEqual(done.stdout, "")
+        self.assertRegex(done.stderr, pattern)
+
+
+class Limits(Capped):
     def words(self, text):
         return "run", self.write("p.spl", text), "--paths=1", "--dt=1"
 
@@ -19,11 +60,30 @@ class Limits(SplcTest):
         self.assertEqual(self.means(*self.words(text))[0], value)
 
     def assert_refused(self, text, limit):
-        self.refuse(1, f"the limit of {limit}", *self.words(text))
+        self.assert_fails(f"the limit of {limit}", *self.words(text))
 
     def test_source_bytes(self):
         self.assert_runs("main = 1".ljust(4 << 20), 1)
         self.assert_refused("main = 1".ljust((4 << 20) + 1), "4,194,304 bytes")
+        os.truncate(self.folder / "p.spl", 4 * MEMORY_BYTES)
+        self.assert_fails("4,194,304 bytes", "check", "p.spl")
+
+    def test_tokens(self):
+        self.write("a", f"a = [{'1,' * 125_000}1]")
+        self.assert_runs(f'import "a"\nmain = sum a + sum [{"1," * 120_000}1]', 245_002)
+        self.assert_refused(f'import "a"\nmain = [{"1," * 125_000}1]', "500,000 names")
+        self.assert_refused(f"f a = [{'a+a,' * 1_000_000}a]", "500,000 names")
+
+    def test_imported_bytes(self):
+        for name, size in ("a", 2 << 20), ("b", 2 << 20), ("c", 5):
+            self.write(name, f"{name} = 1".ljust(size))
+        self.assert_runs('import "a"\nimport "b"\nimport "a"\nmain = a + b', 2)
+        self.assert_refused('import "a"\nimport "b"\nimport "c"\nmain = a', "4,194,304 bytes")
+
+    def test_imports(self):
+        self.write("a", "a = 1")
+        self.assert_runs('import "a"\n' * 1000 + "main = a", 1)
+        self.assert_refused('import "a"\n' * 1001 + "main = a", "1,000 imports")
 
     def test_import_depth(self):
         for i in range(101):
@@ -58,6 +118,9 @@ class Limits(SplcTest):
         self.assert_runs(chain("x = x + 1", "x = {f} ({f} x)", 12) + "main = f12 0", 4096)
         swaps = chain("(a, b) = (b, a)", "x = {f} ({f} x)", 60)
         self.assert_refused(swaps + "main = f60 (0, 1)", "2,000,000 steps")
+        twice = "twice f x = f (f x)\n"
+        wide = f"main = (\\w -> {'twice (' * 16}\\y -> let ({each('x{i}', 20_000)}) = w in y + 1"
+        self.assert_refused(f"{twice}{wide}{')' * 16} 0) ({each('0', 20_000)})", "2,000,000 steps")
 
     def test_call_depth(self):
         self.assert_runs(chain("x = x", "x = {f} x", 1000) + "main = f1000 1", 1)
@@ -102,11 +165,74 @@ class Limits(SplcTest):
     def test_constant_operations(self):
         slow = "main = length (range (maximum (map (\\x -> maximum (x + range {})) (range 1e3))))"
         self.assert_runs(slow.format(1000), 1998)
-        self.assert_refused(slow.format(500_000), "200,000,000 operations")
+        self.assert_refused(slow.format(500_000), "100,000,000 operations")
+        length = (
+            "length (range (maximum (map (\\x -> maximum (x + range 1e4)) (range (1e3 + {i})))))"
+        )
+        self.assert_refused(f"main = ({each(length, 1000)})", "100,000,000 operations")
 
     def test_grid_steps(self):
         self.assert_runs("main = runningMax (\\t -> t) 1e5", 1e5)
         self.assert_refused("main = runningMax (\\t -> t) 10_000_001", "10,000,000 steps")
+
+    def test_steps_to_a_date(self):
+        words = "eval", "\\t -> fmap (\\w -> average w t) brownian", "t=2027-03-31"
+        self.assert_fails("(?s)looks like a date.* limit of 200,000 steps.*yearFraction", *words)
+        self.assertIn("looks like a date", self.succeed(*words, "--dt=1/4", "--paths=1").stderr)
+
+    def test_compound_count(self):
+        self.assert_runs("main = compound 1e5 (return 2)", 2e5)
+        for count in "return 10_000_001", "poisson 1e12", "return inf":
+            model = f"do n <- {count}; compound n normal"
+            self.assert_fails("from 0 to 10,000,000", "eval", model)
+
+    def test_row_length(self):
+        words = "eval", "\\x -> x", "--batch=t.csv"
+        self.write("t.csv", "x,note\n1," + "a" * ((4 << 20) - 3) + "\n")
+        self.assertTrue(self.capped(0, *words).stdout.endswith("a,1,\n"))
+        for row in "1," + "a" * (4 << 20), "1," * (8 << 20), '1,"' + "a\n" * (4 << 20):
+            self.write("t.csv", "x,note\n" + row)
+            self.assert_fails("line 2: .* 4 MiB", *words)
+
+
+@unittest.skipIf(IS_SANITIZED, "they measure cost alone")
+class Growth(Capped):
+    """Programs so large that a cost which grew with the square of their size would pass a cap."""
+
+    def check(self, text):
+        return self.capped(0, "check", self.write("p.spl", text))
+
+    def assert_gives(self, text, value, *words):
+        done = self.capped(0, "run", self.write("p.spl", text), *words)
+        self.assertEqual(done.stdout, f"{value}\n")
+
+    def test_local_names(self):
+        lets = each("      x{i} = y", 150_000, "\n")
+        self.assert_gives(f"f y =\n  let z = 0\n{lets}\n  in x0\nmain = f 7", 7)
+
+    def test_fields(self):
+        record, uses = each("a{i} = {i}", 60_000), each("r.a{i}", 60_000)
+        self.assert_gives(f"r = {{{record}}}\nmain = [{uses}][54321]", 54321)
+
+    def test_linked_type_variables(self):
+        links, uses = each("[x{i}, x{j}]", 30_000), each("[x0]", 60_000)
+        self.check(f"f ({each('x{i}', 30_001)}) = ({links}, {uses})")
+
+    def test_warnings(self):
+        warnings = self.check(each("f{i} x = max 0 x 1", 20_000, "\n")).stderr
+        self.assertEqual(warnings.count("warning: "), 100)
+        self.assertIn("p.spl:100:17: warning", warnings)
+
+    def test_lengths_from_arguments(self):
+        lengths = each("length (range (n + {i}))", 30_000)
+        self.assert_gives(f"main n = [{lengths}][20000]", 20005, "n=5")
+
+    def test_a_state_that_is_handed_down(self):
+        size = 15_000
+        step = f"\\({each('x{i}', size)}) _ _ -> fmap (\\z -> ({each('x{j}', size - 1)}, z)) normal"
+        start = f"({each('0', size)})"
+        model = f"main = fmap (\\p -> p 1) (iterate {start} ({step}))"
+        self.capped(0, "emit", self.write("p.spl", model), "--ir")
 
 
 if __name__ == "__main__":

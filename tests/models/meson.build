@@ -3,7 +3,7 @@
 model_tests = {
   'compiler': {
     'models-interpreted': [case_runner, '--reference',
-      files('formulas.spl', 'domains.spl', 'refusals.spl', 'processes.spl')],
+      files('formulas.spl', 'domains.spl', 'refusals.spl', 'dates.spl', 'processes.spl')],
     'samplers-interpreted': [files('test_fit.py'), '--reference'],
     'prelude-manual': files('manual.py'),
   },
