@@ -209,7 +209,8 @@ typedef enum spl_origin {
     SPL_ORIGIN_NONE = 0, /* the index is past the end */
     SPL_ORIGIN_PROGRAM = 1,
     SPL_ORIGIN_IMPORT = 2,
-    SPL_ORIGIN_PRELUDE = 3
+    SPL_ORIGIN_PRELUDE = 3,
+    SPL_ORIGIN_LIBRARY = 4 /* a bundled one that is imported, such as `contracts` */
 } spl_origin;
 
 typedef enum spl_form {

@@ -29,7 +29,8 @@ static struct name name_of(struct work *work, const struct program *program,
         .file = text_format(work, "%s", definition->span.source->name),
         .description = describe_definition(work, definition),
         .origin = definition->module == program->main ? SPL_ORIGIN_PROGRAM
-                  : definition->module->is_bundled    ? SPL_ORIGIN_PRELUDE
+                  : definition->module->is_prelude    ? SPL_ORIGIN_PRELUDE
+                  : definition->module->is_bundled    ? SPL_ORIGIN_LIBRARY
                                                       : SPL_ORIGIN_IMPORT,
         .line = span_position(definition->span).line,
     };

@@ -19,3 +19,7 @@ compiler_sources += custom_target(
   output: 'embedded_prelude.h',
   command: embed,
 )
+
+# A library is loaded only by `import NAME`; src/syntax/load.c lists them.
+compiler_sources += custom_target(input: 'contracts.spl', output: 'embedded_contracts.h',
+  command: embed)

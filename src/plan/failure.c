@@ -74,11 +74,8 @@ static const char *describe_extent(struct work *work, const struct plan *plan,
 static void add_manual(struct text *hint, const struct program *program, const struct span *site)
 {
     const struct definition *called = definition_called_at(program, site);
-    if (!called || !called->module->is_bundled || !called->body)
-        return;
-    text_add(hint, ". `%s`: ", definition_usage(hint->work, called));
-    for (const char *at = definition_comment(hint->work, called); *at; at++)
-        text_add_bytes(hint, *at == '\n' ? " " : at, 1);
+    if (called && called->module->is_bundled && called->body)
+        text_add(hint, ". %s", definition_manual(hint->work, called));
 }
 
 void fail_no_value(struct work *work, const struct binding *binding, const struct streams *streams,

@@ -59,3 +59,12 @@ const struct definition *definition_called_at(const struct program *program,
         call = ast_child(call, 0);
     return call ? call->definition : NULL;
 }
+
+const char *definition_manual(struct work *work, const struct definition *definition)
+{
+    struct text manual = {.work = work};
+    text_add(&manual, "`%s`: ", definition_usage(work, definition));
+    for (const char *at = definition_comment(work, definition); *at; at++)
+        text_add_bytes(&manual, *at == '\n' ? " " : at, 1);
+    return text_string(&manual);
+}

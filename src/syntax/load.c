@@ -3,6 +3,7 @@
 
 #include "base/bounds.h"
 #include "base/diagnostic.h"
+#include "library/embedded_contracts.h"
 #include "syntax/files.h"
 #include "syntax/parse.h"
 #include "syntax/prelude.h"
@@ -13,7 +14,7 @@ struct loader {
     struct work *work;
     struct program *program;
     const struct map *already_read; /* the base's imported files; NULL to read them again */
-    struct map modules_by_path;
+    struct map modules_by_path, libraries_by_name;
     LIST(struct module *) loading;
     definition_list definitions;
     size_t imports, imported_bytes;
@@ -43,16 +44,33 @@ static _Noreturn void fail_cycle(struct loader *loader, const struct module *aga
          "the imports form a cycle: %s%s", text_string(&cycle), again->name);
 }
 
+static struct module *import_library(struct loader *loader, const struct ast *item)
+{
+    static const struct source libraries[] = {
+        {"contracts", embedded_contracts, sizeof embedded_contracts - 1, .is_bundled = true},
+    };
+    struct work *work = loader->work;
+    struct spelling spelling = {.written = item->name};
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        if (strcmp(libraries[i].name, item->name) == 0) {
+            void **place = map_place_of_name(work, &loader->libraries_by_name, item->name);
+            return *place ? *place : load_module(loader, &libraries[i], place);
+        }
+        spelling_consider(&spelling, libraries[i].name);
+    }
+    const char *quote =
+        text_format(work, "a file of your own is named in quotes: import \"%s.spl\"", item->name);
+    fail(work, ERROR_IMPORT, item->span, spelling_hint(work, &spelling, quote),
+         "there is no bundled library named `%s`", item->name);
+}
+
 static struct module *import(struct loader *loader, const struct ast *item)
 {
     struct work *work = loader->work;
     if (++loader->imports > LIMIT_IMPORTS)
         fail_limit(work, item->span, NULL, "the program has more than", LIMIT_IMPORTS, "imports");
     if (item->kind == AST_IMPORT_LIBRARY)
-        fail(work, ERROR_IMPORT, item->span,
-             text_format(work, "a file of your own is named in quotes: import \"%s.spl\"",
-                         item->name),
-             "there is no bundled library named `%s`", item->name);
+        return import_library(loader, item);
     if (loader->loading.count > LIMIT_IMPORT_DEPTH)
         fail_limit(work, item->span, NULL, "imports nest deeper than", LIMIT_IMPORT_DEPTH, "files");
 
@@ -160,7 +178,7 @@ static void fill_module(struct loader *loader, struct module *module)
 static struct module *load_module(struct loader *loader, const struct source *source, void **place)
 {
     struct module *module = NEW(loader->work, struct module);
-    *module = (struct module){.name = source->name};
+    *module = (struct module){.name = source->name, .is_bundled = source->is_bundled};
     *place = module;
     PUSH(loader->work, module->pieces, parse_piece(loader->work, source, true));
     fill_module(loader, module);

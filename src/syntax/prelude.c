@@ -11,7 +11,8 @@ struct module *prelude_new(struct work *work)
     static const struct source source = {"the prelude", embedded_prelude,
                                          sizeof embedded_prelude - 1, .is_bundled = true};
     struct module *module = NEW(work, struct module);
-    *module = (struct module){.name = source.name, .is_bundled = true, .is_loaded = true};
+    *module = (struct module){
+        .name = source.name, .is_bundled = true, .is_prelude = true, .is_loaded = true};
 
     struct definition *current = NULL;
     for (uint32_t begin = 0, end = 0; begin < source.length; begin = end + 1) {

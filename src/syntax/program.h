@@ -31,7 +31,8 @@ struct piece {
 
 struct module {
     const char *name;
-    bool is_bundled;
+    bool is_bundled; /* the prelude, or a library that is imported by its name */
+    bool is_prelude;
     bool is_loaded; /* false while its imports are being loaded */
     LIST(struct piece) pieces;
     LIST(struct module *) imports;
@@ -85,6 +86,8 @@ void definition_take(struct definition *definition, const struct ast *item);
 /* Its name and parameters, as they are written. */
 const char *definition_usage(struct work *work, const struct definition *definition);
 const char *definition_comment(struct work *work, const struct definition *definition);
+/* Both of those on one line, for a hint. */
+const char *definition_manual(struct work *work, const struct definition *definition);
 
 /* What the expression that owns the span `site` names or calls, or NULL. */
 const struct definition *definition_called_at(const struct program *program,

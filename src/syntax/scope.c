@@ -27,7 +27,10 @@ struct definition *program_find(struct work *work, const struct program *program
                  imported->module->name);
         found = found ? found : imported;
     }
-    return found ? found : find_exported(program->prelude, name);
+    if (found)
+        return found;
+    return module->is_bundled ? map_find_name(&program->prelude->by_name, name)
+                              : find_exported(program->prelude, name);
 }
 
 static void add_new_names(struct work *work, definition_list *visible, const struct module *module,

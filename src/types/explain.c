@@ -139,6 +139,12 @@ static const char *hint_for_parameters(struct work *work, const struct ast *call
                        a);
 }
 
+/* A library's types are records that only its comments explain. */
+static bool is_of_library(const struct definition *definition)
+{
+    return definition && definition->module->is_bundled && !definition->module->is_prelude;
+}
+
 void fail_mismatch(struct checker *checker, const struct ast *ast, const struct ast *call,
                    struct type *expected, struct type *found)
 {
@@ -155,6 +161,8 @@ void fail_mismatch(struct checker *checker, const struct ast *ast, const struct 
         hint = hint_for_tuple_call(work, call, ast);
     else if (spaced)
         hint = spaced;
+    else if (call && is_of_library(ast_child(call, 0)->definition) && hint != draw_first)
+        hint = definition_manual(work, ast_child(call, 0)->definition);
     else if (lacks_trace && hint == pass_whole_trace)
         hint = hint_for_missing_trace(work, ast, call);
     else if (call && type_resolve(expected)->kind == TYPE_TUPLE && !hint)

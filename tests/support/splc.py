@@ -13,13 +13,14 @@ SKIPPED = 77
 HANG_SECONDS = 300
 
 
-def splc(*words, cwd=None, env=None):
-    """`env` holds the variables to add."""
+def splc(*words, cwd=None, env=None, typed=None):
+    """`env` holds the variables to add, and `typed` the standard input."""
     return subprocess.run(
         [SPLC, *map(str, words)],
         cwd=cwd,
         env=os.environ | (env or {}),
-        stdin=subprocess.DEVNULL,
+        stdin=subprocess.DEVNULL if typed is None else None,
+        input=typed,
         capture_output=True,
         encoding="utf-8",
         errors="replace",

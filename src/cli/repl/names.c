@@ -36,6 +36,8 @@ void print_documentation(const spl_names *names, size_t index)
     const char *file = spl_names_file(names, index);
     if (spl_names_origin(names, index) == SPL_ORIGIN_PRELUDE)
         printf("From %s, under %s.\n", file, spl_names_heading(names, index));
+    else if (spl_names_origin(names, index) == SPL_ORIGIN_LIBRARY)
+        printf("From the library %s, under %s.\n", file, spl_names_heading(names, index));
     else if (starts_with(file, "<"))
         puts("Defined at the prompt.");
     else

@@ -13,10 +13,12 @@ import shlex
 from itertools import takewhile
 from pathlib import Path
 
+import composed
 import contracts
 import distributions
 import market
 import models
+import swaps
 from outputs import expectations
 
 TESTS = Path(__file__).resolve().parents[1]
@@ -26,7 +28,7 @@ RUN = re.compile(r"^(-- run:(.*)\n)(?:-- expect:.*\n)*", re.MULTILINE)
 
 def function_for(name):
     name = re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), name).replace("-", "_")
-    found = (getattr(module, name, None) for module in (contracts, market, models))
+    found = (getattr(module, name, None) for module in (composed, contracts, market, models, swaps))
     return next(filter(callable, found), None)
 
 
@@ -48,7 +50,7 @@ def rewrite(path):
 
 
 def main():
-    for path in [*TESTS.glob("*.spl"), *EXAMPLES.glob("*.spl")]:
+    for path in [*TESTS.glob("*.spl"), *TESTS.glob("../contracts/*.spl"), *EXAMPLES.glob("*.spl")]:
         rewrite(path)
     rounds = (",\n ".join(map(json.dumps, cases)) for cases in distributions.rounds())
     (TESTS / "bins.json").write_text("[[" + "],\n[".join(rounds) + "]]\n")

@@ -7,14 +7,17 @@ import numpy as np
 
 @dataclass
 class Near:
-    """A value with a known error of its own."""
+    """A value with a known error of its own, which a fitted rule may also fall `below`."""
 
     value: float
     tolerance: float = 0
+    below: float = 0
 
     def __str__(self):
-        digits = 7 if self.tolerance > 1e-6 * abs(self.value) else 14
-        return f"{self.value:.{digits}g}" + (f" tol={self.tolerance:.2g}" if self.tolerance else "")
+        digits = 7 if self.tolerance + self.below > 1e-6 * abs(self.value) else 14
+        slack = {"tol": self.tolerance, "below": self.below}
+        words = (f" {name}={size:.2g}" for name, size in slack.items() if size)
+        return f"{self.value:.{digits}g}" + "".join(words)
 
 
 def expectations(result, name=""):
