@@ -3,6 +3,7 @@
 #include "api/fit_columns.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "clock.h"
 #include "launcher.h"
@@ -15,12 +16,10 @@
 double *columns_new(struct work *work, size_t count, size_t paths)
 {
     char *room = work_allocate(work, paths, count * sizeof(double));
-#ifdef MADV_HUGEPAGE
-    /* Faulting in small pages takes longer than the simulation that fills them. */
-    const size_t huge = 2 << 20, size = paths * count * sizeof(double);
-    size_t lead = (huge - (uintptr_t)room % huge) % huge;
-    if (size > lead + huge)
-        madvise(room + lead, (size - lead) / huge * huge, MADV_HUGEPAGE);
+#ifdef MADV_POPULATE_WRITE
+    /* Faulting the pages in one by one takes longer than the simulation that fills them. */
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), offset = (uintptr_t)room % page;
+    madvise(room - offset, offset + paths * count * sizeof(double), MADV_POPULATE_WRITE);
 #endif
     return (double *)room;
 }

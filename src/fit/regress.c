@@ -228,8 +228,11 @@ static void drop_collinear_variables(struct design *design, size_t end)
     if (design->terms.count <= 2)
         return;
     double *coefficients = NEW_ARRAY(design->work, double, design->terms.count);
-    const bool *is_kept =
-        equations_solve(design->work, sum_equations(design, 0, end), coefficients);
+    struct equations equations = sum_equations(design, 0, end);
+    /* The later of two such variables goes, so that a kernel can skip a rule's payoff. */
+    for (size_t i = 0; i < equations.count; i++)
+        equations.grades[i] = (unsigned)i;
+    const bool *is_kept = equations_solve(design->work, equations, coefficients);
     for (size_t i = 1; i < design->terms.count; i++)
         design->is_varying[design->basis->terms.items[design->terms.items[i]].variable] =
             is_kept[i];

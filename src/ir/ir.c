@@ -48,7 +48,7 @@ static void learn_value(struct ir_node *node)
 {
     bool is_pure = ir_op_info(node->op)->opencl;
     node->is_known = is_pure || node->op == IR_CONSTANT || node->op == IR_LITERAL;
-    node->is_fixed = node->is_known || node->op == IR_PARAMETER;
+    node->is_fixed = node->is_known || (node->op == IR_PARAMETER && !is_fitted(node));
     union ir_cell cells[IR_MOST_OPERANDS] = {0}, result = {.number = node->number};
     for (unsigned i = 0; i < ir_arity(node); i++) {
         node->is_fixed &= node->operands[i]->is_fixed;

@@ -159,6 +159,14 @@ static inline bool ir_is_constant(const struct ir_node *node, double number)
     return node->op == IR_CONSTANT && node->number == number;
 }
 
+/* The `number` of a parameter that holds a fit's coefficients, which only training gives. */
+enum { FITTED_PARAMETER = 1 };
+
+static inline bool is_fitted(const struct ir_node *node)
+{
+    return node->op == IR_PARAMETER && node->number == FITTED_PARAMETER;
+}
+
 static inline bool ir_is_table(const struct ir_node *node)
 {
     return node->size && node->type != IR_LIST;

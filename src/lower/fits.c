@@ -25,6 +25,25 @@ static struct ir_node *number_at(struct lowering *lowering, struct value *vector
     return element_at(lowering, vector, index)->node;
 }
 
+/* The terms in the first `count` variables, by Horner's rule on the tree of terms. */
+static struct ir_node *polynomial(struct lowering *lowering, const struct basis *basis,
+                                  struct value *record, size_t first, struct ir_node *const *scores,
+                                  size_t count)
+{
+    struct ir_graph *graph = lowering->graph;
+    struct ir_node **sums = NEW_ARRAY(lowering->work, struct ir_node *, basis->terms.count);
+    for (size_t i = 0; i < basis->terms.count; i++)
+        sums[i] = number_at(lowering, record, first + record_terms(basis) + i);
+    for (size_t i = basis->terms.count; i-- > 1;) {
+        struct term term = basis->terms.items[i];
+        if (term.variable < count)
+            sums[term.parent] =
+                ir_binary(graph, IR_ADD, sums[term.parent],
+                          ir_binary(graph, IR_MULTIPLY, scores[term.variable], sums[i]));
+    }
+    return *sums;
+}
+
 /* The function whose record starts at `first`. The variables become their scores. */
 static struct ir_node *evaluate_basis(struct lowering *lowering, const struct basis *basis,
                                       struct value *record, size_t first,
@@ -42,18 +61,7 @@ static struct ir_node *evaluate_basis(struct lowering *lowering, const struct ba
                           number_at(lowering, record, first + i * RECORD_OF_VARIABLE + j));
     }
 
-    /* Horner's rule, on the tree of terms. */
-    struct ir_node **sums = NEW_ARRAY(lowering->work, struct ir_node *, basis->terms.count);
-    for (size_t i = 0; i < basis->terms.count; i++)
-        sums[i] = number_at(lowering, record, first + record_terms(basis) + i);
-    for (size_t i = basis->terms.count; i-- > 1;) {
-        struct term term = basis->terms.items[i];
-        sums[term.parent] =
-            ir_binary(graph, IR_ADD, sums[term.parent],
-                      ir_binary(graph, IR_MULTIPLY, variables[term.variable], sums[i]));
-    }
-
-    struct ir_node *sum = *sums;
+    struct ir_node *sum = polynomial(lowering, basis, record, first, variables, basis->variables);
     for (size_t i = 0; i < basis->variables * basis->knots; i++) {
         size_t variable = i / basis->knots;
         size_t knot = first + record_knots(basis, variable) + i % basis->knots;
@@ -77,6 +85,14 @@ static struct value *evaluate_model(struct lowering *lowering, const struct mode
         variables[i] = number_at(lowering, state, i);
     variables[state->length] = payoff;
     struct ir_node *value = evaluate_basis(lowering, &model->inner, record, 0, variables);
+    /* A plain put's or call's payoff adds nothing to its state, which spares most of the terms. */
+    if (payoff && state->length == 1) {
+        struct ir_graph *graph = lowering->graph;
+        struct ir_node *scale = number_at(lowering, record, RECORD_OF_VARIABLE + RECORD_SCALE);
+        value = ir_ternary(graph, IR_CHOOSE,
+                           ir_binary(graph, IR_EQUAL, scale, ir_constant(graph, IR_REAL, 0)),
+                           polynomial(lowering, &model->inner, record, 0, variables, 1), value);
+    }
     if (model->outer.variables)
         value = evaluate_basis(lowering, &model->outer, record, record_size(&model->inner), &value);
     return scalar(lowering, value);

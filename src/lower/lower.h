@@ -31,14 +31,6 @@ struct fit {
     uint64_t open_loops; /* while lowering, the depths of those that the inputs are still in */
 };
 
-/* The `number` of a fit's parameter. */
-enum { FITTED_PARAMETER = 1 };
-
-static inline bool is_fitted(const struct ir_node *node)
-{
-    return node->op == IR_PARAMETER && node->number == FITTED_PARAMETER;
-}
-
 struct lowered {
     /* Nothing in it is simplified, so its fixed times are all that the program mentions. A table
      * among its outputs stands for as many of `outputs` as it has elements. */

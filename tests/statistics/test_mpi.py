@@ -53,6 +53,11 @@ class Ranks(SplcTest):
         self.assertEqual(timeless(shared.stdout), timeless(alone.stdout))
         self.assertIn(alone.stderr, shared.stderr)
 
+    def test_ranks_fit_the_same_rule(self):
+        self.write("rule.spl", r"main = fmap (\w -> bermudan [1, 2] w (\t -> [w t])) brownian")
+        options = ["--device=reference", "--paths=5000", "--training-paths=5000", "--format=json"]
+        self.assert_as_alone("run", "rule.spl", *options)
+
     def test_paths_give_the_same_digits(self):
         options = ["k=1", "--format=json", "--quantiles=0.01,0.999", "--bias"]
         self.assert_as_alone(*INTERPRETED, *options, "--rng=mrg32k3a", "--paths=20001")

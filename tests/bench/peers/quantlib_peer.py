@@ -9,6 +9,7 @@ from serving import THREADS, report, serve
 
 TODAY = ql.Date(1, 1, 2025)
 DAYS_A_YEAR = 365
+TRAINING_SEED = 1_000_003
 
 
 def black_scholes_process(s, r, v):
@@ -45,6 +46,19 @@ def asian(sampling, steps, s, r, v, t):
     return option
 
 
+def american(sampling, steps, training_paths, s, k, r, v, t):
+    """A rule cannot be shared, so each process fits the same one, of SPL's degree."""
+    process = black_scholes_process(s, r, v)
+    exercise = ql.AmericanExercise(TODAY, TODAY + round(t * DAYS_A_YEAR))
+    option = ql.VanillaOption(ql.PlainVanillaPayoff(ql.Option.Put, k), exercise)
+    training = {"nCalibrationSamples": training_paths, "seedCalibration": TRAINING_SEED}
+    engine = ql.MCAmericanEngine(
+        process, "pr", timeSteps=steps, polynomOrder=4, **training, **sampling
+    )
+    option.setPricingEngine(engine)
+    return option
+
+
 def sums(model, paths, steps, terms, number):
     share = (paths + number) // THREADS
     option = model({"requiredSamples": share, "seed": number + 1}, steps, *terms)
@@ -59,4 +73,5 @@ def price(pool, model, paths, steps, *terms):
 
 if __name__ == "__main__":
     with multiprocessing.Pool(THREADS) as workers:
-        serve({m.__name__: partial(report, partial(price, workers, m)) for m in (european, asian)})
+        models = european, asian, american
+        serve({m.__name__: partial(report, partial(price, workers, m)) for m in models})
