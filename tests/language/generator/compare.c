@@ -1,0 +1,188 @@
+/* Runs programs in several ways, and compares each output on each path with what the interpreter
+ * makes of the unoptimised IR. NaN has to meet NaN, so nothing is lost when a path has no value.
+ *
+ * Usage: compare PATHS WAY...    A way is `reference`, or a lane count for the default device.
+ *
+ * A request on standard input is lines of `SETTING VALUE`, an empty line, a program and a zero
+ * byte. Any other name than a setting's is a parameter's. The answer is a line for each output,
+ * with its name and its unoptimised value on each path, a line that starts with `!` for each
+ * fault, and an empty line. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "api/run.h"
+#include "plan/reference.h"
+
+#define TOLERANCE 1e-9
+
+struct paths {
+    size_t count, outputs;
+    double *values; /* each output's paths in turn */
+};
+
+static spl_status keep_first_block(struct simulation simulation, void *data)
+{
+    struct paths *paths = data;
+    struct launched launched;
+    struct simulator *simulator = simulation.halved ? simulation.halved : simulation.simulator;
+    spl_status status = simulator->launch(simulator, 0, 1, &launched);
+    if (status != SPL_OK)
+        return status;
+    paths->outputs = simulator->outputs;
+    paths->values = calloc(paths->outputs * paths->count, sizeof(double));
+    if (!paths->values)
+        return SPL_NO_MEMORY;
+    for (size_t i = 0; i < paths->outputs; i++)
+        memcpy(paths->values + i * paths->count, launched.values + i * BLOCK_PATHS,
+               paths->count * sizeof(double));
+    return SPL_OK;
+}
+
+/* It gathers no dates, and computes nothing ahead of the paths. */
+static const struct plan *unoptimised(struct work *work, const struct plan *optimised)
+{
+    struct plan *plan = NEW(work, struct plan);
+    *plan = *optimised;
+    const struct ir_graph *graph = plan_fuse(work, plan, plan->lowered.graph, OPTIMISE_NOTHING);
+    plan->path = ir_schedule(work, graph, graph->outputs, NULL);
+    plan->setup = ir_schedule(work, graph, plan->path->inputs, NULL);
+    return plan;
+}
+
+static void launch(spl_job *job, bool is_optimised, struct paths *paths)
+{
+    struct run run = run_begin(job);
+    const struct binding *binding = *run_bind_job(&run, true);
+    if (!is_optimised) {
+        binding = run_bind(&run, unoptimised(run.work, job->plan), binding->environment.parameters);
+        if (run_wants_bias(&run))
+            run.halved_plan = unoptimised(run.work, plan_halved(run.work, job->plan));
+    }
+    run_prepare(&run, &binding, 1);
+    run_launch(&run, keep_first_block, paths);
+}
+
+static spl_status simulate(spl_job *job, bool is_optimised, struct paths *paths)
+{
+    RETURN_STATUS_OF(context_of(job), launch(job, is_optimised, paths));
+}
+
+static bool succeeded(const spl_context *context, spl_status status, const char *way)
+{
+    if (status == SPL_OK)
+        return true;
+    const char *error = spl_context_error(context);
+    printf("! %s: %.*s\n", way, (int)strcspn(error, "\n"), error);
+    return false;
+}
+
+static bool simulate_in(const char *way, spl_job *job, struct paths *paths)
+{
+    unsigned lanes = (unsigned)strtoul(way, NULL, 10);
+    spl_context *context = context_of(job);
+    spl_status status = spl_context_set_device(context, lanes ? NULL : "reference");
+    if (status == SPL_OK)
+        status = spl_job_set_lanes(job, lanes);
+    if (status == SPL_OK)
+        status = simulate(job, strcmp(way, "unoptimised") != 0, paths);
+    return succeeded(context, status == SPL_OK && !paths->values ? SPL_CANCELLED : status, way);
+}
+
+static bool agree(double found, double wanted)
+{
+    if (!isfinite(wanted))
+        return isnan(wanted) ? isnan(found) : found == wanted;
+    return fabs(found - wanted) <= TOLERANCE * fmax(1, fabs(wanted));
+}
+
+static void compare(const char *way, spl_job *job, struct paths wanted)
+{
+    struct paths found = {.count = wanted.count};
+    size_t count = simulate_in(way, job, &found) ? wanted.outputs * wanted.count : 0, i = 0;
+    while (i < count && agree(found.values[i], wanted.values[i]))
+        i++;
+    if (i < count)
+        printf("! %s: `%s` is %.17g on path %zu, not %.17g\n", way,
+               spl_job_output_name(job, i / wanted.count), found.values[i], i % wanted.count,
+               wanted.values[i]);
+    free(found.values);
+}
+
+static spl_status set(spl_job *job, const char *name, const char *value)
+{
+    if (strcmp(name, "seed") == 0)
+        return spl_job_set_seed(job, strtoull(value, NULL, 10));
+    if (strcmp(name, "dt") == 0)
+        return spl_job_set_dt(job, strtod(value, NULL));
+    if (strcmp(name, "rng") == 0)
+        return spl_job_set_rng(job, value);
+    if (strcmp(name, "antithetic") == 0)
+        return spl_job_set_antithetic(job, *value == 'T');
+    if (strcmp(name, "half_steps") == 0)
+        return spl_job_set_bias(job, *value == 'T');
+    if (strcmp(name, "numbers_as_inputs") == 0)
+        return spl_job_set_numbers_as_inputs(job, *value == 'T');
+    return spl_job_set_expression(job, name, value);
+}
+
+static spl_status make_job(spl_context *context, char *request, size_t paths, spl_job **job)
+{
+    char *gap = strstr(request, "\n\n"), *rest = NULL;
+    if (!gap)
+        return SPL_BAD_CALL;
+    *gap = '\0';
+    spl_program *program = NULL;
+    spl_status status = spl_program_from_string(context, "generated.spl", gap + 2, &program);
+    if (status == SPL_OK)
+        status = spl_job_new(context, program, NULL, job);
+    spl_program_free(program);
+    for (char *name = strtok_r(request, " ", &rest); name && status == SPL_OK;
+         name = strtok_r(NULL, " ", &rest))
+        status = set(*job, name, strtok_r(NULL, "\n", &rest));
+    /* With a quantile to find, a simulator hands back each path's outputs. */
+    if (status == SPL_OK)
+        status = spl_job_set_quantiles(*job, (const double[]){0.5}, 1);
+    return status == SPL_OK ? spl_job_set_paths(*job, paths) : status;
+}
+
+static void print_outputs(const spl_job *job, struct paths paths)
+{
+    for (size_t i = 0; i < paths.outputs; i++) {
+        fputs(spl_job_output_name(job, i), stdout);
+        for (size_t path = 0; path < paths.count; path++)
+            printf(" %a", paths.values[i * paths.count + path]);
+        putchar('\n');
+    }
+}
+
+static void answer(spl_context *context, char *request, size_t paths, char **ways)
+{
+    spl_job *job = NULL;
+    struct paths wanted = {.count = paths};
+    if (succeeded(context, make_job(context, request, paths, &job), "request") &&
+        simulate_in("unoptimised", job, &wanted)) {
+        print_outputs(job, wanted);
+        for (; *ways; ways++)
+            compare(*ways, job, wanted);
+    }
+    free(wanted.values);
+    spl_job_free(job);
+    putchar('\n');
+    fflush(stdout);
+}
+
+int main(int argc, char **argv)
+{
+    size_t paths = argc > 2 ? strtoul(argv[1], NULL, 10) : 0, capacity = 0;
+    spl_context *context = NULL;
+    if (!paths || paths > BLOCK_PATHS || spl_context_new(&context) != SPL_OK) {
+        fputs("usage: compare PATHS WAY...\n", stderr);
+        return 2;
+    }
+    char *request = NULL;
+    while (getdelim(&request, &capacity, '\0', stdin) > 0)
+        answer(context, request, paths, argv + 2);
+    free(request);
+    spl_context_free(context);
+    return 0;
+}
