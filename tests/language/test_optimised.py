@@ -70,7 +70,9 @@ vectors n = do
   pair <- iterate (start, start) (\(x, y) _ _ -> return (x + y, x - y))
   lagging <- iterate (start, start) (\(x, _) _ _ -> return (x + 1, x))
   tallied <- iterate (start, 0) (\(x, total) _ _ -> return (x + 1, total + x[1] + dot x (x + 1)))
-  return (own, left, turned, running, centred, nested, pair 3, lagging 3, tallied 3)
+  swapped <- iterate ((start, 1 + 0 * z), (-start, 2 + 0 * z)) (\(x, y) _ _ -> return (y, x))
+  return ( own, left, turned, running, centred, nested, pair 3, lagging 3, tallied 3
+         , swapped 3 )
 """
 
 INF = math.inf
@@ -140,6 +142,7 @@ class Optimised(SplcTest):
         wanted += [4 * a for a in start] + [0] * len(start)
         wanted += [a + shift for shift in (3, 2, 3) for a in start]
         wanted.append(sum(1 + k + sum((a + k) * (a + k + 1) for a in start) for k in range(3)))
+        wanted += [-a for a in start] + [2] + start + [1]
         self.assert_means(self.words("vectors", len(start)), wanted)
 
 
