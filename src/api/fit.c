@@ -139,6 +139,8 @@ static void require_no_peeking(struct work *work, const struct instance *instanc
                                const double *latest, const double *dates, double slack)
 {
     size_t width = width_of(instance->fit);
+    if (isnan(*dates)) /* sorting spreads it to them all */
+        fail(work, ERROR_NO_VALUE, *instance->fit->span, NULL, "an exercise date is NaN");
     for (size_t i = 0; i < instance->fit->date_count * width; i++)
         if (latest[i] > fmax(dates[i / width], 0) + slack)
             fail(work, ERROR_FIT, *instance->fit->span,

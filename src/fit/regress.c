@@ -1,5 +1,6 @@
 #include "fit/regress.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/map.h"
@@ -16,6 +17,8 @@ enum {
 /* A forecast follows its state this share of the observed range beyond it, and is flat from there
  * on. A rule needs only the side of its boundary, and is safer flat. */
 #define FORECAST_MARGIN 0.5
+/* In standard deviations. A weight is a half there. */
+#define WEIGHT_REACH 2.0
 
 WIDE_WHERE_POSSIBLE static double dot(const double *a, const double *b)
 {
@@ -24,7 +27,6 @@ WIDE_WHERE_POSSIBLE static double dot(const double *a, const double *b)
 #pragma GCC unroll 16
         for (size_t lane = 0; lane < LANES; lane++)
             sums[lane] += a[i + lane] * b[i + lane];
-#pragma GCC unroll 4
     for (size_t lane = 0; lane < LANES / 4; lane++)
         sums[lane] = (sums[lane] + sums[lane + 4]) + (sums[lane + 8] + sums[lane + 12]);
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
@@ -42,6 +44,7 @@ struct design {
     const struct basis *basis;
     struct observations observations;
     const double *record;
+    bool is_weighted;
     bool *is_varying;   /* by variable */
     size_t *knots;      /* by variable, how many are in use */
     LIST(size_t) terms; /* those in use */
@@ -84,15 +87,36 @@ WIDE_WHERE_POSSIBLE static void load_scores(const struct design *design, size_t 
     }
 }
 
+/* A rule is decided in the bulk of the paths, and its cashflows are noisiest in the tails. So the
+ * tails count less: each observation is multiplied by the root of its weight. */
+WIDE_WHERE_POSSIBLE static void load_weights(const struct design *design)
+{
+    if (!design->is_weighted) {
+        for (size_t i = 0; i < CHUNK; i++)
+            design->values[0][i] = 1;
+        return;
+    }
+    chunk squares = {0};
+    double count = 0;
+    for (size_t variable = 0; variable < design->basis->variables; variable++) {
+        if (!design->is_varying[variable])
+            continue;
+        count++;
+        for (size_t i = 0; i < CHUNK; i++)
+            squares[i] += design->scores[variable][i] * design->scores[variable][i];
+    }
+    double reach = WEIGHT_REACH * WEIGHT_REACH * greater(count, 1);
+    for (size_t i = 0; i < CHUNK; i++)
+        design->values[0][i] = sqrt(reach / (reach + squares[i]));
+}
+
 /* Every term is 0 in the padding of a short chunk. */
 WIDE_WHERE_POSSIBLE static void load_terms(const struct design *design, size_t first)
 {
     load_scores(design, first);
-    size_t length = chunk_length(design->observations.count, first);
-    /* Only a short chunk, and a whole one that follows it, change the constant term. */
-    if (length < CHUNK || design->values[0][CHUNK - 1] == 0)
-        for (size_t i = 0; i < CHUNK; i++)
-            design->values[0][i] = i < length;
+    load_weights(design);
+    for (size_t i = chunk_length(design->observations.count, first); i < CHUNK; i++)
+        design->values[0][i] = 0;
     for (size_t i = 1; i < design->terms.count; i++) {
         struct term term = design->basis->terms.items[design->terms.items[i]];
         multiply(design->values[design->terms.items[i]], design->values[term.parent],
@@ -200,9 +224,9 @@ WIDE_WHERE_POSSIBLE static struct equations sum_equations(const struct design *d
     for (size_t first = begin; first < end; first += CHUNK) {
         chunk target, spare;
         const double *numbers = chunk_at(observations.target, observations.count, first, spare);
-        for (size_t i = 0; i < CHUNK; i++)
-            target[i] = numbers[i] - *observations.target;
         load_terms(design, first);
+        for (size_t i = 0; i < CHUNK; i++)
+            target[i] = (numbers[i] - *observations.target) * design->values[0][i];
         for (size_t i = 0; i < moments.count; i++)
             moments.items[i]->sum += dot(design->values[moments.items[i]->left],
                                          design->values[moments.items[i]->right]);
@@ -322,6 +346,7 @@ void regress(struct work *work, const struct basis *basis, struct observations o
     /* What differs on hardly any path costs a rule little, but may be a forecast's rare event. */
     drop_collinear_variables(&design, kind == FIT_RULE && count > SAMPLE ? SAMPLE : count);
 
+    design.is_weighted = kind == FIT_RULE;
     unsigned degree = basis->degree;
     do
         choose_terms(&design, degree);
