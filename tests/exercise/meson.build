@@ -4,7 +4,7 @@ test('exercise-interpreted', test_python,
   env: compiler_test_variables, depends: splc, suite: 'compiler', timeout: 600)
 test('exercise-options', test_python, args: files('test_options.py'),
   env: compiler_test_variables, depends: splc, suite: 'compiler', timeout: 300)
-test('exercise-baskets', test_python, args: [case_runner, files('device/baskets.spl')],
+test('exercise-prices', test_python, args: [case_runner, files('device/prices.spl')],
   env: test_variables, depends: splc, suite: 'device', timeout: 600)
 test('exercise-puts', test_python, args: files('test_puts.py'),
   env: test_variables, depends: splc, suite: 'device', timeout: 600)

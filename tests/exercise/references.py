@@ -43,7 +43,7 @@ def option_on_call(side, strike, r, v):
 
 
 if __name__ == "__main__":
-    for count in (2, 4, 8, 50):
+    for count in (2, 4, 8, 50, 250):
         print(f"a put with {count} dates:", *bermudan_put(count))
     print("a call on a call:", option_on_call(1, 10, 0.05, 0.3))
     print("a put on a call:", option_on_call(-1, 10, 0.05, 0.3))

@@ -54,9 +54,13 @@ class Ranks(SplcTest):
         self.assertIn(alone.stderr, shared.stderr)
 
     def test_ranks_fit_the_same_rule(self):
-        self.write("rule.spl", r"main = fmap (\w -> bermudan [1, 2] w (\t -> [w t])) brownian")
+        self.write(
+            "rule.spl", r"main k = fmap (\w -> bermudan [1, 2] (w - k) (\t -> [w t])) brownian"
+        )
         options = ["--device=reference", "--paths=5000", "--training-paths=5000", "--format=json"]
-        self.assert_as_alone("run", "rule.spl", *options)
+        self.assert_as_alone("run", "rule.spl", "k=0", *options)
+        book = self.write("book.csv", "k\n0\n1\n2\n")
+        self.assert_as_alone("run", "rule.spl", f"--batch={book}", *options)
 
     def test_paths_give_the_same_digits(self):
         options = ["k=1", "--format=json", "--quantiles=0.01,0.999", "--bias"]
