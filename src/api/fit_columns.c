@@ -12,6 +12,8 @@
 
 /* Launches double in size while they take less than this. */
 #define QUICK_LAUNCH_SECONDS 0.05
+/* Their values are copied twice, so they stop growing before those outgrow the cache. */
+enum { CACHED_VALUES = 1 << 18 };
 
 double *columns_new(struct work *work, size_t count, size_t paths)
 {
@@ -45,7 +47,9 @@ static spl_status fill_columns(const struct column_request *request, struct simu
         spl_status status = simulator->launch(simulator, first, blocks, &launched);
         if (status != SPL_OK)
             return status;
-        if (clock_seconds() - start < QUICK_LAUNCH_SECONDS && 2 * blocks <= simulator->most_blocks)
+        if (clock_seconds() - start < QUICK_LAUNCH_SECONDS &&
+            2 * blocks <= simulator->most_blocks &&
+            2 * blocks * BLOCK_PATHS * simulator->outputs <= CACHED_VALUES)
             affordable = 2 * blocks;
         for (size_t i = 0; i < blocks; i++)
             keep_block(request, simulator->outputs, first++,

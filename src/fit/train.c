@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "fit/chunk.h"
 #include "fit/regress.h"
 
 static bool has_state(const struct lesson *lesson, size_t state_length, size_t path)
@@ -12,6 +13,20 @@ static bool has_state(const struct lesson *lesson, size_t state_length, size_t p
     for (size_t i = 0; i < state_length; i++)
         has_it &= !isnan(lesson->columns[i][path]);
     return has_it;
+}
+
+WIDE_WHERE_POSSIBLE static bool has_nan(const double *numbers, size_t count)
+{
+    chunk found = {0}, spare;
+    for (size_t first = 0; first < count; first += CHUNK) {
+        const double *next = chunk_at(numbers, count, first, spare);
+        for (size_t i = 0; i < CHUNK; i++)
+            found[i] = isnan(next[i]) ? 1 : found[i];
+    }
+    bool has_one = false;
+    for (size_t i = 0; i < CHUNK; i++)
+        has_one |= found[i] != 0;
+    return has_one;
 }
 
 /* Moves the numbers at `places`, which rise, to the front of `to`. */
@@ -26,13 +41,22 @@ static void gather(double *to, const double *from, const size_t *places, size_t 
 static size_t find_paths_in_the_money(const struct lesson *lesson, size_t state_length)
 {
     const double *payoffs = lesson->columns[state_length];
-    size_t count = 0;
-    for (size_t path = 0; path < lesson->paths; path++) {
-        lesson->places[count] = path;
-        count += (size_t)((payoffs[path] > 0) & (payoffs[path] < INFINITY) &
-                          has_state(lesson, state_length, path));
+    size_t count = 0, paths = lesson->paths, *places = lesson->places;
+    for (size_t path = 0; path < paths; path++) {
+        places[count] = path;
+        count += (size_t)((payoffs[path] > 0) & (payoffs[path] < INFINITY));
     }
-    return count;
+    bool has_any_fault = false;
+    for (size_t i = 0; i < state_length; i++)
+        has_any_fault |= has_nan(lesson->columns[i], paths);
+    if (!has_any_fault)
+        return count;
+
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (has_state(lesson, state_length, places[i]))
+            places[kept++] = places[i];
+    return kept;
 }
 
 /* Longstaff and Schwartz's step: regress the later cashflows, and exercise where they fall short.

@@ -80,7 +80,7 @@ def command_line():
 
 def prompt():
     yield from re.findall(r"(?m)^  (:\S+)", at_prompt(":help"))
-    yield from (f":set {name}" for name in re.findall(r"(?m)^\w+", at_prompt(":set")))
+    yield from (f":set {name}" for name in re.findall(r"(?m)^[\w-]+", at_prompt(":set")))
 
 
 def interrupted(*words):

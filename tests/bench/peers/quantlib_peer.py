@@ -59,8 +59,8 @@ def american(sampling, steps, training_paths, s, k, r, v, t):
     return option
 
 
-def sums(model, paths, steps, terms, number):
-    share = (paths + number) // THREADS
+def sums(model, paths, steps, terms, number, processes=THREADS):
+    share = (paths + number) // processes
     option = model({"requiredSamples": share, "seed": number + 1}, steps, *terms)
     mean, error = option.NPV(), option.errorEstimate()
     return share * mean, share * ((share - 1) * error**2 + mean**2)
@@ -71,7 +71,12 @@ def price(pool, model, paths, steps, *terms):
     return [sum(column) for column in zip(*parts, strict=True)]
 
 
+def price_alone(model, paths, steps, *terms):
+    return sums(model, paths, steps, terms, 0, processes=1)
+
+
 if __name__ == "__main__":
     with multiprocessing.Pool(THREADS) as workers:
         models = european, asian, american
-        serve({m.__name__: partial(report, partial(price, workers, m)) for m in models})
+        shared = {m.__name__: partial(report, partial(price, workers, m)) for m in models}
+        serve(shared | {"american_alone": partial(report, partial(price_alone, american))})

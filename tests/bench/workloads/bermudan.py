@@ -1,4 +1,7 @@
-"""The first put of Longstaff and Schwartz's Table 1. The time covers training and pricing."""
+"""The first put of Longstaff and Schwartz's Table 1. The time covers training and pricing.
+
+QuantLib runs as one engine, on one thread, and also as an engine on each core.
+"""
 
 import math
 
@@ -31,8 +34,8 @@ def workload(build):
         report = report_of(build / "splc", "run", program, "put", *TERMS, *options)
         return milliseconds("SPL", report, paths, training_paths)
 
-    def time_quantlib():
-        report = libraries.ask("QuantLib", "american", paths, DATES, training_paths, *TERMS)
+    def time_quantlib(function):
+        report = libraries.ask("QuantLib", function, paths, DATES, training_paths, *TERMS)
         return milliseconds("QuantLib", report, paths, training_paths)
 
     return Workload(
@@ -40,5 +43,9 @@ def workload(build):
         f"and {paths:,} pricing paths",
         unit="milliseconds",
         is_rate=False,
-        contenders={"SPL": time_spl, "QuantLib": time_quantlib},
+        contenders={
+            "SPL": time_spl,
+            "QuantLib, one engine": lambda: time_quantlib("american_alone"),
+            "QuantLib": lambda: time_quantlib("american"),
+        },
     )
