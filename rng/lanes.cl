@@ -45,6 +45,7 @@ typedef uint uint32_t;
 #define as_pattern(value) WIDE(EXPAND_AND_PASTE(as_u, WHOLE))(value)
 #define to_pattern(value) WIDE(EXPAND_AND_PASTE(convert_u, WHOLE))(value)
 #define to_halves(value) WIDE(convert_uint)(value)
+#define to_bits(value) WIDE(convert_ulong)(value)
 #define GLOBAL __global
 #define INLINE static inline __attribute__((always_inline))
 

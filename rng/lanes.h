@@ -22,6 +22,7 @@ typedef uint32_t halves;
 #define FIRST_LANE(value) (value)
 #define to_pattern(value) ((pattern)(value))
 #define to_halves(value) ((halves)(value))
+#define to_bits(value) ((bits)(value))
 #define GLOBAL
 #define INLINE static inline __attribute__((always_inline))
 #define OUTLINE INLINE

@@ -73,13 +73,15 @@ static void count_failures(struct estimate *estimate, const double *summary, boo
 static bool add_block(const struct driver *driver, size_t index, struct tally *tally,
                       struct estimate *estimate)
 {
-    size_t outputs = tally->method->outputs, at = index * summary_size(outputs);
+    size_t outputs = tally->method->outputs, columns = method_columns(tally->method);
+    size_t at = index * summary_size(columns);
     struct block block = {.moments = driver->own.summaries + at + SUMMARY_HEADER};
     count_failures(estimate, driver->own.summaries + at, false, tally->end * BLOCK_PATHS);
-    if (driver->own.values)
-        block.values = driver->own.values + index * outputs * BLOCK_PATHS;
+    if (method_needs_values(tally->method))
+        block.values = driver->own.values + index * columns * BLOCK_PATHS;
     if (driver->halved.values) {
-        count_failures(estimate, driver->halved.summaries + at, true, tally->end * BLOCK_PATHS);
+        count_failures(estimate, driver->halved.summaries + index * summary_size(outputs), true,
+                       tally->end * BLOCK_PATHS);
         block.halved_values = driver->halved.values + index * outputs * BLOCK_PATHS;
     }
     estimate->paths += (uint64_t)*block.moments;

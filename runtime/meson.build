@@ -10,6 +10,7 @@ kernel_functions = rng_kernel_sources + files(
   'kernel/variates.cl',
   'kernel/grid.cl',
   'kernel/tables.cl',
+  'kernel/slopes.cl',
   'kernel/logic.cl',
   'kernel/gather.cl',
   'kernel/moments.cl',
@@ -23,6 +24,7 @@ runtime_sources = [
   custom_target(input: sobol_functions, output: 'embedded_sobol.h', command: embed),
   files(
     'bytes.c',
+    'combination.c',
     'devices.c',
     'driver.c',
     'estimate.c',

@@ -112,12 +112,12 @@ void estimate_from_tally(struct estimate *estimate, struct tally *tally)
     if (!estimate->paths)
         return;
     estimate->meets_tolerance = meets_tolerance(tally);
-    for (size_t i = 0; i < method->outputs; i++) {
+    for (size_t i = 0; i < method_columns(method); i++) {
         estimate->outputs[i] = tally_moments(tally, i, SERIES_PATHS, 0);
         /* Taken over units, it is exact where the halves of each pair cancel. */
         estimate->outputs[i].mean = mean_of(tally, i, SERIES_UNITS).value;
         estimate->errors[i] = errors_of(tally, i);
-        if (!method->level_count || !isfinite(estimate->outputs[i].mean))
+        if (i >= method->outputs || !method->level_count || !isfinite(estimate->outputs[i].mean))
             continue;
         sketch_sort(&tally->sketches[i]);
         for (size_t level = 0; level < method->level_count; level++)

@@ -27,7 +27,7 @@ static size_t offset_of(const struct tally *tally, enum series series)
 
 static size_t subtree_size(const struct tally *tally)
 {
-    return tally->method->outputs * tally->width;
+    return method_columns(tally->method) * tally->width;
 }
 
 static struct moments *subtree_at(const struct tally *tally, size_t index)
@@ -87,6 +87,18 @@ static void push(struct tally *tally, unsigned height)
     tally->heights[tally->count++] = (unsigned char)height;
 }
 
+struct moments moments_of_values(const double *values, size_t count, size_t stride)
+{
+    double shift = count ? *values : 0, taken = 0, sum = 0, squares = 0;
+    for (size_t i = 0; i < count; i += stride) {
+        double deviation = values[i] - shift;
+        taken++;
+        sum += deviation;
+        squares += deviation * deviation;
+    }
+    return moments_of_sums(taken, shift, sum, squares);
+}
+
 /* A block holds whole rounds of the replicates, so its first unit is in group 0. */
 static void deal_units(const struct tally *tally, const double *values, size_t count,
                        struct moments *groups)
@@ -98,16 +110,9 @@ static void deal_units(const struct tally *tally, const double *values, size_t c
             pairs[i] = values[2 * i] / 2 + values[2 * i + 1] / 2;
         values = pairs;
     }
-    for (size_t group = 0; group < tally->groups; group++) {
-        double shift = group < count ? values[group] : 0, units = 0, sum = 0, squares = 0;
-        for (size_t i = group; i < count; i += tally->groups) {
-            double deviation = values[i] - shift;
-            units++;
-            sum += deviation;
-            squares += deviation * deviation;
-        }
-        groups[group] = moments_of_sums(units, shift, sum, squares);
-    }
+    for (size_t group = 0; group < tally->groups; group++)
+        groups[group] =
+            moments_of_values(values + group, group < count ? count - group : 0, tally->groups);
 }
 
 static bool add_values(struct tally *tally, struct block block, size_t output, struct moments *own)
@@ -119,6 +124,8 @@ static bool add_values(struct tally *tally, struct block block, size_t output, s
         own->squares = values[i] == values[0] ? 0 : DBL_TRUE_MIN;
     if (!are_units_paths(tally->method))
         deal_units(tally, values, count, own + offset_of(tally, SERIES_UNITS));
+    if (output >= tally->method->outputs)
+        return true;
     if (tally->method->has_bias) {
         double effects[BLOCK_PATHS];
         for (size_t i = 0; i < count; i++)
@@ -132,7 +139,7 @@ static bool add_values(struct tally *tally, struct block block, size_t output, s
 
 bool tally_add(struct tally *tally, struct block block)
 {
-    for (size_t i = 0; i < tally->method->outputs; i++) {
+    for (size_t i = 0; i < method_columns(tally->method); i++) {
         struct moments *own = subtree_at(tally, tally->count) + i * tally->width;
         memcpy(own, (const char *)block.moments + i * sizeof *own, sizeof *own);
         if (block.values && !add_values(tally, block, i, own))

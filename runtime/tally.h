@@ -23,7 +23,16 @@ struct method {
     bool has_bias;
     size_t outputs;
     const enum output_range *ranges;
+    size_t derivatives; /* they follow the outputs, and get only a mean and its error */
 };
+
+static inline size_t method_columns(const struct method *method)
+{
+    return method->outputs + method->derivatives;
+}
+
+/* Of every `stride`th one among the first `count`. */
+struct moments moments_of_values(const double *values, size_t count, size_t stride);
 
 /* Whether the blocks' summaries are too little, so that each path's outputs are needed. */
 bool method_needs_values(const struct method *method);

@@ -7,8 +7,10 @@ subdir('ir')
 subdir('fit')
 subdir('lower')
 subdir('passes')
+subdir('derive')
 subdir('opencl')
 subdir('plan')
+subdir('greeks')
 subdir('api')
 
 internal_include = [

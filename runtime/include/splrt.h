@@ -432,6 +432,48 @@ SPL_API size_t spl_result_to_bytes(const spl_result *result, void *bytes, size_t
 SPL_API spl_status spl_result_from_bytes(spl_context *context, const void *bytes, size_t size,
                                          spl_result **result);
 
+/* ---- Greeks ----
+ *
+ * Derivatives of each output's mean by the entry's parameters, taken on the same paths. Asking for
+ * them changes no other figure. */
+
+/* Names with commas between them: a parameter, an element such as "curve[3]", two of those with a
+ * colon for a second derivative, or "all". A vector or a matrix stands for each of its elements. A
+ * Bool, or a parameter that sets a length, has no Greek: "all" skips it with a note, and naming it
+ * is an error. The default, NULL, is none. */
+SPL_API spl_status spl_job_set_greeks(spl_job *job, const char *names);
+/* "adjoint" or "bump", for one parameter or with NULL for all. The default, NULL, is "adjoint"
+ * wherever that is right; forcing it elsewhere gives a warning. */
+SPL_API spl_status spl_job_set_greek_method(spl_job *job, const char *parameter,
+                                            const char *method);
+/* How far a parameter, or each of its elements, is moved if it is bumped. The default, 0, is chosen
+ * by a trial run to keep the bias below the standard error. */
+SPL_API spl_status spl_job_set_greek_bump(spl_job *job, const char *parameter, double bump);
+
+/* These two work as spl_job_list_outputs and spl_job_output_name do. */
+SPL_API spl_status spl_job_list_greeks(spl_job *job, size_t *count);
+/* Such as "s", "curve[3]", "corr[0][1]" or "s:v". */
+SPL_API const char *spl_job_greek_name(const spl_job *job, size_t greek);
+
+typedef enum spl_greek_figure {
+    SPL_GREEK_MEAN = 0,
+    SPL_GREEK_STDERR = 1,
+    SPL_GREEK_LOW = 2, /* of the 95% interval */
+    SPL_GREEK_HIGH = 3,
+    SPL_GREEK_BUMP = 4,       /* of the first parameter in its name; NaN if that was not moved */
+    SPL_GREEK_SECOND_BUMP = 5 /* the same for the second */
+} spl_greek_figure;
+
+/* Each output has this many. Past the end, the functions below return NULL or NaN. */
+SPL_API size_t spl_result_greek_count(const spl_result *result);
+SPL_API const char *spl_result_greek_name(const spl_result *result, size_t greek);
+/* "adjoint", "bump", "one-sided-bump", or "adjoint-bump" for a bump of a first derivative. It is
+ * "none", and the figures are NaN, if the parameter cannot move at all, as on the diagonal of a
+ * correlation matrix. */
+SPL_API const char *spl_result_greek_method(const spl_result *result, size_t index, size_t greek);
+SPL_API double spl_result_greek(const spl_result *result, size_t index, size_t greek,
+                                spl_greek_figure figure);
+
 /* ---- Parts ----
  *
  * A host may share one run among threads or machines. Each makes the same job and runs a range of

@@ -31,6 +31,20 @@ GATHER(gather_input, GLOBAL const scalar *, table[each[lane]])
 GATHER(gather_private, const real *, ((const scalar *)(table + each[lane]))[lane])
 GATHER(gather_scratch, GLOBAL const real *, ((GLOBAL const scalar *)(table + each[lane]))[lane])
 
+#define SCATTER(name, space) \
+    INLINE void name(space real *table, mask points, real values) \
+    { \
+        whole each[LANES]; \
+        scalar added[LANES]; \
+        STORE_LANES(points, each); \
+        STORE_LANES(values, added); \
+        for (int lane = 0; lane < LANES; lane++) \
+            ((space scalar *)(table + each[lane]))[lane] += added[lane]; \
+    }
+
+SCATTER(scatter_private, __private)
+SCATTER(scatter_scratch, GLOBAL)
+
 /* Where the offset `inputs[index]` leads. It is stored as an integer, which a float might round. */
 INLINE GLOBAL const scalar *part_of(GLOBAL const scalar *inputs, ulong index)
 {

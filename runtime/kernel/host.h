@@ -22,5 +22,6 @@
 
 #include "kernel/bridge.cl"
 #include "kernel/sequential.cl"
+#include "kernel/slopes.cl"
 
 #endif

@@ -20,8 +20,9 @@ INLINE real whole_index(real index, real length)
 
 /* Batcher's merge exchange. A network makes the same moves in every lane, and spreads a NaN to all
  * elements. */
-INLINE void sort_table(GLOBAL real *table, int size)
+INLINE void sort_with_riders(GLOBAL real *table, int size, bool has_riders)
 {
+    GLOBAL real *riders = table + size;
     for (int run = 1; run < size; run *= 2) {
         for (int gap = run; gap > 0; gap /= 2) {
             for (int low = 0; low + gap < size; low++) {
@@ -29,11 +30,27 @@ INLINE void sort_table(GLOBAL real *table, int size)
                 if (!leads || (low ^ (low + gap)) >= 2 * run)
                     continue;
                 real a = table[low], b = table[low + gap];
+                if (has_riders) {
+                    real first = riders[low], second = riders[low + gap];
+                    riders[low] = a > b ? second : first;
+                    riders[low + gap] = a > b ? first : second;
+                }
                 table[low] = real_min(a, b);
                 table[low + gap] = real_max(a, b);
             }
         }
     }
+}
+
+INLINE void sort_table(GLOBAL real *table, int size)
+{
+    sort_with_riders(table, size, false);
+}
+
+/* Sorts the first half, and moves the second half with it. */
+INLINE void sort_by_table(GLOBAL real *table, int size)
+{
+    sort_with_riders(table, size / 2, true);
 }
 
 /* 0 if `value` is within `bound` of 0, and NaN if not. */

@@ -40,7 +40,7 @@ static const char *parameters_hint(const spl_job *job)
     return text.bytes;
 }
 
-static size_t find_parameter(const spl_job *job, const char *name)
+size_t job_find_parameter(const spl_job *job, const char *name)
 {
     struct work *work = &job->context->work;
     require_pointers(work, name);
@@ -117,7 +117,7 @@ static void replace(spl_job *job, size_t index, struct argument argument,
 
 static void set_scalar(spl_job *job, const char *name, enum element element, double number)
 {
-    size_t index = find_parameter(job, name);
+    size_t index = job_find_parameter(job, name);
     replace(job, index, job_scalar_argument(job, index, element, number),
             (struct argument_memory){0});
 }
@@ -147,7 +147,7 @@ static double *copy_table(struct work *work, const double *values, size_t count)
 static void set_table(spl_job *job, const char *name, const double *values, struct shape shape)
 {
     struct work *work = &job->context->work;
-    size_t index = find_parameter(job, name);
+    size_t index = job_find_parameter(job, name);
     /* `[]` is also a matrix with no rows. */
     if (!shape.lengths[0] && job->entry->parameters.items[index].usual_depth == 2)
         shape.depth = 2;
@@ -186,7 +186,7 @@ static void set_column(spl_job *job, const char *name, const double *values, siz
                        bool is_borrowed)
 {
     struct work *work = &job->context->work;
-    size_t index = find_parameter(job, name);
+    size_t index = job_find_parameter(job, name);
     struct argument argument = job_scalar_argument(job, index, ELEMENT_REAL, 0);
     argument.is_set = false;
     require_pointers(work, values || !rows);
@@ -217,7 +217,7 @@ static struct argument evaluate_argument(struct work *work, const char *name,
 
 static void set_expression(spl_job *job, const char *name, const char *expression)
 {
-    find_parameter(job, name);
+    job_find_parameter(job, name);
     struct argument argument = evaluate_argument(&job->context->work, name, expression);
     if (argument.shape.depth)
         set_table(job, name, argument.value.table, argument.shape);

@@ -3,8 +3,10 @@
  * Rows are taken in groups that fit one plan. A group shares its launches, and then its memory is
  * freed. A plain entry is first tried with a row in each lane, which leaves only its gaps. */
 #include "api/fit.h"
+#include "api/greek_rows.h"
 #include "api/plain.h"
 #include "opencl/emit.h"
+#include "plan/fragment.h"
 
 /* A group ends once its rows have this many grid points and inputs. */
 enum { GROUP_NUMBERS = 1 << 20 };
@@ -33,6 +35,7 @@ struct batching {
     size_t row; /* the one that a step is for */
     struct argument *arguments;
     const struct binding **bindings, **halved_bindings;
+    const struct stencil **stencils;
     size_t *rows, count, numbers;
 };
 
@@ -73,6 +76,13 @@ static void try_row(struct batching *batching, size_t row, work_step *step)
         batching->batch->rows[row].error = batching->diagnostics.last;
 }
 
+static size_t numbers_of(const struct binding *binding)
+{
+    const struct plan *plan = binding->plan;
+    return binding->steps + emit_row_size(plan->path, binding->inputs) +
+           ir_table_numbers(plan->setup) + count_numbers(plan->path->results);
+}
+
 static void bind_row(struct work *work, void *data)
 {
     struct batching *batching = data;
@@ -96,10 +106,15 @@ static void bind_row(struct work *work, void *data)
     }
     if (run->halved_bindings)
         run->halved_bindings[batching->count] = run_bind_halved(run, binding);
+    const struct stencil *stencil =
+        job_greeks(job) ? bind_greeks(run, binding, choose_greek_ways(run, binding)) : NULL;
+    run->stencils = stencil ? batching->stencils : NULL;
+    batching->stencils[batching->count] = stencil;
     batching->bindings[batching->count] = binding;
     batching->rows[batching->count++] = batching->row;
-    batching->numbers += binding->steps + emit_row_size(plan->path, binding->inputs) +
-                         ir_table_numbers(plan->setup) + plan->lowered.outputs.count;
+    batching->numbers += numbers_of(binding);
+    for (size_t i = 0; stencil && i < stencil->points.count; i++)
+        batching->numbers += numbers_of(stencil->points.items[i]->binding);
 }
 
 static void take_result(struct work *work, void *data)
@@ -117,6 +132,7 @@ static void run_group(struct work *work, void *data)
     batching->arguments = NEW_ARRAY(work, struct argument, spl_job_parameter_count(run->job));
     batching->bindings = NEW_ARRAY(work, const struct binding *, MOST_ROWS);
     batching->halved_bindings = NEW_ARRAY(work, const struct binding *, MOST_ROWS);
+    batching->stencils = NEW_ARRAY(work, const struct stencil *, MOST_ROWS);
     batching->rows = NEW_ARRAY(work, size_t, MOST_ROWS);
     batching->count = batching->numbers = 0;
     /* Looking only so far ahead keeps the time linear when rows differ in their lengths. */

@@ -64,6 +64,22 @@ static uint64_t hash_arguments(uint64_t hash, const spl_job *job)
     return hash;
 }
 
+static uint64_t hash_greeks(uint64_t hash, const spl_job *job)
+{
+    struct greek_request request = job->greek_request;
+    for (size_t i = 0; i < request.count; i++) {
+        hash = hash_word(hash, request.wishes[i].order);
+        for (size_t j = 0; j < HIGHEST_ORDER; j++) {
+            struct selection own = request.wishes[i].by[j];
+            hash = hash_word(hash_word(hash, own.parameter), own.depth);
+            hash = hash_word(hash_word(hash, own.indices[0]), own.indices[1]);
+        }
+    }
+    for (size_t i = 0; request.count && i < spl_job_parameter_count(job); i++)
+        hash = hash_reals(hash_word(hash, request.options[i].method), &request.options[i].bump, 1);
+    return hash;
+}
+
 uint64_t job_fingerprint(const spl_job *job)
 {
     uint64_t hash = hash_arguments(hash_program(hash_text(0, spl_version()), job->entry), job);
@@ -74,7 +90,7 @@ uint64_t job_fingerprint(const spl_job *job)
     for (size_t i = 0; i < COUNT_OF(words); i++)
         hash = hash_word(hash, words[i]);
     hash = hash_reals(hash, (const double[]){job->dt, job->tolerance}, 2);
-    return hash_reals(hash, job->levels, job->level_count);
+    return hash_greeks(hash_reals(hash, job->levels, job->level_count), job);
 }
 
 uint64_t spl_job_fingerprint(const spl_job *job)

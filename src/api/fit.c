@@ -280,7 +280,7 @@ const union ir_cell *fit_parameters(struct run *run, const struct plan *plan,
     if (wants_any) {
         double start = clock_seconds();
         work_briefly(work, train, &training);
-        run->training_seconds += clock_seconds() - start - training.build_seconds;
+        run->early_seconds += clock_seconds() - start - training.build_seconds;
     }
     return training.parameters;
 }

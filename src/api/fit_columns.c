@@ -5,10 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "api/simulators.h"
 #include "clock.h"
-#include "launcher.h"
-#include "opencl/emit.h"
-#include "plan/reference.h"
 
 /* Launches double in size while they take less than this. */
 #define QUICK_LAUNCH_SECONDS 0.05
@@ -58,54 +56,25 @@ static spl_status fill_columns(const struct column_request *request, struct simu
     return SPL_OK;
 }
 
-static spl_status fill_on_device(const struct column_request *request,
-                                 const struct binding *binding, const struct device *device,
-                                 struct fault *fault)
+struct filling {
+    const struct column_request *request;
+    double started_at;
+};
+
+static spl_status fill(struct simulator *const *simulators, void *data)
 {
-    struct run *run = request->run;
-    spl_context *context = run->job->context;
-    double start = clock_seconds();
-    /* The run itself notes or refuses a precision that the device lacks. */
-    enum precision precision =
-        device->has_f64 && run->job->precision != PRECISION_F32 ? PRECISION_F64 : PRECISION_F32;
-    struct kernel_source source = job_kernel(run->job, request->plan, KERNEL_ESTIMATE, precision);
-    const union ir_cell *inputs = binding->inputs;
-    struct launch_request launch = {
-        .session = context_session(context, device),
-        .source = &source,
-        .rows = 1,
-        .paths = request->paths,
-        .keeps_values = true,
-        .inputs = emit_inputs(run->work, request->plan->path, &inputs, 1, precision),
-        .streams = request->streams,
-        .watch = &run->watch,
-        .fault = fault,
-    };
-    /* Nothing may escape from here on, as a launcher holds OpenCL objects. */
-    struct simulator *launcher = NULL;
-    spl_status status =
-        session_kernel(context->session, &source, &launch.kernel, &context->builds, fault);
-    if (status == SPL_OK)
-        status = launcher_new(launch, &launcher);
-    *request->build_seconds += clock_seconds() - start;
-    if (status == SPL_OK)
-        status = fill_columns(request, launcher);
-    launcher_free(launcher);
-    return status;
+    const struct filling *filling = data;
+    *filling->request->build_seconds += clock_seconds() - filling->started_at;
+    return fill_columns(filling->request, *simulators);
 }
 
 void simulate_columns(struct work *work, void *data)
 {
     const struct column_request *request = data;
     const struct binding *binding = run_bind(request->run, request->plan, request->parameters);
-    const struct device *device = context_device(request->run->job->context);
-    struct fault fault = {0};
-    spl_status status =
-        device->kind == DEVICE_REFERENCE
-            ? fill_columns(request,
-                           reference_new(work, &binding, 1, request->streams, request->paths, true))
-            : fill_on_device(request, binding, device, &fault);
-    if (status == SPL_CANCELLED)
-        work_stop(work, status);
-    require_success(work, status, &fault);
+    const struct simulator_request simulation = {
+        {{&binding, 1}}, request->streams, request->paths, true, &request->run->watch};
+    if (!with_simulators(request->run->job, simulation, fill,
+                         &(struct filling){request, clock_seconds()}))
+        work_stop(work, SPL_CANCELLED);
 }

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "base/diagnostic.h"
-#include "plan/plan.h"
+#include "greeks/stencil.h"
 #include "session.h"
 
 struct spl_context {
@@ -64,6 +64,13 @@ struct spl_job {
 
     struct arena plan_arena, listing_arena;
     const struct plan *plan; /* the last one made; see job_plan */
+
+    struct greek_request greek_request;
+    struct arena wish_arena, greek_arena;
+    const struct greeks *greeks; /* of that plan, once job_greeks has made them */
+    /* From malloc. The parts of one run share the trial that chose them. */
+    struct way *ways;
+    uint64_t fingerprint_of_ways;
 };
 
 static inline spl_context *context_of(const spl_job *job)
@@ -109,6 +116,12 @@ struct session *context_session(spl_context *context, const struct device *devic
 
 /* The plan for these arguments, which is the last one if that fits. It lasts until the next. */
 const struct plan *job_plan(spl_job *job, const struct argument *arguments, size_t sample_times);
+
+/* Of the job's last plan; NULL if none are asked for. They last as long as it does. */
+const struct greeks *job_greeks(spl_job *job);
+
+/* It fails if there is none of that name. */
+size_t job_find_parameter(const spl_job *job, const char *name);
 
 /* Of the release, the program, the arguments other than columns, and the options other than lanes
  * and precision. */

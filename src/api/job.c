@@ -55,6 +55,7 @@ static void make_job(spl_context *context, const spl_program *program, const cha
         .entry = entry,
         .arguments = NEW_ARRAY(work, struct argument, entry->parameters.count),
         .memory = NEW_ARRAY(work, struct argument_memory, entry->parameters.count),
+        .greek_request.options = NEW_ARRAY(work, struct greek_option, entry->parameters.count),
         .paths = DEFAULT_PATHS,
         .seed = DEFAULT_SEED,
         .dt = 1.0 / DEFAULT_STEPS_A_YEAR,
@@ -87,6 +88,9 @@ void spl_job_free(spl_job *job)
     spl_context_free(job->context);
     spl_program_free(job->program);
     arena_free(job->plan_arena);
+    free(job->ways);
+    arena_free(job->wish_arena);
+    arena_free(job->greek_arena);
     arena_free(job->listing_arena);
     arena_free(job->arena);
 }
@@ -107,6 +111,7 @@ static void make_plan(struct work *work, void *data)
     const struct planning *planning = data;
     spl_job *job = planning->job;
     job->plan = plan_new(work, job->entry, planning->arguments, planning->options, job->sampling);
+    job->greeks = NULL;
     arena_free(job->plan_arena);
     job->plan_arena = work_take_arena(work);
 }
@@ -185,6 +190,7 @@ struct kernel_source job_kernel(spl_job *job, const struct plan *plan, enum kern
         .varying = plan->varying,
         .entry_name = spl_job_entry(job),
         .outputs = plan->lowered.outputs.items,
+        .output_count = plan->lowered.outputs.count,
         .precision = precision,
         .lanes = job->lanes ? job->lanes : device_lanes(context_device(job->context)),
     };
@@ -204,6 +210,8 @@ static void emit(spl_job *job, spl_listing listing, const char **text)
     struct work *work = &job->context->work;
     require_pointers(work, text);
     const struct plan *plan = job_plan(job, job->arguments, 0);
+    const struct greeks *greeks = job_greeks(job);
+    plan = greeks && greeks->derived ? greeks->derived : plan;
     if (listing == SPL_LISTING_OPENCL)
         *text = job_kernel(job, plan, KERNEL_ESTIMATE, precision_to_emit(job)).text;
     else if (listing == SPL_LISTING_IR)

@@ -6,6 +6,9 @@ compiler_sources += files(
   'fingerprint.c',
   'fit.c',
   'fit_columns.c',
+  'greek_results.c',
+  'greek_rows.c',
+  'greeks.c',
   'job.c',
   'names.c',
   'part.c',
@@ -17,4 +20,5 @@ compiler_sources += files(
   'run.c',
   'samples.c',
   'settings.c',
+  'simulators.c',
 )

@@ -1,7 +1,8 @@
-/* Parts: ranges of a run's paths. A part is its bytes: a label, and then a packed tally. */
+/* Parts: ranges of a run's paths. A part is its bytes: a label, a packed tally, and if it has
+ * any paths the ways in which its Greeks were taken. */
 #include <stdlib.h>
 
-#include "api/run.h"
+#include "api/greek_rows.h"
 
 #define PART_TAG UINT64_C(0x545241505F4C5053) /* "SPL_PART" */
 
@@ -13,6 +14,9 @@ struct label {
     enum precision precision;
     double compile_seconds, run_seconds;
     const char *device;
+    /* Only for writing: what reads these has the job, which says how many there are. */
+    const struct way *ways;
+    size_t greek_count;
 };
 
 struct spl_part {
@@ -34,6 +38,7 @@ static void pack_part(struct packer *packer, struct label label, const struct ta
     pack_real(packer, label.run_seconds);
     pack_text(packer, label.device);
     tally_pack(tally, packer);
+    pack_ways(packer, label.ways, label.ways ? label.greek_count : 0);
     pack_end(packer);
 }
 
@@ -106,6 +111,9 @@ static void with_tally(struct sharing *sharing, work_step *step)
 
 static void hand_over(struct sharing *sharing)
 {
+    const struct greeks *greeks = job_greeks(sharing->run.job);
+    sharing->label.ways = sharing->run.ways;
+    sharing->label.greek_count = greeks ? greeks->list.count : 0;
     spl_part *part = part_new(sharing->label, &sharing->tally);
     if (!part)
         work_stop(sharing->run.work, SPL_NO_MEMORY);
@@ -141,13 +149,37 @@ static spl_status simulate_range(struct simulation simulation, void *data)
                           sharing->run.estimates);
 }
 
+static const struct way *ways_of_job(struct sharing *sharing)
+{
+    struct run *run = &sharing->run;
+    spl_job *job = run->job;
+    uint64_t fingerprint = spl_job_fingerprint(job) ^ (uintptr_t)job_device(job);
+    if (!job->ways || job->fingerprint_of_ways != fingerprint) {
+        const struct way *ways = choose_greek_ways(run, *run->bindings);
+        size_t size = job->greeks->list.count * sizeof *ways;
+        free(job->ways);
+        job->ways = malloc(size + 1);
+        if (!job->ways)
+            work_stop(run->work, SPL_NO_MEMORY);
+        memcpy(job->ways, ways, size);
+        job->fingerprint_of_ways = fingerprint;
+    }
+    return job->ways;
+}
+
 static void simulate_part(struct work *work, void *data)
 {
     struct sharing *sharing = data;
     struct run *run = &sharing->run;
     struct label *label = &sharing->label;
     run->watch.paths = label->end - label->first;
-    if (!run_launch(run, simulate_range, sharing))
+    spl_job *job = run->job;
+    if (job_greeks(job) && label->end > label->first)
+        run->ways = ways_of_job(sharing);
+    /* An empty part is worth no trial. */
+    if (job->greek_request.count && !run->ways)
+        run->header = result_header_new(run->job, job_device(run->job));
+    else if (!run_launch(run, simulate_range, sharing))
         work_stop(work, SPL_CANCELLED);
     run_require_values(run, 0, label->first ? run->estimates->paths : run->method.paths);
     label->precision = run->header->precision;
@@ -216,6 +248,25 @@ static void line_up(struct sharing *sharing, const spl_part *const *parts, size_
     check_checkpoints(&sharing->run, all->first, all->end);
 }
 
+static bool is_same_way(struct way a, struct way b)
+{
+    bool is_same = a.method == b.method;
+    for (size_t i = 0; i < HIGHEST_ORDER; i++)
+        is_same = is_same && a.bumps[i] == b.bumps[i] && a.sides[i] == b.sides[i];
+    return is_same;
+}
+
+static void take_ways(struct run *run, struct unpacker *from, const struct greeks *greeks)
+{
+    struct way *ways = NEW_ARRAY(run->work, struct way, greeks->list.count);
+    unpack_ways(from, ways, greeks->list.count);
+    for (size_t i = 0; run->ways && i < greeks->list.count; i++)
+        if (!is_same_way(ways[i], run->ways[i]))
+            fail(run->work, ERROR_ARGUMENT, NO_SPAN, "set its bump, or use devices of one kind",
+                 "the parts chose different bumps for the Greek `%s`", greeks->list.items[i].name);
+    run->ways = ways;
+}
+
 static void add_parts(struct work *work, struct sharing *sharing)
 {
     for (size_t i = 0; i < sharing->count; i++) {
@@ -227,6 +278,8 @@ static void add_parts(struct work *work, struct sharing *sharing)
         struct unpacker from = sharing->parts[i]->tally;
         if (!tally_unpack(&sharing->tally, &from, blocks_for(label->end)))
             work_stop(work, SPL_NO_MEMORY);
+        if (job_greeks(sharing->run.job) && label->end > label->first)
+            take_ways(&sharing->run, &from, job_greeks(sharing->run.job));
         close_bytes(work, &from, "a part");
     }
 }

@@ -166,7 +166,7 @@ static void interpret_rest(struct run *run, const struct binding *binding, struc
 void plain_rows_run(struct run *run, size_t count, double *room, struct plain_rows **rows)
 {
     const struct binding *binding = try_to_bind(run);
-    if (!binding || !count)
+    if (!binding || !count || run->job->greek_request.count)
         return;
     run->watch.paths = count;
     make_rows(run, count, room, rows);

@@ -48,7 +48,7 @@ struct result_header *result_header_of(const spl_job *job, const char *device,
                                        enum precision precision)
 {
     struct work *work = &job->context->work;
-    const struct result_header header = {
+    struct result_header header = {
         .is_random = job->plan->is_random,
         .precision = precision,
         .sampling = job->sampling,
@@ -63,6 +63,7 @@ struct result_header *result_header_of(const spl_job *job, const char *device,
         .level_count = job->level_count,
         .levels = work_keep(work, job->levels, job->level_count * sizeof *job->levels),
     };
+    keep_greek_names(work, &header, job->greeks);
     return work_keep(work, &header, sizeof header);
 }
 
@@ -120,17 +121,27 @@ RESULT_GETTER(const char *, device, result->header->device, NULL)
 RESULT_GETTER(double, compile_seconds, result->header->compile_seconds, NAN)
 RESULT_GETTER(double, run_seconds, result->header->run_seconds, NAN)
 
-static double standard_error(const spl_result *result, size_t index)
+double stated_error(const spl_result *result, double standard_error)
 {
     bool is_lone_path = result->paths == 1 && result->header->sampling.rng != RNG_SOBOL;
-    return !result->errors || is_lone_path ? 0 : result->errors[index].standard_error;
+    return !result->errors || is_lone_path ? 0 : standard_error;
+}
+
+double margin_of(const spl_result *result, double standard_error)
+{
+    return result->errors
+               ? interval_factor(result->header->sampling, result->paths) * standard_error
+               : 0;
+}
+
+static double error_of(const spl_result *result, size_t index)
+{
+    return result->errors ? result->errors[index].standard_error : 0;
 }
 
 static double margin(const spl_result *result, size_t index)
 {
-    return result->errors ? interval_factor(result->header->sampling, result->paths) *
-                                result->errors[index].standard_error
-                          : 0;
+    return margin_of(result, error_of(result, index));
 }
 
 /* An error in proportion to the step loses half of itself when the step is halved. */
@@ -156,7 +167,7 @@ OUTPUT_GETTER(const char *, output_name, result->header->outputs[index].name, NU
 OUTPUT_GETTER(bool, is_lower_bound, result->header->outputs[index].is_lower_bound, false)
 OUTPUT_GETTER(double, mean, result->outputs[index].mean, NAN)
 OUTPUT_GETTER(double, stddev, result->outputs[index].stddev, NAN)
-OUTPUT_GETTER(double, stderr, standard_error(result, index), NAN)
+OUTPUT_GETTER(double, stderr, stated_error(result, error_of(result, index)), NAN)
 OUTPUT_GETTER(double, interval_low, result->outputs[index].mean - margin(result, index), NAN)
 OUTPUT_GETTER(double, interval_high, result->outputs[index].mean + margin(result, index), NAN)
 OUTPUT_GETTER(double, bias, bias(result, index, false), NAN)

@@ -18,6 +18,8 @@ struct result_header {
     struct output *outputs;
     size_t level_count;
     const double *levels;
+    size_t greek_count;
+    const char *const *greek_names;
 };
 
 struct spl_result {
@@ -28,6 +30,11 @@ struct spl_result {
     /* NULL for a plain entry. */
     struct errors *errors;
     struct quantile *quantiles;
+    /* NULL without Greeks. The figures go output by output within each Greek. */
+    struct way *ways;
+    struct result_greek {
+        double mean, standard_error;
+    } * greeks;
     struct result_output {
         double mean, stddev;
     } outputs[];
@@ -46,6 +53,18 @@ struct result_header *result_header_of(const spl_job *job, const char *device,
                                        enum precision precision);
 spl_result *result_new(struct work *work, const struct result_header *header,
                        const struct estimate *estimate);
+
+void keep_greek_names(struct work *work, struct result_header *header, const struct greeks *greeks);
+void keep_greeks(struct work *work, spl_result *result, const struct way *ways,
+                 const struct estimate *estimate);
+
+/* An estimate's standard error as a result states it, and half the width of its interval. */
+double stated_error(const spl_result *result, double standard_error);
+double margin_of(const spl_result *result, double standard_error);
+
+const char *method_name(enum greek_method method);
+void pack_ways(struct packer *packer, const struct way *ways, size_t count);
+void unpack_ways(struct unpacker *from, struct way *ways, size_t count);
 
 /* Starts to read a public call's bytes, which are to hold `what`. */
 struct unpacker open_bytes(struct work *work, const void *bytes, size_t size, uint64_t tag,

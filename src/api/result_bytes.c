@@ -4,7 +4,7 @@
 #define RESULT_TAG UINT64_C(0x544C5553524C5053) /* "SPLRSULT" */
 
 /* The bits of the first word, and of each output's. */
-enum { RESULT_IS_RANDOM = 1, RESULT_IS_TRAINED = 2 };
+enum { RESULT_IS_RANDOM = 1, RESULT_IS_TRAINED = 2, RESULT_HAS_GREEKS = 4 };
 enum { OUTPUT_IS_BOOL = 1, OUTPUT_IS_LOWER_BOUND = 2 };
 
 static _Noreturn void refuse_bytes(struct work *work, const char *what, const char *problem)
@@ -31,7 +31,8 @@ void close_bytes(struct work *work, const struct unpacker *unpacker, const char 
 static void pack_header(struct packer *packer, const struct result_header *header)
 {
     pack_word(packer, (header->is_random ? RESULT_IS_RANDOM : 0) |
-                          (header->training_paths ? RESULT_IS_TRAINED : 0));
+                          (header->training_paths ? RESULT_IS_TRAINED : 0) |
+                          (header->greek_count ? RESULT_HAS_GREEKS : 0));
     if (header->training_paths)
         pack_word(packer, header->training_paths);
     pack_word(packer, header->precision);
@@ -53,6 +54,10 @@ static void pack_header(struct packer *packer, const struct result_header *heade
     pack_word(packer, header->level_count);
     for (size_t i = 0; i < header->level_count; i++)
         pack_real(packer, header->levels[i]);
+    if (header->greek_count)
+        pack_word(packer, header->greek_count);
+    for (size_t i = 0; i < header->greek_count; i++)
+        pack_text(packer, header->greek_names[i]);
 }
 
 static struct result_header *unpack_header(struct work *work, struct unpacker *from)
@@ -75,9 +80,9 @@ static struct result_header *unpack_header(struct work *work, struct unpacker *f
     header->outputs = work_keep(work, NULL, header->output_count * sizeof *header->outputs);
     for (size_t i = 0; i < header->output_count; i++) {
         header->outputs[i].name = keep_string(work, unpack_text(from));
-        flags = unpack_word(from);
-        header->outputs[i].type = flags & OUTPUT_IS_BOOL ? IR_BOOL : IR_REAL;
-        header->outputs[i].is_lower_bound = flags & OUTPUT_IS_LOWER_BOUND;
+        uint64_t own = unpack_word(from);
+        header->outputs[i].type = own & OUTPUT_IS_BOOL ? IR_BOOL : IR_REAL;
+        header->outputs[i].is_lower_bound = own & OUTPUT_IS_LOWER_BOUND;
     }
     header->level_count =
         unpack_count(from, 1 + (header->is_random ? header->output_count * QUANTILE_FIGURES : 0));
@@ -85,6 +90,12 @@ static struct result_header *unpack_header(struct work *work, struct unpacker *f
     for (size_t i = 0; i < header->level_count; i++)
         levels[i] = unpack_real(from);
     header->levels = levels;
+    header->greek_count =
+        flags & RESULT_HAS_GREEKS ? unpack_count(from, 1 + 2 * header->output_count) : 0;
+    const char **names = (const char **)work_keep(work, NULL, header->greek_count * sizeof *names);
+    for (size_t i = 0; i < header->greek_count; i++)
+        names[i] = keep_string(work, unpack_text(from));
+    header->greek_names = names;
     return header;
 }
 
@@ -109,6 +120,11 @@ static void pack_result(struct packer *packer, const spl_result *result)
     for (size_t i = 0; header->is_random && i < header->output_count * header->level_count; i++)
         for (size_t figure = 0; figure < QUANTILE_FIGURES; figure++)
             pack_real(packer, result->quantiles[i].figures[figure]);
+    pack_ways(packer, result->ways, header->greek_count);
+    for (size_t i = 0; i < header->greek_count * header->output_count; i++) {
+        pack_real(packer, result->greeks[i].mean);
+        pack_real(packer, result->greeks[i].standard_error);
+    }
     pack_end(packer);
 }
 
@@ -137,6 +153,18 @@ static void unpack_spread(struct work *work, struct unpacker *from, spl_result *
             result->quantiles[i].figures[figure] = unpack_real(from);
 }
 
+static void unpack_greeks(struct work *work, struct unpacker *from, spl_result *result)
+{
+    size_t count = result->header->greek_count, figures = count * result->header->output_count;
+    result->ways = work_keep(work, NULL, count * sizeof *result->ways);
+    result->greeks = work_keep(work, NULL, figures * sizeof *result->greeks);
+    unpack_ways(from, result->ways, count);
+    for (size_t i = 0; i < figures; i++) {
+        result->greeks[i].mean = unpack_real(from);
+        result->greeks[i].standard_error = unpack_real(from);
+    }
+}
+
 static void unpack_result(struct work *work, const void *bytes, size_t size, spl_result **out)
 {
     require_pointers(work, bytes && out);
@@ -155,6 +183,7 @@ static void unpack_result(struct work *work, const void *bytes, size_t size, spl
     }
     if (header->is_random)
         unpack_spread(work, &from, result);
+    unpack_greeks(work, &from, result);
     close_bytes(work, &from, "a result");
     result->arena = work_take_kept(work);
     *out = result;

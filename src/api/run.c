@@ -3,13 +3,21 @@
 #include <float.h>
 
 #include "api/fit.h"
+#include "api/greek_rows.h"
 #include "clock.h"
-#include "launcher.h"
-#include "opencl/emit.h"
+#include "greeks/doubts.h"
 #include "plan/failure.h"
-#include "plan/reference.h"
 
 #define SOBOL_UNITS ((uint64_t)SOBOL_REPLICATES << 32)
+
+struct streams run_streams(const struct run *run, uint64_t seed)
+{
+    struct sampling sampling = run->job->sampling;
+    struct streams streams = {
+        sampling, .tables = NEW_ARRAY(run->work, uint64_t, streams_table_size(sampling.rng))};
+    streams_seed(&streams, seed);
+    return streams;
+}
 
 struct run run_begin(spl_job *job)
 {
@@ -17,10 +25,7 @@ struct run run_begin(spl_job *job)
                       .work = &job->context->work,
                       .watch = {job->progress, .data = job->progress_data},
                       .started_at = clock_seconds()};
-    run.streams =
-        (struct streams){job->sampling, .tables = NEW_ARRAY(run.work, uint64_t,
-                                                            streams_table_size(job->sampling.rng))};
-    streams_seed(&run.streams, job->seed);
+    run.streams = run_streams(&run, job->seed);
     return run;
 }
 
@@ -63,9 +68,11 @@ static struct method method_of(const struct run *run)
 {
     const spl_job *job = run->job;
     const struct plan *plan = job->plan;
+    const struct greeks *greeks = job_greeks(run->job);
     size_t outputs = plan->lowered.outputs.count;
+    size_t derivatives = greeks ? greeks->list.count * outputs : 0;
     if (!plan->is_random)
-        return (struct method){.paths = 1, .outputs = outputs};
+        return (struct method){.paths = 1, .outputs = outputs, .derivatives = derivatives};
     enum output_range *ranges = NEW_ARRAY(run->work, enum output_range, outputs);
     for (size_t i = 0; job->tolerance > 0 && i < outputs; i++)
         ranges[i] = plan->lowered.outputs.items[i].type == IR_BOOL ? RANGE_BOOL : RANGE_ANY;
@@ -75,8 +82,17 @@ static struct method method_of(const struct run *run)
         for (size_t n = ir_width(node); n-- > 0 && output < outputs; output++)
             ranges[output] = plan->varying[node->id] ? ranges[output] : RANGE_CONSTANT;
     }
-    return (struct method){job->sampling,    run_paths(run), job->tolerance, job->levels,
-                           job->level_count, job->has_bias,  outputs,        ranges};
+    return (struct method){job->sampling, run_paths(run),   job->tolerance,
+                           job->levels,   job->level_count, job->has_bias,
+                           outputs,       ranges,           derivatives};
+}
+
+struct estimate estimate_for(struct work *work, const struct method *method)
+{
+    return (struct estimate){
+        .outputs = NEW_ARRAY(work, struct moments, method_columns(method)),
+        .errors = NEW_ARRAY(work, struct errors, method_columns(method)),
+        .quantiles = NEW_ARRAY(work, struct quantile, method->outputs * method->level_count)};
 }
 
 void run_prepare(struct run *run, const struct binding *const *bindings, size_t rows)
@@ -86,13 +102,8 @@ void run_prepare(struct run *run, const struct binding *const *bindings, size_t 
     run->rows = rows;
     run->bindings = bindings;
     run->estimates = NEW_ARRAY(work, struct estimate, rows);
-    size_t outputs = run->method.outputs;
-    for (size_t row = 0; row < rows; row++) {
-        run->estimates[row] = (struct estimate){
-            .outputs = NEW_ARRAY(work, struct moments, outputs),
-            .errors = NEW_ARRAY(work, struct errors, outputs),
-            .quantiles = NEW_ARRAY(work, struct quantile, outputs * run->method.level_count)};
-    }
+    for (size_t row = 0; row < rows; row++)
+        run->estimates[row] = estimate_for(work, &run->method);
 }
 
 const struct binding *run_bind_halved(struct run *run, const struct binding *binding)
@@ -110,99 +121,64 @@ bool run_wants_bias(const struct run *run)
 }
 
 struct errand {
+    struct run *run;
+    struct combination_request combination;
     run_task *task;
     void *data;
 };
 
-static spl_status perform(struct run *run, struct errand errand, struct simulator *own,
-                          struct simulator *halved)
+enum { HALVED_SIMULATOR = MOST_SOURCES };
+
+static spl_status perform(struct simulator *const *simulators, void *data)
 {
+    const struct errand *errand = data;
+    struct run *run = errand->run;
+    struct simulation simulation = {&run->method, .halved = simulators[HALVED_SIMULATOR],
+                                    .watch = &run->watch};
     double ready_at = clock_seconds();
     spl_status status =
-        errand.task((struct simulation){&run->method, own, halved, &run->watch}, errand.data);
-    run->header->compile_seconds = ready_at - run->started_at - run->training_seconds;
+        run_mixed(errand->combination, simulators, simulation, errand->task, errand->data);
+    run->header->compile_seconds = ready_at - run->started_at - run->early_seconds;
     run->started_at = clock_seconds();
-    run->header->run_seconds = run->started_at - ready_at + run->training_seconds;
-    run->training_seconds = 0;
+    run->header->run_seconds = run->started_at - ready_at + run->early_seconds;
+    run->early_seconds = 0;
     return status;
 }
 
-static struct simulator *interpreter_for(struct run *run, const struct binding *const *bindings)
+static void bind_lone_row(struct run *run)
 {
-    return bindings ? reference_new(run->work, bindings, run->rows, &run->streams,
-                                    run->method.paths, method_needs_values(&run->method))
-                    : NULL;
-}
-
-static struct launch_request request_for(struct run *run, const struct device *device,
-                                         const struct binding *const *bindings, struct fault *fault)
-{
-    const union ir_cell **inputs = NEW_ARRAY(run->work, const union ir_cell *, run->rows);
-    for (size_t row = 0; row < run->rows; row++)
-        inputs[row] = bindings[row]->inputs;
-    struct kernel_source *source = NEW(run->work, struct kernel_source);
-    *source = job_kernel(run->job, bindings[0]->plan, KERNEL_ESTIMATE, run->header->precision);
-    return (struct launch_request){
-        .session = context_session(run->job->context, device),
-        .source = source,
-        .rows = run->rows,
-        .paths = run->method.paths,
-        .keeps_values = method_needs_values(&run->method),
-        .inputs =
-            emit_inputs(run->work, bindings[0]->plan->path, inputs, run->rows, source->precision),
-        .streams = &run->streams,
-        .watch = &run->watch,
-        .fault = fault,
-    };
-}
-
-static spl_status open_launcher(spl_context *context, struct launch_request request,
-                                struct simulator **launcher)
-{
-    spl_status status = session_kernel(context->session, request.source, &request.kernel,
-                                       &context->builds, request.fault);
-    return status == SPL_OK ? launcher_new(request, launcher) : status;
-}
-
-static spl_status perform_on_device(struct run *run, struct errand errand,
-                                    const struct device *device, struct fault *fault)
-{
-    struct launch_request request = request_for(run, device, run->bindings, fault);
-    struct launch_request halved_request =
-        run->halved_bindings ? request_for(run, device, run->halved_bindings, fault) : request;
-    /* Nothing may escape from here on, as a launcher holds OpenCL objects. */
-    struct simulator *own = NULL, *halved = NULL;
-    spl_status status = open_launcher(run->job->context, request, &own);
-    if (status == SPL_OK && run->halved_bindings)
-        status = open_launcher(run->job->context, halved_request, &halved);
-    if (status == SPL_OK)
-        status = perform(run, errand, own, halved);
-    launcher_free(own);
-    launcher_free(halved);
-    return status;
+    const struct binding *binding = *run->bindings;
+    if (run_wants_bias(run) && !run->halved_bindings) {
+        run->halved_bindings = NEW(run->work, const struct binding *);
+        *run->halved_bindings = run_bind_halved(run, binding);
+    }
+    if (job_greeks(run->job) && !run->stencils) {
+        run->ways = run->ways ? run->ways : choose_greek_ways(run, binding);
+        run->stencils = NEW(run->work, const struct stencil *);
+        *run->stencils = bind_greeks(run, binding, run->ways);
+    }
 }
 
 bool run_launch(struct run *run, run_task *task, void *data)
 {
-    const struct device *device =
-        run->job->plan->is_random ? context_device(run->job->context) : device_reference();
-    run->header = result_header_new(run->job, device);
-    if (run_wants_bias(run) && !run->halved_bindings) {
-        run->halved_bindings = NEW(run->work, const struct binding *);
-        *run->halved_bindings = run_bind_halved(run, *run->bindings);
-    }
-    struct errand errand = {task, data};
-    struct fault fault = {0};
-    spl_status status = device->kind == DEVICE_REFERENCE
-                            ? perform(run, errand, interpreter_for(run, run->bindings),
-                                      interpreter_for(run, run->halved_bindings))
-                            : perform_on_device(run, errand, device, &fault);
-    if (status != SPL_CANCELLED)
-        require_success(run->work, status, &fault);
-    return status == SPL_OK;
+    run->header = result_header_new(run->job, job_device(run->job));
+    bind_lone_row(run);
+    struct simulator_request request = {
+        .rows = {{run->bindings, run->rows},
+                 [HALVED_SIMULATOR] = {run->halved_bindings, run->halved_bindings ? run->rows : 0}},
+        .streams = &run->streams,
+        .paths = run->method.paths,
+        .keeps_values = method_needs_values(&run->method),
+        .watch = &run->watch,
+    };
+    struct errand errand = {run, .task = task, .data = data};
+    if (run->stencils)
+        errand.combination = mix_stencils(run->work, run->stencils, run->rows,
+                                          1 + run->header->greek_count, &request);
+    return with_simulators(run->job, request, perform, &errand);
 }
 
-static spl_status estimate_rows(struct simulation simulation, void *estimates)
+spl_status estimate_rows(struct simulation simulation, void *estimates)
 {
     return estimate_run(simulation, estimates);
 }
@@ -221,6 +197,9 @@ void run_require_values(struct run *run, size_t row, uint64_t paths)
     if (estimate->fails_when_halved)
         remark(run->work, NOTE_HALVED, NO_SPAN, NULL,
                "paths fail at half the step, where the bias is estimated");
+    else if (run->stencils)
+        blame_greeks(run->work, run->stencils[row], &run->streams, estimate, paths,
+                     run->header->precision);
     fail_no_value(run->work,
                   estimate->fails_when_halved ? run->halved_bindings[row] : run->bindings[row],
                   &run->streams, estimate, paths, run->header->precision);
@@ -307,6 +286,11 @@ spl_result *run_result(struct run *run, size_t row)
 {
     check_estimate(run, row);
     spl_result *result = result_new(run->work, run->header, &run->estimates[row]);
+    const struct way *ways = run->stencils ? run->stencils[row]->ways : run->ways;
+    if (ways) {
+        check_greeks(run->work, job_greeks(run->job), ways, &run->estimates[row]);
+        keep_greeks(run->work, result, ways, &run->estimates[row]);
+    }
     if (run->method.tolerance > 0 && !result->meets_tolerance && !result->is_partial)
         warn_of_cap(run, result, &run->estimates[row]);
     result->steps = run->bindings[row]->steps;

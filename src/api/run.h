@@ -13,7 +13,7 @@ struct run {
     struct streams streams;
     struct watch watch;
     double started_at;
-    double training_seconds; /* since then; they count as running, not as compiling */
+    double early_seconds; /* of training and trials since then, which count as running */
 
     /* Set by run_prepare. */
     struct method method;
@@ -25,11 +25,19 @@ struct run {
     const struct plan *halved_plan;
     const struct binding **halved_bindings;
 
+    /* NULL unless Greeks are wanted. A batch binds its rows, and run_launch a lone one, in the ways
+     * that `ways` has if it is set. Finishing a part needs only those. */
+    const struct stencil **stencils;
+    const struct way *ways;
+
     /* Set by run_launch. */
     struct result_header *header;
 };
 
 struct run run_begin(spl_job *job);
+
+/* The job's kind of streams, from that seed. */
+struct streams run_streams(const struct run *run, uint64_t seed);
 
 /* The paths of each row of the job's plan. */
 uint64_t run_paths(const struct run *run);
@@ -44,11 +52,17 @@ const struct binding *run_bind_halved(struct run *run, const struct binding *bin
 /* The one row of a job whose arguments are all set. Its fits are trained if it `simulates`. */
 const struct binding *const *run_bind_job(struct run *run, bool simulates);
 
+/* With room for what that method finds. */
+struct estimate estimate_for(struct work *work, const struct method *method);
+
 /* Settles the method, and makes room for the estimates. */
 void run_prepare(struct run *run, const struct binding *const *bindings, size_t rows);
 
 /* What to do with the simulators while they exist. It must not escape. */
 typedef spl_status run_task(struct simulation simulation, void *data);
+
+/* It takes an estimate for each row. */
+run_task estimate_rows;
 
 /* Returns false if it was cancelled. */
 bool run_launch(struct run *run, run_task *task, void *data);

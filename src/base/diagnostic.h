@@ -24,6 +24,9 @@
     X(WARNING_THIRD_OPERAND, "third-operand", SPL_WARNING, SPL_OK) \
     X(WARNING_DATE_AS_TIME, "date-as-time", SPL_WARNING, SPL_OK) \
     X(WARNING_TOLERANCE, "tolerance", SPL_WARNING, SPL_OK) \
+    X(WARNING_GREEK, "doubtful-greek", SPL_WARNING, SPL_OK) \
+    X(NOTE_NO_GREEK, "no-greek", SPL_NOTE, SPL_OK) \
+    X(NOTE_BUMP, "bump", SPL_NOTE, SPL_OK) \
     X(NOTE_NO_DEVICE, "no-device", SPL_NOTE, SPL_OK) \
     X(NOTE_PRECISION, "precision", SPL_NOTE, SPL_OK) \
     X(NOTE_ALL_ZERO, "all-zero", SPL_NOTE, SPL_OK) \

@@ -18,9 +18,11 @@ struct ir_liveness ir_find_live(struct work *work, const struct ir_graph *graph,
 void ir_spread(const struct ir_graph *graph, bool *marks,
                bool (*stops)(const struct ir_node *node));
 
+/* A table of sums counts, as each lane adds its own. */
 static inline bool ir_is_lane_source(const struct ir_node *node)
 {
-    return node->op == IR_PATH || node->op == IR_IS_MIRRORED || node->op == IR_COLUMN;
+    return node->op == IR_PATH || node->op == IR_IS_MIRRORED || node->op == IR_COLUMN ||
+           node->op == IR_ZEROS;
 }
 
 /* The nodes that differ from lane to lane. */

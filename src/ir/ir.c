@@ -84,27 +84,31 @@ static size_t size_of(const struct ir_node *draft)
     case IR_ITEM:
         return ir_width(draft->operands[0]) + draft->operands[1]->size;
     case IR_PACK:
-    case IR_SORT:
-    case IR_CHOLESKY:
+    case IR_ACCUMULATE:
         return draft->operands[0]->size;
     case IR_PICK:
         return draft->operands[1]->size;
     case IR_NORMALS:
     case IR_UNIFORMS:
+    case IR_ZEROS:
+    case IR_SLICE:
         return draft->size;
     default:
+        if (ir_transforms_table(draft))
+            return draft->operands[0]->size;
         return variable ? variable->size : ir_arity(draft) ? 0 : draft->size;
     }
 }
 
 static void **place_of(struct ir_graph *graph, const struct ir_node *node)
 {
-    uint32_t key[IR_MOST_OPERANDS + 7] = {node->op, node->type, (uint32_t)node->size,
+    uint32_t key[IR_MOST_OPERANDS + 8] = {node->op, node->type, (uint32_t)node->size,
                                           (uint32_t)node->index,
                                           node->loop ? (uint32_t)node->loop->id : 0};
     memcpy(&key[5], &node->number, sizeof node->number);
+    key[7] = (uint32_t)node->window;
     for (unsigned i = 0; i < ir_arity(node); i++)
-        key[7 + i] = (uint32_t)node->operands[i]->id;
+        key[8 + i] = (uint32_t)node->operands[i]->id;
     return map_place(graph->work, &graph->numbering, key, sizeof key);
 }
 
@@ -161,6 +165,21 @@ struct ir_node *ir_flatten(struct ir_graph *graph, struct ir_node *row, size_t l
     return ir_is_constant(row, 0)
                ? point
                : ir_ternary(graph, IR_FLATTEN, row, ir_point(graph, length), point);
+}
+
+struct ir_node *ir_pack(struct ir_graph *graph, ir_node_list items)
+{
+    struct ir_node *list = ir_add(graph, (struct ir_node){.op = IR_END});
+    for (size_t i = items.count; i-- > 0;)
+        list = ir_binary(graph, IR_ITEM, items.items[i], list);
+    return ir_unary(graph, IR_PACK, list);
+}
+
+struct ir_node *ir_slice(struct ir_graph *graph, struct ir_node *table, struct ir_node *from,
+                         size_t size)
+{
+    enum ir_op op = size ? IR_SLICE : IR_LOOKUP;
+    return ir_add(graph, (struct ir_node){.op = op, .size = size, .operands = {table, from}});
 }
 
 struct ir_node *ir_grid(struct ir_graph *graph, enum ir_grid grid)

@@ -34,6 +34,9 @@ struct ir_node {
     struct ir_loop *loop;
     size_t index;
     double number;
+    /* Rows of samples that have one may be taken in any order. Those of one number share memory, so
+     * no two of them may be in use at once. */
+    size_t window;
 
     /* The rest is no part of the node's identity. */
     size_t id;
@@ -50,6 +53,7 @@ struct ir_variable {
     size_t size;
     struct ir_node *initial, *next;
     bool collects;         /* it starts blank, and each step puts `next` in its own place */
+    bool accumulates;      /* it is the very table that it starts as, and not a copy */
     struct ir_scope scope; /* of its results: the loop's, unless ir_loop_narrow finds less */
     const char *name;
 };
@@ -87,6 +91,7 @@ struct ir_loop {
     size_t length; /* of its vector; 0 if its points are those of `grid` */
     enum ir_grid grid;
     struct ir_draws draws;
+    bool wraps;           /* it has more steps than `length`, and collects the last of them */
     bool may_skip_points; /* an exact process that is read at fixed times only */
 
     bool is_closed;
@@ -130,6 +135,11 @@ struct ir_node *ir_blank(struct ir_graph *graph, enum ir_type type, size_t size)
 /* The place of `point` in row `row` of a table whose rows are `length` long. */
 struct ir_node *ir_flatten(struct ir_graph *graph, struct ir_node *row, size_t length,
                            struct ir_node *point);
+/* The table of these reals and tables, one after another. */
+struct ir_node *ir_pack(struct ir_graph *graph, ir_node_list items);
+/* That many elements from a point on; with a size of 0, the element there. */
+struct ir_node *ir_slice(struct ir_graph *graph, struct ir_node *table, struct ir_node *from,
+                         size_t size);
 struct ir_node *ir_grid(struct ir_graph *graph, enum ir_grid grid);
 struct ir_node *ir_unary(struct ir_graph *graph, enum ir_op op, struct ir_node *a);
 struct ir_node *ir_binary(struct ir_graph *graph, enum ir_op op, struct ir_node *a,
@@ -170,6 +180,18 @@ static inline bool is_fitted(const struct ir_node *node)
 static inline bool ir_is_table(const struct ir_node *node)
 {
     return node->size && node->type != IR_LIST;
+}
+
+/* Whether it is a copy of its operand, which a function of kernel/tables.cl has then changed. */
+static inline bool ir_transforms_table(const struct ir_node *node)
+{
+    return node->op >= IR_SORT && node->op <= IR_CHOLESKY_ADJOINT;
+}
+
+/* Whether its table lies in the memory of its first operand. */
+static inline bool ir_shares_table(const struct ir_node *node)
+{
+    return node->op == IR_ACCUMULATE || node->op == IR_SLICE;
 }
 
 /* How many numbers it holds. */

@@ -38,7 +38,7 @@ static void make_room(struct ir_machine *machine, ir_block block)
         const struct ir_node *node = block.items[i].node;
         const struct ir_loop *loop = block.items[i].loop;
         if (node) {
-            if (node->op == IR_PACK || node->op == IR_SORT || node->op == IR_CHOLESKY)
+            if (node->op == IR_PACK || node->op == IR_ZEROS || ir_transforms_table(node))
                 give_tables(machine, machine->cells[node->id], lanes, node->size);
             if (ir_is_row_of_samples(node))
                 machine->samplers[node->id] = ir_samplers_new(machine, node);
@@ -49,7 +49,7 @@ static void make_room(struct ir_machine *machine, ir_block block)
         for (size_t j = 0; j < loop->variables.count; j++) {
             const struct ir_variable *variable = &loop->variables.items[j];
             if (ir_carries(machine->schedule, loop, j) && variable->size &&
-                variable->size != IR_GRID_SIZED)
+                variable->size != IR_GRID_SIZED && !variable->accumulates)
                 give_tables(machine, variable_cells(machine, loop, j),
                             variable->collects ? lanes : 2 * lanes, variable->size);
         }
@@ -108,20 +108,45 @@ static void copy_lanes(const struct ir_machine *machine, union ir_cell *to,
     memcpy(to, from, machine->lanes * sizeof *to);
 }
 
+static void pack(const struct ir_machine *machine, const struct ir_node *list, size_t lane,
+                 double *table)
+{
+    for (; list->op == IR_ITEM; list = list->operands[1])
+        table = spill(machine, list->operands[0], lane, table);
+}
+
 static void fill_table(const struct ir_machine *machine, const struct ir_node *node, size_t lane)
 {
     double *table = (double *)machine->cells[node->id][lane].table;
-    const struct ir_node *operand = node->operands[0];
+    static void (*const transforms[])(double *table, int size) = {
+        [IR_SORT] = sort_table,
+        [IR_CHOLESKY] = cholesky_table,
+        [IR_SORT_BY] = sort_by_table,
+        [IR_CHOLESKY_SLOPE] = cholesky_slope_table,
+        [IR_CHOLESKY_ADJOINT] = cholesky_adjoint_table,
+    };
     if (node->op == IR_PACK) {
-        for (; operand->op == IR_ITEM; operand = operand->operands[1])
-            table = spill(machine, operand->operands[0], lane, table);
-        return;
+        pack(machine, node->operands[0], lane, table);
+    } else if (node->op == IR_ZEROS) {
+        memset(table, 0, node->size * sizeof *table);
+    } else {
+        spill(machine, node->operands[0], lane, table);
+        transforms[node->op](table, (int)node->size);
     }
-    spill(machine, operand, lane, table);
-    if (node->op == IR_SORT)
-        sort_table(table, (int)node->size);
-    else
-        cholesky_table(table, (int)node->size);
+}
+
+static void share_table(const struct ir_machine *machine, const struct ir_node *node, size_t lane)
+{
+    union ir_cell *const *cells = machine->cells;
+    double *table = (double *)cells[node->operands[0]->id][lane].table;
+    double *place = table + (size_t)cells[node->operands[1]->id][lane].number;
+    cells[node->id][lane].table = node->op == IR_SLICE ? place : table;
+    if (node->op == IR_SLICE)
+        return;
+    const struct ir_node *value = node->operands[2];
+    const union ir_cell *cell = &cells[value->id][lane];
+    for (size_t i = 0; i < ir_width(value); i++)
+        place[i] += value->size ? cell->table[i] : cell->number;
 }
 
 static void compute(struct ir_machine *machine, const struct ir_node *node)
@@ -137,8 +162,17 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
     case IR_PACK:
     case IR_SORT:
     case IR_CHOLESKY:
+    case IR_SORT_BY:
+    case IR_CHOLESKY_SLOPE:
+    case IR_CHOLESKY_ADJOINT:
+    case IR_ZEROS:
         for (size_t lane = 0; lane < machine->lanes; lane++)
             fill_table(machine, node, lane);
+        break;
+    case IR_ACCUMULATE:
+    case IR_SLICE:
+        for (size_t lane = 0; lane < machine->lanes; lane++)
+            share_table(machine, node, lane);
         break;
     case IR_NORMALS:
     case IR_UNIFORMS:
@@ -186,14 +220,15 @@ static void assign(struct ir_machine *machine, const struct ir_loop *loop, size_
 {
     const struct ir_variable *variable = &loop->variables.items[index];
     union ir_cell *cells = variable_cells(machine, loop, index), *spares = cells + machine->lanes;
-    if (!variable->size) {
+    if (!variable->size || variable->accumulates) {
         copy_lanes(machine, cells, machine->cells[value->id]);
     } else if (value->op == IR_BLANK) {
         if (value->size == IR_GRID_SIZED)
             give_tables(machine, cells, machine->lanes,
                         (size_t)machine->cells[loop->end->id]->number);
     } else if (variable->collects) {
-        size_t place = (size_t)machine->points[loop->id] * ir_width(value);
+        size_t point = (size_t)machine->points[loop->id];
+        size_t place = (loop->wraps ? point % loop->length : point) * ir_width(value);
         for (size_t lane = 0; lane < machine->lanes; lane++)
             spill(machine, value, lane, (double *)cells[lane].table + place);
     } else {

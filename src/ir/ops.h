@@ -31,13 +31,18 @@ enum ir_type {
  *   tabulate          the table of its operand over a recipe's steps; it is made once a run
  *   blank             a table that a loop has yet to fill
  *   item, end, pack   a list of reals and tables, and the table of them all
+ *   zeros             a table of sums that starts afresh whenever its operand does
+ *   accumulate        adds a real or a table into such a table, at a point. It works in place, so
+ *                     nothing else may use the table as it was
+ *   slice             a view of a table, from a point on
+ *   sort_by, *_slope, *_adjoint   these work on the second half of a table, given the first
  *   draw_*            site `index` of that kind in a stream; the words pass removes them
  *   stream_end        the generator after all the stream's sites
  *   normals, uniforms a row of the samples that follow from a generator. The last operand is the
  *                     count of rows, or a grid with a step for each. A loop has to take them in
- *                     order: once each, or through `half` twice. If the path itself binds the
- *                     stream, `index` is one more than its first column among all such, and
- *                     `number` counts the columns of all their loops */
+ *                     order, unless they have a `window`: once each, or through `half` twice. If
+ *                     the path itself binds the stream, `index` is one more than its first column
+ *                     among all such, and `number` counts the columns of all their loops */
 #define IR_STRUCTURAL_OPS(X) \
     X(CONSTANT, "constant", "", OWN) \
     X(LITERAL, "literal", "", REAL) \
@@ -58,6 +63,12 @@ enum ir_type {
     X(PACK, "pack", "L", REAL) \
     X(SORT, "sort", "T", REAL) \
     X(CHOLESKY, "cholesky", "T", REAL) \
+    X(SORT_BY, "sort_by", "T", REAL) \
+    X(CHOLESKY_SLOPE, "cholesky_slope", "T", REAL) \
+    X(CHOLESKY_ADJOINT, "cholesky_adjoint", "T", REAL) \
+    X(ZEROS, "zeros", "P", REAL) \
+    X(ACCUMULATE, "accumulate", "TP?", REAL) \
+    X(SLICE, "slice", "TP", REAL) \
     X(DRAW_STREAM, "draw_stream", "G", GENERATOR) \
     X(DRAW_UNIFORM, "draw_uniform", "G", REAL) \
     X(DRAW_NORMAL, "draw_normal", "G", REAL) \
@@ -118,6 +129,7 @@ enum ir_form {
     X(HOLDS, "holds", "B", BOOL, LANES, "holds($0)", x == 1) \
     /* The value of its first operand, with the derivative of its second. */ \
     X(WITH_SLOPE, "with_slope", "RR", REAL, LANES, "($0)", x) \
+    X(CHAIN, "chain", "RRR", REAL, LANES, "chain($0, $1, $2)", chain(x, y, c.number)) \
     \
     X(LOCATE, "locate", "TR", POINT, LANES, "locate_times($0, $1)", locate_time(a.table, y)) \
     X(INDEX, "index", "RR", POINT, LANES, "as_point(whole_index($0, $1))", whole_index(x, y)) \
@@ -129,6 +141,7 @@ enum ir_form {
     X(PREVIOUS, "previous", "P", POINT, SCALAR, "previous_point($0)", previous_point((int)x)) \
     X(NEXT, "next", "P", POINT, INFIX, "$0 + 1", x + 1) \
     X(HALF, "half", "P", POINT, INFIX, "$0 / 2", floor(x / 2)) \
+    X(QUOTIENT, "quotient", "PP", POINT, INFIX, "$0 / $1", trunc(x / y)) \
     X(LATER, "later", "PP", POINT, INFIX, "$0 > $1 ? $0 : $1", x > y ? x : y) \
     /* These two are never NaN, and are conditions for `pick` alone, which also takes tables. */ \
     X(SAME_POINT, "same_point", "PP", BOOL, INFIX, "$0 == $1", x == y) \
@@ -138,6 +151,8 @@ enum ir_form {
     X(ADVANCE, "advance", "G", GENERATOR, LANES, "mwc64x_step($0)", mwc64x_step(a.state)) \
     X(ASIDE, "aside", "G", GENERATOR, LANES, "mwc64x_aside($0)", mwc64x_aside(a.state)) \
     X(COMPLEMENT, "complement", "R", REAL, LANES, "complement($0)", complement(x)) \
+    X(PIECE, "piece", "GP", REAL, SCALAR, "piece_of($0, $1)", piece_of(a.state, (int)y)) \
+    X(ASSEMBLE, "assemble", "RRR", GENERATOR, LANES, "assemble($0, $1, $2)", assemble(x, y, c.number)) \
     X(SPLIT, "split", "G", GENERATOR, LANES, "mwc64x_split($0)", mwc64x_split(a.state))
 /* clang-format on */
 

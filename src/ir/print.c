@@ -34,7 +34,7 @@ static void print_node(struct printer *printer, const struct ir_node *node, int 
         text_add(text, " %s", variable_text(text->work, node->loop, node->index));
     for (unsigned i = 0; i < ir_arity(node); i++)
         text_add(text, " %s", operand_text(text->work, node->operands[i]));
-    text_add(text, "\n");
+    text_add(text, node->window ? ", in any order\n" : "\n");
 }
 
 static void print_variables(struct printer *printer, const struct ir_loop *loop, bool are_initial,

@@ -2,11 +2,19 @@
 
 #include "kernel/host.h"
 
+/* A window starts where a kernel's buffer of samples does. */
+enum { WINDOW_SAMPLES = 4096, FEWEST_WINDOW_ROWS = 32 };
+
 struct ir_sampler {
     uint64_t generator;
     struct mrg32k3a sequence;
     struct bridge *bridge;
     double *rows;
+
+    /* The window holds the last rows before `next_row` that follow from `seed`. */
+    double *window;
+    uint64_t seed;
+    int next_row;
 };
 
 int ir_bridge_depth(const struct ir_node *node)
@@ -21,6 +29,16 @@ size_t ir_bridge_rows(const struct ir_node *node)
                                   : 1;
 }
 
+size_t ir_window_rows(const struct ir_node *node)
+{
+    const struct ir_node *extent = node->operands[2];
+    size_t rows = FEWEST_WINDOW_ROWS;
+    while (2 * rows * node->size <= WINDOW_SAMPLES)
+        rows *= 2;
+    return extent->op == IR_CONSTANT && extent->number < (double)rows ? (size_t)extent->number
+                                                                      : rows;
+}
+
 struct ir_sampler *ir_samplers_new(const struct ir_machine *machine, const struct ir_node *node)
 {
     bool is_sobol = ir_generator_of(machine->schedule->graph, node) == RNG_SOBOL;
@@ -30,6 +48,8 @@ struct ir_sampler *ir_samplers_new(const struct ir_machine *machine, const struc
     for (size_t lane = 0; lane < machine->lanes; lane++) {
         samplers[lane].rows = ir_table_new(machine->work, rows * node->size);
         samplers[lane].bridge = is_sobol ? NEW(machine->work, struct bridge) : NULL;
+        if (node->window)
+            samplers[lane].window = ir_table_new(machine->work, ir_window_rows(node) * node->size);
     }
     return samplers;
 }
@@ -94,6 +114,21 @@ static const double *draw(struct ir_sampler *sampler, enum rng rng, struct reque
     return sampler->rows;
 }
 
+static const double *recall(struct ir_sampler *sampler, enum rng rng, struct request request)
+{
+    size_t size = request.node->size;
+    int wanted = request.row, capacity = (int)ir_window_rows(request.node);
+    if (sampler->seed != request.seed || wanted < sampler->next_row - capacity)
+        sampler->next_row = 0;
+    sampler->seed = request.seed;
+    for (; sampler->next_row <= wanted; sampler->next_row++) {
+        request.row = sampler->next_row;
+        memcpy(sampler->window + (size_t)(request.row % capacity) * size,
+               draw(sampler, rng, request), size * sizeof *sampler->window);
+    }
+    return sampler->window + (size_t)(wanted % capacity) * size;
+}
+
 void ir_draw_row(const struct ir_machine *machine, const struct ir_node *node)
 {
     union ir_cell *const *cells = machine->cells;
@@ -108,6 +143,7 @@ void ir_draw_row(const struct ir_machine *machine, const struct ir_node *node)
     for (size_t lane = 0; lane < machine->lanes; lane++) {
         request.path = &machine->paths[lane];
         request.seed = cells[node->operands[0]->id][lane].state;
-        cells[node->id][lane].table = draw(&machine->samplers[node->id][lane], rng, request);
+        cells[node->id][lane].table =
+            (node->window ? recall : draw)(&machine->samplers[node->id][lane], rng, request);
     }
 }

@@ -9,6 +9,9 @@
 int ir_bridge_depth(const struct ir_node *node);
 size_t ir_bridge_rows(const struct ir_node *node);
 
+/* How many rows its window holds: all of them, or a power of two. */
+size_t ir_window_rows(const struct ir_node *node);
+
 /* One for each lane. */
 struct ir_sampler *ir_samplers_new(const struct ir_machine *machine, const struct ir_node *node);
 

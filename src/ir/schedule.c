@@ -39,10 +39,11 @@ static size_t numbers_in_block(const struct ir_schedule *schedule, ir_block bloc
     for (size_t i = 0; i < block.count; i++) {
         const struct ir_node *node = block.items[i].node;
         const struct ir_loop *loop = block.items[i].loop;
-        if (node && !node->loop && !ir_is_immediate(node))
+        if (node && !node->loop && !ir_is_immediate(node) && !ir_shares_table(node))
             count += fixed_size(node->size);
         for (size_t j = 0; loop && j < loop->variables.count; j++)
-            count += ir_carries(schedule, loop, j) ? fixed_size(loop->variables.items[j].size) : 0;
+            if (ir_carries(schedule, loop, j) && !loop->variables.items[j].accumulates)
+                count += fixed_size(loop->variables.items[j].size);
         count += numbers_in_block(schedule, block.items[i].body);
     }
     return count;

@@ -93,14 +93,6 @@ struct value *stored_as_element(struct lowering *lowering, struct value *value)
     return with_flags(lowering, stored(lowering, value));
 }
 
-static struct ir_node *pack_nodes(struct ir_graph *graph, ir_node_list nodes)
-{
-    struct ir_node *list = end_of_list(graph);
-    for (size_t i = nodes.count; i-- > 0;)
-        list = ir_binary(graph, IR_ITEM, nodes.items[i], list);
-    return ir_unary(graph, IR_PACK, list);
-}
-
 /* A scalar value whose node may be a table, or an empty tuple if there are no numbers. */
 static struct value *flat_element(struct lowering *lowering, const struct traversal *traversal,
                                   struct value *state, struct value *const *elements)
@@ -110,7 +102,7 @@ static struct value *flat_element(struct lowering *lowering, const struct traver
     flatten(lowering, elements[0], &nodes);
     if (!nodes.count)
         return value_new(lowering, VALUE_TUPLE, NULL, 0);
-    return scalar(lowering, nodes.count == 1 ? nodes.items[0] : pack_nodes(lowering->graph, nodes));
+    return scalar(lowering, nodes.count == 1 ? nodes.items[0] : ir_pack(lowering->graph, nodes));
 }
 
 void flatten(struct lowering *lowering, struct value *value, ir_node_list *nodes)
@@ -134,5 +126,5 @@ struct ir_node *flat_table(struct lowering *lowering, struct value *value)
     ir_node_list nodes = {0};
     flatten(lowering, value, &nodes);
     return nodes.count == 1 && nodes.items[0]->size ? nodes.items[0]
-                                                    : pack_nodes(lowering->graph, nodes);
+                                                    : ir_pack(lowering->graph, nodes);
 }

@@ -33,7 +33,7 @@ static struct expression value_of(struct emitter *emitter, const struct ir_node 
     if (ir_variable_of(node))
         return emitter->variables[node->loop->id][node->index];
     if (ir_is_row_of_samples(node))
-        return draw_row(emitter, node);
+        return (node->window ? recall_row : draw_row)(emitter, node);
     if (ir_is_table(node))
         return make_table(emitter, node);
 
@@ -53,6 +53,8 @@ static struct expression declare_variable(struct emitter *emitter, const struct 
                                           const struct ir_variable *variable)
 {
     const char *initial = value_text(emitter, variable->initial);
+    if (variable->accumulates)
+        return emitter->expressions[variable->initial->id];
     if (variable->size) {
         struct expression table = declare_table(emitter, variable->name, variable->size);
         if (variable->initial->op != IR_BLANK)
@@ -80,25 +82,41 @@ static const char *next_text(struct emitter *emitter, const struct ir_loop *loop
     return copy;
 }
 
+static void assign(struct emitter *emitter, const struct ir_loop *loop, size_t index,
+                   const char *value)
+{
+    const struct ir_variable *variable = &loop->variables.items[index];
+    const char *name = emitter->variables[loop->id][index].text,
+               *place = emitter->indices[loop->id];
+    if (loop->wraps)
+        place = text_format(emitter->work, "%s %% %zu", place, loop->length);
+    if (variable->collects && variable->next->size)
+        place = text_format(emitter->work, "%s * %zu", place, variable->next->size);
+    if (!variable->size)
+        line(emitter, "%s = %s;", name, value);
+    else if (value != name)
+        copy_into(emitter, name, variable->collects ? place : NULL, variable->next, value);
+}
+
+static void collect_states(struct emitter *emitter, const struct ir_loop *loop)
+{
+    for (size_t i = 0; i < loop->variables.count; i++) {
+        const struct ir_variable *variable = &loop->variables.items[i];
+        if (ir_carries(emitter->request.path, loop, i) && collects_state(loop, variable))
+            assign(emitter, loop, i, emitter->variables[loop->id][variable->next->index].text);
+    }
+}
+
 static void assign_variables(struct emitter *emitter, const struct ir_loop *loop)
 {
     const char **values = NEW_ARRAY(emitter->work, const char *, loop->variables.count);
     for (size_t i = 0; i < loop->variables.count; i++)
-        if (ir_carries(emitter->request.path, loop, i))
+        if (ir_carries(emitter->request.path, loop, i) &&
+            !collects_state(loop, &loop->variables.items[i]))
             values[i] = next_text(emitter, loop, loop->variables.items[i].next);
-    for (size_t i = 0; i < loop->variables.count; i++) {
-        const struct ir_variable *variable = &loop->variables.items[i];
-        const char *name = emitter->variables[loop->id][i].text,
-                   *place = emitter->indices[loop->id];
-        if (!values[i] || (variable->size && values[i] == name))
-            continue;
-        if (variable->collects && variable->next->size)
-            place = text_format(emitter->work, "%s * %zu", place, variable->next->size);
-        if (variable->size)
-            copy_into(emitter, name, variable->collects ? place : NULL, variable->next, values[i]);
-        else
-            line(emitter, "%s = %s;", name, values[i]);
-    }
+    for (size_t i = 0; i < loop->variables.count; i++)
+        if (values[i])
+            assign(emitter, loop, i, values[i]);
 }
 
 /* `outer` is the statement of the enclosing loop, or NULL. */
@@ -162,6 +180,8 @@ static void emit_block(struct emitter *emitter, ir_block block, const struct ir_
         else
             open_branch(emitter, statement);
         emitter->indent++;
+        if (statement->loop)
+            collect_states(emitter, statement->loop);
         emit_block(emitter, statement->body, statement);
         if (statement->loop)
             assign_variables(emitter, statement->loop);
@@ -199,7 +219,8 @@ static void declare_memories(struct emitter *emitter, ir_block block)
         const struct ir_node *node = block.items[i].node;
         declare_memories(emitter, block.items[i].body);
         if (node && ir_is_row_of_samples(node))
-            emitter->memories[node->id] = declare_sampler(emitter, node);
+            emitter->memories[node->id] =
+                (node->window ? declare_window : declare_sampler)(emitter, node);
         if (node && node->op == IR_EXP_FOLLOWING) {
             emitter->memories[node->id].text = fresh_name(emitter, NULL, "last");
             line(emitter, "struct exp_memory %s = {0};", emitter->memories[node->id].text);
@@ -238,8 +259,9 @@ static size_t emit_function(struct emitter *emitter, const char *name)
     size_t place = 0;
     for (size_t i = 0; i < path->results.count; i++) {
         const struct ir_node *result = path->results.items[i];
-        line(emitter, "/* %s%s */", emitter->request.outputs[place].name,
-             result->size ? ", ..." : "");
+        if (place < emitter->request.output_count)
+            line(emitter, "/* %s%s */", emitter->request.outputs[place].name,
+                 result->size ? ", ..." : "");
         copy_into(emitter, "outputs", text_format(emitter->work, "%zu", place), result,
                   value_text(emitter, result));
         place += ir_width(result);

@@ -11,6 +11,7 @@ struct emit_request {
     const bool *varying; /* by node id */
     const char *entry_name;
     const struct output *outputs;
+    size_t output_count; /* derivatives may follow them */
     unsigned lanes;
     enum precision precision;
     enum kernel_kind kind;

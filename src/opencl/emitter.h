@@ -27,6 +27,7 @@ struct emitter {
     struct expression *expressions;      /* by node id */
     struct expression *memories;         /* by node id, what it keeps from one step to the next */
     struct expression **variables;       /* by loop id */
+    struct map windows;                  /* of rows of samples, by number */
     const char **indices;                /* by loop id */
 };
 
@@ -38,6 +39,12 @@ static inline bool is_varying(const struct emitter *emitter, const struct ir_nod
 static inline const char *value_text(const struct emitter *emitter, const struct ir_node *node)
 {
     return emitter->expressions[node->id].text;
+}
+
+/* Whether it collects the old values of another variable, which it does before the step. */
+static inline bool collects_state(const struct ir_loop *loop, const struct ir_variable *variable)
+{
+    return variable->collects && variable->next->op == IR_CARRIED && variable->next->loop == loop;
 }
 
 /* expressions.c */
@@ -58,6 +65,19 @@ struct expression declare_sampler(struct emitter *emitter, const struct ir_node 
 /* Emits the statements that draw the row, unless it is in the buffer already. */
 struct expression draw_row(struct emitter *emitter, const struct ir_node *node);
 
+/* The same for any row, named by `row`, of a sampler that takes its rows in order. */
+struct expression draw_next_row(struct emitter *emitter, const struct ir_node *node,
+                                const char *row);
+const char *count_of_rows(struct emitter *emitter, const struct ir_node *node);
+/* The type of its generator's state, and the reals that this takes. */
+const char *sampler_type(const struct emitter *emitter, const struct ir_node *node, size_t *reals);
+
+/* windows.c */
+
+/* These are the two above for a row that has a window. */
+struct expression declare_window(struct emitter *emitter, const struct ir_node *node);
+struct expression recall_row(struct emitter *emitter, const struct ir_node *node);
+
 /* reuse.c */
 
 /* The variable of `loop` whose table can take the place of variable `index` of `inner`, because
@@ -70,6 +90,9 @@ const struct ir_variable *table_to_reuse(const struct ir_schedule *path, const s
 
 struct expression declare_in_scratch(struct emitter *emitter, const char *name, size_t size);
 struct expression declare_table(struct emitter *emitter, const char *name, size_t size);
+/* Names the part of `table` from the element `place` on. */
+struct expression declare_view(struct emitter *emitter, const char *name, struct expression table,
+                               const char *place);
 /* Writes a real or a table into `table`, from the element `place` on. That may be NULL, for 0. */
 void copy_into(struct emitter *emitter, const char *table, const char *place,
                const struct ir_node *value, const char *value_name);

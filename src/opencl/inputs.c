@@ -31,12 +31,17 @@ static double encode(enum ir_type type, double number)
     return type != IR_BOOL ? number : isnan(number) ? 1 : -number;
 }
 
+static size_t length_of(const struct ir_node *node, const double *table)
+{
+    return node->size == IR_GRID_SIZED ? (size_t)table[-1] : node->size;
+}
+
 size_t emit_row_size(const struct ir_schedule *path, const union ir_cell *values)
 {
     size_t count = path->inputs.count;
     for (size_t i = 0; i < path->inputs.count; i++)
         if (ir_is_table(path->inputs.items[i]))
-            count += 1 + (size_t)values[i].table[-1];
+            count += 1 + length_of(path->inputs.items[i], values[i].table);
     return count;
 }
 
@@ -52,9 +57,10 @@ static size_t write_row(struct buffer buffer, size_t row, ir_node_list nodes,
             continue;
         }
         const double *table = values[i].table;
-        put_number(buffer, end++, table[-1]);
+        size_t length = length_of(node, table);
+        put_number(buffer, end++, (double)length);
         put_offset(buffer, row + i, end - row);
-        for (size_t j = 0; j < (size_t)table[-1]; j++)
+        for (size_t j = 0; j < length; j++)
             put_number(buffer, end++, encode(node->type, table[j]));
     }
     return end;

@@ -6,4 +6,5 @@ compiler_sources += files(
   'reuse.c',
   'samples.c',
   'tables.c',
+  'windows.c',
 )

@@ -29,7 +29,8 @@ static void search_variables(struct search *search, const struct ir_loop *loop)
     for (size_t i = 0; i < loop->variables.count; i++) {
         const struct ir_variable *variable = &loop->variables.items[i];
         search->is_needed_later |=
-            is_old_table(search, variable->initial) || is_old_table(search, variable->next);
+            is_old_table(search, variable->initial) ||
+            (is_old_table(search, variable->next) && !collects_state(loop, variable));
     }
 }
 

@@ -35,18 +35,24 @@ static size_t rows_in_buffer(const struct emitter *emitter, const struct ir_node
     return rows;
 }
 
-struct expression declare_sampler(struct emitter *emitter, const struct ir_node *node)
+const char *sampler_type(const struct emitter *emitter, const struct ir_node *node, size_t *reals)
 {
     static const char *const states[] = {
         [RNG_MWC64X] = "bits", [RNG_MRG32K3A] = "struct mrg32k3a", [RNG_SOBOL] = "struct bridge"};
-    /* In reals, for the estimate of private memory. */
-    static const size_t state_sizes[] = {[RNG_MWC64X] = 0, [RNG_MRG32K3A] = 12, [RNG_SOBOL] = 8};
-    enum rng rng = generator_of(emitter, node);
-    size_t size = rows_in_buffer(emitter, node) * node->size;
-    struct expression buffer = (rng == RNG_MWC64X ? declare_table : declare_in_scratch)(
+    static const size_t sizes[] = {[RNG_MWC64X] = 0, [RNG_MRG32K3A] = 12, [RNG_SOBOL] = 8};
+    *reals = sizes[generator_of(emitter, node)];
+    return states[generator_of(emitter, node)];
+}
+
+struct expression declare_sampler(struct emitter *emitter, const struct ir_node *node)
+{
+    bool is_mwc = generator_of(emitter, node) == RNG_MWC64X;
+    size_t size = rows_in_buffer(emitter, node) * node->size, reals = 0;
+    struct expression buffer = (is_mwc ? declare_table : declare_in_scratch)(
         emitter, ir_op_info(node->op)->name, size + size % 2);
-    emitter->private_reals += state_sizes[rng];
-    line(emitter, "%s %s_state = %s;", states[rng], buffer.text, rng == RNG_MWC64X ? "0" : "{0}");
+    line(emitter, "%s %s_state = %s;", sampler_type(emitter, node, &reals), buffer.text,
+         is_mwc ? "0" : "{0}");
+    emitter->private_reals += reals;
     return buffer;
 }
 
@@ -112,9 +118,16 @@ static const char *draw_in_turn(struct emitter *emitter, const struct sampler *s
     return NULL;
 }
 
-struct expression draw_row(struct emitter *emitter, const struct ir_node *node)
+const char *count_of_rows(struct emitter *emitter, const struct ir_node *node)
 {
-    const struct ir_node *row = node->operands[1], *extent = node->operands[2];
+    const struct ir_node *extent = node->operands[2];
+    return text_format(emitter->work, extent->size ? "(table_length(%s) - 1)" : "%s",
+                       value_text(emitter, extent));
+}
+
+struct expression draw_next_row(struct emitter *emitter, const struct ir_node *node,
+                                const char *row)
+{
     struct expression buffer = emitter->memories[node->id];
     const struct sampler sampler = {
         node,
@@ -122,23 +135,24 @@ struct expression draw_row(struct emitter *emitter, const struct ir_node *node)
         buffer,
         ir_op_info(node->op)->name,
         .state = text_format(emitter->work, "%s_state", buffer.text),
-        .row = value_text(emitter, row),
-        .rows = text_format(emitter->work, extent->size ? "(table_length(%s) - 1)" : "%s",
-                            value_text(emitter, extent)),
+        .row = row,
+        .rows = count_of_rows(emitter, node),
     };
-    bool is_halved = row->op == IR_HALF;
+    bool is_halved = node->operands[1]->op == IR_HALF;
     if (is_halved)
-        line(emitter, "if ((%s) %% 2 == 0) {", value_text(emitter, row->operands[0]));
+        line(emitter, "if ((%s) %% 2 == 0) {", value_text(emitter, node->operands[1]->operands[0]));
     emitter->indent += is_halved;
     start(emitter, &sampler);
     const char *place = (sampler.rng == RNG_SOBOL ? draw_sobol : draw_in_turn)(emitter, &sampler);
     emitter->indent -= is_halved;
     if (is_halved)
         line(emitter, "}");
-    if (!place)
-        return buffer;
-    const char *name = fresh_name(emitter, NULL, "row");
-    line(emitter, "%sconst real *%s = %s + %s * %zu;",
-         buffer.space == SPACE_SCRATCH ? "GLOBAL " : "", name, buffer.text, place, node->size);
-    return (struct expression){name, .space = buffer.space};
+    return place ? declare_view(emitter, "row", buffer,
+                                text_format(emitter->work, "%s * %zu", place, node->size))
+                 : buffer;
+}
+
+struct expression draw_row(struct emitter *emitter, const struct ir_node *node)
+{
+    return draw_next_row(emitter, node, value_text(emitter, node->operands[1]));
 }

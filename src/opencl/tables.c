@@ -45,11 +45,42 @@ static void pack(struct emitter *emitter, const char *table, const struct ir_nod
     }
 }
 
+struct expression declare_view(struct emitter *emitter, const char *name, struct expression table,
+                               const char *place)
+{
+    name = fresh_name(emitter, name, "part");
+    line(emitter, "%sconst %s *%s = %s + %s;", table.space == SPACE_PRIVATE ? "" : "GLOBAL ",
+         table.space == SPACE_INPUT ? "scalar" : "real", name, table.text, place);
+    return (struct expression){name, .space = table.space};
+}
+
+static struct expression accumulate(struct emitter *emitter, const struct ir_node *node)
+{
+    struct expression sums = emitter->expressions[node->operands[0]->id];
+    const struct ir_node *point = node->operands[1], *value = node->operands[2];
+    const char *place = value_text(emitter, point), *added = value_text(emitter, value);
+    if (value->size) {
+        line(emitter, "for (int i = 0; i < %zu; i++)", value->size);
+        line(emitter, "    %s[%s + i] += %s[i];", sums.text, place, added);
+    } else if (is_varying(emitter, point)) {
+        line(emitter, "scatter_%s(%s, %s, (real)(%s));",
+             sums.space == SPACE_PRIVATE ? "private" : "scratch", sums.text, place, added);
+    } else {
+        line(emitter, "%s[%s] += %s;", sums.text, place, added);
+    }
+    return sums;
+}
+
 struct expression make_table(struct emitter *emitter, const struct ir_node *node)
 {
     struct ir_node *const *operands = node->operands;
+    if (node->op == IR_ACCUMULATE)
+        return accumulate(emitter, node);
+    if (node->op == IR_SLICE)
+        return declare_view(emitter, node->name, emitter->expressions[operands[0]->id],
+                            value_text(emitter, operands[1]));
     /* OpenCL 1.2 has no generic pointers, so the library's functions take scratch. */
-    if (node->op == IR_SORT || node->op == IR_CHOLESKY) {
+    if (ir_transforms_table(node)) {
         struct expression table = declare_in_scratch(emitter, node->name, node->size);
         copy_into(emitter, table.text, NULL, operands[0], value_text(emitter, operands[0]));
         line(emitter, "%s_table(%s, %zu);", ir_op_info(node->op)->name, table.text, node->size);
@@ -61,8 +92,11 @@ struct expression make_table(struct emitter *emitter, const struct ir_node *node
         return table;
     }
     line(emitter, "for (int i = 0; i < %zu; i++)", node->size);
-    line(emitter, "    %s[i] = (%s) ? (real)(%s[i]) : (real)(%s[i]);", table.text,
-         value_text(emitter, operands[0]), value_text(emitter, operands[1]),
-         value_text(emitter, operands[2]));
+    if (node->op == IR_ZEROS)
+        line(emitter, "    %s[i] = 0;", table.text);
+    else
+        line(emitter, "    %s[i] = (%s) ? (real)(%s[i]) : (real)(%s[i]);", table.text,
+             value_text(emitter, operands[0]), value_text(emitter, operands[1]),
+             value_text(emitter, operands[2]));
     return table;
 }

@@ -34,7 +34,10 @@ static struct ir_node *look_up(struct ir_rewriter *rewriter, const struct ir_nod
                                                            .operands = {host->nodes[old->id]},
                                                            .name = old->name});
     struct ir_node *point = ir_step(graph, rewriter->loops[recipe->id]);
-    return ir_binary(graph, IR_LOOKUP, table, point);
+    struct ir_node *value = ir_binary(graph, IR_LOOKUP, table, point);
+    /* A path has no room for the adjoint of a table over the grid, so that goes round it. */
+    bool goes_round = graph->sweep == IR_SWEEP_REVERSE && !recipe->length && old->type == IR_REAL;
+    return goes_round ? ir_binary(graph, IR_WITH_SLOPE, value, ir_add(graph, draft)) : value;
 }
 
 void tabulate(const struct ir_graph *from, struct ir_graph *to)

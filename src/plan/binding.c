@@ -38,32 +38,41 @@ static void note_long_step(struct work *work, const struct lowered *lowered,
         step, text_of_real(work, last, DIGITS_BRIEF));
 }
 
+const double *plan_times(struct work *work, const struct plan *plan,
+                         const struct ir_environment *environment)
+{
+    double *times = NEW_ARRAY(work, double, count_numbers(plan->times->results));
+    ir_machine_outputs(run_once(work, plan->times, environment), 0, times);
+    return times;
+}
+
 struct binding *plan_bind(struct work *work, const struct plan *plan,
                           struct ir_environment environment, double dt)
 {
-    struct binding *binding = NEW(work, struct binding);
-    *binding = (struct binding){.plan = plan, .environment = environment};
-    double *times = NEW_ARRAY(work, double, count_numbers(plan->times->results));
-    ir_machine_outputs(run_once(work, plan->times, &binding->environment), 0, times);
-
+    const double *times = plan_times(work, plan, &environment);
     size_t count = count_numbers(plan->lowered.fixed_times);
     const double *dates = grid_of_dates(work, times, count);
     const double *full = grid_with_steps(work, dates, dt);
-    binding->environment.grids[IR_GRID_COARSE] = full;
-    full = plan->drawing.halves_steps ? grid_halved(work, full) : full;
-    binding->environment.grids[IR_GRID_DATES] = dates;
-    binding->environment.grids[IR_GRID_FULL] = full;
-    binding->steps = (size_t)full[-1] - 1;
+    environment.grids[IR_GRID_DATES] = dates;
+    environment.grids[IR_GRID_COARSE] = full;
+    environment.grids[IR_GRID_FULL] = plan->drawing.halves_steps ? grid_halved(work, full) : full;
     if (!plan->drawing.halves_steps && !plan->is_for_training) {
         size_t years = count_numbers(plan->lowered.years);
         const double *first_year = times + count + count_numbers(plan->lowered.scan_times);
         if (!warn_of_date(work, dates, dt) && years)
             warn_of_date(work, grid_of_dates(work, first_year, years), dt);
-        note_long_step(work, &plan->lowered, times + count, full[binding->steps], dt);
+        note_long_step(work, &plan->lowered, times + count, full[(size_t)full[-1] - 1], dt);
     }
+    return plan_bind_on_grids(work, plan, environment);
+}
 
+struct binding *plan_bind_on_grids(struct work *work, const struct plan *plan,
+                                   struct ir_environment environment)
+{
+    struct binding *binding = NEW(work, struct binding);
+    *binding = (struct binding){plan, environment, (size_t)environment.grids[IR_GRID_FULL][-1] - 1,
+                                NEW_ARRAY(work, union ir_cell, plan->setup->results.count)};
     const struct ir_machine *setup = run_once(work, plan->setup, &binding->environment);
-    binding->inputs = NEW_ARRAY(work, union ir_cell, plan->setup->results.count);
     for (size_t i = 0; i < plan->setup->results.count; i++)
         binding->inputs[i] = *ir_machine_result(setup, i);
     return binding;

@@ -16,6 +16,14 @@ struct binding {
 struct binding *plan_bind(struct work *work, const struct plan *plan,
                           struct ir_environment environment, double dt);
 
+/* The same, for an environment that has its grids. */
+struct binding *plan_bind_on_grids(struct work *work, const struct plan *plan,
+                                   struct ir_environment environment);
+
+/* The values of the plan's `times`. */
+const double *plan_times(struct work *work, const struct plan *plan,
+                         const struct ir_environment *environment);
+
 /* An interpreter for the plan's `path`, with its inputs set, and as many lanes as suit it. */
 struct ir_machine *binding_machine(struct work *work, const struct binding *binding,
                                    size_t most_lanes);

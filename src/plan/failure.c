@@ -59,8 +59,8 @@ static const char *describe_birth(struct work *work, const struct binding *bindi
                        second, value);
 }
 
-static const char *describe_extent(struct work *work, const struct plan *plan,
-                                   const struct estimate *estimate, uint64_t paths_wanted)
+const char *describe_extent(struct work *work, const struct plan *plan,
+                            const struct estimate *estimate, uint64_t paths_wanted)
 {
     if (!plan->is_random)
         return "the result is not a finite number";

@@ -135,6 +135,13 @@ const struct ir_graph *plan_fuse(struct work *work, const struct plan *plan,
     return run_passes(work, &drawn, level);
 }
 
+static void limit_tables(struct work *work, const struct plan *plan, const char *hint)
+{
+    if (ir_table_numbers(plan->path) > LIMIT_PATH_NUMBERS)
+        fail_limit(work, plan->entry->definition->span, hint, "each path has to keep more than",
+                   LIMIT_PATH_NUMBERS, "numbers");
+}
+
 struct plan *plan_new(struct work *work, const struct entry *entry,
                       const struct argument *arguments, struct lower_options options,
                       struct sampling sampling)
@@ -155,11 +162,25 @@ struct plan *plan_new(struct work *work, const struct entry *entry,
     schedule_outputs(work, plan,
                      plan_fuse(work, plan, gather(work, plan, arguments),
                                options.is_argument ? OPTIMISE_NOTHING : OPTIMISE_FULLY));
-    if (ir_table_numbers(plan->path) > LIMIT_PATH_NUMBERS)
-        fail_limit(work, entry->definition->span,
-                   "a vector that is only mapped and folded is not kept",
-                   "each path has to keep more than", LIMIT_PATH_NUMBERS, "numbers");
+    limit_tables(work, plan, "a vector that is only mapped and folded is not kept");
     return plan;
+}
+
+const struct ir_graph *plan_for_sweep(struct work *work, const struct plan *plan,
+                                      enum ir_sweep sweep)
+{
+    struct ir_graph graph = *gathering_apply(work, &plan->gathering, plan->lowered.graph);
+    graph.sweep = sweep;
+    return plan_fuse(work, plan, &graph, OPTIMISE_FULLY);
+}
+
+struct plan *plan_of_graph(struct work *work, const struct plan *plan, const struct ir_graph *graph)
+{
+    struct plan *extended = NEW(work, struct plan);
+    *extended = *plan;
+    schedule_outputs(work, extended, graph);
+    limit_tables(work, extended, "ask for fewer Greeks at a time, or take them by the method bump");
+    return extended;
 }
 
 struct plan *plan_halved(struct work *work, const struct plan *plan)

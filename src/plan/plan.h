@@ -45,6 +45,13 @@ struct plan *plan_halved(struct work *work, const struct plan *plan);
 struct plan *plan_for_training(struct work *work, const struct plan *plan, ir_node_list outputs,
                                struct sampling sampling);
 
+/* The plan's fused graph, with what that sweep needs to differentiate it. */
+const struct ir_graph *plan_for_sweep(struct work *work, const struct plan *plan,
+                                      enum ir_sweep sweep);
+/* The same paths, with the outputs of a fused graph that starts with the plan's own. */
+struct plan *plan_of_graph(struct work *work, const struct plan *plan,
+                           const struct ir_graph *graph);
+
 /* The fused graph of the plan's outputs, from a lowered one. */
 const struct ir_graph *plan_fuse(struct work *work, const struct plan *plan,
                                  const struct ir_graph *graph, enum optimisation level);

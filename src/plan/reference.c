@@ -1,5 +1,7 @@
 #include "plan/reference.h"
 
+#include "plan/fragment.h"
+
 struct sums {
     double shift, sum, squares;
 };
@@ -19,6 +21,23 @@ bool reference_run(struct ir_machine *machine, const struct streams *streams, ui
 {
     streams_paths(streams, first_path, machine->lanes, machine->paths);
     return ir_machine_run(machine);
+}
+
+size_t reference_find_failure(struct work *work, const struct binding *binding,
+                              const struct streams *streams, uint64_t path, double *value)
+{
+    struct ir_machine *machine = binding_machine(work, binding, 1);
+    if (!reference_run(machine, streams, path))
+        work_stop(work, SPL_CANCELLED);
+    size_t count = count_numbers(binding->plan->path->results);
+    double *results = NEW_ARRAY(work, double, count);
+    ir_machine_outputs(machine, 0, results);
+    for (size_t i = 0; i < count; i++) {
+        *value = results[i];
+        if (!isfinite(*value))
+            return i;
+    }
+    return NO_FAILURE;
 }
 
 static void add_path(struct reference *reference, size_t lane, size_t place)
@@ -72,7 +91,7 @@ struct simulator *reference_new(struct work *work, const struct binding *const *
                                 size_t rows, const struct streams *streams, uint64_t paths,
                                 bool keeps_values)
 {
-    size_t outputs = bindings[0]->plan->lowered.outputs.count;
+    size_t outputs = count_numbers(bindings[0]->plan->path->results);
     struct reference *reference = NEW(work, struct reference);
     *reference = (struct reference){
         .simulator = {outputs, rows, paths, .fewest_blocks = 1, .most_blocks = 1, .launch = launch},

@@ -15,4 +15,10 @@ struct simulator *reference_new(struct work *work, const struct binding *const *
 /* Simulates a path in each lane, from `first_path` on. Returns false if it was told to stop. */
 bool reference_run(struct ir_machine *machine, const struct streams *streams, uint64_t first_path);
 
+#define NO_FAILURE SIZE_MAX
+
+/* The first of a path's results that is not a finite number, and that `value`; or NO_FAILURE. */
+size_t reference_find_failure(struct work *work, const struct binding *binding,
+                              const struct streams *streams, uint64_t path, double *value);
+
 #endif

@@ -1,0 +1,14 @@
+/* A choice that is the same on every path leaves pathwise derivatives exact, unless the arguments
+ * lie on its very edge: `if r == 0 then t else (1 - exp (-r * t)) / r` has no slope of 0 there. */
+#ifndef SPL_GREEKS_CORNERS_H
+#define SPL_GREEKS_CORNERS_H
+
+#include "greeks/greeks.h"
+#include "plan/binding.h"
+
+/* For each Greek that has a pathwise derivative as its source, whether the least move in a
+ * direction of that derivative changes a choice that the host makes. */
+const bool *find_corners(struct work *work, const struct greeks *greeks,
+                         const struct binding *binding);
+
+#endif

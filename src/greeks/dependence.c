@@ -1,0 +1,166 @@
+#include "greeks/dependence.h"
+
+#include "derive/rules.h"
+
+const bool *find_felt(struct work *work, const struct ir_graph *graph, bool through_choices)
+{
+    bool *felt = NEW_ARRAY(work, bool, graph->nodes.count);
+    ir_node_list pending = {0};
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        PUSH(work, pending, graph->outputs.items[i]);
+    while (pending.count) {
+        const struct ir_node *node = pending.items[--pending.count];
+        if (felt[node->id] || (!through_choices && has_no_slope(node)))
+            continue;
+        felt[node->id] = true;
+        struct ir_node *sources[IR_MOST_SOURCES];
+        for (unsigned i = ir_sources(node, sources); i-- > (node->op == IR_WITHIN);)
+            PUSH(work, pending, sources[i]);
+    }
+    return felt;
+}
+
+static bool stops_slope(const struct ir_node *node)
+{
+    return has_no_slope(node) ||
+           (node->op == IR_WITH_SLOPE && node->operands[1]->op == IR_CONSTANT);
+}
+
+static const bool *reach_of(struct work *work, const struct ir_graph *graph, size_t parameter,
+                            bool (*stops)(const struct ir_node *node))
+{
+    bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        marks[id] = node->op == IR_PARAMETER && node->index == parameter;
+    }
+    ir_spread(graph, marks, stops);
+    return marks;
+}
+
+static bool is_time_of_step(const struct ir_node *node)
+{
+    return node->op == IR_LOOKUP && node->operands[0]->op == IR_GRID &&
+           ir_loop_of_point(node->operands[1]);
+}
+
+static bool stops_time(const struct ir_node *node)
+{
+    bool is_length_of_step = node->op == IR_SUBTRACT && is_time_of_step(node->operands[0]) &&
+                             is_time_of_step(node->operands[1]);
+    return is_length_of_step || stops_slope(node);
+}
+
+/* What moves with the steps' times, and not just with their lengths. */
+static const bool *find_timed(struct work *work, const struct ir_graph *graph)
+{
+    bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        marks[id] = is_time_of_step(graph->nodes.items[id]);
+    ir_spread(graph, marks, stops_time);
+    return marks;
+}
+
+static bool takes_marked(const struct ir_node *node, const bool *marks)
+{
+    for (unsigned i = 0; i < ir_arity(node); i++)
+        if (marks[node->operands[i]->id])
+            return true;
+    return false;
+}
+
+static const struct ir_node *first_marked(ir_node_list nodes, const bool *marks)
+{
+    for (size_t i = 0; i < nodes.count; i++)
+        if (marks[nodes.items[i]->id])
+            return nodes.items[i];
+    return NULL;
+}
+
+/* `if a > b then a - b else 0` and `if a > b then a else b` are ways to write `max`. */
+static bool has_meeting_sides(const struct ir_node *choice)
+{
+    struct ir_node *const *compared = choice->operands[0]->operands;
+    for (unsigned side = 1; side <= 2; side++) {
+        const struct ir_node *own = choice->operands[side], *other = choice->operands[3 - side];
+        bool is_difference = own->op == IR_SUBTRACT && other->is_known && other->known == 0;
+        const struct ir_node *a = is_difference ? own->operands[0] : own,
+                             *b = is_difference ? own->operands[1] : other;
+        if ((a == compared[0] && b == compared[1]) || (a == compared[1] && b == compared[0]))
+            return true;
+    }
+    return false;
+}
+
+/* The comparisons that only ever choose between sides that meet. */
+static const bool *find_seams(struct work *work, const struct ir_graph *graph, const bool *felt)
+{
+    bool *seams = NEW_ARRAY(work, bool, graph->nodes.count);
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        seams[id] = is_comparison(graph->nodes.items[id]);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        struct ir_node *sources[IR_MOST_SOURCES];
+        for (unsigned i = felt[id] ? ir_sources(node, sources) : 0; i-- > 0;)
+            if (seams[sources[i]->id] && (node->op != IR_CHOOSE || i || !has_meeting_sides(node)))
+                seams[sources[i]->id] = false;
+    }
+    return seams;
+}
+
+static const struct span *reached_forecast(const struct lowered *lowered, const bool *reached)
+{
+    for (size_t i = 0; i < lowered->fits.count; i++) {
+        const struct fit *fit = &lowered->fits.items[i];
+        if (fit->kind == FIT_FORECAST && reached[fit->inputs->id])
+            return fit->span;
+    }
+    return NULL;
+}
+
+struct dependence find_dependence(struct work *work, const struct lowered *lowered,
+                                  size_t parameter)
+{
+    const struct ir_graph *graph = lowered->graph;
+    const bool *reached = reach_of(work, graph, parameter, NULL),
+               *moved = reach_of(work, graph, parameter, has_no_slope),
+               *sloped = reach_of(work, graph, parameter, stops_slope),
+               *varying = ir_find_varying(work, graph), *timed = find_timed(work, graph),
+               *felt = find_felt(work, graph, true), *seams = find_seams(work, graph, felt);
+    const struct ir_node *time = first_marked(lowered->fixed_times, moved);
+    const struct span *forecast = reached_forecast(lowered, reached);
+    struct dependence found = {.sets_length = first_marked(lowered->lengths, reached),
+                               .sets_time = time,
+                               .reaches_forecast = forecast,
+                               .obstacle = time ? time->span : forecast};
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        if (!felt[id] || !takes_marked(node, moved))
+            continue;
+        found.is_factored |= node->op == IR_CHOLESKY;
+        found.is_rearranged |= ir_transforms_table(node);
+        found.has_kink |= varying[id] && (is_kink(node) || is_jump(node) || node->op == IR_SORT);
+        if (!is_jump(node) || seams[id] || !takes_marked(node, sloped))
+            continue;
+        /* Any other jump is the same on every path, and is no obstacle unless it lies just here. */
+        bool meets_grid = !varying[id] && (node->op == IR_LOCATE || takes_marked(node, timed));
+        found.meets_grid |= meets_grid && !time;
+        if (!found.obstacle && (varying[id] || meets_grid || node->op == IR_INDEX))
+            found.obstacle = node->span;
+    }
+    return found;
+}
+
+bool switches_in_time(struct work *work, const struct lowered *lowered)
+{
+    const struct ir_graph *graph = lowered->graph;
+    const bool *varying = ir_find_varying(work, graph), *timed = find_timed(work, graph),
+               *felt = find_felt(work, graph, true);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        bool is_at_a_date = node->op == IR_EQUAL || node->op == IR_UNEQUAL;
+        if (felt[id] && !varying[id] && is_jump(node) && !is_at_a_date && takes_marked(node, timed))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,46 @@
+/* What a parameter reaches in a lowered graph, which decides how its Greeks may be taken. */
+#ifndef SPL_GREEKS_DEPENDENCE_H
+#define SPL_GREEKS_DEPENDENCE_H
+
+#include "lower/lower.h"
+
+struct dependence {
+    bool sets_length;
+    bool sets_time;  /* a fixed one */
+    bool meets_grid; /* it is compared with the grid's times, so it acts in whole steps */
+    bool reaches_forecast;
+    bool has_kink;      /* on some paths its derivative jumps */
+    bool is_factored;   /* it reaches `cholesky` */
+    bool is_rearranged; /* that or `sort`, which have no second derivative here */
+    /* Where each path's derivative misses something. NULL if they are right. */
+    const struct span *obstacle;
+};
+
+struct dependence find_dependence(struct work *work, const struct lowered *lowered,
+                                  size_t parameter);
+
+/* Whether some step does one thing before a time and another after it. */
+bool switches_in_time(struct work *work, const struct lowered *lowered);
+
+/* The nodes that the outputs depend on other than by a check of a domain. Without `through_choices`
+ * these are only the ones that reach them by arithmetic. */
+const bool *find_felt(struct work *work, const struct ir_graph *graph, bool through_choices);
+
+static inline bool is_comparison(const struct ir_node *node)
+{
+    return node->op >= IR_EQUAL && node->op <= IR_AT_LEAST;
+}
+
+/* Whether its value jumps as an operand moves. */
+static inline bool is_jump(const struct ir_node *node)
+{
+    return is_comparison(node) || node->op == IR_FLOOR || node->op == IR_ROUND ||
+           node->op == IR_MOD || node->op == IR_INDEX || node->op == IR_LOCATE;
+}
+
+static inline bool is_kink(const struct ir_node *node)
+{
+    return node->op == IR_MIN || node->op == IR_MAX || node->op == IR_ABS;
+}
+
+#endif
