@@ -6,6 +6,7 @@ cli_sources += [
       'cases/sampling.spl',
       'cases/vectors.spl',
       'cases/models.spl',
+      'cases/greeks.spl',
     ],
     output: 'embedded_cases.h',
     command: embed,

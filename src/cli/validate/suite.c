@@ -41,7 +41,7 @@ static void read_check(struct suite *suite, enum expectation expectation, const 
         if (is_word(word, "within"))
             check.bias = strtod(rest, &rest);
         else
-            check.fault = next_word(&rest);
+            *(is_word(word, "by") ? &check.parameter : &check.fault) = next_word(&rest);
     }
     assert(!check.fault == (expectation != EXPECT_FAILURE));
     suite->checks[suite->check_count++] = check;

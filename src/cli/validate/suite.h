@@ -2,7 +2,8 @@
  *
  *   -- run GROUP: ENTRY NAME=VALUE...      a NAME is an option or one of the entry's parameters
  *   OUTPUT = ...   -- exactly X; SOURCE    on every path, or by construction, but for rounding
- *   OUTPUT = ...   -- about X; SOURCE      its mean. `within B` after X allows for a known bias
+ *   OUTPUT = ...   -- about X; SOURCE      its mean. `within B` after X allows for a known bias,
+ *                                          and `by P` takes its Greek by the parameter P
  *   OUTPUT = ...   -- fails with NAME=VALUE; SOURCE     that run must give no result
  *
  * A check is of the last field that began a line, and belongs to the run or runs just above it.
@@ -17,7 +18,7 @@ enum expectation { EXPECT_EXACTLY, EXPECT_ABOUT, EXPECT_FAILURE };
 struct check {
     enum expectation expectation;
     const char *output, *source;
-    const char *fault; /* after `with`, or NULL */
+    const char *parameter, *fault; /* after `by` and `with`, or NULL */
     double reference, bias;
 };
 

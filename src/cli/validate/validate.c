@@ -56,6 +56,15 @@ static enum exit_status apply_word(spl_context *context, const char *word,
                                          : relay(context, spl_job_set_expression(job, name, value));
 }
 
+/* A trial that has Greeks takes them by every parameter. */
+static bool has_greeks(const struct suite *suite, const struct trial *trial)
+{
+    size_t count = trial->check_count;
+    while (count && !suite->checks[trial->first_check + count - 1].parameter)
+        count--;
+    return count;
+}
+
 /* `fault` is one more word, which should take away the result; or NULL. */
 static enum exit_status run_trial(struct validation *validation, const struct trial *trial,
                                   const char *fault, struct outcome *outcome)
@@ -71,6 +80,8 @@ static enum exit_status run_trial(struct validation *validation, const struct tr
         status = apply_word(context, fault, &outcome->settings, job);
     if (status == EXIT_DONE)
         status = relay(context, settings_apply(&outcome->settings, job));
+    if (status == EXIT_DONE && has_greeks(&validation->suite, trial))
+        status = relay(context, spl_job_set_greeks(job, "all"));
     if (status == EXIT_DONE)
         status = relay(context, spl_job_set_progress(job, on_progress, validation));
     if (status == EXIT_DONE) {
@@ -99,27 +110,41 @@ static size_t output_named(const spl_result *result, const char *name)
     return index;
 }
 
+static double greek_figure(const spl_result *result, size_t output, const char *parameter,
+                           spl_greek_figure figure)
+{
+    size_t greek = 0;
+    while (greek < spl_result_greek_count(result) &&
+           strcmp(spl_result_greek_name(result, greek), parameter) != 0)
+        greek++;
+    return spl_result_greek(result, output, greek, figure);
+}
+
 /* Sobol's 32 replicates are far from normal, so no error counts as less than plain sampling's. */
-static double standard_error(const spl_result *result, size_t output, double reference)
+static double standard_error(const spl_result *result, size_t output, const struct check *check)
 {
     double root = sqrt((double)spl_result_paths(result));
     double error =
-        fmax(spl_result_stderr(result, output), spl_result_stddev(result, output) / root);
-    return fmin(error, MOST_STDDEV * fabs(reference) / root);
+        check->parameter
+            ? greek_figure(result, output, check->parameter, SPL_GREEK_STDERR)
+            : fmax(spl_result_stderr(result, output), spl_result_stddev(result, output) / root);
+    return fmin(error, MOST_STDDEV * fabs(check->reference) / root);
 }
 
 static void compare(struct finding *finding, const spl_result *result)
 {
     const struct check *check = finding->check;
     size_t output = output_named(result, check->output);
-    finding->estimate = spl_result_mean(result, output);
+    finding->estimate = check->parameter
+                            ? greek_figure(result, output, check->parameter, SPL_GREEK_MEAN)
+                            : spl_result_mean(result, output);
     if (check->expectation == EXPECT_FAILURE)
         return;
     bool is_single = strcmp(spl_result_precision(result), "f32") == 0;
     finding->allowed =
         check->bias + fabs(check->reference) * (is_single ? ROUNDING_F32 : ROUNDING_F64);
     if (check->expectation == EXPECT_ABOUT) {
-        finding->error = standard_error(result, output, check->reference);
+        finding->error = standard_error(result, output, check);
         finding->allowed += MOST_STANDARD_ERRORS * finding->error;
     }
     finding->is_passed = fabs(finding->estimate - check->reference) <= finding->allowed;
