@@ -24,6 +24,7 @@ _splc() {
     local with_value='--paths --dt --seed --device --lanes --precision --format --until -o'
     with_value+=' --batch --map --decimal --dates --rng --tolerance --quantiles'
     with_value+=' --training-paths --degree'
+    with_value+=' --greeks --greek-method --bump'
     local flags='--antithetic --bias --mpi --ir --help --version'
     local current=${COMP_WORDS[COMP_CWORD]} option='' operands=() word
     COMPREPLY=()
@@ -45,6 +46,8 @@ _splc() {
     --lanes) _splc_offer -W '1 2 4 8 16' ;;
     --precision) _splc_offer -W 'f64 f32' ;;
     --rng) _splc_offer -W 'mwc64x mrg32k3a sobol' ;;
+    --greeks) _splc_offer -W all ;;
+    --greek-method) _splc_offer -W 'adjoint bump' ;;
     --format) _splc_offer -W 'text json csv' ;;
     --decimal) _splc_offer -W 'point comma' ;;
     --dates) _splc_offer -W 'dmy mdy' ;;

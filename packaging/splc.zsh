@@ -27,6 +27,9 @@ _arguments \
     '--bias[estimate the error from the time step]' \
     '--training-paths=[paths to fit exercise rules and forecasts on]:count:' \
     '--degree=[degree of the fitted polynomials]:degree:' \
+    \*'--greeks=[derivatives by these parameters]:parameters:(all)' \
+    \*'--greek-method=[how Greeks are taken]:method:(adjoint bump)' \
+    \*'--bump=[how far a bumped parameter moves]:sizes:' \
     '--mpi[share the work among the ranks of mpirun]' \
     '--format=[how to print results]:format:(text json csv)' \
     '--batch=[a result for each row of a table]:table:_files' \

@@ -50,7 +50,7 @@ static enum exit_status read_option(struct command_line *line, spl_context *cont
     if (strcmp(name, "device") == 0)
         line->device = value;
     if (!is_output)
-        return settings_set(&line->settings, context, name, value);
+        return settings_add(&line->settings, context, name, value);
     line->output_path = value;
     return EXIT_DONE;
 }

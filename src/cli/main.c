@@ -60,6 +60,8 @@ static enum exit_status make_job(struct invocation *call, bool may_name_entry)
     call->is_given = allocate(spl_job_parameter_count(call->job), sizeof *call->is_given);
     status = set_arguments(call->context, call->job, &call->line, call->words + used,
                            call->word_count - used, call->is_given);
+    if (status == EXIT_DONE)
+        status = relay(call->context, greeks_apply(&call->line.settings.greeks, call->job));
     return status == EXIT_DONE && !call->line.tables.batch_path ? mappings_check(&call->line.tables)
                                                                 : status;
 }
@@ -180,7 +182,9 @@ static enum exit_status repl(struct invocation *call)
     if (call->line.output_path)
         return complain(EXIT_USAGE, "`:save FILE` writes the definitions",
                         "the prompt takes no `-o`");
-    return repl_run(call->context, call->line.settings, call->word_count ? call->words[0] : NULL);
+    struct settings settings = call->line.settings;
+    call->line.settings.greeks = (struct greeks){0};
+    return repl_run(call->context, settings, call->word_count ? call->words[0] : NULL);
 }
 
 static const struct command {
@@ -240,6 +244,11 @@ static enum exit_status dispatch(struct invocation *call)
         return complain(
             EXIT_USAGE, NULL,
             "`--tolerance`, `--quantiles` and `--bias` are for `splc run` and `splc eval`");
+    const struct greeks *greeks = &line->settings.greeks;
+    if (command->run == plot && greeks->names)
+        return complain(EXIT_USAGE, "`splc run` gives them", "a picture has no Greeks");
+    if (command->run != repl && !greeks->names && (greeks->method || greeks->rules))
+        return complain(EXIT_USAGE, NULL, "`--greek-method` and `--bump` need `--greeks`");
     if ((line->tables.batch_path || line->wants_mpi) && command->run != run && command->run != eval)
         return complain(EXIT_USAGE, NULL, "`%s` is for `splc run` and `splc eval`",
                         line->wants_mpi ? "--mpi" : "--batch");
@@ -273,6 +282,7 @@ int main(int argc, char **argv)
     /* Cleaning up would wait for a launch that may still be running. */
     if (status == EXIT_INTERRUPTED)
         _exit(EXIT_INTERRUPTED);
+    greeks_free(&call.line.settings.greeks);
     table_options_free(&call.line.tables);
     free(call.is_given);
     spl_job_free(call.job);

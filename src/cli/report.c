@@ -49,6 +49,26 @@ static void write_json_quantile(FILE *stream, const spl_result *result, size_t o
     fputc('}', stream);
 }
 
+static void write_json_greek(FILE *stream, const spl_result *result, size_t output, size_t greek)
+{
+    double figures[SPL_GREEK_SECOND_BUMP + 1];
+    for (spl_greek_figure figure = SPL_GREEK_MEAN; figure <= SPL_GREEK_SECOND_BUMP; figure++)
+        figures[figure] = spl_result_greek(result, output, greek, figure);
+    fputc('{', stream);
+    write_json_string(stream, "wrt", spl_result_greek_name(result, greek));
+    fprintf(stream, "\"mean\": %s, \"stderr\": %s", json_number(figures[SPL_GREEK_MEAN]).text,
+            json_number(figures[SPL_GREEK_STDERR]).text);
+    if (spl_result_is_random(result))
+        write_json_interval(stream, "interval", figures[SPL_GREEK_LOW], figures[SPL_GREEK_HIGH]);
+    fputs(", \"method\": ", stream);
+    report_json_string(stream, spl_result_greek_method(result, output, greek));
+    if (!isnan(figures[SPL_GREEK_BUMP]))
+        fprintf(stream, ", \"bump\": %s", json_number(figures[SPL_GREEK_BUMP]).text);
+    if (!isnan(figures[SPL_GREEK_SECOND_BUMP]))
+        fprintf(stream, ", \"second_bump\": %s", json_number(figures[SPL_GREEK_SECOND_BUMP]).text);
+    fputc('}', stream);
+}
+
 static void write_json_output(FILE *stream, const spl_result *result, size_t i)
 {
     fputc('{', stream);
@@ -66,6 +86,12 @@ static void write_json_output(FILE *stream, const spl_result *result, size_t i)
         fprintf(stream, ", \"bias\": {\"mean\": %s, \"stderr\": %s}",
                 json_number(spl_result_bias(result, i)).text,
                 json_number(spl_result_bias_stderr(result, i)).text);
+    size_t greeks = spl_result_greek_count(result);
+    for (size_t greek = 0; greek < greeks; greek++) {
+        fputs(greek ? ", " : ", \"greeks\": [", stream);
+        write_json_greek(stream, result, i, greek);
+    }
+    fputs(greeks ? "]" : "", stream);
     size_t count = spl_result_quantile_count(result);
     for (size_t quantile = 0; quantile < count; quantile++) {
         fputs(quantile ? ", " : ", \"quantiles\": [", stream);
@@ -110,18 +136,38 @@ void report_json_rest(FILE *stream, struct report report)
     fputs("]}\n", stream);
 }
 
-/* No output's name needs quoting, or could start a formula. */
+/* No name needs quoting, or could start a formula. */
+static void write_csv_names(FILE *stream, const spl_result *result, size_t output)
+{
+    const char *name = spl_result_output_name(result, output);
+    for (size_t i = 0; i < statistic_count(result); i++)
+        fprintf(stream, "%s%s%s", output || i ? "," : "", name, statistic_suffix(result, i).text);
+    size_t each = greek_statistic_count(result);
+    for (size_t i = 0; i < each * spl_result_greek_count(result); i++)
+        fprintf(stream, ",%s/%s%s", name, spl_result_greek_name(result, i / each),
+                greek_statistic_suffix(result, i % each));
+}
+
+static void write_csv_figures(FILE *stream, const spl_result *result, size_t output)
+{
+    for (size_t i = 0; i < statistic_count(result); i++)
+        fprintf(stream, "%s%s", output || i ? "," : "",
+                statistic_digits(result, output, i, FORMAT_CSV).text);
+    size_t each = greek_statistic_count(result);
+    for (size_t i = 0; i < each * spl_result_greek_count(result); i++)
+        fprintf(stream, ",%s",
+                greek_statistic_digits(result, output, i / each, i % each, FORMAT_CSV).text);
+}
+
 static void write_csv(FILE *stream, const spl_result *result)
 {
-    size_t count = spl_result_output_count(result), statistics = statistic_count(result);
+    size_t count = spl_result_output_count(result);
     bool is_partial = spl_result_is_partial(result);
-    for (size_t i = 0; i < count * statistics; i++)
-        fprintf(stream, "%s%s%s", i ? "," : "", spl_result_output_name(result, i / statistics),
-                statistic_suffix(result, i % statistics).text);
+    for (size_t i = 0; i < count; i++)
+        write_csv_names(stream, result, i);
     fputs(is_partial ? ",partial\n" : "\n", stream);
-    for (size_t i = 0; i < count * statistics; i++)
-        fprintf(stream, "%s%s", i ? "," : "",
-                statistic_digits(result, i / statistics, i % statistics, FORMAT_CSV).text);
+    for (size_t i = 0; i < count; i++)
+        write_csv_figures(stream, result, i);
     fputs(is_partial ? ",true\n" : "\n", stream);
 }
 

@@ -16,6 +16,7 @@ struct report {
 void report_write(FILE *stream, enum format format, struct report report);
 
 void report_text(FILE *stream, struct report report);
+void report_greeks_text(FILE *stream, const spl_result *result, bool has_names);
 
 /* A JSON object in two parts, between which a caller may write members that each end in ", ". */
 void report_json_start(FILE *stream, const spl_job *job);
@@ -41,6 +42,12 @@ struct digits statistic_suffix(const spl_result *result, size_t statistic);
 struct digits statistic_digits(const spl_result *result, size_t output, size_t statistic,
                                enum format format);
 
+/* The same three for each Greek of an output. Their columns start with OUTPUT/GREEK. */
+size_t greek_statistic_count(const spl_result *result);
+const char *greek_statistic_suffix(const spl_result *result, size_t statistic);
+struct digits greek_statistic_digits(const spl_result *result, size_t output, size_t greek,
+                                     size_t statistic, enum format format);
+
 /* To the digits that an estimate's standard error supports. */
 struct digits rounded_beside(double value, double estimate, double error);
 struct digits rounded_bias(const spl_result *result, size_t output);
@@ -49,6 +56,8 @@ struct digits rounded_stddev(double stddev);
 struct digits rounded_error(double error);
 struct digits rounded_quantile(const spl_result *result, size_t output, size_t quantile,
                                spl_quantile_figure figure);
+struct digits rounded_greek(const spl_result *result, size_t output, size_t greek,
+                            spl_greek_figure figure);
 
 /* The bias is NaN if there is none, and only then. */
 static inline bool has_bias(const spl_result *result)

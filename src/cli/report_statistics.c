@@ -1,7 +1,9 @@
 /* A result's numbers one by one: rounded for people, and laid out as the columns of a table. */
+#include <string.h>
+
 #include "report.h"
 
-enum { FEWEST_DIGITS = 4, ERROR_DIGITS = 2, MOST_DIGITS = 15 };
+enum { FEWEST_DIGITS = 4, ERROR_DIGITS = 2, DIFFERENCE_DIGITS = 6, MOST_DIGITS = 15 };
 
 static int magnitude(double value)
 {
@@ -87,6 +89,20 @@ struct digits rounded_quantile(const spl_result *result, size_t output, size_t q
                           width / 4);
 }
 
+struct digits rounded_greek(const spl_result *result, size_t output, size_t greek,
+                            spl_greek_figure figure)
+{
+    double value = spl_result_greek(result, output, greek, figure);
+    double error = spl_result_greek(result, output, greek, SPL_GREEK_STDERR);
+    if (figure == SPL_GREEK_STDERR)
+        return rounded_error(error);
+    /* Even without noise, a difference is not exact. */
+    if (error == 0 && isfinite(value) &&
+        strcmp(spl_result_greek_method(result, output, greek), "adjoint") != 0)
+        return significant(value, DIFFERENCE_DIGITS);
+    return rounded_beside(value, spl_result_greek(result, output, greek, SPL_GREEK_MEAN), error);
+}
+
 enum statistic { MEAN, STDDEV, STDERR, BIAS, BIAS_STDERR, QUANTILES };
 
 enum { FIGURES = SPL_QUANTILE_TAIL_HIGH - SPL_QUANTILE_VALUE + 1 };
@@ -144,4 +160,33 @@ struct digits statistic_digits(const spl_result *result, size_t output, size_t s
            : statistic == STDDEV ? rounded_stddev(value)
            : statistic == BIAS   ? rounded_bias(result, output)
                                  : rounded_error(value);
+}
+
+/* The method comes last, after the standard error if there is one. */
+size_t greek_statistic_count(const spl_result *result)
+{
+    return spl_result_is_random(result) ? 3 : 2;
+}
+
+static bool is_method(const spl_result *result, size_t statistic)
+{
+    return statistic + 1 == greek_statistic_count(result);
+}
+
+const char *greek_statistic_suffix(const spl_result *result, size_t statistic)
+{
+    return is_method(result, statistic) ? "_method" : statistic ? "_stderr" : "";
+}
+
+struct digits greek_statistic_digits(const spl_result *result, size_t output, size_t greek,
+                                     size_t statistic, enum format format)
+{
+    if (is_method(result, statistic)) {
+        struct digits word;
+        snprintf(word.text, sizeof word.text, "%s", spl_result_greek_method(result, output, greek));
+        return word;
+    }
+    spl_greek_figure figure = statistic ? SPL_GREEK_STDERR : SPL_GREEK_MEAN;
+    return format == FORMAT_TEXT ? rounded_greek(result, output, greek, figure)
+                                 : exact_or_empty(spl_result_greek(result, output, greek, figure));
 }

@@ -193,12 +193,12 @@ void report_text(FILE *stream, struct report report)
     }
     if (spl_result_is_partial(result))
         fputs(is_single ? "interrupted after " : "partial: interrupted after ", stream);
-    if (!spl_result_is_random(result))
-        return;
-    write_extent(stream, result);
+    if (spl_result_is_random(result))
+        write_extent(stream, result);
     if (is_single && has_bias(result))
         fprintf(stream, "step bias %s, with a standard error of %s\n", cell(result, 0, BIAS).text,
                 cell(result, 0, BIAS_STDERR).text);
-    if (spl_result_quantile_count(result))
+    if (spl_result_is_random(result) && spl_result_quantile_count(result))
         write_quantiles(stream, result, !is_single);
+    report_greeks_text(stream, result, !is_single);
 }

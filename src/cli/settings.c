@@ -17,6 +17,8 @@ static const char *const off_word[] = {"off", NULL};
 static const char *const switch_words[] = {"off", "on", NULL};
 static const char *const device_words[] = {"gpu", "cpu", "reference", NULL};
 static const char *const precision_words[] = {"f64", "f32", NULL};
+static const char *const greek_words[] = {"off", "all", NULL};
+static const char *const method_words[] = {"off", "adjoint", "bump", NULL};
 static const char *const rng_words[] = {"mwc64x", "mrg32k3a", "sobol", NULL};
 
 /* A value on its way into the settings. */
@@ -26,6 +28,7 @@ struct change {
     const struct setting *setting;
     const char *text;
     int word; /* its place among the setting's words, or -1 */
+    bool is_addition;
 };
 
 struct setting {
@@ -286,6 +289,48 @@ static void show_bias(const struct settings *settings)
     fputs(switch_words[settings->has_bias], stdout);
 }
 
+static enum exit_status set_greeks(struct change change)
+{
+    /* Adding nothing would make no sense, so there `off` can only be a parameter. */
+    if (change.word != 0 || change.is_addition)
+        return greeks_read_names(&change.settings->greeks, change.text, change.is_addition);
+    greeks_forget_names(&change.settings->greeks);
+    return EXIT_DONE;
+}
+
+static void show_greeks(const struct settings *settings)
+{
+    fputs(settings->greeks.names ? settings->greeks.names : *off_word, stdout);
+}
+
+static enum exit_status set_greek_method(struct change change)
+{
+    if (change.word != 0)
+        return greeks_read_methods(&change.settings->greeks, change.text);
+    greeks_forget_methods(&change.settings->greeks);
+    return EXIT_DONE;
+}
+
+static void show_greek_method(const struct settings *settings)
+{
+    if (!greeks_show_methods(&settings->greeks))
+        fputs("what suits each Greek", stdout);
+}
+
+static enum exit_status set_bump(struct change change)
+{
+    if (change.word != 0)
+        return greeks_read_bumps(&change.settings->greeks, change.context, change.text);
+    greeks_forget_bumps(&change.settings->greeks);
+    return EXIT_DONE;
+}
+
+static void show_bump(const struct settings *settings)
+{
+    if (!greeks_show_bumps(&settings->greeks))
+        fputs("what suits each Greek", stdout);
+}
+
 static enum exit_status set_until(struct change change)
 {
     return read_real(change, INFINITY, &change.settings->until);
@@ -313,6 +358,9 @@ static void show_until(const struct settings *settings)
     X("bias", bias, "on or off", switch_words) \
     X("training-paths", training_paths, "a whole number from 1 to 1e8, or off", off_word) \
     X("degree", degree, "a whole number from 1 to 12, or off", off_word) \
+    X("greeks", greeks, NULL, greek_words) \
+    X("greek-method", greek_method, NULL, method_words) \
+    X("bump", bump, NULL, off_word) \
     X("until", until, "a finite time above 0", no_words)
 
 #define SETTING_ROW(name, stem, rule, words) {name, rule, words, set_##stem, show_##stem},
@@ -340,11 +388,11 @@ const char *const *setting_words(const char *name)
     return find(name)->words;
 }
 
-enum exit_status settings_set(struct settings *settings, spl_context *context, const char *name,
-                              const char *value)
+static enum exit_status make_change(struct settings *settings, spl_context *context,
+                                    const char *name, const char *value, bool is_addition)
 {
     struct settings changed = *settings;
-    struct change change = {&changed, context, find(name), value, -1};
+    struct change change = {&changed, context, find(name), value, -1, is_addition};
     for (int i = 0; change.setting->words[i]; i++)
         if (strcmp(change.setting->words[i], value) == 0)
             change.word = i;
@@ -352,6 +400,18 @@ enum exit_status settings_set(struct settings *settings, spl_context *context, c
     if (status == EXIT_DONE)
         *settings = changed;
     return status;
+}
+
+enum exit_status settings_set(struct settings *settings, spl_context *context, const char *name,
+                              const char *value)
+{
+    return make_change(settings, context, name, value, false);
+}
+
+enum exit_status settings_add(struct settings *settings, spl_context *context, const char *name,
+                              const char *value)
+{
+    return make_change(settings, context, name, value, true);
 }
 
 enum exit_status settings_show(const struct settings *settings, spl_context *context,

@@ -2,7 +2,7 @@
 #ifndef SPL_CLI_SETTINGS_H
 #define SPL_CLI_SETTINGS_H
 
-#include "messages.h"
+#include "greeks.h"
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
 
@@ -21,6 +21,7 @@ struct settings {
     double tolerance, levels[SPL_MOST_QUANTILES];
     size_t level_count;
     enum format format;
+    struct greeks greeks; /* a copy of the settings only borrows these */
 };
 
 /* Their names, without dashes, and then NULL. */
@@ -29,6 +30,10 @@ extern const char *const setting_names[];
 /* `name` is one of setting_names. A bad value is reported and changes nothing. The device is kept
  * by the context. */
 enum exit_status settings_set(struct settings *settings, spl_context *context, const char *name,
+                              const char *value);
+
+/* The same, except that Greeks are added to those already named. */
+enum exit_status settings_add(struct settings *settings, spl_context *context, const char *name,
                               const char *value);
 
 /* Prints the name and the value on a line of standard output. */
@@ -41,6 +46,7 @@ bool setting_is_switch(const char *name);
 /* The words that it takes, and then NULL. It may take other values too. */
 const char *const *setting_words(const char *name);
 
+/* All but the Greeks, which suit only some entries. */
 spl_status settings_apply(const struct settings *settings, spl_job *job);
 
 #endif

@@ -68,7 +68,7 @@ static enum exit_status command_emit(struct session *session, const char *argume
     const char *text = "";
     enum exit_status status = session_compile(session, expression, &program);
     if (status == EXIT_DONE)
-        status = session_job(session, program, &job);
+        status = session_job_with_greeks(session, program, expression, &job);
     if (status == EXIT_DONE)
         status = relay(session->context,
                        spl_job_emit(job, wants_ir ? SPL_LISTING_IR : SPL_LISTING_OPENCL, &text));
@@ -119,6 +119,8 @@ const struct repl_command repl_commands[] = {
     {":doc", "NAME", TAKES_NAMES, command_doc, "show its type and its comment"},
     {":browse", "[prelude]", TAKES_NAMES, command_browse, "list your names, or the prelude's"},
     {":plot", "[-o FILE] EXPR", TAKES_NAMES, command_plot, "draw its paths, or its histogram"},
+    {":greeks", "NAME ARG...", TAKES_NAMES, session_all_greeks,
+     "price a call, with its first derivatives"},
     {":set", "[NAME [VALUE]]", TAKES_SETTING, command_set, "show or change paths, dt, seed, ..."},
     {":load", "FILE", TAKES_FILE, command_load, "add a file's definitions"},
     {":reload", "", TAKES_NOTHING, command_reload, "read the loaded files again"},

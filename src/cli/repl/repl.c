@@ -182,6 +182,7 @@ enum exit_status repl_run(spl_context *context, struct settings settings, const 
     buffer_free(&repl.item.text);
     buffer_free(&repl.input.arrived);
     session_free(&repl.session);
+    greeks_free(&repl.session.settings.greeks);
     /* There is nothing left to lose, and closing the device may wait for a cancelled launch. */
     interrupt_undefer();
     return status;

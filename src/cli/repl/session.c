@@ -6,6 +6,7 @@
 #include "../ending.h"
 #include "../progress.h"
 #include "../report.h"
+#include "call.h"
 #include "names.h"
 
 static const char *input_name(const struct session *session)
@@ -79,14 +80,16 @@ enum exit_status session_compile(struct session *session, const char *expression
                  extend(session, spl_program_with_expression, expression, program));
 }
 
+static spl_status configure(const struct session *session, spl_job *job)
+{
+    spl_status status = spl_job_set_numbers_as_inputs(job, true);
+    return status == SPL_OK ? settings_apply(&session->settings, job) : status;
+}
+
 enum exit_status session_job(struct session *session, const spl_program *program, spl_job **job)
 {
     spl_status status = spl_job_new(session->context, program, NULL, job);
-    if (status == SPL_OK)
-        status = spl_job_set_numbers_as_inputs(*job, true);
-    if (status == SPL_OK)
-        status = settings_apply(&session->settings, *job);
-    return relay(session->context, status);
+    return relay(session->context, status == SPL_OK ? configure(session, *job) : status);
 }
 
 /* Typed definitions exist nowhere else, and a driver may end splc in any run. */
@@ -104,14 +107,47 @@ static spl_status run_guarded(struct session *session, spl_job *job, spl_result 
     return status;
 }
 
-static enum exit_status price(struct session *session, const spl_program *program,
-                              double started_at)
+/* The job of a call with those Greeks that suit it, or NULL if there are none. */
+static spl_job *job_with_greeks(struct session *session, const char *expression,
+                                const struct greeks *wanted)
 {
-    spl_job *job = NULL;
+    spl_job *job = job_for_call(session->context, session->program, expression);
+    if (!job)
+        return NULL;
+    struct greeks greeks = greeks_that_suit(wanted, job);
+    size_t count = 0;
+    spl_status status = configure(session, job);
+    if (status == SPL_OK)
+        status = greeks_apply(&greeks, job);
+    if (status == SPL_OK)
+        status = spl_job_list_greeks(job, &count);
+    if (status == SPL_BAD_ARGUMENT && spl_context_diagnostic_count(session->context))
+        print_note("%s", spl_diagnostic_message(spl_context_diagnostic(session->context, 0)));
+    if (count && strcmp(greeks.names, wanted->names) != 0)
+        print_note("of the Greeks `%s`, `%s` has only `%s`", wanted->names, spl_job_entry(job),
+                   greeks.names);
+    greeks_free(&greeks);
+    if (count)
+        return job;
+    spl_job_free(job);
+    return NULL;
+}
+
+enum exit_status session_job_with_greeks(struct session *session, const spl_program *program,
+                                         const char *expression, spl_job **job)
+{
+    const struct greeks *greeks = &session->settings.greeks;
+    *job = greeks->names ? job_with_greeks(session, expression, greeks) : NULL;
+    return *job ? EXIT_DONE : session_job(session, program, job);
+}
+
+static const char greeks_hint[] =
+    "define `call s v = ...`, and then give it numbers, as in `call 100 20%`";
+
+static enum exit_status price(struct session *session, spl_job *job, double started_at)
+{
     spl_result *result = NULL;
-    enum exit_status status = session_job(session, program, &job);
-    if (status == EXIT_DONE)
-        status = relay(session->context, run_guarded(session, job, &result));
+    enum exit_status status = relay(session->context, run_guarded(session, job, &result));
     if (result)
         report_write(stdout, session->settings.format,
                      (struct report){job, result,
@@ -119,8 +155,13 @@ static enum exit_status price(struct session *session, const spl_program *progra
                                      spl_result_run_seconds(result)});
     else if (status == EXIT_INTERRUPTED)
         fputs("interrupted\n", stderr);
+    const char *greeks = session->settings.greeks.names;
+    if (greeks && spl_result_is_random(result) && !spl_result_greek_count(result)) {
+        fflush(stdout);
+        print_note("this has no Greeks `%s`: they are by the parameters of a function", greeks);
+        print_hint(greeks_hint);
+    }
     spl_result_free(result);
-    spl_job_free(job);
     return status;
 }
 
@@ -158,9 +199,31 @@ enum exit_status session_evaluate(struct session *session, const char *expressio
         fflush(stdout);
         print_hint(hint);
     } else if (status == EXIT_DONE) {
-        status = price(session, program, started_at);
+        spl_job *job = NULL;
+        status = session_job_with_greeks(session, program, expression, &job);
+        if (status == EXIT_DONE)
+            status = price(session, job, started_at);
+        spl_job_free(job);
     }
     spl_names_free(description);
     spl_program_free(program);
+    return status;
+}
+
+enum exit_status session_all_greeks(struct session *session, const char *expression)
+{
+    double started_at = seconds_now();
+    spl_program *program = NULL;
+    enum exit_status status = session_compile(session, expression, &program);
+    spl_program_free(program);
+    if (status != EXIT_DONE)
+        return status;
+    struct greeks all = session->settings.greeks;
+    all.names = (char[]){"all"};
+    spl_job *job = job_with_greeks(session, expression, &all);
+    status = job ? price(session, job, started_at)
+                 : complain(EXIT_USAGE, greeks_hint,
+                            "this has no Greeks: they are by the parameters of a function");
+    spl_job_free(job);
     return status;
 }

@@ -44,6 +44,14 @@ enum exit_status session_compile(struct session *session, const char *expression
 /* A job with the session's settings, for a program from session_compile. */
 enum exit_status session_job(struct session *session, const spl_program *program, spl_job **job);
 
+/* The same, with those of the session's Greeks that the program's expression has. It has some if it
+ * gives a function all its arguments. */
+enum exit_status session_job_with_greeks(struct session *session, const spl_program *program,
+                                         const char *expression, spl_job **job);
+
+/* Prices such an expression with all its first derivatives, whatever Greeks are set. */
+enum exit_status session_all_greeks(struct session *session, const char *expression);
+
 /* Prices a distribution, prints a plain value, and gives the type of anything else. */
 enum exit_status session_evaluate(struct session *session, const char *expression);
 

@@ -187,7 +187,8 @@ static void size_next_chunk(struct book *book, const spl_batch *batch)
 {
     size_t most = 0;
     for (size_t row = 0; row < spl_batch_rows(batch); row++) {
-        size_t count = spl_result_output_count(spl_batch_result(batch, row));
+        const spl_result *result = spl_batch_result(batch, row);
+        size_t count = spl_result_output_count(result) * (1 + spl_result_greek_count(result));
         most = count > most ? count : most;
     }
     if (most)

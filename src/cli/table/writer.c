@@ -16,9 +16,14 @@ struct writer {
     const spl_job *job;
     const struct strings *header;
 
-    struct strings outputs, suffixes; /* there are no suffixes until there is a result */
-    bool are_outputs_fixed, has_result, has_error, is_streaming;
-    size_t *places, place_capacity; /* for each output, 1 + its index in the result; or 0 */
+    /* A quantity is an output or one of its Greeks, and has a column for each of its suffixes.
+     * There are no suffixes until there is a result. */
+    struct strings quantities, output_suffixes, greek_suffixes;
+    size_t column_count; /* once the header is written, without the error's */
+    bool are_quantities_fixed, has_result, has_error, is_streaming;
+    size_t *places, place_capacity; /* for each quantity, 1 + its index in the result; or 0 */
+    char *name;                     /* the last that was joined */
+    size_t name_capacity;
     int *widths;
     size_t width_capacity;
     struct strings row; /* the error, the copied cells, and then the results */
@@ -29,16 +34,41 @@ static void add(struct strings *strings, const char *text)
     strings_add(strings, text, strlen(text));
 }
 
+/* It lasts until the next is joined. */
+static const char *joined(struct writer *writer, const char *start, const char *link,
+                          const char *end)
+{
+    size_t size = strlen(start) + strlen(link) + strlen(end) + 1;
+    writer->name = with_room(writer->name, &writer->name_capacity, size, 1);
+    snprintf(writer->name, size, "%s%s%s", start, link, end);
+    return writer->name;
+}
+
+/* Listing fails if a column decides a length. Any other fault is reported by the run. */
+static bool list_quantities(struct writer *writer, spl_job *job)
+{
+    size_t outputs = 0, greeks = 0;
+    struct strings names = {0};
+    bool are_known = spl_job_list_greeks(job, &greeks) == SPL_OK;
+    for (size_t i = 0; i < greeks; i++)
+        add(&names, spl_job_greek_name(job, i));
+    are_known &= spl_job_list_outputs(job, &outputs) == SPL_OK;
+    for (size_t i = 0; i < outputs; i++) {
+        const char *output = spl_job_output_name(job, i);
+        add(&writer->quantities, output);
+        for (size_t greek = 0; greek < greeks; greek++)
+            add(&writer->quantities, joined(writer, output, "/", strings_at(&names, greek)));
+    }
+    strings_free(&names);
+    return are_known;
+}
+
 struct writer *writer_new(FILE *stream, enum format format, spl_job *job,
                           const struct strings *header)
 {
     struct writer *writer = allocate(1, sizeof *writer);
     *writer = (struct writer){stream, .format = format, .job = job, .header = header};
-    size_t count = 0;
-    /* It fails if a column decides a length. Any other fault is reported by the run. */
-    writer->are_outputs_fixed = spl_job_list_outputs(job, &count) == SPL_OK;
-    for (size_t i = 0; i < count; i++)
-        add(&writer->outputs, spl_job_output_name(job, i));
+    writer->are_quantities_fixed = list_quantities(writer, job);
     return writer;
 }
 
@@ -48,17 +78,20 @@ void writer_free(struct writer *writer)
         return;
     if (writer->scratch)
         fclose(writer->scratch);
-    strings_free(&writer->outputs);
-    strings_free(&writer->suffixes);
+    strings_free(&writer->quantities);
+    strings_free(&writer->output_suffixes);
+    strings_free(&writer->greek_suffixes);
+    free(writer->name);
     strings_free(&writer->row);
     free(writer->places);
     free(writer->widths);
     free(writer);
 }
 
-static size_t columns_per_output(const struct writer *writer)
+static const struct strings *suffixes_of(const struct writer *writer, size_t quantity)
 {
-    return writer->has_result ? writer->suffixes.count : 1;
+    bool is_greek = strchr(strings_at(&writer->quantities, quantity), '/');
+    return is_greek ? &writer->greek_suffixes : &writer->output_suffixes;
 }
 
 /* A spreadsheet takes a leading apostrophe to mean text. */
@@ -100,7 +133,7 @@ static void measure(struct writer *writer, const struct strings *row)
 
 static void write_row(const struct writer *writer, const struct strings *row)
 {
-    size_t count = writer->header->count + writer->outputs.count * columns_per_output(writer);
+    size_t count = writer->column_count;
     const char *error = strings_at(row, 0);
     if (writer->format == FORMAT_CSV) {
         for (size_t i = 1; i <= count; i++)
@@ -115,34 +148,28 @@ static void write_row(const struct writer *writer, const struct strings *row)
     fputc('\n', writer->stream);
 }
 
-static void add_joined(struct strings *strings, const char *name, const char *suffix)
-{
-    size_t size = strlen(name) + strlen(suffix) + 1;
-    char *joined = allocate(size, 1);
-    snprintf(joined, size, "%s%s", name, suffix);
-    add(strings, joined);
-    free(joined);
-}
-
 /* A copied column gives way to a result of its name, lest an old price be taken for the new. */
 static void write_header(struct writer *writer)
 {
     struct strings added = {0}, names = {0};
     add(&added, "error");
-    for (size_t i = 0; i < writer->outputs.count; i++)
-        for (size_t statistic = 0; statistic < columns_per_output(writer); statistic++)
-            add_joined(&added, strings_at(&writer->outputs, i),
-                       strings_at(&writer->suffixes, statistic));
+    for (size_t i = 0; i < writer->quantities.count; i++) {
+        const struct strings *suffixes = suffixes_of(writer, i);
+        for (size_t j = 0; !j || j < suffixes->count; j++)
+            add(&added,
+                joined(writer, strings_at(&writer->quantities, i), "", strings_at(suffixes, j)));
+    }
     add(&names, strings_at(&added, 0));
     for (size_t i = 0; i < writer->header->count; i++) {
         const char *name = strings_at(writer->header, i);
         bool is_taken = false;
         for (size_t j = 0; j < added.count; j++)
             is_taken |= strcmp(name, strings_at(&added, j)) == 0;
-        add_joined(&names, name, is_taken ? "_input" : "");
+        add(&names, joined(writer, name, "", is_taken ? "_input" : ""));
     }
     for (size_t i = 1; i < added.count; i++)
         add(&names, strings_at(&added, i));
+    writer->column_count = names.count - 1;
     measure(writer, &names);
     write_row(writer, &names);
     strings_free(&added);
@@ -178,36 +205,47 @@ static enum exit_status start_streaming(struct writer *writer)
     return writer->scratch ? scratch_rewind(writer->scratch) : EXIT_DONE;
 }
 
-/* Finds the column of each of the result's outputs, and adds those that are new. */
-static void place_outputs(struct writer *writer, const spl_result *result)
+/* Finds the place of each of the result's quantities, and adds those that are new. In a result,
+ * each output is followed by its Greeks. */
+static void place_quantities(struct writer *writer, const spl_result *result)
 {
-    struct strings *outputs = &writer->outputs;
-    size_t count = spl_result_output_count(result);
-    writer->places = with_room(writer->places, &writer->place_capacity, outputs->count + count,
+    struct strings *known = &writer->quantities;
+    size_t each = 1 + spl_result_greek_count(result),
+           count = each * spl_result_output_count(result);
+    writer->places = with_room(writer->places, &writer->place_capacity, known->count + count,
                                sizeof *writer->places);
-    memset(writer->places, 0, outputs->count * sizeof *writer->places);
+    memset(writer->places, 0, known->count * sizeof *writer->places);
     for (size_t i = 0, place = 0; i < count; i++, place++) {
-        const char *name = spl_result_output_name(result, i);
-        if (strcmp(strings_at(outputs, place), name) != 0)
+        const char *name = spl_result_output_name(result, i / each);
+        if (i % each)
+            name = joined(writer, name, "/", spl_result_greek_name(result, i % each - 1));
+        if (strcmp(strings_at(known, place), name) != 0)
             place = 0;
-        while (place < outputs->count && strcmp(strings_at(outputs, place), name) != 0)
+        while (place < known->count && strcmp(strings_at(known, place), name) != 0)
             place++;
-        if (place == outputs->count)
-            add(outputs, name);
+        if (place == known->count)
+            add(known, name);
         writer->places[place] = i + 1;
     }
 }
 
+static struct digits figure_of(const spl_result *result, size_t quantity, size_t statistic,
+                               enum format format)
+{
+    size_t each = 1 + spl_result_greek_count(result), output = quantity / each;
+    return quantity % each
+               ? greek_statistic_digits(result, output, quantity % each - 1, statistic, format)
+               : statistic_digits(result, output, statistic, format);
+}
+
 static void add_results(struct writer *writer, const spl_result *result)
 {
-    place_outputs(writer, result);
-    for (size_t i = 0; i < writer->outputs.count; i++) {
-        for (size_t statistic = 0; statistic < columns_per_output(writer); statistic++) {
-            struct digits digits = {""};
-            if (writer->places[i])
-                digits = statistic_digits(result, writer->places[i] - 1, statistic, writer->format);
-            add(&writer->row, digits.text);
-        }
+    place_quantities(writer, result);
+    for (size_t i = 0; i < writer->quantities.count; i++) {
+        size_t count = suffixes_of(writer, i)->count, place = writer->places[i];
+        for (size_t statistic = 0; statistic < count; statistic++)
+            add(&writer->row,
+                place ? figure_of(result, place - 1, statistic, writer->format).text : "");
     }
 }
 
@@ -244,8 +282,10 @@ enum exit_status writer_add(struct writer *writer, struct priced_row row)
     if (row.result && !writer->has_result) {
         writer->has_result = true;
         for (size_t i = 0; i < statistic_count(row.result); i++)
-            add(&writer->suffixes, statistic_suffix(row.result, i).text);
-        if (writer->are_outputs_fixed && writer->format == FORMAT_CSV) {
+            add(&writer->output_suffixes, statistic_suffix(row.result, i).text);
+        for (size_t i = 0; i < greek_statistic_count(row.result); i++)
+            add(&writer->greek_suffixes, greek_statistic_suffix(row.result, i));
+        if (writer->are_quantities_fixed && writer->format == FORMAT_CSV) {
             enum exit_status status = start_streaming(writer);
             if (status != EXIT_DONE)
                 return status;
