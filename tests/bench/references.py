@@ -29,6 +29,14 @@ def asian_moment(power, steps, s, r, v, t):
     return s**power * math.exp(power * (power - 1) * v * v * t / 2) * values[0]
 
 
+def asian_greeks(steps, *arguments):
+    greeks, h = {}, 1e-4
+    for name, move in zip("srv", h * np.eye(3, 4), strict=True):
+        up, down = (asian_moment(1, steps, *(arguments + side * move)) for side in (1, -1))
+        greeks[name] = float(up - down) / (2 * h)
+    return greeks
+
+
 def heston(random, steps, s, k, barrier, r, v0, kappa, theta, xi, rho, t):
     dt, decay = t / steps, math.exp(-kappa * t / steps)
     k1 = dt / 2 * (kappa * rho / xi - 0.5) - rho / xi
@@ -122,6 +130,7 @@ def main():
         for model in importlib.import_module("workloads.asian").VARIANTS:
             moments = [asian_moment(n, model.steps, *model.arguments) for n in (1, 2, 3, 4)]
             print(name, reference_from_moments(moments, model.steps), flush=True)
+            print(name, asian_greeks(model.steps, *model.arguments), flush=True)
 
 
 if __name__ == "__main__":

@@ -37,6 +37,19 @@ class CaseRunner(SplcTest):
                 self.assertEqual(done.returncode, 1)
                 self.assertIn(complaint, done.stdout)
 
+    def test_a_greek_is_held_to_its_value_and_method(self):
+        program = "main x = x * x\n-- run: x=3 --greeks x\n-- expect: "
+        for demand, status in [
+            ("value/x 6 method=adjoint", 0),
+            ("value/x 9", 1),
+            ("value/x 6 method=bump", 1),
+            ("value/y 6", 1),
+        ]:
+            with self.subTest(demand):
+                case = self.folder / self.write("case.spl", program + demand)
+                words = [sys.executable, RUNNER, "--reference", case]
+                self.assertEqual(subprocess.run(words, capture_output=True).returncode, status)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -131,6 +131,12 @@ class Ranks(SplcTest):
             last = [other if each == word else each for each in words]
             self.assert_fails(self.mpirun(words, last), status, pattern)
 
+    def test_greeks_give_the_same_digits(self):
+        options = [*INTERPRETED, "--greeks=k,k:k", "--paths=5000"]
+        self.assert_as_alone(*options, "k=1", "--format=json")
+        self.write("book.csv", "k\n1\n2\n0.5\n3\n")
+        self.assert_as_alone(*options, "--batch=book.csv")
+
     def test_splc_alone_says_what_it_lacks(self):
         copy = shutil.copy(SPLC, self.folder)
         done = subprocess.run([copy, "eval", "1", "--mpi"], capture_output=True, text=True)

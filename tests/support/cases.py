@@ -11,6 +11,7 @@ A comment that starts a run, on a line of its own or after code:
 The comments after it say what that run must do:
 
     -- expect: OUTPUT VALUE [tol=X] [below=X] [stddev=X] [stderr=X] [stderr<X]
+    -- expect: OUTPUT/PARAMETER VALUE [method=WORD] ...     a Greek, with the same bounds
     -- steps: N                        the grid has N steps
     -- warns: REGEX...                 it succeeds, and standard error matches each
     -- fails: STATUS REGEX...          it prints no result, and standard error matches each
@@ -80,28 +81,36 @@ def read_runs(path):
 def read_bounds(words):
     bounds = {}
     for word in words:
-        match = re.fullmatch(r"(tol=|below=|stddev=|stderr=|stderr<)(.+)", word)
+        match = re.fullmatch(r"(tol=|below=|stddev=|stderr=|stderr<|method=)(.+)", word)
         if not match:
             raise ValueError(f"`{word}` is no bound")
-        bounds[match[1]] = float(match[2])
+        bounds[match[1]] = match[2] if match[1] == "method=" else float(match[2])
     return bounds
 
 
 def output_faults(output, value, bounds, noise):
     """`noise` is the factor by which using fewer paths raises the standard error."""
+    if output.get("method") != bounds.get("method=", output.get("method")):
+        yield f"is by the method {output.get('method')}, not {bounds['method=']}"
     error = output["stderr"]
+    if output["mean"] is None or error is None:
+        yield "has no value or no standard error"
+        return
     slack = STANDARD_ERRORS * error + bounds.get("tol=", 1e-12 * max(1, abs(value)))
     if not -slack - bounds.get("below=", 0) <= output["mean"] - value <= slack:
         yield f"is {output['mean']} ± {error:.2g}, not {value}"
     if error / noise > bounds.get("stderr<", 0.02 * (abs(value) or 1)):
         yield f"is too noisy, with a standard error of {error:.2g}"
-    for key, found, share in ("stddev=", output["stddev"], 0.03), ("stderr=", error / noise, 0.1):
+    stddev = output.get("stddev", math.inf)
+    for key, found, share in ("stddev=", stddev, 0.03), ("stderr=", error / noise, 0.1):
         if key in bounds and abs(found - bounds[key]) > share * bounds[key] + 1e-12:
             yield f"has {key}{found}, not {bounds[key]}"
 
 
 def report_faults(run, report, noise):
     outputs = {output["name"]: output for output in report["outputs"]}
+    for output in report["outputs"]:
+        outputs |= {f"{output['name']}/{greek['wrt']}": greek for greek in output.get("greeks", [])}
     for name, value, *words in run.demanded("expect"):
         if name not in outputs:
             yield f"there is no output `{name}`"
