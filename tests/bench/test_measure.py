@@ -15,6 +15,7 @@ from measure import (
     run_rounds,
 )
 from studies.ceiling import arithmetic
+from studies.greeks import check_greeks
 from workloads.formula import check_prices
 
 # On 10,000 paths the standard error is 0.02.
@@ -28,6 +29,15 @@ def rate(paths=10_000, steps=300, mean=1, stddev=2, reference=REFERENCE):
 
 
 class Measure(unittest.TestCase):
+    def test_a_wrong_noisy_or_missing_greek_is_refused(self):
+        def check(name, mean, stderr):
+            outputs = [{"greeks": [{"wrt": name, "mean": mean, "stderr": stderr}]}]
+            check_greeks({"paths": 10_000, "outputs": outputs}, {"s": 1})
+
+        check("s", 1.04, 0.01)
+        for wrong in ("s", 1.05, 0.01), ("s", 2, 1), ("v", 1, 0.01):
+            self.assertRaises(BenchmarkError, check, *wrong)
+
     def test_a_right_result_counts(self):
         self.assertEqual(rate(mean=1.08, stddev=2.05), 6)
 

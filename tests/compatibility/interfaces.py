@@ -17,12 +17,15 @@ RANDOM = ["eval", r"\x -> fmap (\z -> exp (x * z)) normal", "--paths=2000", *ON_
 BOOK = [*RANDOM, "--batch=book.csv"]
 BERMUDAN = r"fmap (\w -> bermudan [1, 2] w (\t -> [w t])) brownian"
 EXTRAS = ["--antithetic", "--tolerance=1", "--quantiles=0.5", "--bias"]
+GREEKS = ["--greeks=x,x:x", "--greek-method=bump"]
 
 # Between them, these write every JSON key and CSV column.
 RUNS = {
     "plain": ["eval", "1", *ON_HOST],
     "run": [*RANDOM, "1"],
     "run+statistics": [*RANDOM, "1", *EXTRAS],
+    "run+greeks": [*RANDOM, "1", *GREEKS],
+    "batch+greeks": [*BOOK, *GREEKS],
     "batch": BOOK,
     "batch+statistics": [*BOOK, *EXTRAS],
     "exercise": ["eval", BERMUDAN, "--paths=100", "--training-paths=100", *ON_HOST],

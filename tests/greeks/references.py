@@ -2,8 +2,8 @@
 """Writes the expected values of the cases here, without running splc. It needs SciPy.
 
 A run's prices come from the function that is named after its entry, and its Greeks from differences
-of those prices. So each function is smooth, and free of noise or on fixed samples. The value on each
-`-- expect:` line is replaced; a run with no such function is left as it is.
+of those prices. So each function is smooth, and free of noise or on fixed samples. The value on
+each `-- expect:` line is replaced; a run with no such function is left as it is.
 """
 
 import ast
