@@ -67,7 +67,9 @@ class Generated(SplcTest):
         h, sides = SECOND_STEP, [(1, 1), (1, -1), (-1, 1), (-1, -1)]
         prices = self.prices([{"a": i * h, "b": j * h} for i, j in sides])
         exact = 0
-        for output, (greek,) in enumerate(self.greeks(["a:b"], "--device=reference")):
+        # Bumps that are given spare the trial run.
+        found = self.greeks(["a:b"], "--device=reference", "--bump=a=0.01,b=0.01")
+        for output, (greek,) in enumerate(found):
             total = sum(i * j * row[output] for (i, j), row in zip(sides, prices, strict=True))
             if greek["method"] == "adjoint":
                 self.assert_near(greek, [total / (4 * h * h)], 1e-4)
@@ -83,7 +85,7 @@ class Interpreter(Generated):
 
     def test_second_derivatives(self):
         exact = 0
-        for seed in seeds("0:12"):
+        for seed in seeds("0:20"):
             with self.subTest(seed=seed):
                 self.prepare(seed, is_wide=False)
                 exact += self.check_second()
