@@ -2,7 +2,7 @@
 #ifndef SPL_CLI_COMMAND_LINE_H
 #define SPL_CLI_COMMAND_LINE_H
 
-#include "settings.h"
+#include "common/settings.h"
 #include "table/options.h"
 
 struct command_line {

@@ -4,16 +4,16 @@
 #include <unistd.h>
 
 #include "arguments.h"
+#include "common/ending.h"
+#include "common/interrupt.h"
+#include "common/output.h"
+#include "common/progress.h"
 #include "embedded_help.h"
-#include "ending.h"
-#include "interrupt.h"
-#include "output.h"
 #include "plot/plot.h"
-#include "progress.h"
 #include "ranks/paths.h"
 #include "ranks/ranks.h"
 #include "repl/repl.h"
-#include "report.h"
+#include "report/report.h"
 #include "table/book.h"
 #include "validate/validate.h"
 
@@ -174,7 +174,9 @@ static enum exit_status devices(struct invocation *call)
 
 static enum exit_status validate_device(struct invocation *call)
 {
-    return validate(call->context, &call->line, call->words, call->word_count);
+    return validate((struct validation_request){call->context, &call->line.settings,
+                                                call->line.device, call->line.output_path,
+                                                call->words, call->word_count});
 }
 
 static enum exit_status repl(struct invocation *call)

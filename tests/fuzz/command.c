@@ -5,7 +5,7 @@
 
 #include "arguments.h"
 #include "harness.h"
-#include "report.h"
+#include "report/report.h"
 #include "table/book.h"
 
 enum { MOST_WORDS = 64, MOST_PARAMETERS = 16 };

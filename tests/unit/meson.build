@@ -1,5 +1,7 @@
 test('coefficients', test_python, args: files('test_coefficients.py'), env: test_variables,
   suite: 'compiler')
+test('folders', test_python, args: files('test_folders.py'), env: test_variables,
+  suite: 'compiler')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()

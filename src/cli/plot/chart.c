@@ -86,7 +86,8 @@ bool are_all_but_equal(double low, double high)
     return high - low <= fmax(1e-12 * fmax(fabs(low), fabs(high)), 1e-300);
 }
 
-double round_step(double step)
+/* The least of 1, 2 or 5 times a power of ten that is at least `step`. */
+static double round_step(double step)
 {
     double unit = pow(10, floor(log10(step)));
     double digit = step / unit * (1 - 1e-9);

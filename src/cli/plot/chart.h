@@ -87,8 +87,6 @@ void axis_span(struct axis *axis, double low, double high, size_t ticks, double 
 double axis_place(const struct axis *axis, double value);
 
 bool are_all_but_equal(double low, double high);
-/* The least of 1, 2 or 5 times a power of ten that is at least `step`. */
-double round_step(double step);
 
 void sort_values(double *values, size_t count);
 /* The least value with at least that share of the values at or below it. */

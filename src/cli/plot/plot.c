@@ -6,9 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "../interrupt.h"
-#include "../output.h"
-#include "../progress.h"
+#include "../common/interrupt.h"
+#include "../common/output.h"
+#include "../common/progress.h"
 #include "histogram.h"
 #include "paths.h"
 #include "svg.h"
@@ -35,16 +35,11 @@ struct plot {
     struct figure figure;
 };
 
-double plot_until(const struct settings *settings)
-{
-    return settings->until > 0 ? settings->until : 1;
-}
-
 /* A time that is read joins the grid, and would change what a scan sees. So these are points that
  * the grid has anyway. */
 static void choose_times(struct plot *plot, size_t most)
 {
-    double until = plot_until(plot->settings);
+    double until = settings_until(plot->settings);
     double dt = plot->settings->dt > 0 ? plot->settings->dt : DEFAULT_DT;
     if (isinf(dt))
         dt = until / STEPS_WITHOUT_GRID;
@@ -82,7 +77,7 @@ static bool is_of_trace(const spl_samples *samples, size_t output)
 static enum exit_status take_samples(struct plot *plot)
 {
     uint64_t paths = plot->settings->paths;
-    plot->times[plot->time_count++] = plot_until(plot->settings);
+    plot->times[plot->time_count++] = settings_until(plot->settings);
     spl_status status = sample(plot, 1);
     if (status == SPL_NO_VALUE) /* so that the error says how common it is */
         status = sample(plot, paths && paths < PATHS_FOR_TRACES ? paths : PATHS_FOR_TRACES);

@@ -2,11 +2,9 @@
 #ifndef SPL_CLI_PLOT_PLOT_H
 #define SPL_CLI_PLOT_PLOT_H
 
-#include "../settings.h"
+#include "../common/settings.h"
 
 enum { PATHS_FOR_HISTOGRAMS = 10000 };
-
-double plot_until(const struct settings *settings);
 
 /* Writes SVG to a `path` that ends in .svg, text to any other, and text to standard output for
  * NULL. It reports its own errors. */

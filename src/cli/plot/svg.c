@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "../report.h"
+#include "../report/report.h"
 
 /* In pixels. */
 enum {

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
-#include "../report.h"
+#include "../report/report.h"
 
 enum {
     FEWEST_COLUMNS = 32,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "../table/memory.h"
+#include "../common/memory.h"
 #include "ranks.h"
 
 enum {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../progress.h"
-#include "../table/memory.h"
+#include "../common/memory.h"
+#include "../common/progress.h"
 #include "ranks.h"
 
 static bool is_like(const spl_context *context, size_t device, size_t chosen, bool by_name)

@@ -2,7 +2,7 @@
 #ifndef SPL_CLI_RANKS_PATHS_H
 #define SPL_CLI_RANKS_PATHS_H
 
-#include "../messages.h"
+#include "../common/messages.h"
 
 /* Gives each rank on a machine its own device, among those like the one that `wish` picks. `wish`
  * is what --device said, or NULL. */

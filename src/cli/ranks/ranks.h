@@ -5,7 +5,7 @@
 #ifndef SPL_CLI_RANKS_RANKS_H
 #define SPL_CLI_RANKS_RANKS_H
 
-#include "../messages.h"
+#include "../common/messages.h"
 
 /* Takes the command line as it was given. */
 enum exit_status ranks_join(char **argv);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../table/memory.h"
+#include "../common/memory.h"
 
 static void *add_field(struct outbox *outbox, size_t size)
 {

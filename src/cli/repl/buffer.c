@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../ending.h"
+#include "../common/ending.h"
 
 void *resize(void *memory, size_t size)
 {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../table/memory.h"
+#include "../common/memory.h"
 #include "buffer.h"
 
 static const char *skip_blanks(const char *text)

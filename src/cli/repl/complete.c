@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../report.h"
+#include "../report/report.h"
 #include "commands.h"
 #include "files.h"
 

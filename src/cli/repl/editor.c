@@ -13,7 +13,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "../interrupt.h"
+#include "../common/interrupt.h"
 #include "complete.h"
 #include "history.h"
 

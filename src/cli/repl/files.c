@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../output.h"
+#include "../common/output.h"
 
 struct buffer path_from_argument(const char *argument)
 {

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../interrupt.h"
-#include "../messages.h"
+#include "../common/interrupt.h"
+#include "../common/messages.h"
 
 enum {
     CHUNK_BYTES = 16 << 10,

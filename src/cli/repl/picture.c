@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "../output.h"
+#include "../common/output.h"
 #include "../plot/plot.h"
 #include "files.h"
 

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../interrupt.h"
-#include "../output.h"
+#include "../common/interrupt.h"
+#include "../common/output.h"
 #include "batch.h"
 #include "commands.h"
 #include "editor.h"

@@ -2,7 +2,7 @@
 #ifndef SPL_CLI_REPL_H
 #define SPL_CLI_REPL_H
 
-#include "../settings.h"
+#include "../common/settings.h"
 
 /* Reads standard input to its end. `path` may be NULL. Unless the input is a terminal, the status
  * is that of the first failure. It frees the settings' Greeks. */

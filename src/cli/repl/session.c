@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../ending.h"
-#include "../progress.h"
-#include "../report.h"
+#include "../common/ending.h"
+#include "../common/progress.h"
+#include "../report/report.h"
 #include "call.h"
 #include "names.h"
 

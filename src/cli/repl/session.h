@@ -4,7 +4,7 @@
 
 #include <sys/stat.h>
 
-#include "../settings.h"
+#include "../common/settings.h"
 #include "buffer.h"
 
 struct known_file {

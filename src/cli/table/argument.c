@@ -7,7 +7,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "../output.h"
+#include "../common/output.h"
 #include "number.h"
 #include "sheet.h"
 

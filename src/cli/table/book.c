@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../interrupt.h"
-#include "../output.h"
-#include "../progress.h"
+#include "../common/interrupt.h"
+#include "../common/output.h"
+#include "../common/progress.h"
 #include "../ranks/rows.h"
 #include "columns.h"
 #include "writer.h"

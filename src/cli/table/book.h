@@ -2,7 +2,7 @@
 #ifndef SPL_CLI_TABLE_BOOK_H
 #define SPL_CLI_TABLE_BOOK_H
 
-#include "../settings.h"
+#include "../common/settings.h"
 #include "options.h"
 
 struct book_request {

@@ -2,7 +2,7 @@
 #ifndef SPL_CLI_TABLE_ENCODING_H
 #define SPL_CLI_TABLE_ENCODING_H
 
-#include "../messages.h"
+#include "../common/messages.h"
 
 /* The text holds no NUL. A pipe, or a file in another encoding, is copied to a scratch file. The
  * path "-" is standard input. */

@@ -2,9 +2,9 @@
 #ifndef SPL_CLI_TABLE_OPTIONS_H
 #define SPL_CLI_TABLE_OPTIONS_H
 
-#include "../messages.h"
+#include "../common/memory.h"
+#include "../common/messages.h"
 #include "date.h"
-#include "memory.h"
 
 struct mapping {
     char *column;

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "memory.h"
+#include "../common/memory.h"
 
 enum { RECORDS_BLOCK = 1 << 16, NO_SEPARATOR = '\0' };
 

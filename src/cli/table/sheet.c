@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "../report.h"
+#include "../common/digits.h"
 #include "encoding.h"
 #include "number.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../report.h"
+#include "../report/report.h"
 #include "encoding.h"
 #include "number.h"
 

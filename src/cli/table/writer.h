@@ -2,8 +2,8 @@
 #ifndef SPL_CLI_TABLE_WRITER_H
 #define SPL_CLI_TABLE_WRITER_H
 
-#include "../settings.h"
-#include "memory.h"
+#include "../common/memory.h"
+#include "../common/settings.h"
 
 struct priced_row {
     size_t line;

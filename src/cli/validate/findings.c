@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "../report.h"
+#include "../report/report.h"
 #include "../table/writer.h"
 
 /* A key of JSON, or a column of CSV. */

@@ -2,7 +2,7 @@
 #ifndef SPL_CLI_VALIDATE_FINDINGS_H
 #define SPL_CLI_VALIDATE_FINDINGS_H
 
-#include "../settings.h"
+#include "../common/settings.h"
 #include "suite.h"
 
 struct finding {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../table/memory.h"
+#include "../common/memory.h"
 #include "embedded_cases.h"
 
 static char *next_word(char **rest)

@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../output.h"
-#include "../progress.h"
+#include "../common/memory.h"
+#include "../common/output.h"
+#include "../common/progress.h"
 #include "findings.h"
 
 enum {
@@ -276,16 +277,15 @@ static enum exit_status take_settings(struct settings *settings, const struct se
                           "`splc validate` needs at least 10,000 paths");
 }
 
-enum exit_status validate(spl_context *context, const struct command_line *line,
-                          char *const *groups, size_t group_count)
+enum exit_status validate(struct validation_request request)
 {
-    struct validation validation = {context, suite_read(), .bar = bar_new()};
+    struct validation validation = {request.context, suite_read(), .bar = bar_new()};
     struct findings *findings = &validation.findings;
     findings->items = allocate(validation.suite.trial_count * validation.suite.check_count,
                                sizeof *findings->items);
-    enum exit_status status = take_settings(&findings->settings, &line->settings);
+    enum exit_status status = take_settings(&findings->settings, request.settings);
     if (status == EXIT_DONE)
-        status = keep_groups(&validation.suite, groups, group_count);
+        status = keep_groups(&validation.suite, request.groups, request.group_count);
     if (status == EXIT_DONE)
         status = run_trials(&validation);
     if (status == EXIT_INTERRUPTED)
@@ -293,7 +293,7 @@ enum exit_status validate(spl_context *context, const struct command_line *line,
     if (status == EXIT_DONE)
         status = describe_device(&validation);
     if (status == EXIT_DONE)
-        status = write_findings(findings, line->output_path);
+        status = write_findings(findings, request.output_path);
     if (status == EXIT_DONE && findings->misses)
         status = complain(EXIT_PROGRAM,
                           "a miss by chance goes away with another `--seed`; a fault of the device "

@@ -2,10 +2,16 @@
 #ifndef SPL_CLI_VALIDATE_VALIDATE_H
 #define SPL_CLI_VALIDATE_VALIDATE_H
 
-#include "../command_line.h"
+#include "../common/settings.h"
 
-/* With no groups named, it runs them all. */
-enum exit_status validate(spl_context *context, const struct command_line *line,
-                          char *const *groups, size_t group_count);
+struct validation_request {
+    spl_context *context;
+    const struct settings *settings;
+    const char *device, *output_path; /* NULL if not given */
+    char *const *groups;              /* none stands for all */
+    size_t group_count;
+};
+
+enum exit_status validate(struct validation_request request);
 
 #endif

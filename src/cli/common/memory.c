@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../ending.h"
+#include "ending.h"
 
 void *allocate(size_t count, size_t size)
 {

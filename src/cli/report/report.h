@@ -1,10 +1,11 @@
 /* A result as text, JSON or CSV. */
-#ifndef SPL_CLI_REPORT_H
-#define SPL_CLI_REPORT_H
+#ifndef SPL_CLI_REPORT_REPORT_H
+#define SPL_CLI_REPORT_REPORT_H
 
 #include <math.h>
 
-#include "settings.h"
+#include "../common/digits.h"
+#include "../common/settings.h"
 
 struct report {
     const spl_job *job;
@@ -25,13 +26,6 @@ void report_json_string(FILE *stream, const char *text);
 
 /* In characters. */
 int width_of(const char *text);
-
-/* The shortest digits that read back as the same double. */
-struct digits {
-    char text[40];
-};
-
-struct digits exact_digits(double value);
 
 /* What a table has a column for, for each output: the mean, and then whatever else the result has.
  */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report.h"
-#include "table/memory.h"
+#include "digits.h"
+#include "memory.h"
 
 void greeks_free(struct greeks *greeks)
 {

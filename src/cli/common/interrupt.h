@@ -1,6 +1,6 @@
 /* Ctrl-C. While there is nothing to lose it ends splc at once; after that it only raises a flag. */
-#ifndef SPL_CLI_INTERRUPT_H
-#define SPL_CLI_INTERRUPT_H
+#ifndef SPL_CLI_COMMON_INTERRUPT_H
+#define SPL_CLI_COMMON_INTERRUPT_H
 
 #include <stdbool.h>
 

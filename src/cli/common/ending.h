@@ -1,7 +1,7 @@
 /* The ways in which splc ends without returning from main: a signal, or a driver that exits or
  * aborts. None leaves half a file behind. */
-#ifndef SPL_CLI_ENDING_H
-#define SPL_CLI_ENDING_H
+#ifndef SPL_CLI_COMMON_ENDING_H
+#define SPL_CLI_COMMON_ENDING_H
 
 #include "messages.h"
 

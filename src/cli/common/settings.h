@@ -1,6 +1,6 @@
 /* The options that shape a run, read from text. */
-#ifndef SPL_CLI_SETTINGS_H
-#define SPL_CLI_SETTINGS_H
+#ifndef SPL_CLI_COMMON_SETTINGS_H
+#define SPL_CLI_COMMON_SETTINGS_H
 
 #include "greeks.h"
 
@@ -45,6 +45,9 @@ bool setting_is_switch(const char *name);
 
 /* The words that it takes, and then NULL. It may take other values too. */
 const char *const *setting_words(const char *name);
+
+/* The last time that a picture shows. */
+double settings_until(const struct settings *settings);
 
 /* All but the Greeks, which suit only some entries. */
 spl_status settings_apply(const struct settings *settings, spl_job *job);

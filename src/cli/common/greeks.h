@@ -1,6 +1,6 @@
 /* Which Greeks are wanted, and how they are to be taken. */
-#ifndef SPL_CLI_GREEKS_H
-#define SPL_CLI_GREEKS_H
+#ifndef SPL_CLI_COMMON_GREEKS_H
+#define SPL_CLI_COMMON_GREEKS_H
 
 #include "messages.h"
 

@@ -1,6 +1,6 @@
-/* Memory for tables. Where there is none, splc says so and exits. */
-#ifndef SPL_CLI_TABLE_MEMORY_H
-#define SPL_CLI_TABLE_MEMORY_H
+/* Memory and lists of strings. Where there is no memory, splc says so and exits. */
+#ifndef SPL_CLI_COMMON_MEMORY_H
+#define SPL_CLI_COMMON_MEMORY_H
 
 #include <stddef.h>
 

@@ -1,10 +1,13 @@
 /* The shortest digits that read back as the same double. A book may print millions of them, so
  * those of ordinary size are found in integers. */
 #include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "report.h"
+#include "digits.h"
 
 static struct digits by_trial(double value)
 {

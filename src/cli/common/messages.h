@@ -1,6 +1,6 @@
 /* What splc says on standard error, and the exit statuses that go with it. */
-#ifndef SPL_CLI_MESSAGES_H
-#define SPL_CLI_MESSAGES_H
+#ifndef SPL_CLI_COMMON_MESSAGES_H
+#define SPL_CLI_COMMON_MESSAGES_H
 
 #include <stdio.h>
 

@@ -5,9 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "plot/plot.h"
-#include "report.h"
-#include "table/memory.h"
+#include "digits.h"
+#include "memory.h"
 
 const char *const format_names[] = {
     [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv", NULL};
@@ -336,9 +335,14 @@ static enum exit_status set_until(struct change change)
     return read_real(change, INFINITY, &change.settings->until);
 }
 
+double settings_until(const struct settings *settings)
+{
+    return settings->until > 0 ? settings->until : 1;
+}
+
 static void show_until(const struct settings *settings)
 {
-    fputs(exact_digits(plot_until(settings)).text, stdout);
+    fputs(exact_digits(settings_until(settings)).text, stdout);
 }
 
 #define show_device NULL

@@ -1,6 +1,6 @@
 /* Where results go: standard output, or a file that is written whole or not at all. */
-#ifndef SPL_CLI_OUTPUT_H
-#define SPL_CLI_OUTPUT_H
+#ifndef SPL_CLI_COMMON_OUTPUT_H
+#define SPL_CLI_COMMON_OUTPUT_H
 
 #include <limits.h>
 

@@ -1,6 +1,6 @@
 /* Runs a job under a progress bar, and cancels it on Ctrl-C. */
-#ifndef SPL_CLI_PROGRESS_H
-#define SPL_CLI_PROGRESS_H
+#ifndef SPL_CLI_COMMON_PROGRESS_H
+#define SPL_CLI_COMMON_PROGRESS_H
 
 #include "splrt.h"
 
