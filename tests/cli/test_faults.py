@@ -6,16 +6,12 @@ import subprocess
 import sys
 import unittest
 
-from splc import HANG_SECONDS, ROOT, SPLC, exit_without_device
+from splc import HANG_SECONDS, ROOT, SPLC, exit_without_device, faulty
 
 sys.path.append(str(ROOT / "tests" / "repl"))
 from prompt import PromptTest  # noqa: E402
 
 LONG = ["eval", r"\x -> fmap (\u -> x * u) uniform", "--paths=1e8"]
-
-
-def faulty(fault):
-    return {"LD_PRELOAD": os.environ["FAULTY_DRIVER"], "FAULT": fault}
 
 
 class Faults(PromptTest):

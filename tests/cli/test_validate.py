@@ -3,12 +3,11 @@
 import csv
 import json
 import math
-import os
 import re
 import sys
 import unittest
 
-from splc import ROOT, SplcTest, exit_without_device, splc
+from splc import ROOT, SplcTest, exit_without_device, faulty, splc
 
 QUICK = ["validate", "--paths=1e4"]
 CASES = "".join(path.read_text() for path in (ROOT / "src/cli/validate/cases").glob("*.spl"))
@@ -32,6 +31,10 @@ class Interpreter(SplcTest):
             check = self.report(*QUICK, "rates", option)["checks"][0]
             self.assertNotEqual(check["estimate"], usual["estimate"], option)
 
+    def test_the_paths_shown_are_those_used(self):
+        report = self.report("validate", "rates", "--paths=10001", "--antithetic")
+        self.assertEqual({check["paths"] for check in report["checks"]}, {10002})
+
     def test_a_generator_keeps_its_own_group(self):
         report = self.report(*QUICK, "mrg32k3a", "--rng=sobol", "--seed=9", "--antithetic")
         self.assertEqual({check["rng"] for check in report["checks"]}, {"mrg32k3a"})
@@ -51,14 +54,13 @@ class Interpreter(SplcTest):
     def test_what_would_spoil_the_verdict_is_refused(self):
         self.refuse(2, "10,000 paths", "validate", "--paths=9999")
         self.refuse(2, "(?s)`stock`.* maths, nan, ", "validate", "stock")
-        for option in "--dt=1", "--tolerance=1", "--batch=book.csv":
+        for option in "--dt=1", "--tolerance=1", "--batch=book.csv", "--greeks=all":
             self.refuse(2, "splc (validate|run)", "validate", option)
 
 
 class Device(SplcTest):
     def with_fault(self, fault, *words):
-        driver = {"LD_PRELOAD": os.environ["FAULTY_DRIVER"], "FAULT": fault}
-        done = splc(*QUICK, *words, "--format=json", env=driver)
+        done = splc(*QUICK, *words, "--format=json", env=faulty(fault))
         self.assertEqual(done.returncode, 1, done.stderr)
         report = json.loads(done.stdout)
         self.assertRegex(done.stderr, f"error: {report['misses']} of ")
@@ -69,6 +71,16 @@ class Device(SplcTest):
         self.assertEqual(report["misses"], 0)
         self.assertIn(report["device"], self.succeed("devices").stdout)
         self.assertRegex(report["driver"], r"\d")
+
+    def test_the_interpreter_never_stands_in_unasked(self):
+        bare = {"OCL_ICD_VENDORS": str(self.folder), "SPL_DEVICE": ""}
+        self.refuse(3, "(?s)^error: there is no OpenCL device.*pocl-opencl-icd", *QUICK, env=bare)
+        self.succeed(*QUICK, "rates", "--device=reference", env=bare)
+
+    def test_the_table_shows_an_error_that_its_digits_hide(self):
+        done = splc(*QUICK, "maths", env=faulty("drift"))
+        error, allowed = re.search(r"maths +exp .* (\S+) +(\S+) +MISS", done.stdout).groups()
+        self.assertGreater(abs(float(error)), float(allowed))
 
     def test_single_precision_passes(self):
         report = self.report("validate", "maths", "--precision=f32", "--lanes=1")

@@ -28,6 +28,11 @@ def splc(*words, cwd=None, env=None, typed=None):
     )
 
 
+def faulty(fault):
+    """The variables that put tests/cli/faulty_driver.c in front of the driver."""
+    return {"LD_PRELOAD": os.environ["FAULTY_DRIVER"], "FAULT": fault}
+
+
 def exit_without_device():
     devices = splc("devices")
     devices.check_returncode()

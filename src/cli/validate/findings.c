@@ -142,7 +142,7 @@ static struct digits shown(double value, int digit_count, const char *otherwise)
     return digits;
 }
 
-#define TEXT_ROW "%-14s %-19s %13s %13s %8s %8s  %-7s  %s\n"
+#define TEXT_ROW "%-14s %-19s %13s %13s %8s %10s %8s  %-7s  %s\n"
 
 static void write_text_row(FILE *stream, const struct finding *finding)
 {
@@ -153,20 +153,21 @@ static void write_text_row(FILE *stream, const struct finding *finding)
     fprintf(stream, TEXT_ROW, finding->group, check->output,
             shown(finding->estimate, 7, "no result").text,
             shown(check->fault ? NAN : check->reference, 7, "no result").text, off.text,
+            shown(check->fault ? NAN : finding->estimate - check->reference, 2, "").text,
             shown(finding->allowed, 2, "").text, verdict(finding->is_passed), check->source);
 }
 
 static void write_text(FILE *stream, const struct findings *findings, const char *date)
 {
     const struct settings *settings = &findings->settings;
-    fprintf(stream, "SPL %s, validated at %s\ndevice: %s\ndriver: %s\n", spl_version(), date,
+    fprintf(stream, "SPL %s, checked at %s\ndevice: %s\ndriver: %s\n", spl_version(), date,
             findings->device, *findings->driver ? findings->driver : "none");
     fprintf(stream, "options: --precision %s --rng %s --seed %" PRIu64 " --paths %" PRIu64,
             findings->precision, settings->rng, settings->seed, settings->paths);
     if (settings->lanes)
         fprintf(stream, " --lanes %u", settings->lanes);
     fprintf(stream, "%s\n\n" TEXT_ROW, settings->is_antithetic ? " --antithetic" : "", "group",
-            "check", "estimate", "reference", "error/se", "allowed", "verdict", "source");
+            "check", "estimate", "reference", "error/se", "error", "allowed", "verdict", "source");
     for (size_t i = 0; i < findings->count; i++)
         write_text_row(stream, &findings->items[i]);
     fprintf(stream, "\n%zu of %zu checks passed\n", findings->count - findings->misses,

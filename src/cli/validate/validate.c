@@ -155,9 +155,9 @@ static void compare(struct finding *finding, const spl_result *result)
 static enum exit_status judge(struct validation *validation, const struct trial *trial,
                               const struct check *check, struct outcome usual)
 {
-    struct finding finding = {trial->group,         check,           usual.settings.rng,
-                              usual.settings.paths, .estimate = NAN, .error = NAN,
-                              .allowed = NAN};
+    uint64_t paths = usual.result ? spl_result_paths(usual.result) : usual.settings.paths;
+    struct finding finding = {trial->group,    check,        usual.settings.rng, paths,
+                              .estimate = NAN, .error = NAN, .allowed = NAN};
     struct outcome faulty = {0};
     enum exit_status status = EXIT_DONE;
     if (check->fault && usual.result) {
@@ -266,15 +266,30 @@ static enum exit_status take_settings(struct settings *settings, const struct se
     settings->seed = given->has_seed ? given->seed : 1;
     settings->rng = given->rng ? given->rng : *setting_words("rng");
     if (given->dt > 0 || given->tolerance > 0 || given->level_count || given->has_bias ||
-        given->training_paths || given->degree)
+        given->training_paths || given->degree || given->greeks.names)
         return complain(EXIT_USAGE,
                         "it takes --device, --precision, --lanes, --rng, --antithetic, --seed, "
                         "--paths, --format and -o",
-                        "`splc validate` chooses its own time steps, fits and statistics");
+                        "`splc validate` chooses its own time steps, fits, Greeks and statistics");
     return settings->paths >= FEWEST_PATHS
                ? EXIT_DONE
                : complain(EXIT_USAGE, "with fewer, a sound device would miss too often",
                           "`splc validate` needs at least 10,000 paths");
+}
+
+/* A driver that no longer loads must not pass because the interpreter stood in for it. */
+static enum exit_status require_device(spl_context *context, const char *wish)
+{
+    wish = wish ? wish : getenv("SPL_DEVICE");
+    if (wish && *wish)
+        return EXIT_DONE;
+    size_t count = 0, chosen = 0;
+    spl_status status = spl_context_list_devices(context, &count, &chosen);
+    if (status != SPL_OK || chosen + 1 < count)
+        return relay(context, status);
+    return complain(
+        EXIT_DEVICE, spl_diagnostic_hint(spl_context_diagnostic(context, 0)),
+        "there is no OpenCL device to validate; `--device reference` checks the interpreter");
 }
 
 enum exit_status validate(struct validation_request request)
@@ -286,6 +301,8 @@ enum exit_status validate(struct validation_request request)
     enum exit_status status = take_settings(&findings->settings, request.settings);
     if (status == EXIT_DONE)
         status = keep_groups(&validation.suite, request.groups, request.group_count);
+    if (status == EXIT_DONE)
+        status = require_device(request.context, request.device);
     if (status == EXIT_DONE)
         status = run_trials(&validation);
     if (status == EXIT_INTERRUPTED)
