@@ -89,6 +89,7 @@ spl_status run_briefly(spl_job *job, spl_result **result)
 {
     int askings = 0;
     spl_job_set_paths(job, 2);
+    spl_job_set_training_paths(job, 64);
     spl_job_set_progress(job, has_patience, &askings);
     spl_status status = spl_job_run(job, result);
     for (size_t i = 0; i < spl_result_output_count(*result); i++)
