@@ -13,6 +13,7 @@ enum {
     SUMMARY_BUFFER_BYTES = 8 << 20,
     VALUE_BUFFER_BYTES = 16 << 20,
     SCRATCH_BUFFER_BYTES = 64 << 20,
+    CORE_SCRATCH_BYTES = 16 << 20,
     /* From this many work-items on, PoCL would compile the kernel again. */
     POCL_SMALL_GRID = 65535,
 };
@@ -160,6 +161,14 @@ static size_t scratch_of_block(const struct launch_request *request)
     return request->kernel->group_size * request->source->scratch_bytes;
 }
 
+/* A CPU pays for the first touch of each page, and needs only a few blocks for each core. */
+static size_t scratch_of_launch(const struct device *device)
+{
+    return device->kind == DEVICE_CPU
+               ? smaller(SCRATCH_BUFFER_BYTES, (uint64_t)device->compute_units * CORE_SCRATCH_BYTES)
+               : SCRATCH_BUFFER_BYTES;
+}
+
 static void size_launches(struct launcher *launcher)
 {
     const struct launch_request *request = &launcher->request;
@@ -168,7 +177,7 @@ static void size_launches(struct launcher *launcher)
     if (device->kind == DEVICE_CPU)
         most = smaller(most, (POCL_SMALL_GRID - 1) / request->kernel->group_size);
     if (request->source->scratch_bytes)
-        most = smaller(most, 1 + SCRATCH_BUFFER_BYTES / scratch_of_block(request));
+        most = smaller(most, 1 + scratch_of_launch(device) / scratch_of_block(request));
     if (request->keeps_values)
         most = smaller(most, 1 + VALUE_BUFFER_BYTES / (values_of_block(request) * sizeof(double)));
     launcher->simulator.most_blocks = smaller(most, request->rows * blocks_for(request->paths));

@@ -9,7 +9,8 @@
 enum {
     /* With eight rungs, a trial then adds a quarter to the cost of a bumped Greek. */
     PATHS_FOR_A_TRIAL_PATH = 32,
-    FEWEST_TRIAL_PATHS = 4096,
+    ENOUGH_TRIAL_PATHS = 4096,
+    FEWEST_TRIAL_PATHS = 128,
     /* How long a run with a tolerance is taken to be, at most. */
     LIKELY_PATHS = 1 << 22,
     ROUNDINGS_IN_A_PATH = 16,
@@ -26,8 +27,13 @@ static uint64_t likely_paths(const struct run *run)
 
 static uint64_t trial_paths(const struct run *run)
 {
-    uint64_t share = blocks_for(likely_paths(run) / PATHS_FOR_A_TRIAL_PATH) * BLOCK_PATHS;
-    return !run->job->plan->is_random ? 1 : share > FEWEST_TRIAL_PATHS ? share : FEWEST_TRIAL_PATHS;
+    uint64_t paths = likely_paths(run);
+    if (!run->job->plan->is_random)
+        return 1;
+    if (paths < ENOUGH_TRIAL_PATHS)
+        return paths > FEWEST_TRIAL_PATHS ? paths : FEWEST_TRIAL_PATHS;
+    uint64_t share = blocks_for(paths / PATHS_FOR_A_TRIAL_PATH) * BLOCK_PATHS;
+    return share > ENOUGH_TRIAL_PATHS ? share : ENOUGH_TRIAL_PATHS;
 }
 
 struct combination_request mix_stencils(struct work *work, const struct stencil *const *stencils,
@@ -126,10 +132,10 @@ static struct estimate run_trial(void *data, const struct stencil *stencil, size
     return trial.estimate;
 }
 
-static const union ir_cell *refit(void *data, const union ir_cell *parameters)
+static const union ir_cell *refit(void *data, const union ir_cell *parameters, bool with_rules)
 {
     struct run *run = data;
-    return fit_parameters(run, run->job->plan, parameters, FIT_FORECASTS);
+    return fit_parameters(run, run->job->plan, parameters, with_rules ? FIT_ALL : FIT_FORECASTS);
 }
 
 static struct origin origin_of(struct run *run, const struct binding *binding)

@@ -64,7 +64,7 @@ struct ir_node *own_sum(const struct adjoints *adjoints, struct adjoint adjoint,
 static void bring(struct adjoints *adjoints, struct adjoint *adjoint, size_t size,
                   struct level *level)
 {
-    if (adjoint->level == level)
+    if (adjoint->level == level || !level->outer)
         return;
     bring(adjoints, adjoint, size, level->outer);
     struct ir_variable carrier = {

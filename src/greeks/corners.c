@@ -2,10 +2,15 @@
 
 #include <math.h>
 
+#include "bytes.h"
 #include "greeks/moves.h"
+#include "plan/reference.h"
 
 /* Above rounding, and below the tolerances of indices and of `cholesky`. */
 #define NUDGE 1e-12
+
+/* A tie that few paths meet makes a small corner. */
+enum { SURVEYED_PATHS = 16 };
 
 struct survey {
     struct ir_observer observer;
@@ -14,29 +19,51 @@ struct survey {
     uint64_t hash;
 
     const struct binding *binding;
+    const struct streams *streams;
     const struct direction *directions;
     size_t count;
     uint64_t unmoved_hash;
     bool is_on_corner;
 };
 
-static double outcome_of(const struct ir_machine *machine, const struct ir_node *node)
+/* These have an infinite slope at 0, which the chain rule drops if it is multiplied by 0. */
+static bool is_root(const struct ir_node *node)
 {
-    double x = machine->cells[node->operands[0]->id]->number;
-    double y = ir_arity(node) > 1 ? machine->cells[node->operands[1]->id]->number : 0;
-    if (is_kink(node))
-        return (x > y) - (x < y);
-    return node->op == IR_MOD ? floor(x / y) : machine->cells[node->id]->number;
+    return node->op == IR_SQRT || node->op == IR_POWER || node->op == IR_POWER_BY_LOG;
+}
+
+/* A singular matrix is on the edge of the domain, so any change to it counts. */
+static uint64_t outcome_of_factoring(const double *matrix, const double *factor, size_t size)
+{
+    size_t order = (size_t)round(sqrt((double)size));
+    for (size_t i = 0; i < order; i++)
+        if (factor[i * order + i] == 0)
+            return hash_bytes(0, matrix, size * sizeof *matrix);
+    return 0;
+}
+
+static uint64_t outcome_of(const struct ir_machine *machine, const struct ir_node *node,
+                           size_t lane)
+{
+    union ir_cell own = machine->cells[node->id][lane],
+                  first = machine->cells[node->operands[0]->id][lane];
+    if (node->op == IR_CHOLESKY)
+        return outcome_of_factoring(first.table, own.table, node->size);
+    double x = first.number,
+           y = ir_arity(node) > 1 ? machine->cells[node->operands[1]->id][lane].number : 0;
+    double outcome = is_root(node)        ? x == 0
+                     : is_kink(node)      ? (x > y) - (x < y)
+                     : node->op == IR_MOD ? floor(x / y)
+                                          : own.number;
+    return fabs(outcome) < 0x1p62 ? (uint64_t)(int64_t)outcome : 0;
 }
 
 static void computed(struct ir_observer *observer, const struct ir_node *node)
 {
     struct survey *survey = (struct survey *)observer;
-    if (!survey->is_choice[node->id])
-        return;
-    double outcome = outcome_of(survey->machine, node);
-    int64_t whole = fabs(outcome) < 0x1p62 ? (int64_t)outcome : 0;
-    survey->hash = (survey->hash + (uint64_t)whole) * UINT64_C(0x9E3779B97F4A7C15) + 1;
+    for (size_t lane = 0; survey->is_choice[node->id] && lane < survey->machine->lanes; lane++)
+        survey->hash =
+            (survey->hash + outcome_of(survey->machine, node, lane)) * UINT64_C(0x9E3779B97F4A7C15) + 1;
 }
 
 static void assigned(struct ir_observer *observer, const struct ir_loop *loop, size_t variable,
@@ -45,16 +72,28 @@ static void assigned(struct ir_observer *observer, const struct ir_loop *loop, s
     (void)observer, (void)loop, (void)variable, (void)value;
 }
 
+static void watch_machine(struct work *work, struct survey *survey, struct ir_machine *machine)
+{
+    survey->machine = machine;
+    machine->observer = &survey->observer;
+    if (!reference_run(machine, survey->streams, 0))
+        work_stop(work, SPL_CANCELLED);
+}
+
 static uint64_t hash_choices(struct work *work, struct survey *survey,
                              const union ir_cell *parameters)
 {
-    struct ir_environment environment = survey->binding->environment;
-    environment.parameters = parameters;
-    survey->machine = ir_machine_new(work, survey->binding->plan->setup, &environment, 1);
-    survey->machine->observer = &survey->observer;
+    struct binding binding = *survey->binding;
+    const struct ir_schedule *setup = binding.plan->setup;
+    binding.environment.parameters = parameters;
     survey->hash = 0;
-    if (!ir_machine_run(survey->machine))
-        work_stop(work, SPL_CANCELLED);
+    watch_machine(work, survey, ir_machine_new(work, setup, &binding.environment, 1));
+    if (binding.plan->is_random) {
+        binding.inputs = NEW_ARRAY(work, union ir_cell, setup->results.count);
+        for (size_t i = 0; i < setup->results.count; i++)
+            binding.inputs[i] = *ir_machine_result(survey->machine, i);
+        watch_machine(work, survey, binding_machine(work, &binding, SURVEYED_PATHS));
+    }
     return survey->hash;
 }
 
@@ -75,7 +114,7 @@ static void survey_nudged(struct work *work, void *data)
             /* Equal nudges would keep equal arguments equal. */
             double weight = 1 + fmod((double)i * M_SQRT2, 1);
             moves[i] =
-                (struct move){survey->directions[i], sign * weight * NUDGE * (size > 0 ? size : 1)};
+                (struct move){survey->directions[i], .distance = sign * weight * NUDGE * (size > 0 ? size : 1)};
         }
         survey->is_on_corner =
             hash_choices(work, survey,
@@ -94,42 +133,51 @@ static bool is_on_corner(struct work *work, struct survey *survey,
 }
 
 /* NULL if there are none. */
-static const bool *find_choices(struct work *work, const struct ir_schedule *setup)
+static const bool *find_choices(struct work *work, const struct ir_graph *graph)
 {
-    const struct ir_graph *graph = setup->graph;
     const bool *felt = find_felt(work, graph, true), *summed = find_felt(work, graph, false);
     bool *choices = NEW_ARRAY(work, bool, graph->nodes.count), has_any = false;
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        choices[id] = setup->live.nodes[id] &&
-                      (is_kink(node) ? summed[id] : felt[id] && is_jump(node)) &&
-                      node->op != IR_LOCATE;
+        choices[id] = is_jump(node) ? felt[id]
+                                    : summed[id] && (is_kink(node) || is_root(node) ||
+                                                     node->op == IR_CHOLESKY);
         has_any |= choices[id];
     }
     return has_any ? choices : NULL;
 }
 
-const bool *find_corners(struct work *work, const struct greeks *greeks,
-                         const struct binding *binding)
+/* Corners are rare, so whole ranges of the derivatives are tried at once. */
+static void search_range(struct work *work, struct survey *survey,
+                         const struct derivative *derivatives, size_t count, bool *corners)
 {
-    bool *corners = NEW_ARRAY(work, bool, greeks->list.count);
     LIST(struct direction) all = {0};
-    for (size_t i = 0; i < greeks->derivatives.count; i++)
-        for (unsigned order = 0; order < greeks->derivatives.items[i].order; order++)
-            PUSH(work, all, greeks->derivatives.items[i].by[order]);
+    for (size_t i = 0; i < count; i++)
+        for (unsigned order = 0; order < derivatives[i].order; order++)
+            PUSH(work, all, derivatives[i].by[order]);
+    if (!is_on_corner(work, survey, all.items, all.count))
+        return;
+    size_t half = count / 2;
+    if (!half) {
+        *corners = true;
+        return;
+    }
+    search_range(work, survey, derivatives, half, corners);
+    search_range(work, survey, derivatives + half, count - half, corners + half);
+}
+
+const bool *find_corners(struct work *work, const struct greeks *greeks,
+                         const struct binding *binding, const struct streams *streams)
+{
+    size_t count = greeks->derivatives.count;
+    bool *corners = NEW_ARRAY(work, bool, 1 + count);
     struct survey survey = {{computed, assigned},
-                            .is_choice =
-                                all.count ? find_choices(work, binding->plan->setup) : NULL,
-                            .binding = binding};
-    if (!survey.is_choice)
-        return corners;
-    work_briefly(work, survey_unmoved, &survey);
-    if (!is_on_corner(work, &survey, all.items, all.count))
-        return corners;
-    for (size_t i = 0; i < greeks->list.count; i++) {
-        size_t source = greeks->list.items[i].source;
-        const struct derivative *own = source ? &greeks->derivatives.items[source - 1] : NULL;
-        corners[i] = own && is_on_corner(work, &survey, own->by, own->order);
+                            .is_choice = count ? find_choices(work, binding->plan->setup->graph) : NULL,
+                            .binding = binding,
+                            .streams = streams};
+    if (survey.is_choice) {
+        work_briefly(work, survey_unmoved, &survey);
+        search_range(work, &survey, greeks->derivatives.items, count, corners + 1);
     }
     return corners;
 }

@@ -5,10 +5,11 @@
 
 #include "greeks/greeks.h"
 #include "plan/binding.h"
+#include "streams.h"
 
-/* For each Greek that has a pathwise derivative as its source, whether the least move in a
- * direction of that derivative changes a choice that the host makes. */
+/* For each source of a Greek, whether the least move in one of its directions changes a choice, on
+ * the host or on one of the first paths. */
 const bool *find_corners(struct work *work, const struct greeks *greeks,
-                         const struct binding *binding);
+                         const struct binding *binding, const struct streams *streams);
 
 #endif

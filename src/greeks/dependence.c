@@ -55,8 +55,12 @@ static bool stops_time(const struct ir_node *node)
 static const bool *find_timed(struct work *work, const struct ir_graph *graph)
 {
     bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
-    for (size_t id = 0; id < graph->nodes.count; id++)
-        marks[id] = is_time_of_step(graph->nodes.items[id]);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        /* A state that is the same on every path may be a clock. */
+        bool is_state = node->op == IR_CARRIED && node->loop->kind == IR_LOOP_PROCESS;
+        marks[id] = is_time_of_step(node) || (is_state && !has_no_slope(node));
+    }
     ir_spread(graph, marks, stops_time);
     return marks;
 }
@@ -108,14 +112,45 @@ static const bool *find_seams(struct work *work, const struct ir_graph *graph, c
     return seams;
 }
 
-static const struct span *reached_forecast(const struct lowered *lowered, const bool *reached)
+/* `abs x / x`, or its inverse. */
+static bool is_sign(const struct ir_node *node)
 {
+    for (unsigned i = 0; node->op == IR_DIVIDE && i < 2; i++)
+        if (node->operands[i]->op == IR_ABS && node->operands[i]->operands[0] == node->operands[1 - i])
+            return true;
+    return false;
+}
+
+/* A rule that is held fixed changes only the payoff that it optimises to the second order. Its time
+ * of exercise, whose comparisons are not held, changes to the first. */
+static bool shows_its_time(struct work *work, const struct ir_graph *graph, const struct fit *rule,
+                           const bool *felt)
+{
+    const bool *sloped = reach_of(work, graph, rule->parameter->index, stops_slope),
+               *varying = ir_find_varying(work, graph);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        if (felt[id] && varying[id] && is_jump(node) && takes_marked(node, sloped))
+            return true;
+    }
+    return false;
+}
+
+/* A rule if there is one. */
+static const struct fit *moved_fit(struct work *work, const struct lowered *lowered,
+                                   const bool *reached, const bool *felt)
+{
+    const struct fit *forecast = NULL;
     for (size_t i = 0; i < lowered->fits.count; i++) {
         const struct fit *fit = &lowered->fits.items[i];
-        if (fit->kind == FIT_FORECAST && reached[fit->inputs->id])
-            return fit->span;
+        if (!reached[fit->inputs->id])
+            continue;
+        if (fit->kind == FIT_FORECAST)
+            forecast = fit;
+        else if (shows_its_time(work, lowered->graph, fit, felt))
+            return fit;
     }
-    return NULL;
+    return forecast;
 }
 
 struct dependence find_dependence(struct work *work, const struct lowered *lowered,
@@ -128,11 +163,15 @@ struct dependence find_dependence(struct work *work, const struct lowered *lower
                *varying = ir_find_varying(work, graph), *timed = find_timed(work, graph),
                *felt = find_felt(work, graph, true), *seams = find_seams(work, graph, felt);
     const struct ir_node *time = first_marked(lowered->fixed_times, moved);
-    const struct span *forecast = reached_forecast(lowered, reached);
+    const struct fit *fit = moved_fit(work, lowered, reached, felt);
     struct dependence found = {.sets_length = first_marked(lowered->lengths, reached),
                                .sets_time = time,
-                               .reaches_forecast = forecast,
-                               .obstacle = time ? time->span : forecast};
+                               .moves_fit = fit,
+.moves_rule = fit && fit->kind == FIT_RULE,
+                               .obstacle = time ? time->span : fit ? fit->span : NULL};
+    for (size_t i = 0; i < lowered->fits.count; i++)
+        found.reaches_rule |=
+            lowered->fits.items[i].kind == FIT_RULE && reached[lowered->fits.items[i].inputs->id];
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         if (!felt[id] || !takes_marked(node, moved))
@@ -140,7 +179,7 @@ struct dependence find_dependence(struct work *work, const struct lowered *lower
         found.is_factored |= node->op == IR_CHOLESKY;
         found.is_rearranged |= ir_transforms_table(node);
         found.has_kink |= varying[id] && (is_kink(node) || is_jump(node) || node->op == IR_SORT);
-        if (!is_jump(node) || seams[id] || !takes_marked(node, sloped))
+        if (!(is_jump(node) || is_sign(node)) || seams[id] || !takes_marked(node, sloped))
             continue;
         /* Any other jump is the same on every path, and is no obstacle unless it lies just here. */
         bool meets_grid = !varying[id] && (node->op == IR_LOCATE || takes_marked(node, timed));

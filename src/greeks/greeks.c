@@ -162,7 +162,7 @@ void remark_on_parameters(struct work *work, const struct greeks *greeks)
                    "the adjoint by `%s` is probably wrong: it misses how `%s` moves %s here",
                    name_of(plan, i), name_of(plan, i),
                    greeks->dependences[i].sets_time          ? "a time"
-                   : greeks->dependences[i].reaches_forecast ? "a forecast"
+                   : greeks->dependences[i].moves_fit ? "a fit"
                                                              : "a jump");
     }
 }

@@ -1,12 +1,16 @@
 #include "greeks/ladder.h"
 
+#include "base/diagnostic.h"
 #include "greeks/corners.h"
+#include "plan/grid.h"
 
 enum {
     RUNGS = 8,
     /* The rungs above it magnify its bias, so that a short trial can see it. */
     HIGHEST_CHOICE = 2,
     MOST_LADDERS = 3,
+    MOST_RAISES = 6,
+    RUNGS_TO_NEXT_LADDER = RUNGS - HIGHEST_CHOICE,
     /* About 1%, for a bump that gets no trial. */
     USUAL_RUNG = 4,
 };
@@ -18,6 +22,10 @@ enum {
 #define LEAST_SHARE 1e-5
 /* In standard errors. */
 #define ALLOWED_BIAS 0.3
+/* In standard deviations of the output. For a digital, about a tenth of the paths then cross. */
+#define LARGEST_CHANGE 0.6
+/* In roundings of the argument. */
+#define LEAST_GIVEN_BUMP 16
 /* As shares of the Greek. */
 #define NEGLIGIBLE_BIAS 1e-8
 #define NOTABLE_BIAS 1e-4
@@ -27,10 +35,11 @@ struct search {
     const struct greek *greek;
     struct way way;
     bool is_free[HIGHEST_ORDER]; /* its bump is for the ladder to choose */
+    bool lacks_scale; /* the argument is too near 0 to say what a small move is */
 
     /* The last ladder's verdict. */
     int rung;
-    bool has_failed, is_biased;
+    bool has_failed, is_biased, is_felt;
 };
 
 static bool has_room(struct work *work, const struct trial *trial, struct direction direction,
@@ -39,9 +48,9 @@ static bool has_room(struct work *work, const struct trial *trial, struct direct
     /* A one-sided difference goes two bumps. */
     if (side)
         return can_move(work, &trial->origin, trial->streams,
-                        (struct move){direction, 2 * side * bump});
-    return can_move(work, &trial->origin, trial->streams, (struct move){direction, -bump}) &&
-           can_move(work, &trial->origin, trial->streams, (struct move){direction, bump});
+                        (struct move){direction, .distance = 2 * side * bump});
+    return can_move(work, &trial->origin, trial->streams, (struct move){direction, .distance = -bump}) &&
+           can_move(work, &trial->origin, trial->streams, (struct move){direction, .distance = bump});
 }
 
 /* The largest bump from `most` down to `least` that stays in the domain, on both sides if it can.
@@ -62,6 +71,9 @@ static double find_room(struct work *work, const struct trial *trial, struct dir
     return 0;
 }
 
+/* A day number is large, but what matters of it is a year or so. */
+#define DAYS_A_YEAR 365.0
+
 /* Sets the top rung, or else the bump itself. */
 static void open_direction(struct work *work, struct search *search, unsigned index)
 {
@@ -70,25 +82,35 @@ static void open_direction(struct work *work, struct search *search, unsigned in
     struct direction direction = search->greek->wanted.by[index];
     const struct dependence *dependence = &greeks->dependences[direction.parameter];
     double size = fabs(value_in(trial->origin.binding, direction));
+    bool is_date = (dependence->sets_time || dependence->meets_grid) && looks_like_date(size);
+    double step = is_date ? trial->dt * DAYS_A_YEAR : trial->dt;
+    size = is_date ? DAYS_A_YEAR : size;
     double top = fmax(TOP_SHARE * size, LEAST_TOP), usual = ldexp(top, -USUAL_RUNG);
     double least = LEAST_SHARE * (size > 0 ? size : 1);
     double given = greeks->options[direction.parameter].bump;
+    if (given > 0 && given < LEAST_GIVEN_BUMP * trial->rounding * size)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "a bump of %s is lost in the rounding of `%s`",
+             text_of_real(work, given, DIGITS_BRIEF), name_of_direction(work, greeks->plan, direction));
+    bool stretches_scan = dependence->sets_time && greeks->plan->lowered.reads_scan;
+    bool carries_switch = stretches_scan && greeks->switches_in_time;
 
-    /* Where the grid acts in whole steps, a smaller bump is no nearer the truth. */
-    bool carries_switch =
-        dependence->sets_time && greeks->switches_in_time && greeks->plan->lowered.reads_scan;
+    /* Where the grid acts in whole steps, a smaller bump is no nearer the truth. And a trial would
+     * take the unevenness of a fit for bias. */
     if (given > 0)
         top = least = given;
     else if (dependence->meets_grid)
-        top = isinf(trial->dt) ? usual : trial->dt * ceil(usual / trial->dt);
+        top = isinf(step) ? usual : step * ceil(usual / step);
     else if (carries_switch)
         top = ldexp(top, -HIGHEST_CHOICE);
-    else if (dependence->reaches_forecast)
+    else if (search->greek->wanted.order == 2 && (dependence->moves_fit || dependence->reaches_rule))
+        top = fmin(4 * usual, fmax(2 * usual, LEAST_TOP / 2));
+    else if (dependence->moves_fit)
         top = usual;
     else
         search->is_free[index] = true;
-    if (given == 0 && (dependence->meets_grid || carries_switch))
-        search->way.doubt = DOUBT_COARSE;
+    search->lacks_scale |= search->is_free[index] && top == LEAST_TOP;
+    if (dependence->meets_grid || stretches_scan)
+        search->way.doubt = dependence->meets_grid || carries_switch ? DOUBT_COARSE : DOUBT_STRETCHED;
     search->way.bumps[index] =
         isfinite(size) ? find_room(work, trial, direction, top, least, &search->way.sides[index])
                        : 0;
@@ -102,15 +124,16 @@ static struct way way_at(const struct search *search, int rung)
     return way;
 }
 
-/* Formula 0 is what the Greek is a difference of. Then each rung has its Greek, and each but the
- * last how much that exceeds the next one's. */
-static size_t formula_of(int rung, bool is_excess)
+/* Formula 0 is the outputs, and then each rung has these. */
+enum part { PART_GREEK, PART_EXCESS /* of the rung above */, PART_CHANGE, PART_OTHER_CHANGE, PARTS };
+
+static size_t formula_of(int rung, enum part part)
 {
-    return 1 + 2 * (size_t)rung + is_excess;
+    return 1 + PARTS * (size_t)rung + part;
 }
 
 struct figure {
-    double mean, error;
+    double mean, error, stddev;
 };
 
 static struct figure figure_of(const struct search *search, const struct estimate *estimate,
@@ -118,7 +141,22 @@ static struct figure figure_of(const struct search *search, const struct estimat
 {
     size_t column = formula * search->trial->origin.greeks->plan->lowered.outputs.count + output;
     double error = estimate->errors[column].standard_error;
-    return (struct figure){estimate->outputs[column].mean, isnan(error) ? 0 : error};
+    struct moments moments = estimate->outputs[column];
+    return (struct figure){moments.mean, isnan(error) ? 0 : error,
+                           sqrt(moments.squares / moments.count)};
+}
+
+/* A move that leaps over a narrow feature shows no bias, since all larger ones leap as well. It
+ * does change the paths' values by about as much as they vary. */
+static bool leaps(const struct search *search, const struct estimate *estimate, int rung,
+                  size_t output)
+{
+    double stddev = figure_of(search, estimate, 0, output).stddev;
+    for (enum part part = PART_CHANGE; stddev > 0 && part < PARTS; part++)
+        if (figure_of(search, estimate, formula_of(rung, part), output).stddev > LARGEST_CHANGE * stddev ||
+            fabs(figure_of(search, estimate, formula_of(rung, part), output).mean) > LARGEST_CHANGE * stddev)
+            return true;
+    return false;
 }
 
 /* The bias falls with the square of the bump, so an excess is three times the next rung's. */
@@ -126,14 +164,19 @@ static void judge_output(struct search *search, const struct estimate *estimate,
 {
     const struct trial *trial = search->trial;
     double threshold = trial->origin.greeks->plan->lowered.outputs.count > 4 ? 4 : 3;
-    double top = fabs(figure_of(search, estimate, formula_of(0, false), output).mean);
+    struct figure highest = figure_of(search, estimate, formula_of(0, PART_GREEK), output);
+    double top = fabs(highest.mean);
+    search->is_felt |= top > threshold * highest.error;
     /* A bumped derivative is about as large as the Greek times the argument. */
     double size = search->way.method == METHOD_ADJOINT_BUMP
                       ? top * (search->way.bumps[0] + search->way.bumps[1]) / TOP_SHARE
                       : fabs(figure_of(search, estimate, 0, output).mean);
     for (int rung = 1; rung < RUNGS; rung++) {
-        struct figure excess = figure_of(search, estimate, formula_of(rung - 1, true), output);
-        struct figure greek = figure_of(search, estimate, formula_of(rung, false), output);
+        struct figure excess = figure_of(search, estimate, formula_of(rung, PART_EXCESS), output);
+        struct figure greek = figure_of(search, estimate, formula_of(rung, PART_GREEK), output);
+        if (rung >= search->rung && leaps(search, estimate, rung, output))
+            search->rung = rung + 1;
+        search->is_biased |= rung == RUNGS - 1 && leaps(search, estimate, rung, output);
         double noise = trial->rounding * size * gain_of_way(search->greek, way_at(search, rung));
         if (fabs(excess.mean) <= fmax(threshold * excess.error, noise))
             continue;
@@ -157,34 +200,51 @@ static void climb(struct work *work, void *data)
     bool is_bound = true;
     for (int rung = 0; is_bound && rung < RUNGS; rung++) {
         struct way way = way_at(search, rung);
-        is_bound = stencil_add(work, stencil, search->greek, way, formula_of(rung, false), 1);
+        is_bound = stencil_add(work, stencil, search->greek, way, formula_of(rung, PART_GREEK), 1);
         if (rung < RUNGS - 1)
-            stencil_add(work, stencil, search->greek, way, formula_of(rung, true), 1);
+            stencil_add(work, stencil, search->greek, way, formula_of(rung + 1, PART_EXCESS), 1);
         if (rung > 0)
-            stencil_add(work, stencil, search->greek, way, formula_of(rung - 1, true), -1);
+            stencil_add(work, stencil, search->greek, way, formula_of(rung, PART_EXCESS), -1);
+        stencil_add_changes(work, stencil, search->greek, way, formula_of(rung, PART_CHANGE));
     }
     struct estimate estimate = {0};
     if (is_bound)
-        estimate = trial->run(trial->origin.data, stencil, formula_of(RUNGS - 1, true));
+        estimate = trial->run(trial->origin.data, stencil, formula_of(RUNGS, 0));
     search->has_failed = !is_bound || estimate.failures;
-    search->is_biased = false;
+    search->is_biased = search->is_felt = false;
     search->rung = HIGHEST_CHOICE;
     for (size_t i = 0; !search->has_failed && i < trial->origin.greeks->plan->lowered.outputs.count;
          i++)
         judge_output(search, &estimate, i);
 }
 
+/* A threshold of 0 may be on a loss of millions, which no path crosses for a move of 0.02. */
+static void raise_until_felt(struct work *work, struct search *search)
+{
+    struct search raised = *search;
+    for (int i = 0; i < MOST_RAISES && !raised.is_felt && !raised.has_failed &&
+                    raised.rung == HIGHEST_CHOICE;
+         i++) {
+        raised.way = way_at(&raised, -RUNGS_TO_NEXT_LADDER);
+        work_briefly(work, climb, &raised);
+    }
+    if (raised.is_felt)
+        *search = raised;
+}
+
 static void choose_bumps(struct work *work, struct search *search)
 {
-    for (int ladder = 1;; ladder++) {
+    work_briefly(work, climb, search);
+    if (search->lacks_scale && search->trial->origin.greeks->plan->is_random)
+        raise_until_felt(work, search);
+    struct way usual = way_at(search, USUAL_RUNG);
+    for (int i = 1; i < MOST_LADDERS && (search->has_failed || search->rung == RUNGS); i++) {
+        search->way = way_at(search, search->has_failed ? HIGHEST_CHOICE + 1 : RUNGS_TO_NEXT_LADDER);
         work_briefly(work, climb, search);
-        if (ladder == MOST_LADDERS || (!search->has_failed && search->rung < RUNGS))
-            break;
-        search->way = way_at(search, search->has_failed ? HIGHEST_CHOICE + 1 : RUNGS - 2);
     }
-    search->way = way_at(search, search->rung);
-    if (search->is_biased)
-        search->way.doubt = DOUBT_UNSETTLED;
+    /* Across a jump, the slope over a usual bump says more than that over a tiny one. */
+    usual.doubt = DOUBT_UNSETTLED;
+    search->way = search->is_biased ? usual : way_at(search, search->rung);
 }
 
 static struct way choose_way(struct work *work, const struct trial *trial,
@@ -205,6 +265,10 @@ static struct way choose_way(struct work *work, const struct trial *trial,
                   : moved < greek->wanted.order    ? METHOD_ADJOINT_BUMP
                   : way->sides[0] || way->sides[1] ? METHOD_ONE_SIDED_BUMP
                                                    : METHOD_BUMP;
+    const struct dependence *first =
+        &trial->origin.greeks->dependences[greek->wanted.by[0].parameter];
+    if (!way->doubt && (first->reaches_rule || first->moves_fit))
+        way->doubt = DOUBT_FITTED;
     if (search.is_free[0] || search.is_free[1])
         choose_bumps(work, &search);
     return *way;
@@ -218,11 +282,11 @@ static bool is_forced(const struct greeks *greeks, const struct greek *greek)
 struct way *choose_ways(struct work *work, const struct trial *trial)
 {
     const struct greeks *greeks = trial->origin.greeks;
-    const bool *corners = find_corners(work, greeks, trial->origin.binding);
+    const bool *corners = find_corners(work, greeks, trial->origin.binding, trial->streams);
     struct way *ways = NEW_ARRAY(work, struct way, greeks->list.count);
     for (size_t i = 0; i < greeks->list.count; i++) {
         const struct greek *greek = &greeks->list.items[i];
-        ways[i] = choose_way(work, trial, greek, corners[i] && !is_forced(greeks, greek));
+        ways[i] = choose_way(work, trial, greek, corners[greek->source] && !is_forced(greeks, greek));
     }
     return ways;
 }

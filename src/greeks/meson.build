@@ -7,4 +7,5 @@ compiler_sources += files(
   'ladder.c',
   'moves.c',
   'stencil.c',
+  'warp.c',
 )

@@ -9,6 +9,8 @@
 struct move {
     struct direction direction;
     double distance;
+    /* For a second derivative, which feels how the best rule changes, every rule is trained again. */
+    bool is_of_second;
 };
 
 double value_in(const struct binding *binding, struct direction direction);
@@ -20,13 +22,13 @@ const union ir_cell *moved_parameters(struct work *work, const struct binding *b
 struct origin {
     const struct greeks *greeks;
     const struct binding *binding; /* of the plan without derivatives */
-    /* Trains the forecasts again for these parameters. */
-    const union ir_cell *(*refit)(void *data, const union ir_cell *parameters);
+    /* Trains the forecasts again for these parameters, and perhaps the rules. */
+    const union ir_cell *(*refit)(void *data, const union ir_cell *parameters, bool with_rules);
     void *data;
 };
 
 /* The grid's points move with the fixed times, and stay as many, so that each step keeps its draws.
- * It is NULL if a time would pass another. */
+ * It is NULL if a time would pass another, or a scan would gain a point. */
 const struct binding *bind_moved(struct work *work, const struct origin *origin,
                                  const struct plan *plan, const struct move *moves, size_t count);
 

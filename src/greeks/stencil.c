@@ -40,11 +40,12 @@ double gain_of_way(const struct greek *greek, struct way way)
 static struct stencil_point *point_at(struct work *work, struct stencil *stencil,
                                       struct stencil_point draft)
 {
-    double key[1 + 3 * HIGHEST_ORDER] = {draft.is_derived};
+    double key[1 + 4 * HIGHEST_ORDER] = {draft.is_derived};
     for (size_t i = 0; i < draft.move_count; i++) {
-        key[1 + 3 * i] = (double)draft.moves[i].direction.parameter;
-        key[2 + 3 * i] = (double)draft.moves[i].direction.element;
-        key[3 + 3 * i] = draft.moves[i].distance;
+        key[1 + 4 * i] = (double)draft.moves[i].direction.parameter;
+        key[2 + 4 * i] = (double)draft.moves[i].direction.element;
+        key[3 + 4 * i] = draft.moves[i].distance;
+        key[4 + 4 * i] = draft.moves[i].is_of_second;
     }
     void **place = map_place(work, &stencil->by_moves, key, sizeof key);
     if (*place)
@@ -82,7 +83,7 @@ static struct stencil_point draft_of(const struct greek *greek, double first, do
     const double distances[] = {is_one ? first + second : first, is_one ? 0 : second};
     for (unsigned i = 0; i < HIGHEST_ORDER; i++)
         if (distances[i] != 0)
-            draft.moves[draft.move_count++] = (struct move){greek->wanted.by[i], distances[i]};
+            draft.moves[draft.move_count++] = (struct move){greek->wanted.by[i], distances[i], greek->wanted.order == 2};
     return draft;
 }
 
@@ -112,4 +113,25 @@ bool stencil_add(struct work *work, struct stencil *stencil, const struct greek 
               way.method == METHOD_ADJOINT});
     }
     return true;
+}
+
+void stencil_add_changes(struct work *work, struct stencil *stencil, const struct greek *greek,
+                         struct way way, size_t formula)
+{
+    struct rule first = rule_of(greek, way, 0), second = rule_of(greek, way, 1);
+    struct stencil_point *unmoved = stencil->points.items[0];
+    /* Two directions that move together may cancel. */
+    bool is_cross = first.count > 1 && !moves_one_direction_twice(greek, way);
+    double ends[] = {first.offsets[first.count - 1], second.offsets[second.count - 1]};
+    struct stencil_point drafts[] = {
+        draft_of(greek, ends[0], ends[1]),
+        draft_of(greek, first.offsets[0], is_cross ? ends[1] : second.offsets[0])};
+    for (size_t i = 0; i < COUNT_OF(drafts); i++) {
+        drafts[i].is_derived = unmoved->is_derived;
+        struct stencil_point *point = point_at(work, stencil, drafts[i]);
+        if (!point)
+            continue;
+        PUSH(work, point->terms, {formula + i, .weight = 1});
+        PUSH(work, unmoved->terms, {formula + i, .weight = -1});
+    }
 }

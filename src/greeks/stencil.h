@@ -6,7 +6,7 @@
 #include "greeks/moves.h"
 
 /* Why a Greek deserves a remark. Stored parts hold these numbers. */
-enum doubt { DOUBT_NONE, DOUBT_NO_ROOM, DOUBT_CORNER, DOUBT_COARSE, DOUBT_UNSETTLED, DOUBT_COUNT };
+enum doubt { DOUBT_NONE, DOUBT_NO_ROOM, DOUBT_CORNER, DOUBT_COARSE, DOUBT_STRETCHED, DOUBT_FITTED, DOUBT_UNSETTLED, DOUBT_COUNT };
 
 /* How one row takes one Greek. */
 struct way {
@@ -37,6 +37,11 @@ struct stencil *stencil_new(struct work *work, struct origin origin, bool starts
 /* Adds `weight` times the Greek to a formula. Returns false if a point cannot be bound. */
 bool stencil_add(struct work *work, struct stencil *stencil, const struct greek *greek,
                  struct way way, size_t formula, double weight);
+
+/* Makes two formulas of how much the outputs themselves change, at two far points of the way. The
+ * Greek has been added already. */
+void stencil_add_changes(struct work *work, struct stencil *stencil, const struct greek *greek,
+                         struct way way, size_t formula);
 
 /* The sum of the sizes of its weights, by which it magnifies rounding. */
 double gain_of_way(const struct greek *greek, struct way way);

@@ -54,8 +54,7 @@ const double *grid_of_dates(struct work *work, const double *times, size_t count
 static const char date_hint[] =
     "a date is a day number; a time is in years: `yearFraction today expiry`";
 
-/* From 1997 to 2106. */
-static bool looks_like_date(double time)
+bool looks_like_date(double time)
 {
     return time > 10000 && time < 50000 && time == floor(time);
 }

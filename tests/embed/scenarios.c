@@ -45,6 +45,10 @@ STEP(set_antithetic, spl_job_set_antithetic(host->job, true))
 STEP(set_tolerance, spl_job_set_tolerance(host->job, 1e-9))
 STEP(set_quantiles, spl_job_set_quantiles(host->job, &(double){0.9}, 1))
 STEP(set_bias, spl_job_set_bias(host->job, true))
+STEP(set_greeks, spl_job_set_greeks(host->job, "all,k:k"))
+STEP(set_greek_method, spl_job_set_greek_method(host->job, NULL, NULL))
+STEP(set_greek_bump, spl_job_set_greek_bump(host->job, "k", 0))
+STEP(list_greeks, spl_job_list_greeks(host->job, &(size_t){0}))
 
 enum { ROOM_FOR_BYTES = 1 << 17 };
 
@@ -116,6 +120,11 @@ const struct scenario scenarios[] = {
      "main = fmap (\\z -> 3 + z) normal",
      {OPEN(from_string), set_quantiles, run_as_part},
      .mean = 3},
+    {"Greeks, with a trial, in parts",
+     "main k = fmap (\\z -> max k z) uniform",
+     {OPEN(from_string), set_real, set_greeks, set_greek_method, set_greek_bump, list_greeks,
+      run_as_part},
+     .mean = 2},
     {"listings of a file",
      ASIAN_FILE,
      {OPEN(from_file), list_outputs, emit_opencl, emit_ir},
