@@ -288,7 +288,8 @@ spl_result *run_result(struct run *run, size_t row)
     spl_result *result = result_new(run->work, run->header, &run->estimates[row]);
     const struct way *ways = run->stencils ? run->stencils[row]->ways : run->ways;
     if (ways) {
-        check_greeks(run->work, job_greeks(run->job), run->bindings[row], ways, &run->estimates[row]);
+        check_greeks(run->work, job_greeks(run->job), run->bindings[row], ways,
+                     &run->estimates[row]);
         keep_greeks(run->work, result, ways, &run->estimates[row]);
     }
     if (run->method.tolerance > 0 && !result->meets_tolerance && !result->is_partial)

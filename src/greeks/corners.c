@@ -62,8 +62,9 @@ static void computed(struct ir_observer *observer, const struct ir_node *node)
 {
     struct survey *survey = (struct survey *)observer;
     for (size_t lane = 0; survey->is_choice[node->id] && lane < survey->machine->lanes; lane++)
-        survey->hash =
-            (survey->hash + outcome_of(survey->machine, node, lane)) * UINT64_C(0x9E3779B97F4A7C15) + 1;
+        survey->hash = (survey->hash + outcome_of(survey->machine, node, lane)) *
+                           UINT64_C(0x9E3779B97F4A7C15) +
+                       1;
 }
 
 static void assigned(struct ir_observer *observer, const struct ir_loop *loop, size_t variable,
@@ -113,8 +114,8 @@ static void survey_nudged(struct work *work, void *data)
             double size = fabs(value_in(survey->binding, survey->directions[i]));
             /* Equal nudges would keep equal arguments equal. */
             double weight = 1 + fmod((double)i * M_SQRT2, 1);
-            moves[i] =
-                (struct move){survey->directions[i], .distance = sign * weight * NUDGE * (size > 0 ? size : 1)};
+            moves[i] = (struct move){survey->directions[i],
+                                     .distance = sign * weight * NUDGE * (size > 0 ? size : 1)};
         }
         survey->is_on_corner =
             hash_choices(work, survey,
@@ -172,7 +173,8 @@ const bool *find_corners(struct work *work, const struct greeks *greeks,
     size_t count = greeks->derivatives.count;
     bool *corners = NEW_ARRAY(work, bool, 1 + count);
     struct survey survey = {{computed, assigned},
-                            .is_choice = count ? find_choices(work, binding->plan->setup->graph) : NULL,
+                            .is_choice =
+                                count ? find_choices(work, binding->plan->setup->graph) : NULL,
                             .binding = binding,
                             .streams = streams};
     if (survey.is_choice) {

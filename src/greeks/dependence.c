@@ -26,6 +26,12 @@ static bool stops_slope(const struct ir_node *node)
            (node->op == IR_WITH_SLOPE && node->operands[1]->op == IR_CONSTANT);
 }
 
+/* A length that only counts the dates before some time stays as it is when that moves a little. */
+static bool is_bool(const struct ir_node *node)
+{
+    return node->type == IR_BOOL;
+}
+
 static const bool *reach_of(struct work *work, const struct ir_graph *graph, size_t parameter,
                             bool (*stops)(const struct ir_node *node))
 {
@@ -116,7 +122,8 @@ static const bool *find_seams(struct work *work, const struct ir_graph *graph, c
 static bool is_sign(const struct ir_node *node)
 {
     for (unsigned i = 0; node->op == IR_DIVIDE && i < 2; i++)
-        if (node->operands[i]->op == IR_ABS && node->operands[i]->operands[0] == node->operands[1 - i])
+        if (node->operands[i]->op == IR_ABS &&
+            node->operands[i]->operands[0] == node->operands[1 - i])
             return true;
     return false;
 }
@@ -136,18 +143,62 @@ static bool shows_its_time(struct work *work, const struct ir_graph *graph, cons
     return false;
 }
 
+static bool is_linear(const struct ir_node *node, const bool *varying)
+{
+    struct ir_node *const *operands = node->operands;
+    switch (node->op) {
+    case IR_MULTIPLY:
+        return !varying[operands[0]->id] || !varying[operands[1]->id];
+    case IR_DIVIDE:
+    case IR_LOOKUP:
+        return !varying[operands[1]->id];
+    case IR_CHOOSE:
+    case IR_IF_FOUND:
+    case IR_READ:
+        return !varying[operands[0]->id];
+    case IR_ADD:
+    case IR_SUBTRACT:
+    case IR_NEGATE:
+    case IR_ITEM:
+    case IR_PACK:
+    case IR_CARRIED:
+    case IR_STORE:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* What a path pays does jump where the rule decides. Only its mean does not. */
+static bool bends_payments(struct work *work, const struct lowered *lowered, const bool *felt)
+{
+    const struct ir_graph *graph = lowered->graph;
+    const bool *varying = ir_find_varying(work, graph);
+    bool *paid = NEW_ARRAY(work, bool, graph->nodes.count);
+    for (size_t i = 0; i < lowered->payments.count; i++)
+        paid[lowered->payments.items[i]->id] = true;
+    ir_spread(graph, paid, NULL);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        if (felt[id] && takes_marked(node, paid) && !is_linear(node, varying))
+            return true;
+    }
+    return false;
+}
+
 /* A rule if there is one. */
 static const struct fit *moved_fit(struct work *work, const struct lowered *lowered,
                                    const bool *reached, const bool *felt)
 {
     const struct fit *forecast = NULL;
+    bool is_bent = lowered->payments.count && bends_payments(work, lowered, felt);
     for (size_t i = 0; i < lowered->fits.count; i++) {
         const struct fit *fit = &lowered->fits.items[i];
         if (!reached[fit->inputs->id])
             continue;
         if (fit->kind == FIT_FORECAST)
             forecast = fit;
-        else if (shows_its_time(work, lowered->graph, fit, felt))
+        else if (is_bent || shows_its_time(work, lowered->graph, fit, felt))
             return fit;
     }
     return forecast;
@@ -164,11 +215,14 @@ struct dependence find_dependence(struct work *work, const struct lowered *lower
                *felt = find_felt(work, graph, true), *seams = find_seams(work, graph, felt);
     const struct ir_node *time = first_marked(lowered->fixed_times, moved);
     const struct fit *fit = moved_fit(work, lowered, reached, felt);
-    struct dependence found = {.sets_length = first_marked(lowered->lengths, reached),
-                               .sets_time = time,
-                               .moves_fit = fit,
-.moves_rule = fit && fit->kind == FIT_RULE,
-                               .obstacle = time ? time->span : fit ? fit->span : NULL};
+    struct dependence found = {
+        .sets_length = first_marked(lowered->lengths, reach_of(work, graph, parameter, is_bool)),
+        .sets_time = time,
+        .moves_fit = fit,
+        .moves_rule = fit && fit->kind == FIT_RULE,
+        .obstacle = time  ? time->span
+                    : fit ? fit->span
+                          : NULL};
     for (size_t i = 0; i < lowered->fits.count; i++)
         found.reaches_rule |=
             lowered->fits.items[i].kind == FIT_RULE && reached[lowered->fits.items[i].inputs->id];

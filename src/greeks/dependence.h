@@ -8,9 +8,9 @@ struct dependence {
     bool sets_length;
     bool sets_time;  /* a fixed one */
     bool meets_grid; /* it is compared with the grid's times, so it acts in whole steps */
-    bool moves_fit; /* a forecast, or a rule, that has to be trained again when it moves */
+    bool moves_fit;  /* a forecast, or a rule, that has to be trained again when it moves */
     bool moves_rule;
-    bool reaches_rule; /* even one that may be held fixed */
+    bool reaches_rule;  /* even one that may be held fixed */
     bool has_kink;      /* on some paths its derivative jumps */
     bool is_factored;   /* it reaches `cholesky` */
     bool is_rearranged; /* that or `sort`, which have no second derivative here */

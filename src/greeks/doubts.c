@@ -103,10 +103,13 @@ static void remark_on_ways(struct work *work, const struct greeks *greeks, const
                           "if the slopes on the two sides differ, this is their mean"},
         [DOUBT_COARSE] = {NOTE_BUMP, "the grid acts in whole steps, so the Greek has their bias",
                           "a smaller dt lessens it; `withTimes` puts a time on the grid"},
-        [DOUBT_STRETCHED] = {NOTE_BUMP, "the grid is stretched, so a scan sees as many points as before",
-                             "that suits an average or an integral; a scan that counts days should add `dt` for each, with `scanTimed`"},
+        [DOUBT_STRETCHED] = {NOTE_BUMP,
+                             "the grid is stretched, so a scan sees as many points as before",
+                             "that suits an average or an integral; a scan that counts days should "
+                             "add `dt` for each, with `scanTimed`"},
         [DOUBT_FITTED] = {NOTE_FITTED_GREEK, "the standard error leaves out the error of the fit",
-                          "that is about 1% of a first derivative and more of a second; other seeds show it, and more training paths lessen it"},
+                          "that is about 1% of a first derivative and more of a second; other "
+                          "seeds show it, and more training paths lessen it"},
         [DOUBT_UNSETTLED] = {WARNING_GREEK,
                              "the Greek changes with its bump however small that is, so it is "
                              "not to be trusted",
@@ -127,7 +130,8 @@ static void remark_on_unused_bumps(struct work *work, const struct greeks *greek
     bool *is_moved = NEW_ARRAY(work, bool, entry->parameters.count);
     for (size_t i = 0; i < greeks->list.count; i++)
         for (unsigned j = 0; j < greeks->list.items[i].wanted.order; j++)
-            is_moved[greeks->list.items[i].wanted.by[j].parameter] |= ways[i].method != METHOD_ADJOINT;
+            is_moved[greeks->list.items[i].wanted.by[j].parameter] |=
+                ways[i].method != METHOD_ADJOINT;
     for (size_t i = 0; i < entry->parameters.count; i++)
         if (greeks->options[i].bump > 0 && greeks->is_asked[i] && !is_moved[i])
             remark(work, NOTE_BUMP, NO_SPAN, "the method bump uses it",
@@ -142,8 +146,8 @@ static bool is_wild(struct moments greek, struct moments output, double argument
            fabs(argument) * sqrt(greek.squares) > WILD_RATIO * sqrt(output.squares);
 }
 
-void check_greeks(struct work *work, const struct greeks *greeks, const struct binding *binding, const struct way *ways,
-                  const struct estimate *estimate)
+void check_greeks(struct work *work, const struct greeks *greeks, const struct binding *binding,
+                  const struct way *ways, const struct estimate *estimate)
 {
     const struct plan *plan = greeks->plan;
     size_t outputs = plan->lowered.outputs.count;
@@ -160,7 +164,8 @@ void check_greeks(struct work *work, const struct greeks *greeks, const struct b
                  "the Greek `%s` of `%s` is so large that its variance is infinite", greek->name,
                  plan->lowered.outputs.items[i % outputs].name);
         if (!wild && ways[i / outputs].method == METHOD_ADJOINT && greek->wanted.order == 1 &&
-            is_wild(moments, estimate->outputs[i % outputs], value_in(binding, greek->wanted.by[0])))
+            is_wild(moments, estimate->outputs[i % outputs],
+                    value_in(binding, greek->wanted.by[0])))
             wild = greek->name;
     }
     if (wild)

@@ -10,7 +10,7 @@ void blame_greeks(struct work *work, const struct stencil *stencil, const struct
                   const struct estimate *estimate, uint64_t paths_wanted, enum precision precision);
 
 /* Of a row whose paths all have values. */
-void check_greeks(struct work *work, const struct greeks *greeks, const struct binding *binding, const struct way *ways,
-                  const struct estimate *estimate);
+void check_greeks(struct work *work, const struct greeks *greeks, const struct binding *binding,
+                  const struct way *ways, const struct estimate *estimate);
 
 #endif

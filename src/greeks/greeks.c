@@ -161,8 +161,8 @@ void remark_on_parameters(struct work *work, const struct greeks *greeks)
             remark(work, WARNING_GREEK, *obstacle, "the default method allows for that",
                    "the adjoint by `%s` is probably wrong: it misses how `%s` moves %s here",
                    name_of(plan, i), name_of(plan, i),
-                   greeks->dependences[i].sets_time          ? "a time"
+                   greeks->dependences[i].sets_time   ? "a time"
                    : greeks->dependences[i].moves_fit ? "a fit"
-                                                             : "a jump");
+                                                      : "a jump");
     }
 }

@@ -10,6 +10,8 @@ enum {
     HIGHEST_CHOICE = 2,
     MOST_LADDERS = 3,
     MOST_RAISES = 6,
+    /* With more, some would seem biased by chance. */
+    FEW_OUTPUTS = 4,
     RUNGS_TO_NEXT_LADDER = RUNGS - HIGHEST_CHOICE,
     /* About 1%, for a bump that gets no trial. */
     USUAL_RUNG = 4,
@@ -18,12 +20,13 @@ enum {
 /* The top rung, as a share of the argument, and for an argument near 0 such as a rate. */
 #define TOP_SHARE 0.2
 #define LEAST_TOP 0.02
+#define DAYS_A_YEAR 365.0
 /* With less room than this, an argument is on the edge of its domain. */
 #define LEAST_SHARE 1e-5
 /* In standard errors. */
 #define ALLOWED_BIAS 0.3
-/* In standard deviations of the output. For a digital, about a tenth of the paths then cross. */
-#define LARGEST_CHANGE 0.6
+/* In standard deviations of the output. */
+#define LARGEST_CHANGE 0.25
 /* In roundings of the argument. */
 #define LEAST_GIVEN_BUMP 16
 /* As shares of the Greek. */
@@ -35,6 +38,9 @@ struct search {
     const struct greek *greek;
     struct way way;
     bool is_free[HIGHEST_ORDER]; /* its bump is for the ladder to choose */
+    /* Training for every rung would take long, and its unevenness would pass for bias. So the trial
+     * keeps the fits, and goes by the size of the changes alone. */
+    bool refits;
     bool lacks_scale; /* the argument is too near 0 to say what a small move is */
 
     /* The last ladder's verdict. */
@@ -49,8 +55,10 @@ static bool has_room(struct work *work, const struct trial *trial, struct direct
     if (side)
         return can_move(work, &trial->origin, trial->streams,
                         (struct move){direction, .distance = 2 * side * bump});
-    return can_move(work, &trial->origin, trial->streams, (struct move){direction, .distance = -bump}) &&
-           can_move(work, &trial->origin, trial->streams, (struct move){direction, .distance = bump});
+    return can_move(work, &trial->origin, trial->streams,
+                    (struct move){direction, .distance = -bump}) &&
+           can_move(work, &trial->origin, trial->streams,
+                    (struct move){direction, .distance = bump});
 }
 
 /* The largest bump from `most` down to `least` that stays in the domain, on both sides if it can.
@@ -71,9 +79,6 @@ static double find_room(struct work *work, const struct trial *trial, struct dir
     return 0;
 }
 
-/* A day number is large, but what matters of it is a year or so. */
-#define DAYS_A_YEAR 365.0
-
 /* Sets the top rung, or else the bump itself. */
 static void open_direction(struct work *work, struct search *search, unsigned index)
 {
@@ -82,35 +87,37 @@ static void open_direction(struct work *work, struct search *search, unsigned in
     struct direction direction = search->greek->wanted.by[index];
     const struct dependence *dependence = &greeks->dependences[direction.parameter];
     double size = fabs(value_in(trial->origin.binding, direction));
+    double given = greeks->options[direction.parameter].bump;
+    if (given > 0 && given < LEAST_GIVEN_BUMP * trial->rounding * size)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "a bump of %s is lost in the rounding of `%s`",
+             text_of_real(work, given, DIGITS_BRIEF),
+             name_of_direction(work, greeks->plan, direction));
+
+    /* A day number is large, but what matters of it is a year or so. */
     bool is_date = (dependence->sets_time || dependence->meets_grid) && looks_like_date(size);
     double step = is_date ? trial->dt * DAYS_A_YEAR : trial->dt;
     size = is_date ? DAYS_A_YEAR : size;
     double top = fmax(TOP_SHARE * size, LEAST_TOP), usual = ldexp(top, -USUAL_RUNG);
     double least = LEAST_SHARE * (size > 0 ? size : 1);
-    double given = greeks->options[direction.parameter].bump;
-    if (given > 0 && given < LEAST_GIVEN_BUMP * trial->rounding * size)
-        fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "a bump of %s is lost in the rounding of `%s`",
-             text_of_real(work, given, DIGITS_BRIEF), name_of_direction(work, greeks->plan, direction));
+    bool is_second = search->greek->wanted.order == 2;
+    bool refits = dependence->moves_fit || (is_second && dependence->reaches_rule);
     bool stretches_scan = dependence->sets_time && greeks->plan->lowered.reads_scan;
-    bool carries_switch = stretches_scan && greeks->switches_in_time;
+    /* There a smaller bump is no nearer the truth. */
+    bool is_coarse = dependence->meets_grid || (stretches_scan && greeks->switches_in_time);
 
-    /* Where the grid acts in whole steps, a smaller bump is no nearer the truth. And a trial would
-     * take the unevenness of a fit for bias. */
     if (given > 0)
         top = least = given;
     else if (dependence->meets_grid)
         top = isinf(step) ? usual : step * ceil(usual / step);
-    else if (carries_switch)
+    else if (is_coarse)
         top = ldexp(top, -HIGHEST_CHOICE);
-    else if (search->greek->wanted.order == 2 && (dependence->moves_fit || dependence->reaches_rule))
-        top = fmin(4 * usual, fmax(2 * usual, LEAST_TOP / 2));
-    else if (dependence->moves_fit)
-        top = usual;
-    else
-        search->is_free[index] = true;
+    else if (refits && top > 2 * LEAST_TOP)
+        top /= 2;
+    search->is_free[index] = given == 0 && !is_coarse;
+    search->refits |= refits;
     search->lacks_scale |= search->is_free[index] && top == LEAST_TOP;
-    if (dependence->meets_grid || stretches_scan)
-        search->way.doubt = dependence->meets_grid || carries_switch ? DOUBT_COARSE : DOUBT_STRETCHED;
+    if (is_coarse || stretches_scan)
+        search->way.doubt = is_coarse ? DOUBT_COARSE : DOUBT_STRETCHED;
     search->way.bumps[index] =
         isfinite(size) ? find_room(work, trial, direction, top, least, &search->way.sides[index])
                        : 0;
@@ -125,7 +132,13 @@ static struct way way_at(const struct search *search, int rung)
 }
 
 /* Formula 0 is the outputs, and then each rung has these. */
-enum part { PART_GREEK, PART_EXCESS /* of the rung above */, PART_CHANGE, PART_OTHER_CHANGE, PARTS };
+enum part {
+    PART_GREEK,
+    PART_EXCESS /* of the rung above */,
+    PART_CHANGE,
+    PART_OTHER_CHANGE,
+    PARTS
+};
 
 static size_t formula_of(int rung, enum part part)
 {
@@ -147,47 +160,53 @@ static struct figure figure_of(const struct search *search, const struct estimat
 }
 
 /* A move that leaps over a narrow feature shows no bias, since all larger ones leap as well. It
- * does change the paths' values by about as much as they vary. */
+ * does move the mean by about as much as the paths vary. */
 static bool leaps(const struct search *search, const struct estimate *estimate, int rung,
                   size_t output)
 {
     double stddev = figure_of(search, estimate, 0, output).stddev;
     for (enum part part = PART_CHANGE; stddev > 0 && part < PARTS; part++)
-        if (figure_of(search, estimate, formula_of(rung, part), output).stddev > LARGEST_CHANGE * stddev ||
-            fabs(figure_of(search, estimate, formula_of(rung, part), output).mean) > LARGEST_CHANGE * stddev)
+        if (fabs(figure_of(search, estimate, formula_of(rung, part), output).mean) >
+            LARGEST_CHANGE * stddev)
             return true;
     return false;
 }
 
-/* The bias falls with the square of the bump, so an excess is three times the next rung's. */
+static double allowed_bias(const struct search *search, struct figure greek)
+{
+    return fmax(ALLOWED_BIAS * greek.error * search->trial->error_ratio,
+                NEGLIGIBLE_BIAS * fabs(greek.mean));
+}
+
+/* The bias falls with the square of the bump, so an excess is three times its rung's. */
 static void judge_output(struct search *search, const struct estimate *estimate, size_t output)
 {
     const struct trial *trial = search->trial;
-    double threshold = trial->origin.greeks->plan->lowered.outputs.count > 4 ? 4 : 3;
-    struct figure highest = figure_of(search, estimate, formula_of(0, PART_GREEK), output);
-    double top = fabs(highest.mean);
-    search->is_felt |= top > threshold * highest.error;
+    double threshold = trial->origin.greeks->plan->lowered.outputs.count > FEW_OUTPUTS ? 4 : 3;
+    struct figure greeks[RUNGS];
+    for (int rung = 0; rung < RUNGS; rung++)
+        greeks[rung] = figure_of(search, estimate, formula_of(rung, PART_GREEK), output);
+    double top = fabs(greeks->mean);
+    search->is_felt |= top > threshold * greeks->error;
     /* A bumped derivative is about as large as the Greek times the argument. */
     double size = search->way.method == METHOD_ADJOINT_BUMP
                       ? top * (search->way.bumps[0] + search->way.bumps[1]) / TOP_SHARE
                       : fabs(figure_of(search, estimate, 0, output).mean);
     for (int rung = 1; rung < RUNGS; rung++) {
         struct figure excess = figure_of(search, estimate, formula_of(rung, PART_EXCESS), output);
-        struct figure greek = figure_of(search, estimate, formula_of(rung, PART_GREEK), output);
-        if (rung >= search->rung && leaps(search, estimate, rung, output))
-            search->rung = rung + 1;
-        search->is_biased |= rung == RUNGS - 1 && leaps(search, estimate, rung, output);
         double noise = trial->rounding * size * gain_of_way(search->greek, way_at(search, rung));
-        if (fabs(excess.mean) <= fmax(threshold * excess.error, noise))
-            continue;
-        double bias = fabs(excess.mean) / 3, error = greek.error * trial->error_ratio;
-        double allowed = fmax(ALLOWED_BIAS * error, NEGLIGIBLE_BIAS * fabs(greek.mean));
-        int needed = rung;
-        while (needed < RUNGS && ldexp(bias, 2 * (rung - needed)) > allowed)
+        bool is_seen = !search->refits && fabs(excess.mean) > fmax(threshold * excess.error, noise);
+        double bias = is_seen ? fabs(excess.mean) / 3 : 0;
+        bool is_leap = leaps(search, estimate, rung, output);
+        int needed = rung + is_leap;
+        while (needed < RUNGS &&
+               ldexp(bias, 2 * (rung - needed)) > allowed_bias(search, greeks[needed]))
             needed++;
-        search->rung = needed > search->rung ? needed : search->rung;
-        search->is_biased |=
-            rung == RUNGS - 1 && bias > fmax(error, NOTABLE_BIAS * fmax(top, fabs(greek.mean)));
+        if ((is_seen || is_leap) && needed > search->rung)
+            search->rung = needed;
+        if (rung == RUNGS - 1)
+            search->is_biased |= bias > fmax(greeks[rung].error * trial->error_ratio,
+                                             NOTABLE_BIAS * fmax(top, fabs(greeks[rung].mean)));
     }
 }
 
@@ -195,8 +214,9 @@ static void climb(struct work *work, void *data)
 {
     struct search *search = data;
     const struct trial *trial = search->trial;
-    struct stencil *stencil =
-        stencil_new(work, trial->origin, search->way.method == METHOD_ADJOINT_BUMP);
+    struct origin origin = trial->origin;
+    origin.refit = NULL;
+    struct stencil *stencil = stencil_new(work, origin, search->way.method == METHOD_ADJOINT_BUMP);
     bool is_bound = true;
     for (int rung = 0; is_bound && rung < RUNGS; rung++) {
         struct way way = way_at(search, rung);
@@ -222,8 +242,8 @@ static void climb(struct work *work, void *data)
 static void raise_until_felt(struct work *work, struct search *search)
 {
     struct search raised = *search;
-    for (int i = 0; i < MOST_RAISES && !raised.is_felt && !raised.has_failed &&
-                    raised.rung == HIGHEST_CHOICE;
+    for (int i = 0;
+         i < MOST_RAISES && !raised.is_felt && !raised.has_failed && raised.rung == HIGHEST_CHOICE;
          i++) {
         raised.way = way_at(&raised, -RUNGS_TO_NEXT_LADDER);
         work_briefly(work, climb, &raised);
@@ -239,7 +259,8 @@ static void choose_bumps(struct work *work, struct search *search)
         raise_until_felt(work, search);
     struct way usual = way_at(search, USUAL_RUNG);
     for (int i = 1; i < MOST_LADDERS && (search->has_failed || search->rung == RUNGS); i++) {
-        search->way = way_at(search, search->has_failed ? HIGHEST_CHOICE + 1 : RUNGS_TO_NEXT_LADDER);
+        search->way =
+            way_at(search, search->has_failed ? HIGHEST_CHOICE + 1 : RUNGS_TO_NEXT_LADDER);
         work_briefly(work, climb, search);
     }
     /* Across a jump, the slope over a usual bump says more than that over a tiny one. */
@@ -286,7 +307,8 @@ struct way *choose_ways(struct work *work, const struct trial *trial)
     struct way *ways = NEW_ARRAY(work, struct way, greeks->list.count);
     for (size_t i = 0; i < greeks->list.count; i++) {
         const struct greek *greek = &greeks->list.items[i];
-        ways[i] = choose_way(work, trial, greek, corners[greek->source] && !is_forced(greeks, greek));
+        ways[i] =
+            choose_way(work, trial, greek, corners[greek->source] && !is_forced(greeks, greek));
     }
     return ways;
 }

@@ -70,7 +70,10 @@ const struct binding *bind_moved(struct work *work, const struct origin *origin,
     struct ir_environment environment = origin->binding->environment;
     environment.parameters =
         moved_parameters(work, origin->binding, all, keep_symmetry(origin, all, count));
-    if (sets_time && !warp_grids(work, origin->binding, origin->greeks->switches_in_time, &environment))
+    if (!plan_keeps_lengths(work, plan, environment.parameters))
+        return NULL;
+    if (sets_time &&
+        !warp_grids(work, origin->binding, origin->greeks->switches_in_time, &environment))
         return NULL;
     if (moves_fit && origin->refit)
         environment.parameters = origin->refit(origin->data, environment.parameters, moves_rule);

@@ -9,7 +9,8 @@
 struct move {
     struct direction direction;
     double distance;
-    /* For a second derivative, which feels how the best rule changes, every rule is trained again. */
+    /* For a second derivative, which feels how the best rule changes, every rule is trained again.
+     */
     bool is_of_second;
 };
 
@@ -28,7 +29,7 @@ struct origin {
 };
 
 /* The grid's points move with the fixed times, and stay as many, so that each step keeps its draws.
- * It is NULL if a time would pass another, or a scan would gain a point. */
+ * It is NULL if a length would change, a time pass another, or a scan gain a point. */
 const struct binding *bind_moved(struct work *work, const struct origin *origin,
                                  const struct plan *plan, const struct move *moves, size_t count);
 

@@ -83,7 +83,8 @@ static struct stencil_point draft_of(const struct greek *greek, double first, do
     const double distances[] = {is_one ? first + second : first, is_one ? 0 : second};
     for (unsigned i = 0; i < HIGHEST_ORDER; i++)
         if (distances[i] != 0)
-            draft.moves[draft.move_count++] = (struct move){greek->wanted.by[i], distances[i], greek->wanted.order == 2};
+            draft.moves[draft.move_count++] =
+                (struct move){greek->wanted.by[i], distances[i], greek->wanted.order == 2};
     return draft;
 }
 

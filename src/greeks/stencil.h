@@ -6,7 +6,16 @@
 #include "greeks/moves.h"
 
 /* Why a Greek deserves a remark. Stored parts hold these numbers. */
-enum doubt { DOUBT_NONE, DOUBT_NO_ROOM, DOUBT_CORNER, DOUBT_COARSE, DOUBT_STRETCHED, DOUBT_FITTED, DOUBT_UNSETTLED, DOUBT_COUNT };
+enum doubt {
+    DOUBT_NONE,
+    DOUBT_NO_ROOM,
+    DOUBT_CORNER,
+    DOUBT_COARSE,
+    DOUBT_STRETCHED,
+    DOUBT_FITTED,
+    DOUBT_UNSETTLED,
+    DOUBT_COUNT
+};
 
 /* How one row takes one Greek. */
 struct way {

@@ -11,7 +11,7 @@ struct date {
 };
 
 struct warp {
-    const double *dates, *full; /* before the move */
+    const double *dates, *full;   /* before the move */
     const double *before, *after; /* the fixed times, and then those of scans */
     size_t fixed, scanned;
     struct date *moved;
@@ -26,9 +26,10 @@ static bool follow_dates(struct work *work, struct warp *warp)
     for (size_t i = 0; i < warp->fixed + warp->scanned; i++) {
         int date = locate_time(warp->dates, warp->before[i]);
         if (date >= 0)
-            moved[date] = (struct date){
-                fmin(moved[date].earliest, warp->after[i]), fmax(moved[date].latest, warp->after[i]),
-                moved[date].is_anchor || i >= warp->fixed || warp->after[i] != warp->before[i]};
+            moved[date] = (struct date){fmin(moved[date].earliest, warp->after[i]),
+                                        fmax(moved[date].latest, warp->after[i]),
+                                        moved[date].is_anchor || i >= warp->fixed ||
+                                            warp->after[i] != warp->before[i]};
     }
     for (int i = 1; i < count; i++)
         if (!(moved[i - 1].latest < moved[i].earliest))

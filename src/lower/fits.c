@@ -200,7 +200,7 @@ struct value *run_fit_builtin(struct lowering *lowering, const struct value *cal
     if (call->builtin == BUILTIN_FIT_RULE)
         return fit_rule(lowering, arguments[0], arguments[1]);
     if (call->builtin == BUILTIN_LOWER_BOUND) {
-        PUSH(lowering->work, lowering->payments, arguments[0]->node);
+        PUSH(lowering->work, lowering->lowered.payments, arguments[0]->node);
         return arguments[0];
     }
     struct model model = choose_model(lowering, FIT_RULE, arguments[1]);

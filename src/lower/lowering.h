@@ -47,7 +47,6 @@ struct lowering {
     LIST(struct trace_read) reads;
     LIST(struct attempt *) attempts;
     fit_list fits;
-    ir_node_list payments; /* the values of `bermudan` */
     struct map seams;
     struct map *unrolled_sites; /* kept from one lowering of the entry to the next */
 

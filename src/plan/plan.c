@@ -219,14 +219,13 @@ static bool is_same_shape(struct shape a, struct shape b)
            memcmp(a.lengths, b.lengths, a.depth * sizeof *a.lengths) == 0;
 }
 
-static bool has_same_lengths(struct work *work, const struct plan *plan,
-                             const struct argument *arguments)
+bool plan_keeps_lengths(struct work *work, const struct plan *plan, const union ir_cell *parameters)
 {
     size_t count = plan->lowered.lengths.count;
     if (!count)
         return true;
     double *lengths = NEW_ARRAY(work, double, count);
-    fragment_evaluate(work, plan->lengths, plan_parameters(work, plan->entry, arguments), lengths);
+    fragment_evaluate(work, plan->lengths, parameters, lengths);
     for (size_t i = 0; i < count; i++)
         if (!(fabs(lengths[i] - (double)plan->lowered.assumed_lengths.items[i]) <=
               LENGTH_TOLERANCE))
@@ -239,7 +238,7 @@ bool plan_fits(struct work *work, const struct plan *plan, const struct argument
     for (size_t i = 0; i < plan->entry->parameters.count; i++)
         if (!is_same_shape(plan->shapes[i], arguments[i].shape))
             return false;
-    return has_same_lengths(work, plan, arguments) &&
+    return plan_keeps_lengths(work, plan, plan_parameters(work, plan->entry, arguments)) &&
            (!plan->gathering.reads.count ||
             gathering_suits(work, &plan->gathering, evaluate_times(work, plan, arguments),
                             count_numbers(plan->lowered.fixed_times)));

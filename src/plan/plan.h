@@ -35,6 +35,9 @@ struct plan *plan_new(struct work *work, const struct entry *entry,
                       const struct argument *arguments, struct lower_options options,
                       struct sampling sampling);
 
+bool plan_keeps_lengths(struct work *work, const struct plan *plan,
+                        const union ir_cell *parameters);
+
 /* Whether the plan is right for these arguments too, and reads their dates in few passes. */
 bool plan_fits(struct work *work, const struct plan *plan, const struct argument *arguments);
 
