@@ -132,8 +132,10 @@ class AtPrompt(TextTest):
         )
 
     def test_until_is_a_setting(self):
-        self.assert_prints(":set until\n", "until      1\n")
-        self.assert_fails(":set until -1\n:set until\n", "until      2\n", "above 0", "--until=2")
+        self.assert_prints(":set until\n", "until          1\n")
+        self.assert_fails(
+            ":set until -1\n:set until\n", "until          2\n", "above 0", "--until=2"
+        )
 
     def test_settings_for_prices_do_not_get_in_the_way(self):
         done = self.pipe(

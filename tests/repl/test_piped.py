@@ -185,7 +185,7 @@ class Commands(PromptTest):
 
     def test_a_bad_setting_changes_nothing(self):
         self.assert_fails(
-            ":set paths 0\n:set paths\n", "paths      50\n", "paths must", "--paths=50"
+            ":set paths 0\n:set paths\n", "paths          50\n", "paths must", "--paths=50"
         )
         self.assert_fails(":set pahts 5\n", "", "did you mean `paths`")
 

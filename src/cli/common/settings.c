@@ -428,7 +428,11 @@ enum exit_status settings_show(const struct settings *settings, spl_context *con
                       : relay(context, spl_context_list_devices(context, &count, &chosen));
     if (status != EXIT_DONE)
         return status;
-    printf("%-10s %s", name, setting->show ? "" : spl_device_name(context, chosen));
+    int width = 0;
+    for (const char *const *each = setting_names; *each; each++)
+        if ((int)strlen(*each) > width)
+            width = (int)strlen(*each);
+    printf("%-*s %s", width, name, setting->show ? "" : spl_device_name(context, chosen));
     if (setting->show)
         setting->show(settings);
     putchar('\n');
