@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Three ranks on this machine, which talk through shared memory alone."""
+"""Three ranks on this machine."""
 
 import json
 import os
@@ -8,17 +8,9 @@ import shutil
 import subprocess
 import unittest
 
-from splc import HANG_SECONDS, SKIPPED, SPLC, SplcTest, exit_without_device, splc
+from ranks import mpirun
+from splc import SKIPPED, SPLC, SplcTest, exit_without_device, splc
 
-MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none", "--host", "localhost:3"]
-LOCAL_ONLY = {
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl": "self,vader",
-    "OMPI_MCA_oob_tcp_if_include": "lo",
-    "OMPI_MCA_plm": "isolated",
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-}
 MODEL = r"main k = fmap (\w -> (max 0 (w 1 - log k), average (w * w) 1)) brownian"
 RUN = ["run", "model.spl", "--dt=0.5"]
 INTERPRETED = [*RUN, "--device=reference"]
@@ -35,17 +27,7 @@ class Ranks(SplcTest):
 
     def mpirun(self, words, last=None, env=None):
         """`last` is the third rank's own command line."""
-        first = ["-n", "2", SPLC, *words, "--mpi"]
-        third = ["-n", "1", SPLC, *(last or words), "--mpi"]
-        return subprocess.run(
-            [*MPIRUN, *first, ":", *third],
-            cwd=self.folder,
-            env=os.environ | LOCAL_ONLY | (env or {}),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=HANG_SECONDS,
-        )
+        return mpirun([words, words, last or words], self.folder, env)
 
     def assert_as_alone(self, *words, status=0):
         shared, alone = self.mpirun(words), splc(*words, cwd=self.folder)
