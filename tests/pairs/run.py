@@ -12,6 +12,7 @@ import argparse
 import itertools
 import json
 import math
+import re
 import shutil
 import sys
 import tempfile
@@ -45,6 +46,8 @@ TOLERANCE, CAP, FIRST_LOOK = 1e9, 100_000, 16384
 LEVELS = "0.25,0.9"
 # Relative, as `splc validate` allows. It matters where mirrored pairs leave no sampling error.
 ROUNDING = {"f64": 1e-13, "f32": 1e-5}
+# Nothing else may reach standard error.
+FIT_NOTE = re.compile(r"note: .* leaves out the error of the fit\nhint: .*\n")
 ADDED_KEYS = {"greeks", "quantiles", "bias"}
 
 
@@ -93,7 +96,7 @@ class Subject:
         else:
             done = splc(*words, cwd=self.folder)
         self.counts["runs of splc"] += 1
-        if done.returncode or done.stderr:
+        if done.returncode or FIT_NOTE.sub("", done.stderr):
             raise Failure(f"`splc {' '.join(words)}` gave status {done.returncode}:\n{done.stderr}")
         return json.loads(done.stdout.splitlines()[-1])
 
