@@ -31,7 +31,8 @@ struct kernel_inputs {
 };
 
 /* The OpenCL C that a kernel starts with. It needs LANES, PRECISION, ANTITHETIC, OUTPUTS,
- * PRIVATE_TALLIES, SCRATCH_REALS and SIMULATE defined, and the function SIMULATE after it. */
+ * TALLIED_OUTPUTS, PRIVATE_TALLIES, SCRATCH_REALS and SIMULATE defined, and the function SIMULATE
+ * after it. */
 const char *kernel_library(enum kernel_kind kind);
 
 /* What follows it for that generator. Sobol's needs SOBOL_REPLICATES defined. */

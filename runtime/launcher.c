@@ -39,6 +39,7 @@ struct launcher {
     size_t group_size;
     cl_mem buffers[ARGUMENT_COUNT]; /* NULL for a number */
     double *host_summaries, *host_values;
+    double *mapped_values; /* doubles are mapped until the next launch, which spares a CPU a copy */
 };
 
 /* Polling, unlike waiting, lets the host cancel in the middle of a launch. */
@@ -128,11 +129,32 @@ static size_t values_of_block(const struct launch_request *request)
     return request->keeps_values ? request->source->outputs * BLOCK_PATHS : 0;
 }
 
+static void unmap_values(struct launcher *launcher)
+{
+    if (launcher->mapped_values)
+        clEnqueueUnmapMemObject(launcher->request.session->queue,
+                                launcher->buffers[ARGUMENT_VALUES], launcher->mapped_values, 0,
+                                NULL, NULL);
+    launcher->mapped_values = NULL;
+}
+
+static cl_int fetch_values(struct launcher *launcher, size_t count, const double **values)
+{
+    if (launcher->request.source->precision == PRECISION_F32)
+        return read_back(launcher, ARGUMENT_VALUES, launcher->host_values, count);
+    cl_int code = CL_SUCCESS;
+    *values = launcher->mapped_values =
+        clEnqueueMapBuffer(launcher->request.session->queue, launcher->buffers[ARGUMENT_VALUES],
+                           CL_TRUE, CL_MAP_READ, 0, count * sizeof(double), 0, NULL, NULL, &code);
+    return code;
+}
+
 static spl_status launch(struct simulator *simulator, uint64_t first_block, size_t blocks,
                          struct launched *launched)
 {
-    const struct launcher *launcher = (struct launcher *)simulator;
+    struct launcher *launcher = (struct launcher *)simulator;
     const struct launch_request *request = &launcher->request;
+    unmap_values(launcher);
     spl_status status = run_kernel(launcher, first_block, blocks, request->paths);
     if (status != SPL_OK)
         return status;
@@ -141,8 +163,7 @@ static spl_status launch(struct simulator *simulator, uint64_t first_block, size
     *launched = (struct launched){launcher->host_summaries, launcher->host_values};
     cl_int code = read_back(launcher, ARGUMENT_SUMMARIES, launcher->host_summaries, blocks * size);
     if (code == CL_SUCCESS && request->keeps_values)
-        code = read_back(launcher, ARGUMENT_VALUES, launcher->host_values,
-                         blocks * values_of_block(request));
+        code = fetch_values(launcher, blocks * values_of_block(request), &launched->values);
     for (size_t i = 0; code == CL_SUCCESS && i < blocks; i++)
         if (launcher->host_summaries[i * size + SUMMARY_HEADER] !=
             (double)paths_in_block(simulator->paths, first_block + i))
@@ -254,6 +275,7 @@ void launcher_free(struct simulator *simulator)
     struct launcher *launcher = (struct launcher *)simulator;
     if (!launcher)
         return;
+    unmap_values(launcher);
     for (size_t i = 0; i < ARGUMENT_COUNT; i++)
         if (launcher->buffers[i])
             clReleaseMemObject(launcher->buffers[i]);

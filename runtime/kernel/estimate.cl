@@ -84,7 +84,7 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
     GLOBAL real *sums = shifts - OUTPUTS, *squares = sums - OUTPUTS;
 #endif
     scalar count = 0;
-    for (int i = 0; i < OUTPUTS; i++)
+    for (int i = 0; i < TALLIED_OUTPUTS; i++)
         shifts[i] = sums[i] = squares[i] = 0;
     for (uint place = item * LANES; place < block_size; place += stride) {
         path.unit = (block_start + place + lanes) >> ANTITHETIC;
@@ -94,7 +94,7 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
             path.generator = mwc64x_jump(path.generator, stride_jump);
 
         mask is_wanted = MASK(lane_places < (whole)(block_size - place)), failed = 0;
-        for (int i = 0; i < OUTPUTS; i++) {
+        for (int i = 0; i < TALLIED_OUTPUTS; i++) {
             shifts[i] = count == 0 ? (real)(FIRST_LANE(outputs[i])) : shifts[i];
             real deviation = is_wanted ? outputs[i] - shifts[i] : (real)(0);
             sums[i] += deviation;
@@ -110,7 +110,7 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
     barrier(CLK_LOCAL_MEM_FENCE);
 
     __global scalar *summary = summaries + get_group_id(0) * (SUMMARY_HEADER + 3 * OUTPUTS);
-    for (int i = 0; i < OUTPUTS; i++) {
+    for (int i = 0; i < TALLIED_OUTPUTS; i++) {
         struct moments own = moments_of_sums(count, FIRST_LANE(shifts[i]), sum_of_lanes(sums[i]),
                                              sum_of_lanes(squares[i]));
         struct moments block = merge_group(shared, own);

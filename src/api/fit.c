@@ -48,8 +48,8 @@ struct training {
     struct plan *training_plan;
     LIST(struct instance) instances;
     double **parameter_horizons;
-    double *room; /* for `room_columns` columns */
-    size_t room_columns;
+    char *room;
+    size_t room_of_path; /* in bytes */
     struct lesson lesson;
 };
 
@@ -181,18 +181,36 @@ static regression_list find_ready(struct work *work, const struct training *trai
     return ready;
 }
 
+/* What one date takes for each path. It is rounded up, to keep exact columns aligned. */
+static size_t bytes_of(const struct fit *fit)
+{
+    return (fit->kind == FIT_RULE ? (width_of(fit) + 1) / 2 : width_of(fit)) * sizeof(double);
+}
+
 static void make_room(struct work *work, struct training *training)
 {
-    size_t paths = training->paths, columns = MOST_KEPT_BYTES / sizeof(double) / paths;
-    for (size_t i = 0; i < training->instances.count; i++)
-        if (columns < width_of(training->instances.items[i].fit))
-            columns = width_of(training->instances.items[i].fit);
-    training->room_columns = columns < training->inputs ? columns : training->inputs;
-    training->room = columns_new(work, training->room_columns, paths);
+    size_t paths = training->paths, most = MOST_KEPT_BYTES / paths, all = 0, widest_rule = 0;
+    for (size_t i = 0; i < training->instances.count; i++) {
+        const struct fit *fit = training->instances.items[i].fit;
+        all += fit->date_count * bytes_of(fit);
+        most = most < bytes_of(fit) ? bytes_of(fit) : most;
+        if (fit->kind == FIT_RULE && widest_rule < width_of(fit))
+            widest_rule = width_of(fit);
+    }
+    training->room_of_path = most < all ? most : all;
+    training->room = columns_room(work, paths, training->room_of_path);
     training->lesson = (struct lesson){.paths = paths,
                                        .spare = NEW_ARRAY(work, double, paths),
+                                       .places = NEW_ARRAY(work, uint32_t, paths),
                                        .cashflows = NEW_ARRAY(work, double, paths),
-                                       .places = NEW_ARRAY(work, size_t, paths)};
+                                       .widened = NEW_ARRAY(work, double, paths *widest_rule)};
+}
+
+static void lay_out_columns(const struct fit *fit, void *room, size_t paths, struct column *columns)
+{
+    for (size_t i = 0; i < width_of(fit); i++)
+        columns[i] = fit->kind == FIT_RULE ? (struct column){.rounded = (float *)room + i * paths}
+                                           : (struct column){.exact = (double *)room + i * paths};
 }
 
 static size_t first_input_of(struct regression regression)
@@ -203,15 +221,15 @@ static size_t first_input_of(struct regression regression)
 /* Makes as many of the regressions as there is room for, and returns their count. */
 static size_t train_some(struct work *work, struct training *training, regression_list regressions)
 {
-    double **columns = NEW_ARRAY(work, double *, training->inputs);
+    struct column *columns = NEW_ARRAY(work, struct column, training->inputs);
     size_t count = 0;
     for (size_t used = 0; count < regressions.count; count++) {
-        size_t width = width_of(regressions.items[count].instance->fit);
-        if (used + width > training->room_columns)
+        const struct fit *fit = regressions.items[count].instance->fit;
+        if (used + bytes_of(fit) > training->room_of_path)
             break;
-        for (size_t i = 0; i < width; i++)
-            columns[first_input_of(regressions.items[count]) + i] =
-                training->room + used++ * training->paths;
+        lay_out_columns(fit, training->room + used * training->paths, training->paths,
+                        columns + first_input_of(regressions.items[count]));
+        used += bytes_of(fit);
     }
     work_briefly(work, simulate_columns,
                  &(struct column_request){training->run, training->training_plan,

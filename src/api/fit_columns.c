@@ -10,27 +10,26 @@
 
 /* Launches double in size while they take less than this. */
 #define QUICK_LAUNCH_SECONDS 0.05
-/* Their values are copied twice, so they stop growing before those outgrow the cache. */
-enum { CACHED_VALUES = 1 << 18 };
+/* Their values are read once more, so they stop growing before those outgrow the cache. */
+enum { CACHED_VALUES = 1 << 20 };
 
-double *columns_new(struct work *work, size_t count, size_t paths)
+char *columns_room(struct work *work, size_t paths, size_t bytes_of_path)
 {
-    char *room = work_allocate(work, paths, count * sizeof(double));
+    char *room = work_allocate(work, paths, bytes_of_path);
 #ifdef MADV_POPULATE_WRITE
     /* Faulting the pages in one by one takes longer than the simulation that fills them. */
     const size_t page = (size_t)sysconf(_SC_PAGESIZE), offset = (uintptr_t)room % page;
-    madvise(room - offset, offset + paths * count * sizeof(double), MADV_POPULATE_WRITE);
+    madvise(room - offset, offset + paths * bytes_of_path, MADV_POPULATE_WRITE);
 #endif
-    return (double *)room;
+    return room;
 }
 
 static void keep_block(const struct column_request *request, size_t outputs, size_t block,
                        const double *values)
 {
     for (size_t i = 0; i < outputs; i++)
-        if (request->columns[i])
-            memcpy(request->columns[i] + block * BLOCK_PATHS, values + i * BLOCK_PATHS,
-                   paths_in_block(request->paths, block) * sizeof *values);
+        column_store(&request->columns[i], block * BLOCK_PATHS, values + i * BLOCK_PATHS,
+                     paths_in_block(request->paths, block));
 }
 
 static spl_status fill_columns(const struct column_request *request, struct simulator *simulator)

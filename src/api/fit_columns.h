@@ -3,6 +3,7 @@
 #define SPL_API_FIT_COLUMNS_H
 
 #include "api/run.h"
+#include "fit/column.h"
 
 struct column_request {
     struct run *run;
@@ -10,12 +11,12 @@ struct column_request {
     const union ir_cell *parameters;
     const struct streams *streams;
     size_t paths;
-    double *const *columns; /* by output, room for each path's value, or NULL */
+    struct column *columns; /* by output */
     double *build_seconds;  /* the time that goes into a kernel is added to it */
 };
 
-/* Room for that many columns, one after another. */
-double *columns_new(struct work *work, size_t count, size_t paths);
+/* Memory that is about to be filled. */
+char *columns_room(struct work *work, size_t paths, size_t bytes_of_path);
 
 /* It takes a `struct column_request`. */
 work_step simulate_columns;

@@ -192,6 +192,7 @@ struct kernel_source job_kernel(spl_job *job, const struct plan *plan, enum kern
         .outputs = plan->lowered.outputs.items,
         .output_count = plan->lowered.outputs.count,
         .precision = precision,
+        .is_for_training = plan->is_for_training,
         .lanes = job->lanes ? job->lanes : device_lanes(context_device(job->context)),
     };
     return emit_kernel(&job->context->work, request);

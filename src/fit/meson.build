@@ -1,5 +1,6 @@
 compiler_sources += files(
   'basis.c',
+  'column.c',
   'horizon.c',
   'regress.c',
   'scale.c',

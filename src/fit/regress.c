@@ -10,6 +10,7 @@
 
 enum {
     LANES = 16, /* of a sum */
+    CACHE_LINE = 64,
     /* Higher degrees are left out until each coefficient has this many. */
     OBSERVATIONS_A_TERM = 8,
 };
@@ -34,6 +35,7 @@ WIDE_WHERE_POSSIBLE static double dot(const double *a, const double *b)
 
 static void multiply(double *restrict product, const double *a, const double *b)
 {
+#pragma GCC unroll 4
     for (size_t i = 0; i < CHUNK; i++)
         product[i] = a[i] * b[i];
 }
@@ -82,6 +84,7 @@ WIDE_WHERE_POSSIBLE static void load_scores(const struct design *design, size_t 
         const double *restrict numbers =
             chunk_at(observations.variables[variable], observations.count, first, spare);
         double *restrict scores = design->scores[variable];
+#pragma GCC unroll 4
         for (size_t i = 0; i < CHUNK; i++)
             scores[i] = (numbers[i] - centre) * scale;
     }
@@ -92,6 +95,7 @@ WIDE_WHERE_POSSIBLE static void load_scores(const struct design *design, size_t 
 WIDE_WHERE_POSSIBLE static void load_weights(const struct design *design)
 {
     if (!design->is_weighted) {
+#pragma GCC unroll 4
         for (size_t i = 0; i < CHUNK; i++)
             design->values[0][i] = 1;
         return;
@@ -102,12 +106,15 @@ WIDE_WHERE_POSSIBLE static void load_weights(const struct design *design)
         if (!design->is_varying[variable])
             continue;
         count++;
+#pragma GCC unroll 4
         for (size_t i = 0; i < CHUNK; i++)
             squares[i] += design->scores[variable][i] * design->scores[variable][i];
     }
-    double reach = WEIGHT_REACH * WEIGHT_REACH * greater(count, 1);
+    float reach = (float)(WEIGHT_REACH * WEIGHT_REACH * greater(count, 1));
+    double *roots = design->values[0];
+    /* Any weights give a sound fit, so they need few digits. */
     for (size_t i = 0; i < CHUNK; i++)
-        design->values[0][i] = sqrt(reach / (reach + squares[i]));
+        roots[i] = sqrtf(reach / (reach + (float)squares[i]));
 }
 
 /* Every term is 0 in the padding of a short chunk. */
@@ -225,6 +232,7 @@ WIDE_WHERE_POSSIBLE static struct equations sum_equations(const struct design *d
         chunk target, spare;
         const double *numbers = chunk_at(observations.target, observations.count, first, spare);
         load_terms(design, first);
+#pragma GCC unroll 4
         for (size_t i = 0; i < CHUNK; i++)
             target[i] = (numbers[i] - *observations.target) * design->values[0][i];
         for (size_t i = 0; i < moments.count; i++)
@@ -315,6 +323,12 @@ static void write_record(const struct design *design, const double *coefficients
     }
 }
 
+static chunk *chunks_new(struct work *work, size_t count)
+{
+    char *room = (char *)NEW_ARRAY(work, chunk, count + 1);
+    return (chunk *)(room + (CACHE_LINE - (uintptr_t)room % CACHE_LINE));
+}
+
 static struct design design_new(struct work *work, const struct basis *basis,
                                 struct observations observations, const double *record)
 {
@@ -325,8 +339,8 @@ static struct design design_new(struct work *work, const struct basis *basis,
         .record = record,
         .is_varying = NEW_ARRAY(work, bool, basis->variables),
         .knots = NEW_ARRAY(work, size_t, basis->variables),
-        .scores = NEW_ARRAY(work, chunk, basis->variables),
-        .values = NEW_ARRAY(work, chunk, basis->terms.count),
+        .scores = chunks_new(work, basis->variables),
+        .values = chunks_new(work, basis->terms.count),
     };
     for (size_t variable = 0; variable < basis->variables; variable++)
         design.is_varying[variable] = record_of_variable(&design, variable)[RECORD_SCALE] != 0;
@@ -362,9 +376,9 @@ void regress(struct work *work, const struct basis *basis, struct observations o
     write_record(&design, solve(&design), record);
 }
 
-WIDE_WHERE_POSSIBLE static void add_multiple(double *restrict sums, double weight,
-                                             const double *values)
+static void add_multiple(double *restrict sums, double weight, const double *values)
 {
+#pragma GCC unroll 4
     for (size_t i = 0; i < CHUNK; i++)
         sums[i] += weight * values[i];
 }
@@ -375,22 +389,30 @@ static void add_hinge(double *restrict sums, double weight, const double *scores
         sums[i] += weight * greater(scores[i] - knot, 0);
 }
 
+WIDE_WHERE_POSSIBLE static void predict_with(const struct design *design, double *values)
+{
+    const struct basis *basis = design->basis;
+    const double *record = design->record;
+    size_t count = design->observations.count;
+    for (size_t first = 0; first < count; first += CHUNK) {
+        chunk sums = {0};
+        load_terms(design, first);
+        for (size_t i = 0; i < design->terms.count; i++)
+            add_multiple(sums, record[record_terms(basis) + design->terms.items[i]],
+                         design->values[design->terms.items[i]]);
+        for (size_t variable = 0; variable < basis->variables; variable++) {
+            const double *knots = record + record_knots(basis, variable);
+            for (size_t i = 0; i < basis->knots; i++)
+                add_hinge(sums, knots[basis->knots + i], design->scores[variable], knots[i]);
+        }
+        memcpy(values + first, sums, chunk_length(count, first) * sizeof *values);
+    }
+}
+
 void predict(struct work *work, const struct basis *basis, const double *record,
              struct observations observations, double *values)
 {
     struct design design = design_new(work, basis, observations, record);
     choose_terms(&design, basis->degree);
-    for (size_t first = 0; first < observations.count; first += CHUNK) {
-        chunk sums = {0};
-        load_terms(&design, first);
-        for (size_t i = 0; i < design.terms.count; i++)
-            add_multiple(sums, record[record_terms(basis) + design.terms.items[i]],
-                         design.values[design.terms.items[i]]);
-        for (size_t variable = 0; variable < basis->variables; variable++) {
-            const double *knots = record + record_knots(basis, variable);
-            for (size_t i = 0; i < basis->knots; i++)
-                add_hinge(sums, knots[basis->knots + i], design.scores[variable], knots[i]);
-        }
-        memcpy(values + first, sums, chunk_length(observations.count, first) * sizeof *values);
-    }
+    predict_with(&design, values);
 }

@@ -2,21 +2,24 @@
 #ifndef SPL_FIT_TRAIN_H
 #define SPL_FIT_TRAIN_H
 
+#include <stdint.h>
+
 #include "fit/basis.h"
+#include "fit/column.h"
 
 struct lesson {
     const struct model *model;
-    /* A number for each path: the state's columns, and then the payoff's or the target's. They are
-     * overwritten. */
-    double *const *columns;
+    /* The state's, and then the payoff's or the target's. Exact ones are overwritten. */
+    const struct column *columns;
     size_t paths;
     double *record;
-    double *spare; /* room for a column */
+    double *spare;    /* room for a number for each path */
+    uint32_t *places; /* and for an index */
 
     /* For a rule, whose dates are taken from the last to the first. */
     bool is_last_date;
     double *cashflows; /* what each path pays, if it is not exercised before the date in hand */
-    size_t *places;    /* room for an index for each path */
+    double *widened;   /* room for the date's columns */
 };
 
 /* Each takes a `struct lesson`. */

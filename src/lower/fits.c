@@ -55,10 +55,12 @@ static struct ir_node *evaluate_basis(struct lowering *lowering, const struct ba
                                                              [RECORD_HIGHEST] = IR_MIN,
                                                              [RECORD_CENTRE] = IR_SUBTRACT,
                                                              [RECORD_SCALE] = IR_MULTIPLY};
-        for (size_t j = 0; j < RECORD_OF_VARIABLE; j++)
-            variables[i] =
-                ir_binary(graph, steps[j], variables[i],
-                          number_at(lowering, record, first + i * RECORD_OF_VARIABLE + j));
+        for (size_t j = 0; j < RECORD_OF_VARIABLE; j++) {
+            struct ir_node *own = number_at(lowering, record, first + i * RECORD_OF_VARIABLE + j);
+            /* `min` and `max` test their first operand for NaN, and all lanes share a bound. */
+            variables[i] = j < RECORD_CENTRE ? ir_binary(graph, steps[j], own, variables[i])
+                                             : ir_binary(graph, steps[j], variables[i], own);
+        }
     }
 
     struct ir_node *sum = polynomial(lowering, basis, record, first, variables, basis->variables);

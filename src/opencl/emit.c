@@ -301,6 +301,7 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
              SOBOL_REPLICATES);
     text_add(&text, "#define OUTPUTS %zu\n#define PRIVATE_TALLIES %d\n", outputs,
              are_tallies_private);
+    text_add(&text, "#define TALLIED_OUTPUTS %zu\n", request.is_for_training ? 1 : outputs);
     text_add(&text, "#define SCRATCH_REALS %zu\n#define SIMULATE %s\n", emitter.scratch_reals,
              name);
     text_add(&text, "\n");

@@ -57,6 +57,18 @@ CREATOR(cl_kernel, clCreateKernel, (cl_program program, const char *name), (prog
 CREATOR(cl_mem, clCreateBuffer, (cl_context context, cl_mem_flags flags, size_t size, void *bytes),
         (context, flags, size, bytes))
 
+CREATOR(void *, clEnqueueMapBuffer,
+        (cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset,
+         size_t size, cl_uint wait_count, const cl_event *waits, cl_event *event),
+        (queue, buffer, blocks, flags, offset, size, wait_count, waits, event))
+
+WRAPPER(cl_int, clEnqueueUnmapMemObject, cl_command_queue queue, cl_mem buffer, void *bytes,
+        cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+    injection.opencl_objects--;
+    return __real_clEnqueueUnmapMemObject(queue, buffer, bytes, wait_count, waits, event);
+}
+
 RELEASER(cl_context, clReleaseContext)
 RELEASER(cl_command_queue, clReleaseCommandQueue)
 RELEASER(cl_program, clReleaseProgram)

@@ -5,6 +5,7 @@ embed_wrapped = [
   'arena_allocate', 'calloc', 'fclose', 'fopen64', 'free', 'malloc', 'realloc',
   'clBuildProgram', 'clCreateBuffer', 'clCreateCommandQueue', 'clCreateContext', 'clCreateKernel',
   'clCreateProgramWithSource', 'clEnqueueNDRangeKernel', 'clEnqueueReadBuffer', 'clFinish',
+  'clEnqueueMapBuffer', 'clEnqueueUnmapMemObject',
   'clFlush', 'clGetDeviceIDs', 'clGetDeviceInfo', 'clGetEventInfo', 'clGetKernelWorkGroupInfo',
   'clGetPlatformIDs', 'clReleaseCommandQueue', 'clReleaseContext', 'clReleaseEvent',
   'clReleaseKernel', 'clReleaseMemObject', 'clReleaseProgram', 'clSetKernelArg',
