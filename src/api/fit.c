@@ -117,7 +117,9 @@ static ir_node_list plan_training(struct work *work, struct training *training)
         sampling, .tables = NEW_ARRAY(work, uint64_t, streams_table_size(sampling.rng))};
     streams_seed(&training->streams, training->run->job->seed ^ TRAINING_SALT);
     streams_join_replicates(&training->streams);
+    double start = clock_seconds();
     training->training_plan = plan_for_training(work, training->plan, nodes, sampling);
+    training->build_seconds += clock_seconds() - start;
     for (size_t i = 0; i < dates.count; i++)
         PUSH(work, nodes, dates.items[i]);
     return nodes;
