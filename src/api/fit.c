@@ -15,8 +15,9 @@ enum {
     FEW_TERMS = 50,
     /* If a round's inputs take more, its paths are simulated again for each share of them. */
     MOST_KEPT_BYTES = 256 << 20,
-    /* They differ in their horizons only where a time or an index is random. */
-    HORIZON_PATHS = 16,
+    /* This many are followed where a time or an index is random. Otherwise a few stand for all. */
+    HORIZON_PATHS = 512,
+    FEW_HORIZON_PATHS = 16,
 };
 
 /* It sets the training paths' seed apart from the run's. */
@@ -55,12 +56,13 @@ struct training {
 
 uint64_t fit_paths(const spl_job *job, const struct plan *plan)
 {
-    if (!plan->lowered.fits.count || job->training_paths)
-        return plan->lowered.fits.count ? job->training_paths : 0;
-    for (size_t i = 0; i < plan->lowered.fits.count; i++)
-        if (plan->lowered.fits.items[i].model.inner.terms.count > FEW_TERMS)
-            return 2 * (uint64_t)USUAL_TRAINING_PATHS;
-    return USUAL_TRAINING_PATHS;
+    uint64_t paths = 0;
+    for (size_t i = 0; i < plan->lowered.fits.count; i++) {
+        const struct fit *fit = &plan->lowered.fits.items[i];
+        uint64_t usual = USUAL_TRAINING_PATHS << (fit->model.inner.terms.count > FEW_TERMS);
+        paths = fit_is_trained(fit) && paths < usual ? usual : paths;
+    }
+    return paths && job->training_paths ? job->training_paths : paths;
 }
 
 static size_t width_of(const struct fit *fit)
@@ -83,7 +85,7 @@ static void add_instances(struct work *work, struct training *training, const st
     size_t index = fit->parameter->index, size = records_size(fit);
     double *horizons = NEW_ARRAY(work, double, fit->parameter->size);
     training->parameter_horizons[index] = horizons;
-    for (size_t i = 0; i < fit->parameter->size; i++)
+    for (size_t i = 0; fit_is_trained(fit) && i < fit->parameter->size; i++)
         horizons[i] = INFINITY;
     for (size_t i = 0; i < fit->instances; i++) {
         PUSH(work, training->instances,
@@ -159,7 +161,7 @@ static regression_list find_ready(struct work *work, const struct training *trai
 {
     double *latest = NEW_ARRAY(work, double, training->inputs + training->dates);
     double *outputs = NEW_ARRAY(work, double, training->inputs + training->dates);
-    for (size_t i = 0; i < HORIZON_PATHS; i++) {
+    for (size_t i = 0; i < (horizons_vary(horizons) ? HORIZON_PATHS : FEW_HORIZON_PATHS); i++) {
         struct path path;
         streams_paths(&training->streams, i, 1, &path);
         if (!horizons_follow(horizons, &path, latest, outputs))
@@ -170,14 +172,14 @@ static regression_list find_ready(struct work *work, const struct training *trai
     for (size_t i = 0; i < training->instances.count; i++) {
         const struct instance *instance = &training->instances.items[i];
         const struct fit *fit = instance->fit;
-        bool is_ready = isinf(*instance->horizons);
+        bool is_ready = isinf(*instance->horizons) || !fit_is_trained(fit);
         for (size_t j = 0; is_ready && j < fit->date_count * width_of(fit); j++)
             is_ready = isfinite(latest[instance->first_input + j]);
         if (is_ready && fit->dates)
             require_no_peeking(work, instance, latest + instance->first_input,
                                outputs + training->inputs + instance->first_date,
                                2 * GRID_RESOLUTION * end);
-        for (size_t date = fit->date_count; is_ready && date-- > 0;)
+        for (size_t date = fit->date_count; is_ready && fit_is_trained(fit) && date-- > 0;)
             PUSH(work, ready, {instance, date});
     }
     return ready;
@@ -194,6 +196,8 @@ static void make_room(struct work *work, struct training *training)
     size_t paths = training->paths, most = MOST_KEPT_BYTES / paths, all = 0, widest_rule = 0;
     for (size_t i = 0; i < training->instances.count; i++) {
         const struct fit *fit = training->instances.items[i].fit;
+        if (!fit_is_trained(fit))
+            continue;
         all += fit->date_count * bytes_of(fit);
         most = most < bytes_of(fit) ? bytes_of(fit) : most;
         if (fit->kind == FIT_RULE && widest_rule < width_of(fit))
@@ -263,7 +267,8 @@ static void train(struct work *work, void *data)
         run_bind(training->run, training->training_plan, training->parameters);
     struct horizons *horizons = watch_horizons(work, training, nodes, binding);
     double end = binding->environment.grids[IR_GRID_FULL][binding->steps];
-    make_room(work, training);
+    if (training->paths)
+        make_room(work, training);
     for (regression_list ready; (ready = find_ready(work, training, horizons, end)).count;) {
         while (ready.count) {
             size_t done = train_some(work, training, ready);

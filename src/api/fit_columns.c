@@ -19,7 +19,9 @@ char *columns_room(struct work *work, size_t paths, size_t bytes_of_path)
 #ifdef MADV_POPULATE_WRITE
     /* Faulting the pages in one by one takes longer than the simulation that fills them. */
     const size_t page = (size_t)sysconf(_SC_PAGESIZE), offset = (uintptr_t)room % page;
-    madvise(room - offset, offset + paths * bytes_of_path, MADV_POPULATE_WRITE);
+    const size_t size = offset + paths * bytes_of_path;
+    madvise(room - offset, size, MADV_HUGEPAGE);
+    madvise(room - offset, size, MADV_POPULATE_WRITE);
 #endif
     return room;
 }

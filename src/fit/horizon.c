@@ -14,6 +14,7 @@ struct horizons {
     struct ir_observer observer;
     struct ir_machine *machine;
     const bool *varying;
+    bool has_random_place;
     struct horizon *of_nodes;
     struct horizon **of_variables; /* by loop */
 };
@@ -111,9 +112,17 @@ static double of_end(const struct horizons *horizons, const struct ir_node *resu
                : 0;
 }
 
+static bool is_random_place(const struct horizons *horizons, const struct ir_node *node)
+{
+    if (node->op == IR_LOOKUP)
+        return horizons->varying[node->operands[1]->id] && latest_of(horizons, *node->operands) > 0;
+    return node->op == IR_LOCATE && horizons->varying[node->id];
+}
+
 static void computed(struct ir_observer *observer, const struct ir_node *node)
 {
-    const struct horizons *horizons = (struct horizons *)observer;
+    struct horizons *horizons = (struct horizons *)observer;
+    horizons->has_random_place = horizons->has_random_place || is_random_place(horizons, node);
     struct horizon own = horizons->of_nodes[node->id];
     switch (node->op) {
     case IR_PARAMETER:
@@ -193,6 +202,11 @@ struct horizons *horizons_new(struct work *work, const struct ir_schedule *sched
             horizons->of_variables[id][i] = horizon_new(work, loop->variables.items[i].size);
     }
     return horizons;
+}
+
+bool horizons_vary(const struct horizons *horizons)
+{
+    return horizons->has_random_place;
 }
 
 bool horizons_follow(struct horizons *horizons, const struct path *path, double *latest,

@@ -16,6 +16,9 @@ struct horizons *horizons_new(struct work *work, const struct ir_schedule *sched
                               const struct ir_environment *environment,
                               double *const *of_parameters);
 
+/* Whether a path has been seen to choose a time, or an element that looks ahead. */
+bool horizons_vary(const struct horizons *horizons);
+
 /* Raises each of `latest` to the horizon of that output on the path, and writes the outputs.
  * Returns false if it was told to stop. */
 bool horizons_follow(struct horizons *horizons, const struct path *path, double *latest,

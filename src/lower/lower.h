@@ -31,6 +31,12 @@ struct fit {
     uint64_t open_loops; /* while lowering, the depths of those that the inputs are still in */
 };
 
+/* A rule with one date has nothing to learn, and its record stays 0. It still may not peek. */
+static inline bool fit_is_trained(const struct fit *fit)
+{
+    return fit->kind == FIT_FORECAST || fit->date_count > 1;
+}
+
 struct lowered {
     /* Nothing in it is simplified, so its fixed times are all that the program mentions. A table
      * among its outputs stands for as many of `outputs` as it has elements. */

@@ -47,7 +47,8 @@ void mark_lower_bounds(struct lowering *lowering)
     struct marks marks = {NEW_ARRAY(lowering->work, bool, graph->nodes.count),
                           NEW_ARRAY(lowering->work, bool, graph->nodes.count)};
     for (size_t i = 0; i < lowered->fits.count; i++)
-        marks.uses_fit[lowered->fits.items[i].parameter->id] = true;
+        marks.uses_fit[lowered->fits.items[i].parameter->id] =
+            fit_is_trained(&lowered->fits.items[i]);
     ir_spread(graph, marks.uses_fit, NULL);
 
     bool *is_estimated = NEW_ARRAY(lowering->work, bool, graph->nodes.count);

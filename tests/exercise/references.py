@@ -27,6 +27,18 @@ def bermudan_put(dates, s=36, v=0.2, t=1, k=40, r=0.06):
     return value[middle], chance[middle]
 
 
+def put_greeks(dates):
+    def value(**moved):
+        return bermudan_put(dates, **moved)[0]
+
+    moves = {"s": (36, 0.2), "v": (0.2, 0.002), "t": (1, 0.01)}
+    greeks = {
+        name: (value(**{name: x + h}) - value(**{name: x - h})) / (2 * h)
+        for name, (x, h) in moves.items()
+    }
+    return greeks | {"s:s": (value(s=36.3) - 2 * value() + value(s=35.7)) / 0.3**2}
+
+
 def call(s, r, v, t, k=100):
     d = (np.log(s / k) + (r + v * v / 2) * t) / (v * t**0.5)
     return s * norm.cdf(d) - k * np.exp(-r * t) * norm.cdf(d - v * t**0.5)
@@ -45,6 +57,10 @@ def option_on_call(side, strike, r, v):
 if __name__ == "__main__":
     for count in (2, 4, 8, 50, 250):
         print(f"a put with {count} dates:", *bermudan_put(count))
+    for count in (1, 8):
+        print(f"the Greeks with {count} dates:", put_greeks(count))
+    down, up = (option_on_call(1, 10, 0.05, v) for v in (0.299, 0.301))
+    print("the vega of a call on a call:", (up - down) / 0.002)
     print("a call on a call:", option_on_call(1, 10, 0.05, 0.3))
     print("a put on a call:", option_on_call(-1, 10, 0.05, 0.3))
     print("a call on a basket's call:", option_on_call(1, 6, 0, 0.3 / 2**0.5))

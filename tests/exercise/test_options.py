@@ -45,6 +45,11 @@ class Options(SplcTest):
         self.assertTrue(text.endswith("not in the standard error\na lower bound: long\n"), text)
         self.assertNotIn("training_paths", self.report("eval", "normal", *FEW))
 
+    def test_one_date_needs_no_training(self):
+        report = self.report(*self.run_, "dated", 1, *FEW)
+        self.assertNotIn("training_paths", report)
+        self.assertNotIn("lower_bound", report["outputs"][0])
+
     def test_each_option_moves_the_rule(self):
         changes = [], ["--degree=1"], ["--training-paths=500"], ["--training-paths=1"]
         means = {self.means(*self.run_, *FEW, *change)[0] for change in changes}
