@@ -42,7 +42,7 @@ static inline size_t record_size(const struct basis *basis)
 }
 
 enum fit_kind {
-    FIT_RULE,     /* for each date, the value of going on, from the state and the payoff */
+    FIT_RULE,     /* for each date, the gain from going on, from the state and the payoff */
     FIT_FORECAST, /* a number, from a state */
 };
 

@@ -16,8 +16,11 @@ enum {
 };
 
 /* A forecast follows its state this share of the observed range beyond it, and is flat from there
- * on. A rule needs only the side of its boundary, and is safer flat. */
+ * on. */
 #define FORECAST_MARGIN 0.5
+/* In standard deviations. The gain from going on levels out in the tails, where a polynomial would
+ * swing, so a rule is flat beyond this. */
+#define RULE_REACH 3.5
 /* In standard deviations. A weight is a half there. */
 #define WEIGHT_REACH 2.0
 
@@ -117,11 +120,27 @@ WIDE_WHERE_POSSIBLE static void load_weights(const struct design *design)
         roots[i] = sqrtf(reach / (reach + (float)squares[i]));
 }
 
+WIDE_WHERE_POSSIBLE static void clamp_scores(const struct design *design)
+{
+    for (size_t variable = 0; variable < design->basis->variables; variable++) {
+        if (!design->is_varying[variable])
+            continue;
+        double *scores = design->scores[variable];
+        const double *record = record_of_variable(design, variable);
+        const double lowest = score_of(record, record[RECORD_LOWEST]),
+                     highest = score_of(record, record[RECORD_HIGHEST]);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < CHUNK; i++)
+            scores[i] = greater(lowest, lesser(highest, scores[i]));
+    }
+}
+
 /* Every term is 0 in the padding of a short chunk. */
 WIDE_WHERE_POSSIBLE static void load_terms(const struct design *design, size_t first)
 {
     load_scores(design, first);
     load_weights(design);
+    clamp_scores(design);
     for (size_t i = chunk_length(design->observations.count, first); i < CHUNK; i++)
         design->values[0][i] = 0;
     for (size_t i = 1; i < design->terms.count; i++) {
@@ -347,6 +366,13 @@ static struct design design_new(struct work *work, const struct basis *basis,
     return design;
 }
 
+static void trim_tails(double *record)
+{
+    double reach = RULE_REACH / record[RECORD_SCALE];
+    record[RECORD_LOWEST] = greater(record[RECORD_LOWEST], record[RECORD_CENTRE] - reach);
+    record[RECORD_HIGHEST] = lesser(record[RECORD_HIGHEST], record[RECORD_CENTRE] + reach);
+}
+
 void regress(struct work *work, const struct basis *basis, struct observations observations,
              enum fit_kind kind, double *record)
 {
@@ -368,6 +394,8 @@ void regress(struct work *work, const struct basis *basis, struct observations o
     for (size_t i = 0; i < basis->variables; i++) {
         if (!design.is_varying[i])
             record[i * RECORD_OF_VARIABLE + RECORD_SCALE] = 0;
+        else if (kind == FIT_RULE)
+            trim_tails(record + i * RECORD_OF_VARIABLE);
         else if (basis->knots && count >= SAMPLE)
             design.knots[i] =
                 place_knots(work, observations.variables[i], record_of_variable(&design, i),

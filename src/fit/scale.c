@@ -45,11 +45,6 @@ static void tame_infinities(double *numbers, size_t count)
         numbers[i] = greater(finite.lowest - gap, lesser(finite.highest + gap, numbers[i]));
 }
 
-static double score_of(const double *record, double number)
-{
-    return (number - record[RECORD_CENTRE]) * record[RECORD_SCALE];
-}
-
 /* Only the conditioning depends on the centre and the scale, so a sample is enough for them. */
 struct range standardise(double *numbers, size_t count, double margin, double *record)
 {

@@ -11,6 +11,11 @@ struct range {
     double lowest, highest;
 };
 
+static inline double score_of(const double *record, double number)
+{
+    return (number - record[RECORD_CENTRE]) * record[RECORD_SCALE];
+}
+
 /* Fills in the variable's part of a record, and returns the range of its scores. A constant gets
  * the scale 0. Infinite numbers are overwritten. */
 struct range standardise(double *numbers, size_t count, double margin, double *record);

@@ -18,7 +18,6 @@ static bool has_state(double *const *variables, size_t state_length, size_t plac
 /* Moves the numbers at `places`, which rise, to the front of `to`. */
 static void gather(double *to, const double *from, const uint32_t *places, size_t count)
 {
-#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         to[i] = from[places[i]];
 }
@@ -82,25 +81,25 @@ static struct observations observe_offers(struct work *work, const struct lesson
     return (struct observations){variables, lesson->spare, kept};
 }
 
-/* `spare` holds the value of going on. Listing the paths that stop costs less than a branch that
+/* `spare` holds the gain from going on. Listing the paths that stop costs less than a branch that
  * goes either way at random. */
 static void exercise(const struct lesson *lesson, const double *payoffs, size_t count)
 {
-    const double *going_on = lesson->spare;
+    const double *gains = lesson->spare;
     for (size_t first = 0; first < count; first += CHUNK) {
         size_t stops[CHUNK], found = 0, end = first + chunk_length(count, first);
 #pragma GCC unroll 4
         for (size_t i = first; i < end; i++) {
             stops[found] = i;
-            found += payoffs[i] >= going_on[i];
+            found += gains[i] <= 0;
         }
         for (size_t i = 0; i < found; i++)
             lesson->cashflows[lesson->places[stops[i]]] = payoffs[stops[i]];
     }
 }
 
-/* Longstaff and Schwartz's step: regress the later cashflows, and exercise where they fall short.
- */
+/* Longstaff and Schwartz's step: regress what the later cashflows gain over the payoff, and
+ * exercise where that is nothing. */
 void train_rule(struct work *work, void *data)
 {
     const struct lesson *lesson = data;
@@ -121,7 +120,9 @@ void train_rule(struct work *work, void *data)
         return;
     }
 
-    gather(lesson->spare, lesson->cashflows, lesson->places, count);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        lesson->spare[i] = lesson->cashflows[lesson->places[i]] - payoffs[i];
     regress(work, basis, observations, FIT_RULE, lesson->record);
     predict(work, basis, lesson->record, observations, lesson->spare);
     exercise(lesson, payoffs, count);

@@ -95,6 +95,8 @@ static struct value *evaluate_model(struct lowering *lowering, const struct mode
                            ir_binary(graph, IR_EQUAL, scale, ir_constant(graph, IR_REAL, 0)),
                            polynomial(lowering, &model->inner, record, 0, variables, 1), value);
     }
+    if (payoff)
+        value = ir_binary(lowering->graph, IR_ADD, payoff, value);
     if (model->outer.variables)
         value = evaluate_basis(lowering, &model->outer, record, record_size(&model->inner), &value);
     return scalar(lowering, value);

@@ -10,14 +10,15 @@ from scipy.stats import norm
 SPACING = 5e-4
 
 
-def bermudan_put(dates, s=36, v=0.2, t=1, k=40, r=0.06):
+def bermudan_put(dates, s=36, v=0.2, t=1, k=40, r=0.06, is_straddle=False):
     """The value and the chance of exercise, by convolution on a grid of the stock's logarithm."""
     dt, middle = t / dates, round(4 / SPACING)
     reach = round(8 * v * dt**0.5 / SPACING)
     moves = np.arange(-reach, reach + 1) * SPACING
     weights = norm.pdf(moves, -(r - v * v / 2) * dt, v * dt**0.5)
     weights /= weights.sum()
-    payoff = np.maximum(0, k - s * np.exp(np.arange(-middle, middle + 1) * SPACING))
+    gain = k - s * np.exp(np.arange(-middle, middle + 1) * SPACING)
+    payoff = abs(gain) if is_straddle else np.maximum(0, gain)
     value, chance = payoff, (payoff > 0) * 1.0
     for date in reversed(range(dates)):
         value = np.exp(-r * dt) * np.convolve(value, weights, "same")
@@ -57,6 +58,8 @@ def option_on_call(side, strike, r, v):
 if __name__ == "__main__":
     for count in (2, 4, 8, 50, 250):
         print(f"a put with {count} dates:", *bermudan_put(count))
+    straddle, _ = bermudan_put(12, 100, 0.3, 1, 100, 0.05, is_straddle=True)
+    print("a straddle less a call:", straddle - call(100, 0.05, 0.3, 1))
     for count in (1, 8):
         print(f"the Greeks with {count} dates:", put_greeks(count))
     down, up = (option_on_call(1, 10, 0.05, v) for v in (0.299, 0.301))
