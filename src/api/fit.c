@@ -2,6 +2,8 @@
  * paths with the coefficients so far, and makes every fit whose inputs need no other. */
 #include "api/fit.h"
 
+#include <stdlib.h>
+
 #include "api/fit_columns.h"
 #include "clock.h"
 #include "fit/horizon.h"
@@ -282,13 +284,11 @@ static void train(struct work *work, void *data)
                  "this fit waits for one that waits for it");
 }
 
-const union ir_cell *fit_parameters(struct run *run, const struct plan *plan,
-                                    const union ir_cell *parameters, enum fitting which)
+static union ir_cell *fit_afresh(struct run *run, const struct plan *plan,
+                                 const union ir_cell *parameters, enum fitting which)
 {
     struct work *work = run->work;
     const struct lowered *lowered = &plan->lowered;
-    if (!lowered->fits.count)
-        return parameters;
     struct training training = {run, plan, NEW_ARRAY(work, union ir_cell, lowered->parameter_count),
                                 which, .paths = fit_paths(run->job, plan)};
     size_t given =
@@ -308,4 +308,49 @@ const union ir_cell *fit_parameters(struct run *run, const struct plan *plan,
         run->early_seconds += clock_seconds() - start - training.build_seconds;
     }
     return training.parameters;
+}
+
+static void remember(struct run *run, const struct lowered *lowered,
+                     const union ir_cell *parameters)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < lowered->fits.count; i++)
+        count += lowered->fits.items[i].parameter->size;
+    double *next = malloc(count * sizeof *next);
+    if (!next)
+        work_stop(run->work, SPL_NO_MEMORY);
+    free(run->job->coefficients);
+    run->job->coefficients = next;
+    run->job->fingerprint_of_coefficients = spl_job_fingerprint(run->job);
+    for (size_t i = 0; i < lowered->fits.count; i++) {
+        const struct ir_node *parameter = lowered->fits.items[i].parameter;
+        memcpy(next, parameters[parameter->index].table, parameter->size * sizeof *next);
+        next += parameter->size;
+    }
+}
+
+static void recall(const spl_job *job, const struct lowered *lowered, const union ir_cell *blanks)
+{
+    const double *next = job->coefficients;
+    for (size_t i = 0; i < lowered->fits.count; i++) {
+        const struct ir_node *parameter = lowered->fits.items[i].parameter;
+        memcpy((double *)blanks[parameter->index].table, next, parameter->size * sizeof *next);
+        next += parameter->size;
+    }
+}
+
+const union ir_cell *fit_parameters(struct run *run, const struct plan *plan,
+                                    const union ir_cell *parameters, enum fitting which)
+{
+    if (!plan->lowered.fits.count)
+        return parameters;
+    const spl_job *job = run->job;
+    bool is_known = which == FIT_ONCE && job->coefficients &&
+                    job->fingerprint_of_coefficients == spl_job_fingerprint(job);
+    parameters = fit_afresh(run, plan, parameters, is_known ? FIT_NOTHING : which);
+    if (is_known)
+        recall(job, &plan->lowered, parameters);
+    else if (which == FIT_ONCE)
+        remember(run, &plan->lowered, parameters);
+    return parameters;
 }

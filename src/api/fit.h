@@ -4,12 +4,6 @@
 
 #include "api/run.h"
 
-enum fitting {
-    FIT_NOTHING,   /* leaves blanks, for a binding that simulates no path */
-    FIT_ALL,       /* `parameters` are those of plan_parameters */
-    FIT_FORECASTS, /* `parameters` come from FIT_ALL, and their rules are kept */
-};
-
 /* The parameters to bind the plan with: the same ones, followed by the fits' coefficients. There
  * are `lowered.parameter_count`. The training paths depend on the seed alone. It stops with
  * SPL_CANCELLED if the run's watch says so. */

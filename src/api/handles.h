@@ -71,6 +71,9 @@ struct spl_job {
     /* From malloc. The parts of one run share the trial that chose them. */
     struct way *ways;
     uint64_t fingerprint_of_ways;
+    /* From malloc. They share their fits too, whose coefficients lie here one after another. */
+    double *coefficients;
+    uint64_t fingerprint_of_coefficients;
 };
 
 static inline spl_context *context_of(const spl_job *job)

@@ -89,6 +89,7 @@ void spl_job_free(spl_job *job)
     spl_program_free(job->program);
     arena_free(job->plan_arena);
     free(job->ways);
+    free(job->coefficients);
     arena_free(job->wish_arena);
     arena_free(job->greek_arena);
     arena_free(job->listing_arena);

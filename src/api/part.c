@@ -93,7 +93,7 @@ static void begin_sharing(struct sharing *sharing, spl_job *job, bool are_pointe
 {
     *sharing = (struct sharing){.run = run_begin(job)};
     require_pointers(sharing->run.work, are_pointers_given);
-    run_prepare(&sharing->run, run_bind_job(&sharing->run, simulates), 1);
+    run_prepare(&sharing->run, run_bind_job(&sharing->run, simulates ? FIT_ONCE : FIT_NOTHING), 1);
     sharing->label.fingerprint = job_fingerprint(job);
 }
 

@@ -51,7 +51,7 @@ struct binding *run_bind(struct run *run, const struct plan *plan, const union i
     return plan_bind(run->work, plan, environment, run->job->dt);
 }
 
-const struct binding *const *run_bind_job(struct run *run, bool simulates)
+const struct binding *const *run_bind_job(struct run *run, enum fitting which)
 {
     spl_job *job = run->job;
     job_require_arguments(job, false);
@@ -59,8 +59,7 @@ const struct binding *const *run_bind_job(struct run *run, bool simulates)
     run->watch.paths = run_paths(run);
     const struct binding **row = NEW(run->work, const struct binding *);
     const union ir_cell *arguments = plan_parameters(run->work, job->entry, job->arguments);
-    *row = run_bind(run, plan,
-                    fit_parameters(run, plan, arguments, simulates ? FIT_ALL : FIT_NOTHING));
+    *row = run_bind(run, plan, fit_parameters(run, plan, arguments, which));
     return row;
 }
 
@@ -302,7 +301,7 @@ static void run_job(spl_job *job, spl_result **result)
 {
     struct run run = run_begin(job);
     require_pointers(run.work, result);
-    bool is_done = run_simulate(&run, run_bind_job(&run, true), 1);
+    bool is_done = run_simulate(&run, run_bind_job(&run, FIT_ALL), 1);
     if (run.estimates->paths) {
         *result = run_result(&run, 0);
         (*result)->arena = work_take_kept(run.work);

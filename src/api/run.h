@@ -7,6 +7,14 @@
 #include "plan/binding.h"
 #include "streams.h"
 
+/* What fit_parameters trains. */
+enum fitting {
+    FIT_NOTHING,   /* leaves blanks, for a binding that simulates no path */
+    FIT_ALL,       /* `parameters` are those of plan_parameters */
+    FIT_ONCE,      /* as FIT_ALL for the job's own arguments, but the job remembers the fits */
+    FIT_FORECASTS, /* `parameters` come from FIT_ALL, and their rules are kept */
+};
+
 struct run {
     spl_job *job;
     struct work *work;
@@ -50,7 +58,7 @@ bool run_wants_bias(const struct run *run);
 const struct binding *run_bind_halved(struct run *run, const struct binding *binding);
 
 /* The one row of a job whose arguments are all set. Its fits are trained if it `simulates`. */
-const struct binding *const *run_bind_job(struct run *run, bool simulates);
+const struct binding *const *run_bind_job(struct run *run, enum fitting which);
 
 /* With room for what that method finds. */
 struct estimate estimate_for(struct work *work, const struct method *method);

@@ -87,7 +87,7 @@ static void exercise(const struct lesson *lesson, const double *payoffs, size_t 
 {
     const double *gains = lesson->spare;
     for (size_t first = 0; first < count; first += CHUNK) {
-        size_t stops[CHUNK], found = 0, end = first + chunk_length(count, first);
+        size_t stops[CHUNK] = {0}, found = 0, end = first + chunk_length(count, first);
 #pragma GCC unroll 4
         for (size_t i = first; i < end; i++) {
             stops[found] = i;

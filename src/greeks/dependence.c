@@ -224,8 +224,9 @@ struct dependence find_dependence(struct work *work, const struct lowered *lower
                     : fit ? fit->span
                           : NULL};
     for (size_t i = 0; i < lowered->fits.count; i++)
-        found.reaches_rule |=
-            lowered->fits.items[i].kind == FIT_RULE && reached[lowered->fits.items[i].inputs->id];
+        found.reaches_rule |= lowered->fits.items[i].kind == FIT_RULE &&
+                              fit_is_trained(&lowered->fits.items[i]) &&
+                              reached[lowered->fits.items[i].inputs->id];
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         if (!felt[id] || !takes_marked(node, moved))

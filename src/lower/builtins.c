@@ -68,6 +68,7 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_FORECAST:
     case BUILTIN_FIT_RULE:
     case BUILTIN_CONTINUATION:
+    case BUILTIN_PAYMENT:
     case BUILTIN_LOWER_BOUND:
         return run_fit_builtin(lowering, call);
     case BUILTIN_DRAWS:

@@ -203,7 +203,9 @@ struct value *run_fit_builtin(struct lowering *lowering, const struct value *cal
         return forecast(lowering, arguments);
     if (call->builtin == BUILTIN_FIT_RULE)
         return fit_rule(lowering, arguments[0], arguments[1]);
-    if (call->builtin == BUILTIN_LOWER_BOUND) {
+    if (call->builtin == BUILTIN_LOWER_BOUND)
+        PUSH(lowering->work, lowering->lowered.bounds, arguments[0]->node);
+    if (call->builtin == BUILTIN_LOWER_BOUND || call->builtin == BUILTIN_PAYMENT) {
         PUSH(lowering->work, lowering->lowered.payments, arguments[0]->node);
         return arguments[0];
     }

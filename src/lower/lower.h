@@ -50,7 +50,8 @@ struct lowered {
     bool reads_trace, reads_scan;
 
     LIST(struct fit) fits;  /* those that the outputs need */
-    ir_node_list payments;  /* what each `bermudan` pays */
+    ir_node_list payments;  /* what each `bermudan` or contract pays */
+    ir_node_list bounds;    /* those of them whose choices are all the holder's */
     size_t parameter_count; /* the entry's own, the sample times, and then the fits' */
 
     /* The graph is right only for arguments that give these nodes these values. */

@@ -58,8 +58,8 @@ void mark_lower_bounds(struct lowering *lowering)
             fit->kind == FIT_FORECAST || marks.uses_fit[fit->inputs->id];
     }
     ir_spread(graph, is_estimated, NULL);
-    for (size_t i = 0; i < lowering->lowered.payments.count; i++) {
-        size_t id = lowering->lowered.payments.items[i]->id;
+    for (size_t i = 0; i < lowered->bounds.count; i++) {
+        size_t id = lowered->bounds.items[i]->id;
         marks.is_bound[id] = marks.uses_fit[id] && !is_estimated[id];
     }
     for (size_t id = 0; id < graph->nodes.count; id++)

@@ -11,7 +11,7 @@ struct emit_request {
     const bool *varying; /* by node id */
     const char *entry_name;
     const struct output *outputs;
-    size_t output_count; /* derivatives may follow them */
+    size_t output_count;  /* derivatives may follow them */
     bool is_for_training; /* which needs only each path's values, and the count of paths */
     unsigned lanes;
     enum precision precision;

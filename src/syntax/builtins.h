@@ -74,6 +74,7 @@ enum builtin_family {
     X(FORECAST, "forecast", 2, DECLARED) \
     X(FIT_RULE, "_fitRule", 2, DECLARED) \
     X(CONTINUATION, "_continuation", 3, DECLARED) \
+    X(PAYMENT, "_payment", 1, DECLARED) \
     X(LOWER_BOUND, "_lowerBound", 1, DECLARED) \
     X(WHILE, "_while", 3, STATEFUL) \
     X(WITHIN, "_within", 2, DECLARED)

@@ -41,6 +41,7 @@ class Ranks(SplcTest):
         )
         options = ["--device=reference", "--paths=5000", "--training-paths=5000", "--format=json"]
         self.assert_as_alone("run", "rule.spl", "k=0", *options)
+        self.assert_as_alone("run", "rule.spl", "k=0", *options, "--paths=1e5", "--tolerance=0.004")
         book = self.write("book.csv", "k\n0\n1\n2\n")
         self.assert_as_alone("run", "rule.spl", f"--batch={book}", *options)
 
