@@ -239,8 +239,9 @@ static spl_status prepare(struct launcher *launcher)
     size_t summary_bytes = bytes * summary_size(request->source->outputs);
     size_t value_bytes = bytes * values_of_block(request);
     launcher->host_summaries = malloc(summary_bytes);
-    launcher->host_values = value_bytes ? malloc(value_bytes) : NULL;
-    if (!launcher->host_summaries || (value_bytes && !launcher->host_values))
+    bool widens = value_bytes && request->source->precision == PRECISION_F32;
+    launcher->host_values = widens ? malloc(value_bytes) : NULL;
+    if (!launcher->host_summaries || (widens && !launcher->host_values))
         return SPL_NO_MEMORY;
     spl_status status = fault_check(
         request->fault, make_buffers(launcher, summary_bytes, value_bytes), "take its inputs");

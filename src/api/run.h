@@ -57,7 +57,7 @@ bool run_wants_bias(const struct run *run);
 /* The same row of the job's plan, with every step cut in two. */
 const struct binding *run_bind_halved(struct run *run, const struct binding *binding);
 
-/* The one row of a job whose arguments are all set. Its fits are trained if it `simulates`. */
+/* The one row of a job whose arguments are all set. */
 const struct binding *const *run_bind_job(struct run *run, enum fitting which);
 
 /* With room for what that method finds. */
