@@ -313,8 +313,8 @@ static union ir_cell *fit_afresh(struct run *run, const struct plan *plan,
 static void remember(struct run *run, const struct lowered *lowered,
                      const union ir_cell *parameters)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < lowered->fits.count; i++)
+    size_t count = lowered->fits.items[0].parameter->size;
+    for (size_t i = 1; i < lowered->fits.count; i++)
         count += lowered->fits.items[i].parameter->size;
     double *next = malloc(count * sizeof *next);
     if (!next)
