@@ -33,6 +33,19 @@ static void set_arguments(spl_job *job)
     }
 }
 
+static void try_greeks(spl_job *job, const spl_result *alone, const char *names)
+{
+    const char *text = NULL;
+    spl_result *result = NULL;
+    spl_job_set_greeks(job, names);
+    if (succeeds(spl_job_emit(job, SPL_LISTING_OPENCL, &text)) &&
+        succeeds(run_briefly(job, &result)))
+        for (size_t i = 0; i < spl_result_output_count(alone); i++)
+            require(spl_result_mean(result, i) == spl_result_mean(alone, i),
+                    "Greeks leave the price as it is", "");
+    spl_result_free(result);
+}
+
 /* The bits of `choice` pick the options. */
 static void try_entry(const spl_program *program, const char *entry, size_t choice)
 {
@@ -50,8 +63,9 @@ static void try_entry(const spl_program *program, const char *entry, size_t choi
     const char *text = NULL;
     spl_result *result = NULL;
     if (succeeds(spl_job_emit(job, SPL_LISTING_IR, &text)) &&
-        succeeds(spl_job_emit(job, SPL_LISTING_OPENCL, &text)))
-        succeeds(run_briefly(job, &result));
+        succeeds(spl_job_emit(job, SPL_LISTING_OPENCL, &text)) &&
+        succeeds(run_briefly(job, &result)) && spl_job_parameter_count(job))
+        try_greeks(job, result, choice % 3 ? "all" : "all:all");
     spl_result_free(result);
     spl_job_free(job);
 }
