@@ -2,22 +2,19 @@
 
 #include "derive/rules.h"
 
+static unsigned follow_felt(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
+                            const void *through_choices)
+{
+    if (node->op == IR_WITHIN) {
+        sources[0] = node->operands[1];
+        return 1;
+    }
+    return *(const bool *)through_choices || !has_no_slope(node) ? ir_sources(node, sources) : 0;
+}
+
 const bool *find_felt(struct work *work, const struct ir_graph *graph, bool through_choices)
 {
-    bool *felt = NEW_ARRAY(work, bool, graph->nodes.count);
-    ir_node_list pending = {0};
-    for (size_t i = 0; i < graph->outputs.count; i++)
-        PUSH(work, pending, graph->outputs.items[i]);
-    while (pending.count) {
-        const struct ir_node *node = pending.items[--pending.count];
-        if (felt[node->id] || (!through_choices && has_no_slope(node)))
-            continue;
-        felt[node->id] = true;
-        struct ir_node *sources[IR_MOST_SOURCES];
-        for (unsigned i = ir_sources(node, sources); i-- > (node->op == IR_WITHIN);)
-            PUSH(work, pending, sources[i]);
-    }
-    return felt;
+    return ir_mark_from_outputs(work, graph, follow_felt, &through_choices);
 }
 
 static bool stops_slope(const struct ir_node *node)

@@ -30,6 +30,23 @@ struct ir_liveness ir_find_live(struct work *work, const struct ir_graph *graph,
     return live;
 }
 
+const bool *ir_mark_from_outputs(struct work *work, const struct ir_graph *graph,
+                                 ir_follower *follow, const void *data)
+{
+    bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
+    ir_node_list pending = {0};
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        PUSH(work, pending, graph->outputs.items[i]);
+    while (pending.count) {
+        const struct ir_node *node = pending.items[--pending.count];
+        struct ir_node *sources[IR_MOST_SOURCES];
+        for (unsigned i = marks[node->id] ? 0 : follow(node, sources, data); i-- > 0;)
+            PUSH(work, pending, sources[i]);
+        marks[node->id] = true;
+    }
+    return marks;
+}
+
 /* A node that is not marked, and waits for one of its sources to be. */
 struct waiter {
     struct ir_node *node;

@@ -13,6 +13,14 @@ struct ir_liveness {
 struct ir_liveness ir_find_live(struct work *work, const struct ir_graph *graph, ir_node_list roots,
                                 const bool *given);
 
+/* Lists the nodes to go on to, as ir_sources does. */
+typedef unsigned ir_follower(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
+                             const void *data);
+
+/* The outputs, and all that `follow` leads to from them. */
+const bool *ir_mark_from_outputs(struct work *work, const struct ir_graph *graph,
+                                 ir_follower *follow, const void *data);
+
 /* Extends the marks to every node that depends on a marked one, but not to or through those that
  * `stops` holds for. It may be NULL. */
 void ir_spread(const struct ir_graph *graph, bool *marks,

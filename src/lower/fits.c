@@ -2,6 +2,7 @@
  * that only a training run computes. In a loop over a vector, both have a part for each step. */
 #include "base/bounds.h"
 #include "base/diagnostic.h"
+#include "ir/analysis.h"
 #include "lower/lowering.h"
 
 static struct model choose_model(struct lowering *lowering, enum fit_kind kind,
@@ -258,29 +259,15 @@ void require_no_fits(const struct lowering *lowering)
              "cannot be used in a plain entry");
 }
 
-/* Marks the nodes that the outputs need, directly or to train a fit. */
-static const bool *find_needed(struct lowering *lowering)
+/* A fit's coefficients need what it is trained on. */
+static unsigned follow_fits(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
+                            const void *data)
 {
-    struct work *work = lowering->work;
-    const struct ir_graph *graph = lowering->graph;
-    bool *needed = NEW_ARRAY(work, bool, graph->nodes.count);
-    ir_node_list pending = {0};
-    for (size_t i = 0; i < graph->outputs.count; i++)
-        PUSH(work, pending, graph->outputs.items[i]);
-    while (pending.count) {
-        const struct ir_node *node = pending.items[--pending.count];
-        if (needed[node->id])
-            continue;
-        needed[node->id] = true;
-        struct ir_node *sources[IR_MOST_SOURCES];
-        for (unsigned i = ir_sources(node, sources); i-- > 0;)
-            PUSH(work, pending, sources[i]);
-        if (is_fitted(node))
-            PUSH(work, pending,
-                 lowering->fits.items[node->index - lowering->fits.items[0]->parameter->index]
-                     ->inputs);
-    }
-    return needed;
+    struct fit *const *fits = ((const struct lowering *)data)->fits.items;
+    if (!is_fitted(node))
+        return ir_sources(node, sources);
+    sources[0] = fits[node->index - fits[0]->parameter->index]->inputs;
+    return 1;
 }
 
 void settle_fits(struct lowering *lowering, const bool *is_unfixed)
@@ -289,7 +276,8 @@ void settle_fits(struct lowering *lowering, const bool *is_unfixed)
     lowered->parameter_count = lowering->request.entry->parameters.count + 1 + lowering->fits.count;
     if (!lowering->fits.count)
         return;
-    const bool *needed = find_needed(lowering);
+    const bool *needed =
+        ir_mark_from_outputs(lowering->work, lowering->graph, follow_fits, lowering);
     size_t numbers = 0;
     for (size_t i = 0; i < lowering->fits.count; i++) {
         const struct fit *fit = lowering->fits.items[i];

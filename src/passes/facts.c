@@ -28,22 +28,17 @@ static struct ir_node *sum_so_far(const struct ir_node *node)
     return NULL;
 }
 
+static unsigned follow_whole(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
+                             const void *data)
+{
+    (void)data;
+    sources[0] = sum_so_far(node);
+    return sources[0] ? 1 : ir_sources(node, sources);
+}
+
 const bool *find_seen_whole(struct work *work, const struct ir_graph *graph)
 {
-    bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
-    ir_node_list pending = {0};
-    for (size_t i = 0; i < graph->outputs.count; i++)
-        PUSH(work, pending, graph->outputs.items[i]);
-    while (pending.count) {
-        const struct ir_node *node = pending.items[--pending.count];
-        if (marks[node->id])
-            continue;
-        marks[node->id] = true;
-        struct ir_node *sources[IR_MOST_SOURCES] = {sum_so_far(node)};
-        for (unsigned i = sources[0] ? 1 : ir_sources(node, sources); i-- > 0;)
-            PUSH(work, pending, sources[i]);
-    }
-    return marks;
+    return ir_mark_from_outputs(work, graph, follow_whole, NULL);
 }
 
 const unsigned *count_users(struct work *work, const struct ir_graph *graph)

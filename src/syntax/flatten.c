@@ -16,9 +16,10 @@ struct copier {
 
 static void copy_to(struct copier *copier, size_t offset)
 {
-    if (offset > copier->copied)
-        text_add_bytes(copier->text, copier->source->text + copier->copied,
-                       offset - copier->copied);
+    /* A comment may hold a zero byte, which would end the text. */
+    for (const char *at = copier->source->text + copier->copied; at < copier->source->text + offset;
+         at++)
+        text_add_bytes(copier->text, *at ? at : " ", 1);
     copier->copied = offset;
 }
 
