@@ -117,9 +117,7 @@ static ir_node_list plan_training(struct work *work, struct training *training)
     /* The error of a forecast is no part of a run's standard error, so it has to be much smaller.
      */
     struct sampling sampling = {RNG_SOBOL, .is_antithetic = false};
-    training->streams = (struct streams){
-        sampling, .tables = NEW_ARRAY(work, uint64_t, streams_table_size(sampling.rng))};
-    streams_seed(&training->streams, training->run->job->seed ^ TRAINING_SALT);
+    training->streams = streams_new(work, sampling, training->run->job->seed ^ TRAINING_SALT);
     streams_join_replicates(&training->streams);
     double start = clock_seconds();
     training->training_plan = plan_for_training(work, training->plan, nodes, sampling);

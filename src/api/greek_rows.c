@@ -117,7 +117,7 @@ static struct estimate run_trial(void *data, const struct stencil *stencil, size
 {
     struct run *run = data;
     struct work *work = run->work;
-    struct streams streams = run_streams(run, run->job->seed ^ TRIAL_SEED);
+    struct streams streams = streams_new(work, run->job->sampling, run->job->seed ^ TRIAL_SEED);
     struct watch watch = {ask_run, .data = &run->watch};
     struct simulator_request request = {
         .streams = &streams, .paths = trial_paths(run), .keeps_values = true, .watch = &watch};

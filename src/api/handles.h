@@ -137,7 +137,9 @@ void job_require_arguments(const spl_job *job, bool may_have_columns);
 struct argument job_scalar_argument(const spl_job *job, size_t index, enum element element,
                                     double number);
 
-/* What the job gets on that device. It notes or refuses a difference from what was asked for. */
+/* What the job gets on that device. The second notes or refuses a difference from what was asked.
+ */
+enum precision precision_on(const spl_job *job, const struct device *device);
 enum precision job_precision(const spl_job *job, const struct device *device);
 
 /* A plan's kernel, with the lanes that the job or its device asks for. */

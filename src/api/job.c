@@ -162,24 +162,26 @@ spl_type spl_job_output_type(const spl_job *job, size_t index)
                                            : SPL_TYPE_NONE;
 }
 
+enum precision precision_on(const spl_job *job, const struct device *device)
+{
+    bool is_double = device->has_f64 && job->precision != PRECISION_F32;
+    return is_double || device->kind == DEVICE_REFERENCE ? PRECISION_F64 : PRECISION_F32;
+}
+
 enum precision job_precision(const spl_job *job, const struct device *device)
 {
     struct work *work = &job->context->work;
-    if (device->kind == DEVICE_REFERENCE) {
-        if (job->precision == PRECISION_F32 && job->plan->is_random)
-            remark(work, NOTE_PRECISION, NO_SPAN, NULL,
-                   "the reference interpreter always works in f64");
-        return PRECISION_F64;
-    }
-    if (device->has_f64)
-        return job->precision ? job->precision : PRECISION_F64;
-    if (job->precision == PRECISION_F64)
+    enum precision precision = precision_on(job, device);
+    if (precision == PRECISION_F64 && job->precision == PRECISION_F32 && job->plan->is_random)
+        remark(work, NOTE_PRECISION, NO_SPAN, NULL,
+               "the reference interpreter always works in f64");
+    if (precision == PRECISION_F32 && job->precision == PRECISION_F64)
         fail(work, ERROR_DEVICE, NO_SPAN, "choose another device, or the precision f32",
              "%s has no double precision", device->name);
-    if (!job->precision)
+    if (precision == PRECISION_F32 && !job->precision)
         remark(work, NOTE_PRECISION, NO_SPAN, "another device may have it",
                "%s has no double precision, so paths are computed in f32", device->name);
-    return PRECISION_F32;
+    return precision;
 }
 
 struct kernel_source job_kernel(spl_job *job, const struct plan *plan, enum kernel_kind kind,

@@ -10,11 +10,10 @@
 
 #define SOBOL_UNITS ((uint64_t)SOBOL_REPLICATES << 32)
 
-struct streams run_streams(const struct run *run, uint64_t seed)
+struct streams streams_new(struct work *work, struct sampling sampling, uint64_t seed)
 {
-    struct sampling sampling = run->job->sampling;
     struct streams streams = {
-        sampling, .tables = NEW_ARRAY(run->work, uint64_t, streams_table_size(sampling.rng))};
+        sampling, .tables = NEW_ARRAY(work, uint64_t, streams_table_size(sampling.rng))};
     streams_seed(&streams, seed);
     return streams;
 }
@@ -25,7 +24,7 @@ struct run run_begin(spl_job *job)
                       .work = &job->context->work,
                       .watch = {job->progress, .data = job->progress_data},
                       .started_at = clock_seconds()};
-    run.streams = run_streams(&run, job->seed);
+    run.streams = streams_new(run.work, job->sampling, job->seed);
     return run;
 }
 

@@ -44,8 +44,7 @@ struct run {
 
 struct run run_begin(spl_job *job);
 
-/* The job's kind of streams, from that seed. */
-struct streams run_streams(const struct run *run, uint64_t seed);
+struct streams streams_new(struct work *work, struct sampling sampling, uint64_t seed);
 
 /* The paths of each row of the job's plan. */
 uint64_t run_paths(const struct run *run);

@@ -9,12 +9,6 @@ const struct device *job_device(spl_job *job)
     return job->plan->is_random ? context_device(job->context) : device_reference();
 }
 
-enum precision precision_on(const spl_job *job, const struct device *device)
-{
-    bool is_double = device->has_f64 && job->precision != PRECISION_F32;
-    return is_double || device->kind == DEVICE_REFERENCE ? PRECISION_F64 : PRECISION_F32;
-}
-
 static struct launch_request launch_for(spl_job *job, const struct simulator_request *request,
                                         struct bound_rows rows, struct fault *fault)
 {

@@ -30,7 +30,4 @@ bool with_simulators(spl_job *job, struct simulator_request request, simulator_t
 /* A plain entry is always evaluated on the host. */
 const struct device *job_device(spl_job *job);
 
-/* What job_precision gives, without its notes and refusals. */
-enum precision precision_on(const spl_job *job, const struct device *device);
-
 #endif

@@ -10,6 +10,8 @@ struct direction {
     size_t parameter, element;
 };
 
+typedef LIST(struct direction) direction_list;
+
 /* Both copy `from` into the empty graph `to`, outputs included. */
 
 /* For each direction, the derivative of each output: a table for a table. */

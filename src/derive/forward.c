@@ -65,8 +65,7 @@ static struct ir_node *new_tangent(struct forward *forward, const struct tangent
     struct ir_graph *graph = copier->graph;
     struct ir_node *const *operands = node->operands;
     switch (node->op) {
-    case IR_PARAMETER:
-    case IR_COLUMN: {
+    case IR_PARAMETER: {
         double element = (double)tangents->direction.element;
         return node->size ? table_of_places(graph, node->size, ir_constant(graph, IR_REAL, element))
                           : ir_constant(graph, IR_REAL, 1);

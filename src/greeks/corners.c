@@ -152,7 +152,7 @@ static const bool *find_choices(struct work *work, const struct ir_graph *graph)
 static void search_range(struct work *work, struct survey *survey,
                          const struct derivative *derivatives, size_t count, bool *corners)
 {
-    LIST(struct direction) all = {0};
+    direction_list all = {0};
     for (size_t i = 0; i < count; i++)
         for (unsigned order = 0; order < derivatives[i].order; order++)
             PUSH(work, all, derivatives[i].by[order]);

@@ -128,10 +128,9 @@ static bool is_sign(const struct ir_node *node)
 /* A rule that is held fixed changes only the payoff that it optimises to the second order. Its time
  * of exercise, whose comparisons are not held, changes to the first. */
 static bool shows_its_time(struct work *work, const struct ir_graph *graph, const struct fit *rule,
-                           const bool *felt)
+                           const bool *felt, const bool *varying)
 {
-    const bool *sloped = reach_of(work, graph, rule->parameter->index, stops_slope),
-               *varying = ir_find_varying(work, graph);
+    const bool *sloped = reach_of(work, graph, rule->parameter->index, stops_slope);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         if (felt[id] && varying[id] && is_jump(node) && takes_marked(node, sloped))
@@ -167,10 +166,10 @@ static bool is_linear(const struct ir_node *node, const bool *varying)
 }
 
 /* What a path pays does jump where the rule decides. Only its mean does not. */
-static bool bends_payments(struct work *work, const struct lowered *lowered, const bool *felt)
+static bool bends_payments(struct work *work, const struct lowered *lowered, const bool *felt,
+                           const bool *varying)
 {
     const struct ir_graph *graph = lowered->graph;
-    const bool *varying = ir_find_varying(work, graph);
     bool *paid = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t i = 0; i < lowered->payments.count; i++)
         paid[lowered->payments.items[i]->id] = true;
@@ -185,17 +184,17 @@ static bool bends_payments(struct work *work, const struct lowered *lowered, con
 
 /* A rule if there is one. */
 static const struct fit *moved_fit(struct work *work, const struct lowered *lowered,
-                                   const bool *reached, const bool *felt)
+                                   const bool *reached, const bool *felt, const bool *varying)
 {
     const struct fit *forecast = NULL;
-    bool is_bent = lowered->payments.count && bends_payments(work, lowered, felt);
+    bool is_bent = lowered->payments.count && bends_payments(work, lowered, felt, varying);
     for (size_t i = 0; i < lowered->fits.count; i++) {
         const struct fit *fit = &lowered->fits.items[i];
         if (!reached[fit->inputs->id])
             continue;
         if (fit->kind == FIT_FORECAST)
             forecast = fit;
-        else if (is_bent || shows_its_time(work, lowered->graph, fit, felt))
+        else if (is_bent || shows_its_time(work, lowered->graph, fit, felt, varying))
             return fit;
     }
     return forecast;
@@ -211,7 +210,7 @@ struct dependence find_dependence(struct work *work, const struct lowered *lower
                *varying = ir_find_varying(work, graph), *timed = find_timed(work, graph),
                *felt = find_felt(work, graph, true), *seams = find_seams(work, graph, felt);
     const struct ir_node *time = first_marked(lowered->fixed_times, moved);
-    const struct fit *fit = moved_fit(work, lowered, reached, felt);
+    const struct fit *fit = moved_fit(work, lowered, reached, felt, varying);
     struct dependence found = {
         .sets_length = first_marked(lowered->lengths, reach_of(work, graph, parameter, is_bool)),
         .sets_time = time,

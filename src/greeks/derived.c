@@ -6,8 +6,6 @@
  * also lengthen the kernel, which bounds how many it can have. */
 enum { FEW_DIRECTIONS = 8, DIRECTIONS_FOR_A_SWEEP = 4, MOST_DIRECTIONS = 32, MOST_SWEEPS = 8 };
 
-typedef LIST(struct direction) direction_list;
-
 struct choice {
     struct work *work;
     struct greeks *greeks;

@@ -4,8 +4,6 @@
 #include "base/diagnostic.h"
 #include "greeks/derived.h"
 
-typedef LIST(struct direction) direction_list;
-
 static const char *name_of(const struct plan *plan, size_t parameter)
 {
     return plan->entry->parameters.items[parameter].name;
