@@ -37,6 +37,14 @@ static void print_label(const char *label, int colour)
         fprintf(sink(), "%s: ", label);
 }
 
+__attribute__((format(printf, 3, 0))) static void print_line(const char *label, int colour,
+                                                             const char *format, va_list arguments)
+{
+    print_label(label, colour);
+    vfprintf(sink(), format, arguments);
+    fputc('\n', sink());
+}
+
 enum { RED = 31, GREEN = 32, MAGENTA = 35, CYAN = 36 };
 
 void print_hint(const char *hint)
@@ -51,20 +59,16 @@ void print_note(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_label("note", CYAN);
-    vfprintf(sink(), format, arguments);
+    print_line("note", CYAN, format, arguments);
     va_end(arguments);
-    fputc('\n', sink());
 }
 
 enum exit_status complain(enum exit_status status, const char *hint, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_label("error", RED);
-    vfprintf(sink(), format, arguments);
+    print_line("error", RED, format, arguments);
     va_end(arguments);
-    fputc('\n', sink());
     print_hint(hint);
     return status;
 }
