@@ -7,6 +7,7 @@
 #include "base/diagnostic.h"
 #include "parser.h"
 #include "syntax/literal.h"
+#include "syntax/lookalike.h"
 #include "syntax/scanner.h"
 
 #define YY_USER_ACTION scanner_advance(yyextra, (size_t)yyleng);
@@ -36,8 +37,6 @@ SPACE       [ \t\n\f]|\xC2\xA0|\xE2\x80[\x87\xAF]
 MINUS       -|\xE2\x88\x92
 DIGITS      [0-9]+(_[0-9]+)*
 NUMBER      ({DIGITS}(\.{DIGITS})?|\.{DIGITS})([eE](\+|{MINUS})?[0-9]+)?%?
-YEAR        (19|20|21)[0-9]{2}
-DAY         [0-3]?[0-9]
 
 %%
 
@@ -64,16 +63,10 @@ case|of|"|"                 scanner_refuse(yyextra, "is reserved", "choose with 
 ".."                        scanner_refuse(yyextra, "is reserved", NULL);
 
 [0-9]{4}-[0-9]{2}-[0-9]{2}  scanner_add_number(yyextra, literal_date(yyextra->work, yyextra->match));
-{DAY}\/{DAY}\/{YEAR}        |
-{DAY}-{DAY}-{YEAR}          |
-{DAY}\.{DAY}\.{YEAR}        |
-{YEAR}\/{DAY}\/{DAY}        |
-{YEAR}-{DAY}-{DAY}          {
-                                scanner_refuse(yyextra, "looks like a date, but would be arithmetic",
-                                               "write a date as 2027-12-31, or put spaces around "
-                                               "the operators");
+{NUMBER}                    {
+                                lookalike_refuse_date(yyextra->work, yyextra->match, yyextra->tokens);
+                                scanner_add_number(yyextra, literal_number(yyextra->work, yyextra->match));
                             }
-{NUMBER}                    scanner_add_number(yyextra, literal_number(yyextra->work, yyextra->match));
 {NAME}                      scanner_add_name(yyextra);
 \.{NAME}                    scanner_add_field(yyextra);
 \"[^"\n\0]*\"               ADD(TOKEN_STRING);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "table/argument.h"
-#include "table/date.h"
 #include "table/number.h"
 
 static size_t name_length(const char *word)
@@ -76,15 +75,6 @@ static enum exit_status refuse_comma(const char *name, const char *value)
     return complain(EXIT_USAGE, hint, "`%s=%s`: a number here has no comma", name, value);
 }
 
-/* The library refuses one with a year of four digits. */
-static bool is_short_date(const char *value)
-{
-    struct date date;
-    return !value[strspn(value, "0123456789/-")] && !strstr(value, "--") && !strstr(value, "/-") &&
-           date_read(value, &date) && date.has_short_year &&
-           (date_exists(date) || date_exists(date_in_order(date, ORDER_MONTH_FIRST)));
-}
-
 static size_t index_of(const spl_job *job, const char *name)
 {
     size_t index = 0;
@@ -117,9 +107,6 @@ enum exit_status set_arguments(spl_context *context, spl_job *job, const struct 
                             "the argument `%s` is given twice", name);
         if (strchr(value, ',') && number_marks(value) != NOT_A_NUMBER)
             return refuse_comma(name, value);
-        if (is_short_date(value))
-            return complain(EXIT_USAGE, "write a date as 2027-12-31, or arithmetic in parentheses",
-                            "`%s=%s` looks like a date, but would be arithmetic", name, value);
         is_given[index] = true;
         enum exit_status status =
             *value == '@'

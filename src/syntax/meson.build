@@ -9,6 +9,7 @@ compiler_sources += files(
   'layout.c',
   'literal.c',
   'load.c',
+  'lookalike.c',
   'parse.c',
   'prelude.c',
   'resolve.c',

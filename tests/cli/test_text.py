@@ -47,10 +47,38 @@ class Text(SplcTest):
             program = self.write("p.spl", f"main = 1 -- one{end}  + 2\n")
             self.refuse(1, "^p.spl:1:16: .*line separator", "run", program)
 
-    def test_an_argument_that_is_a_short_date_is_no_arithmetic(self):
-        for date in "12/31/27", "31-12-27":
-            self.refuse(2, "looks like a date", "eval", r"\x -> x", f"x={date}")
-        self.assertEqual(self.means("eval", r"\x y -> (x, y)", "(8/2/10)", "80/2/10"), [0.4, 4])
+    def test_a_date_in_another_form_is_no_arithmetic(self):
+        dates = ["12/31/27", "31/12/27", "1/5/27", "03/04/05", "1/1/00", "2/30/27", "99/12/31"]
+        dates += ["31-12-27", "5-1-27", "27-12-31", "31-12-2027", "2027-1-5", "2027-12-5"]
+        dates += ["2027/12/31", "2027/1/5", "1/5/2027", "12/31/9999", "12/31/1899"]
+        dates += ["31.12.2027", "31.12.27", "1.5.27", "2027.12.31"]
+        dates += ["31-Dec-27", "1-JAN-2027", "2027-12\u221231"]
+        for dash in "\u00ad\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u2212\ufe58\ufe63\uff0d":
+            dates += [f"2027{dash}12{dash}31", f"31{dash}12{dash}27"]
+        dates += [f"12{slash}31{slash}27" for slash in "\u2044\u2215\uff0f"]
+        for date in dates:
+            self.refuse(1, f"(?s)`{date}` looks like a date.*as 2027-12-31", "eval", date)
+
+    def test_such_a_date_is_refused_wherever_it_stands(self):
+        complaint = "looks like a date"
+        for text in "(12/31/27)", "[1,12/31/27]", "pi-31-12-27", "31-12-27-1", "1/12/31/2027":
+            self.refuse(1, complaint, "check", self.write("p.spl", f"main = {text}"))
+            self.refuse(2, complaint, "eval", r"\x -> x", f"x={text}")
+            self.assertIn(complaint, splc("repl", typed=f"x = {text}\n", cwd=self.folder).stderr)
+
+    def test_the_hint_for_such_a_date_spells_out_the_arithmetic(self):
+        self.refuse(1, "spaces: `1 / 12 / 24`", "eval", "1/12/24")
+        self.refuse(1, "spaces: `31 - 1 - 27`", "eval", "31\u221201\u221227")
+        self.refuse(1, "hyphens\n", "eval", "31.12.27")
+
+    def test_arithmetic_that_is_no_date_is_computed(self):
+        texts = ["1/2/3", "1/365/24", "1/12/252", "1/52/12", "1/60/60", "80/2/10", "13/13/13"]
+        texts += ["1/2/1000", "1/2/20270", "1/2/10.5", "1/2/10e1", "1/2/10_0", "1.5/2/10"]
+        texts += ["100/2/5/10", "1/12/30/24", "100-10-10", "100-10-10-10"]
+        texts += ["12/31-27", "2027-12", "0-1-27"]
+        texts += ["12 / 31 / 27", "12/31 / 27", "(12/31)/27", "2027 - 12 - 31"]
+        self.assertEqual(self.means("eval", f"[{', '.join(texts)}]"), list(map(eval, texts)))
+        self.assertEqual(self.means("eval", "1/2/10%"), [5])
 
     def test_lines_are_counted_whatever_ends_them(self):
         for end in "\n", "\r\n", "\r":
