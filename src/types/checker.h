@@ -53,6 +53,8 @@ void default_constraints(struct checker *checker);
 struct scheme *monomorphic(struct checker *checker, struct type *type);
 /* Call it after leaving the definition's level. It takes the constraints from `first_open` on. */
 struct scheme *generalise(struct checker *checker, struct type *type, size_t first_open);
+/* The same for a local value, which is computed whether or not it is used. */
+struct scheme *generalise_value(struct checker *checker, struct type *type, size_t first_open);
 struct type *instantiate(struct checker *checker, const struct scheme *scheme, struct span use);
 
 /* signature.c */

@@ -139,6 +139,19 @@ static const char *hint_for_parameters(struct work *work, const struct ast *call
                        a);
 }
 
+/* For `both f = (f [1], f 2)`. NULL unless another call decided the function's type. */
+static const char *hint_for_second_call(struct work *work, const struct ast *call)
+{
+    const struct ast *function = ast_child(call, 0);
+    struct span first = function->binder ? function->binder->scheme->first_call : NO_SPAN;
+    if (!first.source || first.begin == call->span.begin)
+        return NULL;
+    return text_format(work,
+                       "a parameter has one type, and `%s` has decided that of `%s`; take the "
+                       "function twice, or apply it to a vector with `map %s`",
+                       span_text(work, first), function->name, function->name);
+}
+
 /* A library's types are records that only its comments explain. */
 static bool is_of_library(const struct definition *definition)
 {
@@ -169,6 +182,8 @@ void fail_mismatch(struct checker *checker, const struct ast *ast, const struct 
         hint = "a function defined as `f (x, y)` takes one tuple; `f x y` takes two arguments";
     else if (call && call->is_infix && is_call_of(ast, BUILTIN_RETURN))
         hint = "`return` takes only the next word; write `return $ a + b` or `return (a + b)`";
+    else if (call && !hint)
+        hint = hint_for_second_call(work, call);
 
     if (checker->mismatch.kind == MISMATCH_NOT_STATE)
         fail(work, ERROR_TYPE, ast->span, hint, "`%s` cannot be a state", given);

@@ -48,6 +48,27 @@ static struct scheme *infer_general(struct checker *checker, struct ast *ast)
     return generalise(checker, type, first_open);
 }
 
+static void share_scheme(struct ast *pattern, const struct scheme *whole)
+{
+    if (pattern->kind == AST_NAME) {
+        pattern->scheme->constraints = whole->constraints;
+        pattern->scheme->is_general = whole->is_general;
+    }
+    for (size_t i = 0; i < pattern->children.count; i++)
+        share_scheme(ast_child(pattern, i), whole);
+}
+
+/* A `let` without parameters. */
+static void bind_value(struct checker *checker, struct ast *pattern, struct ast *value)
+{
+    size_t first_open = checker->open.count;
+    checker->level++;
+    struct type *type = infer(checker, value);
+    bind_pattern(checker, pattern, type);
+    checker->level--;
+    share_scheme(pattern, generalise_value(checker, type, first_open));
+}
+
 static struct type *infer_sample(struct checker *checker, struct ast *ast, bool is_result)
 {
     struct type *type = infer(checker, ast), *sample = fresh(checker);
@@ -67,7 +88,7 @@ static struct ast *enter_block(struct checker *checker, const struct ast *block)
         else if (item->has_parameters)
             pattern->scheme = infer_general(checker, value);
         else
-            bind_pattern(checker, pattern, infer(checker, value));
+            bind_value(checker, pattern, value);
     }
     return LAST(block->children);
 }
@@ -88,6 +109,9 @@ static struct type *infer_application(struct checker *checker, const struct ast 
         call->is_infix
             ? instantiate(checker, scheme_of_operator(checker, head->builtin), call->span)
             : infer(checker, head);
+    if (head->binder && !head->binder->scheme->is_general &&
+        type_resolve(type)->kind == TYPE_VARIABLE)
+        head->binder->scheme->first_call = call->span;
     for (size_t i = 1; i < call->children.count; i++) {
         struct type *function = as_function(checker, type);
         if (!function)

@@ -155,6 +155,48 @@ struct scheme *generalise(struct checker *checker, struct type *type, size_t fir
     return scheme;
 }
 
+/* Gives the type's own variables to the enclosing definition. Returns whether there were any. */
+static bool hand_out(struct checker *checker, struct type *type, unsigned depth)
+{
+    count_type_step(checker, depth);
+    type = type_resolve(type);
+    bool has_changed = is_own_variable(checker, type);
+    if (has_changed)
+        type->level = checker->level;
+    for (size_t i = 0; i < type->count; i++)
+        has_changed |= hand_out(checker, type->parts[i], depth + 1);
+    return has_changed;
+}
+
+/* Only a function that is yet to be called has operands that nothing outside can decide. */
+static bool awaits_call(struct checker *checker, const struct constraint *constraint)
+{
+    for (size_t i = 0; i < constraint->operands.count; i++) {
+        count_type_step(checker, 0);
+        if (is_own_variable(checker, type_resolve(constraint->operands.items[i])))
+            return true;
+    }
+    return false;
+}
+
+/* A scheme's constraints are checked at each use, and so never if there is none. Those of
+ * operations that the binding itself may perform therefore stay outside it. */
+struct scheme *generalise_value(struct checker *checker, struct type *type, size_t first_open)
+{
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (size_t i = first_open; i < checker->open.count; i++) {
+            struct constraint *constraint = checker->open.items[i];
+            if (constraint->is_settled || awaits_call(checker, constraint))
+                continue;
+            has_changed |= hand_out(checker, constraint->result, 0);
+            for (size_t j = 0; j < constraint->operands.count; j++)
+                has_changed |= hand_out(checker, constraint->operands.items[j], 0);
+        }
+    }
+    return generalise(checker, type, first_open);
+}
+
 static struct type *copy(struct checker *checker, struct map *copies, struct type *type,
                          unsigned depth)
 {

@@ -71,7 +71,8 @@ typedef LIST(struct constraint *) constraint_list;
 struct scheme {
     struct type *type;
     constraint_list constraints;
-    bool is_general; /* if not, every use shares the type */
+    bool is_general;        /* if not, every use shares the type */
+    struct span first_call; /* if nothing was known of the type before it */
 };
 
 struct type *type_new(struct work *work, enum type_kind kind, size_t count);
