@@ -24,6 +24,7 @@ runtime_sources = [
   custom_target(input: sobol_functions, output: 'embedded_sobol.h', command: embed),
   files(
     'bytes.c',
+    'cache.c',
     'combination.c',
     'devices.c',
     'driver.c',

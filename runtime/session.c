@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "driver.h"
@@ -32,8 +33,10 @@ spl_status session_new(const struct device *device, struct session **session, st
 
 static void release_kernel(struct built_kernel *built)
 {
-    if (built->kernel && !driver_is_lost())
+    if (built->kernel && !driver_is_lost()) {
+        cache_seal(&built->cached);
         clReleaseKernel(built->kernel);
+    }
     if (built->program && !driver_is_lost())
         clReleaseProgram(built->program);
     free(built->text);
@@ -72,6 +75,8 @@ static size_t group_size(const struct device *device, const struct kernel_source
 static spl_status build(const struct session *session, const struct kernel_source *source,
                         struct built_kernel *built, struct fault *fault)
 {
+    const char *name = kernel_name(source->kind);
+    cl_int code = cache_find(session->device, source->text, name, &built->cached);
     size_t size = strlen(source->text) + 1, largest = 1;
     built->text = malloc(size);
     if (!built->text)
@@ -79,13 +84,15 @@ static spl_status build(const struct session *session, const struct kernel_sourc
     const char *text = memcpy(built->text, source->text, size);
 
     cl_device_id device = session->device->id;
-    cl_int code = CL_SUCCESS;
-    built->program = clCreateProgramWithSource(session->context, 1, &text, NULL, &code);
     /* Without -w, some drivers print a count of warnings on the host's standard error. */
+    char options[3 * CACHE_NAME_BYTES];
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -D%s=%s", name, built->cached.name);
     if (code == CL_SUCCESS)
-        code = clBuildProgram(built->program, 1, &device, "-cl-std=CL1.2 -w", NULL, NULL);
+        built->program = clCreateProgramWithSource(session->context, 1, &text, NULL, &code);
     if (code == CL_SUCCESS)
-        built->kernel = clCreateKernel(built->program, kernel_name(source->kind), &code);
+        code = clBuildProgram(built->program, 1, &device, options, NULL, NULL);
+    if (code == CL_SUCCESS)
+        built->kernel = clCreateKernel(built->program, built->cached.name, &code);
     if (code == CL_SUCCESS)
         code = clGetKernelWorkGroupInfo(built->kernel, device, CL_KERNEL_WORK_GROUP_SIZE,
                                         sizeof largest, &largest, NULL);
@@ -97,6 +104,7 @@ spl_status session_kernel(struct session *session, const struct kernel_source *s
                           struct built_kernel **kernel, uint64_t *builds, struct fault *fault)
 {
     struct built_kernel *kept = session->kernels;
+    cache_seal(&kept[0].cached); /* its caller has launched it by now */
     size_t place = 0;
     while (place + 1 < KERNELS_KEPT && kept[place].text &&
            strcmp(kept[place].text, source->text) != 0)

@@ -2,6 +2,7 @@
 #ifndef SPL_RUNTIME_SESSION_H
 #define SPL_RUNTIME_SESSION_H
 
+#include "cache.h"
 #include "devices.h"
 #include "kernel.h"
 
@@ -11,6 +12,7 @@ struct built_kernel {
     char *text;
     cl_program program;
     cl_kernel kernel;
+    struct cache_entry cached;
     size_t group_size;
     bool has_launched;
 };

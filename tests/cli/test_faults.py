@@ -1,5 +1,6 @@
 """A driver or cache that fails, and Ctrl-C: each has its message and status, and loses nothing."""
 
+import itertools
 import os
 import resource
 import subprocess
@@ -58,6 +59,32 @@ class Faults(PromptTest):
                 resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
             self.assert_ends(3, "(?s)error: .*cache", self.new_cache(), ["1"], preexec_fn=limit)
+
+    def test_a_damaged_cache_is_mended(self):
+        self.new_cache()
+        cache = self.folder / "a [ca*che"
+        damages = {
+            "emptied": lambda data: b"",
+            "cut short": lambda data: data[: len(data) // 2],
+            "garbled": lambda data: data[:-9] + bytes(byte ^ 1 for byte in data[-9:]),
+        }
+
+        def run():
+            done = self.succeed("eval", "uniform", env={"POCL_CACHE_DIR": str(cache)})
+            return done.stdout, done.stderr, len(list(cache.rglob("*.so")))
+
+        *expected, builds = run()
+        intact = {path: path.read_bytes() for path in cache.rglob("*") if path.is_file()}
+        self.assertEqual(run(), (*expected, builds))
+        # PoCL reads nothing from the files that it leaves empty.
+        victims = [path for path, data in intact.items() if data]
+        self.assertLessEqual({".so", ".bc", ""}, {path.suffix for path in victims})
+        for victim, (how, damage) in itertools.product(victims, damages.items()):
+            with self.subTest(file=victim.name, how=how):
+                for path, data in intact.items():
+                    path.write_bytes(damage(data) if path == victim else data)
+                builds += 1
+                self.assertEqual([run(), run()], [(*expected, builds)] * 2)
 
     def test_ctrl_c_before_the_first_path(self):
         for fault in "interrupt-open", "interrupt-build":

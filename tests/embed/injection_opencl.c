@@ -78,6 +78,9 @@ RELEASER(cl_event, clReleaseEvent)
 
 FALLIBLE(clGetPlatformIDs, (cl_uint room, cl_platform_id *platforms, cl_uint *count),
          (room, platforms, count))
+FALLIBLE(clGetPlatformInfo,
+         (cl_platform_id platform, cl_platform_info what, size_t room, void *value, size_t *size),
+         (platform, what, room, value, size))
 FALLIBLE(clGetDeviceIDs,
          (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
           cl_uint *count),

@@ -7,7 +7,8 @@ embed_wrapped = [
   'clCreateProgramWithSource', 'clEnqueueNDRangeKernel', 'clEnqueueReadBuffer', 'clFinish',
   'clEnqueueMapBuffer', 'clEnqueueUnmapMemObject',
   'clFlush', 'clGetDeviceIDs', 'clGetDeviceInfo', 'clGetEventInfo', 'clGetKernelWorkGroupInfo',
-  'clGetPlatformIDs', 'clReleaseCommandQueue', 'clReleaseContext', 'clReleaseEvent',
+  'clGetPlatformIDs', 'clGetPlatformInfo',
+  'clReleaseCommandQueue', 'clReleaseContext', 'clReleaseEvent',
   'clReleaseKernel', 'clReleaseMemObject', 'clReleaseProgram', 'clSetKernelArg',
 ]
 
