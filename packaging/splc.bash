@@ -22,7 +22,7 @@ _splc_entries() {
 _splc() {
     local commands='run eval check emit plot repl devices validate'
     local with_value='--paths --dt --seed --device --lanes --precision --format --until -o'
-    with_value+=' --batch --map --decimal --dates --rng --tolerance --quantiles'
+    with_value+=' --batch --map --decimal --dates --encoding --rng --tolerance --quantiles'
     with_value+=' --training-paths --degree'
     with_value+=' --greeks --greek-method --bump'
     local flags='--antithetic --bias --mpi --ir --help --version'
@@ -51,6 +51,7 @@ _splc() {
     --format) _splc_offer -W 'text json csv' ;;
     --decimal) _splc_offer -W 'point comma' ;;
     --dates) _splc_offer -W 'dmy mdy' ;;
+    --encoding) _splc_offer -W 'UTF-8 UTF-16LE windows-1250 windows-1251 windows-1252' ;;
     -o | --batch) _splc_offer_files ;;
     '')
         case $current:${#operands[@]}:${operands[0]-} in

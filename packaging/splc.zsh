@@ -36,6 +36,7 @@ _arguments \
     \*'--map=[read a column of text as numbers]:mapping:' \
     '--decimal=[the decimal mark of tables]:mark:(point comma)' \
     '--dates=[the order of dates in tables]:order:(dmy mdy)' \
+    '--encoding=[the encoding of tables]:encoding:(UTF-8 UTF-16LE windows-1250 windows-1251 windows-1252)' \
     '--ir[with emit, print the fused IR]' \
     '--until=[with plot, the last time to draw]:time:' \
     '-o[write to a file]:file:_files' \

@@ -84,7 +84,7 @@ static size_t index_of(const spl_job *job, const char *name)
     return index;
 }
 
-enum exit_status set_arguments(spl_context *context, spl_job *job, const struct command_line *line,
+enum exit_status set_arguments(spl_context *context, spl_job *job, struct command_line *line,
                                char *const *words, size_t count, bool *is_given)
 {
     size_t position = 0;

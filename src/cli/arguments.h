@@ -12,7 +12,7 @@ bool is_entry_name(const char *word);
 enum exit_status check_words_whole(bool is_expression, char *const *words, size_t count);
 
 /* Sets the job's arguments, and `is_given` for each of those parameters. */
-enum exit_status set_arguments(spl_context *context, spl_job *job, const struct command_line *line,
+enum exit_status set_arguments(spl_context *context, spl_job *job, struct command_line *line,
                                char *const *words, size_t count, bool *is_given);
 
 #endif

@@ -20,7 +20,7 @@ void command_prepare(const char *source)
     spl_context_free(context);
 }
 
-static enum exit_status price(spl_context *context, spl_job *job, const struct command_line *line,
+static enum exit_status price(spl_context *context, spl_job *job, struct command_line *line,
                               const bool *is_given)
 {
     if (line->tables.batch_path) {
@@ -41,7 +41,7 @@ static enum exit_status price(spl_context *context, spl_job *job, const struct c
     return status;
 }
 
-static enum exit_status run(spl_context *context, const struct command_line *line)
+static enum exit_status run(spl_context *context, struct command_line *line)
 {
     size_t skipped = line->word_count && is_entry_name(line->words[0]);
     bool is_given[MOST_PARAMETERS] = {0};

@@ -48,6 +48,7 @@ LEVELS = "0.25,0.9"
 ROUNDING = {"f64": 1e-13, "f32": 1e-5}
 # Nothing else may reach standard error.
 FIT_NOTE = re.compile(r"note: .* leaves out the error of the fit\nhint: .*\n")
+TABLE_NOTE = re.compile(r"note: \S+\.csv: left out .*\n")
 ADDED_KEYS = {"greeks", "quantiles", "bias"}
 
 
@@ -96,7 +97,7 @@ class Subject:
         else:
             done = splc(*words, cwd=self.folder)
         self.counts["runs of splc"] += 1
-        if done.returncode or FIT_NOTE.sub("", done.stderr):
+        if done.returncode or TABLE_NOTE.sub("", FIT_NOTE.sub("", done.stderr)):
             raise Failure(f"`splc {' '.join(words)}` gave status {done.returncode}:\n{done.stderr}")
         return json.loads(done.stdout.splitlines()[-1])
 

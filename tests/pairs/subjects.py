@@ -32,7 +32,8 @@ PARAMETERS = {
     "local-volatility": (
         "s",
         "100",
-        "downAndOut @local-volatility.csv k=100 barrier=92 r=3% t=0.5 n=26",
+        "downAndOut @local-volatility.csv::rows @local-volatility.csv::columns"
+        " @local-volatility.csv k=100 barrier=92 r=3% t=0.5 n=26",
     ),
 }
 # What stays of a run's own options. The others are the test's to choose.

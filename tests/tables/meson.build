@@ -1,4 +1,4 @@
-foreach name : ['reading', 'resaved', 'arguments', 'batches']
+foreach name : ['reading', 'resaved', 'arguments', 'layouts', 'encodings', 'batches']
   test('tables-' + name, test_python, args: files('test_@0@.py'.format(name)),
     env: compiler_test_variables, depends: splc, suite: 'compiler', timeout: 300)
 endforeach

@@ -38,7 +38,8 @@ class Arguments(SplcTest):
         ]:
             with self.subTest(table):
                 done = self.succeed(*self.words("vector", table), "--format=csv")
-                self.assertEqual((done.stdout.splitlines()[1], done.stderr), ("100,0.5", ""))
+                self.assertEqual(done.stdout.splitlines()[1], "100,0.5")
+                self.assertRegex(done.stderr, r"\A(note: t.csv: left out .*\n)?\Z")
 
     def test_matrices(self):
         names = [f"value[{i}][{j}]" for i in range(2) for j in range(3)]
@@ -77,11 +78,6 @@ class Arguments(SplcTest):
             ("vector", "x\n100,95\n", "one number or several"),
             ("vector", "x\n1,250\n2,500\n", "`1,250` is ambiguous"),
             ("vector", "1,2\n3,4\n", "`x` is a vector, but t.csv has 2 rows of 2"),
-            ("vector", "A,1\nB,2\nTotal,3\n", "line 3 looks like a total"),
-            ("vector", ",A,1\n,B,2\n,Average,1.5\n", "line 3 looks like a total"),
-            ("vector", "A,1\nB,2\nTotal EUR,3\n", "line 3 looks like a total"),
-            ("vector", "A,0.1\nB,0.2\n,0.3\n", "line 3 looks like a total"),
-            ("vector", "A,1\nSubtotal,1\nB,2\n", "line 2 looks like a total"),
             ("vector", "name,x\nA,\nB,1\nC,2\n", "line 2, column 2 .x.: the cell is empty"),
             ("matrix", ",a,b\nA,,\nB,1,2\n", "line 2, column 2 .a.: the cell is empty"),
             ("vector", 'x\n1\n""\n2\n', "line 3, column 1 .x.: the cell is empty"),
@@ -90,7 +86,8 @@ class Arguments(SplcTest):
             ("matrix", "100 200\n300 400\n", "one number or several"),
             ("vector", "x\n", "holds no numbers"),
             ("matrix", "1,2\n3\n", "line 2, column 2: the cell is empty"),
-            ("matrix", "x,2\n3,4\n", "line 1, column 1: `x` is text"),
+            ("matrix", "1O,2\n3,4\n", "line 1, column 1: `1O` is text"),
+            ("matrix", "x,y\n,2\n3,4\n", "line 2, column 1 .x.: the cell is empty"),
             ("matrix", "a,b\n1,5,2\n3,5,4\n", "line 2 has 3 cells"),
         ]:
             with self.subTest(table):
@@ -111,7 +108,16 @@ class Arguments(SplcTest):
             ("vector", "1O0\n2\n", "`1O0` is taken as the header"),
             ("vector", "A,1O0\nB,2\n", "`A` is taken as the header"),
             ("vector", "x\n1\n\n2\n", "line 3 is blank"),
-            ("matrix", ",90,100\n1Y,0.2,0.3\n", "line 1 has no label"),
+            ("vector", "0\n98.5\n99\n", "`0`, is read as data, but may be a header"),
+            ("matrix", "0,1\n98.5,99\n", "`0`, is read as data, but may be a header"),
+            (
+                "matrix",
+                "Vols,EUR,mid\nSmile,90,100\n1Y,0.2,0.3\n",
+                "line 2, which starts with `Smile`",
+            ),
+            ("matrix", "Smile,90,100\nJune,0.2,0.3\n", "`Smile`, is read as data, but may be"),
+            ("matrix", "Strike,Jun,Dec\n90,1,2\n99,3,4\n", "column 1 (`Strike`) is read as data"),
+            ("matrix", "2027-06-15,1\n2027-12-15,2\n", "dates in column 1 are read as data"),
         ]:
             self.assertIn(note, self.succeed(*self.words(entry, table)).stderr)
 

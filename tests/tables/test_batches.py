@@ -58,6 +58,17 @@ class Batches(BookTest):
             self.refuse(status, cause, "run", *files, *words)
         self.refuse(2, "`--batch` is for", "emit", *files)
 
+    def test_names_ignore_spaces_and_underscores(self):
+        program = "main adjClose optionType = adjClose * optionType"
+        for names in ["Adj Close,Option Type", "adj_close,OPTION_TYPE", '"Adj\nClose",optionType']:
+            rows = self.priced(program, names + "\n3,Put\n", "--map=optionType=Put:-1")
+            self.assertEqual(rows[0]["value"], "-3")
+        rows = self.priced(program, "adj_close,adjClose,optionType\n1,2,3\n")
+        self.assertEqual(rows[0]["value"], "6")
+        done = self.run_book(program, "adj_close,Adj Close,optionType\n1,2,3\n")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertIn("columns 1 and 2 could both fill `adjClose`", done.stderr)
+
     def test_maps(self):
         maps = ["--map", "X=Call:1, Put:-1", "--map", "y=:0"]
         rows = self.priced(SUM, "x,y\nCALL,10\n put ,\nCap,1\n", *maps, status=1)

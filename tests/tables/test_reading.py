@@ -39,7 +39,7 @@ class Reading(BookTest):
             CLEAN.replace("\n", ",\n"),
             "sep=,\nx,7\n\n" + CLEAN,
             '"name", "x" ,"y"\n"Zoë","1,250.5","5%"\n   \n"Åsa","(3)","1125e-3"\n',
-            *(EUROPEAN.encode(code) for code in ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"]),
+            *(EUROPEAN.encode(code) for code in ["utf-8-sig", "utf-16", "utf-32"]),
         ]:
             with self.subTest(table):
                 rows = self.priced(PAIR, table)
@@ -121,7 +121,7 @@ class Reading(BookTest):
 
     def test_dates(self):
         cells = ["2027-03-04", "2027/3/4", "4 Mar 2027", "04-MAR-2027", "March 4, 2027"]
-        cells += ["2027-03-04 00:00:00"]
+        cells += ["2027-03-04 00:00:00", "2027-03-04 00:00:00-05:00", "2027-03-04T00:00+0900"]
         self.assertEqual(self.column(cells), [day(2027, 3, 4)] * len(cells))
         self.assertEqual(self.column(["03/04/2027", "31/12/2027"])[0], day(2027, 4, 3))
         self.assertEqual(self.column(["03/04/2027", "12/31/2027"])[0], day(2027, 3, 4))
@@ -138,8 +138,22 @@ class Reading(BookTest):
             (["2100-02-29"], "does not exist"),
             (["2027-12-32"], "does not exist"),
             (["2027-03-04 16:30"], "time of day"),
+            (["2027-03-04 00:30:00-05:00"], "time of day"),
         ]:
             self.assertRegex(self.column(cells)[0], f"line 2, column 2 .*{cause}")
+
+    def test_tenors(self):
+        cells = {"1D": 1 / 365, "2W": 14 / 365, "6M": 0.5, "1y": 1, "3 Mo": 0.25, "10 Yr": 10}
+        cells |= {"1.5 Month": 0.125, "4 WEEKS": 28 / 365, "1Y6M": 1.5, "2,5Y": 2.5, "30-year": 30}
+        self.assertEqual(self.column(list(cells)), list(cells.values()))
+        for error in self.column(["1Y", "6M1Y", "1X", "-1Y", "Y", "1Y ago", "1,000D"])[1:]:
+            self.assertIn("is text, not a number", error)
+        self.assertEqual(self.column(["1M", "ON"], "--map=x=1M:0.08,ON:0"), [0.08, 0])
+
+    def test_millions_are_not_months(self):
+        self.assertIn("months or millions", self.column(["5M", "500K"])[0])
+        rows = self.priced("main notional = notional", "Notional\n5M\n", status=1)
+        self.assertIn("months or millions", rows[0]["error"])
 
     def test_serial_numbers_for_dates_get_a_note(self):
         for table in ["expiry\n46477\n", "expiry\n20270331\n", "expiry\n2027-03-31\n7\n"]:
@@ -153,11 +167,6 @@ class Reading(BookTest):
         )
         first = rows_of(done.stdout.decode())[0]
         self.assertEqual((first["a"], first["b"]), ("1234", str(day(2027, 3, 4))))
-
-    def test_a_late_accent_settles_the_encoding(self):
-        table = "name,x\n" + "plain,1\n" * 10000 + "Zoë €,2\n"
-        for code in ["utf-8", "cp1252"]:
-            self.assertEqual(self.priced("main x = x", table.encode(code))[-1]["name"], "Zoë €")
 
     def test_lines_are_counted_through_quotes_and_blanks(self):
         table = 'Title\r\n\r\nnote,x\r\n"two\r\nlines",1\r\n,\r\n\r\n5" pipe,?\r\n'
@@ -194,7 +203,6 @@ class Reading(BookTest):
             ('x,y\n1,2\n"3,4\n5,6\n', "line 3: a quote is never closed"),
             ('x,y\n"1" a,2\n"3",4\n', "line 2: a cell goes on after"),
             ("x,y\n1," + "2" * (5 << 20), "line 2: this row is longer than 4 MiB"),
-            (b"PK\3\4\24\0\0\0\10\0", "is not text"),
             ("x,y\n1,2\n".encode("utf-16")[:-1], "is not text in UTF-16"),
             ("\n\n", "is empty"),
         ]:

@@ -45,7 +45,7 @@ static size_t last_space_length(const char *text, size_t length)
     size_t size = 1;
     while (size < length && ((unsigned char)text[length - size] & 0xC0) == 0x80)
         size++;
-    return length ? space_length(text + length - size, size) : 0;
+    return length && space_length(text + length - size, size) == size ? size : 0;
 }
 
 static const char *trim(const char *text, size_t *length)

@@ -1,85 +1,147 @@
 #include "argument.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "../common/output.h"
+#include "body.h"
+#include "notes.h"
 #include "number.h"
-#include "sheet.h"
+#include "value.h"
 
 /* Far more than the library takes, which gives the exact limit. */
 enum { MOST_NUMBERS = 1 << 25 };
 
+enum part { WHOLE_BODY, ONE_COLUMN, ROW_LABELS, COLUMN_HEADINGS };
+
+struct shape {
+    enum part part;
+    size_t rows, width;
+    bool is_matrix;
+};
+
 /* A file's name and a column's may both hold colons, so the file is the first one that exists. */
-static const char *cut_column(char *source)
+static const char *cut_selector(char *source)
 {
     if (access(source, F_OK) == 0)
         return NULL;
     for (char *colon = strchr(source, ':'); colon; colon = strchr(colon + 1, ':')) {
         *colon = '\0';
-        if (access(source, F_OK) == 0 || !strchr(colon + 1, ':'))
+        if (access(source, F_OK) == 0 || !strchr(colon + 1 + (colon[1] == ':'), ':'))
             return colon + 1;
         *colon = ':';
     }
     return NULL;
 }
 
+static enum part part_named(const char *selector)
+{
+    if (!selector)
+        return WHOLE_BODY;
+    if (strcmp(selector, ":rows") == 0)
+        return ROW_LABELS;
+    return strcmp(selector, ":columns") == 0 ? COLUMN_HEADINGS : ONE_COLUMN;
+}
+
 static enum exit_status choose_column(struct sheet *sheet, const char *name)
 {
     struct strings names = {0};
-    struct layout layout;
-    strings_add(&names, name, strlen(name));
-    if (!*name || !layout_by_names(sheet->records, &names, &layout))
-        layout = layout_by_shape(sheet->records, false);
+    if (*name)
+        strings_add(&names, name, strlen(name));
     size_t index = 0;
-    enum exit_status status = sheet_survey(sheet, layout);
-    size_t matches = *name ? find_name(&sheet->header, strings_at(&names, 0), &index) : 0;
+    enum exit_status status = sheet_survey(sheet, layout_by_names(sheet->records, &names));
+    size_t matches =
+        *name ? find_text(&sheet->header, strings_at(&names, 0), is_same_name, &index) : 0;
     strings_free(&names);
     if (status != EXIT_DONE)
         return status;
+    if (!matches && *name == ':')
+        return complain(EXIT_USAGE, "write @FILE::rows, @FILE::columns or @FILE:COLUMN",
+                        "a table has no part `:%s`", name);
     if (matches != 1 || index >= sheet->width)
         return complain(matches ? EXIT_PROGRAM : EXIT_USAGE, sheet_column_list(sheet).text,
                         "%s has %s column `%s`", sheet->path, matches ? "more than one" : "no",
                         name);
-    sheet->columns[index].is_read = true;
+    sheet->columns[index].role = COLUMN_READ;
     return EXIT_DONE;
 }
 
-static bool is_blank(const struct sheet *sheet, size_t index)
+static enum exit_status choose_body(struct sheet *sheet, spl_type type)
 {
-    const struct sheet_column *column = &sheet->columns[index];
-    return !column->numbers && !column->dates && !column->texts && !column->placeholders &&
-           !*strings_at(&sheet->header, index);
-}
-
-/* All but a blank margin, and a first column of labels. */
-static enum exit_status choose_all(struct sheet *sheet, bool is_vector)
-{
-    enum exit_status status = sheet_survey(sheet, layout_by_shape(sheet->records, is_vector));
+    enum exit_status status =
+        sheet_survey(sheet, layout_by_shape(sheet->records, type != SPL_TYPE_MATRIX));
     if (status != EXIT_DONE)
         return status;
-    if (sheet->layout.is_doubtful)
+    if (sheet->layout.doubt == ONE_NUMBER_OR_MANY)
         return complain(EXIT_PROGRAM, "for one number write @FILE:COLUMN; for several, name each",
                         "%s is ambiguous: its only row could be one number or several",
                         sheet->path);
-    if (sheet->layout.could_be_data)
-        print_note("%s: the row that starts with `%s` is taken as the header", sheet->path,
-                   strings_at(&sheet->header, 0));
-    size_t first = 0;
-    while (first < sheet->width && is_blank(sheet, first))
-        first++;
-    if (first + 1 < sheet->width) {
-        const struct sheet_column *column = &sheet->columns[first];
-        first += column->texts && !column->numbers && !column->dates &&
-                 !mapping_for(sheet->options, strings_at(&sheet->header, first));
-    }
-    for (size_t i = first; i < sheet->width; i++)
-        sheet->columns[i].is_read = true;
+    body_find(sheet, type == SPL_TYPE_MATRIX || (type != SPL_TYPE_VECTOR && sheet->rows > 1));
     return EXIT_DONE;
+}
+
+/* Of several columns of labels, dates and tenors come before numbers, and those before text. */
+static int rank_of_labels(const struct sheet_column *column)
+{
+    if (column->role != COLUMN_LABELS)
+        return 0;
+    return column->cells[CELL_DATE] || column->cells[CELL_TENOR] ? 3
+           : column->cells[CELL_NUMBER]                          ? 2
+                                                                 : 1;
+}
+
+/* Whether two columns say the same in every row, as `2027-03-01` and `01 Mar 2027` do. */
+static bool are_same_dates(struct sheet *sheet, size_t a, size_t b)
+{
+    struct date first, second;
+    for (sheet_go_to_body(sheet); sheet_next(sheet);)
+        if (!date_read(records_cell(sheet->records, a), &first) ||
+            !date_read(records_cell(sheet->records, b), &second) ||
+            date_day_number(first) != date_day_number(second))
+            return false;
+    return true;
+}
+
+static enum exit_status choose_labels(struct sheet *sheet)
+{
+    size_t chosen = 0;
+    for (size_t i = 0; i < sheet->width; i++)
+        if (rank_of_labels(&sheet->columns[i]) > rank_of_labels(&sheet->columns[chosen]))
+            chosen = i;
+    int rank = sheet->width ? rank_of_labels(&sheet->columns[chosen]) : 0;
+    /* Two named columns are a curve. With more, a matrix would keep the first among its numbers. */
+    if (!rank && (sheet->width != 2 || sheet->header_width != 2 || sheet->rows < 2))
+        return complain(EXIT_PROGRAM,
+                        "leave the corner cell of a header empty, or choose with @FILE:COLUMN",
+                        "%s has no labels for its rows: its first column is data", sheet->path);
+    for (size_t i = chosen + 1; rank > 1 && i < sheet->width; i++)
+        if (rank_of_labels(&sheet->columns[i]) == rank && !are_same_dates(sheet, chosen, i))
+            return complain(EXIT_PROGRAM, "choose one with @FILE:COLUMN",
+                            "%s is ambiguous: columns %zu and %zu both label its rows", sheet->path,
+                            chosen + 1, i + 1);
+    for (size_t i = 0; i < sheet->width; i++)
+        sheet->columns[i].role = i == chosen ? COLUMN_READ : COLUMN_UNUSED;
+    return EXIT_DONE;
+}
+
+static enum exit_status choose_part(struct sheet *sheet, const char *selector, spl_type type)
+{
+    enum part part = part_named(selector);
+    enum exit_status status = part == ONE_COLUMN
+                                  ? choose_column(sheet, selector)
+                                  : choose_body(sheet, part == WHOLE_BODY ? type : SPL_TYPE_VECTOR);
+    if (status != EXIT_DONE)
+        return status;
+    if (sheet->foot.stray_row)
+        return complain(EXIT_PROGRAM, "give each table a file of its own",
+                        "%s is ambiguous: line %zu seems to start a second table", sheet->path,
+                        sheet->foot.stray_row);
+    if (part == COLUMN_HEADINGS && !sheet->layout.header_rows)
+        return complain(EXIT_PROGRAM, "if that row is a header, leave its corner cell empty",
+                        "%s has no labels for its columns: its first row is data", sheet->path);
+    return part == ROW_LABELS ? choose_labels(sheet) : EXIT_DONE;
 }
 
 /* Spaces may group thousands, but 100 200 300 is as likely three numbers if it is a whole vector
@@ -98,92 +160,38 @@ static bool is_one_number(const struct sheet *sheet, bool is_matrix, struct prob
     return false;
 }
 
-/* The first cell of the row that is not empty, if it is text. */
-static const char *label_of(const struct records *records)
-{
-    size_t first = 0;
-    while (first < records->width && !*records_cell(records, first))
-        first++;
-    return is_value(records_cell(records, first)) ? "" : records_cell(records, first);
-}
-
-static bool is_sum_of_rows_above(const double *numbers, size_t rows, size_t width)
-{
-    for (size_t column = 0; column < width; column++) {
-        double sum = 0, last = numbers[(rows - 1) * width + column];
-        for (size_t row = 0; row + 1 < rows; row++)
-            sum += numbers[row * width + column];
-        if (!(fabs(sum - last) < 1e-9 * fabs(last)))
-            return false;
-    }
-    return rows > 2;
-}
-
-/* Some labels are enough. A label that only starts like them, or is missing where the row above has
- * one, takes the numbers to confirm it. */
-static bool is_total(const char *label, bool follows_label, bool adds_up)
-{
-    static const char *const words[] = {"total", "totals", "grand total", "subtotal",
-                                        "sum",   "summe",  "gesamt",      "average"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        size_t length = strlen(words[i]);
-        if (strncasecmp(label, words[i], length) == 0 &&
-            (!label[length] || strcmp(label + length, ":") == 0 || adds_up))
-            return true;
-    }
-    return !*label && follows_label && adds_up;
-}
-
-static bool read_row(const struct sheet *sheet, bool is_by_name, double *numbers,
+static bool read_row(const struct sheet *sheet, struct shape shape, double *numbers,
                      struct problem *problem)
 {
-    /* A header may lack the cell above the labels, and a title may be all there is. */
-    bool is_counted = is_by_name || (sheet->header_width > 1 &&
-                                     sheet->header_width + !sheet->columns->is_read < sheet->width);
-    if (is_counted && !sheet_row_fits(sheet, problem))
+    if ((sheet->header_width && !sheet_row_fits(sheet, problem)) ||
+        !sheet_row_is_data(sheet, problem))
         return false;
     for (size_t i = 0; i < sheet->width; i++) {
         struct reading reading;
-        if (!sheet->columns[i].is_read)
+        if (sheet->columns[i].role != COLUMN_READ)
             continue;
-        if (!sheet_read(sheet, i, &reading, problem))
+        if (!value_read(sheet, i, &reading, problem))
             return false;
         *numbers++ = reading.value;
     }
-    return true;
+    return is_one_number(sheet, shape.is_matrix, problem);
 }
-
-struct shape {
-    size_t rows, width;
-    bool is_matrix, is_by_name;
-};
 
 static enum exit_status read_numbers(struct sheet *sheet, struct shape shape, double *numbers)
 {
     struct records *records = sheet->records;
-    size_t row = 0, last_line = 0, blank_line = 0;
-    bool follows_label = false;
-    sheet_begin(sheet);
-    for (; row < shape.rows && records_next(records); row++) {
-        struct problem problem;
-        if (!read_row(sheet, shape.is_by_name, numbers + row * shape.width, &problem) ||
-            !is_one_number(sheet, shape.is_matrix, &problem))
+    struct problem problem;
+    if (shape.part == COLUMN_HEADINGS)
+        return values_of_header(sheet, numbers, &problem)
+                   ? EXIT_DONE
+                   : complain(EXIT_PROGRAM, problem.hint, "%s, %s", sheet->path, problem.text);
+    size_t row = 0, blank_line = 0;
+    values_begin(sheet);
+    for (; row < shape.rows && sheet_next(sheet); row++) {
+        if (!read_row(sheet, shape, numbers + row * shape.width, &problem))
             return complain(EXIT_PROGRAM, problem.hint, "%s, %s", sheet->path, problem.text);
-        const char *label = label_of(records);
-        bool is_last = row && row + 1 == shape.rows;
-        if (strcasecmp(label, "subtotal") == 0 ||
-            (is_last && is_total(label, follows_label,
-                                 is_sum_of_rows_above(numbers, shape.rows, shape.width))))
-            return complain(EXIT_PROGRAM, "remove that row, or give it another label",
-                            "%s, line %zu looks like a total of the rows above it", sheet->path,
-                            records->line);
-        if (row == 1 && *label && !follows_label && !sheet->layout.has_header)
-            print_note("%s, line %zu has no label, but is read as numbers and not as a header",
-                       sheet->path, last_line);
-        if (row && !blank_line && sheet->width == 1 && records->line > last_line + 1)
-            blank_line = last_line + 1;
-        follows_label = *label;
-        last_line = records->line;
+        if (row && !blank_line && sheet->width == 1 && records->follows_blank)
+            blank_line = records->line - 1;
     }
     if (blank_line)
         print_note("%s, line %zu is blank, so the numbers below it move up", sheet->path,
@@ -194,29 +202,32 @@ static enum exit_status read_numbers(struct sheet *sheet, struct shape shape, do
 }
 
 static enum exit_status set_from_sheet(spl_context *context, spl_job *job, size_t parameter,
-                                       struct sheet *sheet, const char *column)
+                                       struct sheet *sheet, const char *selector)
 {
     const char *name = spl_job_parameter_name(job, parameter);
     spl_type type = spl_job_parameter_type(job, parameter);
-    enum exit_status status =
-        column ? choose_column(sheet, column) : choose_all(sheet, type != SPL_TYPE_MATRIX);
+    enum exit_status status = choose_part(sheet, selector, type);
     if (status != EXIT_DONE)
         return status;
-    size_t rows = sheet->rows, width = 0;
+    enum part part = part_named(selector);
+    size_t rows = part == COLUMN_HEADINGS ? 1 : sheet->rows, width = 0;
     for (size_t i = 0; i < sheet->width; i++)
-        width += sheet->columns[i].is_read;
-    if (!rows || !width)
+        width += sheet->columns[i].role == COLUMN_READ;
+    if (!sheet->rows || !width)
         return complain(EXIT_PROGRAM, NULL, "%s holds no numbers", sheet->path);
     if (rows > MOST_NUMBERS / width)
         return complain(EXIT_PROGRAM, NULL, "%s is too large for an argument", sheet->path);
     bool is_matrix = type == SPL_TYPE_MATRIX || (rows > 1 && width > 1);
 
+    note_left_out(sheet, part == WHOLE_BODY);
     double *numbers = allocate(rows * width, sizeof *numbers);
-    status = read_numbers(sheet, (struct shape){rows, width, is_matrix, column != NULL}, numbers);
+    status = read_numbers(sheet, (struct shape){part, rows, width, is_matrix}, numbers);
     if (status == EXIT_DONE && is_matrix && type == SPL_TYPE_VECTOR)
         status = complain(EXIT_PROGRAM, "choose a column by its header, with @FILE:COLUMN",
                           "`%s` is a vector, but %s has %zu rows of %zu numbers", name, sheet->path,
                           rows, width);
+    if (status == EXIT_DONE && part == WHOLE_BODY)
+        note_doubts(sheet);
     if (status == EXIT_DONE)
         status = relay(context, is_matrix ? spl_job_set_matrix(job, name, numbers, rows, width)
                                           : spl_job_set_vector(job, name, numbers, rows * width));
@@ -225,17 +236,17 @@ static enum exit_status set_from_sheet(spl_context *context, spl_job *job, size_
 }
 
 enum exit_status set_from_table(spl_context *context, spl_job *job, size_t parameter,
-                                const char *source, const struct table_options *options,
+                                const char *source, struct table_options *options,
                                 const char *output_path)
 {
     char *path = trimmed_copy(source, strlen(source));
-    const char *column = cut_column(path);
+    const char *selector = cut_selector(path);
     struct sheet sheet = {0};
     enum exit_status status = output_check(output_path, path);
     if (status == EXIT_DONE)
         status = sheet_open(&sheet, path, options);
     if (status == EXIT_DONE)
-        status = set_from_sheet(context, job, parameter, &sheet, column);
+        status = set_from_sheet(context, job, parameter, &sheet, selector);
     sheet_free(&sheet);
     free(path);
     return status;

@@ -9,6 +9,8 @@
 #include "../common/progress.h"
 #include "../ranks/rows.h"
 #include "columns.h"
+#include "notes.h"
+#include "value.h"
 #include "writer.h"
 
 enum {
@@ -48,12 +50,12 @@ static void read_row(struct book *book)
     const struct sheet *sheet = &book->sheet;
     struct chunk *chunk = &book->chunk;
     struct problem problem;
-    bool is_readable = sheet_row_fits(sheet, &problem);
+    bool is_readable = sheet_row_fits(sheet, &problem) && sheet_row_is_data(sheet, &problem);
     for (size_t i = 0; i < book->header.count; i++) {
         struct reading reading;
         const char *text = records_cell(sheet->records, i);
-        if (is_readable && sheet->columns[i].is_read &&
-            (is_readable = sheet_read(sheet, i, &reading, &problem))) {
+        if (is_readable && sheet->columns[i].role == COLUMN_READ &&
+            (is_readable = value_read(sheet, i, &reading, &problem))) {
             chunk->values[book->slots[i] * CHUNK_ROWS + chunk->own] = reading.value;
             chunk->digest =
                 digest_of(chunk->digest + book->slots[i], &reading.value, sizeof reading.value);
@@ -78,7 +80,7 @@ static bool read_chunk(struct book *book)
     strings_clear(&chunk->problems);
     while (chunk->count < book->chunk_rows &&
            chunk->cells.size + chunk->cells.count * sizeof(size_t) < CHUNK_BYTES &&
-           records_next(book->sheet.records))
+           sheet_next(&book->sheet))
         read_row(book);
     return chunk->count;
 }
@@ -278,7 +280,8 @@ static void prepare(struct book *book)
 {
     struct sheet *sheet = &book->sheet;
     size_t parameters = spl_job_parameter_count(book->request.job);
-    sheet_begin(sheet);
+    note_left_out(sheet, false);
+    values_begin(sheet);
     for (size_t i = 0; i < sheet_copied_width(sheet); i++)
         strings_add(&book->header, strings_at(&sheet->header, i),
                     strlen(strings_at(&sheet->header, i)));

@@ -9,7 +9,7 @@ struct book_request {
     spl_context *context;
     spl_job *job;
     const bool *is_given; /* for each parameter, whether an ARG has set it */
-    const struct table_options *options;
+    struct table_options *options;
     enum format format;
     const char *output_path;
 };

@@ -1,12 +1,12 @@
 #include "columns.h"
 
 #include <string.h>
-#include <strings.h>
 
 static bool is_parameter(const struct strings *parameters, const char *name)
 {
     size_t index = 0;
-    return find_name(parameters, name, &index) && strcmp(strings_at(parameters, index), name) == 0;
+    return find_text(parameters, name, is_same_name, &index) &&
+           strcmp(strings_at(parameters, index), name) == 0;
 }
 
 /* A column with the exact name of one parameter is no match for another, as with `t` and `T`. */
@@ -14,21 +14,22 @@ static enum exit_status match(struct sheet *sheet, const struct strings *paramet
                               const char *name, size_t *column)
 {
     size_t first = 0;
-    bool is_exact = find_name(&sheet->header, name, &first) &&
+    bool is_exact = find_text(&sheet->header, name, is_same_name, &first) &&
                     strcmp(strings_at(&sheet->header, first), name) == 0;
     *column = NO_COLUMN;
     for (size_t i = 0; i < sheet->header_width; i++) {
         const char *heading = strings_at(&sheet->header, i);
         if (is_exact ? strcmp(heading, name) != 0
-                     : strcasecmp(heading, name) != 0 || is_parameter(parameters, heading))
+                     : !is_same_name(heading, name) || is_parameter(parameters, heading))
             continue;
         if (*column != NO_COLUMN)
             return complain(EXIT_PROGRAM, "rename one of them",
                             "%s: columns %zu and %zu could both fill `%s`", sheet->path,
                             *column + 1, i + 1, name);
-        if (sheet->columns[i].is_read)
-            return complain(EXIT_PROGRAM, "write it in the parameter's letter case",
-                            "%s: the column `%s` could fill two parameters", sheet->path, heading);
+        if (sheet->columns[i].role == COLUMN_READ)
+            return complain(EXIT_PROGRAM, "give it the exact name of one of them",
+                            "%s: the column `%s` could fill two parameters", sheet->path,
+                            shown(heading).text);
         *column = i;
     }
     return EXIT_DONE;
@@ -53,7 +54,7 @@ static enum exit_status match_each(struct sheet *sheet, const spl_job *job,
                             sheet->path);
         if (columns[i] == NO_COLUMN)
             continue;
-        sheet->columns[columns[i]].is_read = true;
+        sheet->columns[columns[i]].role = COLUMN_READ;
         sheet->columns[columns[i]].is_bool = spl_job_parameter_type(job, i) == SPL_TYPE_BOOL;
     }
     for (size_t i = 0; i < parameters->count; i++)
@@ -71,11 +72,9 @@ enum exit_status match_columns(struct sheet *sheet, const spl_job *job, const bo
     for (size_t i = 0; i < spl_job_parameter_count(job); i++)
         strings_add(&parameters, spl_job_parameter_name(job, i),
                     strlen(spl_job_parameter_name(job, i)));
-    struct layout layout;
-    if (!layout_by_names(sheet->records, &parameters, &layout))
-        layout = layout_by_shape(sheet->records, false);
+    struct layout layout = layout_by_names(sheet->records, &parameters);
     enum exit_status status = sheet_survey(sheet, layout);
-    if (status == EXIT_DONE && !sheet->rows && !layout.has_header)
+    if (status == EXIT_DONE && !sheet->rows && !layout.header_rows && !layout.title_rows)
         status = complain(EXIT_PROGRAM, NULL, "%s is empty", sheet->path);
     if (status == EXIT_DONE)
         status = match_each(sheet, job, &parameters, is_given, columns);

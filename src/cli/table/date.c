@@ -51,15 +51,24 @@ static const char *read_field(const char *text, struct field *field)
     return text;
 }
 
-/* Exports often add midnight to a date. */
+/* Z, UTC, +01, -05:00 or +0100. */
+static bool is_zone(const char *text)
+{
+    text += *text == ' ';
+    if (!*text || strcmp(text, "Z") == 0 || strcmp(text, "UTC") == 0 || strcmp(text, "GMT") == 0)
+        return true;
+    return strchr("+-", *text) && isdigit((unsigned char)text[1]) &&
+           !text[1 + strspn(text + 1, "0123456789:")];
+}
+
+/* Exports often add midnight to a date. In any time zone, the day is the one that is written. */
 static bool read_time(const char *text, struct date *date)
 {
     if (!*text)
         return true;
     if ((*text != ' ' && *text != 'T') || !strchr(text, ':'))
         return false;
-    const char *rest = text + 1 + strspn(text + 1, "0:.");
-    date->has_time = *rest && strcmp(rest, "Z") != 0 && strcmp(rest, "+00:00") != 0 &&
+    date->has_time = !is_zone(text + 1 + strspn(text + 1, "0:.")) &&
                      strcasecmp(text, " 12:00:00 AM") != 0 && strcasecmp(text, " 12:00 AM") != 0;
     return true;
 }

@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <iconv.h>
 #include <limits.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BLOCK = 1 << 14, MOST_GROWTH = 4 };
+enum { BLOCK = 1 << 14 };
 
 static const char *scratch_folder(void)
 {
@@ -43,58 +45,59 @@ static enum exit_status cannot_read(const char *path, int error)
     return complain(EXIT_USAGE, NULL, "cannot read %s: %s", path, strerror(error));
 }
 
-static bool is_ascii(const char *bytes, size_t size)
+bool is_encoding(const char *name)
 {
-    unsigned char all = 0;
-    for (size_t i = 0; i < size; i++)
-        all |= (unsigned char)bytes[i];
-    return all < 0x80;
+    iconv_t converter = iconv_open("UTF-8", name);
+    return (intptr_t)converter != -1 && iconv_close(converter) == 0;
 }
 
-/* Whether all of `file` is text in that encoding. Its UTF-8 goes to `copy`, unless that is NULL. */
-static bool decode(FILE *file, const char *encoding, FILE *copy)
+/* Whether all of `file` is text in that encoding. Its UTF-8 goes to `copy`. */
+static bool convert(FILE *file, const char *encoding, FILE *copy)
 {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return false;
-    rewind(file);
-    char input[BLOCK], output[MOST_GROWTH * BLOCK];
+    char input[BLOCK], output[BLOCK];
     size_t left = 0;
     bool is_text = true;
-    for (size_t size; is_text && (size = fread(input + left, 1, BLOCK - left, file));) {
+    for (bool is_over = false; is_text && !is_over;) {
+        size_t size = fread(input + left, 1, BLOCK - left, file), room = sizeof output;
         left += size;
-        if (!copy && is_ascii(input, left) && !memchr(input, '\0', left)) {
-            left = 0;
-            continue;
-        }
+        /* The last call gives up a letter that was held back for an accent to follow. */
+        is_over = !left;
         char *from = input, *to = output;
-        size_t room = sizeof output;
-        is_text = iconv(converter, &from, &left, &to, &room) != (size_t)-1 || errno == EINVAL;
-        is_text = is_text && !memchr(output, '\0', sizeof output - room);
-        if (copy)
-            fwrite(output, 1, sizeof output - room, copy);
+        is_text = iconv(converter, is_over ? NULL : &from, &left, &to, &room) != (size_t)-1 ||
+                  errno == E2BIG || (errno == EINVAL && from != input);
+        fwrite(output, 1, sizeof output - room, copy);
         memmove(input, from, left);
     }
     iconv_close(converter);
-    return is_text && !left && !ferror(file);
+    return is_text;
 }
 
-/* What the first bytes say, or NULL. */
-static const char *marked_encoding(const char *start, size_t size)
+static const struct signature {
+    const char *bytes;
+    size_t size;
+    const char *encoding, *format; /* one or the other */
+} signatures[] = {
+    {"\xEF\xBB\xBF", 3, "UTF-8", NULL},
+    {"\xFF\xFE\0\0", 4, "UTF-32LE", NULL},
+    {"\0\0\xFE\xFF", 4, "UTF-32BE", NULL},
+    {"\xFF\xFE", 2, "UTF-16LE", NULL},
+    {"\xFE\xFF", 2, "UTF-16BE", NULL},
+    {"PK\3\4", 4, NULL, "a workbook (.xlsx or .ods) or another zip archive"},
+    {"\xD0\xCF\x11\xE0", 4, NULL, "an Excel workbook (.xls)"},
+};
+
+static struct signature signature_of(FILE *file)
 {
-    if (size >= 3 && memcmp(start, "\xEF\xBB\xBF", 3) == 0)
-        return "UTF-8";
-    if (size < 4)
-        return NULL;
-    if (memcmp(start, "\xFF\xFE\0\0", 4) == 0)
-        return "UTF-32LE";
-    if (memcmp(start, "\0\0\xFE\xFF", 4) == 0)
-        return "UTF-32BE";
-    if (memcmp(start, "\xFF\xFE", 2) == 0 || (start[0] && !start[1] && !start[3]))
-        return "UTF-16LE";
-    if (memcmp(start, "\xFE\xFF", 2) == 0 || (!start[0] && start[1] && !start[2]))
-        return "UTF-16BE";
-    return NULL;
+    char start[4];
+    size_t size = fread(start, 1, sizeof start, file);
+    for (size_t i = 0; i < sizeof signatures / sizeof *signatures; i++)
+        if (size >= signatures[i].size &&
+            memcmp(start, signatures[i].bytes, signatures[i].size) == 0)
+            return signatures[i];
+    return (struct signature){0};
 }
 
 /* Puts `copy` in the place of `*file`. */
@@ -124,32 +127,34 @@ static enum exit_status make_seekable(FILE **file, const char *path)
     return exchange(file, copy, path);
 }
 
-static enum exit_status make_utf8(FILE **file, const char *path)
+static enum exit_status make_utf8(FILE **file, const char *path, const char *encoding)
 {
-    char start[4];
-    const char *encoding = marked_encoding(start, fread(start, 1, sizeof start, *file));
-    if ((!encoding || strcmp(encoding, "UTF-8") == 0) && decode(*file, "UTF-8", NULL))
+    struct signature signature = signature_of(*file);
+    if (signature.format)
+        return complain(EXIT_PROGRAM, "in a spreadsheet, save the sheet as CSV UTF-8",
+                        "%s is %s, not a CSV file", path, signature.format);
+    encoding = signature.encoding ? signature.encoding : encoding;
+    if (!encoding || strcasecmp(encoding, "UTF-8") == 0)
         return EXIT_DONE;
     FILE *copy = scratch_file();
     if (!copy)
         return EXIT_PROGRAM;
-    bool is_text = decode(*file, encoding ? encoding : "WINDOWS-1252", copy);
+    bool is_text = fseek(*file, 0, SEEK_SET) == 0 && convert(*file, encoding, copy);
     enum exit_status status = exchange(file, copy, path);
     if (status == EXIT_DONE && !is_text)
-        return complain(EXIT_PROGRAM, "in a spreadsheet, save it as CSV UTF-8",
-                        "%s is not text in %s", path,
-                        encoding ? encoding : "UTF-8, UTF-16 or Windows-1252");
+        return complain(EXIT_PROGRAM, NULL, "%s is not text in %s, as %s says", path, encoding,
+                        signature.encoding ? "its byte-order mark" : "`--encoding`");
     return status;
 }
 
-enum exit_status open_as_utf8(const char *path, FILE **text)
+enum exit_status open_table(const char *path, const char *encoding, FILE **text)
 {
     FILE *file = strcmp(path, "-") == 0 ? fdopen(dup(STDIN_FILENO), "r") : fopen(path, "r");
     if (!file)
         return cannot_read(path, errno);
     enum exit_status status = make_seekable(&file, path);
     if (status == EXIT_DONE)
-        status = make_utf8(&file, path);
+        status = make_utf8(&file, path, encoding);
     if (status == EXIT_DONE)
         *text = file;
     else

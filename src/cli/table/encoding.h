@@ -1,12 +1,16 @@
-/* A table's bytes as UTF-8 text that can be read more than once. */
+/* A table's bytes in a file that can be read more than once. */
 #ifndef SPL_CLI_TABLE_ENCODING_H
 #define SPL_CLI_TABLE_ENCODING_H
 
 #include "../common/messages.h"
 
-/* The text holds no NUL. A pipe, or a file in another encoding, is copied to a scratch file. The
- * path "-" is standard input. */
-enum exit_status open_as_utf8(const char *path, FILE **text);
+/* Whether iconv knows the name. */
+bool is_encoding(const char *name);
+
+/* Converts to UTF-8 from the encoding of a byte-order mark, or else from `encoding`, which may be
+ * NULL. Other bytes stay as they are. A pipe, or a file that is converted, is copied to a scratch
+ * file. The path "-" is standard input. */
+enum exit_status open_table(const char *path, const char *encoding, FILE **text);
 
 /* A file without a name, in TMPDIR. It reports a failure, and returns NULL. */
 FILE *scratch_file(void);

@@ -2,21 +2,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-const char *const table_option_names[] = {"batch", "map", "decimal", "dates", NULL};
+#include "encoding.h"
+#include "text.h"
+
+const char *const table_option_names[] = {"batch", "map", "decimal", "dates", "encoding", NULL};
 
 static const char map_example[] = "write it as in `--map type=Call:1,Put:-1`";
-
-size_t find_name(const struct strings *names, const char *name, size_t *index)
-{
-    size_t count = 0;
-    for (int ignores_case = 0; ignores_case <= 1 && !count; ignores_case++)
-        for (size_t i = 0; i < names->count; i++)
-            if ((ignores_case ? strcasecmp : strcmp)(strings_at(names, i), name) == 0 && !count++)
-                *index = i;
-    return count;
-}
 
 static enum exit_status add_pair(struct mapping *mapping, spl_context *context, const char *pair)
 {
@@ -25,7 +17,8 @@ static enum exit_status add_pair(struct mapping *mapping, spl_context *context, 
         return complain(EXIT_USAGE, map_example, "`--map` gives no number for `%s`", pair);
     size_t index = mapping->texts.count, first = 0;
     strings_add(&mapping->texts, pair, (size_t)(colon - pair));
-    if (find_name(&mapping->texts, strings_at(&mapping->texts, index), &first) > 1)
+    if (find_text(&mapping->texts, strings_at(&mapping->texts, index), is_same_but_for_case,
+                  &first) > 1)
         return complain(EXIT_USAGE, NULL, "`--map` gives `%s` twice",
                         strings_at(&mapping->texts, index));
     const char *number = colon + 1 + strspn(colon + 1, " ");
@@ -71,6 +64,11 @@ enum exit_status table_options_set(struct table_options *options, spl_context *c
         if (options->batch_path)
             return complain(EXIT_USAGE, NULL, "`--batch` is given twice");
         options->batch_path = value;
+    } else if (strcmp(name, "encoding") == 0) {
+        if (!is_encoding(value))
+            return complain(EXIT_USAGE, "`iconv --list` names them", "there is no encoding `%s`",
+                            value);
+        options->encoding = value;
     } else if (strcmp(name, "decimal") == 0) {
         if (strcmp(value, "point") != 0 && strcmp(value, "comma") != 0)
             return complain(EXIT_USAGE, NULL, "decimal must be point or comma, not `%s`", value);
@@ -85,6 +83,7 @@ enum exit_status table_options_set(struct table_options *options, spl_context *c
 
 void table_options_free(struct table_options *options)
 {
+    strings_free(&options->left_out);
     while (options->mappings) {
         struct mapping *mapping = options->mappings;
         options->mappings = mapping->next;
@@ -95,12 +94,18 @@ void table_options_free(struct table_options *options)
     }
 }
 
-const struct mapping *mapping_for(const struct table_options *options, const char *column)
+struct mapping *mapping_for(const struct table_options *options, const char *column)
 {
     struct mapping *found = NULL;
     for (struct mapping *mapping = options->mappings; mapping; mapping = mapping->next)
-        if ((found ? strcmp : strcasecmp)(mapping->column, column) == 0)
+        if (found ? strcmp(mapping->column, column) == 0 : is_same_name(mapping->column, column))
             found = mapping;
+    return found;
+}
+
+const struct mapping *mapping_use(struct table_options *options, const char *column)
+{
+    struct mapping *found = mapping_for(options, column);
     if (found)
         found->is_used = true;
     return found;
@@ -109,7 +114,7 @@ const struct mapping *mapping_for(const struct table_options *options, const cha
 bool mapping_read(const struct mapping *mapping, const char *text, double *value)
 {
     size_t index = 0;
-    if (!mapping || find_name(&mapping->texts, text, &index) != 1)
+    if (!mapping || find_text(&mapping->texts, text, is_same_but_for_case, &index) != 1)
         return false;
     *value = mapping->values[index];
     return true;

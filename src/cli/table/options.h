@@ -1,4 +1,4 @@
-/* The options that say how to read tables: --batch, --map, --decimal and --dates. */
+/* The options that say how to read tables: --batch, --map, --decimal, --dates and --encoding. */
 #ifndef SPL_CLI_TABLE_OPTIONS_H
 #define SPL_CLI_TABLE_OPTIONS_H
 
@@ -19,6 +19,9 @@ struct table_options {
     struct mapping *mappings;
     char decimal_mark; /* 0 leaves it to the table */
     enum date_order date_order;
+    const char *encoding; /* NULL is UTF-8 */
+
+    struct strings left_out; /* what notes have named, as several arguments may read one file */
 };
 
 /* Their names, without dashes, and then NULL. */
@@ -28,14 +31,11 @@ enum exit_status table_options_set(struct table_options *options, spl_context *c
                                    const char *name, const char *value);
 void table_options_free(struct table_options *options);
 
-/* The mapping for a column that is read, or NULL. */
-const struct mapping *mapping_for(const struct table_options *options, const char *column);
+/* The mapping for a column, or NULL. The second is for a column that is read. */
+struct mapping *mapping_for(const struct table_options *options, const char *column);
+const struct mapping *mapping_use(struct table_options *options, const char *column);
 bool mapping_read(const struct mapping *mapping, const char *text, double *value);
 /* Fails if a mapping is for no column that was read. */
 enum exit_status mappings_check(const struct table_options *options);
-
-/* Looks for an exact match first, and then ignores case. It returns how many names match, and sets
- * `*index` to the first. */
-size_t find_name(const struct strings *names, const char *name, size_t *index);
 
 #endif

@@ -41,7 +41,7 @@ void records_restart(struct records *records, char separator)
     csv_init(&records->parser, CSV_STRICT | CSV_STRICT_FINI);
     csv_set_delim(&records->parser, (unsigned char)separator);
     csv_set_blk_size(&records->parser, RECORDS_BLOCK);
-    records->fault = NULL;
+    records->fault = records->hint = NULL;
     records->is_after_return = records->keeps_empty_cell = false;
     records->next_line = 1;
     rewind(records->file);
@@ -89,6 +89,11 @@ static size_t feed_line(struct records *records)
     const char *text = records->block + records->at;
     size_t size = strcspn(text, "\r\n");
     char ending = text[size];
+    if (!ending && records->at + size < records->end) {
+        records->fault = "this is not UTF-8 text, as it holds a NUL byte";
+        records->hint = "if it is text, name its encoding, as in `--encoding UTF-16LE`";
+        return size;
+    }
     if (ending == '\r' || (ending == '\n' && (size || !records->is_after_return)))
         records->next_line++;
     records->is_after_return = ending == '\r';
@@ -105,7 +110,7 @@ static bool has_content(const struct records *records)
 
 bool records_next(struct records *records)
 {
-    size_t size = 0;
+    size_t size = 0, expected_line = records->next_line;
     strings_clear(&records->cells);
     records->is_complete = true;
     records->width = 0;
@@ -115,6 +120,7 @@ bool records_next(struct records *records)
             strings_clear(&records->cells);
             records->is_complete = false;
             records->line = records->next_line;
+            records->follows_blank = records->line > expected_line;
             size = 0;
         }
         if (records->at == records->end && !fill_block(records)) {
@@ -128,4 +134,12 @@ bool records_next(struct records *records)
                                                     : "this row is longer than 4 MiB";
     }
     return !records->fault;
+}
+
+const char *records_first_text(const struct records *records)
+{
+    size_t first = 0;
+    while (first < records->width && !*records_cell(records, first))
+        first++;
+    return records_cell(records, first);
 }

@@ -15,7 +15,8 @@ struct records {
     struct strings cells;
     size_t width; /* up to its last cell that is not empty */
     size_t line;  /* where it starts */
-    const char *fault;
+    bool follows_blank;
+    const char *fault, *hint;
 
     bool keeps_empty_cell; /* whether a row of just "" counts; set after a restart */
 
@@ -26,7 +27,7 @@ struct records {
     char block[RECORDS_BLOCK + 1];
 };
 
-/* Takes over `file`, which is from open_as_utf8. */
+/* Takes over `file`, which is from open_table. */
 struct records *records_new(FILE *file);
 void records_free(struct records *records);
 
@@ -34,6 +35,9 @@ void records_restart(struct records *records, char separator);
 
 /* Skips blank rows. It returns false at the end, and on a fault, which it sets. */
 bool records_next(struct records *records);
+
+/* The row's first cell that is not empty, or "". */
+const char *records_first_text(const struct records *records);
 
 static inline const char *records_cell(const struct records *records, size_t index)
 {

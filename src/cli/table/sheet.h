@@ -1,38 +1,47 @@
-/* A table whose cells are read as numbers.
+/* A table in a file: its header, the rows of its body, and what each column holds.
  *
  * What 1,234 or 03/04/2027 means may be settled by the last row, so a table is read twice: once to
  * survey its columns, and once for its values. */
 #ifndef SPL_CLI_TABLE_SHEET_H
 #define SPL_CLI_TABLE_SHEET_H
 
+#include "cell.h"
+#include "foot.h"
 #include "layout.h"
-#include "options.h"
 
 struct marks_seen {
     bool point, comma;
 };
 
+enum column_role { COLUMN_UNUSED, COLUMN_READ, COLUMN_LABELS, COLUMN_REMARKS, COLUMN_TOTALS };
+
 struct sheet_column {
-    bool is_read, is_bool; /* set by the caller */
+    enum column_role role; /* these two are set by the caller */
+    bool is_bool;
     const struct mapping *mapping;
 
-    size_t numbers, dates, texts, placeholders;
+    size_t cells[CELL_KINDS];
     size_t serials; /* numbers such as 46477 and 20270331 */
     struct marks_seen marks;
     bool shows_day_first, shows_month_first;
+    bool holds_amounts; /* such as 500K, beside which 5M is no tenor */
 };
 
 struct sheet {
     const char *path;
-    const struct table_options *options;
+    struct table_options *options;
     struct records *records;
     struct layout layout;
+    struct foot foot;
     struct strings header;
     size_t header_width; /* up to its last name */
+    size_t header_shift; /* how many cells its row lacks at the start */
 
     struct sheet_column *columns;
     size_t width, capacity, rows, fewest_cells;
     struct marks_seen in_read_columns, in_other_columns;
+
+    size_t totals_passed;
 };
 
 /* Why a row cannot be read. */
@@ -41,19 +50,17 @@ struct problem {
     const char *hint;
 };
 
-struct reading {
-    double value;
-    char plain[40]; /* if it was written in a local way, how it is written in plain CSV; else "" */
-};
-
 /* Free the sheet whether or not these succeed. */
-enum exit_status sheet_open(struct sheet *sheet, const char *path,
-                            const struct table_options *options);
+enum exit_status sheet_open(struct sheet *sheet, const char *path, struct table_options *options);
 enum exit_status sheet_survey(struct sheet *sheet, struct layout layout);
 void sheet_free(struct sheet *sheet);
 
-/* Says which columns are read, and goes back to the first row. */
-void sheet_begin(struct sheet *sheet);
+enum cell_kind sheet_survey_cell(struct sheet_column *column, const char *text);
+
+/* These put `records` on the row of names, before the body, and on the body's next row. */
+void sheet_go_to_names(struct sheet *sheet);
+void sheet_go_to_body(struct sheet *sheet);
+bool sheet_next(struct sheet *sheet);
 
 /* The columns that a row may fill. */
 size_t sheet_copied_width(const struct sheet *sheet);
@@ -63,10 +70,9 @@ enum exit_status sheet_check(const struct sheet *sheet);
 
 /* These two are about the row in hand, and set the problem if they return false. */
 bool sheet_row_fits(const struct sheet *sheet, struct problem *problem);
-bool sheet_read(const struct sheet *sheet, size_t column, struct reading *reading,
-                struct problem *problem);
+bool sheet_row_is_data(const struct sheet *sheet, struct problem *problem);
 
-/* "the columns are a, b, c" */
+/* "its columns are a, b, c" */
 struct problem sheet_column_list(const struct sheet *sheet);
 
 #endif

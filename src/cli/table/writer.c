@@ -6,6 +6,7 @@
 #include "../report/report.h"
 #include "encoding.h"
 #include "number.h"
+#include "text.h"
 
 /* Text is padded to at most this width, so that one long remark does not widen every row. */
 enum { WIDEST_COLUMN = 40 };
@@ -20,7 +21,7 @@ struct writer {
      * There are no suffixes until there is a result. */
     struct strings quantities, output_suffixes, greek_suffixes;
     size_t column_count; /* once the header is written, without the error's */
-    bool are_quantities_fixed, has_result, has_error, is_streaming;
+    bool are_quantities_fixed, has_result, has_error, is_streaming, has_undecoded_text;
     size_t *places, place_capacity; /* for each quantity, 1 + its index in the result; or 0 */
     char *name;                     /* the last that was joined */
     size_t name_capacity;
@@ -249,16 +250,26 @@ static void add_results(struct writer *writer, const spl_result *result)
     }
 }
 
-static void write_json(const struct writer *writer, struct priced_row row)
+static void write_json_cell(struct writer *writer, const char *text)
+{
+    if (!writer->has_undecoded_text && !is_utf8(text)) {
+        writer->has_undecoded_text = true;
+        print_note("`%s` is copied as it is, but readers of JSON need UTF-8", shown(text).text);
+        print_hint(encoding_hint);
+    }
+    report_json_string(writer->stream, text);
+}
+
+static void write_json(struct writer *writer, struct priced_row row)
 {
     FILE *stream = writer->stream;
     report_json_start(stream, writer->job);
     fprintf(stream, "\"line\": %zu, \"row\": {", row.line);
     for (size_t i = 0; i < writer->header->count; i++) {
         fputs(i ? ", " : "", stream);
-        report_json_string(stream, strings_at(writer->header, i));
+        write_json_cell(writer, strings_at(writer->header, i));
         fputs(": ", stream);
-        report_json_string(stream, strings_at(row.cells, row.first_cell + i));
+        write_json_cell(writer, strings_at(row.cells, row.first_cell + i));
     }
     fputs("}, ", stream);
     if (row.result) {

@@ -127,9 +127,9 @@ def aggregate_loss(width=0.01, cells=2**21):
     }
 
 
-def down_and_out(path, s, k, barrier, r, t, n, width=0.002, steps=1000):
+def down_and_out(_rows, _columns, path, s, k, barrier, r, t, n, width=0.002, steps=1000):
     """Explicit differences in the log of the spot, with the barrier midway between two nodes."""
-    table = np.loadtxt(path, delimiter=",")
+    table = np.genfromtxt(path, delimiter=",")
     rows = interpolate.interp1d(table[1:, 0], table[1:, 1:], axis=0)
     spots = barrier * np.exp((np.arange(-250, 600) + 0.5) * width)
     value, dt = np.maximum(spots - k, 0), t / n / steps

@@ -1,0 +1,23 @@
+/* What kind of thing a cell holds. */
+#ifndef SPL_CLI_TABLE_CELL_H
+#define SPL_CLI_TABLE_CELL_H
+
+#include <stdbool.h>
+
+enum cell_kind { CELL_EMPTY, CELL_MISSING, CELL_TEXT, CELL_NUMBER, CELL_DATE, CELL_TENOR };
+enum { CELL_KINDS = CELL_TENOR + 1 };
+
+enum cell_kind cell_kind(const char *text);
+
+static inline bool is_value(enum cell_kind kind)
+{
+    return kind >= CELL_NUMBER;
+}
+
+/* Of a cell that is neither a number nor a date, for a caller that has tried those. */
+enum cell_kind other_cell_kind(const char *text);
+
+/* Whether text may be a number with a slip in it: 1O0, '5, ~3. */
+bool starts_like_number(const char *text);
+
+#endif

@@ -1,0 +1,373 @@
+/* A label alone seldom proves a total, so each row is compared with the rows above it. */
+#include "foot.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cell.h"
+#include "number.h"
+#include "words.h"
+
+/* The decimal mark is not settled yet, so numbers are added up both ways. */
+static const char marks[] = ".,";
+enum { MARKS = 2 };
+
+static const double rounding = 2e-3, exactly = 1e-9;
+
+struct figures {
+    double sum, group_sum, least, most, first;
+};
+
+struct tally {
+    struct figures by_mark[MARKS];
+    size_t cells[CELL_KINDS];
+};
+
+struct scan {
+    struct foot *foot;
+    struct records *records;
+    const struct strings *header;
+    const struct table_options *options;
+
+    struct tally *columns;
+    size_t width, capacity;
+    size_t rows, group_rows; /* of data: in all, and since the last total */
+    size_t label_column, keys;
+    size_t top_total; /* the line of a first row that is labelled as one */
+    struct shown top_label;
+    bool lists_statistics; /* as Min, Mean and Max are, the first row being one of them */
+    bool follows_total, has_sure_total, are_footnotes_set_off;
+};
+
+/* The row in hand, beside the rows above it. */
+struct row {
+    const char *label;
+    size_t first, filled, numbers;
+    enum cell_kind label_kind;
+    bool fits;  /* it has a value where they have values of that kind */
+    bool lacks; /* apart from its label, it leaves empty a cell that they all fill */
+    bool has_placeholder, has_inner_total, is_mapped;
+};
+
+enum verdict {
+    DATA,
+    DOUBTFUL,     /* it is data, unless it is the last row */
+    LIKELY_TOTAL, /* it is one if the table ends with a total, or has a sure one */
+    SURE_TOTAL,
+};
+
+static size_t filled_cells(const struct tally *column)
+{
+    size_t count = 0;
+    for (int kind = CELL_MISSING; kind < CELL_KINDS; kind++)
+        count += column->cells[kind];
+    return count;
+}
+
+static bool is_mapped(const struct scan *scan, size_t column)
+{
+    double value = 0;
+    return mapping_read(mapping_for(scan->options, strings_at(scan->header, column)),
+                        records_cell(scan->records, column), &value);
+}
+
+static struct row describe_row(const struct scan *scan)
+{
+    struct row row = {.label = "", .is_mapped = is_mapped(scan, scan->label_column)};
+    for (size_t i = 0; i < scan->width; i++) {
+        const char *text = records_cell(scan->records, i);
+        enum cell_kind kind = cell_kind(text);
+        if (kind == CELL_EMPTY) {
+            row.lacks |= i > scan->label_column && filled_cells(&scan->columns[i]) == scan->rows;
+            continue;
+        }
+        if (!row.filled++) {
+            row.label = text;
+            row.first = i;
+            row.label_kind = kind;
+        } else if (kind == CELL_TEXT && !row.numbers && !is_mapped(scan, i)) {
+            enum summary summary = summary_named(text);
+            row.has_inner_total |= summary == SUMMARY_SUM || summary == SUMMARY_CERTAIN;
+        }
+        row.numbers += kind == CELL_NUMBER;
+        row.fits |= is_value(kind) && scan->columns[i].cells[kind];
+        row.has_placeholder |= kind == CELL_MISSING;
+    }
+    return row;
+}
+
+static void add_to_tallies(struct scan *scan, struct row row)
+{
+    for (size_t i = 0; i < scan->records->width; i++) {
+        const char *text = records_cell(scan->records, i);
+        struct tally *column = &scan->columns[i];
+        enum cell_kind kind = cell_kind(text);
+        bool is_first = !column->cells[kind]++;
+        for (size_t mark = 0; kind == CELL_NUMBER && mark < MARKS; mark++) {
+            struct figures *figures = &column->by_mark[mark];
+            double value = NAN;
+            number_read(text, marks[mark], &value);
+            figures->sum += value;
+            figures->group_sum += value;
+            figures->least = is_first ? value : fmin(figures->least, value);
+            figures->most = is_first ? value : fmax(figures->most, value);
+            figures->first = scan->rows ? figures->first : value;
+        }
+    }
+    scan->keys += is_key(row.label);
+    scan->rows++;
+    scan->group_rows++;
+}
+
+static bool is_close(double value, double wanted, double tolerance)
+{
+    return fabs(value - wanted) <= tolerance * fabs(value) && isfinite(value);
+}
+
+bool is_rounded_total(double total, double sum)
+{
+    return is_close(total, sum, rounding);
+}
+
+static bool agrees(const struct tally *column, size_t mark, enum summary summary, double value,
+                   double tolerance)
+{
+    const struct figures *figures = &column->by_mark[mark];
+    double count = (double)column->cells[CELL_NUMBER];
+    if (summary == SUMMARY_MEAN)
+        return is_close(value, figures->sum / count, tolerance);
+    if (summary == SUMMARY_LEAST || summary == SUMMARY_MOST)
+        return value == (summary == SUMMARY_LEAST ? figures->least : figures->most);
+    if (summary == SUMMARY_COUNT)
+        return value == count;
+    return summary != SUMMARY_OTHER && (is_close(value, figures->sum, tolerance) ||
+                                        is_close(value, figures->group_sum, tolerance));
+}
+
+enum agreement { NO_NUMBERS_AGREE, SOME_NUMBERS_AGREE, ALL_NUMBERS_AGREE };
+
+/* Zeros prove nothing. */
+static enum agreement compare(const struct scan *scan, enum summary summary, double tolerance)
+{
+    bool has_proof = false, has_miss = false;
+    for (size_t i = 0; i < scan->records->width; i++) {
+        bool is_number = false, is_right = false;
+        for (size_t mark = 0; mark < MARKS; mark++) {
+            double value = 0;
+            if (!number_read(records_cell(scan->records, i), marks[mark], &value))
+                continue;
+            is_number = true;
+            if (agrees(&scan->columns[i], mark, summary, value, tolerance)) {
+                is_right = true;
+                has_proof |= value != 0;
+            }
+        }
+        has_miss |= is_number && !is_right;
+    }
+    return !has_proof ? NO_NUMBERS_AGREE : has_miss ? SOME_NUMBERS_AGREE : ALL_NUMBERS_AGREE;
+}
+
+/* Whether numbers, dates or tenors label most of the rows so far. */
+static bool has_axis(const struct scan *scan)
+{
+    const size_t *cells = scan->columns[scan->label_column].cells;
+    return scan->width > scan->label_column + 1 &&
+           2 * (cells[CELL_NUMBER] + cells[CELL_DATE] + cells[CELL_TENOR]) > scan->rows;
+}
+
+static bool has_lost_label(const struct scan *scan, struct row row)
+{
+    return row.first > scan->label_column &&
+           filled_cells(&scan->columns[scan->label_column]) == scan->rows;
+}
+
+static enum verdict judge_statistic(const struct scan *scan, struct row row, enum summary summary)
+{
+    if (scan->lists_statistics)
+        return DATA;
+    if (scan->follows_total || has_axis(scan) ||
+        (scan->rows > 1 && compare(scan, summary, rounding) == ALL_NUMBERS_AGREE))
+        return LIKELY_TOTAL;
+    /* `Mean` is as likely the name of a parameter. */
+    return strncasecmp(row.label, "average", strlen("average")) == 0 || scan->foot->doubtful_total
+               ? DOUBTFUL
+               : DATA;
+}
+
+/* A row whose label says nothing. */
+static enum verdict judge_unnamed(const struct scan *scan, struct row row)
+{
+    bool is_unlabelled = has_lost_label(scan, row);
+    if (!is_unlabelled && is_utf8(row.label))
+        return DATA;
+    enum agreement agreement = compare(scan, SUMMARY_SUM, exactly);
+    if (agreement < (row.lacks ? SOME_NUMBERS_AGREE : ALL_NUMBERS_AGREE))
+        return DATA;
+    if (!is_unlabelled)
+        return row.lacks || scan->rows > 2 ? DOUBTFUL : DATA;
+    bool may_be_data = scan->columns[scan->label_column].cells[CELL_NUMBER] || scan->rows == 1;
+    return may_be_data && !row.lacks ? DOUBTFUL : LIKELY_TOTAL;
+}
+
+static enum verdict judge(const struct scan *scan, struct row row)
+{
+    if (row.is_mapped)
+        return DATA;
+    enum summary summary = row.label_kind == CELL_TEXT ? summary_named(row.label) : NO_SUMMARY;
+    if (summary == SUMMARY_CERTAIN)
+        return SURE_TOTAL;
+    if (summary >= SUMMARY_MEAN)
+        return judge_statistic(scan, row, summary);
+    if (!summary && !row.has_inner_total)
+        return judge_unnamed(scan, row);
+    enum agreement agreement = compare(scan, SUMMARY_SUM, rounding);
+    bool is_named = summary == SUMMARY_SUM, adds_several = scan->group_rows != 1;
+    if (agreement && (row.lacks || (adds_several && (is_named || agreement == ALL_NUMBERS_AGREE))))
+        return SURE_TOTAL;
+    if (agreement == ALL_NUMBERS_AGREE)
+        return summary || scan->has_sure_total ? LIKELY_TOTAL : DOUBTFUL;
+    if (summary && (has_axis(scan) || (is_named && (row.lacks || scan->follows_total))))
+        return LIKELY_TOTAL;
+    return is_named || (agreement && adds_several) ? DOUBTFUL : DATA;
+}
+
+static bool is_sentence(const char *text)
+{
+    return strchr(text, ' ') != strrchr(text, ' ');
+}
+
+static bool is_footnote(const struct scan *scan, struct row row)
+{
+    if (row.label_kind != CELL_TEXT || row.is_mapped)
+        return false;
+    bool is_set_off = scan->records->follows_blank || scan->follows_total || scan->foot->footnotes;
+    if (is_key(row.label) && !scan->keys && (is_set_off || has_axis(scan) || !row.fits))
+        return true;
+    if (row.fits || row.has_placeholder)
+        return false;
+    bool is_alone = row.filled == 1 && row.lacks;
+    bool is_marked = strchr("*#", *row.label) || strstr(row.label, ": ") || strstr(row.label, "©");
+    if (scan->foot->footnotes || is_marked)
+        return true;
+    return is_set_off ? is_alone || (is_sentence(row.label) && (row.lacks || row.filled == 1))
+                      : is_alone && has_axis(scan) && is_sentence(row.label);
+}
+
+/* The header of a second surface would pass for a row of the first. */
+static bool is_stray(const struct scan *scan, struct row row)
+{
+    if (row.label_kind == CELL_TEXT && has_axis(scan) &&
+        strcmp(row.label, strings_at(scan->header, row.first)) == 0)
+        return true;
+    if (!scan->records->follows_blank || row.is_mapped)
+        return false;
+    if (row.label_kind != CELL_TEXT)
+        return has_lost_label(scan, row);
+    return (has_axis(scan) && !is_named_tenor(row.label)) || names_both_axes(row.label) ||
+           strcmp(row.label, strings_at(scan->header, row.first)) == 0;
+}
+
+static void add_total(struct foot *foot, size_t place, size_t line)
+{
+    foot->totals =
+        with_room(foot->totals, &foot->total_capacity, foot->total_count + 1, sizeof *foot->totals);
+    memmove(foot->totals + place + 1, foot->totals + place,
+            (foot->total_count++ - place) * sizeof *foot->totals);
+    foot->totals[place] = line;
+}
+
+static void take_total(struct scan *scan, struct row row, bool is_sure)
+{
+    struct foot *foot = scan->foot;
+    add_total(foot, foot->total_count, scan->records->line);
+    foot->total_label = shown(row.label_kind == CELL_TEXT ? row.label : "");
+    foot->doubtful_total = is_sure ? 0 : foot->doubtful_total;
+    scan->has_sure_total |= is_sure;
+    scan->follows_total = true;
+    scan->group_rows = 0;
+    for (size_t i = 0; i < scan->width; i++)
+        for (size_t mark = 0; mark < MARKS; mark++)
+            scan->columns[i].by_mark[mark].group_sum = 0;
+}
+
+static void take_first_row(struct scan *scan, struct row row)
+{
+    scan->label_column = row.first;
+    enum summary summary = summary_named(row.label);
+    scan->lists_statistics = summary >= SUMMARY_MEAN;
+    if (summary == SUMMARY_SUM || summary == SUMMARY_CERTAIN) {
+        scan->top_total = scan->records->line;
+        scan->top_label = shown(row.label);
+    }
+    add_to_tallies(scan, row);
+}
+
+static void take_row(struct scan *scan, struct row row)
+{
+    struct foot *foot = scan->foot;
+    size_t line = scan->records->line;
+    enum verdict verdict = judge(scan, row);
+    if (verdict < LIKELY_TOTAL && is_footnote(scan, row)) {
+        if (!foot->footnotes) {
+            foot->footnotes = line;
+            foot->footnote = shown(row.label);
+            scan->are_footnotes_set_off = scan->records->follows_blank;
+        }
+        return;
+    }
+    if (verdict >= LIKELY_TOTAL) {
+        take_total(scan, row, verdict == SURE_TOTAL);
+        return;
+    }
+    /* Data follows, so those were no footnotes. */
+    if (!foot->stray_row && foot->footnotes && scan->are_footnotes_set_off)
+        foot->stray_row = foot->footnotes;
+    if (!foot->stray_row && verdict == DATA && is_stray(scan, row))
+        foot->stray_row = line;
+    foot->footnotes = 0;
+    foot->doubtful_total = verdict == DOUBTFUL ? line : 0;
+    scan->follows_total = false;
+    add_to_tallies(scan, row);
+}
+
+/* Such a row makes up half of each sum. */
+static bool is_top_total(const struct scan *scan)
+{
+    bool has_proof = false;
+    for (size_t i = 0; i < scan->width; i++) {
+        for (size_t mark = 0; mark < MARKS; mark++) {
+            const struct figures *figures = &scan->columns[i].by_mark[mark];
+            has_proof |= figures->first != 0 &&
+                         is_rounded_total(figures->first, figures->sum - figures->first);
+        }
+    }
+    return scan->top_total && scan->rows > 2 && has_proof;
+}
+
+void foot_find(struct foot *foot, struct records *records, const struct strings *header,
+               const struct table_options *options)
+{
+    struct scan scan = {foot, records, header, .options = options};
+    while (records_next(records)) {
+        scan.width = records->width > scan.width ? records->width : scan.width;
+        scan.columns = with_room(scan.columns, &scan.capacity, scan.width, sizeof *scan.columns);
+        if (scan.rows)
+            take_row(&scan, describe_row(&scan));
+        else
+            take_first_row(&scan, describe_row(&scan));
+    }
+    if (!scan.has_sure_total && !scan.follows_total)
+        foot->total_count = 0;
+    if (is_top_total(&scan)) {
+        foot->total_label = foot->total_count ? foot->total_label : scan.top_label;
+        add_total(foot, 0, scan.top_total);
+    }
+    free(scan.columns);
+}
+
+void foot_free(struct foot *foot)
+{
+    free(foot->totals);
+}

@@ -1,0 +1,92 @@
+#include "head.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "number.h"
+#include "text.h"
+#include "words.h"
+
+static uint64_t bit_of(size_t column)
+{
+    return (uint64_t)1 << (column < 63 ? column : 63);
+}
+
+static void outline_label(struct outline *row, const char *text)
+{
+    row->label_holds_separator = strpbrk(text, "\t;|");
+    if (row->label != CELL_TEXT)
+        return;
+    row->is_key = is_key(text);
+    row->is_named_tenor = is_named_tenor(text);
+    row->is_summary = summary_named(text) != NO_SUMMARY;
+    row->names_both_axes = names_both_axes(text);
+    row->names_axis = names_axis(text);
+    row->names_labels = names_labels(text);
+    row->label_has_digit = strpbrk(text, "0123456789");
+    row->label_starts_like_number = starts_like_number(text);
+}
+
+static void outline_number(struct outline *row, const char *text)
+{
+    double number = NAN;
+    if (!number_read(text, '.', &number))
+        number_read(text, ',', &number);
+    if (!row->numbers)
+        row->first_number = number;
+    else if (row->numbers == 1)
+        row->is_monotonic = number != row->last_number;
+    else
+        row->is_monotonic &=
+            (number - row->last_number) * (row->last_number - row->first_number) > 0;
+    row->is_whole &= number == floor(number);
+    row->counts_from_zero &= number == (double)row->numbers && !text[strspn(text, "0123456789")];
+    row->last_number = number;
+    row->numbers++;
+}
+
+static void outline_cell(struct outline *row, size_t column, const char *text)
+{
+    enum cell_kind kind = cell_kind(text);
+    row->columns[kind] |= bit_of(column);
+    if (kind == CELL_EMPTY)
+        return;
+    if (!row->filled++) {
+        row->first = column;
+        row->label = kind;
+        outline_label(row, text);
+    }
+    if (kind == CELL_NUMBER)
+        outline_number(row, text);
+    row->values += is_value(kind);
+    row->last = kind;
+    row->is_units &= is_unit(text);
+    const char *last_word = strrchr(text, ' ');
+    row->last_starts_like_number = starts_like_number(text);
+    row->ends_like_number =
+        row->last_starts_like_number || (last_word && is_value(cell_kind(last_word + 1)));
+}
+
+void head_read(struct head *head, struct records *records, char separator,
+               const struct strings *names)
+{
+    records_restart(records, separator);
+    for (head->count = 0; head->count < HEAD_ROWS && records_next(records); head->count++) {
+        struct outline *row = &head->rows[head->count];
+        *row = (struct outline){.cells = records->cells.count,
+                                .width = records->width,
+                                .follows_blank = records->follows_blank,
+                                .is_units = true,
+                                .is_whole = true,
+                                .counts_from_zero = true};
+        for (size_t i = 0; i < records->width; i++)
+            outline_cell(row, i, records_cell(records, i));
+        row->counts_from_zero &= row->numbers == row->width;
+        for (size_t i = 0, column = 0; names && i < names->count; i++) {
+            if (find_text(&records->cells, strings_at(names, i), is_same_name, &column)) {
+                row->matches++;
+                row->matched_columns |= bit_of(column);
+            }
+        }
+    }
+}

@@ -1,0 +1,259 @@
+#include "value.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "../common/digits.h"
+#include "number.h"
+#include "tenor.h"
+#include "words.h"
+
+/* A cell of the row in hand, with the survey of its column or, in the header, of its row. */
+struct cell {
+    const struct sheet *sheet;
+    const struct sheet_column *peers;
+    size_t index;
+    const char *text, *heading;
+};
+
+static void note_odd_dates(const struct sheet *sheet, size_t index)
+{
+    const struct sheet_column *column = &sheet->columns[index];
+    size_t numbers = column->cells[CELL_NUMBER];
+    if (column->cells[CELL_DATE] && (numbers || column->cells[CELL_TENOR]))
+        print_note("%s, column %zu, holds both dates and %s", sheet->path, index + 1,
+                   numbers ? "numbers" : "tenors");
+    else if (column->serials && column->serials == numbers &&
+             names_dates(strings_at(&sheet->header, index)))
+        print_note("%s, column %zu, may hold dates that are written as numbers", sheet->path,
+                   index + 1);
+    else
+        return;
+    print_hint("a date counts as its days since 1970-01-01; write each as in 2027-03-31");
+}
+
+static void add_marks(struct marks_seen *seen, struct marks_seen more)
+{
+    seen->point |= more.point;
+    seen->comma |= more.comma;
+}
+
+void values_begin(struct sheet *sheet)
+{
+    for (size_t i = 0; i < sheet->width; i++) {
+        struct sheet_column *column = &sheet->columns[i];
+        bool is_read = column->role == COLUMN_READ;
+        add_marks(is_read ? &sheet->in_read_columns : &sheet->in_other_columns, column->marks);
+        if (!is_read)
+            continue;
+        column->mapping = mapping_use(sheet->options, strings_at(&sheet->header, i));
+        note_odd_dates(sheet, i);
+    }
+    sheet_go_to_body(sheet);
+}
+
+static bool refuse(const struct cell *cell, struct problem *problem, const char *cause,
+                   const char *hint)
+{
+    const char *name = cell->heading, *text = cell->text;
+    snprintf(problem->text, sizeof problem->text, "line %zu, column %zu%s%s%s: %s%s%s %s",
+             cell->sheet->records->line, cell->index + 1, *name ? " (" : "", shown(name).text,
+             *name ? ")" : "", *text ? "`" : "the cell", shown(text).text, *text ? "`" : "", cause);
+    problem->hint = hint;
+    return false;
+}
+
+static char only_mark(struct marks_seen seen)
+{
+    return seen.point == seen.comma ? '\0' : seen.point ? '.' : ',';
+}
+
+/* The decimal mark for a number such as 1,234, in which `written` is the only mark; or 0. A mistake
+ * costs a factor of 1000, so the mark groups thousands only if no column that is read says
+ * otherwise, and only the number's own column can overrule the mark that goes with the separator.
+ */
+static char settle_mark(const struct sheet *sheet, const struct sheet_column *column, char written)
+{
+    char separator = sheet->layout.separator, own = only_mark(column->marks);
+    bool is_plain = separator == ',' || separator == NO_SEPARATOR;
+    char usual = is_plain ? '.' : separator == ';' ? ',' : '\0';
+    if (own == written)
+        return written;
+    if (sheet->in_read_columns.point || sheet->in_read_columns.comma) {
+        char shown_mark = only_mark(sheet->in_read_columns);
+        return own || shown_mark == written || written != usual ? shown_mark : '\0';
+    }
+    char elsewhere = only_mark(sheet->in_other_columns);
+    if (is_plain && written == '.')
+        return written;
+    return elsewhere == usual || (!is_plain && elsewhere == written) ? elsewhere : '\0';
+}
+
+static bool read_number(const struct cell *cell, enum number_marks marks, struct reading *reading,
+                        struct problem *problem)
+{
+    const struct sheet *sheet = cell->sheet;
+    const char *text = cell->text;
+    char mark = sheet->options->decimal_mark;
+    if (!mark && marks == NUMBER_DOUBTFUL) {
+        const struct sheet_column *column = cell->peers;
+        char written = *strpbrk(text, ".,");
+        mark = settle_mark(sheet, column, written);
+        /* 4.125% is likelier to be a rate pasted from elsewhere than four thousand per cent. */
+        if (mark != written && strchr(text, '%') && !only_mark(column->marks))
+            mark = '\0';
+    } else if (!mark) {
+        mark = marks == NUMBER_WITH_COMMA ? ',' : '.';
+    }
+    if (!mark)
+        return refuse(cell, problem,
+                      "is ambiguous: its mark could be a decimal mark or group thousands",
+                      "say which with `--decimal point` or `--decimal comma`");
+    if (!number_read(text, mark, &reading->value))
+        return refuse(cell, problem, "does not have the mark that `--decimal` gives", NULL);
+    if (isnan(reading->value))
+        return refuse(cell, problem, "is too large", "infinity is written `inf`");
+    if (mark == ',' && marks != NUMBER_UNMARKED)
+        snprintf(reading->plain, sizeof reading->plain, "%s", exact_digits(reading->value).text);
+    return true;
+}
+
+static bool read_date(const struct cell *cell, struct date date, struct reading *reading,
+                      struct problem *problem)
+{
+    const struct sheet_column *column = cell->peers;
+    if (date.has_short_year)
+        return refuse(cell, problem, "is ambiguous: its year has two digits",
+                      "write dates as 2027-03-31");
+    if (date.has_time)
+        return refuse(cell, problem, "has a time of day", "write dates as 2027-03-31");
+    enum date_order order = cell->sheet->options->date_order;
+    if (!order && column->shows_day_first != column->shows_month_first)
+        order = column->shows_day_first ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
+    if (!order && date_needs_order(date))
+        return refuse(cell, problem, "is ambiguous: the day or the month could be first",
+                      "say which with `--dates dmy` or `--dates mdy`");
+    date = date_in_order(date, order ? order : date_order_shown(date));
+    if (!date_exists(date))
+        return refuse(cell, problem, "is a date that does not exist", NULL);
+    reading->value = date_day_number(date);
+    snprintf(reading->plain, sizeof reading->plain, "%04d-%02d-%02d", date.year, date.month,
+             date.day);
+    return true;
+}
+
+static bool read_bool(const char *text, double *value)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "n", "y"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        *value = (double)(i % 2);
+        if (strcasecmp(text, words[i]) == 0)
+            return true;
+    }
+    return (number_read(text, '.', value) || number_read(text, ',', value)) &&
+           (*value == 0 || *value == 1);
+}
+
+/* Among commas, 1,000 passes as two cells if the row has room for them, and so does 0,05 if there
+ * is no header to count them by. */
+static bool could_end_number(const struct sheet *sheet, size_t column, const char *text)
+{
+    if (*text != '0' || !column || sheet->layout.separator != ',')
+        return false;
+    size_t digits = strspn(text, "0123456789");
+    const char *before = records_cell(sheet->records, column - 1);
+    return (sheet->header_width > 1 ? digits == 3 : digits > 1) &&
+           !text[strspn(text, "0123456789.%")] && number_marks(before) != NOT_A_NUMBER;
+}
+
+/* 5M is five months, but also five million. */
+static bool could_be_millions(const struct cell *cell)
+{
+    const char *unit = cell->text + strspn(cell->text, "0123456789., ");
+    return strcasecmp(unit, "m") == 0 &&
+           (cell->peers->holds_amounts || names_amounts(cell->heading));
+}
+
+static bool refuse_text(const struct cell *cell, struct problem *problem)
+{
+    const size_t *cells = cell->peers->cells;
+    if (!*cell->text)
+        return refuse(cell, problem, "is empty", NULL);
+    if (!is_utf8(cell->text))
+        return refuse(cell, problem, "is not UTF-8, and needs `--encoding`", encoding_hint);
+    if (cell->peers->mapping)
+        return refuse(cell, problem, "is text that `--map` does not list", NULL);
+    if (cell->peers->is_bool)
+        return refuse(cell, problem, "is not True or False",
+                      "`--map COLUMN=TEXT:True,...` reads other words");
+    return refuse(cell, problem, "is text, not a number",
+                  cells[CELL_NUMBER] || cells[CELL_DATE] || !*cell->heading
+                      ? NULL
+                      : "`--map COLUMN=TEXT:X,...` reads a column of text as numbers");
+}
+
+static bool read_cell(const struct cell *cell, struct reading *reading, struct problem *problem)
+{
+    const struct sheet *sheet = cell->sheet;
+    const struct sheet_column *peers = cell->peers;
+    const char *text = cell->text;
+    *reading->plain = '\0';
+    if (mapping_read(peers->mapping, text, &reading->value) ||
+        (peers->is_bool && read_bool(text, &reading->value)))
+        return true;
+    if (could_end_number(sheet, cell->index, text))
+        return refuse(
+            cell, problem, "is ambiguous: it could be the end of the number before",
+            "put a number with a comma in quotes, and write others without leading zeros");
+    if (peers->is_bool && !peers->mapping)
+        return refuse_text(cell, problem);
+    /* Most cells are of this kind, and need not be tried both ways. */
+    if (!sheet->in_read_columns.comma && peers->marks.point && !sheet->options->decimal_mark &&
+        number_read(text, '.', &reading->value) && !isnan(reading->value))
+        return true;
+    enum number_marks marks = number_marks(text);
+    if (marks != NOT_A_NUMBER)
+        return read_number(cell, marks, reading, problem);
+    struct date date;
+    if (date_read(text, &date))
+        return read_date(cell, date, reading, problem);
+    if (!tenor_read(text, &reading->value))
+        return refuse_text(cell, problem);
+    return !could_be_millions(cell) ||
+           refuse(cell, problem, "is ambiguous: it could be months or millions",
+                  "write an amount in digits, or a tenor as in `5 Mo`");
+}
+
+bool value_read(const struct sheet *sheet, size_t column, struct reading *reading,
+                struct problem *problem)
+{
+    struct cell cell = {sheet, &sheet->columns[column], column,
+                        records_cell(sheet->records, column), strings_at(&sheet->header, column)};
+    return read_cell(&cell, reading, problem);
+}
+
+bool values_of_header(struct sheet *sheet, double *values, struct problem *problem)
+{
+    struct sheet_column peers = {0};
+    for (size_t i = 0; i < sheet->width; i++) {
+        add_marks(&sheet->in_other_columns, sheet->columns[i].marks);
+        if (sheet->columns[i].role == COLUMN_READ)
+            sheet_survey_cell(&peers, strings_at(&sheet->header, i));
+    }
+    add_marks(&sheet->in_read_columns, peers.marks);
+    sheet_go_to_names(sheet);
+    for (size_t i = sheet->header_shift; i < sheet->width; i++) {
+        struct cell cell = {sheet, &peers, i - sheet->header_shift, strings_at(&sheet->header, i),
+                            ""};
+        struct reading reading;
+        if (sheet->columns[i].role != COLUMN_READ)
+            continue;
+        if (!read_cell(&cell, &reading, problem))
+            return false;
+        if (peers.cells[CELL_DATE] && cell_kind(cell.text) != CELL_DATE)
+            return refuse(&cell, problem, "is no date, but other headings are", NULL);
+        *values++ = reading.value;
+    }
+    return true;
+}

@@ -1,0 +1,22 @@
+/* The number that a cell stands for, by what the survey of its table has shown. */
+#ifndef SPL_CLI_TABLE_VALUE_H
+#define SPL_CLI_TABLE_VALUE_H
+
+#include "sheet.h"
+
+struct reading {
+    double value;
+    char plain[40]; /* if it was written in a local way, how it is written in plain CSV; else "" */
+};
+
+/* Call it once the columns have their roles. It leaves the sheet before its body. */
+void values_begin(struct sheet *sheet);
+
+/* A cell of the row in hand. These set the problem if they return false. */
+bool value_read(const struct sheet *sheet, size_t column, struct reading *reading,
+                struct problem *problem);
+
+/* The headings of the columns that are read. */
+bool values_of_header(struct sheet *sheet, double *values, struct problem *problem);
+
+#endif

@@ -1,0 +1,49 @@
+/* The words by which the parts of a table are known. Case is ignored. */
+#ifndef SPL_CLI_TABLE_WORDS_H
+#define SPL_CLI_TABLE_WORDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Of the letters that the text starts with. */
+size_t word_length(const char *text);
+/* Bars separate the entries of `list`, which are in lower case. */
+bool is_listed(const char *list, const char *word, size_t length);
+
+/* It stands for a missing number, as #N/A does. */
+bool is_placeholder(const char *text);
+/* A place among tenors that has no number: ON, T/N, Spot. */
+bool is_named_tenor(const char *text);
+/* %, bp, (years) */
+bool is_unit(const char *text);
+/* The first half of a line such as `Table Name:,Example`. */
+bool is_key(const char *text);
+
+/* A corner cell that names both axes: Row\Column, Expiry/Strike. */
+bool names_both_axes(const char *text);
+/* Expiry, Strike, Time to maturity (years) */
+bool names_axis(const char *text);
+/* Rating, Ticker: it heads labels, and could not be the label of a row of numbers. */
+bool names_labels(const char *text);
+
+bool names_dates(const char *heading);
+bool names_amounts(const char *heading);
+
+enum summary {
+    NO_SUMMARY,
+    SUMMARY_PHRASE,  /* Total EUR or Desk Total, but also Total Return Swap */
+    SUMMARY_SUM,     /* Total, which is a company too */
+    SUMMARY_CERTAIN, /* Subtotal */
+    SUMMARY_MEAN,
+    SUMMARY_LEAST,
+    SUMMARY_MOST,
+    SUMMARY_COUNT,
+    SUMMARY_OTHER,
+};
+
+/* What a row or a column with that label would hold. */
+enum summary summary_named(const char *label);
+/* A quick test: false means that summary_named gives no kind of sum. */
+bool may_name_sum(const char *label);
+
+#endif

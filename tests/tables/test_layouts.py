@@ -1,0 +1,355 @@
+"""Titles, headers, labels, totals and footnotes. The layouts are real, and the numbers made up."""
+
+import datetime
+import itertools
+import json
+import re
+import unittest
+
+from books import BookTest, rows_of
+
+PROGRAM = """
+vector :: [Real] -> [Real]
+vector x = x
+matrix :: [[Real]] -> [[Real]]
+matrix x = x
+surface times strikes vols = interpolate2 times strikes vols 0.75 90
+"""
+VOLS = [[0.27, 0.2], [0.26, 0.21]]
+
+TREASURY = 'Date,"1 Mo","1.5 Month","2 Yr"\n03/04/2027,3.11,3.12,3.41\n'
+ECB_RATES = "Date, USD, JPY, \n16 March 2027, 1.0856, 160.5, \n"
+ECB_SERIES = """"DATE","TIME PERIOD","Euro short-term rate (EST.B)"
+"2027-03-01","01 Mar 2027","1.906"
+"2027-03-02","02 Mar 2027","1.911"
+"""
+ECB_WAREHOUSE = """Data Source in SDW: null
+,EXR.D.USD.EUR.SP00.A
+,"ECB reference exchange rate, US dollar/Euro, 2:15 pm (C.E.T.)"
+Collection:,Average of observations through period (A)
+Period\\Unit:,[US dollar ]
+2027-03-02,1.08
+2027-03-01,1.07
+"""
+YFINANCE = """Price,Close,Volume
+Ticker,7203.T,7203.T
+Date,,
+2027-03-01,101.5,1200
+2027-03-02,102.5,900
+"""
+CBOE = """
+Example Index,Last: 5012.40,Change:  -3.10
+"Date: March 1, 2027 at 4:15 PM EST",Bid: 5010.5,Ask: 5014,Size: 1*1
+Expiration Date,Calls,Bid,Strike,Puts,Bid
+Mon Mar 01 2027,EXM270301C049,279,4900.00,EXM270301P049,110
+"""
+ACTUARIES = """Table Name:,"Example Table, ANB"
+Table Identity:,9001
+EffDate:,
+Comments:,None
+
+Table # ,1
+Scaling Factor:,0
+"Row, Column (if applicable)->id:",Age
+"Row, Column (if applicable)->MinScaleValue:",60
+"Row, Column (if applicable)->Increment:",1
+
+Row\\Column,1
+60,0.007
+61,0.008
+"""
+PIVOT = """Sum of Vol,Column Labels,,
+Row Labels,80,100,Grand Total
+0.5,0.27,0.2,0.47
+1,0.26,0.21,0.47
+Grand Total,0.53,0.41,0.94
+"""
+
+
+def march(day):
+    return (datetime.date(2027, 3, day) - datetime.date(1970, 1, 1)).days
+
+
+class Layouts(BookTest):
+    def words(self, entry, table, selector=""):
+        return [
+            "run",
+            self.write("p.spl", PROGRAM),
+            entry,
+            f"@{self.write('t.csv', table)}{selector}",
+        ]
+
+    def read(self, entry, table, selector="", *words):
+        """The vector or the matrix. What splc said is then in `self.said`."""
+        done = self.succeed(*self.words(entry, table, selector), *words, "--format=json")
+        self.said = done.stderr
+        outputs = json.loads(done.stdout)["outputs"]
+        if entry == "vector":
+            return [output["mean"] for output in outputs]
+        rows = itertools.groupby(outputs, lambda output: re.search(r"\d+", output["name"])[0])
+        return [[output["mean"] for output in row] for _, row in rows]
+
+    def test_published_files(self):
+        for table, selector, wanted, named in [
+            (TREASURY, "", [3.11, 3.12, 3.41], r"labels in column 1 \(`Date`\)"),
+            (TREASURY, "::columns", [1 / 12, 0.125, 2], ""),
+            (TREASURY, ":2yr", [3.41], ""),
+            (ECB_RATES, "", [1.0856, 160.5], "labels in column 1"),
+            (ECB_SERIES, "", [1.906, 1.911], "column 1 .*column 2"),
+            (ECB_SERIES, "::rows", [march(1), march(2)], ""),
+            (ECB_WAREHOUSE, "", [1.08, 1.07], "title on lines 1 to 4"),
+            (YFINANCE, ":Close", [101.5, 102.5], "header on lines 2 to 3"),
+            (YFINANCE, ":Date", [march(1), march(2)], "header on lines 2 to 3"),
+            (YFINANCE, "::rows", [march(1), march(2)], "header on lines 2 to 3"),
+            (CBOE, ":expiration_date", [march(1)], "title on lines 2 to 3"),
+            (ACTUARIES, "", [0.007, 0.008], "title on lines 1 to 10"),
+            (ACTUARIES, ":1", [0.007, 0.008], "title on lines 1 to 10"),
+            (ACTUARIES, "::rows", [60, 61], "title on lines 1 to 10"),
+            (",0\n0,98.5\n1,99\n", "", [98.5, 99], "labels in column 1"),
+            ("0\n98.5\n99\n", ":0", [98.5, 99], ""),
+            ("Tenor,0\n1M,0.03\n1Y,0.04\n", "", [0.03, 0.04], "header on line 1"),
+            (",Date,x\n0,2027-03-01,5\n1,2027-03-02,6\n", "", [5, 6], "column 1 .*column 2"),
+            (",Date,x\n0,2027-03-01,5\n1,2027-03-02,6\n", "::rows", [march(1), march(2)], ""),
+        ]:
+            with self.subTest(table=table, selector=selector):
+                self.assertEqual(self.read("vector", table, selector), wanted)
+                self.assertRegex(self.said, named or r"\A\Z")
+
+    def test_curves(self):
+        for table in [
+            "Tenor,Rate\n6M,3%\n1Y,4%\n",
+            "6M,3%\n1Y,4%\n",
+            "6M,1Y\n3%,4%\n",
+            "Tenor,6M,1Y\nRate,3%,4%\n",
+            "Maturity,0.5,1\nRate,3%,4%\n",
+            "Curve,Date,6M,1Y\nEUR,2027-03-01,3%,4%\n",
+            "2027-03-01,3%,4%\n",
+            "2027-03-01,3%\n2027-03-02,4%\n",
+            "2027-03-01,2027-03-02\n3%,4%\n",
+            "Tenor,2027-03-01\n6M,3%\n1Y,4%\n",
+            "ON,3%\n1Y,4%\n",
+            "Deposit,3%\n1Y,4%\n",
+            "ON,1Y\n3%,4%\n",
+            "Tenor,Rate\n(years),%\n6M,3%\n1Y,4%\n",
+            "Date,Tenor,Type,Rate,Source\n2027-03-01,6M,M,3%,a\n2027-03-01,1Y,S,4%,b\n",
+            "Name;Type;Rate\nA;x;0,03\nB;y;0,04\n",
+            "Curve,EUR\nAs of,2027-03-01\nTenor,Rate\n6M,3%\n1Y,4%\n",
+            "Spot,100\nVol,0.2\n\nTenor,Rate\n6M,3%\n1Y,4%\n",
+            "Tenor,Rate\n6M,3%\n1Y,4%\nSource: a bank, in London\n",
+            "Tenor,Rate\n6M,3%\n1Y,4%\n\nDisclaimer,\nNo advice,\nRows:,2\n",
+            "Rate\n3%\n4%\n\nAll rates are annual\n",
+        ]:
+            with self.subTest(table):
+                self.assertEqual(self.read("vector", table), [0.03, 0.04])
+                self.assertIn("left out", self.said)
+
+    def test_surfaces(self):
+        body = "0.5,0.27,0.2\n1,0.26,0.21\n"
+        tenors = body.replace("0.5,", "6M,").replace("\n1,", "\n1Y,")
+        corners = ["", "Expiry", "T\\K", "T/K", "vol", "Time to maturity (years)"]
+        tables = [f"{corner},80,100\n{rows}" for corner in corners for rows in [body, tenors]]
+        tables += [
+            PIVOT,
+            "Vols,,\nAs of,2027-03-01,\n,,\n,Strike,\nExpiry,80,100\n" + body,
+            "Expiry,Strike,\n,80,100\n" + body,
+            ",vol,vol\nstrike,80,100\nexpiry,,\n" + body,
+            "80,100\n" + tenors,
+            ",Strike,Strike\n,80,100\n" + tenors,
+            "Vols,EUR,mid\nExpiry,80,100\n" + tenors,
+            ",,,\n,,80,100\n,0.5,27%,20%\n,1,26%,21%\n",
+            "Laufzeit;80;100\r\r\n0,5;0,27;0,2\r\r\n1;0,26;0,21\r\r\n",
+            "Expiry,80,100\n" + body + "Average,0.265,0.205\n\n* mid quotes\n",
+        ]
+        for table in tables:
+            with self.subTest(table):
+                self.assertEqual(self.read("matrix", table), VOLS)
+                self.assertRegex(self.said, "header on line.*labels in column")
+                self.assertEqual(self.read("vector", table, "::rows"), [0.5, 1])
+                self.assertEqual(self.read("vector", table, "::columns"), [80, 100])
+
+    def test_other_axes(self):
+        for corner, columns, first, second in [
+            ("Strike", "6M,1Y", "80", "100"),
+            ("Strike", "2027-03-01,2027-03-02", "80", "100"),
+            ("Expiry", "25dP,ATM", "2027-03-01", "2027-03-02"),
+            ("Expiry/Delta", "25dP,ATM", "0.5", "1"),
+            ("Expiry", "90%,ATM", "6M", "1Y"),
+            ("Expiry", "0.25,0.5", "ON", "1W"),
+            ("Expiry", "80,100", "Jun-27", "Dec-27"),
+            ("Rating", "1,2", "AAA", "AA"),
+            ("", "a,b", "0", "1"),
+        ]:
+            table = f"{corner},{columns}\n{first},0.27,0.2\n{second},0.26,0.21\n"
+            with self.subTest(table):
+                self.assertEqual(self.read("matrix", table), VOLS)
+
+    def test_what_stays_whole(self):
+        for table, wanted in [
+            ("0,80,100\n1,2,3\n", [[0, 80, 100], [1, 2, 3]]),
+            ("step,day,rate\n1,5,2\n2,9,3\n", [[1, 5, 2], [2, 9, 3]]),
+            ("Spot,1M,3M\n1,5,2\n2,9,3\n", [[1, 5, 2], [2, 9, 3]]),
+            ("Apple,3M,IBM\n1,5,2\n2,9,3\n", [[1, 5, 2], [2, 9, 3]]),
+            ("a,b,total\n1,2,3\n2,2,4\n", [[1, 2, 3], [2, 2, 4]]),
+            ("Strike,80,100\nVol,0.3,0.2\n", [[80, 100], [0.3, 0.2]]),
+            ("id,a,b\nStrike,80,100\nVol 1,3,2\n", [[80, 100], [3, 2]]),
+            ("Apple,10,20\n3M,3,2\nIBM,1,1\n", [[10, 20], [3, 2], [1, 1]]),
+            ("id,a,b\nDepo,10,20\n3M,3,2\n", [[10, 20], [3, 2]]),
+            ("id,x\nDESK\\a,1\nDESK\\b,2\nc,3\n", [[1], [2], [3]]),
+            ("Year 1,10,20\nYear 2,3,2\n", [[10, 20], [3, 2]]),
+            ("id,expiry,k\nA,2027-03-01,5\nB,2027-03-02,6\n", [[march(1), 5], [march(2), 6]]),
+            ("id,expiry,k\nA,6M,5\nB,1.5,6\n", [[0.5, 5], [1.5, 6]]),
+            ("from,to\n2027-03-01,2027-03-02\n", [[march(1), march(2)]]),
+        ]:
+            with self.subTest(table):
+                self.assertEqual(self.read("matrix", table), wanted)
+        self.assertEqual(self.read("vector", "1M,6M,1Y\n"), [1 / 12, 0.5, 1])
+        mapped = self.read("matrix", "side,x\nBuy,5\nSell,6\n", "", "--map=side=Buy:1,Sell:-1")
+        self.assertEqual(mapped, [[1, 5], [-1, 6]])
+
+    def test_labels_are_read_as_any_cell_is(self):
+        table = "T;1.000;1.100\nON;0,2;0,3\n1Y;0,2;0,3\n"
+        self.assertEqual(self.read("vector", table, "::columns"), [1000, 1100])
+        self.assertEqual(self.read("vector", table, "::rows", "--map=T=ON:0"), [0, 1])
+        table = "K,03/04/2027,03/31/2027\n90,1,2\n"
+        self.assertEqual(self.read("vector", table, "::columns"), [march(4), march(31)])
+        self.assertEqual(self.read("vector", "Age,q\n60,1%\n61,2%\n", "::rows"), [60, 61])
+
+    def test_each_part_is_named_once(self):
+        words = self.words("surface", "Vols\nExpiry,80,100\n0.5,0.27,0.2\n1,0.26,0.21\n", "::rows")
+        done = self.succeed(*words, "@t.csv::columns", "@t.csv")
+        self.assertAlmostEqual(float(done.stdout), (0.27 + 0.2 + 0.26 + 0.21) / 4)
+        for part in ["title on line 1 (`Vols`)", "header on line 2", "labels in column 1"]:
+            self.assertEqual(done.stderr.count(part), 1, done.stderr)
+
+    def test_a_plain_table_needs_no_note(self):
+        for table, selector in [("x\n1\n2\n", ""), ("1,2\n", ""), ("id,x\nA,1\nB,2\n", ":x")]:
+            self.assertEqual((self.read("vector", table, selector), self.said), ([1, 2], ""))
+
+    def test_what_is_unclear_is_refused(self):
+        surface = "Expiry,80,100\n6M,0.27,0.2\n"
+        for entry, table, selector, cause in [
+            ("vector", "0,80\n1,2\n", "::rows", "no labels for its rows"),
+            ("vector", "0,80\n1,2\n", "::columns", "no labels for its columns"),
+            ("vector", "T,a,b\n1,2,3\n2,3,4\n", "::rows", "no labels for its rows"),
+            ("vector", "T,90%,ATM\n1Y,2,3\n", "::columns", "line 1, column 3: `ATM` is text"),
+            ("vector", "K,6M,2027-03-01\n9,2,3\n", "::columns", "`6M` is no date"),
+            ("vector", "d,t,x\n2027-03-01,1Y,3\n", "::rows", "columns 1 and 2 both label"),
+            ("vector", TREASURY, "::rows", "the day or the month"),
+            ("vector", TREASURY.replace("3.12", "N/A"), "", "`N/A` is text"),
+            ("vector", "Date,USD,CYP\n2027-03-01,1.1,N/A\n", "", "`N/A` is text"),
+            ("vector", "Date,x\n2027-03-01,\n2027-03-02,1\n", "", "line 2.*is empty"),
+            ("vector", "Tenor,x\nON,\n1W,1\n", "", "line 2.*is empty"),
+            ("vector", "A,1\nB,2\nC,\n", "", "line 3.*is empty"),
+            ("vector", "A,1\nB,2\n\nC,oops\nD,3\n", "", "line 4.*`oops`"),
+            ("vector", CBOE, ":Bid", "more than one column `Bid`"),
+            ("matrix", surface + "\n" + surface, "", "line 4 seems to start a second table"),
+            ("matrix", surface + surface, "", "line 3 seems to start a second table"),
+            ("matrix", surface + "\nPuts\n,80,100\n1Y,1,2\n", "", "line 4 seems to start"),
+            ("vector", ACTUARIES + "\n" + ACTUARIES, ":1", "line 16 seems to start"),
+            ("vector", "BP,1\nShell,2\nTotal,4\n", "", "line 3 is ambiguous.*total"),
+            ("vector", "A,1\nB,2\nAverage,4\n", "", "line 3 is ambiguous.*total"),
+            ("vector", "A,1\n,1\n", "", "line 2 is ambiguous.*total"),
+        ]:
+            with self.subTest(table):
+                self.refuse(1, cause, *self.words(entry, table, selector))
+        self.refuse(2, "no part `::row`", *self.words("vector", surface, "::row"))
+        self.refuse(2, "no column `0.27`", *self.words("vector", surface + "1Y,1,2\n" * 2, ":0.27"))
+        self.refuse(2, "no column `Age`", *self.words("vector", ACTUARIES, ":Age"))
+
+    def totalled(self, rows):
+        """The numbers of the rows that count, which are the same as a vector and in a batch."""
+        table = "id,x\n" + rows
+        found = self.read("vector", table)
+        self.assertEqual(self.read("vector", table, ":x"), found)
+        done = self.run_book("main x = x", table)
+        self.assertEqual([float(row["value"]) for row in rows_of(done.stdout)], found)
+        self.assertEqual("total" in done.stderr, len(found) < rows.count("\n"), done.stderr)
+        return found
+
+    def test_totals(self):
+        for rows in [
+            "A,1\nB,2\nTotal,3\n",
+            "A,1\nB,2\nTOTAL:,3.001\n",
+            "A,1\nB,2\nTotal EUR,3\n",
+            "A,1\nB,2\nTotal,\n",
+            "A,1\nB,2\n,3\n",
+            "A,1\nB,2\nAverage,1.5\nMin,1\nMax,2\n",
+            "A,1\nB,2\nSumme,3\nMedian,1.5\n",
+            "A,1\nSubtotal,1\nB,2\n",
+            "A,1\nA Total,1\nB,2\nB Total,2\nGrand Total,3\n",
+            "Total,3\nA,1\nB,2\n",
+            "1Y,1\n2Y,2\nTotal,9\n",
+        ]:
+            with self.subTest(rows):
+                self.assertEqual(self.totalled(rows), [1, 2])
+        for total in [
+            "Total",
+            "Totaal",
+            "Sum",
+            "Summe",
+            "Somme",
+            "Gesamt",
+            "Insgesamt",
+            "Итого",
+            "合計",
+        ]:
+            self.assertEqual(self.totalled(f"A,1\nB,2\n{total},3\nC,5\n"), [1, 2, 5])
+
+    def test_what_only_looks_like_a_total(self):
+        for rows, wanted in [
+            ("BP,1\nTotal,1\nShell,1\n", [1, 1, 1]),
+            ("Total,1\nBP,2\nShell,4\n", [1, 2, 4]),
+            ("A,1\nB,2\nTotal Return,4\n", [1, 2, 4]),
+            ("Min,1\nMax,3\nMean,2\n", [1, 3, 2]),
+            ("Speed,1\nVol,2\nMean,4\n", [1, 2, 4]),
+            ("A,1\n,2\n,3\n", [1, 2, 3]),
+        ]:
+            with self.subTest(rows):
+                self.assertEqual(self.totalled(rows), wanted)
+
+    def test_a_column_of_totals(self):
+        self.assertEqual(self.read("vector", "Q1,Q2,Total\n1,2,3\n"), [1, 2])
+        self.assertEqual(self.read("matrix", "id,a,b,Sum\nA,1,2,3\nB,2,2,4\n"), [[1, 2], [2, 2]])
+        self.assertIn("totals in column 4", self.said)
+        self.assertEqual(self.read("matrix", ",BP,Shell,Total\nA,1,2,4\n"), [[1, 2, 4]])
+        self.assertIn("column 4 (`Total`) is read as data", self.said)
+
+    def test_books(self):
+        book = "id;type;qty;k\n1;Call;1.250,5;90\n2;Put;-50;110\n"
+        for foot in [
+            "Total;;1.200,5;\n",
+            ";;1.200,5;\n",
+            ";Total;1.200,5;200\n",
+            ";;;\nSumme;;1.200,5;100\nPrinted by the desk;;;\n",
+            "\nSource: the back office\n",
+        ]:
+            with self.subTest(foot):
+                done = self.run_book("main qty k = qty", book + foot)
+                self.assertEqual([row["value"] for row in rows_of(done.stdout)], ["1250.5", "-50"])
+                self.assertRegex(
+                    done.stderr, r"\Anote: book.csv: left out the (total|footnotes).*\n\Z"
+                )
+        rows = self.priced("main date close = date + close", YFINANCE)
+        self.assertEqual(
+            [float(row["value"]) for row in rows], [march(1) + 101.5, march(2) + 102.5]
+        )
+        for second in ["Ticker,ABC\n2027-03-01", "years,%\n0.5"]:
+            self.assertEqual(len(self.priced("main x = x", f"t,x\n{second},1\n")), 1)
+
+    def test_a_doubtful_total_fails_alone(self):
+        rows = self.priced("main x = x", "id,x\nBP,1\nShell,2\nTotal,4\n", status=1)
+        self.assertEqual([row["value"] for row in rows], ["1", "2", ""])
+        self.assertIn("or a total", rows[2]["error"])
+
+    def test_a_mapped_word_is_no_total(self):
+        table, words = "kind,x\nMax,2\nMin,2\nAverage,2\n", "--map=kind=Max:1,Min:2,Average:3"
+        rows = self.priced("main kind x = kind * x", table, words)
+        self.assertEqual([row["value"] for row in rows], ["2", "4", "6"])
+
+    def test_a_total_below_a_long_book(self):
+        rows = self.priced("main x = x", "id,x\n" + "T,0.1\n" * 30000 + "Average,0.1\n")
+        self.assertEqual(len(rows), 30000)
+
+
+if __name__ == "__main__":
+    unittest.main()
