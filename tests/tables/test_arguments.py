@@ -115,6 +115,8 @@ class Arguments(SplcTest):
                 "Vols,EUR,mid\nSmile,90,100\n1Y,0.2,0.3\n",
                 "line 2, which starts with `Smile`",
             ),
+            ("matrix", "Vol,80,100\n1M,85,95\n", "`Vol`, is read as data, but may be"),
+            ("matrix", "Spot,1M,3M\n90,1,2\n99,3,4\n", "column 1 (`Spot`) is read as data"),
             ("matrix", "Smile,90,100\nJune,0.2,0.3\n", "`Smile`, is read as data, but may be"),
             ("matrix", "Strike,Jun,Dec\n90,1,2\n99,3,4\n", "column 1 (`Strike`) is read as data"),
             ("matrix", "2027-06-15,1\n2027-12-15,2\n", "dates in column 1 are read as data"),

@@ -64,9 +64,17 @@ static bool is_corner(const struct sheet *sheet, size_t index)
     const char *heading = heading_of(sheet, index);
     if (sheet->header_width < sheet->width)
         return false;
-    return !*heading || names_both_axes(heading) ||
-           (cell_kind(heading) == CELL_TEXT && !is_named_tenor(heading) &&
-            has_axis_after(sheet, index));
+    if (!*heading || names_both_axes(heading))
+        return true;
+    if (!has_axis_after(sheet, index))
+        return false;
+    /* A heading that could be on the axis is a corner only if it, or its column, is the odd one. */
+    enum cell_kind kind = cell_kind(heading), next = cell_kind(heading_of(sheet, index + 1));
+    if (is_named_tenor(heading))
+        return next == CELL_NUMBER;
+    return kind == CELL_TEXT || (kind == CELL_DATE && next != CELL_DATE) ||
+           (holds_values(sheet, index) && !holds(sheet, index, CELL_NUMBER) &&
+            holds(sheet, index + 1, CELL_NUMBER));
 }
 
 /* The labels are the columns from `first` to the one before the first for which this is false. */

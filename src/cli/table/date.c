@@ -35,6 +35,11 @@ static int take_name(const char **text, const char *const *names)
     return 0;
 }
 
+bool is_month(const char *text)
+{
+    return take_name(&text, month_names) && !*text;
+}
+
 /* Returns the end of the field, or NULL. */
 static const char *read_field(const char *text, struct field *field)
 {

@@ -15,6 +15,9 @@ struct date {
 /* Whether the text has the form of a date, which need not exist. */
 bool date_read(const char *text, struct date *date);
 
+/* Jun or June */
+bool is_month(const char *text);
+
 /* The only order in which it could be a date, if there is just one. */
 enum date_order date_order_shown(struct date date);
 bool date_needs_order(struct date date);

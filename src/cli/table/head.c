@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "date.h"
 #include "number.h"
 #include "text.h"
 #include "words.h"
@@ -23,7 +24,7 @@ static void outline_label(struct outline *row, const char *text)
     row->names_both_axes = names_both_axes(text);
     row->names_axis = names_axis(text);
     row->names_labels = names_labels(text);
-    row->label_has_digit = strpbrk(text, "0123456789");
+    row->may_name_period = strpbrk(text, "0123456789") || is_month(text);
     row->label_starts_like_number = starts_like_number(text);
 }
 

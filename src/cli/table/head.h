@@ -18,7 +18,8 @@ struct outline {
 
     enum cell_kind label, last;
     bool is_key, is_named_tenor, is_summary, names_both_axes, names_axis, names_labels;
-    bool label_has_digit, label_starts_like_number, label_holds_separator;
+    bool may_name_period; /* Jun-27, Z27, June */
+    bool label_starts_like_number, label_holds_separator;
     bool last_starts_like_number, ends_like_number, is_units;
 
     double first_number, last_number;

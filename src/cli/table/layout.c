@@ -86,20 +86,26 @@ static bool looks_like_axis(const struct outline *row, const struct outline *bel
     return row->numbers > 1 ? row->is_monotonic : row->is_whole && !below->is_whole;
 }
 
-/* Whether the text at the start of a row of numbers is a corner cell, and not the row's label. */
+/* Whether the cell at the start of a row of numbers is a corner, and not the row's label. */
 static bool is_corner(const struct head *head, size_t index, bool is_vector)
 {
     const struct outline *row = &head->rows[index], *below = values_below(head, index);
-    if (row->label != CELL_TEXT || row->is_named_tenor || row->label_starts_like_number ||
-        row->is_summary)
+    if (row->label_starts_like_number || row->is_summary || row->label == CELL_MISSING)
         return false;
+    /* `Spot`, a 0 or the date of the quotes is a corner only above labels of another kind. */
+    if (is_on_axis(row))
+        return row->width > row->first + 2 && has_axis_below(head, index) &&
+               !below->is_named_tenor &&
+               (row->is_named_tenor ? below->label == CELL_NUMBER
+                                    : row->label != CELL_TENOR && below->label != row->label) &&
+               row->is_monotonic && !is_near(row->last_number, below->last_number);
     if (has_axis_below(head, index))
         return below->label == CELL_NUMBER || row->names_axis || looks_like_axis(row, below);
     /* `Strike,90,100` is a row of a matrix above `Vol`, but a header above `Jun-27`. */
     bool is_above_only_row = is_vector && index + 2 == head->count;
     return (row->is_monotonic || looks_like_axis(row, below)) &&
            (row->names_labels ||
-            (row->names_axis && (below->label_has_digit || is_above_only_row) && row->numbers > 1));
+            (row->names_axis && (below->may_name_period || is_above_only_row) && row->numbers > 1));
 }
 
 /* Whether a row that holds values is a header. It takes more to show that under a row of names. */
@@ -124,7 +130,8 @@ static bool is_axis(const struct head *head, size_t index, bool is_under_names, 
                (below->label == CELL_TEXT ||
                 (below->label == CELL_TENOR && (row->label == CELL_NUMBER || has_times)));
     if (has_times) /* with no corner, dates are a row of a matrix like any other */
-        return is_vector || row->label != CELL_DATE || has_empty_corner || row->filled == 1;
+        return is_vector || row->label != CELL_DATE || row->last != CELL_DATE || has_empty_corner ||
+               row->filled == 1;
     return has_empty_corner || is_corner(head, index, is_vector);
 }
 
@@ -180,9 +187,9 @@ static enum layout_doubt doubt_of(const struct head *head, struct layout layout)
 {
     size_t start = body_start(layout);
     const struct outline *first = row_at(head, start), *second = row_at(head, start + 1);
-    bool may_be_axis = first->label == CELL_TEXT && !first->is_named_tenor && second->values &&
-                       looks_like_axis(first, second);
-    if (may_be_axis && has_axis_below(head, start))
+    bool may_be_corner = first->label == CELL_TEXT && !first->is_named_tenor && second->values;
+    bool may_be_axis = may_be_corner && looks_like_axis(first, second);
+    if ((layout.header_rows ? may_be_axis : may_be_corner) && has_axis_below(head, start))
         return DATA_MAY_BE_HEADER;
     if (!layout.header_rows)
         return (may_be_axis && first->numbers > 1) || (first->counts_from_zero && second->values)

@@ -146,7 +146,9 @@ void note_doubts(struct sheet *sheet)
         if (column->cells[CELL_DATE]) {
             print_note("%s: the dates in column %zu are read as data, and not as labels",
                        sheet->path, i + 1);
-        } else if (!i && sheet->rows > 1 && names_axis(heading)) {
+        } else if (!i && sheet->rows > 1 &&
+                   (names_axis(heading) ||
+                    (is_named_tenor(heading) && has_values_in_header(sheet)))) {
             print_note("%s: column 1 (`%s`) is read as data, and not as labels", sheet->path,
                        shown(heading).text);
             print_hint("if it holds labels, leave the cell above them empty");
