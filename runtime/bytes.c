@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FORMAT_VERSION = 1, WORD = 8 };
+enum { WORD = 8 };
 
 static uint64_t word_at(const unsigned char *bytes, size_t size)
 {
@@ -46,10 +46,10 @@ void pack_text(struct packer *packer, const char *text)
     packer->size += size;
 }
 
-void pack_start(struct packer *packer, uint64_t tag)
+void pack_start(struct packer *packer, struct message_kind kind)
 {
-    pack_word(packer, tag);
-    pack_word(packer, FORMAT_VERSION);
+    pack_word(packer, kind.tag);
+    pack_word(packer, kind.version);
 }
 
 void pack_end(struct packer *packer)
@@ -93,12 +93,14 @@ size_t unpack_count(struct unpacker *unpacker, size_t words)
     return unpacker->is_damaged ? 0 : (size_t)count;
 }
 
-const char *unpack_start(struct unpacker *unpacker, const void *bytes, size_t size, uint64_t tag)
+const char *unpack_start(struct unpacker *unpacker, const void *bytes, size_t size,
+                         struct message_kind kind)
 {
     *unpacker = (struct unpacker){bytes, .left = size < WORD ? 0 : size - WORD};
-    if (unpack_word(unpacker) != tag)
+    if (unpack_word(unpacker) != kind.tag)
         return "they hold something else";
-    if (unpack_word(unpacker) != FORMAT_VERSION)
+    unpacker->version = unpack_word(unpacker);
+    if (unpacker->version < kind.oldest_version || unpacker->version > kind.version)
         return "they are in the format of another release";
     if (hash_bytes(0, bytes, size - WORD) != word_at(unpacker->bytes + unpacker->left, WORD))
         return "they are damaged or cut short";

@@ -16,8 +16,13 @@ void pack_word(struct packer *packer, uint64_t word);
 void pack_real(struct packer *packer, double real);
 void pack_text(struct packer *packer, const char *text);
 
-/* A message starts with a tag and the format's version, and ends with a checksum. */
-void pack_start(struct packer *packer, uint64_t tag);
+/* A message starts with a tag and its format's version, and ends with a checksum. */
+struct message_kind {
+    uint64_t tag;
+    uint64_t version, oldest_version; /* that is written, and that is still read */
+};
+
+void pack_start(struct packer *packer, struct message_kind kind);
 void pack_end(struct packer *packer);
 
 /* Past the end it gives zeros, and is then damaged. */
@@ -25,6 +30,7 @@ struct unpacker {
     const unsigned char *bytes;
     size_t left;
     bool is_damaged;
+    uint64_t version; /* set by unpack_start */
 };
 
 uint64_t unpack_word(struct unpacker *unpacker);
@@ -35,7 +41,8 @@ const char *unpack_text(struct unpacker *unpacker);
 size_t unpack_count(struct unpacker *unpacker, size_t words);
 
 /* Returns NULL, or what is wrong with the bytes. */
-const char *unpack_start(struct unpacker *unpacker, const void *bytes, size_t size, uint64_t tag);
+const char *unpack_start(struct unpacker *unpacker, const void *bytes, size_t size,
+                         struct message_kind kind);
 
 /* The same, for bytes that have been checked already. */
 struct unpacker unpack_trusted(const void *bytes, size_t size);

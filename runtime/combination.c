@@ -35,7 +35,7 @@ static void add_terms(const struct combination *combination, const struct ingred
         if (term.is_whole)
             memcpy(summary_at(combination, block) + summary_size(term.formula * width),
                    launched.summaries + summary_size(term.band * width),
-                   width * sizeof(struct moments));
+                   width * sizeof(struct digest));
         for (size_t output = 0; output < width; output++) {
             double *restrict sums = values_at(combination, block, term.formula * width + output);
             const double *restrict own =
@@ -76,12 +76,10 @@ static void sum_up(const struct combination *combination, size_t block, size_t p
     double *summary = summary_at(combination, block);
     bool is_finite = true;
     for (size_t output = 0; output < combination->simulator.outputs; output++) {
-        struct moments moments;
-        memcpy(&moments, summary + summary_size(output), sizeof moments);
-        if (moments.count == 0)
-            moments = moments_of_values(values_at(combination, block, output), paths, 1);
-        memcpy(summary + summary_size(output), &moments, sizeof moments);
-        is_finite &= isfinite(moments.mean) != 0;
+        struct digest *digest = &digests_of(summary)[output];
+        if (digest->moments.count == 0)
+            *digest = digest_of_values(values_at(combination, block, output), paths);
+        is_finite &= isfinite(digest->moments.mean) != 0;
     }
     for (size_t path = is_finite ? 0 : paths; path-- > 0;) {
         bool has_failed = false;

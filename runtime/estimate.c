@@ -75,7 +75,7 @@ static bool add_block(const struct driver *driver, size_t index, struct tally *t
 {
     size_t outputs = tally->method->outputs, columns = method_columns(tally->method);
     size_t at = index * summary_size(columns);
-    struct block block = {.moments = driver->own.summaries + at + SUMMARY_HEADER};
+    struct block block = {.digests = digests_of(driver->own.summaries + at)};
     count_failures(estimate, driver->own.summaries + at, false, tally->end * BLOCK_PATHS);
     if (method_needs_values(tally->method))
         block.values = driver->own.values + index * columns * BLOCK_PATHS;
@@ -84,8 +84,8 @@ static bool add_block(const struct driver *driver, size_t index, struct tally *t
                        tally->end * BLOCK_PATHS);
         block.halved_values = driver->halved.values + index * outputs * BLOCK_PATHS;
     }
-    estimate->paths += (uint64_t)*block.moments;
-    driver->simulation.watch->paths_done += (uint64_t)*block.moments;
+    estimate->paths += (uint64_t)block.digests->moments.count;
+    driver->simulation.watch->paths_done += (uint64_t)block.digests->moments.count;
     return tally_add(tally, block);
 }
 

@@ -25,7 +25,13 @@ enum { MOST_ROWS = 1000 };
 /* The doubles in one block's summary. */
 static inline size_t summary_size(size_t outputs)
 {
-    return SUMMARY_HEADER + outputs * (sizeof(struct moments) / sizeof(double));
+    return SUMMARY_HEADER + outputs * (sizeof(struct digest) / sizeof(double));
+}
+
+/* Like strchr, it drops a const. */
+static inline struct digest *digests_of(const double *summary)
+{
+    return (struct digest *)(summary + SUMMARY_HEADER);
 }
 
 /* Blocks are numbered through the rows in turn, and each row's last one may be short. */

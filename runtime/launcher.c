@@ -194,7 +194,8 @@ static void size_launches(struct launcher *launcher)
 {
     const struct launch_request *request = &launcher->request;
     const struct device *device = request->session->device;
-    size_t most = SUMMARY_BUFFER_BYTES / (summary_size(request->source->outputs) * sizeof(double));
+    size_t most =
+        1 + SUMMARY_BUFFER_BYTES / (summary_size(request->source->outputs) * sizeof(double));
     if (device->kind == DEVICE_CPU)
         most = smaller(most, (POCL_SMALL_GRID - 1) / request->kernel->group_size);
     if (request->source->scratch_bytes)

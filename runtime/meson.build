@@ -37,7 +37,9 @@ runtime_sources = [
     'session.c',
     'sketch.c',
     'statistics.c',
+    'tail.c',
     'tally.c',
+    'widening.c',
   ),
   custom_target(
     input: kernel_functions + files('kernel/estimate.cl'),

@@ -47,6 +47,7 @@ static double value_at(const struct sketch *sketch, double rank, int side)
 /* Of how far the values pass a threshold, on one side. */
 struct excess {
     double sum, squares;
+    double reach, cubes; /* the cubes are in units of the greatest distance, to stay in range */
 };
 
 static void add_excess(struct excess *excess, double count, double distance)
@@ -54,12 +55,15 @@ static void add_excess(struct excess *excess, double count, double distance)
     if (distance > 0) {
         excess->sum += count * distance;
         excess->squares += count * distance * distance;
+        double share = distance / excess->reach;
+        excess->cubes += count * share * share * share;
     }
 }
 
 static struct excess excess_over(const struct sketch *sketch, double threshold, double side)
 {
-    struct excess excess = {0};
+    uint64_t end = side > 0 ? sketch->buckets[sketch->count - 1].greatest : sketch->buckets->least;
+    struct excess excess = {.reach = side * (key_value(end) - threshold)};
     for (size_t i = 0; i < sketch->count; i++) {
         const struct bucket *bucket = &sketch->buckets[i];
         struct interior interior = interior_of(bucket);
@@ -75,10 +79,20 @@ static struct excess excess_over(const struct sketch *sketch, double threshold, 
     return excess;
 }
 
+/* Of the mean excess over that many paths. */
+static double skewness_of(struct excess excess, double count)
+{
+    double mean = excess.sum / count / excess.reach;
+    double squares = excess.squares / excess.reach / excess.reach;
+    double spread = squares - count * mean * mean;
+    double cubes = excess.cubes - 3 * mean * squares + 2 * count * mean * mean * mean;
+    return spread > 0 ? cubes / pow(spread, 1.5) : 0;
+}
+
 /* The tail mean is q + E max(X - q, 0) / (1 - p), which shares out an atom at q (Rockafellar and
  * Uryasev). An error in q leaves it unchanged to first order, so its error is that of the mean. */
 struct quantile sketch_quantile(const struct sketch *sketch, double level, uint64_t paths,
-                                uint64_t units)
+                                uint64_t units, const struct shortfall *shortfalls)
 {
     double count = (double)paths, rank = count * level;
     double value = value_at(sketch, ceil(rank * (1 - 2 * DBL_EPSILON)), 0);
@@ -96,5 +110,9 @@ struct quantile sketch_quantile(const struct sketch *sketch, double level, uint6
     double margin = isinf(side > 0 ? high : low)
                         ? INFINITY
                         : NORMAL_QUANTILE_97_5 * sqrt(variance / (double)units) / share;
-    return (struct quantile){{level, value, low, high, tail, tail - margin, tail + margin}};
+    double outer = widened_margin(
+        margin, (struct shortfall){skewness_of(excess, count),
+                                   shortfalls[side > 0 ? ABOVE : BELOW].unseen / share});
+    return (struct quantile){{level, value, low, high, tail, tail - (side > 0 ? margin : outer),
+                              tail + (side > 0 ? outer : margin)}};
 }

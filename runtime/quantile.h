@@ -4,8 +4,7 @@
 
 #include "sketch.h"
 #include "splrt.h"
-
-#define NORMAL_QUANTILE_97_5 1.959963984540054
+#include "widening.h"
 
 enum { QUANTILE_FIGURES = SPL_QUANTILE_TAIL_HIGH + 1 };
 
@@ -14,8 +13,8 @@ struct quantile {
 };
 
 /* The sketch is sorted, and holds `paths` values, at least one. The intervals take them to be worth
- * `units` independent ones. */
+ * `units` independent ones. `shortfalls` are those of their mean, by side. */
 struct quantile sketch_quantile(const struct sketch *sketch, double level, uint64_t paths,
-                                uint64_t units);
+                                uint64_t units, const struct shortfall *shortfalls);
 
 #endif

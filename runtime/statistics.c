@@ -71,8 +71,95 @@ bool may_hide_rare_event(const struct method *method, size_t output, struct mome
 {
     if (moments.squares != 0 || method->ranges[output] == RANGE_CONSTANT)
         return false;
-    /* An event not seen in n paths is rarer than 3 / n, at 95%. A real's jump may have any size. */
-    return method->ranges[output] == RANGE_ANY || 3 / moments.count > method->tolerance;
+    return method->ranges[output] == RANGE_ANY || UNSEEN_PATHS / moments.count > method->tolerance;
+}
+
+static double factor_of(const struct tally *tally)
+{
+    return interval_factor(tally->method->sampling, paths_before(tally->method, tally->end));
+}
+
+static double units_of(const struct tally *tally)
+{
+    return (double)units_in(tally->method->sampling, paths_before(tally->method, tally->end));
+}
+
+static struct sample sample_of(const struct tally *tally, size_t column)
+{
+    const struct method *method = tally->method;
+    return (struct sample){&tally->tails[column], tally_moments(tally, column, SERIES_PATHS, 0),
+                           units_of(tally),
+                           column < method->outputs && method->ranges[column] == RANGE_BOOL,
+                           method->sampling.rng == RNG_SOBOL};
+}
+
+/* The output that a column is, or is a derivative of. */
+static size_t output_of(const struct method *method, size_t column)
+{
+    return method->outputs ? column % method->outputs : 0;
+}
+
+/* Whether being the same on every path shows that a column is certain. A derivative often is, as by
+ * a parameter that its output ignores; but not if that output has itself shown nothing. */
+static bool is_certain(const struct tally *tally, size_t column)
+{
+    size_t output = output_of(tally->method, column);
+    return tally->method->ranges[output] == RANGE_CONSTANT ||
+           (tails_span(&tally->tails[column]) == 0 && tails_span(&tally->tails[output]) != 0);
+}
+
+static struct shortfall shortfall_of_mean(const struct tally *tally, size_t column, enum side side)
+{
+    struct sample sample = sample_of(tally, column);
+    return tails_span(sample.tails) == 0 || has_far_path(sample, side) ? shortfall_of(sample, side)
+                                                                       : (struct shortfall){0};
+}
+
+/* A derivative may change its sign beyond the farthest path, as a vega does. So what is unseen of
+ * it or of its output, in proportion, may lie on either side. */
+static void share_unseen(const struct tally *tally, size_t column, struct shortfall *shortfalls)
+{
+    size_t output = output_of(tally->method, column);
+    double own = fmax(shortfalls[BELOW].unseen, shortfalls[ABOVE].unseen);
+    double inherited = fmax(shortfall_of_mean(tally, output, BELOW).unseen,
+                            shortfall_of_mean(tally, output, ABOVE).unseen);
+    /* fmax passes over the NaN of 0 / 0. */
+    shortfalls[BELOW].unseen = shortfalls[ABOVE].unseen = fmax(
+        own, inherited * tails_span(&tally->tails[column]) / tails_span(&tally->tails[output]));
+}
+
+static void widen(const struct tally *tally, size_t column, double *margins)
+{
+    struct shortfall shortfalls[SIDES] = {shortfall_of_mean(tally, column, BELOW),
+                                          shortfall_of_mean(tally, column, ABOVE)};
+    if (column >= tally->method->outputs)
+        share_unseen(tally, column, shortfalls);
+    for (enum side side = BELOW; side < SIDES; side++) {
+        /* Every pair may have cancelled by chance, and another may not. */
+        if (margins[side] == 0)
+            margins[side] = UNSEEN_PATHS / units_of(tally) * tails_span(&tally->tails[column]) / 2;
+        margins[side] = widened_margin(margins[side], shortfalls[side]);
+    }
+}
+
+static struct errors errors_of(const struct tally *tally, size_t column)
+{
+    double error = mean_of(tally, column, SERIES_UNITS).error, margin = factor_of(tally) * error;
+    struct errors errors = {error, NAN, NAN, {margin, margin}};
+    if (tally->method->ranges && isfinite(margin) && !is_certain(tally, column))
+        widen(tally, column, errors.margins);
+    if (tally->method->has_bias) {
+        struct mean effect = mean_of(tally, column, SERIES_STEP_EFFECT);
+        errors.step_effect = effect.value;
+        errors.step_effect_error = effect.error;
+    }
+    return errors;
+}
+
+double widened_error(struct errors errors, double factor)
+{
+    double margin = fmax(errors.margins[BELOW], errors.margins[ABOVE]);
+    return margin == factor * errors.standard_error ? errors.standard_error : margin / factor;
 }
 
 static bool meets_tolerance(const struct tally *tally)
@@ -81,6 +168,7 @@ static bool meets_tolerance(const struct tally *tally)
     bool is_met = method->tolerance > 0;
     for (size_t i = 0; is_met && i < method->outputs; i++)
         is_met = mean_of(tally, i, SERIES_UNITS).error <= method->tolerance &&
+                 widened_error(errors_of(tally, i), factor_of(tally)) <= method->tolerance &&
                  !may_hide_rare_event(method, i, tally_moments(tally, i, SERIES_PATHS, 0));
     return is_met;
 }
@@ -93,15 +181,17 @@ bool is_complete(const struct tally *tally)
            (tally->end == blocks_for(method->paths) || meets_tolerance(tally));
 }
 
-static struct errors errors_of(const struct tally *tally, size_t output)
+static void find_quantiles(struct tally *tally, size_t output, struct quantile *quantiles)
 {
-    struct errors errors = {mean_of(tally, output, SERIES_UNITS).error, NAN, NAN};
-    if (tally->method->has_bias) {
-        struct mean effect = mean_of(tally, output, SERIES_STEP_EFFECT);
-        errors.step_effect = effect.value;
-        errors.step_effect_error = effect.error;
-    }
-    return errors;
+    const struct method *method = tally->method;
+    struct shortfall shortfalls[SIDES] = {0};
+    for (enum side side = BELOW; side < SIDES && !is_certain(tally, output); side++)
+        shortfalls[side] = shortfall_of(sample_of(tally, output), side);
+    uint64_t paths = paths_before(method, tally->end);
+    sketch_sort(&tally->sketches[output]);
+    for (size_t level = 0; level < method->level_count; level++)
+        quantiles[level] = sketch_quantile(&tally->sketches[output], method->levels[level], paths,
+                                           units_in(method->sampling, paths), shortfalls);
 }
 
 void estimate_from_tally(struct estimate *estimate, struct tally *tally)
@@ -117,12 +207,7 @@ void estimate_from_tally(struct estimate *estimate, struct tally *tally)
         /* Taken over units, it is exact where the halves of each pair cancel. */
         estimate->outputs[i].mean = mean_of(tally, i, SERIES_UNITS).value;
         estimate->errors[i] = errors_of(tally, i);
-        if (i >= method->outputs || !method->level_count || !isfinite(estimate->outputs[i].mean))
-            continue;
-        sketch_sort(&tally->sketches[i]);
-        for (size_t level = 0; level < method->level_count; level++)
-            estimate->quantiles[i * method->level_count + level] =
-                sketch_quantile(&tally->sketches[i], method->levels[level], estimate->paths,
-                                units_in(method->sampling, estimate->paths));
+        if (i < method->outputs && method->level_count && isfinite(estimate->outputs[i].mean))
+            find_quantiles(tally, i, estimate->quantiles + i * method->level_count);
     }
 }

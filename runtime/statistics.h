@@ -9,6 +9,7 @@
 struct errors {
     double standard_error; /* NaN for a lone pair or Sobol point */
     double step_effect, step_effect_error;
+    double margins[SIDES]; /* from the mean to the ends of its 95% interval */
 };
 
 /* The arrays are the caller's. */
@@ -36,5 +37,8 @@ bool may_hide_rare_event(const struct method *method, size_t output, struct mome
 
 /* Half the width of the 95% interval of a mean, in standard errors; NaN for a single unit. */
 double interval_factor(struct sampling sampling, uint64_t paths);
+
+/* The standard error that would give the wider of the margins, with that interval factor. */
+double widened_error(struct errors errors, double factor);
 
 #endif

@@ -45,8 +45,11 @@ bool tally_start(struct tally *tally, const struct method *method, uint64_t firs
     for (uint64_t blocks = blocks_for(method->paths); blocks; blocks /= 2)
         most += 2;
     tally->subtrees = calloc(most * subtree_size(tally), sizeof *tally->subtrees);
+    tally->tails = calloc(method_columns(method), sizeof *tally->tails);
+    if (!tally->subtrees || !tally->tails)
+        return false;
     if (!method->level_count)
-        return tally->subtrees;
+        return true;
 
     size_t limit = USUAL_BUCKETS;
     while (limit > FEWEST_BUCKETS && limit * method->outputs > BUCKETS_IN_ALL)
@@ -54,13 +57,15 @@ bool tally_start(struct tally *tally, const struct method *method, uint64_t firs
     tally->sketches = calloc(method->outputs, sizeof *tally->sketches);
     for (size_t i = 0; tally->sketches && i < method->outputs; i++)
         tally->sketches[i].limit = limit;
-    return tally->subtrees && tally->sketches;
+    return tally->sketches;
 }
 
 void tally_clear(struct tally *tally)
 {
     for (size_t i = 0; tally->sketches && i < tally->method->outputs; i++)
         sketch_clear(&tally->sketches[i]);
+    for (size_t i = 0; tally->tails && i < method_columns(tally->method); i++)
+        tally->tails[i].sides[BELOW].count = tally->tails[i].sides[ABOVE].count = 0;
     tally->count = 0;
     tally->end = tally->first;
 }
@@ -69,6 +74,7 @@ void tally_free(struct tally *tally)
 {
     tally_clear(tally);
     free(tally->subtrees);
+    free(tally->tails);
     free(tally->sketches);
 }
 
@@ -97,6 +103,23 @@ struct moments moments_of_values(const double *values, size_t count, size_t stri
         squares += deviation * deviation;
     }
     return moments_of_sums(taken, shift, sum, squares);
+}
+
+struct digest digest_of_values(const double *values, size_t count)
+{
+    struct digest digest = {.moments = moments_of_values(values, count, 1)};
+    for (size_t i = 0; i < STRANDS; i++) {
+        digest.least[i] = INFINITY;
+        digest.greatest[i] = -INFINITY;
+    }
+    /* Whole rounds have a loop of their own, which is vectorised. */
+    size_t whole = count - count % STRANDS;
+    for (size_t first = 0; first < whole; first += STRANDS)
+        for (size_t i = 0; i < STRANDS; i++)
+            digest_deal(&digest, i, values[first + i]);
+    for (size_t i = whole; i < count; i++)
+        digest_deal(&digest, i - whole, values[i]);
+    return digest;
 }
 
 /* A block holds whole rounds of the replicates, so its first unit is in group 0. */
@@ -141,7 +164,8 @@ bool tally_add(struct tally *tally, struct block block)
 {
     for (size_t i = 0; i < method_columns(tally->method); i++) {
         struct moments *own = subtree_at(tally, tally->count) + i * tally->width;
-        memcpy(own, (const char *)block.moments + i * sizeof *own, sizeof *own);
+        *own = block.digests[i].moments;
+        tails_add(&tally->tails[i], &block.digests[i]);
         if (block.values && !add_values(tally, block, i, own))
             return false;
     }
@@ -166,6 +190,8 @@ void tally_pack(const struct tally *tally, struct packer *packer)
         pack_real(packer, tally->subtrees[i].mean);
         pack_real(packer, tally->subtrees[i].squares);
     }
+    for (size_t i = 0; i < method_columns(tally->method); i++)
+        tails_pack(&tally->tails[i], packer);
     for (size_t i = 0; tally->sketches && i < tally->method->outputs; i++)
         sketch_pack(&tally->sketches[i], packer);
 }
@@ -185,6 +211,8 @@ bool tally_unpack(struct tally *tally, struct unpacker *unpacker, uint64_t end)
             height++;
         push(tally, height);
     }
+    for (size_t i = 0; i < method_columns(tally->method); i++)
+        tails_unpack(&tally->tails[i], unpacker);
     for (size_t i = 0; tally->sketches && i < tally->method->outputs; i++)
         if (!sketch_unpack(&tally->sketches[i], unpacker, paths))
             return false;

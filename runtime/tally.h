@@ -9,6 +9,7 @@
 #include "kernel/host.h"
 #include "sampling.h"
 #include "sketch.h"
+#include "tail.h"
 
 /* What is known of an output before any path. */
 enum output_range { RANGE_ANY, RANGE_BOOL, RANGE_CONSTANT };
@@ -22,7 +23,7 @@ struct method {
     size_t level_count; /* of quantiles */
     bool has_bias;
     size_t outputs;
-    const enum output_range *ranges;
+    const enum output_range *ranges; /* or NULL, if no interval is wanted */
     size_t derivatives; /* they follow the outputs, and get only a mean and its error */
 };
 
@@ -33,6 +34,15 @@ static inline size_t method_columns(const struct method *method)
 
 /* Of every `stride`th one among the first `count`. */
 struct moments moments_of_values(const double *values, size_t count, size_t stride);
+
+static inline void digest_deal(struct digest *digest, size_t strand, double value)
+{
+    digest->least[strand] = digest->least[strand] < value ? digest->least[strand] : value;
+    digest->greatest[strand] = digest->greatest[strand] > value ? digest->greatest[strand] : value;
+}
+
+/* What a kernel would make of a block's values. */
+struct digest digest_of_values(const double *values, size_t count);
 
 /* Whether the blocks' summaries are too little, so that each path's outputs are needed. */
 bool method_needs_values(const struct method *method);
@@ -65,6 +75,7 @@ struct tally {
     size_t count;
     unsigned char heights[MOST_SUBTREES];
     struct moments *subtrees;
+    struct tails *tails;     /* for each column */
     struct sketch *sketches; /* for each output */
 };
 
@@ -76,7 +87,7 @@ void tally_clear(struct tally *tally);
 
 /* What a simulator gives for a block. Values lie output by output, BLOCK_PATHS apart. */
 struct block {
-    const double *moments; /* a `struct moments` for each output */
+    const struct digest *digests;
     const double *values, *halved_values;
 };
 

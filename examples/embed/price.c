@@ -23,7 +23,7 @@ int main(void)
     if (failed)
         fputs(spl_context_error(context), stderr);
     else
-        printf("%.5f ± %.5f\n", spl_result_mean(result, 0), spl_result_stderr(result, 0));
+        printf("%.5f ± %.5f\n", spl_result_mean(result, 0), spl_result_widened_stderr(result, 0));
 
     spl_result_free(result);
     spl_job_free(job);

@@ -27,7 +27,7 @@ SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "spl_result_output_count": (c_size_t, [c_void_p]),
     "spl_result_output_name": (c_char_p, [c_void_p, c_size_t]),
     "spl_result_mean": (c_double, [c_void_p, c_size_t]),
-    "spl_result_stderr": (c_double, [c_void_p, c_size_t]),
+    "spl_result_widened_stderr": (c_double, [c_void_p, c_size_t]),
     "spl_result_free": (None, [c_void_p]),
 }
 
@@ -56,7 +56,7 @@ def price(context: c_void_p, job: c_void_p, **arguments: float) -> dict[str, tup
         return {
             spl.spl_result_output_name(result, index).decode(): (
                 spl.spl_result_mean(result, index),
-                spl.spl_result_stderr(result, index),
+                spl.spl_result_widened_stderr(result, index),
             )
             for index in range(spl.spl_result_output_count(result))
         }

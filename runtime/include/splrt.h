@@ -306,8 +306,9 @@ SPL_API spl_status spl_job_set_precision(spl_job *job, const char *precision);
 SPL_API spl_status spl_job_set_rng(spl_job *job, const char *rng);
 /* Mirrored pairs. Both count as paths, and the error is taken over pairs. The default is false. */
 SPL_API spl_status spl_job_set_antithetic(spl_job *job, bool enabled);
-/* Stops at the first checkpoint where every output's standard error is at most this. Checkpoints
- * are fixed numbers of paths. A warning says if the cap came first. The default, 0, is none. */
+/* Stops at the first checkpoint where every output's spl_result_widened_stderr is at most this.
+ * Checkpoints are fixed numbers of paths. A warning says if the cap came first. The default, 0, is
+ * none. */
 SPL_API spl_status spl_job_set_tolerance(spl_job *job, double tolerance);
 /* Asks for each output's quantiles at these levels, which lie between 0 and 1 and are copied. */
 #define SPL_MOST_QUANTILES 128
@@ -371,9 +372,14 @@ SPL_API double spl_result_stddev(const spl_result *result, size_t index);
 /* The standard error of the mean, over paths, pairs or replicates. It is NaN for a single pair or a
  * single Sobol point, and 0 for any other single path. */
 SPL_API double spl_result_stderr(const spl_result *result, size_t index);
-/* The 95% interval of the mean, by Student's t for replicates. NaN for a single path or pair. */
+/* The 95% interval of the mean, by Student's t for replicates. NaN for a single path or pair. It is
+ * wider than the standard error implies, and a bound may be infinite, if a few paths carry the mean
+ * or if an output that depends on chance was the same on every path. */
 SPL_API double spl_result_interval_low(const spl_result *result, size_t index);
 SPL_API double spl_result_interval_high(const spl_result *result, size_t index);
+/* The standard error that the wider side of that interval implies: the one to rely on. It equals
+ * spl_result_stderr unless the interval was widened, and may be infinite or NaN as a bound may. */
+SPL_API double spl_result_widened_stderr(const spl_result *result, size_t index);
 
 /* How many paths its exercise rules and forecasts were fitted on; 0 if it has none. The standard
  * error leaves out the error of that fit. */
@@ -386,7 +392,8 @@ SPL_API bool spl_result_is_lower_bound(const spl_result *result, size_t index);
 SPL_API double spl_result_bias(const spl_result *result, size_t index);
 SPL_API double spl_result_bias_stderr(const spl_result *result, size_t index);
 
-/* LOW and HIGH bound a 95% interval, and are infinite where the paths are too few. */
+/* LOW and HIGH bound a 95% interval, and are infinite where the paths are too few or the tail is
+ * too heavy. */
 typedef enum spl_quantile_figure {
     SPL_QUANTILE_LEVEL = 0,
     SPL_QUANTILE_VALUE = 1, /* the least value that this share of the paths does not exceed */
@@ -428,7 +435,7 @@ SPL_API double spl_result_run_seconds(const spl_result *result);
 /* A result as bytes that any machine can read. This returns their size, and writes them if that is
  * within `capacity`. */
 SPL_API size_t spl_result_to_bytes(const spl_result *result, void *bytes, size_t capacity);
-/* Bytes that are damaged, or in another release's format, give SPL_BAD_ARGUMENT. */
+/* Bytes that are damaged, or in a later release's format, give SPL_BAD_ARGUMENT. */
 SPL_API spl_status spl_result_from_bytes(spl_context *context, const void *bytes, size_t size,
                                          spl_result **result);
 
@@ -460,8 +467,9 @@ typedef enum spl_greek_figure {
     SPL_GREEK_STDERR = 1,
     SPL_GREEK_LOW = 2, /* of the 95% interval */
     SPL_GREEK_HIGH = 3,
-    SPL_GREEK_BUMP = 4,       /* of the first parameter in its name; NaN if that was not moved */
-    SPL_GREEK_SECOND_BUMP = 5 /* the same for the second */
+    SPL_GREEK_BUMP = 4,          /* of the first parameter in its name; NaN if that was not moved */
+    SPL_GREEK_SECOND_BUMP = 5,   /* the same for the second */
+    SPL_GREEK_WIDENED_STDERR = 6 /* as spl_result_widened_stderr */
 } spl_greek_figure;
 
 /* Each output has this many. Past the end, the functions below return NULL or NaN. */

@@ -45,6 +45,95 @@ INLINE struct moments merge_group(__local struct moments *shared, struct moments
     return own;
 }
 
+/* These two pass over a value that is NaN. */
+INLINE real lesser(real value, real least)
+{
+    return value < least ? value : least;
+}
+
+INLINE real greater(real value, real greatest)
+{
+    return value > greatest ? value : greatest;
+}
+
+INLINE void store_strands(__global struct digest *digest, uint first, real least, real greatest)
+{
+    STORE_LANES(least, digest->least + first);
+    STORE_LANES(greatest, digest->greatest + first);
+}
+
+/* In a smaller group a lane passes through several strands, which are then kept in the digest. */
+INLINE bool lanes_keep_to_strands(void)
+{
+    return get_local_size(0) * LANES >= STRANDS;
+}
+
+/* Of one output in one work-item. It takes the room of five reals. */
+struct tally {
+    real sum, squares; /* of the deviations from `shift` */
+    real least, greatest;
+    scalar shift;
+};
+
+INLINE void start_tally(TALLY struct tally *tally, __global struct digest *digest)
+{
+    tally->shift = 0;
+    tally->sum = tally->squares = 0;
+    tally->least = INFINITE;
+    tally->greatest = -INFINITE;
+    for (uint first = get_local_id(0) * LANES; !lanes_keep_to_strands() && first < STRANDS;
+         first += get_local_size(0) * LANES)
+        store_strands(digest, first, tally->least, tally->greatest);
+}
+
+/* Takes in the paths from `place` on, one in each lane. */
+INLINE void add_round(TALLY const real *outputs, mask is_wanted, uint place,
+                      TALLY struct tally *tallies, __global struct digest *digests,
+                      volatile __local uint *failures)
+{
+    mask may_have_failed = 0, failed = 0;
+    for (int i = 0; i < TALLIED_OUTPUTS; i++) {
+        TALLY struct tally *tally = tallies + i;
+        real deviation = is_wanted ? outputs[i] - tally->shift : (real)(0);
+        tally->sum += deviation;
+        tally->squares = fma(deviation, deviation, tally->squares);
+        may_have_failed |= MASK(!(tally->squares < INFINITE));
+
+        real value = is_wanted ? outputs[i] : NO_VALUE;
+        if (lanes_keep_to_strands()) {
+            tally->least = lesser(value, tally->least);
+            tally->greatest = greater(value, tally->greatest);
+        } else {
+            uint first = place % STRANDS;
+            store_strands(digests + i, first, lesser(value, LOAD_LANES(digests[i].least + first)),
+                          greater(value, LOAD_LANES(digests[i].greatest + first)));
+        }
+    }
+    if (!any_lane(may_have_failed))
+        return;
+    for (int i = 0; i < TALLIED_OUTPUTS; i++)
+        failed |= is_wanted & MASK(outputs[i] - outputs[i] != 0);
+    count_failures(failed, place, failures);
+}
+
+INLINE void merge_strands(__local real *shared, real least, real greatest,
+                          __global struct digest *digest)
+{
+    uint item = get_local_id(0);
+    for (uint width = get_local_size(0) / 2; width * LANES >= STRANDS; width /= 2) {
+        shared[2 * item] = least;
+        shared[2 * item + 1] = greatest;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (item < width) {
+            least = lesser(shared[2 * (item + width)], least);
+            greatest = greater(shared[2 * (item + width) + 1], greatest);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (lanes_keep_to_strands() && item * LANES < STRANDS)
+        store_strands(digest, item * LANES, least, greatest);
+}
+
 __constant ulong lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 /* The local size is a power of two, up to LARGEST_GROUP. path.cl lays out the tables. With
@@ -54,6 +143,7 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
                        __global scalar *summaries, ulong keeps_values, __global scalar *values)
 {
     __local struct moments shared[LARGEST_GROUP];
+    __local real shared_extremes[2 * LARGEST_GROUP / LANES];
     __local uint failures[SUMMARY_HEADER];
     const uint item = get_local_id(0), stride = get_local_size(0) * LANES;
     if (item == 0) {
@@ -77,45 +167,51 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
     path.generator =
         mwc64x_skip((bits)(origin), jumps, (block_start + item * LANES + lanes) >> ANTITHETIC);
 
+    __global scalar *summary =
+        summaries +
+        get_group_id(0) * (SUMMARY_HEADER + OUTPUTS * (sizeof(struct digest) / sizeof(scalar)));
+    __global struct digest *digests = (__global struct digest *)(summary + SUMMARY_HEADER);
 #if PRIVATE_TALLIES
-    real outputs[OUTPUTS], shifts[OUTPUTS], sums[OUTPUTS], squares[OUTPUTS];
+    real outputs[OUTPUTS];
+    struct tally tallies[OUTPUTS];
 #else
-    GLOBAL real *outputs = scratch + SCRATCH_REALS - OUTPUTS, *shifts = outputs - OUTPUTS;
-    GLOBAL real *sums = shifts - OUTPUTS, *squares = sums - OUTPUTS;
+    GLOBAL real *outputs = scratch + SCRATCH_REALS - OUTPUTS;
+    GLOBAL struct tally *tallies = (GLOBAL struct tally *)outputs - OUTPUTS;
 #endif
-    scalar count = 0;
     for (int i = 0; i < TALLIED_OUTPUTS; i++)
-        shifts[i] = sums[i] = squares[i] = 0;
-    for (uint place = item * LANES; place < block_size; place += stride) {
+        start_tally(tallies + i, digests + i);
+
+    uint place = item * LANES, count = 0;
+    for (; place < block_size; place += stride) {
         path.unit = (block_start + place + lanes) >> ANTITHETIC;
         path.is_mirrored = (place + lanes) & ANTITHETIC;
         SIMULATE(inputs, scratch, &path, outputs);
-        if (!ANTITHETIC || stride > 1 || place % 2)
-            path.generator = mwc64x_jump(path.generator, stride_jump);
-
-        mask is_wanted = MASK(lane_places < (whole)(block_size - place)), failed = 0;
-        for (int i = 0; i < TALLIED_OUTPUTS; i++) {
-            shifts[i] = count == 0 ? (real)(FIRST_LANE(outputs[i])) : shifts[i];
-            real deviation = is_wanted ? outputs[i] - shifts[i] : (real)(0);
-            sums[i] += deviation;
-            squares[i] = fma(deviation, deviation, squares[i]);
-            failed |= is_wanted & MASK(outputs[i] - outputs[i] != 0);
-        }
         for (int i = 0; keeps_values && i < OUTPUTS; i++)
             STORE_LANES(outputs[i], values + (get_group_id(0) * OUTPUTS + i) * BLOCK_PATHS + place);
-        count += min(block_size - place, (uint)LANES);
-        if (any_lane(failed))
-            count_failures(failed, place, failures);
+        for (int i = 0; count == 0 && i < TALLIED_OUTPUTS; i++)
+            tallies[i].shift = FIRST_LANE(outputs[i]);
+        /* Only a run's last round has lanes to mask, and the loop is faster without that. */
+        if (block_size - place < LANES)
+            break;
+        add_round(outputs, (mask)(-1), place, tallies, digests, failures);
+        count += LANES;
+        if (!ANTITHETIC || stride > 1 || place % 2)
+            path.generator = mwc64x_jump(path.generator, stride_jump);
+    }
+    if (LANES > 1 && place < block_size) {
+        add_round(outputs, MASK(lane_places < (whole)(block_size - place)), place, tallies, digests,
+                  failures);
+        count += block_size - place;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    __global scalar *summary = summaries + get_group_id(0) * (SUMMARY_HEADER + 3 * OUTPUTS);
     for (int i = 0; i < TALLIED_OUTPUTS; i++) {
-        struct moments own = moments_of_sums(count, FIRST_LANE(shifts[i]), sum_of_lanes(sums[i]),
-                                             sum_of_lanes(squares[i]));
+        struct moments own = moments_of_sums(count, tallies[i].shift, sum_of_lanes(tallies[i].sum),
+                                             sum_of_lanes(tallies[i].squares));
         struct moments block = merge_group(shared, own);
         if (item == 0)
-            ((__global struct moments *)(summary + SUMMARY_HEADER))[i] = block;
+            digests[i].moments = block;
+        merge_strands(shared_extremes, tallies[i].least, tallies[i].greatest, digests + i);
     }
     for (int i = 0; item == 0 && i < SUMMARY_HEADER; i++)
         summary[i] = failures[i];

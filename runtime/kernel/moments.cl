@@ -1,8 +1,10 @@
 /* Paths are summed up in blocks of a fixed size, so that the digits do not depend on launches. */
 #define BLOCK_PATHS 1024
 #define LARGEST_GROUP 128
+/* A block's paths are dealt in turn into this many strands, a multiple of any number of lanes. */
+#define STRANDS 16
 
-/* A block's summary is this many scalars, and then one `struct moments` for each output. */
+/* A block's summary is this many scalars, and then one `struct digest` for each output. */
 enum {
     SUMMARY_FAILURES,      /* how many paths had an output that is NaN or infinite */
     SUMMARY_FIRST_FAILURE, /* the first one's place in the block */
@@ -12,6 +14,11 @@ enum {
 struct moments {
     scalar count, mean;
     scalar squares; /* of the deviations from the mean */
+};
+
+struct digest {
+    struct moments moments;
+    scalar least[STRANDS], greatest[STRANDS]; /* infinite, and crossed, for a strand with no path */
 };
 
 /* From sums of deviations from `shift`. With a sample as the shift, a large mean costs no digits. */

@@ -31,7 +31,7 @@ void keep_greeks(struct work *work, spl_result *result, const struct way *ways,
     result->greeks = work_keep(work, NULL, count * sizeof *result->greeks);
     for (size_t i = 0; i < count; i++)
         result->greeks[i] = (struct result_greek){estimate->outputs[outputs + i].mean,
-                                                  estimate->errors[outputs + i].standard_error};
+                                                  estimate->errors[outputs + i]};
 }
 
 void pack_ways(struct packer *packer, const struct way *ways, size_t count)
@@ -96,11 +96,13 @@ double spl_result_greek(const spl_result *result, size_t index, size_t greek,
     case SPL_GREEK_MEAN:
         return own.mean;
     case SPL_GREEK_STDERR:
-        return stated_error(result, own.standard_error);
+        return stated_error(result, own.errors);
+    case SPL_GREEK_WIDENED_STDERR:
+        return stated_widened_error(result, own.errors);
     case SPL_GREEK_LOW:
-        return own.mean - margin_of(result, own.standard_error);
+        return own.mean - stated_margin(result, own.errors, BELOW);
     case SPL_GREEK_HIGH:
-        return own.mean + margin_of(result, own.standard_error);
+        return own.mean + stated_margin(result, own.errors, ABOVE);
     case SPL_GREEK_BUMP:
     case SPL_GREEK_SECOND_BUMP:
         return bump > 0 ? bump : NAN;

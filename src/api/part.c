@@ -4,7 +4,8 @@
 
 #include "api/greek_rows.h"
 
-#define PART_TAG UINT64_C(0x545241505F4C5053) /* "SPL_PART" */
+/* "SPL_PART". A part is of use only to the release that made it. */
+static const struct message_kind part_kind = {UINT64_C(0x545241505F4C5053), 2, 2};
 
 _Static_assert(SPL_PART_PATHS == BLOCK_PATHS, "a part is made of whole blocks");
 
@@ -28,7 +29,7 @@ struct spl_part {
 
 static void pack_part(struct packer *packer, struct label label, const struct tally *tally)
 {
-    pack_start(packer, PART_TAG);
+    pack_start(packer, part_kind);
     pack_word(packer, label.fingerprint);
     pack_word(packer, label.first);
     pack_word(packer, label.end);
@@ -367,7 +368,7 @@ size_t spl_part_to_bytes(const spl_part *part, void *bytes, size_t capacity)
 static void copy_part(struct work *work, const void *bytes, size_t size, spl_part **out)
 {
     require_pointers(work, bytes && out);
-    open_bytes(work, bytes, size, PART_TAG, "a part");
+    open_bytes(work, bytes, size, part_kind, "a part");
     spl_part *part = malloc(sizeof *part + size);
     if (!part)
         work_stop(work, SPL_NO_MEMORY);

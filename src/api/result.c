@@ -121,27 +121,32 @@ RESULT_GETTER(const char *, device, result->header->device, NULL)
 RESULT_GETTER(double, compile_seconds, result->header->compile_seconds, NAN)
 RESULT_GETTER(double, run_seconds, result->header->run_seconds, NAN)
 
-double stated_error(const spl_result *result, double standard_error)
+double stated_error(const spl_result *result, struct errors errors)
 {
     bool is_lone_path = result->paths == 1 && result->header->sampling.rng != RNG_SOBOL;
-    return !result->errors || is_lone_path ? 0 : standard_error;
+    return !result->errors || is_lone_path ? 0 : errors.standard_error;
 }
 
-double margin_of(const spl_result *result, double standard_error)
+double stated_widened_error(const spl_result *result, struct errors errors)
 {
     return result->errors
-               ? interval_factor(result->header->sampling, result->paths) * standard_error
+               ? widened_error(errors, interval_factor(result->header->sampling, result->paths))
                : 0;
 }
 
-static double error_of(const spl_result *result, size_t index)
+double stated_margin(const spl_result *result, struct errors errors, enum side side)
 {
-    return result->errors ? result->errors[index].standard_error : 0;
+    return result->errors ? errors.margins[side] : 0;
 }
 
-static double margin(const spl_result *result, size_t index)
+static struct errors errors_of(const spl_result *result, size_t index)
 {
-    return margin_of(result, error_of(result, index));
+    return result->errors ? result->errors[index] : (struct errors){0};
+}
+
+static double margin(const spl_result *result, size_t index, enum side side)
+{
+    return stated_margin(result, errors_of(result, index), side);
 }
 
 /* An error in proportion to the step loses half of itself when the step is halved. */
@@ -167,9 +172,11 @@ OUTPUT_GETTER(const char *, output_name, result->header->outputs[index].name, NU
 OUTPUT_GETTER(bool, is_lower_bound, result->header->outputs[index].is_lower_bound, false)
 OUTPUT_GETTER(double, mean, result->outputs[index].mean, NAN)
 OUTPUT_GETTER(double, stddev, result->outputs[index].stddev, NAN)
-OUTPUT_GETTER(double, stderr, stated_error(result, error_of(result, index)), NAN)
-OUTPUT_GETTER(double, interval_low, result->outputs[index].mean - margin(result, index), NAN)
-OUTPUT_GETTER(double, interval_high, result->outputs[index].mean + margin(result, index), NAN)
+OUTPUT_GETTER(double, stderr, stated_error(result, errors_of(result, index)), NAN)
+OUTPUT_GETTER(double, widened_stderr, stated_widened_error(result, errors_of(result, index)), NAN)
+OUTPUT_GETTER(double, interval_low, result->outputs[index].mean - margin(result, index, BELOW), NAN)
+OUTPUT_GETTER(double, interval_high, result->outputs[index].mean + margin(result, index, ABOVE),
+              NAN)
 OUTPUT_GETTER(double, bias, bias(result, index, false), NAN)
 OUTPUT_GETTER(double, bias_stderr, bias(result, index, true), NAN)
 

@@ -33,7 +33,8 @@ struct spl_result {
     /* NULL without Greeks. The figures go output by output within each Greek. */
     struct way *ways;
     struct result_greek {
-        double mean, standard_error;
+        double mean;
+        struct errors errors;
     } * greeks;
     struct result_output {
         double mean, stddev;
@@ -58,17 +59,18 @@ void keep_greek_names(struct work *work, struct result_header *header, const str
 void keep_greeks(struct work *work, spl_result *result, const struct way *ways,
                  const struct estimate *estimate);
 
-/* An estimate's standard error as a result states it, and half the width of its interval. */
-double stated_error(const spl_result *result, double standard_error);
-double margin_of(const spl_result *result, double standard_error);
+/* An estimate's figures as a result states them. */
+double stated_error(const spl_result *result, struct errors errors);
+double stated_widened_error(const spl_result *result, struct errors errors);
+double stated_margin(const spl_result *result, struct errors errors, enum side side);
 
 const char *method_name(enum greek_method method);
 void pack_ways(struct packer *packer, const struct way *ways, size_t count);
 void unpack_ways(struct unpacker *from, struct way *ways, size_t count);
 
 /* Starts to read a public call's bytes, which are to hold `what`. */
-struct unpacker open_bytes(struct work *work, const void *bytes, size_t size, uint64_t tag,
-                           const char *what);
+struct unpacker open_bytes(struct work *work, const void *bytes, size_t size,
+                           struct message_kind kind, const char *what);
 /* Fails unless all of them made sense, and have been read. */
 void close_bytes(struct work *work, const struct unpacker *unpacker, const char *what);
 

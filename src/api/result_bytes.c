@@ -1,7 +1,8 @@
 /* Results as bytes, for a host that prices rows on several machines. */
 #include "api/result.h"
 
-#define RESULT_TAG UINT64_C(0x544C5553524C5053) /* "SPLRSULT" */
+/* "SPLRSULT". Version 2 added the margins of each interval. */
+static const struct message_kind result_kind = {UINT64_C(0x544C5553524C5053), 2, 1};
 
 /* The bits of the first word, and of each output's. */
 enum { RESULT_IS_RANDOM = 1, RESULT_IS_TRAINED = 2, RESULT_HAS_GREEKS = 4 };
@@ -12,11 +13,11 @@ static _Noreturn void refuse_bytes(struct work *work, const char *what, const ch
     fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "the bytes cannot be read as %s: %s", what, problem);
 }
 
-struct unpacker open_bytes(struct work *work, const void *bytes, size_t size, uint64_t tag,
-                           const char *what)
+struct unpacker open_bytes(struct work *work, const void *bytes, size_t size,
+                           struct message_kind kind, const char *what)
 {
     struct unpacker unpacker;
-    const char *problem = unpack_start(&unpacker, bytes, size, tag);
+    const char *problem = unpack_start(&unpacker, bytes, size, kind);
     if (problem)
         refuse_bytes(work, what, problem);
     return unpacker;
@@ -99,10 +100,25 @@ static struct result_header *unpack_header(struct work *work, struct unpacker *f
     return header;
 }
 
+static void pack_margins(struct packer *packer, struct errors errors)
+{
+    pack_real(packer, errors.margins[BELOW]);
+    pack_real(packer, errors.margins[ABOVE]);
+}
+
+static void unpack_margins(struct unpacker *from, const spl_result *result, struct errors *errors)
+{
+    for (enum side side = BELOW; side < SIDES; side++)
+        errors->margins[side] =
+            from->version > 1
+                ? unpack_real(from)
+                : interval_factor(result->header->sampling, result->paths) * errors->standard_error;
+}
+
 static void pack_result(struct packer *packer, const spl_result *result)
 {
     const struct result_header *header = result->header;
-    pack_start(packer, RESULT_TAG);
+    pack_start(packer, result_kind);
     pack_header(packer, header);
     pack_word(packer, result->is_partial);
     pack_word(packer, result->meets_tolerance);
@@ -116,6 +132,7 @@ static void pack_result(struct packer *packer, const spl_result *result)
         pack_real(packer, result->errors[i].standard_error);
         pack_real(packer, result->errors[i].step_effect);
         pack_real(packer, result->errors[i].step_effect_error);
+        pack_margins(packer, result->errors[i]);
     }
     for (size_t i = 0; header->is_random && i < header->output_count * header->level_count; i++)
         for (size_t figure = 0; figure < QUANTILE_FIGURES; figure++)
@@ -123,7 +140,8 @@ static void pack_result(struct packer *packer, const spl_result *result)
     pack_ways(packer, result->ways, header->greek_count);
     for (size_t i = 0; i < header->greek_count * header->output_count; i++) {
         pack_real(packer, result->greeks[i].mean);
-        pack_real(packer, result->greeks[i].standard_error);
+        pack_real(packer, result->greeks[i].errors.standard_error);
+        pack_margins(packer, result->greeks[i].errors);
     }
     pack_end(packer);
 }
@@ -147,6 +165,7 @@ static void unpack_spread(struct work *work, struct unpacker *from, spl_result *
         result->errors[i].standard_error = unpack_real(from);
         result->errors[i].step_effect = unpack_real(from);
         result->errors[i].step_effect_error = unpack_real(from);
+        unpack_margins(from, result, &result->errors[i]);
     }
     for (size_t i = 0; i < quantiles; i++)
         for (size_t figure = 0; figure < QUANTILE_FIGURES; figure++)
@@ -161,14 +180,15 @@ static void unpack_greeks(struct work *work, struct unpacker *from, spl_result *
     unpack_ways(from, result->ways, count);
     for (size_t i = 0; i < figures; i++) {
         result->greeks[i].mean = unpack_real(from);
-        result->greeks[i].standard_error = unpack_real(from);
+        result->greeks[i].errors.standard_error = unpack_real(from);
+        unpack_margins(from, result, &result->greeks[i].errors);
     }
 }
 
 static void unpack_result(struct work *work, const void *bytes, size_t size, spl_result **out)
 {
     require_pointers(work, bytes && out);
-    struct unpacker from = open_bytes(work, bytes, size, RESULT_TAG, "a result");
+    struct unpacker from = open_bytes(work, bytes, size, result_kind, "a result");
     const struct result_header *header = unpack_header(work, &from);
     spl_result *result =
         work_keep(work, NULL, sizeof *result + header->output_count * sizeof *result->outputs);

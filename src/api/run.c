@@ -72,7 +72,7 @@ static struct method method_of(const struct run *run)
     if (!plan->is_random)
         return (struct method){.paths = 1, .outputs = outputs, .derivatives = derivatives};
     enum output_range *ranges = NEW_ARRAY(run->work, enum output_range, outputs);
-    for (size_t i = 0; job->tolerance > 0 && i < outputs; i++)
+    for (size_t i = 0; i < outputs; i++)
         ranges[i] = plan->lowered.outputs.items[i].type == IR_BOOL ? RANGE_BOOL : RANGE_ANY;
     /* A result is a number or a table of them. */
     for (size_t i = 0, output = 0; i < plan->path->results.count; i++) {
@@ -203,29 +203,36 @@ void run_require_values(struct run *run, size_t row, uint64_t paths)
                   &run->streams, estimate, paths, run->header->precision);
 }
 
+static const char *describe_error(struct run *run, const spl_result *result,
+                                  const struct estimate *estimate, size_t output)
+{
+    double error = spl_result_widened_stderr(result, output);
+    if (isnan(error))
+        return "has too few paths to estimate an error";
+    if (may_hide_rare_event(&run->method, output, estimate->outputs[output]))
+        return "has been the same on every path, which may hide a rare event";
+    if (isinf(error))
+        return "has so heavy a tail that its error has no bound";
+    return text_format(run->work, "has a standard error of %s",
+                       text_of_real(run->work, error, DIGITS_BRIEF));
+}
+
 /* Names an output that kept the run going. */
 static void warn_of_cap(struct run *run, const spl_result *result, const struct estimate *estimate)
 {
     struct work *work = run->work;
     size_t worst = 0;
     for (size_t i = 0; i < run->method.outputs; i++)
-        if (estimate->errors[i].standard_error > estimate->errors[worst].standard_error)
+        if (spl_result_widened_stderr(result, i) > spl_result_widened_stderr(result, worst))
             worst = i;
-    double error = estimate->errors[worst].standard_error;
-    const char *reason =
-        text_format(work, "has a standard error of %s", text_of_real(work, error, DIGITS_BRIEF));
-    if (isnan(error)) {
-        reason = "has too few paths to estimate an error";
-    } else if (error <= run->method.tolerance) {
+    if (spl_result_widened_stderr(result, worst) <= run->method.tolerance)
         for (size_t i = run->method.outputs; i-- > 0;)
             worst = may_hide_rare_event(&run->method, i, estimate->outputs[i]) ? i : worst;
-        reason = "has been the same on every path, which may hide a rare event";
-    }
     remark(work, WARNING_TOLERANCE, NO_SPAN, "allow more paths",
            "the cap of %s path%s came before the tolerance of %s: `%s` %s",
            text_of_count(work, estimate->paths), text_plural(estimate->paths),
            text_of_real(work, run->method.tolerance, DIGITS_BRIEF),
-           spl_result_output_name(result, worst), reason);
+           spl_result_output_name(result, worst), describe_error(run, result, estimate, worst));
 }
 
 /* The squares of deviations below `least` lose their digits. A mean that is far above it leaves no
@@ -257,7 +264,7 @@ static void check_estimate(struct run *run, size_t row)
     run_require_values(run, row, run->method.paths);
 
     bool is_all_zero = true;
-    const char *too_small = NULL;
+    const char *too_small = NULL, *unmoved = NULL;
     for (size_t i = 0; i < plan->lowered.outputs.count; i++) {
         struct moments moments = estimate->outputs[i];
         if (!isfinite(moments.mean) || !isfinite(moments.squares))
@@ -270,6 +277,9 @@ static void check_estimate(struct run *run, size_t row)
         if (!too_small && has_lost_variance(moments, run->header->precision) &&
             run->method.ranges[i] != RANGE_CONSTANT)
             too_small = plan->lowered.outputs.items[i].name;
+        if (!unmoved && moments.count > 1 && moments.squares == 0 &&
+            run->method.ranges[i] != RANGE_CONSTANT)
+            unmoved = plan->lowered.outputs.items[i].name;
     }
     if (too_small)
         report_lost_variance(run, too_small);
@@ -278,6 +288,10 @@ static void check_estimate(struct run *run, size_t row)
                "the event may be too rare for this many paths; or check the units, such as 20% for "
                "a volatility",
                "the result was zero on every path");
+    else if (unmoved && !too_small)
+        remark(run->work, NOTE_ALL_SAME, NO_SPAN, "an event may be too rare for this many paths",
+               "`%s` depends on chance but was the same on every path, so its error is unknown",
+               unmoved);
 }
 
 spl_result *run_result(struct run *run, size_t row)

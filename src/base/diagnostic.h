@@ -31,6 +31,7 @@
     X(NOTE_NO_DEVICE, "no-device", SPL_NOTE, SPL_OK) \
     X(NOTE_PRECISION, "precision", SPL_NOTE, SPL_OK) \
     X(NOTE_ALL_ZERO, "all-zero", SPL_NOTE, SPL_OK) \
+    X(NOTE_ALL_SAME, "all-same", SPL_NOTE, SPL_OK) \
     X(NOTE_HALVED, "halved-step", SPL_NOTE, SPL_OK) \
     X(NOTE_LONG_STEP, "long-step", SPL_NOTE, SPL_OK)
 

@@ -8,7 +8,7 @@ enum {
      */
     LONGEST_INLINED = 48,
     /* The kernel keeps this many reals for each output. */
-    TALLIES = 4,
+    TALLIES = 6,
     MOST_PRIVATE_OUTPUTS = 64,
 };
 

@@ -46,11 +46,15 @@ static void add_path(struct reference *reference, size_t lane, size_t place)
     ir_machine_outputs(reference->machine, lane, reference->outputs);
     for (size_t i = 0; i < reference->simulator.outputs; i++) {
         struct sums *sums = &reference->sums[i];
+        struct digest *digest = &digests_of(reference->summary)[i];
         double value = reference->outputs[i];
         if (reference->values)
             reference->values[i * BLOCK_PATHS + place] = value;
-        if (place == 0)
+        if (place == 0) {
             *sums = (struct sums){.shift = value};
+            *digest = digest_of_values(NULL, 0);
+        }
+        digest_deal(digest, place % STRANDS, value);
         sums->sum += value - sums->shift;
         sums->squares += (value - sums->shift) * (value - sums->shift);
         has_failed |= !isfinite(value);
@@ -80,8 +84,8 @@ static spl_status launch(struct simulator *simulator, uint64_t block, size_t blo
 
     for (size_t i = 0; i < simulator->outputs; i++) {
         struct sums sums = reference->sums[i];
-        struct moments moments = moments_of_sums((double)count, sums.shift, sums.sum, sums.squares);
-        memcpy(reference->summary + summary_size(i), &moments, sizeof moments);
+        digests_of(reference->summary)[i].moments =
+            moments_of_sums((double)count, sums.shift, sums.sum, sums.squares);
     }
     *launched = (struct launched){reference->summary, reference->values};
     return SPL_OK;

@@ -50,11 +50,10 @@ static void assert_options(const spl_result *result)
     assert_true(spl_result_run_seconds(result) == 0.010562149000179488);
 }
 
-static void test_a_result_of_the_first_release(void **state)
+static spl_result *open_result(const char *path)
 {
-    (void)state;
     unsigned char bytes[1024];
-    FILE *file = fopen("result-0.1.0.bin", "rb");
+    FILE *file = fopen(path, "rb");
     assert_non_null(file);
     size_t size = fread(bytes, 1, sizeof bytes, file);
     fclose(file);
@@ -64,15 +63,38 @@ static void test_a_result_of_the_first_release(void **state)
     assert_int_equal(spl_context_new(&context), SPL_OK);
     spl_result_from_bytes(context, bytes, size, &result);
     assert_string_equal(spl_context_error(context), "");
+    spl_context_free(context);
+    return result;
+}
+
+static void test_a_result_of_the_first_release(void **state)
+{
+    (void)state;
+    spl_result *result = open_result("result-0.1.0.bin");
     assert_outputs(result);
     assert_quantiles(result);
     assert_options(result);
     spl_result_free(result);
-    spl_context_free(context);
+}
+
+/* Version 1 of the format does not hold them. */
+static void test_its_intervals_and_greeks(void **state)
+{
+    (void)state;
+    static const double figures[] = {-0.30449999999999999, 0.010292854143686851,
+                                     -0.32467362341975009, -0.2843263765802499};
+    spl_result *result = open_result("result-0.1.0-greeks.bin");
+    assert_true(spl_result_interval_low(result, 0) == 0.18209543619768198);
+    assert_true(spl_result_interval_high(result, 0) == 0.21879142379807248);
+    assert_true(spl_result_widened_stderr(result, 0) == spl_result_stderr(result, 0));
+    for (spl_greek_figure figure = SPL_GREEK_MEAN; figure <= SPL_GREEK_HIGH; figure++)
+        assert_true(spl_result_greek(result, 0, 0, figure) == figures[figure]);
+    spl_result_free(result);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_a_result_of_the_first_release)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_a_result_of_the_first_release),
+                                       cmocka_unit_test(test_its_intervals_and_greeks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

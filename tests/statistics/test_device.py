@@ -39,6 +39,17 @@ class Device(SplcTest):
             for a, b in zip(numbers(found), numbers(wanted), strict=True):
                 self.assertAlmostEqual(a, b, delta=delta)
 
+    def test_every_lane_count_finds_the_same_tails(self):
+        model = r"fmap (\u -> (u ^ (-1 / 2.2), -(u ^ (-1 / 1.9)))) uniform"
+        for paths in [7, 1027, 20005]:
+            words = ["eval", model, "--paths", paths]
+            wanted = self.report(*words, "--device=reference")["outputs"]
+            self.assertIn("widened_stderr", wanted[1])
+            for option in ["--lanes=1", "--lanes=4", "--lanes=16", "--precision=f32"]:
+                found = self.report(*words, option)["outputs"]
+                for a, b in zip(numbers(found), numbers(wanted), strict=True):
+                    self.assertAlmostEqual(a, b, delta=1e-2 if "f32" in option else 1e-8)
+
     def test_single_precision_refuses_a_variance_that_underflows(self):
         model = r"\k -> fmap (\u -> {fixed = 1e-30, scaled = k * u}) uniform"
         words = ["eval", model, "--precision=f32"]

@@ -52,6 +52,10 @@ class Ranks(SplcTest):
         self.assert_as_alone(*INTERPRETED, "k=1", "--antithetic", "--tolerance=1e-9", "--paths=7")
         self.assert_as_alone("eval", "6 * 7")
 
+    def test_a_heavy_tail_gives_the_same_digits(self):
+        model = r"fmap (\u -> u ^ (-1 / 1.7)) uniform"
+        self.assert_as_alone("eval", model, "--device=reference", "--paths=20001", "--format=json")
+
     def test_a_device_gives_the_same_digits(self):
         self.assert_as_alone(*RUN, "k=1", "--format=json", "--quantiles=0.9", "--tolerance=0.002")
 

@@ -12,6 +12,7 @@ from splc import SPLC, SplcTest, splc
 
 NORMAL = statistics.NormalDist()
 ODD_AND_EVEN = r"fmap (\z -> {odd = z, even = z * z}) normal"
+COINS = r"fmap (\z -> (abs z < 0.3, abs z < 0.7, abs z < 1.2, sin (50 * z * z) < 0)) normal"
 # Euler's scheme multiplies the mean by 1 + 0.3 dt in each step.
 EULER = r"""fmap (\x -> x 1)
   (iterate 1 (\x _ dt -> fmap (\z -> x * (1 + 0.3 * dt + 0.2 * sqrt dt * z)) normal))"""
@@ -31,17 +32,20 @@ class Errors(SplcTest):
         self.assertAlmostEqual(odd["stddev"], 1, delta=0.05)
         self.assertAlmostEqual(even["stderr"] / even["stddev"], 1 / math.sqrt(10000), delta=1e-5)
 
+    def assert_factor(self, factor, *words):
+        """So few paths bound only a Bool, and skewness may widen one side of that."""
+        outputs = self.report("eval", COINS, *words)["outputs"]
+        output = max(outputs, key=lambda each: each["stderr"])
+        margin = min(abs(bound - output["mean"]) for bound in output["interval"])
+        self.assertAlmostEqual(margin / output["stderr"], factor, places=3)
+
     def test_replicates_take_students_t(self):
         for paths, factor in [(2, 12.706), (10, 2.262), (32, 2.040), (4099, 2.040)]:
-            (output,) = self.report("eval", "normal", "--rng=sobol", "--paths", paths)["outputs"]
-            margin = output["interval"][1] - output["mean"]
-            self.assertAlmostEqual(margin / output["stderr"], factor, places=3)
+            self.assert_factor(factor, "--rng=sobol", "--paths", paths)
 
     def test_a_few_paths_or_pairs_take_students_t(self):
-        for words in [["--paths=3"], ["--paths=6", "--antithetic"]]:
-            _, even = self.report("eval", ODD_AND_EVEN, *words)["outputs"]
-            margin = even["interval"][1] - even["mean"]
-            self.assertAlmostEqual(margin / even["stderr"], 4.303, places=3)
+        self.assert_factor(4.303, "--paths=3")
+        self.assert_factor(4.303, "--paths=6", "--antithetic")
 
     def test_one_unit_has_no_error(self):
         for words in [("--rng=sobol", "--paths=1"), ("--antithetic", "--paths=2")]:

@@ -66,8 +66,8 @@ static spl_result *run_in_parts(struct host *host)
 static void assert_same_figures(const spl_result *a, const spl_result *b)
 {
     double (*const getters[])(const spl_result *, size_t) = {
-        spl_result_mean,         spl_result_stddev, spl_result_stderr,
-        spl_result_interval_low, spl_result_bias,   spl_result_bias_stderr};
+        spl_result_mean, spl_result_stddev,      spl_result_stderr,       spl_result_interval_low,
+        spl_result_bias, spl_result_bias_stderr, spl_result_interval_high};
     assert_int_equal(spl_result_paths(a), spl_result_paths(b));
     assert_int_equal(spl_result_meets_tolerance(a), spl_result_meets_tolerance(b));
     assert_int_equal(spl_result_output_count(b), 2);
@@ -99,6 +99,32 @@ static void parts_give_the_digits_of_one_run(void **rng)
         spl_result_free(shared);
     }
     host_close(&host);
+}
+
+static void a_widened_interval_survives_parts_and_bytes(void **state)
+{
+    (void)state;
+    struct host h;
+    assert_ok(host_open(&h, "main k = fmap (\\u -> (u ^ (-1 / k), -(u ^ (-2 / k)))) uniform\n"));
+    assert_ok(spl_job_set_paths(h.job, PATHS));
+    assert_ok(spl_job_set_greeks(h.job, "k"));
+    assert_ok(spl_job_set_quantiles(h.job, (double[]){0.1, 0.99}, 2));
+    assert_ok(spl_job_set_bias(h.job, true));
+    assert_ok(host_price(&h, 1.7));
+    assert_true(spl_result_widened_stderr(h.result, 0) > spl_result_stderr(h.result, 0));
+    assert_true(isinf(spl_result_interval_low(h.result, 1)));
+
+    spl_result *shared = run_in_parts(&h), *copy = NULL;
+    unsigned char bytes[1024];
+    size_t size = spl_result_to_bytes(shared, bytes, sizeof bytes);
+    assert_in_range(size, 1, sizeof bytes);
+    assert_ok(spl_result_from_bytes(h.context, bytes, size, &copy));
+    assert_same_figures(h.result, copy);
+    for (spl_greek_figure i = SPL_GREEK_MEAN; i <= SPL_GREEK_HIGH; i++)
+        assert_true(spl_result_greek(h.result, 0, 0, i) == spl_result_greek(copy, 0, 0, i));
+    spl_result_free(copy);
+    spl_result_free(shared);
+    host_close(&h);
 }
 
 static void assert_refused(const struct host *host, spl_status status, const char *reason)
@@ -270,6 +296,7 @@ int main(void)
         cmocka_unit_test_prestate(parts_give_the_digits_of_one_run, "mwc64x"),
         cmocka_unit_test_prestate(parts_give_the_digits_of_one_run, "mrg32k3a"),
         cmocka_unit_test_prestate(parts_give_the_digits_of_one_run, "sobol"),
+        cmocka_unit_test(a_widened_interval_survives_parts_and_bytes),
         cmocka_unit_test(gaps_overlaps_and_bad_bounds_are_refused),
         cmocka_unit_test(no_part_slips_past_a_checkpoint),
         cmocka_unit_test(a_part_of_another_job_is_refused),

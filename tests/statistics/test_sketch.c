@@ -11,6 +11,8 @@
 
 enum { COUNT = 400000, LIMIT = 1 << 15 };
 
+static const struct shortfall no_shortfalls[SIDES];
+
 static double values[COUNT];
 
 static double normal(unsigned short state[3])
@@ -68,7 +70,7 @@ static void check_level(const struct sketch *sketch, double level)
     size_t rank = (size_t)round(level * COUNT), spread = (size_t)sqrt(COUNT * level * (1 - level));
     double value = values[rank - 1];
     double error = (values[rank - 1 + spread] - values[rank - 1 - spread]) / 2;
-    struct quantile found = sketch_quantile(sketch, level, COUNT, COUNT);
+    struct quantile found = sketch_quantile(sketch, level, COUNT, COUNT, no_shortfalls);
     assert_true(fabs(found.figures[SPL_QUANTILE_VALUE] - value) <= error / 4);
 
     size_t first = level < 0.5 ? 0 : rank, count = level < 0.5 ? rank : COUNT - rank;
@@ -105,7 +107,7 @@ static void an_atom_amid_other_values_is_in_its_interval(void **state)
 {
     (void)state;
     struct sketch sketch = sketch_of(with_inner_atom);
-    struct quantile found = sketch_quantile(&sketch, 0.7, COUNT, COUNT);
+    struct quantile found = sketch_quantile(&sketch, 0.7, COUNT, COUNT, no_shortfalls);
     assert_true(fabs(found.figures[SPL_QUANTILE_VALUE] - 0.3) < 1e-6);
     assert_true(found.figures[SPL_QUANTILE_LOW] <= 0.3 && 0.3 <= found.figures[SPL_QUANTILE_HIGH]);
     sketch_clear(&sketch);

@@ -19,7 +19,8 @@ The comments after it say what that run must do:
 A mean must lie within 4.5 standard errors of VALUE, plus `tol` for bias, plus `below` on the low
 side. So that noise cannot pass, the standard error must be under `stderr<`, by default 2% of VALUE
 (0.02 for 0). `stddev=` must hold to 3% and `stderr=` to 10%. A run that succeeds must leave
-standard error empty, unless it `warns`. Words are split and quoted as in a shell.
+standard error empty, unless it `warns`. Words are split and quoted as in a shell. Many cases check
+an identity, so the note that an output was the same on every path is allowed.
 
 The interpreter is slow, so with --reference a run that names no --paths gets fewer than the
 default, and what is asked of its standard error is scaled to match.
@@ -42,6 +43,7 @@ STANDARD_ERRORS = 4.5
 DEFAULT_PATHS = 1_000_000
 REFERENCE_PATHS = 40_000
 DIRECTIVE = re.compile(r"(?:^|\s)-- (run|eval|expect|steps|warns|fails):(.*)")
+SAME_ON_EVERY_PATH = re.compile(r"note: .* was the same on every path.*\nhint: .*\n")
 
 
 @dataclass
@@ -144,7 +146,7 @@ def faults(run, on_reference):
         if not re.search(pattern, done.stderr, re.IGNORECASE):
             yield f"standard error lacks {pattern!r}:\n{done.stderr}"
     if not status:
-        if done.stderr and not patterns:
+        if SAME_ON_EVERY_PATH.sub("", done.stderr) and not patterns:
             yield f"standard error is not empty:\n{done.stderr}"
         yield from report_faults(run, json.loads(done.stdout), noise)
 

@@ -32,7 +32,7 @@ static void fill(struct line *line, const spl_result *result, size_t index, bool
 {
     size_t each = spl_result_greek_count(result), output = index / each, greek = index % each;
     line->value = rounded_greek(result, output, greek, SPL_GREEK_MEAN);
-    line->error = rounded_greek(result, output, greek, SPL_GREEK_STDERR);
+    line->error = rounded_greek(result, output, greek, SPL_GREEK_WIDENED_STDERR);
     snprintf(line->interval, sizeof line->interval, "[%s, %s]",
              rounded_greek(result, output, greek, SPL_GREEK_LOW).text,
              rounded_greek(result, output, greek, SPL_GREEK_HIGH).text);

@@ -34,6 +34,12 @@ static void write_json_interval(FILE *stream, const char *key, double low, doubl
     fprintf(stream, ", \"%s\": [%s, %s]", key, json_number(low).text, json_number(high).text);
 }
 
+static void write_json_widening(FILE *stream, double error, double widened)
+{
+    if (widened > error)
+        fprintf(stream, ", \"widened_stderr\": %s", json_number(widened).text);
+}
+
 static void write_json_quantile(FILE *stream, const spl_result *result, size_t output, size_t index)
 {
     double figures[SPL_QUANTILE_TAIL_HIGH + 1];
@@ -51,13 +57,14 @@ static void write_json_quantile(FILE *stream, const spl_result *result, size_t o
 
 static void write_json_greek(FILE *stream, const spl_result *result, size_t output, size_t greek)
 {
-    double figures[SPL_GREEK_SECOND_BUMP + 1];
-    for (spl_greek_figure figure = SPL_GREEK_MEAN; figure <= SPL_GREEK_SECOND_BUMP; figure++)
+    double figures[SPL_GREEK_WIDENED_STDERR + 1];
+    for (spl_greek_figure figure = SPL_GREEK_MEAN; figure <= SPL_GREEK_WIDENED_STDERR; figure++)
         figures[figure] = spl_result_greek(result, output, greek, figure);
     fputc('{', stream);
     write_json_string(stream, "wrt", spl_result_greek_name(result, greek));
     fprintf(stream, "\"mean\": %s, \"stderr\": %s", json_number(figures[SPL_GREEK_MEAN]).text,
             json_number(figures[SPL_GREEK_STDERR]).text);
+    write_json_widening(stream, figures[SPL_GREEK_STDERR], figures[SPL_GREEK_WIDENED_STDERR]);
     if (spl_result_is_random(result))
         write_json_interval(stream, "interval", figures[SPL_GREEK_LOW], figures[SPL_GREEK_HIGH]);
     fputs(", \"method\": ", stream);
@@ -77,6 +84,7 @@ static void write_json_output(FILE *stream, const spl_result *result, size_t i)
             exact_digits(spl_result_mean(result, i)).text,
             exact_digits(spl_result_stddev(result, i)).text,
             json_number(spl_result_stderr(result, i)).text);
+    write_json_widening(stream, spl_result_stderr(result, i), spl_result_widened_stderr(result, i));
     if (spl_result_is_random(result))
         write_json_interval(stream, "interval", spl_result_interval_low(result, i),
                             spl_result_interval_high(result, i));

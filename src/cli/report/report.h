@@ -46,7 +46,8 @@ struct digits greek_statistic_digits(const spl_result *result, size_t output, si
 struct digits rounded_beside(double value, double estimate, double error);
 struct digits rounded_bias(const spl_result *result, size_t output);
 struct digits rounded_mean(const spl_result *result, size_t output);
-struct digits rounded_stddev(double stddev);
+struct digits rounded_bound(const spl_result *result, size_t output, double bound);
+struct digits rounded_stddev(const spl_result *result, size_t output);
 struct digits rounded_error(double error);
 struct digits rounded_quantile(const spl_result *result, size_t output, size_t quantile,
                                spl_quantile_figure figure);

@@ -49,22 +49,37 @@ struct digits rounded_beside(double value, double estimate, double error)
     return rounded(value, place);
 }
 
+/* An error with no bound would leave the digits to chance, so the sample's decides them. */
+static double error_for_digits(double error, double widened)
+{
+    return isfinite(widened) ? widened : error;
+}
+
+struct digits rounded_bound(const spl_result *result, size_t output, double bound)
+{
+    return rounded_beside(bound, spl_result_mean(result, output),
+                          error_for_digits(spl_result_stderr(result, output),
+                                           spl_result_widened_stderr(result, output)));
+}
+
 struct digits rounded_mean(const spl_result *result, size_t output)
 {
     double mean = spl_result_mean(result, output);
     if (!spl_result_is_random(result) && spl_result_output_type(result, output) == SPL_TYPE_BOOL)
         return mean != 0 ? (struct digits){"True"} : (struct digits){"False"};
-    return rounded_beside(mean, mean, spl_result_stderr(result, output));
+    return rounded_bound(result, output, mean);
 }
 
-struct digits rounded_stddev(double stddev)
+struct digits rounded_stddev(const spl_result *result, size_t output)
 {
-    return significant(stddev, FEWEST_DIGITS);
+    double stddev = spl_result_stddev(result, output);
+    bool is_unknown = stddev == 0 && spl_result_widened_stderr(result, output) != 0;
+    return is_unknown ? (struct digits){"?"} : significant(stddev, FEWEST_DIGITS);
 }
 
 struct digits rounded_error(double error)
 {
-    return isnan(error) ? (struct digits){"?"} : significant(error, ERROR_DIGITS);
+    return isfinite(error) ? significant(error, ERROR_DIGITS) : (struct digits){"?"};
 }
 
 struct digits rounded_bias(const spl_result *result, size_t output)
@@ -93,9 +108,11 @@ struct digits rounded_greek(const spl_result *result, size_t output, size_t gree
                             spl_greek_figure figure)
 {
     double value = spl_result_greek(result, output, greek, figure);
-    double error = spl_result_greek(result, output, greek, SPL_GREEK_STDERR);
-    if (figure == SPL_GREEK_STDERR)
-        return rounded_error(error);
+    if (figure == SPL_GREEK_WIDENED_STDERR)
+        return rounded_error(value);
+    double error =
+        error_for_digits(spl_result_greek(result, output, greek, SPL_GREEK_STDERR),
+                         spl_result_greek(result, output, greek, SPL_GREEK_WIDENED_STDERR));
     /* Even without noise, a difference is not exact. */
     if (error == 0 && isfinite(value) &&
         strcmp(spl_result_greek_method(result, output, greek), "adjoint") != 0)
@@ -103,6 +120,7 @@ struct digits rounded_greek(const spl_result *result, size_t output, size_t gree
     return rounded_beside(value, spl_result_greek(result, output, greek, SPL_GREEK_MEAN), error);
 }
 
+/* A table has no column for the interval, so its standard errors are the widened ones. */
 enum statistic { MEAN, STDDEV, STDERR, BIAS, BIAS_STDERR, QUANTILES };
 
 enum { FIGURES = SPL_QUANTILE_TAIL_HIGH - SPL_QUANTILE_VALUE + 1 };
@@ -144,7 +162,7 @@ struct digits statistic_digits(const spl_result *result, size_t output, size_t s
                                enum format format)
 {
     static double (*const getters[QUANTILES])(const spl_result *, size_t) = {
-        spl_result_mean, spl_result_stddev, spl_result_stderr, spl_result_bias,
+        spl_result_mean, spl_result_stddev, spl_result_widened_stderr, spl_result_bias,
         spl_result_bias_stderr};
     if (statistic > STDERR && statistic >= before_quantiles(result)) {
         statistic -= before_quantiles(result);
@@ -157,7 +175,7 @@ struct digits statistic_digits(const spl_result *result, size_t output, size_t s
     if (format != FORMAT_TEXT)
         return exact_or_empty(value);
     return statistic == MEAN     ? rounded_mean(result, output)
-           : statistic == STDDEV ? rounded_stddev(value)
+           : statistic == STDDEV ? rounded_stddev(result, output)
            : statistic == BIAS   ? rounded_bias(result, output)
                                  : rounded_error(value);
 }
@@ -186,7 +204,7 @@ struct digits greek_statistic_digits(const spl_result *result, size_t output, si
         snprintf(word.text, sizeof word.text, "%s", spl_result_greek_method(result, output, greek));
         return word;
     }
-    spl_greek_figure figure = statistic ? SPL_GREEK_STDERR : SPL_GREEK_MEAN;
+    spl_greek_figure figure = statistic ? SPL_GREEK_WIDENED_STDERR : SPL_GREEK_MEAN;
     return format == FORMAT_TEXT ? rounded_greek(result, output, greek, figure)
                                  : exact_or_empty(spl_result_greek(result, output, greek, figure));
 }

@@ -9,20 +9,19 @@ enum column { NAME, MEAN, STDDEV, STDERR, BIAS, BIAS_STDERR, LOW, HIGH, COLUMNS 
 
 static struct digits cell(const spl_result *result, size_t output, enum column column)
 {
-    double mean = spl_result_mean(result, output), error = spl_result_stderr(result, output);
     switch (column) {
     case STDDEV:
-        return rounded_stddev(spl_result_stddev(result, output));
+        return rounded_stddev(result, output);
     case STDERR:
-        return rounded_error(error);
+        return rounded_error(spl_result_widened_stderr(result, output));
     case BIAS:
         return has_bias(result) ? rounded_bias(result, output) : (struct digits){""};
     case BIAS_STDERR:
         return rounded_error(spl_result_bias_stderr(result, output));
     case LOW:
-        return rounded_beside(spl_result_interval_low(result, output), mean, error);
+        return rounded_bound(result, output, spl_result_interval_low(result, output));
     case HIGH:
-        return rounded_beside(spl_result_interval_high(result, output), mean, error);
+        return rounded_bound(result, output, spl_result_interval_high(result, output));
     default:
         return rounded_mean(result, output);
     }
@@ -77,6 +76,22 @@ static void write_extent(FILE *stream, const spl_result *result)
     fputs(has_error(result) ? "\n" : ", which is too few to estimate an error\n", stream);
     if (spl_result_training_paths(result))
         write_training(stream, result);
+}
+
+/* The library has a note of its own for an output that never moved. */
+static void write_widening(FILE *stream, const spl_result *result, bool has_names)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < spl_result_output_count(result); i++) {
+        double error = spl_result_stderr(result, i);
+        if (!(error > 0 && spl_result_widened_stderr(result, i) > error))
+            continue;
+        if (!count++)
+            fputs("widened, as a few paths carry the mean", stream);
+        if (has_names)
+            fprintf(stream, "%s %s", count > 1 ? "," : ":", spl_result_output_name(result, i));
+    }
+    fputs(count ? "\n" : "", stream);
 }
 
 int width_of(const char *text)
@@ -195,6 +210,7 @@ void report_text(FILE *stream, struct report report)
         fputs(is_single ? "interrupted after " : "partial: interrupted after ", stream);
     if (spl_result_is_random(result))
         write_extent(stream, result);
+    write_widening(stream, result, !is_single);
     if (is_single && has_bias(result))
         fprintf(stream, "step bias %s, with a standard error of %s\n", cell(result, 0, BIAS).text,
                 cell(result, 0, BIAS_STDERR).text);

@@ -295,6 +295,8 @@ static enum exit_status require_device(spl_context *context, const char *wish)
 enum exit_status validate(struct validation_request request)
 {
     struct validation validation = {request.context, suite_read(), .bar = bar_new()};
+    /* Checks of identities are meant to be the same on every path. */
+    is_new_code(&validation.seen, "all-same");
     struct findings *findings = &validation.findings;
     findings->items = allocate(validation.suite.trial_count * validation.suite.check_count,
                                sizeof *findings->items);
