@@ -11,6 +11,7 @@
 
 enum {
     SUMMARY_BUFFER_BYTES = 8 << 20,
+    CPU_SUMMARY_BUFFER_BYTES = 2 << 20, /* there it is the host's memory, and is held twice */
     VALUE_BUFFER_BYTES = 16 << 20,
     SCRATCH_BUFFER_BYTES = 64 << 20,
     CORE_SCRATCH_BYTES = 16 << 20,
@@ -194,8 +195,8 @@ static void size_launches(struct launcher *launcher)
 {
     const struct launch_request *request = &launcher->request;
     const struct device *device = request->session->device;
-    size_t most =
-        1 + SUMMARY_BUFFER_BYTES / (summary_size(request->source->outputs) * sizeof(double));
+    size_t room = device->kind == DEVICE_CPU ? CPU_SUMMARY_BUFFER_BYTES : SUMMARY_BUFFER_BYTES;
+    size_t most = 1 + room / (summary_size(request->source->outputs) * sizeof(double));
     if (device->kind == DEVICE_CPU)
         most = smaller(most, (POCL_SMALL_GRID - 1) / request->kernel->group_size);
     if (request->source->scratch_bytes)
@@ -250,6 +251,8 @@ static spl_status prepare(struct launcher *launcher)
     if (status == SPL_OK && !request->kernel->has_launched) {
         status = run_kernel(launcher, 0, 1, 0);
         request->kernel->has_launched = status == SPL_OK;
+        if (status == SPL_OK)
+            cache_seal(&request->kernel->cached);
     }
     return status;
 }
