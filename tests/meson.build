@@ -12,6 +12,7 @@ compiler_test_variables = test_variables + {'SPL_DEVICE': 'reference'}
 subdir('unit')
 subdir('language')
 subdir('models')
+subdir('time')
 subdir('contracts')
 subdir('exercise')
 subdir('cli')

@@ -291,7 +291,8 @@ SPL_API spl_status spl_job_set_expression(spl_job *job, const char *parameter,
  * an odd number up, a tolerance makes it a cap, and an entry that is no distribution has one path.
  */
 SPL_API spl_status spl_job_set_paths(spl_job *job, uint64_t paths);
-/* The longest time step; infinity leaves only the fixed times. The default is 1/365. */
+/* The longest time step; infinity leaves only the fixed times. The default is 1/365, and with it
+ * models such as `heston` take as many steps in between as they need. */
 SPL_API spl_status spl_job_set_dt(spl_job *job, double dt);
 /* The same version, device, program and options give the same digits. The default is 1. */
 SPL_API spl_status spl_job_set_seed(spl_job *job, uint64_t seed);
@@ -387,10 +388,14 @@ SPL_API uint64_t spl_result_training_paths(const spl_result *result);
 /* Whether the output is known to estimate a lower bound on its price, as a `bermudan` does. */
 SPL_API bool spl_result_is_lower_bound(const spl_result *result, size_t index);
 
-/* The mean's error from the time step: twice the fall in the mean when every step is halved, which
- * suits a scheme of first order. NaN unless it was asked for and the entry is a distribution. */
+/* The mean's error from the time step, from how it falls when every step is halved, and halved
+ * again. NaN unless it was asked for and the entry is a distribution. */
 SPL_API double spl_result_bias(const spl_result *result, size_t index);
 SPL_API double spl_result_bias_stderr(const spl_result *result, size_t index);
+/* The part of it that is left by the steps which models chose for themselves, as their trial
+ * measured it. NaN if dt was set, or no model has steps to choose. */
+SPL_API double spl_result_own_step_bias(const spl_result *result, size_t index);
+SPL_API double spl_result_own_step_bias_stderr(const spl_result *result, size_t index);
 
 /* LOW and HIGH bound a 95% interval, and are infinite where the paths are too few or the tail is
  * too heavy. */
@@ -414,8 +419,9 @@ SPL_API bool spl_result_is_random(const spl_result *result);
 /* True if the run was cancelled before all its paths were done. */
 SPL_API bool spl_result_is_partial(const spl_result *result);
 SPL_API uint64_t spl_result_paths(const spl_result *result);
-/* The steps of the time grid. */
+/* The steps of the time grid, and those that a path takes: an exact process may skip many. */
 SPL_API uint64_t spl_result_steps(const spl_result *result);
+SPL_API uint64_t spl_result_steps_taken(const spl_result *result);
 SPL_API double spl_result_dt(const spl_result *result);
 SPL_API uint64_t spl_result_seed(const spl_result *result);
 /* As spl_job_set_rng names it. */

@@ -1,9 +1,15 @@
 /* A table's length is stored just before its first element. A grid is a table of rising times. */
 
-/* Times closer than this share of the grid's length are one point. */
+/* Times closer than this share of their size, or of 1 if they are smaller, are one time. */
 #define GRID_RESOLUTION LITERAL(1e-12)
 /* A time that was computed in single precision can miss its point by a few roundings. */
 #define TIME_SLACK (PRECISION == 64 ? GRID_RESOLUTION : LITERAL(0x1p-22))
+
+INLINE real snap(real time, real other, real least_scale)
+{
+    real size = fabs(time) < fabs(other) ? fabs(time) : fabs(other);
+    return fabs(time - other) <= TIME_SLACK * (size < least_scale ? least_scale : size) ? other : time;
+}
 
 INLINE int table_length(GLOBAL const scalar *table)
 {

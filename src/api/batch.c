@@ -5,6 +5,7 @@
 #include "api/fit.h"
 #include "api/greek_rows.h"
 #include "api/plain.h"
+#include "api/steps.h"
 #include "opencl/emit.h"
 #include "plan/fragment.h"
 
@@ -79,7 +80,7 @@ static void try_row(struct batching *batching, size_t row, work_step *step)
 static size_t numbers_of(const struct binding *binding)
 {
     const struct plan *plan = binding->plan;
-    return binding->steps + emit_row_size(plan->path, binding->inputs) +
+    return binding_steps(binding) + emit_row_size(plan->path, binding->inputs) +
            ir_table_numbers(plan->setup) + count_numbers(plan->path->results);
 }
 
@@ -96,14 +97,14 @@ static void bind_row(struct work *work, void *data)
                 : job->arguments[i];
     if (batching->count && !plan_fits(work, job->plan, arguments))
         return;
-    const struct plan *plan = batching->count ? job->plan : job_plan(job, arguments, 0);
-    const struct binding *binding =
-        run_bind(run, plan,
-                 fit_parameters(run, plan, plan_parameters(work, job->entry, arguments), FIT_ALL));
     if (!batching->count) {
-        run->halved_plan = NULL;
+        job_plan(job, arguments, 0);
+        run->halved_plan = run->own_halved_plan = NULL;
         run->halved_bindings = run_wants_bias(run) ? batching->halved_bindings : NULL;
     }
+    const struct binding *binding =
+        bind_with_steps(run, plan_parameters(work, job->entry, arguments), FIT_ALL,
+                        &run->step_choices[batching->count]);
     if (run->halved_bindings)
         run->halved_bindings[batching->count] = run_bind_halved(run, binding);
     const struct stencil *stencil =
@@ -133,6 +134,7 @@ static void run_group(struct work *work, void *data)
     batching->bindings = NEW_ARRAY(work, const struct binding *, MOST_ROWS);
     batching->halved_bindings = NEW_ARRAY(work, const struct binding *, MOST_ROWS);
     batching->stencils = NEW_ARRAY(work, const struct stencil *, MOST_ROWS);
+    run->step_choices = NEW_ARRAY(work, struct step_choice, MOST_ROWS);
     batching->rows = NEW_ARRAY(work, size_t, MOST_ROWS);
     batching->count = batching->numbers = 0;
     /* Looking only so far ahead keeps the time linear when rows differ in their lengths. */

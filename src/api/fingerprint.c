@@ -86,7 +86,8 @@ uint64_t job_fingerprint(const spl_job *job)
     const uint64_t words[] = {job->paths,          job->seed,
                               job->sampling.rng,   job->sampling.is_antithetic,
                               job->has_bias,       job->numbers_are_inputs,
-                              job->training_paths, job->degree};
+                              job->training_paths, job->degree,
+                              job->has_dt};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         hash = hash_word(hash, words[i]);
     hash = hash_reals(hash, (const double[]){job->dt, job->tolerance}, 2);

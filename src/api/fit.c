@@ -266,7 +266,7 @@ static void train(struct work *work, void *data)
     const struct binding *binding =
         run_bind(training->run, training->training_plan, training->parameters);
     struct horizons *horizons = watch_horizons(work, training, nodes, binding);
-    double end = binding->environment.grids[IR_GRID_FULL][binding->steps];
+    double end = binding_end(binding);
     if (training->paths)
         make_room(work, training);
     for (regression_list ready; (ready = find_ready(work, training, horizons, end)).count;) {

@@ -106,19 +106,12 @@ static spl_status simulate_trial(struct simulator *const *simulators, void *data
     return status;
 }
 
-/* A trial's paths are no progress. */
-static bool ask_run(void *watch, uint64_t paths_done, uint64_t paths)
-{
-    (void)paths_done, (void)paths;
-    return !watch_should_stop(watch);
-}
-
 static struct estimate run_trial(void *data, const struct stencil *stencil, size_t formulas)
 {
     struct run *run = data;
     struct work *work = run->work;
     struct streams streams = streams_new(work, run->job->sampling, run->job->seed ^ TRIAL_SEED);
-    struct watch watch = {ask_run, .data = &run->watch};
+    struct watch watch = watch_for_trial(run);
     struct simulator_request request = {
         .streams = &streams, .paths = trial_paths(run), .keeps_values = true, .watch = &watch};
     struct trial_launch trial = {

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "base/diagnostic.h"
+#include "bytes.h"
 #include "greeks/stencil.h"
 #include "session.h"
 
@@ -52,6 +53,7 @@ struct spl_job {
     uint64_t training_paths; /* 0 for the default, as with `degree` */
     unsigned degree;
     double dt;
+    bool has_dt; /* if not, it is the default, and models take steps of their own */
     unsigned lanes;
     struct sampling sampling;
     enum precision precision; /* 0 leaves it to the device */
@@ -71,6 +73,9 @@ struct spl_job {
     /* From malloc. The parts of one run share the trial that chose them. */
     struct way *ways;
     uint64_t fingerprint_of_ways;
+    /* From malloc, and packed. They share the trials of their steps too. */
+    struct packer step_choice;
+    uint64_t fingerprint_of_steps;
     /* From malloc. They share their fits too, whose coefficients lie here one after another. */
     double *coefficients;
     uint64_t fingerprint_of_coefficients;

@@ -89,6 +89,7 @@ void spl_job_free(spl_job *job)
     spl_program_free(job->program);
     arena_free(job->plan_arena);
     free(job->ways);
+    free(job->step_choice.bytes);
     free(job->coefficients);
     arena_free(job->wish_arena);
     arena_free(job->greek_arena);
@@ -127,7 +128,8 @@ const struct plan *job_plan(spl_job *job, const struct argument *arguments, size
                  "missing argument: `%s`, whose length is needed", spl_job_parameter_name(job, i));
     if (last && last->options.sample_times == sample_times &&
         last->options.numbers_are_inputs == job->numbers_are_inputs &&
-        last->options.degree == job->degree && last->drawing.sampling.rng == job->sampling.rng &&
+        last->options.has_default_dt == !job->has_dt && last->options.degree == job->degree &&
+        last->drawing.sampling.rng == job->sampling.rng &&
         last->drawing.sampling.is_antithetic == job->sampling.is_antithetic &&
         plan_fits(work, last, arguments))
         return last;
@@ -135,7 +137,7 @@ const struct plan *job_plan(spl_job *job, const struct argument *arguments, size
                  &(struct planning){job,
                                     arguments,
                                     {sample_times, .numbers_are_inputs = job->numbers_are_inputs,
-                                     .degree = job->degree}});
+                                     .has_default_dt = !job->has_dt, .degree = job->degree}});
     return job->plan;
 }
 

@@ -21,4 +21,5 @@ compiler_sources += files(
   'samples.c',
   'settings.c',
   'simulators.c',
+  'steps.c',
 )

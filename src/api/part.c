@@ -1,8 +1,9 @@
 /* Parts: ranges of a run's paths. A part is its bytes: a label, a packed tally, and if it has
- * any paths the ways in which its Greeks were taken. */
+ * any paths the ways in which its Greeks were taken, and the steps. */
 #include <stdlib.h>
 
 #include "api/greek_rows.h"
+#include "api/steps.h"
 
 /* "SPL_PART". A part is of use only to the release that made it. */
 static const struct message_kind part_kind = {UINT64_C(0x545241505F4C5053), 2, 2};
@@ -18,6 +19,7 @@ struct label {
     /* Only for writing: what reads these has the job, which says how many there are. */
     const struct way *ways;
     size_t greek_count;
+    const struct step_choice *steps;
 };
 
 struct spl_part {
@@ -40,6 +42,8 @@ static void pack_part(struct packer *packer, struct label label, const struct ta
     pack_text(packer, label.device);
     tally_pack(tally, packer);
     pack_ways(packer, label.ways, label.ways ? label.greek_count : 0);
+    if (label.end > label.first)
+        pack_step_choice(packer, label.steps, tally->method->outputs);
     pack_end(packer);
 }
 
@@ -114,6 +118,7 @@ static void hand_over(struct sharing *sharing)
 {
     const struct greeks *greeks = job_greeks(sharing->run.job);
     sharing->label.ways = sharing->run.ways;
+    sharing->label.steps = sharing->run.step_choices;
     sharing->label.greek_count = greeks ? greeks->list.count : 0;
     spl_part *part = part_new(sharing->label, &sharing->tally);
     if (!part)
@@ -268,6 +273,15 @@ static void take_ways(struct run *run, struct unpacker *from, const struct greek
     run->ways = ways;
 }
 
+static void take_steps(struct run *run, struct unpacker *from, bool is_first)
+{
+    struct step_choice choice = unpack_step_choice(run->work, from, run->method.outputs);
+    if (!is_first && choice.steps != run->step_choices->steps)
+        fail(run->work, ERROR_ARGUMENT, NO_SPAN, "set dt, or use devices of one kind",
+             "the parts chose different steps");
+    *run->step_choices = choice;
+}
+
 static void add_parts(struct work *work, struct sharing *sharing)
 {
     for (size_t i = 0; i < sharing->count; i++) {
@@ -281,6 +295,8 @@ static void add_parts(struct work *work, struct sharing *sharing)
             work_stop(work, SPL_NO_MEMORY);
         if (job_greeks(sharing->run.job) && label->end > label->first)
             take_ways(&sharing->run, &from, job_greeks(sharing->run.job));
+        if (label->end > label->first)
+            take_steps(&sharing->run, &from, label->first == sharing->label.first);
         close_bytes(work, &from, "a part");
     }
 }

@@ -29,6 +29,7 @@ static void bind_columns(struct work *work, void *data)
         if (is_column[i] && job->memory[i].rows)
             parameters[i].number = job->memory[i].column[0];
     preparation->binding = run_bind(preparation->run, plan, parameters);
+    binding_check_times(work, preparation->binding, preparation->run->job->dt);
 }
 
 /* NULL unless all rows can share a plan. */

@@ -108,6 +108,7 @@ RESULT_GETTER(bool, is_partial, result->is_partial, false)
 RESULT_GETTER(uint64_t, paths, result->paths, 0)
 RESULT_GETTER(uint64_t, training_paths, result->header->training_paths, 0)
 RESULT_GETTER(uint64_t, steps, result->steps, 0)
+RESULT_GETTER(uint64_t, steps_taken, result->steps_taken, 0)
 RESULT_GETTER(double, dt, result->header->dt, NAN)
 RESULT_GETTER(uint64_t, seed, result->header->seed, 0)
 RESULT_GETTER(const char *, rng, rng_name(result->header->sampling.rng), NULL)
@@ -149,17 +150,13 @@ static double margin(const spl_result *result, size_t index, enum side side)
     return stated_margin(result, errors_of(result, index), side);
 }
 
-/* An error in proportion to the step loses half of itself when the step is halved. */
-static double bias(const spl_result *result, size_t index, bool wants_error)
+struct bias step_effect(struct errors errors, struct result_output output, enum precision precision)
 {
-    if (!result->header->has_bias)
-        return NAN;
-    struct errors errors = result->errors[index];
-    double noise = (fabs(result->outputs[index].mean) + result->outputs[index].stddev) *
-                   (result->header->precision == PRECISION_F32 ? ROUNDING_F32 : ROUNDING_F64);
-    if (fabs(errors.step_effect) <= noise && errors.step_effect_error <= noise)
-        return 0;
-    return 2 * (wants_error ? errors.step_effect_error : errors.step_effect);
+    double noise = (fabs(output.mean) + output.stddev) *
+                   (precision == PRECISION_F32 ? ROUNDING_F32 : ROUNDING_F64);
+    bool is_noise = fabs(errors.step_effect) <= noise && errors.step_effect_error <= noise;
+    return is_noise ? (struct bias){0}
+                    : (struct bias){errors.step_effect, errors.step_effect_error};
 }
 
 #define OUTPUT_GETTER(type, name, value, absent) \
@@ -177,8 +174,12 @@ OUTPUT_GETTER(double, widened_stderr, stated_widened_error(result, errors_of(res
 OUTPUT_GETTER(double, interval_low, result->outputs[index].mean - margin(result, index, BELOW), NAN)
 OUTPUT_GETTER(double, interval_high, result->outputs[index].mean + margin(result, index, ABOVE),
               NAN)
-OUTPUT_GETTER(double, bias, bias(result, index, false), NAN)
-OUTPUT_GETTER(double, bias_stderr, bias(result, index, true), NAN)
+OUTPUT_GETTER(double, bias, result->biases ? result->biases[index].value : NAN, NAN)
+OUTPUT_GETTER(double, bias_stderr, result->biases ? result->biases[index].error : NAN, NAN)
+OUTPUT_GETTER(double, own_step_bias, result->own_biases ? result->own_biases[index].value : NAN,
+              NAN)
+OUTPUT_GETTER(double, own_step_bias_stderr,
+              result->own_biases ? result->own_biases[index].error : NAN, NAN)
 
 double spl_result_quantile(const spl_result *result, size_t index, size_t quantile,
                            spl_quantile_figure figure)

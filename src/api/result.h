@@ -22,14 +22,21 @@ struct result_header {
     const char *const *greek_names;
 };
 
+/* How far a mean is from its limit, and the standard error of that. */
+struct bias {
+    double value, error;
+};
+
 struct spl_result {
     struct arena arena; /* empty for a row, which its batch owns */
     const struct result_header *header;
     bool is_partial, meets_tolerance;
-    uint64_t paths, steps;
+    uint64_t paths, steps, steps_taken;
     /* NULL for a plain entry. */
     struct errors *errors;
     struct quantile *quantiles;
+    /* Of all the steps, and of those that models chose. NULL if it was not measured. */
+    struct bias *biases, *own_biases;
     /* NULL without Greeks. The figures go output by output within each Greek. */
     struct way *ways;
     struct result_greek {
@@ -63,6 +70,13 @@ void keep_greeks(struct work *work, spl_result *result, const struct way *ways,
 double stated_error(const spl_result *result, struct errors errors);
 double stated_widened_error(const spl_result *result, struct errors errors);
 double stated_margin(const spl_result *result, struct errors errors, enum side side);
+
+/* The fall in an output's mean when the steps are halved; 0 if that is within rounding. */
+struct bias step_effect(struct errors errors, struct result_output output,
+                        enum precision precision);
+/* `biases` may be NULL, and then unpacking gives NULL and leaves `room` alone. */
+void pack_biases(struct packer *packer, const struct bias *biases, size_t count);
+struct bias *unpack_biases(struct unpacker *from, struct bias *room, size_t count);
 
 const char *method_name(enum greek_method method);
 void pack_ways(struct packer *packer, const struct way *ways, size_t count);

@@ -1,7 +1,8 @@
 /* Results as bytes, for a host that prices rows on several machines. */
 #include "api/result.h"
 
-/* "SPLRSULT". Version 2 added the margins of each interval. */
+/* "SPLRSULT". Version 2 added the margins of each interval, the steps taken, and the biases as
+ * stated. */
 static const struct message_kind result_kind = {UINT64_C(0x544C5553524C5053), 2, 1};
 
 /* The bits of the first word, and of each output's. */
@@ -27,6 +28,26 @@ void close_bytes(struct work *work, const struct unpacker *unpacker, const char 
 {
     if (unpacker->is_damaged || unpacker->left)
         refuse_bytes(work, what, "they contradict themselves");
+}
+
+void pack_biases(struct packer *packer, const struct bias *biases, size_t count)
+{
+    pack_word(packer, biases != NULL);
+    for (size_t i = 0; biases && i < count; i++) {
+        pack_real(packer, biases[i].value);
+        pack_real(packer, biases[i].error);
+    }
+}
+
+struct bias *unpack_biases(struct unpacker *from, struct bias *room, size_t count)
+{
+    if (!unpack_word(from))
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        room[i].value = unpack_real(from);
+        room[i].error = unpack_real(from);
+    }
+    return room;
 }
 
 static void pack_header(struct packer *packer, const struct result_header *header)
@@ -130,8 +151,6 @@ static void pack_result(struct packer *packer, const spl_result *result)
     }
     for (size_t i = 0; header->is_random && i < header->output_count; i++) {
         pack_real(packer, result->errors[i].standard_error);
-        pack_real(packer, result->errors[i].step_effect);
-        pack_real(packer, result->errors[i].step_effect_error);
         pack_margins(packer, result->errors[i]);
     }
     for (size_t i = 0; header->is_random && i < header->output_count * header->level_count; i++)
@@ -143,6 +162,9 @@ static void pack_result(struct packer *packer, const spl_result *result)
         pack_real(packer, result->greeks[i].errors.standard_error);
         pack_margins(packer, result->greeks[i].errors);
     }
+    pack_word(packer, result->steps_taken);
+    pack_biases(packer, result->biases, header->output_count);
+    pack_biases(packer, result->own_biases, header->output_count);
     pack_end(packer);
 }
 
@@ -163,8 +185,10 @@ static void unpack_spread(struct work *work, struct unpacker *from, spl_result *
     result->quantiles = work_keep(work, NULL, quantiles * sizeof *result->quantiles);
     for (size_t i = 0; i < count; i++) {
         result->errors[i].standard_error = unpack_real(from);
-        result->errors[i].step_effect = unpack_real(from);
-        result->errors[i].step_effect_error = unpack_real(from);
+        if (from->version == 1) {
+            result->errors[i].step_effect = unpack_real(from);
+            result->errors[i].step_effect_error = unpack_real(from);
+        }
         unpack_margins(from, result, &result->errors[i]);
     }
     for (size_t i = 0; i < quantiles; i++)
@@ -182,6 +206,26 @@ static void unpack_greeks(struct work *work, struct unpacker *from, spl_result *
         result->greeks[i].mean = unpack_real(from);
         result->greeks[i].errors.standard_error = unpack_real(from);
         unpack_margins(from, result, &result->greeks[i].errors);
+    }
+}
+
+static void unpack_steps(struct work *work, struct unpacker *from, spl_result *result)
+{
+    const struct result_header *header = result->header;
+    size_t count = header->output_count;
+    struct bias *room = work_keep(work, NULL, 2 * count * sizeof *room);
+    if (from->version > 1) {
+        result->steps_taken = unpack_word(from);
+        result->biases = unpack_biases(from, room, count);
+        result->own_biases = unpack_biases(from, room + count, count);
+        return;
+    }
+    /* Version 1 stated twice the effect of halving the steps. */
+    result->steps_taken = result->steps;
+    result->biases = header->has_bias ? room : NULL;
+    for (size_t i = 0; header->has_bias && i < count; i++) {
+        struct bias effect = step_effect(result->errors[i], result->outputs[i], header->precision);
+        room[i] = (struct bias){2 * effect.value, 2 * effect.error};
     }
 }
 
@@ -204,6 +248,7 @@ static void unpack_result(struct work *work, const void *bytes, size_t size, spl
     if (header->is_random)
         unpack_spread(work, &from, result);
     unpack_greeks(work, &from, result);
+    unpack_steps(work, &from, result);
     close_bytes(work, &from, "a result");
     result->arena = work_take_kept(work);
     *out = result;

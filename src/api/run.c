@@ -4,6 +4,7 @@
 
 #include "api/fit.h"
 #include "api/greek_rows.h"
+#include "api/steps.h"
 #include "clock.h"
 #include "greeks/doubts.h"
 #include "plan/failure.h"
@@ -23,6 +24,7 @@ struct run run_begin(spl_job *job)
     struct run run = {.job = job,
                       .work = &job->context->work,
                       .watch = {job->progress, .data = job->progress_data},
+                      .stepping = {job->dt},
                       .started_at = clock_seconds()};
     run.streams = streams_new(run.work, job->sampling, job->seed);
     return run;
@@ -47,19 +49,37 @@ struct binding *run_bind(struct run *run, const struct plan *plan, const union i
 {
     struct ir_environment environment = {
         .parameters = parameters, .should_stop = watch_should_stop, .data = &run->watch};
-    return plan_bind(run->work, plan, environment, run->job->dt);
+    return plan_bind(run->work, plan, environment, run->stepping);
 }
 
 const struct binding *const *run_bind_job(struct run *run, enum fitting which)
 {
     spl_job *job = run->job;
     job_require_arguments(job, false);
-    const struct plan *plan = job_plan(job, job->arguments, 0);
+    job_plan(job, job->arguments, 0);
     run->watch.paths = run_paths(run);
     const struct binding **row = NEW(run->work, const struct binding *);
     const union ir_cell *arguments = plan_parameters(run->work, job->entry, job->arguments);
-    *row = run_bind(run, plan, fit_parameters(run, plan, arguments, which));
+    run->step_choices = NEW(run->work, struct step_choice);
+    *row = bind_with_steps(run, arguments, which, run->step_choices);
     return row;
+}
+
+const enum output_range *run_ranges(const struct run *run)
+{
+    const spl_job *job = run->job;
+    const struct plan *plan = job->plan;
+    size_t outputs = plan->lowered.outputs.count;
+    enum output_range *ranges = NEW_ARRAY(run->work, enum output_range, outputs);
+    for (size_t i = 0; i < outputs; i++)
+        ranges[i] = plan->lowered.outputs.items[i].type == IR_BOOL ? RANGE_BOOL : RANGE_ANY;
+    /* A result is a number or a table of them. */
+    for (size_t i = 0, output = 0; i < plan->path->results.count; i++) {
+        const struct ir_node *node = plan->path->results.items[i];
+        for (size_t n = ir_width(node); n-- > 0 && output < outputs; output++)
+            ranges[output] = plan->varying[node->id] ? ranges[output] : RANGE_CONSTANT;
+    }
+    return ranges;
 }
 
 static struct method method_of(const struct run *run)
@@ -71,18 +91,9 @@ static struct method method_of(const struct run *run)
     size_t derivatives = greeks ? greeks->list.count * outputs : 0;
     if (!plan->is_random)
         return (struct method){.paths = 1, .outputs = outputs, .derivatives = derivatives};
-    enum output_range *ranges = NEW_ARRAY(run->work, enum output_range, outputs);
-    for (size_t i = 0; i < outputs; i++)
-        ranges[i] = plan->lowered.outputs.items[i].type == IR_BOOL ? RANGE_BOOL : RANGE_ANY;
-    /* A result is a number or a table of them. */
-    for (size_t i = 0, output = 0; i < plan->path->results.count; i++) {
-        const struct ir_node *node = plan->path->results.items[i];
-        for (size_t n = ir_width(node); n-- > 0 && output < outputs; output++)
-            ranges[output] = plan->varying[node->id] ? ranges[output] : RANGE_CONSTANT;
-    }
     return (struct method){job->sampling, run_paths(run),   job->tolerance,
                            job->levels,   job->level_count, job->has_bias,
-                           outputs,       ranges,           derivatives};
+                           outputs,       run_ranges(run),  derivatives};
 }
 
 struct estimate estimate_for(struct work *work, const struct method *method)
@@ -104,13 +115,29 @@ void run_prepare(struct run *run, const struct binding *const *bindings, size_t 
         run->estimates[row] = estimate_for(work, &run->method);
 }
 
-const struct binding *run_bind_halved(struct run *run, const struct binding *binding)
+static bool ask_run(void *watch, uint64_t paths_done, uint64_t paths)
+{
+    (void)paths_done, (void)paths;
+    return !watch_should_stop(watch);
+}
+
+struct watch watch_for_trial(struct run *run)
+{
+    return (struct watch){ask_run, .data = &run->watch};
+}
+
+const struct plan *run_halved_plan(struct run *run)
 {
     if (!run->halved_plan)
-        run->halved_plan = plan_halved(run->work, run->job->plan);
-    return run_bind(
-        run, run->halved_plan,
-        fit_parameters(run, run->halved_plan, binding->environment.parameters, FIT_FORECASTS));
+        run->halved_plan = plan_halved(run->work, run->job->plan, IR_HALVES_ALL);
+    return run->halved_plan;
+}
+
+const struct binding *run_bind_halved(struct run *run, const struct binding *binding)
+{
+    const struct plan *halved = run_halved_plan(run);
+    return run_bind(run, halved,
+                    fit_parameters(run, halved, binding->environment.parameters, FIT_FORECASTS));
 }
 
 bool run_wants_bias(const struct run *run)
@@ -306,7 +333,7 @@ spl_result *run_result(struct run *run, size_t row)
     }
     if (run->method.tolerance > 0 && !result->meets_tolerance && !result->is_partial)
         warn_of_cap(run, result, &run->estimates[row]);
-    result->steps = run->bindings[row]->steps;
+    state_steps(run->work, &run->step_choices[row], &run->estimates[row], result);
     return result;
 }
 

@@ -20,6 +20,7 @@ struct run {
     struct work *work;
     struct streams streams;
     struct watch watch;
+    struct stepping stepping; /* of the row that is being bound */
     double started_at;
     double early_seconds; /* of training and trials since then, which count as running */
 
@@ -28,6 +29,10 @@ struct run {
     size_t rows;
     const struct binding *const *bindings;
     struct estimate *estimates;
+
+    /* For each row. They are set when it is bound, or taken from a part. */
+    struct step_choice *step_choices;
+    const struct plan *own_halved_plan; /* NULL until a trial needs it */
 
     /* NULL unless the bias is wanted. A batch binds its rows, and run_launch a lone one. */
     const struct plan *halved_plan;
@@ -52,6 +57,14 @@ uint64_t run_paths(const struct run *run);
 struct binding *run_bind(struct run *run, const struct plan *plan, const union ir_cell *parameters);
 
 bool run_wants_bias(const struct run *run);
+
+/* For a trial, whose paths are no progress. */
+struct watch watch_for_trial(struct run *run);
+
+/* Which outputs depend on chance, and which are Bools. */
+const enum output_range *run_ranges(const struct run *run);
+
+const struct plan *run_halved_plan(struct run *run);
 
 /* The same row of the job's plan, with every step cut in two. */
 const struct binding *run_bind_halved(struct run *run, const struct binding *binding);

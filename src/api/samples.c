@@ -1,5 +1,6 @@
 /* Single paths of a job, for pictures. They are the run's own first paths, on the interpreter. */
 #include "api/fit.h"
+#include "api/steps.h"
 #include "base/bounds.h"
 #include "plan/failure.h"
 #include "plan/reference.h"
@@ -106,7 +107,12 @@ static void sample_job(spl_job *job, const double *times, size_t time_count, siz
     samples->values =
         work_keep(work, NULL, samples->paths * samples->output_count * sizeof(double));
     run.watch.paths = samples->paths;
-    simulate(&run, run_bind(&run, plan, fit_parameters(&run, plan, parameters, FIT_ALL)), samples);
+    if (plan->drawing.takes_own_steps)
+        run.stepping.own = own_steps_for(samples->paths);
+    const struct binding *binding =
+        run_bind(&run, plan, fit_parameters(&run, plan, parameters, FIT_ALL));
+    binding_check_times(work, binding, job->dt);
+    simulate(&run, binding, samples);
     samples->arena = work_take_kept(work);
     *out = samples;
 }

@@ -17,7 +17,8 @@ spl_status spl_job_set_paths(spl_job *job, uint64_t paths)
 
 spl_status spl_job_set_dt(spl_job *job, double dt)
 {
-    RETURN_STATUS_OF(context_of(job), (require(job, dt > 0, "dt must be above 0"), job->dt = dt));
+    RETURN_STATUS_OF(context_of(job), (require(job, dt > 0, "dt must be above 0"), job->dt = dt,
+                                       job->has_dt = true));
 }
 
 spl_status spl_job_set_seed(spl_job *job, uint64_t seed)

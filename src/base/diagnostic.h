@@ -23,6 +23,8 @@
     X(ERROR_INTERNAL, "internal", SPL_ERROR, SPL_INTERNAL_ERROR) \
     X(WARNING_THIRD_OPERAND, "third-operand", SPL_WARNING, SPL_OK) \
     X(WARNING_DATE_AS_TIME, "date-as-time", SPL_WARNING, SPL_OK) \
+    X(WARNING_TIMELESS_STEP, "timeless-step", SPL_WARNING, SPL_OK) \
+    X(WARNING_STEP_BIAS, "step-bias", SPL_WARNING, SPL_OK) \
     X(WARNING_TOLERANCE, "tolerance", SPL_WARNING, SPL_OK) \
     X(WARNING_GREEK, "doubtful-greek", SPL_WARNING, SPL_OK) \
     X(NOTE_NO_GREEK, "no-greek", SPL_NOTE, SPL_OK) \

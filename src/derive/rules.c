@@ -19,7 +19,7 @@ const bool *find_active(struct work *work, const struct ir_graph *graph, const b
 bool carries_slope(const struct ir_node *node, unsigned operand)
 {
     return !has_no_slope(node) && node->operands[operand]->type == IR_REAL &&
-           (node->op != IR_WITH_SLOPE || operand == 1);
+           (node->op != IR_WITH_SLOPE || operand == 1) && (node->op != IR_SNAP || operand == 0);
 }
 
 static struct ir_node *real(struct ir_graph *graph, double number)
@@ -112,6 +112,7 @@ static struct ir_node *factor_of(struct ir_graph *graph, const struct applicatio
     case IR_WITHIN:
     case IR_IF_FOUND:
     case IR_WITH_SLOPE:
+    case IR_SNAP:
         return real(graph, 1);
     default:
         /* An operator without a rule fails the run, and gives no wrong derivative. */

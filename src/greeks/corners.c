@@ -51,10 +51,10 @@ static uint64_t outcome_of(const struct ir_machine *machine, const struct ir_nod
         return outcome_of_factoring(first.table, own.table, node->size);
     double x = first.number,
            y = ir_arity(node) > 1 ? machine->cells[node->operands[1]->id][lane].number : 0;
-    double outcome = is_root(node)        ? x == 0
-                     : is_kink(node)      ? (x > y) - (x < y)
-                     : node->op == IR_MOD ? floor(x / y)
-                                          : own.number;
+    double outcome = is_root(node)                          ? x == 0
+                     : is_kink(node) || node->op == IR_SNAP ? (x > y) - (x < y)
+                     : node->op == IR_MOD                   ? floor(x / y)
+                                                            : own.number;
     return fabs(outcome) < 0x1p62 ? (uint64_t)(int64_t)outcome : 0;
 }
 
@@ -143,6 +143,9 @@ static const bool *find_choices(struct work *work, const struct ir_graph *graph)
         choices[id] = is_jump(node) ? felt[id]
                                     : summed[id] && (is_kink(node) || is_root(node) ||
                                                      node->op == IR_CHOLESKY);
+        /* A nudge is too small to part two times, so it is seen before the snap. */
+        if (choices[id] && node->operands[0]->op == IR_SNAP)
+            choices[node->operands[0]->id] = true;
         has_any |= choices[id];
     }
     return has_any ? choices : NULL;

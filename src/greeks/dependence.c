@@ -87,11 +87,13 @@ static const struct ir_node *first_marked(ir_node_list nodes, const bool *marks)
 /* `if a > b then a - b else 0` and `if a > b then a else b` are ways to write `max`. */
 static bool has_meeting_sides(const struct ir_node *choice)
 {
-    struct ir_node *const *compared = choice->operands[0]->operands;
+    const struct ir_node *condition = choice->operands[0];
+    const struct ir_node *compared[] = {ir_unsnapped(condition->operands[0]),
+                                        condition->operands[1]};
     for (unsigned side = 1; side <= 2; side++) {
         const struct ir_node *own = choice->operands[side], *other = choice->operands[3 - side];
         bool is_difference = own->op == IR_SUBTRACT && other->is_known && other->known == 0;
-        const struct ir_node *a = is_difference ? own->operands[0] : own,
+        const struct ir_node *a = is_difference ? ir_unsnapped(own->operands[0]) : own,
                              *b = is_difference ? own->operands[1] : other;
         if ((a == compared[0] && b == compared[1]) || (a == compared[1] && b == compared[0]))
             return true;
@@ -104,7 +106,7 @@ static const bool *find_seams(struct work *work, const struct ir_graph *graph, c
 {
     bool *seams = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++)
-        seams[id] = is_comparison(graph->nodes.items[id]);
+        seams[id] = ir_compares(graph->nodes.items[id]->op);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         struct ir_node *sources[IR_MOST_SOURCES];

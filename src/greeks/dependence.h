@@ -28,15 +28,10 @@ bool switches_in_time(struct work *work, const struct lowered *lowered);
  * these are only the ones that reach them by arithmetic. */
 const bool *find_felt(struct work *work, const struct ir_graph *graph, bool through_choices);
 
-static inline bool is_comparison(const struct ir_node *node)
-{
-    return node->op >= IR_EQUAL && node->op <= IR_AT_LEAST;
-}
-
 /* Whether its value jumps as an operand moves. */
 static inline bool is_jump(const struct ir_node *node)
 {
-    return is_comparison(node) || node->op == IR_FLOOR || node->op == IR_ROUND ||
+    return ir_compares(node->op) || node->op == IR_FLOOR || node->op == IR_ROUND ||
            node->op == IR_MOD || node->op == IR_INDEX || node->op == IR_LOCATE;
 }
 

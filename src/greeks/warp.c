@@ -37,8 +37,10 @@ static bool follow_dates(struct work *work, struct warp *warp)
     return true;
 }
 
-/* The points that are no dates, as a table. NULL if one that stays is passed. */
-static const double *move_points(struct work *work, const struct warp *warp, bool stretches)
+/* The points that are no dates, as a table; with `held`, only those of dt. NULL if one that stays
+ * is passed. */
+static const double *move_points(struct work *work, const struct warp *warp, bool stretches,
+                                 const double *held)
 {
     const double *dates = warp->dates, *full = warp->full;
     double *points = ir_table_new(work, (size_t)table_length(full));
@@ -51,6 +53,8 @@ static const double *move_points(struct work *work, const struct warp *warp, boo
             date++;
             continue;
         }
+        if (held && held[k] != full[k])
+            continue;
         double from = warp->moved[left].latest, to = warp->moved[right].earliest;
         double share = (full[k] - dates[left]) / (dates[right] - dates[left]);
         bool stays = !stretches || (from == dates[left] && to == dates[right]);
@@ -107,11 +111,17 @@ bool warp_grids(struct work *work, const struct binding *unmoved, bool switches_
          !gathering_suits(work, &plan->gathering, warp.after, warp.fixed)))
         return false;
     /* Stretching would carry a switch along. But a scan counts points, and needs them even. */
-    const double *points = move_points(work, &warp, !switches_in_time || plan->lowered.reads_scan);
+    bool stretches = !switches_in_time || plan->lowered.reads_scan;
+    const double *points = move_points(work, &warp, stretches, NULL);
     if (!points)
         return false;
     moved->grids[IR_GRID_DATES] = grid_of_dates(work, warp.after, warp.fixed);
     moved->grids[IR_GRID_FULL] = moved->grids[IR_GRID_COARSE] =
         merge(work, moved->grids[IR_GRID_DATES], points);
+    const double *held = unmoved->environment.grids[IR_GRID_HELD];
+    if (held)
+        moved->grids[IR_GRID_HELD] = grid_held(
+            work, moved->grids[IR_GRID_FULL],
+            merge(work, moved->grids[IR_GRID_DATES], move_points(work, &warp, stretches, held)));
     return keeps_scans(&warp, moved->grids[IR_GRID_FULL]);
 }

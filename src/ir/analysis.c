@@ -57,6 +57,7 @@ struct spreading {
     const struct ir_graph *graph;
     bool *marks;
     bool (*stops)(const struct ir_node *node);
+    const bool *open;
 };
 
 static void spread(struct work *work, void *data)
@@ -67,7 +68,8 @@ static void spread(struct work *work, void *data)
     struct waiter **waiters = NEW_ARRAY(work, struct waiter *, nodes.count);
     for (size_t id = 0; id < nodes.count; id++) {
         struct ir_node *node = nodes.items[id], *sources[IR_MOST_SOURCES];
-        if (marks[id] || (spreading->stops && spreading->stops(node)))
+        if (marks[id] || (spreading->stops && spreading->stops(node)) ||
+            (spreading->open && !spreading->open[id]))
             continue;
         for (unsigned i = ir_sources(node, sources); i-- > 0 && !marks[id];) {
             struct waiter *waiter = NEW(work, struct waiter);
@@ -90,7 +92,27 @@ static void spread(struct work *work, void *data)
 
 void ir_spread(const struct ir_graph *graph, bool *marks, bool (*stops)(const struct ir_node *node))
 {
-    work_briefly(graph->work, spread, &(struct spreading){graph, marks, stops});
+    work_briefly(graph->work, spread, &(struct spreading){graph, marks, .stops = stops});
+}
+
+void ir_spread_within(const struct ir_graph *graph, bool *marks, const bool *open)
+{
+    work_briefly(graph->work, spread, &(struct spreading){graph, marks, .open = open});
+}
+
+static bool is_discrete(const struct ir_node *node)
+{
+    return node->type == IR_BOOL || node->type == IR_POINT || node->op == IR_FLOOR ||
+           node->op == IR_ROUND;
+}
+
+const bool *ir_find_continuous(struct work *work, const struct ir_graph *graph)
+{
+    bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        marks[id] = graph->nodes.items[id]->op == IR_PATH;
+    ir_spread(graph, marks, is_discrete);
+    return marks;
 }
 
 bool *ir_find_varying(struct work *work, const struct ir_graph *graph)

@@ -26,6 +26,13 @@ const bool *ir_mark_from_outputs(struct work *work, const struct ir_graph *graph
 void ir_spread(const struct ir_graph *graph, bool *marks,
                bool (*stops)(const struct ir_node *node));
 
+/* The same, to and through only the nodes that are `open`. */
+void ir_spread_within(const struct ir_graph *graph, bool *marks, const bool *open);
+
+/* The reals that a draw reaches by arithmetic, and not just through a comparison or a rounding.
+ * Any other value could sit exactly on a threshold. */
+const bool *ir_find_continuous(struct work *work, const struct ir_graph *graph);
+
 /* A table of sums counts, as each lane adds its own. */
 static inline bool ir_is_lane_source(const struct ir_node *node)
 {

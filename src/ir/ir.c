@@ -184,7 +184,7 @@ struct ir_node *ir_slice(struct ir_graph *graph, struct ir_node *table, struct i
 
 struct ir_node *ir_grid(struct ir_graph *graph, enum ir_grid grid)
 {
-    const char *name = grid == IR_GRID_DATES ? "dates" : "times";
+    const char *name = grid == IR_GRID_DATES ? "dates" : grid == IR_GRID_HELD ? "held" : "times";
     return ir_add(graph, (struct ir_node){.op = IR_GRID, .index = grid, .name = name});
 }
 

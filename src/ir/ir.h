@@ -17,6 +17,7 @@ enum ir_grid {
     IR_GRID_FULL,
     IR_GRID_DATES,  /* 0 and the fixed times */
     IR_GRID_COARSE, /* the full grid as it was before any step was cut in two */
+    IR_GRID_HELD,   /* for each point of the full grid, the time of the last point of dt up to it */
     IR_GRID_COUNT
 };
 
@@ -80,6 +81,14 @@ enum ir_loop_kind {
     IR_LOOP_WHILE,    /* repeats while `end`, one of its own carried Bools, holds in any lane */
 };
 
+/* Which of the grid's points a process has to step on. */
+enum ir_stepping {
+    IR_STEPS_OF_DT,    /* those that dt and the fixed times make, and no others */
+    IR_STEPS_EXACT,    /* any that include those where it is read */
+    IR_STEPS_OWN,      /* the more the better: its bias shrinks with the step */
+    IR_STEPS_ON_DATES, /* any, as its step does nothing except on some fixed times */
+};
+
 struct ir_loop {
     enum ir_loop_kind kind;
     size_t id;
@@ -91,6 +100,7 @@ struct ir_loop {
     size_t length; /* of its vector; 0 if its points are those of `grid` */
     enum ir_grid grid;
     struct ir_draws draws;
+    enum ir_stepping stepping;
     bool wraps;           /* it has more steps than `length`, and collects the last of them */
     bool may_skip_points; /* an exact process that is read at fixed times only */
 
@@ -100,10 +110,14 @@ struct ir_loop {
 
 typedef LIST(struct ir_node *) ir_node_list;
 
+/* Which steps are cut in two, on the same Brownian motions, to measure their bias. */
+enum ir_halving { IR_HALVES_NONE, IR_HALVES_ALL, IR_HALVES_OWN };
+
 /* How draws become numbers. */
 struct ir_drawing {
     struct sampling sampling;
-    bool halves_steps;
+    bool takes_own_steps; /* the full grid may have points between those of dt */
+    enum ir_halving halving;
 };
 
 /* How a graph is to be differentiated once it is fused. */
@@ -226,6 +240,11 @@ static inline bool ir_is_draw(const struct ir_node *node)
 static inline bool ir_is_row_of_samples(const struct ir_node *node)
 {
     return node->op == IR_NORMALS || node->op == IR_UNIFORMS;
+}
+
+static inline const struct ir_node *ir_unsnapped(const struct ir_node *node)
+{
+    return node->op == IR_SNAP ? node->operands[0] : node;
 }
 
 /* Of a row of samples. Sobol points have no dimensions for a stream that a step binds. */

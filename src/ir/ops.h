@@ -2,6 +2,8 @@
 #ifndef SPL_IR_OPS_H
 #define SPL_IR_OPS_H
 
+#include <stdbool.h>
+
 enum { IR_MOST_OPERANDS = 3 };
 
 /* The letters spell operand lists. On the host a Bool is 0, 1 or NaN, and a point is a double. */
@@ -129,6 +131,8 @@ enum ir_form {
     X(HOLDS, "holds", "B", BOOL, LANES, "holds($0)", x == 1) \
     /* The value of its first operand, with the derivative of its second. */ \
     X(WITH_SLOPE, "with_slope", "RR", REAL, LANES, "($0)", x) \
+    /* Its first operand, or its second if they are one time; the third is the least scale. */ \
+    X(SNAP, "snap", "RRR", REAL, LANES, "snap($0, $1, $2)", snap(x, y, c.number)) \
     X(CHAIN, "chain", "RRR", REAL, LANES, "chain($0, $1, $2)", chain(x, y, c.number)) \
     \
     X(LOCATE, "locate", "TR", POINT, LANES, "locate_times($0, $1)", locate_time(a.table, y)) \
@@ -161,6 +165,11 @@ enum ir_op {
     IR_STRUCTURAL_OPS(X) IR_PURE_OPS(X)
 #undef X
 };
+
+static inline bool ir_compares(enum ir_op op)
+{
+    return op >= IR_EQUAL && op <= IR_AT_LEAST;
+}
 
 struct ir_op_info {
     const char *name;

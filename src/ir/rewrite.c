@@ -8,6 +8,7 @@ static struct ir_loop *copy_loop(struct ir_rewriter *rewriter, const struct ir_l
     loop->length = old->length;
     loop->grid = old->grid;
     loop->draws = old->draws;
+    loop->stepping = old->stepping;
     loop->may_skip_points = old->may_skip_points;
 
     const bool *live = rewriter->live.variables[old->id];

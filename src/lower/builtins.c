@@ -3,12 +3,21 @@
 
 #include "lower/lowering.h"
 
-static void fix_times(struct lowering *lowering, struct value *vector)
+static ir_node_list fix_times(struct lowering *lowering, struct value *vector)
 {
     ir_node_list times = {0};
     flatten(lowering, vector, &times);
     for (size_t i = 0; i < times.count; i++)
         note_time(lowering, (struct noted_time){.node = times.items[i]});
+    return times;
+}
+
+static struct value *make_process_on_dates(struct lowering *lowering, struct value **arguments)
+{
+    ir_node_list dates = fix_times(lowering, arguments[0]);
+    for (size_t i = 0; i < dates.count; i++)
+        PUSH(lowering->work, lowering->own_dates, {dates.items[i], lowering->graph->span});
+    return make_process(lowering, arguments[1], arguments[2], IR_STEPS_ON_DATES);
 }
 
 /* Equal constants are one node with one span. The index keeps these apart, since each may be blamed
@@ -49,6 +58,11 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_WITH_TIMES:
         fix_times(lowering, arguments[0]);
         return arguments[1];
+    case BUILTIN_GRID_TIME:
+        return scalar(lowering, time_on_grid(lowering, arguments[0]->node));
+    case BUILTIN_AS_TIMES:
+        flatten(lowering, arguments[0], &lowering->used_as_times);
+        return arguments[0];
     case BUILTIN_IN_YEARS:
         note_years(lowering, arguments[0]);
         return arguments[0];
@@ -78,6 +92,8 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_NORMAL:
     case BUILTIN_ITERATE:
     case BUILTIN_ITERATE_EXACT:
+    case BUILTIN_ITERATE_FINELY:
+    case BUILTIN_ITERATE_ON:
         call->kind = VALUE_DRAW;
         return call;
     }
@@ -123,8 +139,13 @@ struct value *sample_builtin(struct lowering *lowering, const struct value *dist
         return sample_draws(lowering, arguments[0], arguments[1]);
     case BUILTIN_WHILE:
         return sample_while(lowering, arguments[0], arguments[1], arguments[2]);
+    case BUILTIN_ITERATE_ON:
+        return make_process_on_dates(lowering, arguments);
+    case BUILTIN_ITERATE_EXACT:
+        return make_process(lowering, arguments[0], arguments[1], IR_STEPS_EXACT);
+    case BUILTIN_ITERATE_FINELY:
+        return make_process(lowering, arguments[0], arguments[1], IR_STEPS_OWN);
     default:
-        return make_process(lowering, arguments[0], arguments[1],
-                            distribution->builtin == BUILTIN_ITERATE_EXACT);
+        return make_process(lowering, arguments[0], arguments[1], IR_STEPS_OF_DT);
     }
 }

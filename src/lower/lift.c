@@ -15,7 +15,11 @@ static struct value *operate_on_scalars(struct lowering *lowering, enum ir_op op
     }
     struct ir_node *exact =
         op == IR_SUBTRACT ? previous_time(draft.operands[0], draft.operands[1]) : NULL;
-    return scalar(lowering, exact ? exact : ir_add(lowering->graph, draft));
+    if (exact)
+        return scalar(lowering, exact);
+    struct ir_node *result = add_operation(lowering, draft);
+    note_tested_times(lowering, &draft, result);
+    return scalar(lowering, result);
 }
 
 static struct value *choose_plainly(struct lowering *lowering, struct value *const *operands)

@@ -14,9 +14,9 @@ static struct value *parameter(struct lowering *lowering, size_t index, const ch
     return shape.depth ? view_of_table(lowering, node, shape) : scalar(lowering, node);
 }
 
-/* The result has no graph if more sites have to be unrolled. */
+/* The result has no graph if the entry has to be lowered again, with what `hindsight` now holds. */
 static struct lowered try_lowering(struct work *work, struct lower_request request,
-                                   struct map *unrolled_sites, size_t *steps)
+                                   struct hindsight *hindsight, size_t *steps)
 {
     const struct entry *entry = request.entry;
     struct ir_graph *graph = ir_graph_new(work);
@@ -27,7 +27,7 @@ static struct lowered try_lowering(struct work *work, struct lower_request reque
         .graph = graph,
         .lowered = {.graph = graph},
         .definitions = NEW_ARRAY(work, struct value *, entry->program->ordered.count),
-        .unrolled_sites = unrolled_sites,
+        .hindsight = hindsight,
         .stream = ir_add(graph, (struct ir_node){.op = IR_PATH}),
         .steps = *steps,
     };
@@ -47,15 +47,19 @@ static struct lowered try_lowering(struct work *work, struct lower_request reque
                  times.lengths[0] ? parameter(&lowering, count, "times", times) : NULL);
     if (!is_random)
         require_no_fits(&lowering);
-    *steps = lowering.steps;
-    return settle_times(&lowering) ? lowering.lowered : (struct lowered){0};
+    /* Most entries are lowered twice for their ties, which should not halve the limit. */
+    bool is_first_look = !hindsight->ties.count;
+    bool are_ties_settled = settle_ties(&lowering);
+    if (are_ties_settled || !is_first_look)
+        *steps = lowering.steps;
+    return are_ties_settled && settle_times(&lowering) ? lowering.lowered : (struct lowered){0};
 }
 
 struct lowered lower_entry(struct work *work, struct lower_request request)
 {
-    struct map unrolled_sites = {0};
+    struct hindsight hindsight = {0};
     struct lowered lowered = {0};
     for (size_t steps = 0; !lowered.graph;)
-        lowered = try_lowering(work, request, &unrolled_sites, &steps);
+        lowered = try_lowering(work, request, &hindsight, &steps);
     return lowered;
 }

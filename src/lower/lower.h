@@ -37,6 +37,12 @@ static inline bool fit_is_trained(const struct fit *fit)
     return fit->kind == FIT_FORECAST || fit->date_count > 1;
 }
 
+/* A step tests its time for evenly spaced values, of which these are two in a row. */
+struct cycle {
+    struct ir_node *first, *second;
+    const struct span *span;
+};
+
 struct lowered {
     /* Nothing in it is simplified, so its fixed times are all that the program mentions. A table
      * among its outputs stands for as many of `outputs` as it has elements. */
@@ -45,9 +51,14 @@ struct lowered {
     struct shape shape; /* of the result, as far as it is vectors */
 
     ir_node_list fixed_times; /* times, and tables of them */
-    ir_node_list scan_times;  /* those of them at which a scan is read */
-    ir_node_list years;       /* other times, known before any path, that should be no dates */
+    size_t tested_times;      /* how many numbers at their end are only tested by steps */
+    LIST(struct cycle) cycles;
+    ir_node_list scan_times; /* those of them at which a scan is read */
+    ir_node_list years;      /* other times, known before any path, that should be no dates */
     bool reads_trace, reads_scan;
+    bool needs_own_steps; /* a model's bias would shrink with steps between the grid's points */
+    bool own_steps_take_uniforms;     /* which a step does not share with its halves */
+    const struct span *timeless_step; /* a process that draws, but uses neither `t` nor `dt` */
 
     LIST(struct fit) fits;  /* those that the outputs need */
     ir_node_list payments;  /* what each `bermudan` or contract pays */
@@ -63,8 +74,9 @@ struct lower_options {
     /* Traces in the result are read at this many times, which follow the last parameter. */
     size_t sample_times;
     bool numbers_are_inputs;
-    bool is_argument; /* its outputs need no names, and may be as many as a vector holds */
-    unsigned degree;  /* of the fits' polynomials; 0 for the default */
+    bool has_default_dt; /* so models may take steps of their own */
+    bool is_argument;    /* its outputs need no names, and may be as many as a vector holds */
+    unsigned degree;     /* of the fits' polynomials; 0 for the default */
 };
 
 struct lower_request {

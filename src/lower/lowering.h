@@ -5,15 +5,47 @@
 #include "lower/lower.h"
 #include "lower/value.h"
 
+/* Why a time belongs on the grid. */
+enum time_use {
+    TIME_READ,
+    TIME_SCANNED, /* a scan is read there */
+    TIME_TESTED,  /* a step compares its own time with it */
+};
+
 /* A time, or a table of times, that is a fixed time unless it turns out to be random. */
 struct noted_time {
     struct ir_node *node;
-    bool is_of_scan;
+    enum time_use use;
+    const struct ir_node *difference; /* if set, it counts only if this is tested for 0 */
+};
+
+/* How near two numbers must be to count as one: see `snap` in kernel/grid.cl. */
+enum slack { SLACK_NONE, SLACK_OF_SIZE, SLACK_OF_TIME };
+
+/* An operation whose result can hang on the last bit of an operand. */
+struct tie {
+    enum ir_op op;
+    const struct ir_node *a, *b;
+    enum slack slack;
+};
+
+typedef LIST(struct tie) tie_list;
+
+/* What one lowering of the entry finds out for the next. */
+struct hindsight {
+    struct map unrolled_sites;
+    tie_list ties;
 };
 
 typedef LIST(struct noted_time) time_list;
 
 typedef LIST(struct fit *) fit_list;
+
+/* Equal nodes are one node, so a node's own span may be another place. */
+struct located {
+    const struct ir_node *node;
+    const struct span *span;
+};
 
 struct trace_read {
     struct ir_loop *process;
@@ -45,10 +77,14 @@ struct lowering {
     time_list step_times; /* those that depend on a trace's step, if only in some elements */
     ir_node_list years;
     LIST(struct trace_read) reads;
+    LIST(struct located) own_dates; /* those of `iterateOn` */
+    LIST(struct located) processes; /* the generator of each */
     LIST(struct attempt *) attempts;
     fit_list fits;
     struct map seams;
-    struct map *unrolled_sites; /* kept from one lowering of the entry to the next */
+    ir_node_list used_as_times, tested_for_zero;
+    tie_list ties;
+    struct hindsight *hindsight;
 
     struct ir_loop *loop; /* the innermost one whose step is being lowered */
     struct attempt *attempt;
@@ -202,6 +238,34 @@ void close_noting_times(struct lowering *lowering, const struct attempt *attempt
  * entry has to be lowered again for that. */
 bool settle_times(struct lowering *lowering);
 
+/* time_flow.c */
+
+/* By node id. Each of the first three includes the one before. */
+struct time_flow {
+    const bool *is_date;  /* it is used as a time, or is a term of one */
+    const bool *is_time;  /* it is a copy or a sum of those, or of the grid's times */
+    const bool *is_timed; /* it is made from times by arithmetic, as `t * 365` is */
+    const bool *is_continuous;
+};
+
+struct time_flow find_time_flow(struct lowering *lowering);
+const bool *find_tested_for_zero(struct lowering *lowering);
+/* The reals that may lie between the grid's points. */
+const bool *find_off_grid(struct lowering *lowering, const bool *is_unfixed);
+
+/* ties.c */
+
+/* Adds one of the program's own operations. */
+struct ir_node *add_operation(struct lowering *lowering, struct ir_node draft);
+/* Returns false if the entry has to be lowered again. */
+bool settle_ties(struct lowering *lowering);
+
+/* tested_times.c */
+
+/* Told of each of the program's own operations, and the node that it became. */
+void note_tested_times(struct lowering *lowering, const struct ir_node *draft,
+                       const struct ir_node *result);
+
 /* mixtures.c */
 
 bool must_unroll_here(struct lowering *lowering);
@@ -213,11 +277,15 @@ bool find_sites_to_unroll(struct lowering *lowering, const bool *is_unfixed);
 /* traces.c */
 
 struct value *make_process(struct lowering *lowering, struct value *start, struct value *step,
-                           bool is_exact);
+                           enum ir_stepping stepping);
 struct value *make_scan(struct lowering *lowering, struct value *input, struct value *start,
                         struct value *fold);
 struct value *read_trace(struct lowering *lowering, const struct value *trace,
                          struct ir_node *time);
+/* The time of the grid point at or before that time. */
+struct ir_node *time_on_grid(struct lowering *lowering, struct ir_node *time);
+/* Once the outputs are known, notes what the processes that they need ask of the grid. */
+void settle_processes(struct lowering *lowering, const bool *is_unfixed);
 /* The time of the previous grid point if `a - b` is a step's `t - dt`, else NULL. */
 struct ir_node *previous_time(const struct ir_node *a, const struct ir_node *b);
 

@@ -7,7 +7,7 @@
 
 static void **place_of_site(struct lowering *lowering, const struct span *site)
 {
-    return map_place_of_pair(lowering->work, lowering->unrolled_sites, site, NULL);
+    return map_place_of_pair(lowering->work, &lowering->hindsight->unrolled_sites, site, NULL);
 }
 
 static void **place_of_seam(struct lowering *lowering, const struct ir_node *condition)
@@ -72,7 +72,8 @@ static void add_mixed_times(const struct judge *judge, time_list times, ir_node_
 {
     for (size_t i = 0; i < times.count; i++) {
         struct ir_node *time = times.items[i].node;
-        if (is_mixed(judge, time) && !is_random_after_zero(judge, time))
+        if (!times.items[i].difference && is_mixed(judge, time) &&
+            !is_random_after_zero(judge, time))
             PUSH(judge->lowering->work, *mixed, time);
     }
 }

@@ -1,5 +1,6 @@
 /* Collecting the fixed times. Whether a time in a fold is fixed depends on the fold's later steps,
  * so every time is noted when it is met, and judged at the end. */
+#include "base/diagnostic.h"
 #include "ir/analysis.h"
 #include "lower/lowering.h"
 
@@ -14,11 +15,13 @@ void note_time(struct lowering *lowering, struct noted_time time)
 {
     const struct ir_loop *loop = time.node->scope.innermost;
     struct attempt *attempt = attempt_of(lowering, loop);
-    const size_t key[] = {time.node->id, time.is_of_scan};
+    const size_t key[] = {time.node->id, time.use, time.difference ? time.difference->id : 0};
     void **place = map_place(lowering->work, &lowering->noted, key, sizeof key);
     if (*place)
         return;
     *place = time.node;
+    if (!time.difference)
+        PUSH(lowering->work, lowering->used_as_times, time.node);
     time_list *list = attempt ? &attempt->times : loop ? &lowering->step_times : &lowering->times;
     PUSH(lowering->work, *list, time);
 }
@@ -56,11 +59,43 @@ void close_noting_times(struct lowering *lowering, const struct attempt *attempt
     /* The dates stay fixed even if the rest of the step uses an enclosing step's state. */
     ir_loop_narrow(graph, loop);
     for (size_t i = 0; i < attempt->times.count; i++) {
-        struct ir_node *table =
+        struct noted_time time = attempt->times.items[i];
+        time.node =
             ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .index = first + i});
-        note_time(lowering, (struct noted_time){table, attempt->times.items[i].is_of_scan});
+        note_time(lowering, time);
     }
     store_fit_inputs(lowering, attempt, first_of_fits);
+}
+
+static void list_fixed_times(struct lowering *lowering, const bool *is_unfixed)
+{
+    struct lowered *lowered = &lowering->lowered;
+    for (size_t i = 0; i < lowering->times.count; i++) {
+        struct noted_time time = lowering->times.items[i];
+        if (is_unfixed[time.node->id] || time.use == TIME_TESTED)
+            continue;
+        PUSH(lowering->work, lowered->fixed_times, time.node);
+        if (time.use == TIME_SCANNED)
+            PUSH(lowering->work, lowered->scan_times, time.node);
+    }
+    const bool *is_tested = find_tested_for_zero(lowering);
+    for (size_t i = 0; i < lowering->times.count; i++) {
+        struct noted_time time = lowering->times.items[i];
+        if (is_unfixed[time.node->id] || time.use != TIME_TESTED ||
+            (time.difference && !is_tested[time.difference->id]))
+            continue;
+        PUSH(lowering->work, lowered->fixed_times, time.node);
+        lowered->tested_times += ir_width(time.node);
+    }
+}
+
+static void require_fixed_dates(struct lowering *lowering, const bool *is_unfixed)
+{
+    for (size_t i = 0; i < lowering->own_dates.count; i++)
+        if (is_unfixed[lowering->own_dates.items[i].node->id])
+            fail(lowering->work, ERROR_LENGTH, *lowering->own_dates.items[i].span,
+                 "step with `iterate`, and test for the random time in the step",
+                 "the dates of `iterateOn` must depend only on constants and arguments");
 }
 
 bool settle_times(struct lowering *lowering)
@@ -74,17 +109,9 @@ bool settle_times(struct lowering *lowering)
         return false;
 
     settle_fits(lowering, is_unfixed);
-    for (size_t i = 0; i < lowering->reads.count; i++)
-        if (is_unfixed[lowering->reads.items[i].time->id])
-            lowering->reads.items[i].process->may_skip_points = false;
-    for (size_t i = 0; i < lowering->times.count; i++) {
-        struct noted_time time = lowering->times.items[i];
-        if (is_unfixed[time.node->id])
-            continue;
-        PUSH(lowering->work, lowering->lowered.fixed_times, time.node);
-        if (time.is_of_scan)
-            PUSH(lowering->work, lowering->lowered.scan_times, time.node);
-    }
+    require_fixed_dates(lowering, is_unfixed);
+    settle_processes(lowering, is_unfixed);
+    list_fixed_times(lowering, is_unfixed);
     for (size_t i = 0; i < lowering->years.count; i++)
         if (!is_unfixed[lowering->years.items[i]->id])
             PUSH(lowering->work, lowering->lowered.years, lowering->years.items[i]);

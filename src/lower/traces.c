@@ -1,4 +1,5 @@
 /* Processes, scans and reads. Each trace is a loop over the grid; fusion decides where it runs. */
+#include "ir/analysis.h"
 #include "lower/lowering.h"
 
 /* Up to this many scans that differ only in an element of a vector are worth writing out. */
@@ -55,11 +56,13 @@ static struct value *close_trace(struct lowering *lowering, struct value *trace,
 }
 
 struct value *make_process(struct lowering *lowering, struct value *start, struct value *step,
-                           bool is_exact)
+                           enum ir_stepping stepping)
 {
     struct value *trace = open_trace(lowering, start);
-    trace->loop->may_skip_points = is_exact;
+    trace->loop->stepping = stepping;
+    trace->loop->may_skip_points = stepping == IR_STEPS_EXACT || stepping == IR_STEPS_ON_DATES;
     struct ir_node *outer_stream = open_stream(lowering);
+    PUSH(lowering->work, lowering->processes, {lowering->stream, lowering->graph->span});
     step = apply(lowering, step, trace->parts[0]);
     struct value *next =
         sample(lowering, apply_to_times(lowering, step, ir_step(lowering->graph, trace->loop)));
@@ -98,20 +101,81 @@ static void unroll_around_scan(const struct lowering *lowering, const struct ir_
         unroll(attempt);
 }
 
+static struct ir_node *locate(struct ir_graph *graph, struct ir_node *time)
+{
+    return ir_binary(graph, IR_LOCATE, ir_grid(graph, IR_GRID_FULL), time);
+}
+
+struct ir_node *time_on_grid(struct lowering *lowering, struct ir_node *time)
+{
+    return point_of(time) ? time : time_at(lowering->graph, locate(lowering->graph, time));
+}
+
 struct value *read_trace(struct lowering *lowering, const struct value *trace, struct ir_node *time)
 {
     if (trace->is_scan)
         unroll_around_scan(lowering, trace->loop, time);
     lowering->lowered.reads_trace = true;
     lowering->lowered.reads_scan |= trace->is_scan;
-    note_time(lowering, (struct noted_time){time, trace->is_scan});
+    note_time(lowering,
+              (struct noted_time){time, .use = trace->is_scan ? TIME_SCANNED : TIME_READ});
     PUSH(lowering->work, lowering->reads, {trace->loop, time});
 
     struct ir_node *point = point_of(time);
-    if (point && ir_loop_of_point(point))
-        ir_loop_of_point(point)->may_skip_points = false; /* the two traces must share points */
+    struct ir_loop *reader = point ? ir_loop_of_point(point) : NULL;
+    /* The two traces must share points, so the reader can neither skip any nor add any. */
+    if (reader)
+        reader->may_skip_points = false;
+    if (reader && reader->stepping == IR_STEPS_EXACT)
+        reader->stepping = IR_STEPS_OF_DT;
     if (point)
         return read_variables(lowering, trace->parts[0], point);
-    point = ir_binary(lowering->graph, IR_LOCATE, ir_grid(lowering->graph, IR_GRID_FULL), time);
+    point = locate(lowering->graph, time);
     return if_found(lowering, read_variables(lowering, trace->parts[0], point), point);
+}
+
+static void need_own_steps(struct lowered *lowered, const struct ir_loop *process)
+{
+    lowered->needs_own_steps = true;
+    lowered->own_steps_take_uniforms |=
+        process->draws.sites.uniforms || process->draws.sites.streams;
+}
+
+void settle_processes(struct lowering *lowering, const bool *is_unfixed)
+{
+    struct work *work = lowering->work;
+    const struct ir_graph *graph = lowering->graph;
+    struct lowered *lowered = &lowering->lowered;
+    ir_node_list roots = {0};
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        PUSH(work, roots, graph->outputs.items[i]);
+    for (size_t i = 0; i < lowered->fits.count; i++)
+        PUSH(work, roots, lowered->fits.items[i].inputs);
+    const bool *live = ir_find_live(work, graph, roots, NULL).nodes;
+    bool *uses_time = NEW_ARRAY(work, bool, graph->loops.count),
+         *draws = NEW_ARRAY(work, bool, graph->loops.count);
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        if (live[id] && graph->nodes.items[id]->op == IR_STEP)
+            uses_time[graph->nodes.items[id]->loop->id] = true;
+
+    for (size_t i = 0; i < lowering->reads.count; i++)
+        if (is_unfixed[lowering->reads.items[i].time->id])
+            lowering->reads.items[i].process->may_skip_points = false;
+    for (size_t i = 0; i < lowering->processes.count; i++) {
+        struct located generator = lowering->processes.items[i];
+        const struct ir_loop *process = generator.node->loop;
+        draws[process->id] = live[generator.node->id];
+        if (draws[process->id] && !uses_time[process->id] && !process->may_skip_points &&
+            !lowered->timeless_step)
+            lowered->timeless_step = generator.span;
+        if (draws[process->id] && process->stepping == IR_STEPS_OWN)
+            need_own_steps(lowered, process);
+    }
+    const bool *is_off_grid = find_off_grid(lowering, is_unfixed);
+    for (size_t i = 0; i < lowering->reads.count; i++) {
+        struct trace_read read = lowering->reads.items[i];
+        if (draws[read.process->id] && is_off_grid[read.time->id] &&
+            read.process->stepping == IR_STEPS_EXACT)
+            need_own_steps(lowered, read.process);
+    }
 }

@@ -1,20 +1,5 @@
 #include "passes/facts.h"
 
-static bool is_discrete(const struct ir_node *node)
-{
-    return node->type == IR_BOOL || node->type == IR_POINT || node->op == IR_FLOOR ||
-           node->op == IR_ROUND;
-}
-
-const bool *find_continuous(struct work *work, const struct ir_graph *graph)
-{
-    bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
-    for (size_t id = 0; id < graph->nodes.count; id++)
-        marks[id] = graph->nodes.items[id]->op == IR_PATH;
-    ir_spread(graph, marks, is_discrete);
-    return marks;
-}
-
 /* The operand that holds the sum so far, if the node is a step of a running sum. */
 static struct ir_node *sum_so_far(const struct ir_node *node)
 {

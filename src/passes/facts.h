@@ -1,12 +1,9 @@
-/* What the passes that change rounding need to know. Arrays are indexed by node id. */
+/* What the passes that change rounding need to know. They may change the last bits only of what
+ * ir_find_continuous marks. Arrays are indexed by node id. */
 #ifndef SPL_PASSES_FACTS_H
 #define SPL_PASSES_FACTS_H
 
 #include "ir/analysis.h"
-
-/* The reals that a draw reaches by arithmetic, and not just through a comparison or a rounding.
- * Only their last bits may change: any other value could sit exactly on a threshold. */
-const bool *find_continuous(struct work *work, const struct ir_graph *graph);
 
 /* The nodes of a fused graph that reach an output other than as a term of a running sum. Where two
  * of them stand for one value of the program, they have to agree in every bit. */

@@ -4,6 +4,7 @@ compiler_sources += files(
   'faster.c',
   'fuse.c',
   'groups.c',
+  'hold.c',
   'monotone.c',
   'passes.c',
   'simplify.c',

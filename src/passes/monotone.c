@@ -170,7 +170,7 @@ static struct ir_node *carry_arguments(struct ir_rewriter *rewriter, const struc
 static void apply(const struct ir_graph *from, struct ir_graph *to, ir_rule *rule)
 {
     struct work *work = to->work;
-    struct monotone facts = {find_continuous(work, from), ir_find_varying(work, from),
+    struct monotone facts = {ir_find_continuous(work, from), ir_find_varying(work, from),
                              count_users(work, from), NEW_ARRAY(work, size_t, from->nodes.count)};
     ir_rewrite(from, to, rule, &facts);
 }

@@ -9,6 +9,7 @@ static const struct pass {
     enum ir_stage leaves;
 } passes[] = {
     {"step_between_dates", step_between_dates, OPTIMISE_NOTHING, IR_STAGE_LOWERED},
+    {"hold_between_steps", hold_between_steps, OPTIMISE_NOTHING, IR_STAGE_LOWERED},
     {"assign_words", assign_words, OPTIMISE_NOTHING, IR_STAGE_DRAWN},
     {"simplify", simplify, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
     {"store_vectors", store_vectors, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},

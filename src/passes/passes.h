@@ -16,6 +16,7 @@ const struct ir_graph *run_passes(struct work *work, const struct ir_graph *grap
                                   enum optimisation level);
 
 void step_between_dates(const struct ir_graph *from, struct ir_graph *to);
+void hold_between_steps(const struct ir_graph *from, struct ir_graph *to);
 void assign_words(const struct ir_graph *from, struct ir_graph *to);
 void simplify(const struct ir_graph *from, struct ir_graph *to);
 void store_vectors(const struct ir_graph *from, struct ir_graph *to);

@@ -105,14 +105,22 @@ static struct ir_node draft_row_of_step(struct ir_rewriter *rewriter, const stru
     return row;
 }
 
+/* Makes it the row of the whole step that this half step lies in. */
+static struct ir_node of_whole_step(struct ir_graph *graph, struct ir_node row)
+{
+    row.operands[1] = ir_unary(graph, IR_HALF, row.operands[1]);
+    row.operands[2] = steps_of(graph, IR_GRID_COARSE);
+    return row;
+}
+
 /* The normal of a half step: (z + y) / sqrt 2 and then (z - y) / sqrt 2, where z is the whole
  * step's and y is new. */
 static struct ir_node *halve_normal(struct ir_graph *graph, struct ir_node row,
                                     struct ir_node *place)
 {
-    struct ir_node *half_step = row.operands[1], *step = ir_unary(graph, IR_HALF, half_step);
-    row.operands[1] = step;
-    row.operands[2] = steps_of(graph, IR_GRID_COARSE);
+    struct ir_node *half_step = row.operands[1];
+    row = of_whole_step(graph, row);
+    struct ir_node *step = row.operands[1];
     struct ir_node *whole = ir_binary(graph, IR_LOOKUP, ir_add(graph, row), place);
     row.operands[0] = ir_unary(graph, IR_ASIDE, row.operands[0]);
     row.index = 0;
@@ -149,10 +157,17 @@ static struct ir_node *sample_of(struct ir_rewriter *rewriter, const struct ir_n
     if (!owner->loop)
         return ir_binary(graph, IR_LOOKUP, row_of_path(rewriter, owner, kind), place);
     struct ir_node row = draft_row_of_step(rewriter, owner, kind);
-    bool is_halved = graph->drawing.halves_steps && owner->loop->kind == IR_LOOP_PROCESS &&
-                     owner->loop->grid == IR_GRID_FULL;
-    return is_halved && kind == IR_NORMALS ? halve_normal(graph, row, place)
-                                           : ir_binary(graph, IR_LOOKUP, ir_add(graph, row), place);
+    const struct ir_loop *loop = owner->loop;
+    enum ir_halving halving = graph->drawing.halving;
+    if (halving && loop->kind == IR_LOOP_PROCESS && loop->grid == IR_GRID_FULL) {
+        /* Such a process does nothing in the first half, and the whole step in the second. */
+        if (loop->stepping == IR_STEPS_ON_DATES ||
+            (loop->stepping == IR_STEPS_OF_DT && halving == IR_HALVES_OWN))
+            row = of_whole_step(graph, row);
+        else if (kind == IR_NORMALS)
+            return halve_normal(graph, row, place);
+    }
+    return ir_binary(graph, IR_LOOKUP, ir_add(graph, row), place);
 }
 
 static struct ir_node *mirror(struct ir_graph *graph, struct ir_node *sample, enum ir_op image)

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/diagnostic.h"
+#include "kernel/host.h"
 #include "plan/fragment.h"
-#include "plan/grid.h"
 
 /* Enough lanes to hide the cost of dispatching an operator, and few enough to stay in the cache. */
 enum { MOST_LANES = 64, MOST_NUMBERS_IN_LANES = 1 << 20 };
@@ -43,34 +43,88 @@ const double *plan_times(struct work *work, const struct plan *plan,
 {
     double *times = NEW_ARRAY(work, double, count_numbers(plan->times->results));
     ir_machine_outputs(run_once(work, plan->times, environment), 0, times);
+    drop_times_past_end(times, count_numbers(plan->lowered.fixed_times),
+                        plan->lowered.tested_times);
     return times;
 }
 
+static void require_cycles(struct work *work, const struct lowered *lowered, const double *times,
+                           const double *grid)
+{
+    for (size_t i = 0; i < lowered->cycles.count; i++) {
+        double missed =
+            grid_misses_cycle(grid, times[2 * i], fabs(times[2 * i + 1] - times[2 * i]));
+        if (!isnan(missed))
+            fail(work, ERROR_ARGUMENT, *lowered->cycles.items[i].span,
+                 "test for a vector of dates, as in `sum (indicator (t == schedule 4 1))`, or put "
+                 "them on the grid with `withTimes`",
+                 "this test holds at time %s, which is not on the grid, so no step would see it",
+                 text_of_real(work, missed, DIGITS_BRIEF));
+    }
+}
+
+void binding_check_times(struct work *work, const struct binding *binding, double dt)
+{
+    const struct plan *plan = binding->plan;
+    const double *times = plan_times(work, plan, &binding->environment);
+    const double *dates = binding->environment.grids[IR_GRID_DATES];
+    const struct lowered *lowered = &plan->lowered;
+    const double *scan_times = times + count_numbers(lowered->fixed_times);
+    const double *years = scan_times + count_numbers(lowered->scan_times);
+    size_t year_count = count_numbers(lowered->years);
+    require_cycles(work, lowered, years + year_count, binding->environment.grids[IR_GRID_FULL]);
+    if (!warn_of_date(work, dates, dt) && year_count)
+        warn_of_date(work, grid_of_dates(work, years, year_count), dt);
+    note_long_step(work, lowered, scan_times, binding_end(binding), dt);
+    if (plan->options.has_default_dt && lowered->timeless_step)
+        remark(work, WARNING_TIMELESS_STEP, *lowered->timeless_step,
+               "for a model with dates of its own, use `iterateOn (schedule 12 1)`; or set dt",
+               "this step draws but uses neither `t` nor `dt`, so it is taken 365 times a year");
+}
+
 struct binding *plan_bind(struct work *work, const struct plan *plan,
-                          struct ir_environment environment, double dt)
+                          struct ir_environment environment, struct stepping stepping)
 {
     const double *times = plan_times(work, plan, &environment);
-    size_t count = count_numbers(plan->lowered.fixed_times);
-    const double *dates = grid_of_dates(work, times, count);
-    const double *full = grid_with_steps(work, dates, dt);
-    environment.grids[IR_GRID_DATES] = dates;
-    environment.grids[IR_GRID_COARSE] = full;
-    environment.grids[IR_GRID_FULL] = plan->drawing.halves_steps ? grid_halved(work, full) : full;
-    if (!plan->drawing.halves_steps && !plan->is_for_training) {
-        size_t years = count_numbers(plan->lowered.years);
-        const double *first_year = times + count + count_numbers(plan->lowered.scan_times);
-        if (!warn_of_date(work, dates, dt) && years)
-            warn_of_date(work, grid_of_dates(work, first_year, years), dt);
-        note_long_step(work, &plan->lowered, times + count, full[(size_t)full[-1] - 1], dt);
-    }
+    const double *dates = grid_of_dates(work, times, count_numbers(plan->lowered.fixed_times));
+    const double *grid = grid_with_steps(work, dates, stepping.dt);
+    enum ir_halving halving = plan->drawing.halving;
+    unsigned factor = 1U << stepping.halvings;
+    const double **grids = environment.grids;
+    grids[IR_GRID_DATES] = dates;
+    grids[IR_GRID_FULL] = grids[IR_GRID_COARSE] =
+        grid_refined(work, grid, dates, stepping.own, factor);
+    if (halving)
+        grids[IR_GRID_FULL] = grid_refined(work, grid, dates, stepping.own, 2 * factor);
+    if (plan->drawing.takes_own_steps)
+        grids[IR_GRID_HELD] =
+            grid_held(work, grids[IR_GRID_FULL],
+                      grid_refined(work, grid, dates, (struct own_steps){0},
+                                   halving == IR_HALVES_ALL ? 2 * factor : factor));
     return plan_bind_on_grids(work, plan, environment);
+}
+
+size_t binding_steps(const struct binding *binding)
+{
+    return (size_t)table_length(binding->environment.grids[IR_GRID_FULL]) - 1;
+}
+
+size_t binding_steps_taken(const struct binding *binding)
+{
+    return (size_t)table_length(binding->environment.grids[binding->plan->longest_grid]) - 1;
+}
+
+double binding_end(const struct binding *binding)
+{
+    const double *dates = binding->environment.grids[IR_GRID_DATES];
+    return dates[table_length(dates) - 1];
 }
 
 struct binding *plan_bind_on_grids(struct work *work, const struct plan *plan,
                                    struct ir_environment environment)
 {
     struct binding *binding = NEW(work, struct binding);
-    *binding = (struct binding){plan, environment, (size_t)environment.grids[IR_GRID_FULL][-1] - 1,
+    *binding = (struct binding){plan, environment,
                                 NEW_ARRAY(work, union ir_cell, plan->setup->results.count)};
     const struct ir_machine *setup = run_once(work, plan->setup, &binding->environment);
     for (size_t i = 0; i < plan->setup->results.count; i++)

@@ -2,23 +2,40 @@
 #ifndef SPL_PLAN_BINDING_H
 #define SPL_PLAN_BINDING_H
 
+#include "plan/grid.h"
 #include "plan/plan.h"
+
+/* How a run's grid is made from its fixed times. */
+struct stepping {
+    double dt;
+    struct own_steps own;
+    unsigned halvings; /* of all the steps, before any that the plan halves */
+};
 
 struct binding {
     const struct plan *plan;
     struct ir_environment environment;
-    size_t steps;
     union ir_cell *inputs; /* of the plan's `path` */
 };
 
 /* Builds the grids into `environment`, and runs the setup. It stops with SPL_CANCELLED if the
  * environment says so. */
 struct binding *plan_bind(struct work *work, const struct plan *plan,
-                          struct ir_environment environment, double dt);
+                          struct ir_environment environment, struct stepping stepping);
 
 /* The same, for an environment that has its grids. */
 struct binding *plan_bind_on_grids(struct work *work, const struct plan *plan,
                                    struct ir_environment environment);
+
+/* Warns of, or refuses, times and steps that cannot be what the program means. */
+void binding_check_times(struct work *work, const struct binding *binding, double dt);
+
+/* Of the full grid, and of the longest that a path walks. */
+size_t binding_steps(const struct binding *binding);
+size_t binding_steps_taken(const struct binding *binding);
+
+/* The last fixed time. */
+double binding_end(const struct binding *binding);
 
 /* The values of the plan's `times`. */
 const double *plan_times(struct work *work, const struct plan *plan,

@@ -26,8 +26,7 @@ static const char *describe_birth(struct work *work, const struct binding *bindi
     const char *name = ir_op_info(node->op)->name,
                *value = text_of_real(work, birth->value, DIGITS_BRIEF);
     if (node->op == IR_LOCATE)
-        return describe_read(work, birth->operands[1],
-                             binding->environment.grids[IR_GRID_FULL][binding->steps]);
+        return describe_read(work, birth->operands[1], binding_end(binding));
     if (node->op == IR_INDEX)
         return text_format(work, "the index %s is %s a vector of length %s, so its element is NaN",
                            text_of_real(work, birth->operands[0], DIGITS_EXACT),

@@ -30,6 +30,12 @@ static double oddness(double time)
     return fmin(denominator, finest);
 }
 
+/* What merges here is equal in the program's comparisons too: see `snap`. */
+static double resolution_at(double time, double end)
+{
+    return GRID_RESOLUTION * fmin(end, fmax(time, 1));
+}
+
 const double *grid_of_dates(struct work *work, const double *times, size_t count)
 {
     double *dates = ir_table_new(work, count + 1);
@@ -39,10 +45,10 @@ const double *grid_of_dates(struct work *work, const double *times, size_t count
             dates[usable++] = times[i];
     qsort(dates, usable, sizeof *dates, compare_times);
 
-    /* Of the times that merge, the plainest is the one that a step may compare `t` with. */
-    double resolution = GRID_RESOLUTION * dates[usable - 1], earliest = 0;
+    /* Of the times that merge, the plainest is kept, so their order does not matter. */
+    double end = dates[usable - 1], earliest = 0;
     for (size_t i = 1; i < usable; i++) {
-        if (dates[i] - earliest > resolution)
+        if (dates[i] - earliest > resolution_at(earliest, end))
             earliest = dates[kept++] = dates[i];
         else if (dates[i] != dates[kept - 1] && oddness(dates[i]) < oddness(dates[kept - 1]))
             dates[kept - 1] = dates[i];
@@ -100,14 +106,14 @@ static double multiple(size_t k, double dt)
 const double *grid_with_steps(struct work *work, const double *dates, double dt)
 {
     size_t date_count = (size_t)table_length(dates);
-    double end = dates[date_count - 1], resolution = GRID_RESOLUTION * end;
+    double end = dates[date_count - 1];
     limit_steps(work, dates, end, dt);
 
     double *grid = ir_table_new(work, date_count + (size_t)(end / dt) + 1);
     size_t count = 1, k = 1;
     for (size_t i = 1; i < date_count; i++) {
-        for (; multiple(k, dt) < dates[i] - resolution; k++)
-            if (multiple(k, dt) > dates[i - 1] + resolution)
+        for (; multiple(k, dt) < dates[i] - resolution_at(dates[i], end); k++)
+            if (multiple(k, dt) > dates[i - 1] + resolution_at(dates[i - 1], end))
                 grid[count++] = multiple(k, dt);
         grid[count++] = dates[i];
     }
@@ -115,11 +121,79 @@ const double *grid_with_steps(struct work *work, const double *dates, double dt)
     return grid;
 }
 
-const double *grid_halved(struct work *work, const double *grid)
+void drop_times_past_end(double *times, size_t count, size_t tested)
 {
-    size_t count = 2 * (size_t)table_length(grid) - 1;
-    double *halved = ir_table_new(work, count);
-    for (size_t i = 0; i < count; i++)
-        halved[i] = (grid[i / 2] + grid[(i + 1) / 2]) / 2;
-    return halved;
+    double end = 0;
+    for (size_t i = 0; i < count - tested; i++)
+        end = isfinite(times[i]) ? fmax(end, times[i]) : end;
+    for (size_t i = count - tested; i < count; i++)
+        times[i] = times[i] <= end ? times[i] : NAN;
+}
+
+double grid_misses_cycle(const double *grid, double first, double period)
+{
+    int count = table_length(grid);
+    double end = grid[count - 1], start = first - period * floor(first / period);
+    for (int k = 0; period > 0 && k <= count && start + k * period <= end; k++) {
+        double time = start + k * period;
+        if (snap(time, grid[locate_time(grid, time)], 1) != grid[locate_time(grid, time)])
+            return time;
+    }
+    return NAN;
+}
+
+/* A date this much earlier than the last gets no finer steps for being early. Else a year of daily
+ * fixings would take several times as long. */
+enum { EARLIEST_SHARE = 16 };
+
+static size_t parts_of_step(const double *grid, int point, const double *dates,
+                            struct own_steps own)
+{
+    int date = locate_time(dates, grid[point - 1]) + 1, last = table_length(dates) - 1;
+    date = date < last ? date : last;
+    double rate = fmax(own.in_gap / (dates[date] - dates[date - 1]),
+                       own.to_date / fmax(dates[date], dates[last] / EARLIEST_SHARE));
+    /* Parts that the grid could not tell apart are no use. */
+    double length = grid[point] - grid[point - 1];
+    double most = length / (1e3 * GRID_RESOLUTION * fmax(1, dates[last]));
+    return (size_t)fmax(1, fmin(ceil(rate * length - 1e-6), most));
+}
+
+const double *grid_refined(struct work *work, const double *grid, const double *dates,
+                           struct own_steps own, unsigned factor)
+{
+    if (!own.to_date && !own.in_gap && factor == 1)
+        return grid;
+    size_t count = 1;
+    for (int i = 1; i < table_length(grid); i++)
+        count += factor * parts_of_step(grid, i, dates, own);
+    double *fine = ir_table_new(work, count), *next = fine + 1;
+    for (int i = 1; i < table_length(grid); i++) {
+        size_t parts = factor * parts_of_step(grid, i, dates, own);
+        for (size_t k = 1; k < parts; k++)
+            *next++ = grid[i - 1] + (grid[i] - grid[i - 1]) * ((double)k / (double)parts);
+        *next++ = grid[i];
+    }
+    return fine;
+}
+
+unsigned grid_fewest_in_gap(const double *grid, const double *dates)
+{
+    int fewest = table_length(grid) - 1;
+    for (int i = 1; i < table_length(dates); i++) {
+        int steps = locate_time(grid, dates[i]) - locate_time(grid, dates[i - 1]);
+        fewest = steps < fewest ? steps : fewest;
+    }
+    return (unsigned)fewest;
+}
+
+const double *grid_held(struct work *work, const double *fine, const double *coarse)
+{
+    double *held = ir_table_new(work, (size_t)table_length(fine));
+    for (int i = 0, last = 0; i < table_length(fine); i++) {
+        while (last + 1 < table_length(coarse) && coarse[last + 1] <= fine[i])
+            last++;
+        held[i] = coarse[last];
+    }
+    return held;
 }

@@ -16,7 +16,26 @@ bool looks_like_date(double time);
 /* A date that is passed as a time gives a grid of thousands of years. Returns if it warned. */
 bool warn_of_date(struct work *work, const double *dates, double dt);
 
-/* With a point in the middle of every step. */
-const double *grid_halved(struct work *work, const double *grid);
+/* Makes NaN of those among the last `tested` times that lie beyond all the others. */
+void drop_times_past_end(double *times, size_t count, size_t tested);
+
+/* The first time from `first` on, in steps of `period`, that the grid spans but lacks, or NaN. */
+double grid_misses_cycle(const double *grid, double first, double period);
+
+/* The fewest steps that models take, where dt would give them fewer. Zeros ask for none. */
+struct own_steps {
+    unsigned to_date; /* from time 0 to each date */
+    unsigned in_gap;  /* from each date to the next */
+};
+
+/* Each step of `grid` is cut into as many equal parts as `own` needs, times `factor`. */
+const double *grid_refined(struct work *work, const double *grid, const double *dates,
+                           struct own_steps own, unsigned factor);
+
+/* The fewest steps that the grid has between two neighbouring dates. */
+unsigned grid_fewest_in_gap(const double *grid, const double *dates);
+
+/* For each point of `fine`, the last point up to it of `coarse`, which has some of its points. */
+const double *grid_held(struct work *work, const double *fine, const double *coarse);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/diagnostic.h"
 #include "ir/rewrite.h"
 #include "plan/fragment.h"
+#include "plan/grid.h"
 
 union ir_cell *plan_parameters(struct work *work, const struct entry *entry,
                                const struct argument *arguments)
@@ -91,6 +92,10 @@ static const struct ir_schedule *schedule_times(struct work *work, const struct 
         PUSH(work, times, lowered->scan_times.items[i]);
     for (size_t i = 0; i < lowered->years.count; i++)
         PUSH(work, times, lowered->years.items[i]);
+    for (size_t i = 0; i < lowered->cycles.count; i++) {
+        PUSH(work, times, lowered->cycles.items[i].first);
+        PUSH(work, times, lowered->cycles.items[i].second);
+    }
     return fragment_schedule(work, lowered->graph, times);
 }
 
@@ -100,6 +105,8 @@ static const double *evaluate_times(struct work *work, const struct plan *plan,
 {
     double *times = NEW_ARRAY(work, double, count_numbers(plan->times->results));
     fragment_evaluate(work, plan->times, plan_parameters(work, plan->entry, arguments), times);
+    drop_times_past_end(times, count_numbers(plan->lowered.fixed_times),
+                        plan->lowered.tested_times);
     return times;
 }
 
@@ -119,8 +126,12 @@ static void schedule_outputs(struct work *work, struct plan *plan, const struct 
 {
     plan->varying = ir_find_varying(work, graph);
     bool *is_per_run = NEW_ARRAY(work, bool, graph->nodes.count);
+    plan->longest_grid = IR_GRID_DATES;
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
+        const struct ir_loop *loop = node->loop;
+        if (loop && loop->kind == IR_LOOP_WALK && !loop->length && loop->grid == IR_GRID_FULL)
+            plan->longest_grid = IR_GRID_FULL;
         is_per_run[id] = !plan->varying[id] && !node->scope.depths && !ir_is_immediate(node);
     }
     plan->path = ir_schedule(work, graph, graph->outputs, is_per_run);
@@ -157,6 +168,7 @@ struct plan *plan_new(struct work *work, const struct entry *entry,
     const struct length_query query = {work, entry, arguments, .spent = &(size_t){0}};
     plan->lowered =
         lower_entry(work, (struct lower_request){entry, shapes, options, evaluate_length, &query});
+    plan->drawing.takes_own_steps = options.has_default_dt && plan->lowered.needs_own_steps;
     plan->lengths = fragment_schedule(work, plan->lowered.graph, plan->lowered.lengths);
     plan->times = schedule_times(work, &plan->lowered);
     schedule_outputs(work, plan,
@@ -183,11 +195,11 @@ struct plan *plan_of_graph(struct work *work, const struct plan *plan, const str
     return extended;
 }
 
-struct plan *plan_halved(struct work *work, const struct plan *plan)
+struct plan *plan_halved(struct work *work, const struct plan *plan, enum ir_halving halving)
 {
     struct plan *halved = NEW(work, struct plan);
     *halved = *plan;
-    halved->drawing.halves_steps = true;
+    halved->drawing.halving = halving;
     const struct ir_graph *graph = gathering_apply(work, &plan->gathering, plan->lowered.graph);
     schedule_outputs(work, halved, plan_fuse(work, halved, graph, OPTIMISE_FULLY));
     return halved;

@@ -21,11 +21,12 @@ struct plan {
     struct ir_drawing drawing;
     struct lowered lowered;
     struct gathering gathering;
-    const bool *varying; /* by node id, in the graph of `setup` and `path` */
+    enum ir_grid longest_grid; /* that any of its loops walks */
+    const bool *varying;       /* by node id, in the graph of `setup` and `path` */
 
     /* A run takes these in turn. The results of `setup` are the inputs of `path`. */
     const struct ir_schedule *lengths;
-    const struct ir_schedule *times; /* the fixed times, the times of scans, and the years */
+    const struct ir_schedule *times; /* the fixed times, those of scans, the years and the cycles */
     const struct ir_schedule *setup;
     const struct ir_schedule *path;
 };
@@ -41,8 +42,8 @@ bool plan_keeps_lengths(struct work *work, const struct plan *plan,
 /* Whether the plan is right for these arguments too, and reads their dates in few passes. */
 bool plan_fits(struct work *work, const struct plan *plan, const struct argument *arguments);
 
-/* The same plan, for a grid with every step cut in two. Each path keeps its Brownian motions. */
-struct plan *plan_halved(struct work *work, const struct plan *plan);
+/* The same plan, for a grid with those steps cut in two. Each path keeps its Brownian motions. */
+struct plan *plan_halved(struct work *work, const struct plan *plan, enum ir_halving halving);
 
 /* The same paths, drawn in another way, with the numbers of these nodes as their outputs. */
 struct plan *plan_for_training(struct work *work, const struct plan *plan, ir_node_list outputs,

@@ -58,8 +58,12 @@ enum builtin_family {
     X(NORMAL, "normal", 0, DECLARED) \
     X(ITERATE, "iterate", 2, STATEFUL) \
     X(ITERATE_EXACT, "iterateExact", 2, STATEFUL) \
+    X(ITERATE_FINELY, "_iterateFinely", 2, STATEFUL) \
+    X(ITERATE_ON, "_iterateOn", 3, STATEFUL) \
+    X(GRID_TIME, "_gridTime", 1, DECLARED) \
     X(SCAN_TIMED, "scanTimed", 3, STATEFUL) \
     X(WITH_TIMES, "withTimes", 2, DECLARED) \
+    X(AS_TIMES, "_asTimes", 1, DECLARED) \
     X(IN_YEARS, "_inYears", 1, DECLARED) \
     X(LENGTH, "length", 1, DECLARED) \
     X(RANGE, "range", 1, DECLARED) \

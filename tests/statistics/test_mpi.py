@@ -56,6 +56,11 @@ class Ranks(SplcTest):
         model = r"fmap (\u -> u ^ (-1 / 1.7)) uniform"
         self.assert_as_alone("eval", model, "--device=reference", "--paths=20001", "--format=json")
 
+    def test_ranks_choose_the_same_steps(self):
+        model = r"fmap (\s -> max 0 (s (2 / 365) - 101)) (heston 100 0 0.01 8 0.05 2.5 (-0.75))"
+        options = "--device=reference", "--paths=20001", "--bias", "--format=json"
+        self.assert_as_alone("eval", model, *options)
+
     def test_a_device_gives_the_same_digits(self):
         self.assert_as_alone(*RUN, "k=1", "--format=json", "--quantiles=0.9", "--tolerance=0.002")
 

@@ -152,7 +152,7 @@ class Bias(SplcTest):
             (output,) = self.report(*words, "--bias")["outputs"]
             bias = output.pop("bias")
             self.assertEqual([output], self.report(*words)["outputs"])
-            wanted = 2 * ((1 + 0.3 / 4) ** 4 - (1 + 0.3 / 8) ** 8)
+            wanted = (1 + 0.3 / 4) ** 4 - math.exp(0.3)
             self.assertAlmostEqual(bias["mean"], wanted, delta=4.5 * bias["stderr"])
             self.assertLess(bias["stderr"], abs(wanted) / 10)
 

@@ -13,6 +13,7 @@ The comments after it say what that run must do:
     -- expect: OUTPUT VALUE [tol=X] [below=X] [stddev=X] [stderr=X] [stderr<X]
     -- expect: OUTPUT/PARAMETER VALUE [method=WORD] ...     a Greek, with the same bounds
     -- steps: N                        the grid has N steps
+    -- taken: N                        a path takes N steps
     -- warns: REGEX...                 it succeeds, and standard error matches each
     -- fails: STATUS REGEX...          it prints no result, and standard error matches each
 
@@ -42,7 +43,7 @@ from splc import exit_without_device, splc
 STANDARD_ERRORS = 4.5
 DEFAULT_PATHS = 1_000_000
 REFERENCE_PATHS = 40_000
-DIRECTIVE = re.compile(r"(?:^|\s)-- (run|eval|expect|steps|warns|fails):(.*)")
+DIRECTIVE = re.compile(r"(?:^|\s)-- (run|eval|expect|steps|taken|warns|fails):(.*)")
 SAME_ON_EVERY_PATH = re.compile(r"note: .* was the same on every path.*\nhint: .*\n")
 
 
@@ -122,6 +123,9 @@ def report_faults(run, report, noise):
     for (steps,) in run.demanded("steps"):
         if report["steps"] != int(steps):
             yield f"the grid has {report['steps']} steps, not {steps}"
+    for (steps,) in run.demanded("taken"):
+        if report["steps_taken"] != int(steps):
+            yield f"a path takes {report['steps_taken']} steps, not {steps}"
 
 
 def faults(run, on_reference):

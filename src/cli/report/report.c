@@ -94,6 +94,10 @@ static void write_json_output(FILE *stream, const spl_result *result, size_t i)
         fprintf(stream, ", \"bias\": {\"mean\": %s, \"stderr\": %s}",
                 json_number(spl_result_bias(result, i)).text,
                 json_number(spl_result_bias_stderr(result, i)).text);
+    if (has_own_step_bias(result))
+        fprintf(stream, ", \"own_step_bias\": {\"mean\": %s, \"stderr\": %s}",
+                json_number(spl_result_own_step_bias(result, i)).text,
+                json_number(spl_result_own_step_bias_stderr(result, i)).text);
     size_t greeks = spl_result_greek_count(result);
     for (size_t greek = 0; greek < greeks; greek++) {
         fputs(greek ? ", " : ", \"greeks\": [", stream);
@@ -121,9 +125,10 @@ void report_json_rest(FILE *stream, struct report report)
     if (spl_result_is_partial(result))
         fputs("\"partial\": true, ", stream);
     fprintf(stream,
-            "\"paths\": %" PRIu64 ", \"dt\": %s, \"steps\": %" PRIu64 ", \"seed\": %" PRIu64 ", ",
+            "\"paths\": %" PRIu64 ", \"dt\": %s, \"steps\": %" PRIu64 ", \"steps_taken\": %" PRIu64
+            ", \"seed\": %" PRIu64 ", ",
             spl_result_paths(result), isinf(dt) ? "null" : exact_digits(dt).text,
-            spl_result_steps(result), spl_result_seed(result));
+            spl_result_steps(result), spl_result_steps_taken(result), spl_result_seed(result));
     if (spl_result_training_paths(result))
         fprintf(stream, "\"training_paths\": %" PRIu64 ", ", spl_result_training_paths(result));
     write_json_string(stream, "rng", spl_result_rng(result));

@@ -44,7 +44,7 @@ struct digits greek_statistic_digits(const spl_result *result, size_t output, si
 
 /* To the digits that an estimate's standard error supports. */
 struct digits rounded_beside(double value, double estimate, double error);
-struct digits rounded_bias(const spl_result *result, size_t output);
+struct digits rounded_bias(double bias, double error);
 struct digits rounded_mean(const spl_result *result, size_t output);
 struct digits rounded_bound(const spl_result *result, size_t output, double bound);
 struct digits rounded_stddev(const spl_result *result, size_t output);
@@ -53,6 +53,11 @@ struct digits rounded_quantile(const spl_result *result, size_t output, size_t q
                                spl_quantile_figure figure);
 struct digits rounded_greek(const spl_result *result, size_t output, size_t greek,
                             spl_greek_figure figure);
+
+static inline bool has_own_step_bias(const spl_result *result)
+{
+    return !isnan(spl_result_own_step_bias(result, 0));
+}
 
 /* The bias is NaN if there is none, and only then. */
 static inline bool has_bias(const spl_result *result)

@@ -82,9 +82,8 @@ struct digits rounded_error(double error)
     return isfinite(error) ? significant(error, ERROR_DIGITS) : (struct digits){"?"};
 }
 
-struct digits rounded_bias(const spl_result *result, size_t output)
+struct digits rounded_bias(double bias, double error)
 {
-    double bias = spl_result_bias(result, output), error = spl_result_bias_stderr(result, output);
     return error > 0 ? rounded(bias, magnitude(error) - ERROR_DIGITS + 1)
                      : significant(bias, FEWEST_DIGITS);
 }
@@ -176,7 +175,8 @@ struct digits statistic_digits(const spl_result *result, size_t output, size_t s
         return exact_or_empty(value);
     return statistic == MEAN     ? rounded_mean(result, output)
            : statistic == STDDEV ? rounded_stddev(result, output)
-           : statistic == BIAS   ? rounded_bias(result, output)
+           : statistic == BIAS   ? rounded_bias(spl_result_bias(result, output),
+                                                spl_result_bias_stderr(result, output))
                                  : rounded_error(value);
 }
 

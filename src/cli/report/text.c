@@ -7,17 +7,28 @@
 
 enum column { NAME, MEAN, STDDEV, STDERR, BIAS, BIAS_STDERR, LOW, HIGH, COLUMNS };
 
+/* The bias of all the steps if that was asked for, and else of the models' own. NULL for neither.
+ */
+static const char *bias_name(const spl_result *result)
+{
+    return has_bias(result) ? "step bias" : has_own_step_bias(result) ? "own-step bias" : NULL;
+}
+
 static struct digits cell(const spl_result *result, size_t output, enum column column)
 {
+    bool is_own = !has_bias(result);
+    double bias = (is_own ? spl_result_own_step_bias : spl_result_bias)(result, output);
+    double bias_error =
+        (is_own ? spl_result_own_step_bias_stderr : spl_result_bias_stderr)(result, output);
     switch (column) {
     case STDDEV:
         return rounded_stddev(result, output);
     case STDERR:
         return rounded_error(spl_result_widened_stderr(result, output));
     case BIAS:
-        return has_bias(result) ? rounded_bias(result, output) : (struct digits){""};
+        return bias_name(result) ? rounded_bias(bias, bias_error) : (struct digits){""};
     case BIAS_STDERR:
-        return rounded_error(spl_result_bias_stderr(result, output));
+        return rounded_error(bias_error);
     case LOW:
         return rounded_bound(result, output, spl_result_interval_low(result, output));
     case HIGH:
@@ -62,7 +73,7 @@ static void write_training(FILE *stream, const spl_result *result)
 
 static void write_extent(FILE *stream, const spl_result *result)
 {
-    uint64_t paths = spl_result_paths(result), steps = spl_result_steps(result);
+    uint64_t paths = spl_result_paths(result), steps = spl_result_steps_taken(result);
     write_count(stream, paths);
     fputs(paths == 1 ? " path" : " paths", stream);
     if (steps) {
@@ -104,8 +115,9 @@ int width_of(const char *text)
 
 static void write_table(FILE *stream, const spl_result *result)
 {
-    static const char *const headings[COLUMNS] = {
-        "", "mean", "stddev", "standard error", "step bias", "its error", "", ""};
+    const char *bias = bias_name(result);
+    const char *const headings[COLUMNS] = {
+        "", "mean", "stddev", "standard error", bias ? bias : "", "its error", "", ""};
     size_t count = spl_result_output_count(result);
     int widths[COLUMNS];
     for (enum column column = NAME; column < COLUMNS; column++) {
@@ -118,7 +130,7 @@ static void write_table(FILE *stream, const spl_result *result)
     }
 
     bool is_random = spl_result_is_random(result);
-    enum column last = has_bias(result) ? BIAS_STDERR : STDERR;
+    enum column last = bias ? BIAS_STDERR : STDERR;
     if (is_random) {
         fprintf(stream, "%*s  %*s ± %-*s", widths[NAME], "", widths[MEAN], headings[MEAN],
                 widths[STDDEV], headings[STDDEV]);
@@ -211,9 +223,9 @@ void report_text(FILE *stream, struct report report)
     if (spl_result_is_random(result))
         write_extent(stream, result);
     write_widening(stream, result, !is_single);
-    if (is_single && has_bias(result))
-        fprintf(stream, "step bias %s, with a standard error of %s\n", cell(result, 0, BIAS).text,
-                cell(result, 0, BIAS_STDERR).text);
+    if (is_single && bias_name(result))
+        fprintf(stream, "%s %s, with a standard error of %s\n", bias_name(result),
+                cell(result, 0, BIAS).text, cell(result, 0, BIAS_STDERR).text);
     if (spl_result_is_random(result) && spl_result_quantile_count(result))
         write_quantiles(stream, result, !is_single);
     report_greeks_text(stream, result, !is_single);

@@ -56,7 +56,8 @@ static void launch(spl_job *job, bool is_optimised, struct paths *paths)
     if (!is_optimised) {
         binding = run_bind(&run, unoptimised(run.work, job->plan), binding->environment.parameters);
         if (run_wants_bias(&run))
-            run.halved_plan = unoptimised(run.work, plan_halved(run.work, job->plan));
+            run.halved_plan =
+                unoptimised(run.work, plan_halved(run.work, job->plan, IR_HALVES_ALL));
     }
     run_prepare(&run, &binding, 1);
     run_launch(&run, keep_first_block, paths);

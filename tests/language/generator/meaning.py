@@ -55,6 +55,14 @@ def squash(x):
     return x / (1 + abs(x))
 
 
+def average(points):
+    """Of pairs of a time and a value."""
+    steps = list(itertools.pairwise(points))
+    longest = max((b[0] - a[0] for a, b in steps), default=1)
+    area = sum((b[0] - a[0]) * (a[1] + b[1]) / 2 for a, b in steps)
+    return (area + longest / 2 * (points[0][1] + points[-1][1])) / (points[-1][0] + longest)
+
+
 def exp(x):
     return inf if x > 709.78 else math.exp(x)
 

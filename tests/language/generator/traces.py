@@ -40,12 +40,12 @@ SUMMARIES = [
         lambda a, now: meaning.most(a, 0.7 * meaning.exp(meaning.squash(now[1]))),
         float,
     ),
-    ("average {}", (0, 0), lambda a, now: (a[0] + now[1], a[1] + 1), lambda a: a[0] / a[1]),
+    ("average {}", (), lambda a, now: (*a, (now[0][0], now[1])), meaning.average),
     (
         "average (exp (wave {}) / 3)",
-        (0, 0),
-        lambda a, now: (a[0] + meaning.exp(meaning.wave(now[1])) / 3, a[1] + 1),
-        lambda a: a[0] / a[1],
+        (),
+        lambda a, now: (*a, (now[0][0], meaning.exp(meaning.wave(now[1])) / 3)),
+        meaning.average,
     ),
     (
         "integral {}",

@@ -1,0 +1,109 @@
+/* Times that differ by a rounding error are one time, wherever a program compares, subtracts or
+ * rounds them. Other numbers keep every bit.
+ *
+ * What is a time is known only once the whole entry is lowered, and a length may hang on the
+ * answer. So each operation that could meet a tie is listed in turn, and if any needs a `snap`, the
+ * entry is lowered again with that list at hand. */
+#include <math.h>
+
+#include "lower/lowering.h"
+
+/* A constant between these is a margin that the program allows for rounding itself. */
+#define LEAST_MARGIN 5e-15
+#define LARGEST_MARGIN 1e-6
+
+static bool may_meet_tie(enum ir_op op)
+{
+    return ir_compares(op) || op == IR_SUBTRACT || op == IR_FLOOR || op == IR_ROUND || op == IR_MOD;
+}
+
+static struct ir_node *snap(struct ir_graph *graph, struct ir_node *value, struct ir_node *target,
+                            enum slack slack)
+{
+    return ir_ternary(graph, IR_SNAP, value, target,
+                      ir_constant(graph, IR_REAL, slack == SLACK_OF_TIME));
+}
+
+static struct ir_node *add_with_slack(struct ir_graph *graph, struct ir_node draft,
+                                      enum slack slack)
+{
+    struct ir_node *a = draft.operands[0], *b = draft.operands[1];
+    if (draft.op == IR_MOD) {
+        /* A remainder just short of the divisor should have been 0. */
+        struct ir_node *quotient = ir_unary(graph, IR_ROUND, ir_binary(graph, IR_DIVIDE, a, b));
+        struct ir_node *multiple = ir_binary(graph, IR_MULTIPLY, quotient, b);
+        struct ir_node *snapped = snap(graph, a, multiple, slack);
+        return ir_ternary(graph, IR_CHOOSE, ir_binary(graph, IR_EQUAL, snapped, multiple),
+                          ir_binary(graph, IR_SUBTRACT, snapped, multiple), ir_add(graph, draft));
+    }
+    if (draft.op == IR_FLOOR)
+        b = ir_unary(graph, IR_ROUND, a);
+    if (draft.op == IR_ROUND)
+        b = ir_binary(graph, IR_ADD, ir_unary(graph, IR_FLOOR, a),
+                      ir_constant(graph, IR_REAL, 0.5));
+    draft.operands[0] = snap(graph, a, b, slack);
+    return ir_add(graph, draft);
+}
+
+struct ir_node *add_operation(struct lowering *lowering, struct ir_node draft)
+{
+    if (!may_meet_tie(draft.op))
+        return ir_add(lowering->graph, draft);
+    size_t place = lowering->ties.count;
+    const tie_list *before = &lowering->hindsight->ties;
+    enum slack slack = place < before->count && before->items[place].op == draft.op
+                           ? before->items[place].slack
+                           : SLACK_NONE;
+    PUSH(lowering->work, lowering->ties, {draft.op, draft.operands[0], draft.operands[1], slack});
+    return slack ? add_with_slack(lowering->graph, draft, slack) : ir_add(lowering->graph, draft);
+}
+
+static bool is_margin(const struct ir_node *node, double neutral)
+{
+    double size = fabs(node->known - neutral);
+    return node->is_known && size > LEAST_MARGIN && size < LARGEST_MARGIN;
+}
+
+/* As in `t < date + 1e-12`, where a snap would undo what the program asks for. */
+static bool has_own_margin(const struct time_flow *flow, const struct ir_node *node)
+{
+    if (flow->is_date[node->id])
+        return false;
+    if (node->op != IR_ADD && node->op != IR_SUBTRACT && node->op != IR_MULTIPLY)
+        return node->is_known && node->known != 0 && fabs(node->known) < LARGEST_MARGIN;
+    double neutral = node->op == IR_MULTIPLY;
+    return is_margin(node->operands[0], neutral) || is_margin(node->operands[1], neutral);
+}
+
+static enum slack slack_for(const struct time_flow *flow, struct tie tie)
+{
+    const struct ir_node *a = tie.a, *b = tie.b ? tie.b : tie.a;
+    /* A number that varies smoothly with the draws meets no tie. */
+    if ((flow->is_continuous[a->id] && !flow->is_time[a->id]) ||
+        (flow->is_continuous[b->id] && !flow->is_time[b->id]))
+        return SLACK_NONE;
+    bool has_time = flow->is_time[a->id] || flow->is_time[b->id];
+    bool is_timed = flow->is_timed[a->id] || flow->is_timed[b->id];
+    if (!is_timed || (tie.op != IR_EQUAL && tie.op != IR_UNEQUAL &&
+                      (has_own_margin(flow, a) || has_own_margin(flow, b))))
+        return SLACK_NONE;
+    if (tie.op == IR_SUBTRACT)
+        return has_time && !ir_is_constant(a, 0) ? SLACK_OF_TIME : SLACK_NONE;
+    return has_time || tie.op == IR_FLOOR ? SLACK_OF_TIME : SLACK_OF_SIZE;
+}
+
+bool settle_ties(struct lowering *lowering)
+{
+    bool is_settled = true;
+    if (!lowering->used_as_times.count)
+        return true;
+    const struct time_flow flow = find_time_flow(lowering);
+    for (size_t i = 0; i < lowering->ties.count; i++) {
+        struct tie *tie = &lowering->ties.items[i];
+        enum slack needed = slack_for(&flow, *tie);
+        is_settled &= needed == tie->slack;
+        tie->slack = needed;
+    }
+    lowering->hindsight->ties = lowering->ties;
+    return is_settled;
+}
