@@ -286,6 +286,9 @@ class Layouts(BookTest):
             "A,1\nA Total,1\nB,2\nB Total,2\nGrand Total,3\n",
             "Total,3\nA,1\nB,2\n",
             "1Y,1\n2Y,2\nTotal,9\n",
+            "A,1\nB,2\nAll,3\n",
+            "A,1\nB,2\nWeighted average,1.5\n",
+            "A,1\nA Ergebnis,1\nB,2\nB Ergebnis,2\nGesamtergebnis,3\n",
         ]:
             with self.subTest(rows):
                 self.assertEqual(self.totalled(rows), [1, 2])
@@ -310,9 +313,51 @@ class Layouts(BookTest):
             ("Min,1\nMax,3\nMean,2\n", [1, 3, 2]),
             ("Speed,1\nVol,2\nMean,4\n", [1, 2, 4]),
             ("A,1\n,2\n,3\n", [1, 2, 3]),
+            ("AAPL,1\nABT,1\nALL,2\nAMZN,5\n", [1, 1, 2, 5]),
+            ("T-1,1\nT-2,2\nT-3,3\nT-4,6\n", [1, 2, 3, 6]),
         ]:
             with self.subTest(rows):
                 self.assertEqual(self.totalled(rows), wanted)
+
+    def test_subtotals_of_subtotals(self):
+        table = """Region,Desk,Trade,x
+EU,EQ,T1,100
+EU,EQ,T2,200
+,EQ Total,,300
+EU Total,,,300
+US,EQ,T3,10
+US,EQ,T4,20
+,EQ Total,,30
+US,FX,T5,7
+,FX Total,,7
+US Total,,,37
+Grand Total,,,337
+"""
+        self.assertEqual(self.read("vector", table, ":x"), [100, 200, 10, 20, 7])
+
+    def test_a_trade_is_no_total_for_sharing_one_number(self):
+        table = "kind,k,n,x\nCall,90,1,5\nTotal Return Swap,,1,6\nPut,80,2,7\n"
+        self.assertEqual(self.read("vector", table, ":x"), [5, 6, 7])
+
+    def test_totals_by_other_names_are_not_priced(self):
+        total, subtotals, undated = "or a total", "some rows are subtotals", "has no date"
+        for table, cause in [
+            ("id,x\nA,100\nB,200\nC,-50\nNet,250\n", total),
+            ("id,x\nA,0.2\nB,0.3\nWeighted average,0.27\n", total),
+            ("id,x\nA,0.2\nB,0.3\nAll,0.27\n", total),
+            ("id,type,x\nT1,C,100\nT2,P,-100\nTotal EUR,,0\n", total),
+            ("id,x\nT1,100\nT2,50\nTotal,150\nLimit,500\n", total),
+            ("Year,x\n1,100\n2,1100\nNPV,1093\n", total),
+            ("desk,id,x\nEQ,T1,1\n,T2,2\n,,3\nFX,T3,5\n,T4,7\n,,12\n", subtotals),
+            ("desk,id,x\nEQ,T1,1\nEQ,T2,2\nEQ,,3\nFX,T3,5\nFX,,5\n", subtotals),
+            ("Row Labels,x\nEQ,3\nT1,1\nT2,2\nFX,5\nT3,5\nGrand Total,8\n", subtotals),
+            ("Date,x\n2027-03-01,1\n2027-03-02,2\nYTD,9\n", undated),
+            ("Date,x\n2027-01-29,1\nJanuary 2027 mean,1\n2027-02-01,2\n", undated),
+            (",x\nDecimals,2\n2027-03-01,2.1\n2027-03-02,2.2\n", undated),
+        ]:
+            with self.subTest(table):
+                self.refuse(1, cause, *self.words("vector", table, ":x"))
+                self.refuse(1, cause, "eval", r"\x -> x", "--batch", "t.csv", "-o", "out.csv")
 
     def test_a_column_of_totals(self):
         self.assertEqual(self.read("vector", "Q1,Q2,Total\n1,2,3\n"), [1, 2])

@@ -12,12 +12,13 @@
 
 /* The decimal mark is not settled yet, so numbers are added up both ways. */
 static const char marks[] = ".,";
-enum { MARKS = 2 };
+enum { MARKS = 2, LEVELS = 4 };
 
 static const double rounding = 2e-3, exactly = 1e-9;
 
 struct figures {
-    double sum, group_sum, least, most, first;
+    double sum, least, most, first;
+    double group_sums[LEVELS]; /* since the last total, the last two in a row, and so on */
 };
 
 struct tally {
@@ -34,11 +35,12 @@ struct scan {
     struct tally *columns;
     size_t width, capacity;
     size_t rows, group_rows; /* of data: in all, and since the last total */
+    size_t last_totals;      /* how many come just before the row in hand */
     size_t label_column, keys;
     size_t top_total; /* the line of a first row that is labelled as one */
     struct shown top_label;
     bool lists_statistics; /* as Min, Mean and Max are, the first row being one of them */
-    bool follows_total, has_sure_total, are_footnotes_set_off;
+    bool has_sure_total, are_footnotes_set_off;
 };
 
 /* The row in hand, beside the rows above it. */
@@ -54,6 +56,7 @@ struct row {
 enum verdict {
     DATA,
     DOUBTFUL,     /* it is data, unless it is the last row */
+    HIDDEN_TOTAL, /* it has the shape and the numbers of one, but not the label */
     LIKELY_TOTAL, /* it is one if the table ends with a total, or has a sure one */
     SURE_TOTAL,
 };
@@ -87,7 +90,7 @@ static struct row describe_row(const struct scan *scan)
             row.label = text;
             row.first = i;
             row.label_kind = kind;
-        } else if (kind == CELL_TEXT && !row.numbers && !is_mapped(scan, i)) {
+        } else if (kind == CELL_TEXT && !row.numbers && may_name_sum(text) && !is_mapped(scan, i)) {
             enum summary summary = summary_named(text);
             row.has_inner_total |= summary == SUMMARY_SUM || summary == SUMMARY_CERTAIN;
         }
@@ -110,7 +113,8 @@ static void add_to_tallies(struct scan *scan, struct row row)
             double value = NAN;
             number_read(text, marks[mark], &value);
             figures->sum += value;
-            figures->group_sum += value;
+            for (size_t level = 0; level < LEVELS; level++)
+                figures->group_sums[level] += value;
             figures->least = is_first ? value : fmin(figures->least, value);
             figures->most = is_first ? value : fmax(figures->most, value);
             figures->first = scan->rows ? figures->first : value;
@@ -142,8 +146,10 @@ static bool agrees(const struct tally *column, size_t mark, enum summary summary
         return value == (summary == SUMMARY_LEAST ? figures->least : figures->most);
     if (summary == SUMMARY_COUNT)
         return value == count;
-    return summary != SUMMARY_OTHER && (is_close(value, figures->sum, tolerance) ||
-                                        is_close(value, figures->group_sum, tolerance));
+    bool is_sum = is_close(value, figures->sum, tolerance);
+    for (size_t level = 0; level < LEVELS; level++)
+        is_sum |= is_close(value, figures->group_sums[level], tolerance);
+    return is_sum && summary != SUMMARY_OTHER;
 }
 
 enum agreement { NO_NUMBERS_AGREE, SOME_NUMBERS_AGREE, ALL_NUMBERS_AGREE };
@@ -187,28 +193,32 @@ static enum verdict judge_statistic(const struct scan *scan, struct row row, enu
 {
     if (scan->lists_statistics)
         return DATA;
-    if (scan->follows_total || has_axis(scan) ||
+    if (scan->last_totals || has_axis(scan) ||
         (scan->rows > 1 && compare(scan, summary, rounding) == ALL_NUMBERS_AGREE))
         return LIKELY_TOTAL;
     /* `Mean` is as likely the name of a parameter. */
-    return strncasecmp(row.label, "average", strlen("average")) == 0 || scan->foot->doubtful_total
-               ? DOUBTFUL
-               : DATA;
+    bool is_average = summary == SUMMARY_MEAN && strcasecmp(row.label, "mean") != 0;
+    return is_average || scan->foot->doubtful_total ? DOUBTFUL : DATA;
 }
 
 /* A row whose label says nothing. */
 static enum verdict judge_unnamed(const struct scan *scan, struct row row)
 {
-    bool is_unlabelled = has_lost_label(scan, row);
-    if (!is_unlabelled && is_utf8(row.label))
+    bool is_named = row.label_kind == CELL_TEXT && is_wordy(row.label);
+    if (!is_named && row.first <= scan->label_column)
         return DATA;
     enum agreement agreement = compare(scan, SUMMARY_SUM, exactly);
-    if (agreement < (row.lacks ? SOME_NUMBERS_AGREE : ALL_NUMBERS_AGREE))
-        return DATA;
-    if (!is_unlabelled)
-        return row.lacks || scan->rows > 2 ? DOUBTFUL : DATA;
-    bool may_be_data = scan->columns[scan->label_column].cells[CELL_NUMBER] || scan->rows == 1;
-    return may_be_data && !row.lacks ? DOUBTFUL : LIKELY_TOTAL;
+    bool adds_up = agreement >= (row.lacks ? SOME_NUMBERS_AGREE : ALL_NUMBERS_AGREE);
+    if (adds_up && has_lost_label(scan, row)) {
+        bool may_be_data = scan->columns[scan->label_column].cells[CELL_NUMBER] || scan->rows == 1;
+        return may_be_data && !row.lacks ? DOUBTFUL : LIKELY_TOTAL;
+    }
+    if (agreement == ALL_NUMBERS_AGREE && row.lacks && scan->group_rows > 1)
+        return HIDDEN_TOTAL;
+    /* Words under an axis or a total are as likely a memo: NPV, Limit. */
+    bool is_memo = is_named && !is_named_tenor(row.label) &&
+                   (scan->has_sure_total || (has_axis(scan) && scan->rows > 1));
+    return is_memo || (adds_up && scan->rows > (row.lacks ? 1 : 2)) ? DOUBTFUL : DATA;
 }
 
 static enum verdict judge(const struct scan *scan, struct row row)
@@ -224,13 +234,14 @@ static enum verdict judge(const struct scan *scan, struct row row)
         return judge_unnamed(scan, row);
     enum agreement agreement = compare(scan, SUMMARY_SUM, rounding);
     bool is_named = summary == SUMMARY_SUM, adds_several = scan->group_rows != 1;
-    if (agreement && (row.lacks || (adds_several && (is_named || agreement == ALL_NUMBERS_AGREE))))
+    /* One number that agrees may be chance, so it takes two more signs. */
+    if (agreement && row.lacks + adds_several + (is_named || agreement == ALL_NUMBERS_AGREE) > 1)
         return SURE_TOTAL;
     if (agreement == ALL_NUMBERS_AGREE)
         return summary || scan->has_sure_total ? LIKELY_TOTAL : DOUBTFUL;
-    if (summary && (has_axis(scan) || (is_named && (row.lacks || scan->follows_total))))
+    if (summary && (has_axis(scan) || (is_named && (row.lacks || scan->last_totals))))
         return LIKELY_TOTAL;
-    return is_named || (agreement && adds_several) ? DOUBTFUL : DATA;
+    return is_named || row.lacks || (agreement && adds_several) ? DOUBTFUL : DATA;
 }
 
 static bool is_sentence(const char *text)
@@ -242,7 +253,7 @@ static bool is_footnote(const struct scan *scan, struct row row)
 {
     if (row.label_kind != CELL_TEXT || row.is_mapped)
         return false;
-    bool is_set_off = scan->records->follows_blank || scan->follows_total || scan->foot->footnotes;
+    bool is_set_off = scan->records->follows_blank || scan->last_totals || scan->foot->footnotes;
     if (is_key(row.label) && !scan->keys && (is_set_off || has_axis(scan) || !row.fits))
         return true;
     if (row.fits || row.has_placeholder)
@@ -278,6 +289,27 @@ static void add_total(struct foot *foot, size_t place, size_t line)
     foot->totals[place] = line;
 }
 
+/* Each level of subtotals that passed for data adds the total once more. A total that is a mean
+ * also goes evenly into the sum, but once for each row. */
+static bool is_counted_again(const struct scan *scan, struct row row)
+{
+    enum summary summary = summary_named(row.label);
+    if (summary >= SUMMARY_MEAN || !(summary || row.lacks) || compare(scan, SUMMARY_SUM, rounding))
+        return false;
+    for (size_t i = 0; i < scan->records->width; i++) {
+        for (size_t mark = 0; mark < MARKS; mark++) {
+            double total = 0;
+            if (!number_read(records_cell(scan->records, i), marks[mark], &total) || total == 0)
+                continue;
+            for (size_t times = 2; times <= LEVELS && times < scan->columns[i].cells[CELL_NUMBER];
+                 times++)
+                if (is_close(total * (double)times, scan->columns[i].by_mark[mark].sum, rounding))
+                    return true;
+        }
+    }
+    return false;
+}
+
 static void take_total(struct scan *scan, struct row row, bool is_sure)
 {
     struct foot *foot = scan->foot;
@@ -285,11 +317,12 @@ static void take_total(struct scan *scan, struct row row, bool is_sure)
     foot->total_label = shown(row.label_kind == CELL_TEXT ? row.label : "");
     foot->doubtful_total = is_sure ? 0 : foot->doubtful_total;
     scan->has_sure_total |= is_sure;
-    scan->follows_total = true;
     scan->group_rows = 0;
     for (size_t i = 0; i < scan->width; i++)
         for (size_t mark = 0; mark < MARKS; mark++)
-            scan->columns[i].by_mark[mark].group_sum = 0;
+            for (size_t level = 0; level <= scan->last_totals && level < LEVELS; level++)
+                scan->columns[i].by_mark[mark].group_sums[level] = 0;
+    scan->last_totals++;
 }
 
 static void take_first_row(struct scan *scan, struct row row)
@@ -317,6 +350,9 @@ static void take_row(struct scan *scan, struct row row)
         }
         return;
     }
+    if (!foot->hidden_total &&
+        (verdict == HIDDEN_TOTAL || (verdict != DATA && is_counted_again(scan, row))))
+        foot->hidden_total = line;
     if (verdict >= LIKELY_TOTAL) {
         take_total(scan, row, verdict == SURE_TOTAL);
         return;
@@ -324,11 +360,11 @@ static void take_row(struct scan *scan, struct row row)
     /* Data follows, so those were no footnotes. */
     if (!foot->stray_row && foot->footnotes && scan->are_footnotes_set_off)
         foot->stray_row = foot->footnotes;
-    if (!foot->stray_row && verdict == DATA && is_stray(scan, row))
+    if (!foot->stray_row && is_stray(scan, row))
         foot->stray_row = line;
     foot->footnotes = 0;
     foot->doubtful_total = verdict == DOUBTFUL ? line : 0;
-    scan->follows_total = false;
+    scan->last_totals = 0;
     add_to_tallies(scan, row);
 }
 
@@ -358,7 +394,7 @@ void foot_find(struct foot *foot, struct records *records, const struct strings 
         else
             take_first_row(&scan, describe_row(&scan));
     }
-    if (!scan.has_sure_total && !scan.follows_total)
+    if (!scan.has_sure_total && !scan.last_totals)
         foot->total_count = 0;
     if (is_top_total(&scan)) {
         foot->total_label = foot->total_count ? foot->total_label : scan.top_label;

@@ -182,7 +182,8 @@ static bool survey_body(struct sheet *sheet)
         strings_add(&last_label, label, strlen(label));
     }
     const char *label = strings_at(&last_label, 0);
-    has_odd_row |= !last.has_number || summary_named(label) || is_key(label) || !is_utf8(label);
+    has_odd_row |= !last.has_number || summary_named(label) || is_key(label) || is_wordy(label) ||
+                   (sheet->width && sheet->columns[0].cells[CELL_EMPTY]);
     strings_free(&last_label);
     return has_odd_row;
 }
@@ -196,6 +197,11 @@ enum exit_status sheet_survey(struct sheet *sheet, struct layout layout)
         return sheet_check(sheet);
     sheet_go_to_body(sheet);
     foot_find(&sheet->foot, sheet->records, &sheet->header, sheet->options);
+    if (sheet->foot.hidden_total)
+        return complain(
+            EXIT_PROGRAM, "remove any subtotals, or label each `Subtotal`",
+            "%s is ambiguous: the numbers on line %zu suggest that some rows are subtotals",
+            sheet->path, sheet->foot.hidden_total);
     if (sheet->foot.total_count || sheet->foot.footnotes) {
         memset(sheet->columns, 0, sheet->width * sizeof *sheet->columns);
         sheet->width = sheet->rows = 0;
@@ -248,16 +254,28 @@ bool sheet_row_fits(const struct sheet *sheet, struct problem *problem)
     return false;
 }
 
+/* `Decimals` or `January mean` among the dates of a series. */
+static bool has_lost_date(const struct sheet *sheet)
+{
+    const struct sheet_column *first = &sheet->columns[0];
+    const char *label = records_cell(sheet->records, 0);
+    return first->role != COLUMN_READ && first->cells[CELL_TEXT] &&
+           first->cells[CELL_DATE] > first->cells[CELL_TEXT] && cell_kind(label) == CELL_TEXT &&
+           !is_named_tenor(label);
+}
+
 bool sheet_row_is_data(const struct sheet *sheet, struct problem *problem)
 {
     const struct records *records = sheet->records;
-    if (records->line != sheet->foot.doubtful_total)
+    bool is_undated = has_lost_date(sheet);
+    if (!is_undated && records->line != sheet->foot.doubtful_total)
         return true;
-    snprintf(problem->text, sizeof problem->text,
-             "line %zu is ambiguous: it could be data, or a total of the rows above it",
-             records->line);
-    problem->hint = is_utf8(records_first_text(records))
-                        ? "remove that row, or give it another label"
-                        : encoding_hint;
+    snprintf(problem->text, sizeof problem->text, "line %zu is ambiguous: %s", records->line,
+             is_undated ? "it has no date, unlike the other rows"
+                        : "it could be data, or a total of the rows above it");
+    problem->hint = !is_utf8(records_first_text(records)) ? encoding_hint
+                    : is_undated
+                        ? "remove that row, or give it a date"
+                        : "remove that row or, if it is data, give it a label such as `Row 9`";
     return false;
 }

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 static const char sums[] = "total|totals|totale|totaal|totalt|sum|summe|summa|suma|somme|gesamt|"
-                           "insgesamt|Итого|Всего|合計|合计";
+                           "insgesamt|ergebnis|Итог|Итого|Всего|合計|合计";
 static const char certain_sums[] =
     "subtotal|sub-total|sub total|grand total|total général|total general|"
     "zwischensumme|gesamtsumme|gesamtergebnis";
@@ -63,6 +63,11 @@ bool is_key(const char *text)
 {
     size_t length = strlen(text);
     return length > 1 && (strchr(":=", text[length - 1]) || strcasecmp(text, "table #") == 0);
+}
+
+bool is_wordy(const char *text)
+{
+    return *text && text[1] && !strpbrk(text, "0123456789");
 }
 
 /* How many words name an axis, up to a unit in brackets; 0 if any other word matters. */
@@ -142,6 +147,8 @@ enum summary summary_named(const char *label)
         [SUMMARY_COUNT] = "count",
         [SUMMARY_OTHER] = "median|std|stdev|std dev|standard deviation",
     };
+    if (strcmp(label, "All") == 0) /* as pandas writes it; ALL is a ticker and a currency */
+        return SUMMARY_SUM;
     size_t length = strlen(label);
     while (length && strchr(": ", label[length - 1]))
         length--;
@@ -149,6 +156,8 @@ enum summary summary_named(const char *label)
         if (is_listed(lists[summary], label, length))
             return summary;
     const char *const ends[] = {label, last_word(label, length)};
+    if (is_listed("average|avg|mittelwert|durchschnitt", ends[1], word_length(ends[1])))
+        return SUMMARY_MEAN;
     for (size_t i = 0; i < sizeof ends / sizeof *ends; i++)
         if (is_listed(sums, ends[i], word_length(ends[i])) ||
             is_listed(certain_sums, ends[i], word_length(ends[i])))
@@ -156,7 +165,6 @@ enum summary summary_named(const char *label)
     return NO_SUMMARY;
 }
 
-/* Every word for a sum has one of these pairs of letters, or is not in ASCII. */
 bool may_name_sum(const char *label)
 {
     for (; *label; label++) {

@@ -19,6 +19,9 @@ bool is_unit(const char *text);
 /* The first half of a line such as `Table Name:,Example`. */
 bool is_key(const char *text);
 
+/* Portfolio or YTD, as against T-101, B or a date, which only tell one row from the next. */
+bool is_wordy(const char *text);
+
 /* A corner cell that names both axes: Row\Column, Expiry/Strike. */
 bool names_both_axes(const char *text);
 /* Expiry, Strike, Time to maturity (years) */
@@ -43,7 +46,7 @@ enum summary {
 
 /* What a row or a column with that label would hold. */
 enum summary summary_named(const char *label);
-/* A quick test: false means that summary_named gives no kind of sum. */
+/* A quick test: false means that summary_named gives no kind of sum, but for All and Ergebnis. */
 bool may_name_sum(const char *label);
 
 #endif
