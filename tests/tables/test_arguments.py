@@ -108,6 +108,10 @@ class Arguments(SplcTest):
             ("vector", "1O0\n2\n", "`1O0` is taken as the header"),
             ("vector", "A,1O0\nB,2\n", "`A` is taken as the header"),
             ("vector", "x\n1\n\n2\n", "line 3 is blank"),
+            ("vector", "Name,Spot\nA,100\nB,50\n\nRate,0.05\n", "line 4 is blank"),
+            ("matrix", "Basispreis;Jun 27;Dez 27\n80;2;3\n90;2;1\n", "1 (`Basispreis`) is read as"),
+            ("matrix", "T,Forward,90%,100%\n1M,48,2,1\n2M,49,2,1\n", "2 (`Forward`) is read as"),
+            ("matrix", "Id,a,b\n1,1,0.5\n2,0.5,1\n", "column 1 (`Id`) is read as data"),
             ("vector", "0\n98.5\n99\n", "`0`, is read as data, but may be a header"),
             ("matrix", "0,1\n98.5,99\n", "`0`, is read as data, but may be a header"),
             (

@@ -154,6 +154,7 @@ class Layouts(BookTest):
             "Expiry,Strike,\n,80,100\n" + body,
             ",vol,vol\nstrike,80,100\nexpiry,,\n" + body,
             "80,100\n" + tenors,
+            "Unnamed: 0,80,100\n" + body,
             ",Strike,Strike\n,80,100\n" + tenors,
             "Vols,EUR,mid\nExpiry,80,100\n" + tenors,
             ",,,\n,,80,100\n,0.5,27%,20%\n,1,26%,21%\n",
@@ -166,6 +167,22 @@ class Layouts(BookTest):
                 self.assertRegex(self.said, "header on line.*labels in column")
                 self.assertEqual(self.read("vector", table, "::rows"), [0.5, 1])
                 self.assertEqual(self.read("vector", table, "::columns"), [80, 100])
+
+    def test_a_second_column_of_labels(self):
+        for table in [
+            "Tenor,Years,80,100\n6M,0.5,0.27,0.2\n1Y,1,0.26,0.21\n",
+            ",,Strike,\n,,80,100\nExpiry,0.5,0.27,0.2\n,1,0.26,0.21\n",
+        ]:
+            with self.subTest(table):
+                self.assertEqual(self.read("matrix", table), VOLS)
+                self.assertEqual(self.read("vector", table, "::rows"), [0.5, 1])
+                self.assertEqual(self.read("vector", table, "::columns"), [80, 100])
+        self.assertEqual(self.read("matrix", "Unnamed: 0,a,b\n0,0.27,0.2\n1,0.26,0.21\n"), VOLS)
+
+    def test_long_and_short_tenors_are_no_amounts(self):
+        self.assertEqual(self.read("vector", "Term\n1.5M\n50M\n"), [1.5 / 12, 50 / 12])
+        self.assertEqual(self.read("vector", "x\n7M\n18M\n360M\n"), [7 / 12, 1.5, 30])
+        self.assertEqual(self.read("vector", "T,1.5M,1Y\n1Y,2,3\n", "::columns"), [0.125, 1])
 
     def test_other_axes(self):
         for corner, columns, first, second in [
@@ -248,6 +265,13 @@ class Layouts(BookTest):
             ("vector", "Tenor,x\nON,\n1W,1\n", "", "line 2.*is empty"),
             ("vector", "A,1\nB,2\nC,\n", "", "line 3.*is empty"),
             ("vector", "A,1\nB,2\n\nC,oops\nD,3\n", "", "line 4.*`oops`"),
+            ("vector", "Date,Vol.\n2027-03-01,3M\n2027-03-02,1.2M\n", "", "`3M`.*or millions"),
+            ("vector", "Bond,Face\nA,25M\nB,100M\n", ":Face", "`25M`.*or millions"),
+            ("vector", "T,10D,25D\n1M,8,7\n", "::columns", "`10D`.*days or a delta"),
+            ("vector", "Delta,1M,1Y\n10D,8,7\n25D,7,6\n", "::rows", "`10D`.*days or a delta"),
+            ("vector", "T,Spread,Recovery\n1Y,25bp,0.4\n2Y,35bp,0.4\n", "", "`25bp` is text"),
+            ("vector", "T,Recovery,Spread\n1Y,0.4,25bp\n2Y,0.4,35bp\n", "", "`25bp` is text"),
+            ("matrix", ",80%,100%\n,384,480\n1M,0.2,0.1\n", "", "line 1 has no label"),
             ("vector", CBOE, ":Bid", "more than one column `Bid`"),
             ("matrix", surface + "\n" + surface, "", "line 4 seems to start a second table"),
             ("matrix", surface + surface, "", "line 3 seems to start a second table"),

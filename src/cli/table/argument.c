@@ -190,11 +190,15 @@ static enum exit_status read_numbers(struct sheet *sheet, struct shape shape, do
     for (; row < shape.rows && sheet_next(sheet); row++) {
         if (!read_row(sheet, shape, numbers + row * shape.width, &problem))
             return complain(EXIT_PROGRAM, problem.hint, "%s, %s", sheet->path, problem.text);
-        if (row && !blank_line && sheet->width == 1 && records->follows_blank)
+        if (!row && sheet->columns[0].role == COLUMN_LABELS && !*records_cell(records, 0))
+            return complain(EXIT_PROGRAM, "keep one row of headings, or give that row a label",
+                            "%s is ambiguous: line %zu has no label, so it could be a header",
+                            sheet->path, records->line);
+        if (row && !blank_line && records->follows_blank)
             blank_line = records->line - 1;
     }
     if (blank_line)
-        print_note("%s, line %zu is blank, so the numbers below it move up", sheet->path,
+        print_note("%s, line %zu is blank, but the numbers below it are read too", sheet->path,
                    blank_line);
     if (row < shape.rows && !records->fault)
         return complain(EXIT_PROGRAM, NULL, "%s changed while it was read", sheet->path);

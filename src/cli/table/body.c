@@ -29,7 +29,8 @@ static bool is_blank(const struct sheet *sheet, size_t index)
 
 static bool is_words(const struct sheet *sheet, size_t index)
 {
-    return holds(sheet, index, CELL_TEXT) && !holds_values(sheet, index);
+    return holds(sheet, index, CELL_TEXT) && !holds_values(sheet, index) &&
+           !sheet->columns[index].holds_amounts;
 }
 
 static bool is_mapped(const struct sheet *sheet, size_t index)
@@ -81,12 +82,16 @@ static bool is_corner(const struct sheet *sheet, size_t index)
 static bool is_label(const struct sheet *sheet, size_t first, size_t index, bool is_matrix)
 {
     bool has_numbers = any_holds(sheet, index + 1, CELL_NUMBER);
-    /* pandas puts its own count of the rows before the labels. */
-    bool is_first = index == first || (index == first + 1 && !*heading_of(sheet, first) &&
-                                       holds(sheet, first, CELL_NUMBER));
-    if (is_corner(sheet, index) && (is_first || !holds(sheet, index, CELL_NUMBER)))
+    /* The labels may follow pandas's own count of the rows, or a caption at their side. */
+    bool is_first =
+        index == first || (index == first + 1 && !*heading_of(sheet, first) &&
+                           (holds(sheet, first, CELL_NUMBER) || !*heading_of(sheet, index)));
+    const char *heading = heading_of(sheet, index);
+    bool holds_numbers =
+        holds(sheet, index, CELL_NUMBER) || (!is_first && sheet->columns[index].holds_amounts);
+    if (is_corner(sheet, index) && (is_first || !holds_numbers || names_axis(heading)))
         return true;
-    if (holds(sheet, index, CELL_NUMBER) || is_value(cell_kind(heading_of(sheet, index))) ||
+    if (holds_numbers || is_value(cell_kind(heading)) ||
         (is_mapped(sheet, index) && (is_matrix || sheet->rows == 1 || !has_numbers)))
         return false;
     if (holds(sheet, index, CELL_DATE))
@@ -95,8 +100,7 @@ static bool is_label(const struct sheet *sheet, size_t first, size_t index, bool
     if (holds(sheet, index, CELL_TENOR))
         return has_numbers || any_holds(sheet, index + 1, CELL_DATE);
     /* In a single row, more text may as well be a spoilt number. */
-    return holds(sheet, index, CELL_TEXT) &&
-           (is_first || sheet->rows > 1 || *heading_of(sheet, index));
+    return holds(sheet, index, CELL_TEXT) && (is_first || sheet->rows > 1 || *heading);
 }
 
 /* R writes no cell above the labels. */

@@ -217,7 +217,7 @@ static struct layout find_header(const struct head *head, char separator, bool i
         if (!row->values && i == start && is_spoilt_data(head, i, names))
             break;
         bool is_under_names = i == start && names && !names->is_key && names->width >= row->width &&
-                              names->filled + 1 >= row->filled &&
+                              names->filled + (names->first ? names->first : 1) >= row->filled &&
                               !(row->follows_blank && names->filled < row->filled);
         bool is_header = !row->values || is_axis(head, i, is_under_names, is_vector);
         if (is_header && (i == start || ends_titles(head, start, i, names)))

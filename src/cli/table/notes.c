@@ -129,6 +129,19 @@ static void note_doubtful_row(struct sheet *sheet)
     }
 }
 
+/* Of the first column that is read: `Strike`, `Id`, or `Forward` before `90%` and `K` before `Jun
+ * 27`. */
+static bool may_be_labels(const struct sheet *sheet, size_t index)
+{
+    const char *heading = strings_at(&sheet->header, index);
+    if (sheet->rows < 2 || (index && sheet->columns[index - 1].role != COLUMN_LABELS))
+        return false;
+    return (!index && (names_axis(heading) || names_labels(heading))) ||
+           (cell_kind(heading) == CELL_TEXT && !strpbrk(heading, "0123456789") &&
+            strpbrk(strings_at(&sheet->header, index + 1), "0123456789") &&
+            !(index && is_named_tenor(heading)));
+}
+
 void note_doubts(struct sheet *sheet)
 {
     note_doubtful_row(sheet);
@@ -146,12 +159,11 @@ void note_doubts(struct sheet *sheet)
         if (column->cells[CELL_DATE]) {
             print_note("%s: the dates in column %zu are read as data, and not as labels",
                        sheet->path, i + 1);
-        } else if (!i && sheet->rows > 1 &&
-                   (names_axis(heading) ||
-                    (is_named_tenor(heading) && has_values_in_header(sheet)))) {
-            print_note("%s: column 1 (`%s`) is read as data, and not as labels", sheet->path,
-                       shown(heading).text);
-            print_hint("if it holds labels, leave the cell above them empty");
+        } else if (may_be_labels(sheet, i)) {
+            print_note("%s: column %zu (`%s`) is read as data, and not as labels", sheet->path,
+                       i + 1, shown(heading).text);
+            print_hint(i ? "if it is no data, remove it"
+                         : "if it holds labels, leave the cell above them empty");
         } else if (i + 1 == sheet->width && summary_named(heading) == SUMMARY_SUM) {
             print_note("%s: column %zu (`%s`) is read as data, and not as totals", sheet->path,
                        i + 1, shown(heading).text);

@@ -1,12 +1,15 @@
 #include "sheet.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "encoding.h"
 #include "number.h"
+#include "tenor.h"
 #include "words.h"
 
 enum exit_status sheet_open(struct sheet *sheet, const char *path, struct table_options *options)
@@ -79,10 +82,14 @@ static bool is_like_date(const char *digits)
 
 static bool is_like_amount(const char *text)
 {
-    if (!isdigit((unsigned char)*text))
+    double years = 0;
+    if (!starts_like_number(text))
         return false;
-    const char *unit = text + strspn(text, "0123456789., ");
-    return is_listed("k|b|bn|mm|mn|mio", unit, strlen(unit));
+    const char *unit = text + strspn(text, "+-0123456789., ");
+    if (!tenor_read(text, &years))
+        return is_listed("k|b|bn|mm|mn|mio", unit, strlen(unit)) || is_unit(unit);
+    /* Tenors go by whole months, and beyond a year by quarters. */
+    return strcasecmp(unit, "m") == 0 && fabs(remainder(12 * years, years > 1 ? 3 : 1)) > 1e-6;
 }
 
 static enum cell_kind survey_cell(struct sheet_column *column, const char *text)

@@ -24,7 +24,7 @@ struct sheet_column {
     size_t serials; /* numbers such as 46477 and 20270331 */
     struct marks_seen marks;
     bool shows_day_first, shows_month_first;
-    bool holds_amounts; /* such as 500K, beside which 5M is no tenor */
+    bool holds_amounts; /* such as 500K, 25bp or 1.2M, beside which 5M is no tenor */
 };
 
 struct sheet {

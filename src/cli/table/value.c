@@ -167,12 +167,21 @@ static bool could_end_number(const struct sheet *sheet, size_t column, const cha
            !text[strspn(text, "0123456789.%")] && number_marks(before) != NOT_A_NUMBER;
 }
 
-/* 5M is five months, but also five million. */
-static bool could_be_millions(const struct cell *cell)
+/* 5M is five months, but also five million; and across a surface, 25D is a delta. */
+static bool is_surely_tenor(const struct cell *cell, struct problem *problem)
 {
+    const struct sheet *sheet = cell->sheet;
     const char *unit = cell->text + strspn(cell->text, "0123456789., ");
-    return strcasecmp(unit, "m") == 0 &&
-           (cell->peers->holds_amounts || names_amounts(cell->heading));
+    bool is_heading = cell->peers != &sheet->columns[cell->index];
+    if (strcasecmp(unit, "m") == 0 && !is_heading && !names_times(cell->heading) &&
+        (cell->peers->holds_amounts || names_amounts(cell->heading)))
+        return refuse(cell, problem, "is ambiguous: it could be months or millions",
+                      "write an amount in digits, or a tenor as in `5 Mo`");
+    if (strcasecmp(unit, "d") == 0 && unit == cell->text + 2 &&
+        (is_heading ? sheet->columns[0].cells[CELL_TENOR] : names_deltas(cell->heading)))
+        return refuse(cell, problem, "is ambiguous: it could be days or a delta",
+                      "write a delta as a number, or a tenor as in `25 Days`");
+    return true;
 }
 
 static bool refuse_text(const struct cell *cell, struct problem *problem)
@@ -218,11 +227,8 @@ static bool read_cell(const struct cell *cell, struct reading *reading, struct p
     struct date date;
     if (date_read(text, &date))
         return read_date(cell, date, reading, problem);
-    if (!tenor_read(text, &reading->value))
-        return refuse_text(cell, problem);
-    return !could_be_millions(cell) ||
-           refuse(cell, problem, "is ambiguous: it could be months or millions",
-                  "write an amount in digits, or a tenor as in `5 Mo`");
+    return tenor_read(text, &reading->value) ? is_surely_tenor(cell, problem)
+                                             : refuse_text(cell, problem);
 }
 
 bool value_read(const struct sheet *sheet, size_t column, struct reading *reading,

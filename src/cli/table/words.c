@@ -89,7 +89,7 @@ bool names_both_axes(const char *text)
 {
     const char *slash = strchr(text, '/');
     /* Time/years has a unit, and no second axis. */
-    return strchr(text, '\\') || is_one_of("t/k|k/t", text) ||
+    return strchr(text, '\\') || is_one_of("t/k|k/t|unnamed: 0", text) ||
            (slash && count_axes(text) > 1 && !is_unit(slash + 1 + strspn(slash + 1, " ")));
 }
 
@@ -121,12 +121,21 @@ bool names_dates(const char *heading)
     return holds_any("date|day|expir|matur", heading);
 }
 
+bool names_times(const char *heading)
+{
+    return names_axis(heading) || holds_any("tenor|term|expir|matur|period", heading);
+}
+
 bool names_amounts(const char *heading)
 {
     return holds_any("notional|nominal|principal|amount|quantity|qty|volume|size|position|balance|"
                      "exposure|market cap|marketcap",
-                     heading) &&
-           !holds_any("tenor|term|expir|matur|period", heading);
+                     heading);
+}
+
+bool names_deltas(const char *heading)
+{
+    return holds_any("delta", heading);
 }
 
 static const char *last_word(const char *text, size_t length)

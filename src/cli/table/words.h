@@ -22,7 +22,8 @@ bool is_key(const char *text);
 /* Portfolio or YTD, as against T-101, B or a date, which only tell one row from the next. */
 bool is_wordy(const char *text);
 
-/* A corner cell that names both axes: Row\Column, Expiry/Strike. */
+/* A corner cell that names both axes: Row\Column, Expiry/Strike; or that pandas has left empty
+ * and then saved again. */
 bool names_both_axes(const char *text);
 /* Expiry, Strike, Time to maturity (years) */
 bool names_axis(const char *text);
@@ -30,7 +31,9 @@ bool names_axis(const char *text);
 bool names_labels(const char *text);
 
 bool names_dates(const char *heading);
+bool names_times(const char *heading);
 bool names_amounts(const char *heading);
+bool names_deltas(const char *heading);
 
 enum summary {
     NO_SUMMARY,
