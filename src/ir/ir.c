@@ -314,6 +314,14 @@ unsigned ir_sources(const struct ir_node *node, struct ir_node *sources[IR_MOST_
     return count;
 }
 
+struct ir_loop *ir_loop_around(const struct ir_node *node, enum ir_loop_kind kind)
+{
+    struct ir_loop *loop = node->scope.innermost;
+    while (loop && (loop->kind != kind || !(node->scope.depths >> loop->depth & 1)))
+        loop = loop->outer;
+    return loop;
+}
+
 struct ir_loop *ir_loop_of_point(const struct ir_node *point)
 {
     if (point->op == IR_PREVIOUS)

@@ -261,6 +261,9 @@ const struct ir_variable *ir_variable_of(const struct ir_node *node);
 enum { IR_MOST_SOURCES = IR_MOST_OPERANDS + 4 };
 unsigned ir_sources(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES]);
 
+/* The innermost loop of that kind whose steps the node depends on, or NULL. */
+struct ir_loop *ir_loop_around(const struct ir_node *node, enum ir_loop_kind kind);
+
 /* The loop whose current or previous point this is, or NULL. */
 struct ir_loop *ir_loop_of_point(const struct ir_node *point);
 

@@ -13,6 +13,7 @@ enum { IR_OPERATIONS_BETWEEN_ASKING = 1 << 20 };
 struct ir_environment {
     const union ir_cell *parameters;
     const double *grids[IR_GRID_COUNT];
+    double dt; /* that the grids are made with */
     /* Asked now and then; true ends the run. It may be NULL. */
     bool (*should_stop)(void *data);
     void *data;

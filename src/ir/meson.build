@@ -9,5 +9,6 @@ compiler_sources += files(
   'rewrite.c',
   'sampler.c',
   'schedule.c',
+  'switches.c',
   'verify.c',
 )

@@ -23,9 +23,9 @@ static struct ir_loop *copy_loop(struct ir_rewriter *rewriter, const struct ir_l
     return rewriter->loops[old->id] = loop;
 }
 
-static void close_loop(const struct ir_rewriter *rewriter, const struct ir_loop *old,
-                       struct ir_loop *loop)
+void ir_rewrite_close(const struct ir_rewriter *rewriter, const struct ir_loop *old)
 {
+    struct ir_loop *loop = rewriter->loops[old->id];
     for (size_t i = 0; i < old->variables.count; i++) {
         if (!rewriter->live.variables[old->id][i])
             continue;
@@ -49,19 +49,25 @@ static struct ir_node draft_of(struct ir_rewriter *rewriter, const struct ir_nod
     if (ir_variable_of(old))
         draft.index = rewriter->variables[old->loop->id][old->index];
     if (ir_follows_loop(old) && !draft.loop->is_closed)
-        close_loop(rewriter, old->loop, draft.loop);
+        ir_rewrite_close(rewriter, old->loop);
     return draft;
 }
 
 struct ir_rewriter *ir_rewrite(const struct ir_graph *from, struct ir_graph *to, ir_rule *rule,
                                void *state)
 {
+    return ir_rewrite_above(from, NULL, to, rule, state);
+}
+
+struct ir_rewriter *ir_rewrite_above(const struct ir_graph *from, const bool *given,
+                                     struct ir_graph *to, ir_rule *rule, void *state)
+{
     struct work *work = to->work;
     struct ir_rewriter *rewriter = NEW(work, struct ir_rewriter);
     *rewriter = (struct ir_rewriter){
         .from = from,
         .to = to,
-        .live = ir_find_live(work, from, from->outputs, NULL),
+        .live = ir_find_live(work, from, from->outputs, given),
         .nodes = NEW_ARRAY(work, struct ir_node *, from->nodes.count),
         .loops = NEW_ARRAY(work, struct ir_loop *, from->loops.count),
         .variables = NEW_ARRAY(work, size_t *, from->loops.count),
@@ -73,7 +79,7 @@ struct ir_rewriter *ir_rewrite(const struct ir_graph *from, struct ir_graph *to,
         if (!rewriter->live.nodes[id])
             continue;
         to->span = old->span;
-        struct ir_node draft = draft_of(rewriter, old);
+        struct ir_node draft = given && given[id] ? *old : draft_of(rewriter, old);
         struct ir_node *node = rule ? rule(rewriter, old, draft) : ir_add(to, draft);
         node->name = node->name ? node->name : old->name;
         rewriter->nodes[id] = node;

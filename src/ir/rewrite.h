@@ -23,4 +23,12 @@ typedef struct ir_node *ir_rule(struct ir_rewriter *rewriter, const struct ir_no
 struct ir_rewriter *ir_rewrite(const struct ir_graph *from, struct ir_graph *to, ir_rule *rule,
                                void *state);
 
+/* The same, without what only the `given` nodes need. The rule has to replace those, and gets no
+ * draft for them. */
+struct ir_rewriter *ir_rewrite_above(const struct ir_graph *from, const bool *given,
+                                     struct ir_graph *to, ir_rule *rule, void *state);
+
+/* Closes the copy of a loop whose results nothing needed. */
+void ir_rewrite_close(const struct ir_rewriter *rewriter, const struct ir_loop *old);
+
 #endif

@@ -7,6 +7,7 @@ static ir_node_list fix_times(struct lowering *lowering, struct value *vector)
 {
     ir_node_list times = {0};
     flatten(lowering, vector, &times);
+    lowering->has_own_times = true;
     for (size_t i = 0; i < times.count; i++)
         note_time(lowering, (struct noted_time){.node = times.items[i]});
     return times;

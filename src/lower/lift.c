@@ -18,7 +18,8 @@ static struct value *operate_on_scalars(struct lowering *lowering, enum ir_op op
     if (exact)
         return scalar(lowering, exact);
     struct ir_node *result = add_operation(lowering, draft);
-    note_tested_times(lowering, &draft, result);
+    if (result->type == IR_BOOL)
+        PUSH(lowering->work, lowering->conditions, result);
     return scalar(lowering, result);
 }
 

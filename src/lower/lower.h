@@ -3,7 +3,7 @@
 #define SPL_LOWER_LOWER_H
 
 #include "fit/basis.h"
-#include "ir/ir.h"
+#include "ir/switches.h"
 #include "types/entry.h"
 
 /* A length this close to a whole number is that number. */
@@ -37,10 +37,27 @@ static inline bool fit_is_trained(const struct fit *fit)
     return fit->kind == FIT_FORECAST || fit->date_count > 1;
 }
 
-/* A step tests its time for evenly spaced values, of which these are two in a row. */
-struct cycle {
-    struct ir_node *first, *second;
-    const struct span *span;
+/* What steps compute from their time, as a graph for `ir_prober_new`. It may have no graph. */
+struct time_probe {
+    const struct ir_graph *graph;
+    const enum ir_watch *watches;       /* by output */
+    const struct ir_node *const *nodes; /* the same, in the lowered graph */
+};
+
+enum date_kind {
+    DATE_LISTED,   /* it is one of `values`, or the program has put it on the grid itself */
+    DATE_OF_STATE, /* it is the same on every path, and `values` is its table over the grid */
+    DATE_ON_GRID,  /* it is one of `values`, or a time that some step had */
+    DATE_ANYWHERE,
+};
+
+/* Conditions on a step's time, and on a `date` that is not one number for the whole run. */
+struct time_test {
+    struct time_probe probe;
+    struct ir_node *date;      /* the probe's unknown, or NULL */
+    const struct ir_node *use; /* where it meets the time */
+    enum date_kind kind;
+    ir_node_list values;
 };
 
 struct lowered {
@@ -51,10 +68,11 @@ struct lowered {
     struct shape shape; /* of the result, as far as it is vectors */
 
     ir_node_list fixed_times; /* times, and tables of them */
-    size_t tested_times;      /* how many numbers at their end are only tested by steps */
-    LIST(struct cycle) cycles;
-    ir_node_list scan_times; /* those of them at which a scan is read */
-    ir_node_list years;      /* other times, known before any path, that should be no dates */
+    ir_node_list scan_times;  /* those of them at which a scan is read */
+    ir_node_list years;       /* other times, known before any path, that should be no dates */
+    LIST(struct time_test) time_tests; /* the first has all the conditions, and no date */
+    struct ir_node *no_time;           /* NaN, if there are tests */
+    struct time_probe own_switches;    /* of the models that take their own steps */
     bool reads_trace, reads_scan;
     bool needs_own_steps; /* a model's bias would shrink with steps between the grid's points */
     bool own_steps_take_uniforms;     /* which a step does not share with its halves */

@@ -5,18 +5,10 @@
 #include "lower/lower.h"
 #include "lower/value.h"
 
-/* Why a time belongs on the grid. */
-enum time_use {
-    TIME_READ,
-    TIME_SCANNED, /* a scan is read there */
-    TIME_TESTED,  /* a step compares its own time with it */
-};
-
 /* A time, or a table of times, that is a fixed time unless it turns out to be random. */
 struct noted_time {
     struct ir_node *node;
-    enum time_use use;
-    const struct ir_node *difference; /* if set, it counts only if this is tested for 0 */
+    bool is_scanned; /* a scan is read there */
 };
 
 /* How near two numbers must be to count as one: see `snap` in kernel/grid.cl. */
@@ -82,7 +74,9 @@ struct lowering {
     LIST(struct attempt *) attempts;
     fit_list fits;
     struct map seams;
-    ir_node_list used_as_times, tested_for_zero;
+    ir_node_list used_as_times;
+    ir_node_list conditions; /* the Bools that the program's own operations make */
+    bool has_own_times;      /* it uses `withTimes` or `iterateOn` */
     tie_list ties;
     struct hindsight *hindsight;
 
@@ -249,7 +243,8 @@ struct time_flow {
 };
 
 struct time_flow find_time_flow(struct lowering *lowering);
-const bool *find_tested_for_zero(struct lowering *lowering);
+/* Its value is one of its sources', whole. */
+bool is_copy(const struct ir_node *node);
 /* The reals that may lie between the grid's points. */
 const bool *find_off_grid(struct lowering *lowering, const bool *is_unfixed);
 
@@ -262,9 +257,31 @@ bool settle_ties(struct lowering *lowering);
 
 /* tested_times.c */
 
-/* Told of each of the program's own operations, and the node that it became. */
-void note_tested_times(struct lowering *lowering, const struct ir_node *draft,
-                       const struct ir_node *result);
+/* Gives `lowered` its time tests and own switches. It adds nodes, for which no marks have room. */
+void find_time_tests(struct lowering *lowering, const bool *live, const bool *is_unfixed);
+
+/* probe.c */
+
+/* The arrays are by node id. */
+struct probe_request {
+    ir_node_list roots;
+    const bool *is_timed;
+    const bool *is_hidden;           /* it becomes NaN */
+    const enum ir_watch *conditions; /* 0 for a node that is none; it may be NULL */
+    const struct ir_node *unknown;
+    double step_length; /* what `dt` becomes; both `t` and `t - dt` become the time */
+};
+
+struct time_probe make_probe(struct lowering *lowering, struct probe_request request);
+
+/* unknown_dates.c */
+
+/* The date without margins and changes of unit, where more can be told of that. */
+struct ir_node *source_of_date(struct lowering *lowering, struct ir_node *date,
+                               const bool *is_unfixed);
+/* Gives each test its kind and values. */
+void describe_dates(struct lowering *lowering, struct time_test *tests, size_t count,
+                    const bool *is_unfixed);
 
 /* mixtures.c */
 
@@ -285,7 +302,11 @@ struct value *read_trace(struct lowering *lowering, const struct value *trace,
 /* The time of the grid point at or before that time. */
 struct ir_node *time_on_grid(struct lowering *lowering, struct ir_node *time);
 /* Once the outputs are known, notes what the processes that they need ask of the grid. */
-void settle_processes(struct lowering *lowering, const bool *is_unfixed);
+void settle_processes(struct lowering *lowering, const bool *live, const bool *is_unfixed);
+/* The process whose step has this as its `t` or `t - dt`, or NULL. */
+struct ir_loop *process_of_time(const struct ir_node *node);
+/* Whether it is a step's `dt`. */
+bool is_step_length(const struct ir_node *node);
 /* The time of the previous grid point if `a - b` is a step's `t - dt`, else NULL. */
 struct ir_node *previous_time(const struct ir_node *a, const struct ir_node *b);
 

@@ -10,6 +10,7 @@ compiler_sources += files(
   'lower_bounds.c',
   'mixtures.c',
   'outputs.c',
+  'probe.c',
   'storage.c',
   'tested_times.c',
   'ties.c',
@@ -17,6 +18,7 @@ compiler_sources += files(
   'times.c',
   'traces.c',
   'traverse.c',
+  'unknown_dates.c',
   'value.c',
   'vectors.c',
 )

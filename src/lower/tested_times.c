@@ -1,107 +1,206 @@
 /* A step that tests `t == date` would never see that date unless it were on the grid. This finds
- * such tests, in the ways that people write them. */
+ * the conditions that depend on a step's time, however they are written, and what else they depend
+ * on. A run looks for their dates once it has its arguments: see plan/instants.c. */
 #include <math.h>
 
+#include "ir/analysis.h"
 #include "lower/lowering.h"
 
-/* `abs (t - date)` below a constant this small is a test for equality. */
-#define LARGEST_TIE 1e-6
+/* Longer than any window, so that `abs (t - date) <= dt / 2`, which some step meets, makes none. */
+#define PROBED_STEP (2 * ONE_DAY)
 
-enum { DEEPEST_FORMULA = 3 };
+/* By node id, within one step of the processes that are surveyed. */
+struct survey {
+    struct lowering *lowering;
+    const struct ir_graph *graph;
+    bool *is_open;    /* it passes on what its operands tell, unlike a trace's state or value */
+    bool *is_timed;   /* it depends on `t` or on `t - dt`; `dt` alone does not count */
+    bool *is_unknown; /* it depends on more than those and the arguments */
+    enum ir_watch *conditions;
+};
 
-static bool is_step_time(const struct ir_node *node)
+static bool *new_marks(const struct survey *survey)
 {
-    return node->op == IR_LOOKUP && node->operands[0]->op == IR_GRID &&
-           ir_loop_of_point(node->operands[1]);
+    return NEW_ARRAY(survey->lowering->work, bool, survey->graph->nodes.count);
+}
+
+/* `iterateOn` has its dates, and gains nothing from others. */
+static struct survey survey_steps(struct lowering *lowering, bool of_own_steps)
+{
+    const struct ir_graph *graph = lowering->graph;
+    struct survey survey = {lowering, .graph = graph};
+    bool *is_not_time = new_marks(&survey);
+    survey.is_open = new_marks(&survey);
+    survey.is_timed = new_marks(&survey);
+    survey.is_unknown = new_marks(&survey);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        const struct ir_loop *process = process_of_time(node);
+        survey.is_timed[id] = process && process->stepping != IR_STEPS_ON_DATES &&
+                              (process->stepping == IR_STEPS_OWN) == of_own_steps;
+        is_not_time[id] = !survey.is_timed[id];
+        survey.is_unknown[id] = is_never_fixed(node);
+        survey.is_open[id] =
+            !is_never_fixed(node) && node->op != IR_LOCATE && !is_step_length(node);
+    }
+    ir_spread_within(graph, survey.is_unknown, is_not_time);
+    ir_spread_within(graph, survey.is_timed, survey.is_open);
+    return survey;
+}
+
+/* What the timed nodes for which `holds` lead to. */
+static const bool *mark_from(const struct survey *survey, bool (*holds)(const struct ir_node *node))
+{
+    bool *marks = new_marks(survey);
+    for (size_t id = 0; id < survey->graph->nodes.count; id++)
+        marks[id] = survey->is_timed[id] && holds(survey->graph->nodes.items[id]);
+    ir_spread_within(survey->graph, marks, survey->is_open);
+    return marks;
+}
+
+static bool is_end_of_step(const struct ir_node *node)
+{
+    return process_of_time(node) && node->operands[1]->op == IR_STEP;
+}
+
+static bool is_start_of_step(const struct ir_node *node)
+{
+    return process_of_time(node) && node->operands[1]->op == IR_PREVIOUS;
+}
+
+static bool is_held(const struct ir_node *node)
+{
+    return node->op == IR_WITH_SLOPE && node->operands[1]->op == IR_CONSTANT;
+}
+
+/* One that looks at both ends of a step misses nothing in between, and one that the prelude has
+ * `_held` makes no jump. */
+static ir_node_list find_conditions(struct survey *survey, const bool *live)
+{
+    struct lowering *lowering = survey->lowering;
+    const bool *at_end = mark_from(survey, is_end_of_step),
+               *at_start = mark_from(survey, is_start_of_step), *held = mark_from(survey, is_held);
+    survey->conditions = NEW_ARRAY(lowering->work, enum ir_watch, survey->graph->nodes.count);
+    ir_node_list conditions = {0};
+    for (size_t i = 0; i < lowering->conditions.count; i++) {
+        size_t id = lowering->conditions.items[i]->id;
+        if (!live[id] || at_end[id] == at_start[id] || held[id] || survey->conditions[id])
+            continue;
+        survey->conditions[id] = at_end[id] ? IR_WATCH_END : IR_WATCH_START;
+        PUSH(lowering->work, conditions, lowering->conditions.items[i]);
+    }
+    return conditions;
+}
+
+/* Of all the roots, or of those that depend on `unknown`. */
+static struct time_probe probe_of(const struct survey *survey, ir_node_list roots,
+                                  const struct ir_node *unknown)
+{
+    const struct ir_graph *graph = survey->graph;
+    bool *is_reached = new_marks(survey), *is_hidden = new_marks(survey);
+    if (unknown) {
+        is_reached[unknown->id] = true;
+        ir_spread_within(graph, is_reached, survey->is_open);
+    }
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        is_hidden[id] = survey->is_unknown[id] && !survey->is_timed[id] && !is_reached[id] &&
+                        (node->type == IR_REAL || node->type == IR_BOOL || node->op == IR_LOCATE);
+    }
+    struct probe_request request = {.is_timed = survey->is_timed,
+                                    .is_hidden = is_hidden,
+                                    .conditions = survey->conditions,
+                                    .unknown = unknown,
+                                    .step_length = survey->conditions ? PROBED_STEP : 0};
+    for (size_t i = 0; i < roots.count; i++)
+        if (!unknown || is_reached[roots.items[i]->id])
+            PUSH(survey->lowering->work, request.roots, roots.items[i]);
+    return make_probe(survey->lowering, request);
 }
 
 static bool is_linear(enum ir_op op)
 {
     return op == IR_ADD || op == IR_SUBTRACT || op == IR_MULTIPLY || op == IR_DIVIDE ||
-           op == IR_SNAP;
+           op == IR_NEGATE;
 }
 
-/* Whether it is a step's time, but for a few shifts and scales. */
-static bool follows_time(const struct ir_node *node, unsigned depth)
+/* The time in any unit, and from any origin. */
+static const bool *find_clocks(const struct survey *survey)
 {
-    if (!depth || !is_linear(node->op))
-        return is_step_time(node);
-    bool first = follows_time(node->operands[0], depth - 1);
-    if (node->op == IR_SNAP)
-        return follows_time(node->operands[0], depth);
-    bool second = follows_time(node->operands[1], depth - 1);
-    return first != second && (first || node->op != IR_DIVIDE);
-}
-
-/* The step's time at which `formula` is `value`. */
-static struct ir_node *solve(struct ir_graph *graph, const struct ir_node *formula,
-                             struct ir_node *value)
-{
-    while (!is_step_time(formula)) {
-        bool is_first = formula->op == IR_SNAP || follows_time(*formula->operands, DEEPEST_FORMULA);
-        struct ir_node *other = formula->operands[is_first];
-        if (formula->op == IR_ADD)
-            value = ir_binary(graph, IR_SUBTRACT, value, other);
-        else if (formula->op == IR_SUBTRACT)
-            value = ir_binary(graph, is_first ? IR_ADD : IR_SUBTRACT, other, value);
-        else if (formula->op != IR_SNAP)
-            value =
-                ir_binary(graph, formula->op == IR_DIVIDE ? IR_MULTIPLY : IR_DIVIDE, value, other);
-        formula = formula->operands[!is_first];
+    bool *marks = new_marks(survey), *open = new_marks(survey);
+    for (size_t id = 0; id < survey->graph->nodes.count; id++) {
+        const struct ir_node *node = survey->graph->nodes.items[id];
+        marks[id] = survey->is_timed[id] && process_of_time(node);
+        open[id] = survey->is_timed[id] && !survey->is_unknown[id] &&
+                   (is_linear(node->op) || node->op == IR_SNAP);
     }
-    return value;
+    ir_spread_within(survey->graph, marks, open);
+    return marks;
 }
 
-/* With a `difference`, the time counts only if that turns out to be tested for 0. */
-static void note_solution(struct lowering *lowering, const struct ir_node *formula,
-                          struct ir_node *value, const struct ir_node *difference)
+/* What the node subtracts from a clock, compares with one, or the like, if that is unknown. */
+static struct ir_node *unknown_date(const struct survey *survey, const bool *is_clock,
+                                    const struct ir_node *node)
 {
-    const struct ir_loop *loop = value->scope.innermost;
-    if (!follows_time(formula, DEEPEST_FORMULA) || (loop && loop->kind != IR_LOOP_SEQUENCE))
-        return;
-    note_time(lowering,
-              (struct noted_time){solve(lowering->graph, formula, value), TIME_TESTED, difference});
+    if (ir_arity(node) != 2 || node->op == IR_MULTIPLY ||
+        !(is_linear(node->op) || ir_compares(node->op) || node->op == IR_MOD))
+        return NULL;
+    struct ir_node *a = node->operands[0], *b = node->operands[1];
+    a = a->op == IR_SNAP ? a->operands[0] : a;
+    struct ir_node *other = is_clock[a->id] ? b : is_clock[b->id] ? a : NULL;
+    return other && survey->is_unknown[other->id] ? other : NULL;
 }
 
-/* `mod t period == offset`, or `t * n == floor (t * n)`. */
-static void note_cycle(struct lowering *lowering, const struct ir_node *formula,
-                       struct ir_node *value)
+static void add_unknown_dates(const struct survey *survey, ir_node_list conditions,
+                              const bool *is_unfixed)
 {
-    struct ir_graph *graph = lowering->graph;
-    if (formula->op == IR_CHOOSE && formula->operands[2]->op == IR_MOD)
-        formula = formula->operands[2];
-    if (formula->op != IR_MOD && formula->op != IR_FLOOR && formula->op != IR_ROUND)
-        return;
-    const struct ir_node *inner = ir_unsnapped(formula->operands[0]);
-    bool is_remainder = formula->op == IR_MOD;
-    if (!follows_time(inner, DEEPEST_FORMULA) || (!is_remainder && inner != value))
-        return;
-    struct ir_node *offset = is_remainder ? value : ir_constant(graph, IR_REAL, 0);
-    struct ir_node *period = is_remainder ? formula->operands[1] : ir_constant(graph, IR_REAL, 1);
-    struct cycle cycle = {solve(graph, inner, offset),
-                          solve(graph, inner, ir_binary(graph, IR_ADD, offset, period)),
-                          graph->span};
-    if (cycle.first->is_fixed && cycle.second->is_fixed)
-        PUSH(lowering->work, lowering->lowered.cycles, cycle);
-}
-
-static bool is_tiny(const struct ir_node *node)
-{
-    return node->is_known && fabs(node->known) <= LARGEST_TIE;
-}
-
-void note_tested_times(struct lowering *lowering, const struct ir_node *draft,
-                       const struct ir_node *result)
-{
-    bool is_equality = draft->op == IR_EQUAL || draft->op == IR_UNEQUAL;
-    for (unsigned i = 0; i < 2 && (ir_compares(draft->op) || draft->op == IR_SUBTRACT); i++) {
-        struct ir_node *own = draft->operands[i], *other = draft->operands[1 - i];
-        if (is_equality || draft->op == IR_SUBTRACT)
-            note_solution(lowering, own, other, is_equality ? NULL : result);
-        if (is_equality)
-            note_cycle(lowering, own, other);
-        /* `t - date > 0` is no such test. */
-        if (draft->op != IR_SUBTRACT && is_tiny(other) && (is_equality || other->known > 0))
-            PUSH(lowering->work, lowering->tested_for_zero, own);
+    struct lowering *lowering = survey->lowering;
+    /* Describing a date adds nodes, for which the marks have no room. */
+    LIST(struct time_test) tests = {0};
+    const bool *is_clock = find_clocks(survey);
+    const bool *is_used = ir_find_live(lowering->work, survey->graph, conditions, NULL).nodes;
+    bool *is_seen = new_marks(survey);
+    for (size_t id = 0; id < survey->graph->nodes.count; id++) {
+        const struct ir_node *node = survey->graph->nodes.items[id];
+        struct ir_node *date = is_used[id] ? unknown_date(survey, is_clock, node) : NULL;
+        date = date ? source_of_date(lowering, date, is_unfixed) : NULL;
+        if (!date || is_seen[date->id])
+            continue;
+        is_seen[date->id] = true;
+        struct time_test test = {probe_of(survey, conditions, date), date, .use = node};
+        if (test.probe.graph)
+            PUSH(lowering->work, tests, test);
     }
+    describe_dates(lowering, tests.items, tests.count, is_unfixed);
+    for (size_t i = 0; i < tests.count; i++)
+        PUSH(lowering->work, lowering->lowered.time_tests, tests.items[i]);
+}
+
+static void find_own_switches(struct lowering *lowering, const bool *live)
+{
+    ir_node_list results = {0};
+    for (size_t id = 0; id < lowering->graph->nodes.count; id++) {
+        const struct ir_node *node = lowering->graph->nodes.items[id];
+        if (live[id] && node->op == IR_CARRIED && node->loop->stepping == IR_STEPS_OWN)
+            PUSH(lowering->work, results, ir_variable_of(node)->next);
+    }
+    if (!results.count || !lowering->request.options.has_default_dt)
+        return;
+    const struct survey survey = survey_steps(lowering, true);
+    lowering->lowered.own_switches = probe_of(&survey, results, NULL);
+}
+
+void find_time_tests(struct lowering *lowering, const bool *live, const bool *is_unfixed)
+{
+    if (!lowering->lowered.reads_trace)
+        return;
+    find_own_switches(lowering, live);
+    struct survey survey = survey_steps(lowering, false);
+    ir_node_list conditions = find_conditions(&survey, live);
+    if (!conditions.count)
+        return;
+    PUSH(lowering->work, lowering->lowered.time_tests,
+         {.probe = probe_of(&survey, conditions, NULL)});
+    add_unknown_dates(&survey, conditions, is_unfixed);
+    lowering->lowered.no_time = ir_constant(lowering->graph, IR_REAL, NAN);
 }

@@ -5,8 +5,7 @@
 #include "ir/analysis.h"
 #include "lower/lowering.h"
 
-/* Its value is one of its sources', whole. */
-static bool is_copy(const struct ir_node *node)
+bool is_copy(const struct ir_node *node)
 {
     switch (node->op) {
     case IR_CARRIED:
@@ -43,8 +42,7 @@ static bool is_common_number(const struct ir_node *node)
     return node->is_known && node->known == floor(node->known);
 }
 
-static bool *mark_sources(struct work *work, const struct ir_graph *graph, ir_node_list pending,
-                          bool (*passes)(const struct ir_node *node))
+static bool *mark_sources(struct work *work, const struct ir_graph *graph, ir_node_list pending)
 {
     bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
     while (pending.count) {
@@ -52,7 +50,7 @@ static bool *mark_sources(struct work *work, const struct ir_graph *graph, ir_no
         if (marks[node->id] || (node->type != IR_REAL && node->type != IR_LIST))
             continue;
         marks[node->id] = true;
-        for (unsigned i = passes(node) ? ir_sources(node, sources) : 0; i-- > 0;)
+        for (unsigned i = keeps_unit(node) ? ir_sources(node, sources) : 0; i-- > 0;)
             PUSH(work, pending, sources[i]);
     }
     return marks;
@@ -77,7 +75,7 @@ struct time_flow find_time_flow(struct lowering *lowering)
     ir_node_list used = {0};
     for (size_t i = 0; i < lowering->used_as_times.count; i++)
         PUSH(work, used, lowering->used_as_times.items[i]);
-    bool *is_date = mark_sources(work, graph, used, keeps_unit);
+    bool *is_date = mark_sources(work, graph, used);
     const bool *continuous = ir_find_continuous(work, graph);
 
     bool *seeds = NEW_ARRAY(work, bool, count), *open = NEW_ARRAY(work, bool, count);
@@ -101,16 +99,6 @@ struct time_flow find_time_flow(struct lowering *lowering)
                                        node->op == IR_DIVIDE || node->op == IR_MOD);
     }
     return (struct time_flow){is_date, is_time, mark_uses(work, graph, is_time, open), continuous};
-}
-
-static bool keeps_zero(const struct ir_node *node)
-{
-    return is_copy(node) || node->op == IR_NEGATE || node->op == IR_ABS;
-}
-
-const bool *find_tested_for_zero(struct lowering *lowering)
-{
-    return mark_sources(lowering->work, lowering->graph, lowering->tested_for_zero, keeps_zero);
 }
 
 const bool *find_off_grid(struct lowering *lowering, const bool *is_unfixed)

@@ -15,13 +15,12 @@ void note_time(struct lowering *lowering, struct noted_time time)
 {
     const struct ir_loop *loop = time.node->scope.innermost;
     struct attempt *attempt = attempt_of(lowering, loop);
-    const size_t key[] = {time.node->id, time.use, time.difference ? time.difference->id : 0};
+    const size_t key[] = {time.node->id, time.is_scanned};
     void **place = map_place(lowering->work, &lowering->noted, key, sizeof key);
     if (*place)
         return;
     *place = time.node;
-    if (!time.difference)
-        PUSH(lowering->work, lowering->used_as_times, time.node);
+    PUSH(lowering->work, lowering->used_as_times, time.node);
     time_list *list = attempt ? &attempt->times : loop ? &lowering->step_times : &lowering->times;
     PUSH(lowering->work, *list, time);
 }
@@ -72,20 +71,11 @@ static void list_fixed_times(struct lowering *lowering, const bool *is_unfixed)
     struct lowered *lowered = &lowering->lowered;
     for (size_t i = 0; i < lowering->times.count; i++) {
         struct noted_time time = lowering->times.items[i];
-        if (is_unfixed[time.node->id] || time.use == TIME_TESTED)
+        if (is_unfixed[time.node->id])
             continue;
         PUSH(lowering->work, lowered->fixed_times, time.node);
-        if (time.use == TIME_SCANNED)
+        if (time.is_scanned)
             PUSH(lowering->work, lowered->scan_times, time.node);
-    }
-    const bool *is_tested = find_tested_for_zero(lowering);
-    for (size_t i = 0; i < lowering->times.count; i++) {
-        struct noted_time time = lowering->times.items[i];
-        if (is_unfixed[time.node->id] || time.use != TIME_TESTED ||
-            (time.difference && !is_tested[time.difference->id]))
-            continue;
-        PUSH(lowering->work, lowered->fixed_times, time.node);
-        lowered->tested_times += ir_width(time.node);
     }
 }
 
@@ -98,22 +88,40 @@ static void require_fixed_dates(struct lowering *lowering, const bool *is_unfixe
                  "the dates of `iterateOn` must depend only on constants and arguments");
 }
 
-bool settle_times(struct lowering *lowering)
+static const bool *find_needed(const struct lowering *lowering)
+{
+    const struct ir_graph *graph = lowering->graph;
+    ir_node_list roots = {0};
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        PUSH(lowering->work, roots, graph->outputs.items[i]);
+    for (size_t i = 0; i < lowering->lowered.fits.count; i++)
+        PUSH(lowering->work, roots, lowering->lowered.fits.items[i].inputs);
+    return ir_find_live(lowering->work, graph, roots, NULL).nodes;
+}
+
+static const bool *find_unfixed(const struct lowering *lowering)
 {
     const struct ir_graph *graph = lowering->graph;
     bool *is_unfixed = NEW_ARRAY(lowering->work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++)
         is_unfixed[id] = is_never_fixed(graph->nodes.items[id]);
     ir_spread(graph, is_unfixed, NULL);
+    return is_unfixed;
+}
+
+bool settle_times(struct lowering *lowering)
+{
+    const bool *is_unfixed = find_unfixed(lowering);
     if (find_sites_to_unroll(lowering, is_unfixed))
         return false;
 
     settle_fits(lowering, is_unfixed);
     require_fixed_dates(lowering, is_unfixed);
-    settle_processes(lowering, is_unfixed);
     list_fixed_times(lowering, is_unfixed);
     for (size_t i = 0; i < lowering->years.count; i++)
         if (!is_unfixed[lowering->years.items[i]->id])
             PUSH(lowering->work, lowering->lowered.years, lowering->years.items[i]);
+    find_time_tests(lowering, find_needed(lowering), is_unfixed);
+    settle_processes(lowering, find_needed(lowering), find_unfixed(lowering));
     return true;
 }

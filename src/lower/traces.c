@@ -22,6 +22,16 @@ static struct ir_node *point_of(const struct ir_node *time)
     return time->op == IR_LOOKUP && time->operands[0]->op == IR_GRID ? time->operands[1] : NULL;
 }
 
+struct ir_loop *process_of_time(const struct ir_node *node)
+{
+    return point_of(node) ? ir_loop_of_point(point_of(node)) : NULL;
+}
+
+bool is_step_length(const struct ir_node *node)
+{
+    return node->op == IR_SUBTRACT && previous_time(node->operands[0], node);
+}
+
 struct ir_node *previous_time(const struct ir_node *a, const struct ir_node *b)
 {
     if (!point_of(a) || b->op != IR_SUBTRACT || b->operands[0] != a)
@@ -117,8 +127,7 @@ struct value *read_trace(struct lowering *lowering, const struct value *trace, s
         unroll_around_scan(lowering, trace->loop, time);
     lowering->lowered.reads_trace = true;
     lowering->lowered.reads_scan |= trace->is_scan;
-    note_time(lowering,
-              (struct noted_time){time, .use = trace->is_scan ? TIME_SCANNED : TIME_READ});
+    note_time(lowering, (struct noted_time){time, trace->is_scan});
     PUSH(lowering->work, lowering->reads, {trace->loop, time});
 
     struct ir_node *point = point_of(time);
@@ -141,17 +150,11 @@ static void need_own_steps(struct lowered *lowered, const struct ir_loop *proces
         process->draws.sites.uniforms || process->draws.sites.streams;
 }
 
-void settle_processes(struct lowering *lowering, const bool *is_unfixed)
+void settle_processes(struct lowering *lowering, const bool *live, const bool *is_unfixed)
 {
     struct work *work = lowering->work;
     const struct ir_graph *graph = lowering->graph;
     struct lowered *lowered = &lowering->lowered;
-    ir_node_list roots = {0};
-    for (size_t i = 0; i < graph->outputs.count; i++)
-        PUSH(work, roots, graph->outputs.items[i]);
-    for (size_t i = 0; i < lowered->fits.count; i++)
-        PUSH(work, roots, lowered->fits.items[i].inputs);
-    const bool *live = ir_find_live(work, graph, roots, NULL).nodes;
     bool *uses_time = NEW_ARRAY(work, bool, graph->loops.count),
          *draws = NEW_ARRAY(work, bool, graph->loops.count);
     for (size_t id = 0; id < graph->nodes.count; id++)

@@ -43,24 +43,8 @@ const double *plan_times(struct work *work, const struct plan *plan,
 {
     double *times = NEW_ARRAY(work, double, count_numbers(plan->times->results));
     ir_machine_outputs(run_once(work, plan->times, environment), 0, times);
-    drop_times_past_end(times, count_numbers(plan->lowered.fixed_times),
-                        plan->lowered.tested_times);
+    instants_fill(work, plan->instants, environment, times);
     return times;
-}
-
-static void require_cycles(struct work *work, const struct lowered *lowered, const double *times,
-                           const double *grid)
-{
-    for (size_t i = 0; i < lowered->cycles.count; i++) {
-        double missed =
-            grid_misses_cycle(grid, times[2 * i], fabs(times[2 * i + 1] - times[2 * i]));
-        if (!isnan(missed))
-            fail(work, ERROR_ARGUMENT, *lowered->cycles.items[i].span,
-                 "test for a vector of dates, as in `sum (indicator (t == schedule 4 1))`, or put "
-                 "them on the grid with `withTimes`",
-                 "this test holds at time %s, which is not on the grid, so no step would see it",
-                 text_of_real(work, missed, DIGITS_BRIEF));
-    }
 }
 
 void binding_check_times(struct work *work, const struct binding *binding, double dt)
@@ -72,7 +56,7 @@ void binding_check_times(struct work *work, const struct binding *binding, doubl
     const double *scan_times = times + count_numbers(lowered->fixed_times);
     const double *years = scan_times + count_numbers(lowered->scan_times);
     size_t year_count = count_numbers(lowered->years);
-    require_cycles(work, lowered, years + year_count, binding->environment.grids[IR_GRID_FULL]);
+    instants_check(work, plan->instants, &binding->environment);
     if (!warn_of_date(work, dates, dt) && year_count)
         warn_of_date(work, grid_of_dates(work, years, year_count), dt);
     note_long_step(work, lowered, scan_times, binding_end(binding), dt);
@@ -85,22 +69,24 @@ void binding_check_times(struct work *work, const struct binding *binding, doubl
 struct binding *plan_bind(struct work *work, const struct plan *plan,
                           struct ir_environment environment, struct stepping stepping)
 {
+    environment.dt = stepping.dt;
     const double *times = plan_times(work, plan, &environment);
     const double *dates = grid_of_dates(work, times, count_numbers(plan->lowered.fixed_times));
     const double *grid = grid_with_steps(work, dates, stepping.dt);
+    const double *own = instants_of_models(work, plan->instants, &environment, grid);
     enum ir_halving halving = plan->drawing.halving;
     unsigned factor = 1U << stepping.halvings;
     const double **grids = environment.grids;
     grids[IR_GRID_DATES] = dates;
     grids[IR_GRID_FULL] = grids[IR_GRID_COARSE] =
-        grid_refined(work, grid, dates, stepping.own, factor);
+        grid_refined(work, own, dates, stepping.own, factor);
     if (halving)
-        grids[IR_GRID_FULL] = grid_refined(work, grid, dates, stepping.own, 2 * factor);
+        grids[IR_GRID_FULL] = grid_refined(work, own, dates, stepping.own, 2 * factor);
     if (plan->drawing.takes_own_steps)
         grids[IR_GRID_HELD] =
             grid_held(work, grids[IR_GRID_FULL],
-                      grid_refined(work, grid, dates, (struct own_steps){0},
-                                   halving == IR_HALVES_ALL ? 2 * factor : factor));
+                      grid_cut_as(work, grid, grids[IR_GRID_FULL],
+                                  halving == IR_HALVES_ALL ? 2 * factor : factor));
     return plan_bind_on_grids(work, plan, environment);
 }
 

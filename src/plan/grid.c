@@ -7,6 +7,9 @@
 #include "ir/machine.h"
 #include "kernel/host.h"
 
+/* As a share of the grid's end. Parts that the grid could not tell apart are no use. */
+#define SHORTEST_STEP (1e3 * GRID_RESOLUTION)
+
 static int compare_times(const void *a, const void *b)
 {
     double first = *(const double *)a, second = *(const double *)b;
@@ -121,25 +124,35 @@ const double *grid_with_steps(struct work *work, const double *dates, double dt)
     return grid;
 }
 
-void drop_times_past_end(double *times, size_t count, size_t tested)
+double grid_point_within(const double *grid, double low, double high)
 {
-    double end = 0;
-    for (size_t i = 0; i < count - tested; i++)
-        end = isfinite(times[i]) ? fmax(end, times[i]) : end;
-    for (size_t i = count - tested; i < count; i++)
-        times[i] = times[i] <= end ? times[i] : NAN;
+    int last = table_length(grid) - 1, point = locate_time(grid, fmin(high, grid[last]));
+    point -= point >= 0 && grid[point] > high;
+    return point >= 0 && grid[point] >= low ? grid[point] : NAN;
 }
 
-double grid_misses_cycle(const double *grid, double first, double period)
+double grid_multiple_within(double dt, double low, double high)
 {
-    int count = table_length(grid);
-    double end = grid[count - 1], start = first - period * floor(first / period);
-    for (int k = 0; period > 0 && k <= count && start + k * period <= end; k++) {
-        double time = start + k * period;
-        if (snap(time, grid[locate_time(grid, time)], 1) != grid[locate_time(grid, time)])
-            return time;
+    if (high < 0)
+        return -grid_multiple_within(dt, -high, -low);
+    double time = low > 0 ? multiple((size_t)fmax(1, fmin(ceil(low / dt), 1e18)), dt) : 0;
+    return time <= high ? time : NAN;
+}
+
+const double *grid_with_points(struct work *work, const double *grid, const double *points,
+                               size_t count)
+{
+    int length = table_length(grid), kept = 1;
+    double *both = ir_table_new(work, (size_t)length + count);
+    double shortest = SHORTEST_STEP * fmax(1, grid[length - 1]);
+    for (int i = 1; i < length; i++) {
+        for (; count && *points < grid[i] - shortest; points++, count--)
+            if (*points > both[kept - 1] + shortest)
+                both[kept++] = *points;
+        both[kept++] = grid[i];
     }
-    return NAN;
+    both[-1] = kept;
+    return both;
 }
 
 /* A date this much earlier than the last gets no finer steps for being early. Else a year of daily
@@ -153,9 +166,8 @@ static size_t parts_of_step(const double *grid, int point, const double *dates,
     date = date < last ? date : last;
     double rate = fmax(own.in_gap / (dates[date] - dates[date - 1]),
                        own.to_date / fmax(dates[date], dates[last] / EARLIEST_SHARE));
-    /* Parts that the grid could not tell apart are no use. */
     double length = grid[point] - grid[point - 1];
-    double most = length / (1e3 * GRID_RESOLUTION * fmax(1, dates[last]));
+    double most = length / (SHORTEST_STEP * fmax(1, dates[last]));
     return (size_t)fmax(1, fmin(ceil(rate * length - 1e-6), most));
 }
 
@@ -185,6 +197,20 @@ unsigned grid_fewest_in_gap(const double *grid, const double *dates)
         fewest = steps < fewest ? steps : fewest;
     }
     return (unsigned)fewest;
+}
+
+const double *grid_cut_as(struct work *work, const double *grid, const double *fine,
+                          unsigned factor)
+{
+    double *cut = ir_table_new(work, factor * (size_t)(table_length(grid) - 1) + 1),
+           *next = cut + 1;
+    for (int i = 1, from = 0, to = 0; i < table_length(grid); i++, from = to) {
+        while (fine[to] < grid[i])
+            to++;
+        for (int k = 1; k <= (int)factor; k++)
+            *next++ = fine[from + (to - from) / (int)factor * k];
+    }
+    return cut;
 }
 
 const double *grid_held(struct work *work, const double *fine, const double *coarse)

@@ -16,11 +16,13 @@ bool looks_like_date(double time);
 /* A date that is passed as a time gives a grid of thousands of years. Returns if it warned. */
 bool warn_of_date(struct work *work, const double *dates, double dt);
 
-/* Makes NaN of those among the last `tested` times that lie beyond all the others. */
-void drop_times_past_end(double *times, size_t count, size_t tested);
+/* A point of the grid, or a whole multiple of dt, from `low` to `high`; NaN if there is none. */
+double grid_point_within(const double *grid, double low, double high);
+double grid_multiple_within(double dt, double low, double high);
 
-/* The first time from `first` on, in steps of `period`, that the grid spans but lacks, or NaN. */
-double grid_misses_cycle(const double *grid, double first, double period);
+/* The grid, with those of the rising `points` that lie well between its own. */
+const double *grid_with_points(struct work *work, const double *grid, const double *points,
+                               size_t count);
 
 /* The fewest steps that models take, where dt would give them fewer. Zeros ask for none. */
 struct own_steps {
@@ -34,6 +36,10 @@ const double *grid_refined(struct work *work, const double *grid, const double *
 
 /* The fewest steps that the grid has between two neighbouring dates. */
 unsigned grid_fewest_in_gap(const double *grid, const double *dates);
+
+/* Each step of `grid` cut into `factor` parts at points of `fine`, which has a multiple of that. */
+const double *grid_cut_as(struct work *work, const double *grid, const double *fine,
+                          unsigned factor);
 
 /* For each point of `fine`, the last point up to it of `coarse`, which has some of its points. */
 const double *grid_held(struct work *work, const double *fine, const double *coarse);

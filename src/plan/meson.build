@@ -5,6 +5,7 @@ compiler_sources += files(
   'fragment.c',
   'gather.c',
   'grid.c',
+  'instants.c',
   'plan.c',
   'reference.c',
 )

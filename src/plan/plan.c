@@ -7,7 +7,6 @@
 #include "base/diagnostic.h"
 #include "ir/rewrite.h"
 #include "plan/fragment.h"
-#include "plan/grid.h"
 
 union ir_cell *plan_parameters(struct work *work, const struct entry *entry,
                                const struct argument *arguments)
@@ -92,10 +91,6 @@ static const struct ir_schedule *schedule_times(struct work *work, const struct 
         PUSH(work, times, lowered->scan_times.items[i]);
     for (size_t i = 0; i < lowered->years.count; i++)
         PUSH(work, times, lowered->years.items[i]);
-    for (size_t i = 0; i < lowered->cycles.count; i++) {
-        PUSH(work, times, lowered->cycles.items[i].first);
-        PUSH(work, times, lowered->cycles.items[i].second);
-    }
     return fragment_schedule(work, lowered->graph, times);
 }
 
@@ -105,8 +100,7 @@ static const double *evaluate_times(struct work *work, const struct plan *plan,
 {
     double *times = NEW_ARRAY(work, double, count_numbers(plan->times->results));
     fragment_evaluate(work, plan->times, plan_parameters(work, plan->entry, arguments), times);
-    drop_times_past_end(times, count_numbers(plan->lowered.fixed_times),
-                        plan->lowered.tested_times);
+    instants_fill(work, plan->instants, NULL, times);
     return times;
 }
 
@@ -170,6 +164,9 @@ struct plan *plan_new(struct work *work, const struct entry *entry,
         lower_entry(work, (struct lower_request){entry, shapes, options, evaluate_length, &query});
     plan->drawing.takes_own_steps = options.has_default_dt && plan->lowered.needs_own_steps;
     plan->lengths = fragment_schedule(work, plan->lowered.graph, plan->lowered.lengths);
+    plan->instants =
+        instants_new(work, &plan->lowered,
+                     options.sample_times ? NULL : plan_parameters(work, entry, arguments));
     plan->times = schedule_times(work, &plan->lowered);
     schedule_outputs(work, plan,
                      plan_fuse(work, plan, gather(work, plan, arguments),
@@ -251,6 +248,7 @@ bool plan_fits(struct work *work, const struct plan *plan, const struct argument
         if (!is_same_shape(plan->shapes[i], arguments[i].shape))
             return false;
     return plan_keeps_lengths(work, plan, plan_parameters(work, plan->entry, arguments)) &&
+           instants_suit(work, plan->instants, plan_parameters(work, plan->entry, arguments)) &&
            (!plan->gathering.reads.count ||
             gathering_suits(work, &plan->gathering, evaluate_times(work, plan, arguments),
                             count_numbers(plan->lowered.fixed_times)));

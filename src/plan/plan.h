@@ -6,6 +6,7 @@
 #include "lower/lower.h"
 #include "passes/passes.h"
 #include "plan/gather.h"
+#include "plan/instants.h"
 
 struct argument {
     bool is_set;
@@ -20,13 +21,14 @@ struct plan {
     bool is_random, is_for_training;
     struct ir_drawing drawing;
     struct lowered lowered;
+    const struct instants *instants;
     struct gathering gathering;
     enum ir_grid longest_grid; /* that any of its loops walks */
     const bool *varying;       /* by node id, in the graph of `setup` and `path` */
 
     /* A run takes these in turn. The results of `setup` are the inputs of `path`. */
     const struct ir_schedule *lengths;
-    const struct ir_schedule *times; /* the fixed times, those of scans, the years and the cycles */
+    const struct ir_schedule *times; /* the fixed times, those of scans, and the years */
     const struct ir_schedule *setup;
     const struct ir_schedule *path;
 };

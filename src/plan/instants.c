@@ -1,0 +1,395 @@
+#include "plan/instants.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/diagnostic.h"
+#include "kernel/host.h"
+#include "plan/fragment.h"
+#include "plan/grid.h"
+
+/* Each window has two places, so that the places of a bumped run match those of the run itself. */
+enum { PLACES = 2, SPARE_PLACES = 8, PLACES_FOR_SAMPLES = 1 << 16, MOST_WALKED_STEPS = 20000 };
+
+struct test {
+    struct time_test lowered;
+    const struct ir_graph *probe;
+    const struct ir_schedule *values;
+};
+
+struct instants {
+    const struct ir_graph *graph;
+    LIST(struct test) tests;
+    struct test of_models;
+    const struct ir_schedule *read_times; /* the fixed times before the room */
+    size_t room;
+    const bool *moves_date; /* by node id, the conditions that have a narrow window; may be NULL */
+};
+
+struct window {
+    double low, high;
+    const struct ir_node *condition;
+    double *places;
+};
+
+typedef LIST(struct window) window_list;
+
+struct search {
+    struct work *work;
+    const struct ir_environment *environment;
+    const double *dates; /* those of the reads */
+    double end;
+    window_list windows;
+};
+
+/* A daily grid could miss it. */
+static bool is_narrow(double low, double high)
+{
+    return high - low < 0.9 * ONE_DAY;
+}
+
+static struct ir_machine *run(struct work *work, const struct ir_schedule *schedule,
+                              const struct ir_environment *environment)
+{
+    struct ir_machine *machine = ir_machine_new(work, schedule, environment, 1);
+    if (!ir_machine_run(machine))
+        work_stop(work, SPL_CANCELLED);
+    return machine;
+}
+
+static const double *numbers_of(const struct search *search, const struct ir_schedule *schedule)
+{
+    double *numbers = ir_table_new(search->work, count_numbers(schedule->results));
+    fragment_evaluate(search->work, schedule, search->environment->parameters, numbers);
+    return numbers;
+}
+
+static struct ir_prober *prober_of(struct work *work, const struct test *test,
+                                   const struct ir_environment *environment)
+{
+    return ir_prober_new(work, test->probe, test->lowered.probe.watches, environment);
+}
+
+/* It looks a little past both ends, to see all of a window there. */
+static window_list windows_of(const struct search *search, const struct test *test,
+                              struct ir_prober *prober, double date, double from, double to)
+{
+    double margin = 1.3 * fmin(ONE_DAY, search->end);
+    struct ir_switches found = ir_find_switches(prober, date, from - margin, to + margin);
+    window_list windows = {0};
+    for (size_t i = 0; i < found.windows.count; i++) {
+        struct ir_window window = found.windows.items[i];
+        PUSH(search->work, windows,
+             {window.low, window.high, .condition = test->lowered.probe.nodes[window.output]});
+    }
+    return windows;
+}
+
+/* A test of a date in the state, on a daily grid with the windows found so far. */
+struct walk {
+    const struct test *test;
+    struct ir_environment environment;
+    LIST(double) grid, dates; /* each is a table, after its length */
+};
+
+static void walk_grid(struct work *work, void *data)
+{
+    struct walk *walk = data;
+    walk->grid.items[0] = (double)walk->grid.count - 1;
+    walk->environment.grids[IR_GRID_FULL] = walk->environment.grids[IR_GRID_DATES] =
+        walk->grid.items + 1;
+    const double *dates =
+        ir_machine_result(run(work, walk->test->values, &walk->environment), 0)->table;
+    memcpy(walk->dates.items + 1, dates, (walk->grid.count - 1) * sizeof *dates);
+}
+
+static void add_point(struct work *work, struct walk *walk, double time)
+{
+    PUSH(work, walk->dates, 0);
+    PUSH(work, walk->grid, time);
+    double *grid = walk->grid.items;
+    for (size_t i = walk->grid.count - 1; i > 1 && grid[i - 1] > time; i--) {
+        grid[i] = grid[i - 1];
+        grid[i - 1] = time;
+    }
+}
+
+/* Returns whether the grid lacked a point in it. */
+static bool meet_window(const struct search *search, struct walk *walk, struct window window)
+{
+    if (window.high < 0 || window.low > search->end ||
+        !isnan(grid_point_within(walk->grid.items + 1, window.low, window.high)))
+        return false;
+    add_point(search->work, walk, (window.low + window.high) / 2);
+    walk->grid.items[0]++;
+    return true;
+}
+
+/* Such a date moves on only once a step has met it, so each new point takes a new walk. */
+static void search_state(struct search *search, const struct test *test, struct ir_prober *prober)
+{
+    struct work *work = search->work;
+    struct walk walk = {test, .environment = *search->environment};
+    const double *daily =
+        grid_with_steps(work, search->dates, fmax(ONE_DAY, search->end / MOST_WALKED_STEPS));
+    for (int i = -1; i < table_length(daily); i++)
+        add_point(work, &walk, daily[i]);
+    for (size_t i = 0; i < search->windows.count; i++)
+        meet_window(search, &walk, search->windows.items[i]);
+
+    double searched = 0;
+    bool is_stale = true;
+    for (size_t first = 2, last = 2; first < walk.grid.count; first = is_stale ? first : last + 1) {
+        if (is_stale)
+            work_briefly(work, walk_grid, &walk);
+        const double *dates = walk.dates.items;
+        for (last = first; last + 1 < walk.grid.count && dates[last + 1] == dates[first];)
+            last++;
+        double from = fmax(walk.grid.items[first - 1], searched), to = walk.grid.items[last];
+        window_list found = windows_of(search, test, prober, dates[first], from, to);
+        is_stale = false;
+        for (size_t i = 0; i < found.count && !is_stale; i++) {
+            if (found.items[i].high <= from || found.items[i].low > to)
+                continue;
+            PUSH(work, search->windows, found.items[i]);
+            searched = found.items[i].high;
+            is_stale = meet_window(search, &walk, found.items[i]);
+        }
+    }
+}
+
+static struct search start_search(struct work *work, const struct instants *instants,
+                                  const struct ir_environment *environment)
+{
+    struct search search = {work, .environment = environment};
+    const double *times = numbers_of(&search, instants->read_times);
+    search.dates = grid_of_dates(work, times, (size_t)table_length(times));
+    search.end = search.dates[table_length(search.dates) - 1];
+    return search;
+}
+
+static void search_whole(struct search *search, const struct test *test, struct ir_prober *prober,
+                         double date)
+{
+    window_list found = windows_of(search, test, prober, date, 0, search->end);
+    for (size_t i = 0; i < found.count; i++)
+        PUSH(search->work, search->windows, found.items[i]);
+}
+
+static struct search find_windows(struct work *work, const struct instants *instants,
+                                  const struct ir_environment *environment)
+{
+    struct search search = start_search(work, instants, environment);
+    for (size_t i = 0; i < instants->tests.count; i++) {
+        const struct test *test = &instants->tests.items[i];
+        struct ir_prober *prober = prober_of(work, test, environment);
+        if (!test->lowered.date) {
+            search_whole(&search, test, prober, NAN);
+        } else if (test->lowered.kind == DATE_OF_STATE) {
+            search_state(&search, test, prober);
+        } else {
+            const double *dates = numbers_of(&search, test->values);
+            for (int k = 0; k < table_length(dates); k++)
+                search_whole(&search, test, prober, dates[k]);
+        }
+    }
+    return search;
+}
+
+static bool *mark_narrow(const struct search *search, const struct ir_graph *graph)
+{
+    bool *marks = NEW_ARRAY(search->work, bool, graph->nodes.count);
+    for (size_t i = 0; i < search->windows.count; i++) {
+        struct window window = search->windows.items[i];
+        marks[window.condition->id] |= is_narrow(window.low, window.high);
+    }
+    return marks;
+}
+
+static unsigned follow_numbers(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
+                               const void *is_condition)
+{
+    bool is_number = node->type != IR_BOOL && node->type != IR_POINT;
+    return is_number || ((const bool *)is_condition)[node->id] ? ir_sources(node, sources) : 0;
+}
+
+/* A Greek in one of them has to move the grid's point along. */
+static void add_parameters(struct work *work, const struct instants *instants, ir_node_list *room)
+{
+    struct ir_graph graph = *instants->graph;
+    bool *is_condition = NEW_ARRAY(work, bool, graph.nodes.count);
+    const struct time_probe *all = &instants->tests.items[0].lowered.probe;
+    for (size_t i = 0; i < all->graph->outputs.count; i++)
+        is_condition[all->nodes[i]->id] = true;
+    graph.outputs = (ir_node_list){0};
+    for (size_t id = 0; id < graph.nodes.count; id++)
+        if (instants->moves_date[id])
+            PUSH(work, graph.outputs, graph.nodes.items[id]);
+    const bool *is_used = ir_mark_from_outputs(work, &graph, follow_numbers, is_condition);
+    for (size_t id = 0; id < graph.nodes.count; id++) {
+        struct ir_node *node = graph.nodes.items[id];
+        if (is_used[id] && node->op == IR_PARAMETER && node->is_fixed && node->type == IR_REAL)
+            PUSH(work, *room, node);
+    }
+}
+
+static struct test compile(struct work *work, const struct ir_graph *graph, struct time_test test)
+{
+    const struct ir_graph *probe = test.probe.graph;
+    return (struct test){test, fragment_schedule(work, probe, probe->outputs)->graph,
+                         test.date ? fragment_schedule(work, graph, test.values) : NULL};
+}
+
+const struct instants *instants_new(struct work *work, struct lowered *lowered,
+                                    const union ir_cell *parameters)
+{
+    struct instants *instants = NEW(work, struct instants);
+    instants->graph = lowered->graph;
+    if (lowered->own_switches.graph)
+        instants->of_models =
+            compile(work, lowered->graph, (struct time_test){.probe = lowered->own_switches});
+    for (size_t i = 0; i < lowered->time_tests.count; i++)
+        PUSH(work, instants->tests, compile(work, lowered->graph, lowered->time_tests.items[i]));
+    if (!instants->tests.count)
+        return instants;
+
+    instants->read_times = fragment_schedule(work, lowered->graph, lowered->fixed_times);
+    size_t wanted = PLACES_FOR_SAMPLES, before = count_numbers(lowered->fixed_times);
+    if (parameters) {
+        struct search search =
+            find_windows(work, instants, &(struct ir_environment){.parameters = parameters});
+        /* Other arguments should seldom need another plan. */
+        wanted = search.windows.count * PLACES * 2 + SPARE_PLACES;
+        instants->moves_date = mark_narrow(&search, lowered->graph);
+        add_parameters(work, instants, &lowered->fixed_times);
+    }
+    for (instants->room = count_numbers(lowered->fixed_times) - before; instants->room < wanted;
+         instants->room++)
+        PUSH(work, lowered->fixed_times, lowered->no_time);
+    return instants;
+}
+
+bool instants_suit(struct work *work, const struct instants *instants,
+                   const union ir_cell *parameters)
+{
+    if (!instants->moves_date)
+        return true;
+    struct search search =
+        find_windows(work, instants, &(struct ir_environment){.parameters = parameters});
+    return search.windows.count * PLACES + SPARE_PLACES / 2 <= instants->room &&
+           !memcmp(mark_narrow(&search, instants->graph), instants->moves_date,
+                   instants->graph->nodes.count * sizeof(bool));
+}
+
+/* A point that the grid has anyway, or NaN. A second one would pay a dividend twice. */
+static double point_within(const struct search *search, double low, double high)
+{
+    double date = grid_point_within(search->dates, low, high);
+    return isnan(date) ? grid_multiple_within(search->environment->dt, low, high) : date;
+}
+
+/* `low` and `high` are what it has in common with the windows that it overlaps. */
+static void place_window(const struct search *search, struct window window, double low, double high)
+{
+    double point = point_within(search, low, high), length = high - low;
+    if (!isnan(point)) {
+        /* As a fixed time, it is not skipped, and stays in the window when a Greek moves others. */
+        if (is_narrow(low, high) ||
+            ir_loop_around(window.condition, IR_LOOP_PROCESS)->may_skip_points)
+            window.places[0] = point;
+    } else if (!is_narrow(low, high) || length < ONE_MOMENT) {
+        double day = length < ONE_MOMENT ? NAN : grid_multiple_within(ONE_DAY, low, high);
+        window.places[0] = isnan(day) ? (low + high) / 2 : day;
+    } else {
+        /* A step of its own length ends just inside it, for a rate that holds there. */
+        double before = low - length / 100;
+        window.places[0] = before + length;
+        window.places[1] = isnan(point_within(search, before, low)) ? before : NAN;
+    }
+}
+
+static int compare_windows(const void *a, const void *b)
+{
+    double first = ((const struct window *)a)->low, second = ((const struct window *)b)->low;
+    return (first > second) - (first < second);
+}
+
+static void place_windows(const struct search *search)
+{
+    struct window *windows = search->windows.items;
+    size_t count = search->windows.count;
+    if (count)
+        qsort(windows, count, sizeof *windows, compare_windows);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        double high = windows[first].high;
+        for (; end < count && windows[end].low <= high; end++)
+            high = fmin(high, windows[end].high);
+        double low = windows[end - 1].low;
+        for (size_t i = first; i < end && high >= 0 && low <= search->end; i++)
+            place_window(search, windows[i], low, high);
+    }
+}
+
+void instants_fill(struct work *work, const struct instants *instants,
+                   const struct ir_environment *environment, double *times)
+{
+    if (!instants->room)
+        return;
+    double *room = times + count_numbers(instants->read_times->results);
+    for (size_t i = 0; i < instants->room; i++)
+        room[i] = environment ? NAN : M_SQRT1_2 * (double)(i + 1) / (double)instants->room;
+    if (!environment)
+        return;
+    struct search search = find_windows(work, instants, environment);
+    if (search.windows.count * PLACES > instants->room)
+        fail_limit(work, NO_SPAN, "step on those dates with `iterateOn`",
+                   "steps test for more than", instants->room / PLACES, "dates");
+    for (size_t i = 0; i < search.windows.count; i++)
+        search.windows.items[i].places = room + PLACES * i;
+    place_windows(&search);
+}
+
+/* A test for the date has a window that moves when the date does. If the date is a point of the
+ * grid, 0 stands for it, and then the window has to be at a multiple of dt. */
+static void check_date(const struct search *search, const struct test *test)
+{
+    struct ir_prober *prober = prober_of(search->work, test, search->environment);
+    bool is_on_grid = test->lowered.kind == DATE_ON_GRID;
+    double end = search->end, date = is_on_grid ? 0 : end / M_E, shift = 1e-7 * fmax(1, end);
+    window_list found = windows_of(search, test, prober, date, -end, 2 * end),
+                moved = windows_of(search, test, prober, date + shift, -end, 2 * end);
+    for (size_t i = 0; i < found.count && i < moved.count; i++) {
+        struct window window = found.items[i], other = moved.items[i];
+        if (is_narrow(window.low, window.high) &&
+            fmin(fabs(other.low - window.low), fabs(other.high - window.high)) > shift / 1e3 &&
+            (!is_on_grid ||
+             isnan(grid_multiple_within(search->environment->dt, window.low, window.high))))
+            fail(search->work, ERROR_ARGUMENT, *window.condition->span,
+                 "ask whether the step has passed it, with `t - dt < date && date <= t`; or, if it "
+                 "is one of a few dates, put them on the grid with `withTimes`",
+                 "this tests for a time that is not known before the paths, so no step need fall "
+                 "on it");
+    }
+}
+
+void instants_check(struct work *work, const struct instants *instants,
+                    const struct ir_environment *environment)
+{
+    for (size_t i = 0; i < instants->tests.count; i++) {
+        const struct test *test = &instants->tests.items[i];
+        if (test->lowered.kind == DATE_ON_GRID || test->lowered.kind == DATE_ANYWHERE) {
+            const struct search search = start_search(work, instants, environment);
+            check_date(&search, test);
+        }
+    }
+}
+
+const double *instants_of_models(struct work *work, const struct instants *instants,
+                                 const struct ir_environment *environment, const double *grid)
+{
+    if (!instants->of_models.probe)
+        return grid;
+    struct ir_switches found = ir_find_switches(prober_of(work, &instants->of_models, environment),
+                                                NAN, 0, grid[table_length(grid) - 1]);
+    return grid_with_points(work, grid, found.times.items, found.times.count);
+}
