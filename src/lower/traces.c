@@ -29,17 +29,26 @@ struct ir_loop *process_of_time(const struct ir_node *node)
 
 bool is_step_length(const struct ir_node *node)
 {
-    return node->op == IR_SUBTRACT && previous_time(node->operands[0], node);
+    return node->op == IR_SUBTRACT && point_of(node->operands[1]) &&
+           previous_time(node->operands[0], node);
+}
+
+/* The time of the last date on which an `iterateOn` stepped, as the prelude keeps it. */
+static bool is_last_date(const struct ir_node *node)
+{
+    if (node->op != IR_CARRIED || node->loop->stepping != IR_STEPS_ON_DATES)
+        return false;
+    /* Only the generator follows it. */
+    return node->index + 2 == node->loop->variables.count;
 }
 
 struct ir_node *previous_time(const struct ir_node *a, const struct ir_node *b)
 {
-    if (!point_of(a) || b->op != IR_SUBTRACT || b->operands[0] != a)
+    if (!point_of(a) || b->op != IR_SUBTRACT || ir_unsnapped(b->operands[0]) != a)
         return NULL;
     const struct ir_node *before = point_of(b->operands[1]);
-    return before && before->op == IR_PREVIOUS && before->operands[0] == point_of(a)
-               ? b->operands[1]
-               : NULL;
+    bool is_previous = before && before->op == IR_PREVIOUS && before->operands[0] == point_of(a);
+    return is_previous || is_last_date(b->operands[1]) ? b->operands[1] : NULL;
 }
 
 static struct value *apply_to_times(struct lowering *lowering, struct value *function,
@@ -132,10 +141,11 @@ struct value *read_trace(struct lowering *lowering, const struct value *trace, s
 
     struct ir_node *point = point_of(time);
     struct ir_loop *reader = point ? ir_loop_of_point(point) : NULL;
-    /* The two traces must share points, so the reader can neither skip any nor add any. */
-    if (reader)
+    /* The two traces must share points, so the reader can skip none. Nor can it add any to a trace
+     * that keeps to dt, which may be a fresh shock at each of its points. */
+    if (reader && reader->stepping != IR_STEPS_ON_DATES)
         reader->may_skip_points = false;
-    if (reader && reader->stepping == IR_STEPS_EXACT)
+    if (reader && reader->stepping == IR_STEPS_EXACT && trace->loop->stepping == IR_STEPS_OF_DT)
         reader->stepping = IR_STEPS_OF_DT;
     if (point)
         return read_variables(lowering, trace->parts[0], point);
@@ -150,35 +160,66 @@ static void need_own_steps(struct lowered *lowered, const struct ir_loop *proces
         process->draws.sites.uniforms || process->draws.sites.streams;
 }
 
+/* An `iterateOn` looks at other traces on its dates alone, so they need no more points for it. But
+ * it walks beside any that has more. */
+static void settle_skipping(const struct lowering *lowering, const bool *is_unfixed)
+{
+    for (size_t i = 0; i < lowering->reads.count; i++) {
+        struct trace_read read = lowering->reads.items[i];
+        const struct ir_loop *reader = process_of_time(read.time);
+        bool is_on_date =
+            is_last_date(read.time) || (reader && reader->stepping == IR_STEPS_ON_DATES);
+        if (is_unfixed[read.time->id] && !is_on_date)
+            read.process->may_skip_points = false;
+    }
+    for (size_t i = 0; i < lowering->reads.count; i++) {
+        struct trace_read read = lowering->reads.items[i];
+        if (process_of_time(read.time) && !read.process->may_skip_points)
+            process_of_time(read.time)->may_skip_points = false;
+    }
+}
+
+/* A read between two points gives the earlier one's value, which is stale by half a step. */
+static void settle_reads_off_grid(struct lowering *lowering, const bool *live,
+                                  const bool *is_unfixed)
+{
+    const struct ir_graph *graph = lowering->graph;
+    const bool *is_off_grid = find_off_grid(lowering, is_unfixed),
+               *is_random = ir_find_varying(lowering->work, graph),
+               *is_continuous = ir_find_continuous(lowering->work, graph);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *read = graph->nodes.items[id];
+        if (!live[id] || read->op != IR_READ || read->operands[0]->op != IR_LOCATE)
+            continue;
+        size_t time = read->operands[0]->operands[1]->id;
+        if (is_off_grid[time] && read->loop->stepping == IR_STEPS_EXACT &&
+            is_random[ir_variable_of(read)->next->id])
+            need_own_steps(&lowering->lowered, read->loop);
+        if (is_off_grid[time] && is_continuous[time] && read->loop->stepping == IR_STEPS_OF_DT)
+            lowering->lowered.stale_read = read->span;
+    }
+}
+
 void settle_processes(struct lowering *lowering, const bool *live, const bool *is_unfixed)
 {
     struct work *work = lowering->work;
     const struct ir_graph *graph = lowering->graph;
     struct lowered *lowered = &lowering->lowered;
-    bool *uses_time = NEW_ARRAY(work, bool, graph->loops.count),
-         *draws = NEW_ARRAY(work, bool, graph->loops.count);
+    bool *uses_time = NEW_ARRAY(work, bool, graph->loops.count);
     for (size_t id = 0; id < graph->nodes.count; id++)
         if (live[id] && graph->nodes.items[id]->op == IR_STEP)
             uses_time[graph->nodes.items[id]->loop->id] = true;
 
-    for (size_t i = 0; i < lowering->reads.count; i++)
-        if (is_unfixed[lowering->reads.items[i].time->id])
-            lowering->reads.items[i].process->may_skip_points = false;
+    settle_skipping(lowering, is_unfixed);
     for (size_t i = 0; i < lowering->processes.count; i++) {
         struct located generator = lowering->processes.items[i];
         const struct ir_loop *process = generator.node->loop;
-        draws[process->id] = live[generator.node->id];
-        if (draws[process->id] && !uses_time[process->id] && !process->may_skip_points &&
+        bool draws = live[generator.node->id];
+        if (draws && !uses_time[process->id] && !process->may_skip_points &&
             !lowered->timeless_step)
             lowered->timeless_step = generator.span;
-        if (draws[process->id] && process->stepping == IR_STEPS_OWN)
+        if (draws && process->stepping == IR_STEPS_OWN)
             need_own_steps(lowered, process);
     }
-    const bool *is_off_grid = find_off_grid(lowering, is_unfixed);
-    for (size_t i = 0; i < lowering->reads.count; i++) {
-        struct trace_read read = lowering->reads.items[i];
-        if (draws[read.process->id] && is_off_grid[read.time->id] &&
-            read.process->stepping == IR_STEPS_EXACT)
-            need_own_steps(lowered, read.process);
-    }
+    settle_reads_off_grid(lowering, live, is_unfixed);
 }

@@ -15,10 +15,14 @@ static struct ir_node *move_to_dates(struct ir_rewriter *rewriter, const struct 
     }
     if (draft.op == IR_READ && draft.loop->may_skip_points) {
         draft.loop->grid = IR_GRID_DATES;
-        const struct ir_node *point = draft.operands[0];
+        struct ir_node *point = draft.operands[0];
+        const struct ir_loop *reader = ir_loop_of_point(point);
         graph->span = point->span;
-        draft.operands[0] =
-            ir_binary(graph, IR_LOCATE, ir_grid(graph, IR_GRID_DATES), point->operands[1]);
+        struct ir_node *time =
+            reader ? ir_binary(graph, IR_LOOKUP, ir_grid(graph, IR_GRID_FULL), point)
+                   : point->operands[1];
+        if (!reader || !reader->may_skip_points)
+            draft.operands[0] = ir_binary(graph, IR_LOCATE, ir_grid(graph, IR_GRID_DATES), time);
     }
     return ir_add(graph, draft);
 }

@@ -60,6 +60,8 @@ void binding_check_times(struct work *work, const struct binding *binding, doubl
     if (!warn_of_date(work, dates, dt) && year_count)
         warn_of_date(work, grid_of_dates(work, years, year_count), dt);
     note_long_step(work, lowered, scan_times, binding_end(binding), dt);
+    if (plan->options.has_default_dt)
+        warn_of_stale_read(work, lowered->stale_read, binding_end(binding), dt);
     if (plan->options.has_default_dt && lowered->timeless_step)
         remark(work, WARNING_TIMELESS_STEP, *lowered->timeless_step,
                "for a model with dates of its own, use `iterateOn (schedule 12 1)`; or set dt",

@@ -86,6 +86,23 @@ bool warn_of_date(struct work *work, const double *dates, double dt)
     return true;
 }
 
+/* Such a read is half a step late on average, which with fewer steps is over 0.5% of the time. */
+enum { FEW_STEPS = 100 };
+
+void warn_of_stale_read(struct work *work, const struct span *read, double end, double dt)
+{
+    if (read && end > 0 && end / dt < FEW_STEPS)
+        remark(
+            work, WARNING_STEP_BIAS, *read,
+            text_format(work,
+                        "set a shorter dt, such as 1/%.0f; or use `iterateExact` for a step that "
+                        "is exact",
+                        365 * ceil(10 * FEW_STEPS * dt / end)),
+            "this trace steps once a day, so at a random time it has the value of its last "
+            "step, and the grid is only %s days long",
+            text_of_real(work, end / dt, DIGITS_BRIEF));
+}
+
 static void limit_steps(struct work *work, const double *dates, double end, double dt)
 {
     bool is_date = ends_in_calendar_dates(dates, dt);

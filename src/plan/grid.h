@@ -2,6 +2,7 @@
 #ifndef SPL_PLAN_GRID_H
 #define SPL_PLAN_GRID_H
 
+#include "base/source.h"
 #include "base/work.h"
 
 /* 0 and the fixed times, in order. Negative and non-finite times add nothing. */
@@ -15,6 +16,9 @@ bool looks_like_date(double time);
 
 /* A date that is passed as a time gives a grid of thousands of years. Returns if it warned. */
 bool warn_of_date(struct work *work, const double *dates, double dt);
+
+/* Of a read at a random time, which may be NULL, if the steps of dt to `end` are few. */
+void warn_of_stale_read(struct work *work, const struct span *read, double end, double dt);
 
 /* A point of the grid, or a whole multiple of dt, from `low` to `high`; NaN if there is none. */
 double grid_point_within(const double *grid, double low, double high);
