@@ -192,8 +192,8 @@ struct ir_switches ir_find_switches(struct ir_prober *prober, double unknown, do
         if (isnan(crossing(prober, &prober->high)))
             continue;
         if (prober->found.times.count == MOST_SWITCHES)
-            fail_limit(work, NO_SPAN, NULL, "a step's tests of its time change more often than",
-                       MOST_SWITCHES, "times");
+            fail_limit(work, NO_SPAN, NULL, "what a step computes from its time has more than",
+                       MOST_SWITCHES, "jumps and kinks");
         double time = close_in(prober);
         PUSH(work, prober->found.times, time);
         try_conditions(prober, (last + time) / 2, last + slack_at(last));

@@ -17,15 +17,6 @@ struct test {
     const struct ir_schedule *values;
 };
 
-struct instants {
-    const struct ir_graph *graph;
-    LIST(struct test) tests;
-    struct test of_models;
-    const struct ir_schedule *read_times; /* the fixed times before the room */
-    size_t room;
-    const bool *moves_date; /* by node id, the conditions that have a narrow window; may be NULL */
-};
-
 struct window {
     double low, high;
     const struct ir_node *condition;
@@ -33,6 +24,20 @@ struct window {
 };
 
 typedef LIST(struct window) window_list;
+
+struct instants {
+    const struct ir_graph *graph;
+    LIST(struct test) tests;
+    struct test of_models;
+    const struct ir_schedule *read_times; /* the fixed times before the room */
+    size_t room;
+    const bool *moves_date; /* by node id, the conditions that have a narrow window; may be NULL */
+
+    /* A run asks several times, and the rows of a batch mostly share their dates. */
+    LIST(const struct ir_node *) inputs; /* the parameters that a search depends on */
+    const union ir_cell *planned;        /* their values when it found `windows`, or NULL */
+    window_list windows;
+};
 
 struct search {
     struct work *work;
@@ -176,10 +181,55 @@ static void search_whole(struct search *search, const struct test *test, struct 
         PUSH(search->work, search->windows, found.items[i]);
 }
 
+static bool is_as_planned(const struct instants *instants, const union ir_cell *parameters)
+{
+    for (size_t i = 0; instants->planned && i < instants->inputs.count; i++) {
+        const struct ir_node *input = instants->inputs.items[i];
+        const union ir_cell *now = &parameters[input->index];
+        for (size_t k = 0; k < ir_width(input); k++)
+            if (instants->planned[i].table[k] != (input->size ? now->table[k] : now->number))
+                return false;
+    }
+    return instants->planned;
+}
+
+static void add_inputs(struct work *work, struct instants *instants, const struct ir_graph *graph)
+{
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        if (graph->nodes.items[id]->op == IR_PARAMETER)
+            PUSH(work, instants->inputs, graph->nodes.items[id]);
+}
+
+static void remember(const struct search *search, struct instants *instants)
+{
+    struct work *work = search->work;
+    add_inputs(work, instants, instants->read_times->graph);
+    for (size_t i = 0; i < instants->tests.count; i++) {
+        add_inputs(work, instants, instants->tests.items[i].probe);
+        if (instants->tests.items[i].values)
+            add_inputs(work, instants, instants->tests.items[i].values->graph);
+    }
+    union ir_cell *planned = NEW_ARRAY(work, union ir_cell, instants->inputs.count + 1);
+    for (size_t i = 0; i < instants->inputs.count; i++) {
+        const struct ir_node *input = instants->inputs.items[i];
+        const union ir_cell *value = &search->environment->parameters[input->index];
+        planned[i].table =
+            memcpy(ir_table_new(work, ir_width(input)), input->size ? value->table : &value->number,
+                   ir_width(input) * sizeof(double));
+    }
+    instants->planned = planned;
+    instants->windows = search->windows;
+}
+
 static struct search find_windows(struct work *work, const struct instants *instants,
                                   const struct ir_environment *environment)
 {
     struct search search = start_search(work, instants, environment);
+    if (is_as_planned(instants, environment->parameters)) {
+        for (size_t i = 0; i < instants->windows.count; i++)
+            PUSH(work, search.windows, instants->windows.items[i]);
+        return search;
+    }
     for (size_t i = 0; i < instants->tests.count; i++) {
         const struct test *test = &instants->tests.items[i];
         struct ir_prober *prober = prober_of(work, test, environment);
@@ -256,8 +306,9 @@ const struct instants *instants_new(struct work *work, struct lowered *lowered,
     instants->read_times = fragment_schedule(work, lowered->graph, lowered->fixed_times);
     size_t wanted = PLACES_FOR_SAMPLES, before = count_numbers(lowered->fixed_times);
     if (parameters) {
-        struct search search =
-            find_windows(work, instants, &(struct ir_environment){.parameters = parameters});
+        const struct ir_environment environment = {.parameters = parameters};
+        struct search search = find_windows(work, instants, &environment);
+        remember(&search, instants);
         /* Other arguments should seldom need another plan. */
         wanted = search.windows.count * PLACES * 2 + SPARE_PLACES;
         instants->moves_date = mark_narrow(&search, lowered->graph);
