@@ -8,6 +8,7 @@ project('spl', 'c',
 cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_XOPEN_SOURCE=700',
+  '-D_DEFAULT_SOURCE',
   '-DCL_TARGET_OPENCL_VERSION=120',
   '-DSPL_VERSION="@0@"'.format(meson.project_version()),
   # The interpreter must round as the kernels do.
@@ -38,6 +39,9 @@ if has_cli
   if mpi.found()
     splc_mpi = executable('splc-mpi', 'src/cli/ranks/mpi.c', dependencies: [cli, mpi],
       install: true)
+  endif
+  if meson.can_run_host_binaries()
+    subdir('packaging/splc')
   endif
 endif
 

@@ -42,19 +42,3 @@ import('pkgconfig').generate(splrt_shared,
   description: 'Compile SPL programs and estimate them by Monte Carlo',
   libraries_private: system_dependencies,
 )
-
-if has_cli
-  install_man(configure_file(
-    input: 'splc.1.in',
-    output: 'splc.1',
-    configuration: {'VERSION': meson.project_version()},
-  ))
-  install_data('splc.bash',
-    rename: 'splc',
-    install_dir: get_option('datadir') / 'bash-completion/completions',
-  )
-  install_data('splc.zsh',
-    rename: '_splc',
-    install_dir: get_option('datadir') / 'zsh/site-functions',
-  )
-endif

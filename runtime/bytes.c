@@ -31,6 +31,18 @@ void pack_word(struct packer *packer, uint64_t word)
     packer->size += WORD;
 }
 
+uint64_t hash_word(uint64_t hash, uint64_t word)
+{
+    unsigned char bytes[sizeof word];
+    pack_word(&(struct packer){.bytes = bytes}, word);
+    return hash_bytes(hash, bytes, sizeof bytes);
+}
+
+uint64_t hash_text(uint64_t hash, const char *text)
+{
+    return hash_bytes(hash, text, text ? strlen(text) : 0);
+}
+
 void pack_real(struct packer *packer, double real)
 {
     uint64_t word;

@@ -49,5 +49,8 @@ struct unpacker unpack_trusted(const void *bytes, size_t size);
 
 /* Against accidents, not forgery. Start from 0. */
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
+uint64_t hash_word(uint64_t hash, uint64_t word);
+/* NULL counts as empty. */
+uint64_t hash_text(uint64_t hash, const char *text);
 
 #endif

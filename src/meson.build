@@ -11,6 +11,9 @@ subdir('derive')
 subdir('opencl')
 subdir('plan')
 subdir('greeks')
+subdir('engine')
+subdir('formula')
+subdir('montecarlo')
 subdir('api')
 
 internal_include = [

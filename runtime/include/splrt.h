@@ -65,6 +65,7 @@ typedef struct spl_context spl_context;
 typedef struct spl_program spl_program;
 typedef struct spl_job spl_job;
 typedef struct spl_result spl_result;
+typedef struct spl_figure spl_figure;
 typedef struct spl_batch spl_batch;
 typedef struct spl_part spl_part;
 typedef struct spl_samples spl_samples;
@@ -250,6 +251,9 @@ SPL_API spl_origin spl_names_origin(const spl_names *names, size_t index);
 SPL_API const char *spl_names_file(const spl_names *names, size_t index);
 SPL_API unsigned spl_names_line(const spl_names *names, size_t index);
 
+/* The candidate that `name` is most likely a slip for, or NULL. The list ends with NULL. */
+SPL_API const char *spl_closest_name(const char *name, const char *const *candidates);
+
 /* ---- Jobs ---- */
 
 typedef enum spl_type {
@@ -286,6 +290,25 @@ SPL_API spl_status spl_job_set_matrix(spl_job *job, const char *parameter, const
 /* From a constant expression, such as "5%", "2027-03-31", "True" or "[100, 95]". */
 SPL_API spl_status spl_job_set_expression(spl_job *job, const char *parameter,
                                           const char *expression);
+
+/* Sets an option from its text, as splc takes it: ("paths", "1e7") or ("greeks", "s,v"). NULL
+ * restores the default. "greek-method" and "bump" add to what they have. The parameters that an
+ * option names are looked for when the job is run. The setters below each do this for one option.
+ */
+SPL_API spl_status spl_job_set_option(spl_job *job, const char *name, const char *text);
+/* Gives that text back, or NULL if the option is not set. It lasts as long as a diagnostic would.
+ */
+SPL_API spl_status spl_job_option(spl_job *job, const char *name, const char **text);
+
+typedef enum spl_option_part {
+    SPL_OPTION_NAME = 0,
+    SPL_OPTION_FORM = 1, /* such as "N" or "f64|f32"; "" for a switch, which is "on" or "off" */
+    SPL_OPTION_HELP = 2,
+    SPL_OPTION_DEFAULT = 3 /* in words */
+} spl_option_part;
+
+/* Describes the options, which are numbered from 0. It is NULL past the end. */
+SPL_API const char *spl_option_text(size_t index, spl_option_part part);
 
 /* The paths of a run, or of each row of a batch. The default is 1,000,000. Antithetic pairs round
  * an odd number up, a tolerance makes it a cap, and an entry that is no distribution has one path.
@@ -354,6 +377,9 @@ typedef enum spl_listing {
 /* Only arguments that decide a length need be set. The text lasts until the job's next
  * spl_job_emit. */
 SPL_API spl_status spl_job_emit(spl_job *job, spl_listing listing, const char **text);
+/* The same, for the graph after a pass of the compiler, or after "lower". NULL gives the fused IR.
+ */
+SPL_API spl_status spl_job_emit_pass(spl_job *job, const char *pass, const char **text);
 
 /* Simulates the paths. It always sets `*result`: NULL on failure, except that SPL_CANCELLED comes
  * with the estimate so far if any path was finished. */
@@ -392,10 +418,6 @@ SPL_API bool spl_result_is_lower_bound(const spl_result *result, size_t index);
  * again. NaN unless it was asked for and the entry is a distribution. */
 SPL_API double spl_result_bias(const spl_result *result, size_t index);
 SPL_API double spl_result_bias_stderr(const spl_result *result, size_t index);
-/* The part of it that is left by the steps which models chose for themselves, as their trial
- * measured it. NaN if dt was set, or no model has steps to choose. */
-SPL_API double spl_result_own_step_bias(const spl_result *result, size_t index);
-SPL_API double spl_result_own_step_bias_stderr(const spl_result *result, size_t index);
 
 /* LOW and HIGH bound a 95% interval, and are infinite where the paths are too few or the tail is
  * too heavy. */
@@ -444,6 +466,53 @@ SPL_API size_t spl_result_to_bytes(const spl_result *result, void *bytes, size_t
 /* Bytes that are damaged, or in a later release's format, give SPL_BAD_ARGUMENT. */
 SPL_API spl_status spl_result_from_bytes(spl_context *context, const void *bytes, size_t size,
                                          spl_result **result);
+
+/* ---- Figures ----
+ *
+ * All that a result states, for a host that shows results without knowing each statistic. Figures
+ * come output by output, with the run's own last. Within an output they come by statistic, and then
+ * by item. An estimate's errors and bounds follow it. A figure lasts as long as its result. */
+
+#define SPL_NONE ((size_t)-1)
+
+typedef enum spl_role {
+    SPL_ROLE_NONE = 0,
+    SPL_ROLE_WORD = 1,
+    SPL_ROLE_COUNT = 2,
+    SPL_ROLE_FLAG = 3,   /* 0 or 1 */
+    SPL_ROLE_MARK = 4,   /* a flag that is worth showing only if it is set */
+    SPL_ROLE_NUMBER = 5, /* this and those below are numbers */
+    SPL_ROLE_ESTIMATE = 6,
+    SPL_ROLE_BIAS = 7, /* an estimate of another one's error */
+    SPL_ROLE_STDDEV = 8,
+    SPL_ROLE_ERROR = 9, /* a standard error; of several, the last is the one to rely on */
+    SPL_ROLE_LOW = 10,  /* of a 95% interval */
+    SPL_ROLE_HIGH = 11,
+    SPL_ROLE_LEVEL = 12, /* a share of the paths */
+    SPL_ROLE_BUMP = 13   /* NaN if nothing was moved */
+} spl_role;
+
+/* Each but the first is NULL if splc leaves the figure out of that format. */
+typedef enum spl_figure_part {
+    SPL_FIGURE_STATISTIC = 0, /* such as "bias" or "greeks"; "" for the mean and for the run */
+    SPL_FIGURE_KEY = 1,       /* in JSON, within that statistic */
+    SPL_FIGURE_COLUMN = 2,    /* in CSV, such as "call/s_stderr" */
+    SPL_FIGURE_HEADING = 3    /* in text */
+} spl_figure_part;
+
+/* NULL past the end. */
+SPL_API const spl_figure *spl_result_figure(const spl_result *result, size_t index);
+SPL_API const char *spl_figure_text(const spl_figure *figure, spl_figure_part part);
+SPL_API spl_role spl_figure_role(const spl_figure *figure);
+/* SPL_NONE for a figure of the whole run. */
+SPL_API size_t spl_figure_output(const spl_figure *figure);
+/* Which Greek or quantile it is of; SPL_NONE if its statistic is no list. */
+SPL_API size_t spl_figure_item(const spl_figure *figure);
+
+/* The value of one of the result's own figures. For another role these give NaN, 0 and NULL. */
+SPL_API double spl_result_number(const spl_result *result, const spl_figure *figure);
+SPL_API uint64_t spl_result_whole(const spl_result *result, const spl_figure *figure);
+SPL_API const char *spl_result_word(const spl_result *result, const spl_figure *figure);
 
 /* ---- Greeks ----
  *
@@ -529,9 +598,8 @@ SPL_API uint64_t spl_job_fingerprint(const spl_job *job);
  *
  * A batch runs a job for many rows at once. Each row has its own grid, and gives the digits that it
  * would give alone. Memory grows with the rows, so pass a very long table some thousands at a time.
- * A plain entry takes little memory, and is fastest at about a million rows. Only with that much
- * work does it use the device and build a kernel, which gives the same digits.
- */
+ * A plain entry takes little memory, and is fastest at about a million rows. It builds a kernel,
+ * which gives the same digits, only for that much work or once the job's batches have added up. */
 
 /* Gives a Real or Bool parameter a value for each row, until it is set again. The values are
  * copied. A NaN fails its own row only. */

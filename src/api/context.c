@@ -1,6 +1,7 @@
 /* Contexts: their lifetime, the frame of a call, and its diagnostics. */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/handles.h"
 
@@ -52,7 +53,7 @@ void spl_context_free(spl_context *context)
 {
     if (!context || --context->references)
         return;
-    session_free(context->session);
+    session_free(context->engine.session);
     diagnostics_clear(&context->diagnostics);
     free(context);
 }
@@ -74,6 +75,8 @@ bool context_enter(spl_context *context)
 
 spl_status context_leave(spl_context *context)
 {
+    while (context->work.scope)
+        work_close_scope(&context->work);
     arena_free(work_take_arena(&context->work));
     arena_free(work_take_kept(&context->work));
     fesetenv(&context->host_environment);
@@ -81,12 +84,12 @@ spl_status context_leave(spl_context *context)
     return context->work.status;
 }
 
-void require_success(struct work *work, spl_status status, const struct fault *fault)
+const char *context_lend(struct work *work, const char *text)
 {
-    if (status == SPL_DEVICE_ERROR)
-        fail(work, ERROR_DEVICE, NO_SPAN, NULL, "%s", fault->message);
-    if (status != SPL_OK)
-        work_stop(work, status);
+    char *copy = arena_allocate(&work->diagnostics->arena, strlen(text) + 1);
+    if (!copy)
+        work_stop(work, SPL_NO_MEMORY);
+    return memcpy(copy, text, strlen(text) + 1);
 }
 
 const char *spl_context_error(const spl_context *context)

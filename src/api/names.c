@@ -107,3 +107,11 @@ NAME_GETTER(const char *, usage, usage, NULL)
 NAME_GETTER(spl_origin, origin, origin, SPL_ORIGIN_NONE)
 NAME_GETTER(const char *, file, file, NULL)
 NAME_GETTER(unsigned, line, line, 0)
+
+const char *spl_closest_name(const char *name, const char *const *candidates)
+{
+    struct spelling spelling = {.written = name};
+    for (; name && candidates && *candidates; candidates++)
+        spelling_consider(&spelling, *candidates);
+    return spelling.closest;
+}

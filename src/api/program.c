@@ -111,12 +111,7 @@ static void write_source(struct work *work, const spl_program *program, const ch
                          const char **text)
 {
     require_pointers(work, program && path && text);
-    const char *source = flatten_module(work, program->program->main, path);
-    size_t size = strlen(source) + 1;
-    char *kept = arena_allocate(&work->diagnostics->arena, size);
-    if (!kept)
-        work_stop(work, SPL_NO_MEMORY);
-    *text = memcpy(kept, source, size);
+    *text = context_lend(work, flatten_module(work, program->program->main, path));
 }
 
 spl_status spl_program_source(spl_context *context, const spl_program *program, const char *path,

@@ -1,201 +1,183 @@
-#include "api/result.h"
-
-#include "api/fit.h"
-
-/* Differences within this share of an output's size come from rounding. */
-#define ROUNDING_F64 1e-11
-#define ROUNDING_F32 2e-6
-
-static const char *const rng_names[] = {
-    [RNG_MWC64X] = "mwc64x", [RNG_MRG32K3A] = "mrg32k3a", [RNG_SOBOL] = "sobol"};
-
-const char *rng_name(enum rng rng)
-{
-    return rng_names[rng];
-}
-
-bool rng_named(const char *name, enum rng *rng)
-{
-    for (size_t i = 0; i < COUNT_OF(rng_names); i++) {
-        if (strcmp(name, rng_names[i]) == 0) {
-            *rng = (enum rng)i;
-            return true;
-        }
-    }
-    return false;
-}
-
-const char *keep_string(struct work *work, const char *string)
-{
-    return work_keep(work, string, strlen(string) + 1);
-}
-
-struct output *keep_outputs(struct work *work, const struct lowered *lowered)
-{
-    struct output *outputs =
-        work_keep(work, lowered->outputs.items, lowered->outputs.count * sizeof *outputs);
-    for (size_t i = 0; i < lowered->outputs.count; i++)
-        outputs[i].name = keep_string(work, outputs[i].name);
-    return outputs;
-}
-
-struct result_header *result_header_new(const spl_job *job, const struct device *device)
-{
-    return result_header_of(job, device->name, job_precision(job, device));
-}
-
-struct result_header *result_header_of(const spl_job *job, const char *device,
-                                       enum precision precision)
-{
-    struct work *work = &job->context->work;
-    struct result_header header = {
-        .is_random = job->plan->is_random,
-        .precision = precision,
-        .sampling = job->sampling,
-        .has_bias = job->has_bias && job->plan->is_random,
-        .tolerance = job->tolerance,
-        .seed = job->seed,
-        .training_paths = fit_paths(job, job->plan),
-        .dt = job->dt,
-        .device = keep_string(work, device),
-        .output_count = job->plan->lowered.outputs.count,
-        .outputs = keep_outputs(work, &job->plan->lowered),
-        .level_count = job->level_count,
-        .levels = work_keep(work, job->levels, job->level_count * sizeof *job->levels),
-    };
-    keep_greek_names(work, &header, job->greeks);
-    return work_keep(work, &header, sizeof header);
-}
-
-spl_result *result_new(struct work *work, const struct result_header *header,
-                       const struct estimate *estimate)
-{
-    spl_result *result =
-        work_keep(work, NULL, sizeof *result + header->output_count * sizeof *result->outputs);
-    result->header = header;
-    result->paths = estimate->paths;
-    result->is_partial = estimate->is_partial;
-    result->meets_tolerance = header->is_random ? estimate->meets_tolerance : header->tolerance > 0;
-    if (header->is_random) {
-        size_t count = header->output_count;
-        result->errors = work_keep(work, estimate->errors, count * sizeof *result->errors);
-        result->quantiles = work_keep(work, estimate->quantiles,
-                                      count * header->level_count * sizeof *result->quantiles);
-    }
-    for (size_t i = 0; i < header->output_count; i++) {
-        struct moments moments = estimate->outputs[i];
-        double variance = moments.count > 1 ? moments.squares / (moments.count - 1) : 0;
-        result->outputs[i] = (struct result_output){moments.mean, sqrt(variance)};
-    }
-    return result;
-}
+/* Results: their figures one by one, and the getters that look one up. */
+#include "api/handles.h"
+#include "engine/saved.h"
 
 void spl_result_free(spl_result *result)
 {
     if (result)
-        arena_free(result->arena);
+        arena_free(result->table->arena);
 }
 
-#define RESULT_GETTER(type, name, value, absent) \
+const spl_figure *spl_result_figure(const spl_result *result, size_t index)
+{
+    return result && index < result->table->list.count ? &result->table->list.items[index] : NULL;
+}
+
+const char *spl_figure_text(const spl_figure *figure, spl_figure_part part)
+{
+    return figure && (size_t)part < COUNT_OF(figure->texts) ? figure->texts[part] : NULL;
+}
+
+spl_role spl_figure_role(const spl_figure *figure)
+{
+    return figure ? figure->role : SPL_ROLE_NONE;
+}
+
+size_t spl_figure_output(const spl_figure *figure)
+{
+    return figure ? figure->place.output : SPL_NONE;
+}
+
+size_t spl_figure_item(const spl_figure *figure)
+{
+    return figure ? figure->place.item : SPL_NONE;
+}
+
+double spl_result_number(const spl_result *result, const spl_figure *figure)
+{
+    bool is_number = result && figure && figure->role >= SPL_ROLE_NUMBER;
+    return is_number ? figure_value(result, figure)->number : NAN;
+}
+
+uint64_t spl_result_whole(const spl_result *result, const spl_figure *figure)
+{
+    return result && role_is_whole(spl_figure_role(figure)) ? figure_value(result, figure)->whole
+                                                            : 0;
+}
+
+const char *spl_result_word(const spl_result *result, const spl_figure *figure)
+{
+    bool is_word = result && spl_figure_role(figure) == SPL_ROLE_WORD;
+    return is_word ? figure_value(result, figure)->word : NULL;
+}
+
+static double number(const spl_result *result, enum field field, struct place place)
+{
+    const union figure_value *value = figures_find(result, field, place);
+    return value ? value->number : NAN;
+}
+
+static uint64_t whole(const spl_result *result, enum field field, struct place place)
+{
+    const union figure_value *value = figures_find(result, field, place);
+    return value ? value->whole : 0;
+}
+
+static const char *word(const spl_result *result, enum field field, struct place place)
+{
+    const union figure_value *value = figures_find(result, field, place);
+    return value ? value->word : NULL;
+}
+
+#define RUN_GETTER(type, name, kind, field) \
     type spl_result_##name(const spl_result *result) \
     { \
-        return result ? (value) : (absent); \
+        return kind(result, field, OF_RUN); \
     }
 
-RESULT_GETTER(size_t, output_count, result->header->output_count, 0)
-RESULT_GETTER(bool, is_random, result->header->is_random, false)
-RESULT_GETTER(bool, is_partial, result->is_partial, false)
-RESULT_GETTER(uint64_t, paths, result->paths, 0)
-RESULT_GETTER(uint64_t, training_paths, result->header->training_paths, 0)
-RESULT_GETTER(uint64_t, steps, result->steps, 0)
-RESULT_GETTER(uint64_t, steps_taken, result->steps_taken, 0)
-RESULT_GETTER(double, dt, result->header->dt, NAN)
-RESULT_GETTER(uint64_t, seed, result->header->seed, 0)
-RESULT_GETTER(const char *, rng, rng_name(result->header->sampling.rng), NULL)
-RESULT_GETTER(bool, is_antithetic, result->header->sampling.is_antithetic, false)
-RESULT_GETTER(double, tolerance, result->header->tolerance, NAN)
-RESULT_GETTER(bool, meets_tolerance, result->meets_tolerance, false)
-RESULT_GETTER(size_t, quantile_count, result->header->level_count, 0)
-RESULT_GETTER(const char *, precision, result->header->precision == PRECISION_F32 ? "f32" : "f64",
-              NULL)
-RESULT_GETTER(const char *, device, result->header->device, NULL)
-RESULT_GETTER(double, compile_seconds, result->header->compile_seconds, NAN)
-RESULT_GETTER(double, run_seconds, result->header->run_seconds, NAN)
+RUN_GETTER(bool, is_random, whole, RUN_IS_RANDOM)
+RUN_GETTER(bool, is_partial, whole, RUN_IS_PARTIAL)
+RUN_GETTER(uint64_t, paths, whole, RUN_PATHS)
+RUN_GETTER(uint64_t, training_paths, whole, RUN_TRAINING_PATHS)
+RUN_GETTER(uint64_t, steps, whole, RUN_STEPS)
+RUN_GETTER(uint64_t, steps_taken, whole, RUN_STEPS_TAKEN)
+RUN_GETTER(double, dt, number, RUN_DT)
+RUN_GETTER(uint64_t, seed, whole, RUN_SEED)
+RUN_GETTER(const char *, rng, word, RUN_RNG)
+RUN_GETTER(bool, is_antithetic, whole, RUN_IS_ANTITHETIC)
+RUN_GETTER(bool, meets_tolerance, whole, RUN_MEETS_TOLERANCE)
+RUN_GETTER(const char *, precision, word, RUN_PRECISION)
+RUN_GETTER(const char *, device, word, RUN_DEVICE)
+RUN_GETTER(double, compile_seconds, number, RUN_COMPILE_SECONDS)
+RUN_GETTER(double, run_seconds, number, RUN_SECONDS)
 
-double stated_error(const spl_result *result, struct errors errors)
-{
-    bool is_lone_path = result->paths == 1 && result->header->sampling.rng != RNG_SOBOL;
-    return !result->errors || is_lone_path ? 0 : errors.standard_error;
-}
-
-double stated_widened_error(const spl_result *result, struct errors errors)
-{
-    return result->errors
-               ? widened_error(errors, interval_factor(result->header->sampling, result->paths))
-               : 0;
-}
-
-double stated_margin(const spl_result *result, struct errors errors, enum side side)
-{
-    return result->errors ? errors.margins[side] : 0;
-}
-
-static struct errors errors_of(const spl_result *result, size_t index)
-{
-    return result->errors ? result->errors[index] : (struct errors){0};
-}
-
-static double margin(const spl_result *result, size_t index, enum side side)
-{
-    return stated_margin(result, errors_of(result, index), side);
-}
-
-struct bias step_effect(struct errors errors, struct result_output output, enum precision precision)
-{
-    double noise = (fabs(output.mean) + output.stddev) *
-                   (precision == PRECISION_F32 ? ROUNDING_F32 : ROUNDING_F64);
-    bool is_noise = fabs(errors.step_effect) <= noise && errors.step_effect_error <= noise;
-    return is_noise ? (struct bias){0}
-                    : (struct bias){errors.step_effect, errors.step_effect_error};
-}
-
-#define OUTPUT_GETTER(type, name, value, absent) \
+#define OUTPUT_GETTER(type, name, kind, field) \
     type spl_result_##name(const spl_result *result, size_t index) \
     { \
-        return result && index < result->header->output_count ? (value) : (absent); \
+        return kind(result, field, OF_OUTPUT(index)); \
     }
 
-OUTPUT_GETTER(const char *, output_name, result->header->outputs[index].name, NULL)
-OUTPUT_GETTER(bool, is_lower_bound, result->header->outputs[index].is_lower_bound, false)
-OUTPUT_GETTER(double, mean, result->outputs[index].mean, NAN)
-OUTPUT_GETTER(double, stddev, result->outputs[index].stddev, NAN)
-OUTPUT_GETTER(double, stderr, stated_error(result, errors_of(result, index)), NAN)
-OUTPUT_GETTER(double, widened_stderr, stated_widened_error(result, errors_of(result, index)), NAN)
-OUTPUT_GETTER(double, interval_low, result->outputs[index].mean - margin(result, index, BELOW), NAN)
-OUTPUT_GETTER(double, interval_high, result->outputs[index].mean + margin(result, index, ABOVE),
-              NAN)
-OUTPUT_GETTER(double, bias, result->biases ? result->biases[index].value : NAN, NAN)
-OUTPUT_GETTER(double, bias_stderr, result->biases ? result->biases[index].error : NAN, NAN)
-OUTPUT_GETTER(double, own_step_bias, result->own_biases ? result->own_biases[index].value : NAN,
-              NAN)
-OUTPUT_GETTER(double, own_step_bias_stderr,
-              result->own_biases ? result->own_biases[index].error : NAN, NAN)
+OUTPUT_GETTER(const char *, output_name, word, MEAN_NAME)
+OUTPUT_GETTER(bool, is_lower_bound, whole, MEAN_IS_LOWER_BOUND)
+OUTPUT_GETTER(double, mean, number, MEAN_VALUE)
+OUTPUT_GETTER(double, stddev, number, MEAN_STDDEV)
+OUTPUT_GETTER(double, stderr, number, MEAN_STDERR)
+OUTPUT_GETTER(double, widened_stderr, number, MEAN_WIDENED)
+OUTPUT_GETTER(double, interval_low, number, MEAN_LOW)
+OUTPUT_GETTER(double, interval_high, number, MEAN_HIGH)
+OUTPUT_GETTER(double, bias, number, BIAS_VALUE)
+OUTPUT_GETTER(double, bias_stderr, number, BIAS_STDERR)
 
-double spl_result_quantile(const spl_result *result, size_t index, size_t quantile,
-                           spl_quantile_figure figure)
+double spl_result_tolerance(const spl_result *result)
 {
-    size_t count = spl_result_quantile_count(result);
-    if (index >= spl_result_output_count(result) || quantile >= count ||
-        (size_t)figure >= QUANTILE_FIGURES)
-        return NAN;
-    if (result->quantiles)
-        return result->quantiles[index * count + quantile].figures[figure];
-    return figure == SPL_QUANTILE_LEVEL ? result->header->levels[quantile]
-                                        : result->outputs[index].mean;
+    return result ? fmax(0, number(result, RUN_TOLERANCE, OF_RUN)) : NAN;
+}
+
+size_t spl_result_output_count(const spl_result *result)
+{
+    return result ? result->table->outputs : 0;
 }
 
 spl_type spl_result_output_type(const spl_result *result, size_t index)
 {
-    return spl_result_output_name(result, index) ? type_of_output(result->header->outputs[index])
-                                                 : SPL_TYPE_NONE;
+    if (!spl_result_output_name(result, index))
+        return SPL_TYPE_NONE;
+    return whole(result, MEAN_IS_BOOL, OF_OUTPUT(index)) ? SPL_TYPE_BOOL : SPL_TYPE_REAL;
+}
+
+size_t spl_result_quantile_count(const spl_result *result)
+{
+    return figures_count_items(result, QUANTILE_LEVEL);
+}
+
+double spl_result_quantile(const spl_result *result, size_t index, size_t quantile,
+                           spl_quantile_figure figure)
+{
+    return (size_t)figure <= SPL_QUANTILE_TAIL_HIGH
+               ? number(result, (enum field)(QUANTILE_LEVEL + figure),
+                        (struct place){index, quantile})
+               : NAN;
+}
+
+size_t spl_result_greek_count(const spl_result *result)
+{
+    return figures_count_items(result, GREEK_NAME);
+}
+
+const char *spl_result_greek_name(const spl_result *result, size_t greek)
+{
+    return word(result, GREEK_NAME, (struct place){0, greek});
+}
+
+const char *spl_result_greek_method(const spl_result *result, size_t index, size_t greek)
+{
+    return word(result, GREEK_METHOD, (struct place){index, greek});
+}
+
+double spl_result_greek(const spl_result *result, size_t index, size_t greek,
+                        spl_greek_figure figure)
+{
+    static const enum field fields[] = {GREEK_VALUE, GREEK_STDERR,      GREEK_LOW,    GREEK_HIGH,
+                                        GREEK_BUMP,  GREEK_SECOND_BUMP, GREEK_WIDENED};
+    return (size_t)figure < COUNT_OF(fields)
+               ? number(result, fields[figure], (struct place){index, greek})
+               : NAN;
+}
+
+size_t spl_result_to_bytes(const spl_result *result, void *bytes, size_t capacity)
+{
+    struct packer counter = {0};
+    if (result)
+        saved_pack(&counter, result);
+    if (result && bytes && counter.size <= capacity)
+        saved_pack(&(struct packer){.bytes = bytes}, result);
+    return counter.size;
+}
+
+spl_status spl_result_from_bytes(spl_context *context, const void *bytes, size_t size,
+                                 spl_result **result)
+{
+    RETURN_STATUS_OF(context,
+                     (require_pointers(&context->work, bytes && result),
+                      *result = figures_hand_over(saved_unpack(&context->work, bytes, size))));
 }

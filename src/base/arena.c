@@ -54,8 +54,19 @@ void *arena_allocate(struct arena *arena, size_t size)
     return memory;
 }
 
+void arena_join(struct arena *arena, struct arena other)
+{
+    struct arena_chunk **end = &other.chunks;
+    while (*end)
+        end = &(*end)->next;
+    *end = arena->chunks;
+    arena->chunks = other.chunks;
+}
+
 void arena_free(struct arena arena)
 {
+    for (const struct cleanup *cleanup = arena.cleanups; cleanup; cleanup = cleanup->next)
+        cleanup->release(cleanup->object);
     while (arena.chunks) {
         struct arena_chunk *next = arena.chunks->next;
         free(arena.chunks);

@@ -24,6 +24,42 @@ struct arena work_take_arena(struct work *work)
     return taken;
 }
 
+struct scope {
+    struct arena outer_arena;
+    struct scope *outer;
+};
+
+void work_open_scope(struct work *work)
+{
+    struct scope *scope = NEW(work, struct scope);
+    *scope = (struct scope){work_take_arena(work), work->scope};
+    work->scope = scope;
+}
+
+struct arena work_keep_scope(struct work *work)
+{
+    struct arena own = work->arena;
+    work->arena = work->scope->outer_arena;
+    work->scope = work->scope->outer;
+    return own;
+}
+
+void work_close_scope(struct work *work)
+{
+    arena_free(work_keep_scope(work));
+}
+
+void work_defer(struct work *work, struct arena *arena, void (*release)(void *), void *object)
+{
+    struct cleanup *cleanup = arena_allocate(arena, sizeof *cleanup);
+    if (!cleanup) {
+        release(object);
+        work_stop(work, SPL_NO_MEMORY);
+    }
+    *cleanup = (struct cleanup){release, object, arena->cleanups};
+    arena->cleanups = cleanup;
+}
+
 spl_status work_try(struct work *work, struct diagnostics *diagnostics, work_step *step, void *data)
 {
     const struct work outer = *work;
@@ -31,21 +67,13 @@ spl_status work_try(struct work *work, struct diagnostics *diagnostics, work_ste
     work->status = SPL_OK;
     if (setjmp(work->escape) == 0)
         step(work, data);
+    while (work->scope != outer.scope)
+        work_close_scope(work);
     spl_status status = work->status;
     memcpy(work->escape, outer.escape, sizeof work->escape);
     work->diagnostics = outer.diagnostics;
     work->status = outer.status;
     return status;
-}
-
-void work_briefly(struct work *work, work_step *step, void *data)
-{
-    struct arena lasting = work_take_arena(work);
-    spl_status status = work_try(work, work->diagnostics, step, data);
-    arena_free(work->arena);
-    work->arena = lasting;
-    if (status != SPL_OK)
-        work_stop(work, status);
 }
 
 void *work_keep(struct work *work, const void *bytes, size_t size)
@@ -54,6 +82,11 @@ void *work_keep(struct work *work, const void *bytes, size_t size)
     if (!memory)
         work_stop(work, SPL_NO_MEMORY);
     return bytes ? memcpy(memory, bytes, size) : memory;
+}
+
+const char *work_keep_string(struct work *work, const char *string)
+{
+    return work_keep(work, string, strlen(string) + 1);
 }
 
 struct arena work_take_kept(struct work *work)

@@ -1,7 +1,7 @@
 /* One call into the compiler: its memory, its diagnostics and its way out.
  *
  * An error or a failed allocation jumps to `escape`, where the caller frees the arena. So code that
- * takes a `struct work` owns nothing but arena memory, and checks no allocation. */
+ * takes a `struct work` checks no allocation, and gives the arena whatever else it has to free. */
 #ifndef SPL_BASE_WORK_H
 #define SPL_BASE_WORK_H
 
@@ -14,7 +14,8 @@
 
 struct work {
     struct arena arena;
-    struct arena kept; /* for a small result that is to outlive a long computation */
+    struct arena kept;   /* for a small result that is to outlive a long computation */
+    struct scope *scope; /* the innermost that is open */
     struct diagnostics *diagnostics;
     size_t tokens; /* that this call has read from the user's texts */
     spl_status status;
@@ -34,11 +35,18 @@ typedef void work_step(struct work *work, void *data);
 spl_status work_try(struct work *work, struct diagnostics *diagnostics, work_step *step,
                     void *data);
 
-/* Runs `step`, and then frees all that it allocated. */
-void work_briefly(struct work *work, work_step *step, void *data);
+/* A scope has an arena of its own, which closing it frees, and so does an escape. */
+void work_open_scope(struct work *work);
+void work_close_scope(struct work *work);
+/* Closes it, but hands over its arena. */
+struct arena work_keep_scope(struct work *work);
+
+/* Has `object` released with that arena, or at once if there is no memory to remember it. */
+void work_defer(struct work *work, struct arena *arena, void (*release)(void *), void *object);
 
 /* Copies into `work->kept`. `bytes` may be NULL, for zeros. */
 __attribute__((returns_nonnull)) void *work_keep(struct work *work, const void *bytes, size_t size);
+const char *work_keep_string(struct work *work, const char *string);
 struct arena work_take_kept(struct work *work);
 
 /* Returns `items` with room for one more than `count`. For PUSH. */

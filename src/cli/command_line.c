@@ -1,6 +1,6 @@
 #include "command_line.h"
 
-#include <string.h>
+#include <glib.h>
 
 static bool read_switch(struct command_line *line, const char *word)
 {
@@ -10,7 +10,11 @@ static bool read_switch(struct command_line *line, const char *word)
         return line->wants_version = true;
     if (strcmp(word, "--mpi") == 0)
         return line->wants_mpi = true;
-    return strcmp(word, "--ir") == 0 && (line->wants_ir = true);
+    if (g_str_has_prefix(word, "--ir="))
+        line->ir_pass = word + strlen("--ir=");
+    else if (strcmp(word, "--ir") != 0)
+        return false;
+    return line->wants_ir = true;
 }
 
 bool command_line_wants_mpi(char *const *arguments, size_t count)
@@ -27,15 +31,25 @@ static bool is_option(const char *word)
     return strncmp(word, "--", 2) == 0 || strcmp(word, "-o") == 0 || strncmp(word, "-o=", 3) == 0;
 }
 
+/* Here `--greeks` adds up, as the prompt's `:set greeks` does not. */
+static enum exit_status add_setting(struct settings *settings, const char *name, const char *value)
+{
+    const char *earlier = strcmp(name, "greeks") == 0 ? settings_given(settings, name) : NULL;
+    char *all = earlier ? g_strconcat(earlier, ",", value, NULL) : g_strdup(value);
+    enum exit_status status = settings_set(settings, name, all);
+    g_free(all);
+    return status;
+}
+
 static enum exit_status read_option(struct command_line *line, spl_context *context,
                                     const char *option, const char *value)
 {
     const char *name = option + strspn(option, "-");
     bool is_output = strcmp(option, "-o") == 0;
-    bool is_for_tables = is_among(name, table_option_names);
-    if (!is_output && !is_for_tables && !is_among(name, setting_names)) {
-        const char *meant = closest_word(name, setting_names);
-        meant = meant ? meant : closest_word(name, table_option_names);
+    bool is_for_tables = g_strv_contains(table_option_names, name);
+    if (!is_output && !is_for_tables && !g_strv_contains(setting_names(), name)) {
+        const char *meant = spl_closest_name(name, setting_names());
+        meant = meant ? meant : spl_closest_name(name, table_option_names);
         char hint[64];
         snprintf(hint, sizeof hint,
                  meant ? "did you mean `--%s`?" : "`splc --%s` lists the options",
@@ -50,7 +64,7 @@ static enum exit_status read_option(struct command_line *line, spl_context *cont
     if (strcmp(name, "device") == 0)
         line->device = value;
     if (!is_output)
-        return settings_add(&line->settings, context, name, value);
+        return add_setting(&line->settings, name, value);
     line->output_path = value;
     return EXIT_DONE;
 }
@@ -60,7 +74,8 @@ enum exit_status command_line_read(struct command_line *line, spl_context *conte
 {
     *line = (struct command_line){.words = arguments};
     bool are_options_over = false;
-    for (size_t i = 0; i < count; i++) {
+    enum exit_status status = settings_start(&line->settings, context);
+    for (size_t i = 0; i < count && status == EXIT_DONE; i++) {
         char *word = arguments[i];
         if (!are_options_over && read_switch(line, word))
             continue;
@@ -75,13 +90,17 @@ enum exit_status command_line_read(struct command_line *line, spl_context *conte
         const char *value = equals ? equals + 1 : NULL;
         if (equals)
             *equals = '\0';
-        else if (setting_is_switch(word + strspn(word, "-")))
+        else if (g_strcmp0(setting_form(word + strspn(word, "-")), "") == 0)
             value = "on";
         else if (i + 1 < count)
             value = arguments[++i];
-        enum exit_status status = read_option(line, context, word, value);
-        if (status != EXIT_DONE)
-            return status;
+        status = read_option(line, context, word, value);
     }
-    return EXIT_DONE;
+    return status;
+}
+
+void command_line_free(struct command_line *line)
+{
+    settings_free(&line->settings);
+    table_options_free(&line->tables);
 }

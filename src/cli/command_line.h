@@ -10,7 +10,7 @@ struct command_line {
     size_t word_count;
     struct settings settings;
     struct table_options tables;
-    const char *output_path, *device;
+    const char *output_path, *device, *ir_pass;
     bool has_format, wants_help, wants_version, wants_ir, wants_mpi;
 };
 
@@ -20,5 +20,7 @@ bool command_line_wants_mpi(char *const *arguments, size_t count);
 /* Moves the words to the front of `arguments`, which does not include the program's name. */
 enum exit_status command_line_read(struct command_line *line, spl_context *context,
                                    char **arguments, size_t count);
+
+void command_line_free(struct command_line *line);
 
 #endif

@@ -1,4 +1,5 @@
 /* splc: the commands. It reaches the compiler through the public header alone. */
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -39,6 +40,30 @@ static enum exit_status write_text(const char *path, const char *prefix, const c
     return output_close(&output);
 }
 
+/* The library's options take the place of a mark in the text. */
+static enum exit_status write_help(void)
+{
+    enum { INDENT = 19, WIDTH = 90 };
+    GString *options = g_string_new(NULL), *help = g_string_new(embedded_help);
+    for (size_t i = 0; spl_option_text(i, SPL_OPTION_NAME); i++) {
+        const char *text = spl_option_text(i, SPL_OPTION_HELP);
+        const char *fallback = spl_option_text(i, SPL_OPTION_DEFAULT);
+        char *usage = g_strdup_printf("  --%s %s", spl_option_text(i, SPL_OPTION_NAME),
+                                      spl_option_text(i, SPL_OPTION_FORM));
+        bool is_long = strlen(usage) + 2 > INDENT;
+        bool is_wide = INDENT + strlen(text) + strlen(fallback) + strlen(" ()") > WIDTH;
+        g_string_append_printf(options, "%s%s%*s%s%s%*s(%s)\n", usage, is_long ? "\n" : "",
+                               is_long ? INDENT : INDENT - (int)strlen(usage), "", text,
+                               is_wide ? "\n" : "", is_wide ? INDENT : 1, "", fallback);
+        g_free(usage);
+    }
+    g_string_replace(help, "@OPTIONS@\n", options->str, 1);
+    enum exit_status status = write_text(NULL, "", help->str, "");
+    g_string_free(options, TRUE);
+    g_string_free(help, TRUE);
+    return status;
+}
+
 static enum exit_status load_file(struct invocation *call)
 {
     return relay(call->context,
@@ -60,8 +85,6 @@ static enum exit_status make_job(struct invocation *call, bool may_name_entry)
     call->is_given = allocate(spl_job_parameter_count(call->job), sizeof *call->is_given);
     status = set_arguments(call->context, call->job, &call->line, call->words + used,
                            call->word_count - used, call->is_given);
-    if (status == EXIT_DONE)
-        status = relay(call->context, greeks_apply(&call->line.settings.greeks, call->job));
     return status == EXIT_DONE && !call->line.tables.batch_path ? mappings_check(&call->line.tables)
                                                                 : status;
 }
@@ -139,19 +162,18 @@ static enum exit_status emit(struct invocation *call)
     const char *text = NULL;
     enum exit_status status = load_job(call);
     if (status == EXIT_DONE)
-        status =
-            relay(call->context,
-                  spl_job_emit(call->job, call->line.wants_ir ? SPL_LISTING_IR : SPL_LISTING_OPENCL,
-                               &text));
+        status = relay(call->context, call->line.wants_ir
+                                          ? spl_job_emit_pass(call->job, call->line.ir_pass, &text)
+                                          : spl_job_emit(call->job, SPL_LISTING_OPENCL, &text));
     return status == EXIT_DONE ? write_text(call->line.output_path, "", text, "") : status;
 }
 
 static enum exit_status plot(struct invocation *call)
 {
     enum exit_status status = load_job(call);
-    return status == EXIT_DONE
-               ? plot_job(call->context, call->job, &call->line.settings, call->line.output_path)
-               : status;
+    return status == EXIT_DONE ? plot_job(call->job, &call->line.settings,
+                                          plot_paths(&call->line.settings), call->line.output_path)
+                               : status;
 }
 
 static enum exit_status devices(struct invocation *call)
@@ -184,9 +206,7 @@ static enum exit_status repl(struct invocation *call)
     if (call->line.output_path)
         return complain(EXIT_USAGE, "`:save FILE` writes the definitions",
                         "the prompt takes no `-o`");
-    struct settings settings = call->line.settings;
-    call->line.settings.greeks = (struct greeks){0};
-    return repl_run(call->context, settings, call->word_count ? call->words[0] : NULL);
+    return repl_run(call->context, &call->line.settings, call->word_count ? call->words[0] : NULL);
 }
 
 static const struct command {
@@ -197,7 +217,7 @@ static const struct command {
     {"run", "splc run FILE [ENTRY] [ARG...]", 1, SIZE_MAX, run},
     {"eval", "splc eval 'EXPR' [ARG...]", 1, SIZE_MAX, eval},
     {"check", "splc check FILE", 1, 1, load_file},
-    {"emit", "splc emit FILE [ENTRY] [ARG...] [--ir]", 1, SIZE_MAX, emit},
+    {"emit", "splc emit FILE [ENTRY] [ARG...] [--ir[=PASS]]", 1, SIZE_MAX, emit},
     {"plot", "splc plot FILE [ENTRY] [ARG...] [--until T] [-o FILE.svg]", 1, SIZE_MAX, plot},
     {"repl", "splc repl [FILE]", 0, 1, repl},
     {"devices", "splc devices", 0, 0, devices},
@@ -211,7 +231,7 @@ static enum exit_status refuse_command(const char *name)
     const char *names[COMMAND_COUNT + 1] = {0};
     for (size_t i = 0; i < COMMAND_COUNT; i++)
         names[i] = commands[i].name;
-    const char *meant = closest_word(name, names);
+    const char *meant = spl_closest_name(name, names);
     char hint[PATH_MAX] = "`splc --help` lists the commands";
     if (meant || access(name, R_OK) == 0)
         snprintf(hint, sizeof hint, "did you mean `splc %s%s`?", meant ? "" : "run ",
@@ -226,7 +246,7 @@ static enum exit_status dispatch(struct invocation *call)
     if (line->wants_version)
         return write_text(NULL, "splc ", spl_version(), "\n");
     if (line->wants_help || strcmp(name, "help") == 0)
-        return write_text(NULL, "", embedded_help, "");
+        return write_help();
 
     const struct command *command = commands;
     while (command < commands + COMMAND_COUNT && strcmp(command->name, name) != 0)
@@ -241,15 +261,17 @@ static enum exit_status dispatch(struct invocation *call)
     if (line->settings.until > 0 && command->run != plot && command->run != repl)
         return complain(EXIT_USAGE, "a program's own times say how far its paths go",
                         "`--until` is for `splc plot`");
+    const struct settings *settings = &line->settings;
     if (command->run == plot &&
-        (line->settings.tolerance > 0 || line->settings.level_count || line->settings.has_bias))
+        (settings_given(settings, "tolerance") || settings_given(settings, "quantiles") ||
+         settings_given(settings, "bias")))
         return complain(
             EXIT_USAGE, NULL,
             "`--tolerance`, `--quantiles` and `--bias` are for `splc run` and `splc eval`");
-    const struct greeks *greeks = &line->settings.greeks;
-    if (command->run == plot && greeks->names)
+    if (command->run == plot && settings_given(settings, "greeks"))
         return complain(EXIT_USAGE, "`splc run` gives them", "a picture has no Greeks");
-    if (command->run != repl && !greeks->names && (greeks->method || greeks->rules))
+    if (command->run != repl && !settings_given(settings, "greeks") &&
+        (settings_given(settings, "greek-method") || settings_given(settings, "bump")))
         return complain(EXIT_USAGE, NULL, "`--greek-method` and `--bump` need `--greeks`");
     if ((line->tables.batch_path || line->wants_mpi) && command->run != run && command->run != eval)
         return complain(EXIT_USAGE, NULL, "`%s` is for `splc run` and `splc eval`",
@@ -284,8 +306,7 @@ int main(int argc, char **argv)
     /* Cleaning up would wait for a launch that may still be running. */
     if (status == EXIT_INTERRUPTED)
         _exit(EXIT_INTERRUPTED);
-    greeks_free(&call.line.settings.greeks);
-    table_options_free(&call.line.tables);
+    command_line_free(&call.line);
     free(call.is_given);
     spl_job_free(call.job);
     spl_program_free(call.program);

@@ -1,4 +1,9 @@
-cli_dependencies = [dependency('libedit'), cc.find_library('csv', has_headers: 'csv.h')]
+cli_dependencies = [
+  dependency('glib-2.0', version: '>=2.68', include_type: 'system'),
+  dependency('libcjson', include_type: 'system'),
+  dependency('libedit'),
+  cc.find_library('csv', has_headers: 'csv.h'),
+]
 
 cli_sources = [
   files(
@@ -6,13 +11,13 @@ cli_sources = [
     'command_line.c',
     'common/digits.c',
     'common/ending.c',
-    'common/greeks.c',
     'common/interrupt.c',
     'common/memory.c',
     'common/messages.c',
     'common/output.c',
     'common/progress.c',
     'common/settings.c',
+    'common/width.c',
     'main.c',
     'plot/chart.c',
     'plot/histogram.c',
@@ -37,9 +42,9 @@ cli_sources = [
     'repl/repl.c',
     'repl/session.c',
     'repl/set.c',
-    'report/greeks.c',
+    'report/grid.c',
     'report/report.c',
-    'report/statistics.c',
+    'report/rounding.c',
     'report/text.c',
     'table/argument.c',
     'table/body.c',

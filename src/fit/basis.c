@@ -41,8 +41,8 @@ static unsigned usual_degree(enum fit_kind kind, size_t variables)
     return degree;
 }
 
-bool model_choose(struct work *work, enum fit_kind kind, size_t state_length, unsigned degree,
-                  struct model *model)
+bool regressor_choose(struct work *work, enum fit_kind kind, size_t state_length, unsigned degree,
+                      struct regressor *regressor)
 {
     size_t variables = state_length + (kind == FIT_RULE);
     bool may_bend = kind == FIT_FORECAST && !degree && variables;
@@ -50,9 +50,9 @@ bool model_choose(struct work *work, enum fit_kind kind, size_t state_length, un
     if (count_terms(variables, degree) > MOST_TERMS_OF_BASIS)
         return false;
     size_t knots = may_bend && KNOTS / variables >= FEWEST_KNOTS ? KNOTS / variables : 0;
-    *model = (struct model){.inner = basis_new(work, variables, degree, knots)};
+    *regressor = (struct regressor){.inner = basis_new(work, variables, degree, knots)};
     /* A kink that lies across the axes, as a basket's does, follows a level of the inner fit. */
     if (may_bend && variables > 1)
-        model->outer = basis_new(work, 1, 1, KNOTS);
+        regressor->outer = basis_new(work, 1, 1, KNOTS);
     return true;
 }

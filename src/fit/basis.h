@@ -10,7 +10,7 @@
 enum { MOST_TERMS_OF_BASIS = 1000 };
 
 /* An earlier term times a variable. Term 0 is 1. */
-struct term {
+struct monomial {
     size_t parent, variable;
     unsigned degree;
 };
@@ -18,7 +18,7 @@ struct term {
 struct basis {
     size_t variables, knots; /* knots for each variable */
     unsigned degree;
-    LIST(struct term) terms; /* by rising degree */
+    LIST(struct monomial) terms; /* by rising degree */
 };
 
 /* A record starts with these for each variable. */
@@ -48,17 +48,17 @@ enum fit_kind {
 
 /* What one regression fits: `inner`, and then, if it has a variable, `outer` of that. Their records
  * follow each other. */
-struct model {
+struct regressor {
     struct basis inner, outer;
 };
 
-static inline size_t model_size(const struct model *model)
+static inline size_t regressor_size(const struct regressor *regressor)
 {
-    return record_size(&model->inner) + record_size(&model->outer);
+    return record_size(&regressor->inner) + record_size(&regressor->outer);
 }
 
 /* A degree of 0 asks for the default. Returns false if that makes too many terms. */
-bool model_choose(struct work *work, enum fit_kind kind, size_t state_length, unsigned degree,
-                  struct model *model);
+bool regressor_choose(struct work *work, enum fit_kind kind, size_t state_length, unsigned degree,
+                      struct regressor *regressor);
 
 #endif

@@ -68,7 +68,7 @@ static void choose_terms(struct design *design, unsigned degree)
     bool *is_used = NEW_ARRAY(design->work, bool, basis->terms.count);
     design->terms.count = 0;
     for (size_t i = 0; i < basis->terms.count && basis->terms.items[i].degree <= degree; i++) {
-        struct term term = basis->terms.items[i];
+        struct monomial term = basis->terms.items[i];
         is_used[i] = i == 0 || (is_used[term.parent] && design->is_varying[term.variable]);
         if (is_used[i])
             PUSH(design->work, design->terms, i);
@@ -144,7 +144,7 @@ WIDE_WHERE_POSSIBLE static void load_terms(const struct design *design, size_t f
     for (size_t i = chunk_length(design->observations.count, first); i < CHUNK; i++)
         design->values[0][i] = 0;
     for (size_t i = 1; i < design->terms.count; i++) {
-        struct term term = design->basis->terms.items[design->terms.items[i]];
+        struct monomial term = design->basis->terms.items[design->terms.items[i]];
         multiply(design->values[design->terms.items[i]], design->values[term.parent],
                  design->scores[term.variable]);
     }

@@ -7,8 +7,8 @@
 #include "fit/basis.h"
 #include "fit/column.h"
 
-struct lesson {
-    const struct model *model;
+struct training_set {
+    const struct regressor *regressor;
     /* The state's, and then the payoff's or the target's. Exact ones are overwritten. */
     const struct column *columns;
     size_t paths;
@@ -22,7 +22,7 @@ struct lesson {
     double *widened;   /* room for the date's columns */
 };
 
-/* Each takes a `struct lesson`. */
-work_step train_rule, train_forecast;
+void fit_rule(struct work *work, const struct training_set *set);
+void fit_forecast(struct work *work, const struct training_set *set);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "bytes.h"
 #include "greeks/moves.h"
-#include "plan/reference.h"
 
 /* Above rounding, and below the tolerances of indices and of `cholesky`. */
 #define NUDGE 1e-12
@@ -20,10 +19,7 @@ struct survey {
 
     const struct binding *binding;
     const struct streams *streams;
-    const struct direction *directions;
-    size_t count;
     uint64_t unmoved_hash;
-    bool is_on_corner;
 };
 
 /* These have an infinite slope at 0, which the chain rule drops if it is multiplied by 0. */
@@ -77,7 +73,7 @@ static void watch_machine(struct work *work, struct survey *survey, struct ir_ma
 {
     survey->machine = machine;
     machine->observer = &survey->observer;
-    if (!reference_run(machine, survey->streams, 0))
+    if (!binding_run_paths(machine, survey->streams, 0))
         work_stop(work, SPL_CANCELLED);
 }
 
@@ -89,7 +85,7 @@ static uint64_t hash_choices(struct work *work, struct survey *survey,
     binding.environment.parameters = parameters;
     survey->hash = 0;
     watch_machine(work, survey, ir_machine_new(work, setup, &binding.environment, 1));
-    if (binding.plan->is_random) {
+    if (binding.plan->model->is_random) {
         binding.inputs = NEW_ARRAY(work, union ir_cell, setup->results.count);
         for (size_t i = 0; i < setup->results.count; i++)
             binding.inputs[i] = *ir_machine_result(survey->machine, i);
@@ -98,45 +94,32 @@ static uint64_t hash_choices(struct work *work, struct survey *survey,
     return survey->hash;
 }
 
-static void survey_unmoved(struct work *work, void *data)
-{
-    struct survey *survey = data;
-    survey->unmoved_hash = hash_choices(work, survey, survey->binding->environment.parameters);
-}
-
-static void survey_nudged(struct work *work, void *data)
-{
-    struct survey *survey = data;
-    struct move *moves = NEW_ARRAY(work, struct move, survey->count);
-    survey->is_on_corner = false;
-    for (int sign = -1; sign <= 1 && !survey->is_on_corner; sign += 2) {
-        for (size_t i = 0; i < survey->count; i++) {
-            double size = fabs(value_in(survey->binding, survey->directions[i]));
-            /* Equal nudges would keep equal arguments equal. */
-            double weight = 1 + fmod((double)i * M_SQRT2, 1);
-            moves[i] = (struct move){survey->directions[i],
-                                     .distance = sign * weight * NUDGE * (size > 0 ? size : 1)};
-        }
-        survey->is_on_corner =
-            hash_choices(work, survey,
-                         moved_parameters(work, survey->binding, moves, survey->count)) !=
-            survey->unmoved_hash;
-    }
-}
-
 static bool is_on_corner(struct work *work, struct survey *survey,
                          const struct direction *directions, size_t count)
 {
-    survey->directions = directions;
-    survey->count = count;
-    work_briefly(work, survey_nudged, survey);
-    return survey->is_on_corner;
+    work_open_scope(work);
+    struct move *moves = NEW_ARRAY(work, struct move, count);
+    bool has_changed = false;
+    for (int sign = -1; sign <= 1 && !has_changed; sign += 2) {
+        for (size_t i = 0; i < count; i++) {
+            double size = fabs(direction_value(survey->binding, directions[i]));
+            /* Equal nudges would keep equal arguments equal. */
+            double weight = 1 + fmod((double)i * M_SQRT2, 1);
+            moves[i] = (struct move){directions[i],
+                                     .distance = sign * weight * NUDGE * (size > 0 ? size : 1)};
+        }
+        has_changed =
+            hash_choices(work, survey, moves_parameters(work, survey->binding, moves, count)) !=
+            survey->unmoved_hash;
+    }
+    work_close_scope(work);
+    return has_changed;
 }
 
 /* NULL if there are none. */
 static const bool *find_choices(struct work *work, const struct ir_graph *graph)
 {
-    const bool *felt = find_felt(work, graph, true), *summed = find_felt(work, graph, false);
+    const bool *felt = find_useful(work, graph, true), *summed = find_useful(work, graph, false);
     bool *choices = NEW_ARRAY(work, bool, graph->nodes.count), has_any = false;
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
@@ -170,8 +153,8 @@ static void search_range(struct work *work, struct survey *survey,
     search_range(work, survey, derivatives + half, count - half, corners + half);
 }
 
-const bool *find_corners(struct work *work, const struct greeks *greeks,
-                         const struct binding *binding, const struct streams *streams)
+const bool *greeks_find_corners(struct work *work, const struct greeks *greeks,
+                                const struct binding *binding, const struct streams *streams)
 {
     size_t count = greeks->derivatives.count;
     bool *corners = NEW_ARRAY(work, bool, 1 + count);
@@ -181,7 +164,9 @@ const bool *find_corners(struct work *work, const struct greeks *greeks,
                             .binding = binding,
                             .streams = streams};
     if (survey.is_choice) {
-        work_briefly(work, survey_unmoved, &survey);
+        work_open_scope(work);
+        survey.unmoved_hash = hash_choices(work, &survey, binding->environment.parameters);
+        work_close_scope(work);
         search_range(work, &survey, greeks->derivatives.items, count, corners + 1);
     }
     return corners;

@@ -9,7 +9,7 @@
 
 /* For each source of a Greek, whether the least move in one of its directions changes a choice, on
  * the host or on one of the first paths. */
-const bool *find_corners(struct work *work, const struct greeks *greeks,
-                         const struct binding *binding, const struct streams *streams);
+const bool *greeks_find_corners(struct work *work, const struct greeks *greeks,
+                                const struct binding *binding, const struct streams *streams);
 
 #endif

@@ -12,7 +12,7 @@ static unsigned follow_felt(const struct ir_node *node, struct ir_node *sources[
     return *(const bool *)through_choices || !has_no_slope(node) ? ir_sources(node, sources) : 0;
 }
 
-const bool *find_felt(struct work *work, const struct ir_graph *graph, bool through_choices)
+const bool *find_useful(struct work *work, const struct ir_graph *graph, bool through_choices)
 {
     return ir_mark_from_outputs(work, graph, follow_felt, &through_choices);
 }
@@ -210,7 +210,7 @@ struct dependence find_dependence(struct work *work, const struct lowered *lower
                *moved = reach_of(work, graph, parameter, has_no_slope),
                *sloped = reach_of(work, graph, parameter, stops_slope),
                *varying = ir_find_varying(work, graph), *timed = find_timed(work, graph),
-               *felt = find_felt(work, graph, true), *seams = find_seams(work, graph, felt);
+               *felt = find_useful(work, graph, true), *seams = find_seams(work, graph, felt);
     const struct ir_node *time = first_marked(lowered->fixed_times, moved);
     const struct fit *fit = moved_fit(work, lowered, reached, felt, varying);
     struct dependence found = {
@@ -247,7 +247,7 @@ bool switches_in_time(struct work *work, const struct lowered *lowered)
 {
     const struct ir_graph *graph = lowered->graph;
     const bool *varying = ir_find_varying(work, graph), *timed = find_timed(work, graph),
-               *felt = find_felt(work, graph, true);
+               *felt = find_useful(work, graph, true);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         bool is_at_a_date = node->op == IR_EQUAL || node->op == IR_UNEQUAL;

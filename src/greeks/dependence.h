@@ -26,7 +26,7 @@ bool switches_in_time(struct work *work, const struct lowered *lowered);
 
 /* The nodes that the outputs depend on other than by a check of a domain. Without `through_choices`
  * these are only the ones that reach them by arithmetic. */
-const bool *find_felt(struct work *work, const struct ir_graph *graph, bool through_choices);
+const bool *find_useful(struct work *work, const struct ir_graph *graph, bool through_choices);
 
 /* Whether its value jumps as an operand moves. */
 static inline bool is_jump(const struct ir_node *node)

@@ -17,7 +17,7 @@ static bool is_pathwise(const struct choice *choice, struct direction direction)
 {
     const struct greeks *greeks = choice->greeks;
     enum greek_method forced = greeks->options[direction.parameter].method;
-    if (greeks->plan->shapes[direction.parameter].depth && !choice->has_elements)
+    if (greeks->model->shapes[direction.parameter].depth && !choice->has_elements)
         return false;
     return forced ? forced == METHOD_ADJOINT : !greeks->dependences[direction.parameter].obstacle;
 }
@@ -53,7 +53,7 @@ static void choose_source(struct choice *choice, struct greek *greek)
         greek->moves[i] = !is_twice;
     /* Of `curve:s`, it is `s` that should move. */
     unsigned first =
-        wanted.order == 2 && choice->greeks->plan->shapes[wanted.by[1].parameter].depth;
+        wanted.order == 2 && choice->greeks->model->shapes[wanted.by[1].parameter].depth;
     for (unsigned i = 0; !greek->source && i < wanted.order; i++) {
         unsigned own = i ^ first;
         greek->moves[own] = !is_pathwise(choice, wanted.by[own]);
@@ -87,8 +87,17 @@ static void append(struct work *work, ir_node_list *list, struct ir_node *const 
         PUSH(work, *list, nodes[i]);
 }
 
+static const struct ir_graph *fuse_for(struct work *work, const struct greeks *greeks,
+                                       struct variant variant, enum ir_sweep sweep)
+{
+    struct ir_graph *graph = plan_lowered(work, greeks->model, variant);
+    graph->sweep = sweep;
+    return passes_run(work, graph, OPTIMISE_FULLY);
+}
+
 /* A second sweep goes over the graph of the first, with its derivatives as outputs. */
-static struct ir_graph *sweep_forward(struct work *work, const struct greeks *greeks)
+static struct ir_graph *sweep_forward(struct work *work, const struct greeks *greeks,
+                                      struct variant variant)
 {
     direction_list directions[HIGHEST_ORDER] = {0};
     size_t count = greeks->derivatives.count, *places = NEW_ARRAY(work, size_t, 2 * count);
@@ -97,7 +106,7 @@ static struct ir_graph *sweep_forward(struct work *work, const struct greeks *gr
             places[2 * i + order] =
                 place_of(work, &directions[order], greeks->derivatives.items[i].by[order]);
 
-    const struct ir_graph *fused = plan_for_sweep(work, greeks->plan, IR_SWEEP_FORWARD);
+    const struct ir_graph *fused = fuse_for(work, greeks, variant, IR_SWEEP_FORWARD);
     size_t outputs = fused->outputs.count;
     struct ir_graph *once = ir_graph_new(work);
     once->sweep = directions[1].count ? IR_SWEEP_FORWARD : IR_SWEEP_NONE;
@@ -133,14 +142,15 @@ static size_t length_of_run(const struct greeks *greeks, size_t first)
 }
 
 /* NULL if it cannot be done. */
-static struct ir_graph *sweep_in_reverse(struct work *work, const struct greeks *greeks)
+static struct ir_graph *sweep_in_reverse(struct work *work, const struct greeks *greeks,
+                                         struct variant variant)
 {
-    size_t parameters = greeks->plan->entry->parameters.count;
-    size_t outputs = greeks->plan->lowered.outputs.count;
+    size_t parameters = greeks->model->entry->parameters.count;
+    size_t outputs = greeks->model->lowered.outputs.count;
     bool *marks = NEW_ARRAY(work, bool, parameters);
     for (size_t i = 0; i < greeks->derivatives.count; i++)
         marks[greeks->derivatives.items[i].by[0].parameter] = true;
-    const struct ir_graph *fused = plan_for_sweep(work, greeks->plan, IR_SWEEP_REVERSE);
+    const struct ir_graph *fused = fuse_for(work, greeks, variant, IR_SWEEP_REVERSE);
     if (!can_derive_reverse(work, fused, marks, parameters))
         return NULL;
 
@@ -161,28 +171,31 @@ static struct ir_graph *sweep_in_reverse(struct work *work, const struct greeks 
     return graph;
 }
 
-static struct ir_graph *derived_graph(struct work *work, struct greeks *greeks)
+static struct ir_graph *derived_graph(struct work *work, struct greeks *greeks,
+                                      struct variant variant)
 {
-    size_t outputs = greeks->plan->lowered.outputs.count;
+    size_t outputs = greeks->model->lowered.outputs.count;
     choose_sources(work, greeks, false, true);
     size_t directions = greeks->derivatives.count;
     if (directions > FEW_DIRECTIONS && outputs <= MOST_SWEEPS &&
         directions > DIRECTIONS_FOR_A_SWEEP * outputs) {
-        struct ir_graph *graph = sweep_in_reverse(work, greeks);
+        struct ir_graph *graph = sweep_in_reverse(work, greeks, variant);
         if (graph)
             return graph;
     }
     choose_sources(work, greeks, true, true);
     if (greeks->derivatives.count > MOST_DIRECTIONS)
         choose_sources(work, greeks, false, directions <= MOST_DIRECTIONS);
-    return greeks->derivatives.count ? sweep_forward(work, greeks) : NULL;
+    return greeks->derivatives.count ? sweep_forward(work, greeks, variant) : NULL;
 }
 
-void derive_greeks(struct work *work, struct greeks *greeks)
+void greeks_derive(struct work *work, struct greeks *greeks, struct variant variant)
 {
-    const struct ir_graph *graph = derived_graph(work, greeks);
+    const struct ir_graph *graph = derived_graph(work, greeks, variant);
     if (!graph)
         return;
     ir_verify(work, graph, IR_STAGE_FUSED, "differentiation");
-    greeks->derived = plan_of_graph(work, greeks->plan, graph);
+    greeks->derived = plan_schedule(work, greeks->model, variant, graph);
+    plan_limit_tables(work, greeks->derived,
+                      "ask for fewer Greeks at a time, or take them by the method bump");
 }

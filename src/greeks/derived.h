@@ -5,6 +5,6 @@
 #include "greeks/greeks.h"
 
 /* Fills in each Greek's source and moves, the derivatives, and the plan that gives them. */
-void derive_greeks(struct work *work, struct greeks *greeks);
+void greeks_derive(struct work *work, struct greeks *greeks, struct variant variant);
 
 #endif

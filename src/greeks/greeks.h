@@ -1,4 +1,4 @@
-/* The Greeks of a plan: which there are, and how each may be taken whatever the arguments. */
+/* The Greeks of a model: which there are, and how each may be taken whatever the arguments. */
 #ifndef SPL_GREEKS_GREEKS_H
 #define SPL_GREEKS_GREEKS_H
 
@@ -10,19 +10,20 @@ enum { HIGHEST_ORDER = 2 };
 
 #define ALL_PARAMETERS SIZE_MAX
 
-/* What one name in a request stands for. The indices that it leaves out take every value. */
+/* What one name in a list of Greeks stands for. The indices that it leaves out take every value. */
 struct selection {
     size_t parameter;
     unsigned depth;
     size_t indices[MOST_ARGUMENT_LEVELS];
 };
 
-struct wish {
+/* One item of such a list: `s`, or `s:curve`. */
+struct greek_spec {
     unsigned order;
     struct selection by[HIGHEST_ORDER];
 };
 
-/* Stored results hold these numbers. */
+/* Saved results of version 1 hold these numbers. */
 enum greek_method {
     METHOD_NONE,
     METHOD_ADJOINT,
@@ -32,6 +33,8 @@ enum greek_method {
     METHOD_COUNT
 };
 
+const char *greek_method_name(enum greek_method method);
+
 /* Zeros leave the choice to the compiler. */
 struct greek_option {
     enum greek_method method;
@@ -39,7 +42,7 @@ struct greek_option {
 };
 
 struct greek_request {
-    const struct wish *wishes;
+    const struct greek_spec *specs;
     size_t count;
     struct greek_option *options; /* by parameter */
 };
@@ -61,7 +64,7 @@ struct greek {
 };
 
 struct greeks {
-    const struct plan *plan;
+    const struct model *model;
     const struct greek_option *options;
     struct dependence *dependences; /* by parameter; filled in for those that are asked for */
     bool *is_asked, *is_skipped;
@@ -73,17 +76,17 @@ struct greeks {
     LIST(struct derivative) derivatives;
 };
 
-const struct greeks *greeks_new(struct work *work, const struct plan *plan,
-                                struct greek_request request);
+const struct greeks *greeks_new(struct work *work, const struct model *model,
+                                struct sampling sampling, struct greek_request request);
 
-/* Says which parameters were skipped, and which were forced to a method that is wrong for them. */
-void remark_on_parameters(struct work *work, const struct greeks *greeks);
+/* Why a parameter has no Greeks, as in "is a Bool"; NULL if it has. */
+const char *greeks_why_none(const struct greeks *greeks, size_t parameter);
 
-const char *name_of_direction(struct work *work, const struct plan *plan,
-                              struct direction direction);
+const char *direction_name(struct work *work, const struct model *model,
+                           struct direction direction);
 
-const char *name_of_derivative(struct work *work, const struct plan *plan,
-                               struct derivative derivative);
+const char *derivative_name(struct work *work, const struct model *model,
+                            struct derivative derivative);
 
 static inline bool is_same_direction(struct direction a, struct direction b)
 {

@@ -4,7 +4,6 @@
 
 #include "greeks/greeks.h"
 #include "plan/binding.h"
-#include "streams.h"
 
 struct move {
     struct direction direction;
@@ -14,27 +13,23 @@ struct move {
     bool is_of_second;
 };
 
-double value_in(const struct binding *binding, struct direction direction);
+double direction_value(const struct binding *binding, struct direction direction);
 
-const union ir_cell *moved_parameters(struct work *work, const struct binding *binding,
+const union ir_cell *moves_parameters(struct work *work, const struct binding *binding,
                                       const struct move *moves, size_t count);
 
-/* One row of arguments, and what it takes to move them. */
-struct origin {
-    const struct greeks *greeks;
-    const struct binding *binding; /* of the plan without derivatives */
-    /* Trains the forecasts again for these parameters, and perhaps the rules. */
-    const union ir_cell *(*refit)(void *data, const union ir_cell *parameters, bool with_rules);
-    void *data;
+struct moved {
+    struct ir_environment environment;
+    bool refits_forecasts, refits_rules; /* those that its parameters have are the unmoved ones */
 };
 
 /* The grid's points move with the fixed times, and stay as many, so that each step keeps its draws.
- * It is NULL if a length would change, a time pass another, or a scan gain a point. */
-const struct binding *bind_moved(struct work *work, const struct origin *origin,
-                                 const struct plan *plan, const struct move *moves, size_t count);
+ * It returns false if a length would change, a time pass another, or a scan gain a point. */
+bool moves_apply(struct work *work, const struct greeks *greeks, const struct binding *unmoved,
+                 const struct move *moves, size_t count, struct moved *moved);
 
 /* Whether a path still has a value after the move. */
-bool can_move(struct work *work, const struct origin *origin, const struct streams *streams,
-              struct move move);
+bool move_is_possible(struct work *work, const struct greeks *greeks, const struct binding *unmoved,
+                      const struct streams *streams, struct move move);
 
 #endif

@@ -2,57 +2,46 @@
 #ifndef SPL_GREEKS_STENCIL_H
 #define SPL_GREEKS_STENCIL_H
 
-#include "combination.h"
 #include "greeks/moves.h"
 
-/* Why a Greek deserves a remark. Stored parts hold these numbers. */
-enum doubt {
-    DOUBT_NONE,
-    DOUBT_NO_ROOM,
-    DOUBT_CORNER,
-    DOUBT_COARSE,
-    DOUBT_STRETCHED,
-    DOUBT_FITTED,
-    DOUBT_UNSETTLED,
-    DOUBT_COUNT
+/* Why a Greek deserves a remark. */
+enum greek_warning {
+    GREEK_NO_WARNING,
+    GREEK_NO_ROOM,
+    GREEK_CORNER,
+    GREEK_COARSE,
+    GREEK_STRETCHED,
+    GREEK_FITTED,
+    GREEK_UNSETTLED,
+    GREEK_WARNING_COUNT
 };
 
 /* How one row takes one Greek. */
-struct way {
+struct greek_scheme {
     enum greek_method method;
-    enum doubt doubt;
+    enum greek_warning warning;
     double bumps[HIGHEST_ORDER]; /* 0 for a direction that does not move */
     int sides[HIGHEST_ORDER];    /* 0 for a central difference, or the sign of a one-sided one */
 };
 
 struct stencil_point {
-    const struct binding *binding;
     struct move moves[HIGHEST_ORDER];
     size_t move_count;
-    bool is_derived;
-    LIST(struct summand) terms;
+    double weight;
 };
 
-/* The points of some formulas. Formula 0 is the outputs, which come from the first point. */
 struct stencil {
-    struct origin origin;
-    LIST(struct stencil_point *) points;
-    struct map by_moves;
-    const struct way *ways; /* if its other formulas are a row's Greeks */
+    size_t source; /* what is taken at each point, as in `struct greek` */
+    size_t count;
+    struct stencil_point points[3 * 3];
 };
 
-struct stencil *stencil_new(struct work *work, struct origin origin, bool starts_derived);
+struct stencil stencil_of(const struct greek *greek, struct greek_scheme scheme);
 
-/* Adds `weight` times the Greek to a formula. Returns false if a point cannot be bound. */
-bool stencil_add(struct work *work, struct stencil *stencil, const struct greek *greek,
-                 struct way way, size_t formula, double weight);
-
-/* Makes two formulas of how much the outputs themselves change, at two far points of the way. The
- * Greek has been added already. */
-void stencil_add_changes(struct work *work, struct stencil *stencil, const struct greek *greek,
-                         struct way way, size_t formula);
+/* Two of its farthest points, without weights. */
+struct stencil stencil_ends(const struct greek *greek, struct greek_scheme scheme);
 
 /* The sum of the sizes of its weights, by which it magnifies rounding. */
-double gain_of_way(const struct greek *greek, struct way way);
+double stencil_gain(const struct greek *greek, struct greek_scheme scheme);
 
 #endif

@@ -97,21 +97,21 @@ static bool keeps_scans(const struct warp *warp, const double *grid)
 bool warp_grids(struct work *work, const struct binding *unmoved, bool switches_in_time,
                 struct ir_environment *moved)
 {
-    const struct plan *plan = unmoved->plan;
+    const struct model *model = unmoved->plan->model;
     struct warp warp = {
         .dates = unmoved->environment.grids[IR_GRID_DATES],
         .full = unmoved->environment.grids[IR_GRID_FULL],
-        .before = plan_times(work, plan, &unmoved->environment),
-        .after = plan_times(work, plan, moved),
-        .fixed = count_numbers(plan->lowered.fixed_times),
-        .scanned = count_numbers(plan->lowered.scan_times),
+        .before = model_times(work, model, &unmoved->environment),
+        .after = model_times(work, model, moved),
+        .fixed = count_numbers(model->lowered.fixed_times),
+        .scanned = count_numbers(model->lowered.scan_times),
     };
     if (!follow_dates(work, &warp) ||
-        (plan->gathering.reads.count &&
-         !gathering_suits(work, &plan->gathering, warp.after, warp.fixed)))
+        (model->gathering.reads.count &&
+         !gathering_suits(work, &model->gathering, warp.after, warp.fixed)))
         return false;
     /* Stretching would carry a switch along. But a scan counts points, and needs them even. */
-    bool stretches = !switches_in_time || plan->lowered.reads_scan;
+    bool stretches = !switches_in_time || model->lowered.reads_scan;
     const double *points = move_points(work, &warp, stretches, NULL);
     if (!points)
         return false;

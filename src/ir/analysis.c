@@ -53,23 +53,16 @@ struct waiter {
     struct waiter *next;
 };
 
-struct spreading {
-    const struct ir_graph *graph;
-    bool *marks;
-    bool (*stops)(const struct ir_node *node);
-    const bool *open;
-};
-
-static void spread(struct work *work, void *data)
+static void spread(const struct ir_graph *graph, bool *marks,
+                   bool (*stops)(const struct ir_node *node), const bool *open)
 {
-    const struct spreading *spreading = data;
-    ir_node_list nodes = spreading->graph->nodes, pending = {0};
-    bool *marks = spreading->marks;
+    struct work *work = graph->work;
+    ir_node_list nodes = graph->nodes, pending = {0};
+    work_open_scope(work);
     struct waiter **waiters = NEW_ARRAY(work, struct waiter *, nodes.count);
     for (size_t id = 0; id < nodes.count; id++) {
         struct ir_node *node = nodes.items[id], *sources[IR_MOST_SOURCES];
-        if (marks[id] || (spreading->stops && spreading->stops(node)) ||
-            (spreading->open && !spreading->open[id]))
+        if (marks[id] || (stops && stops(node)) || (open && !open[id]))
             continue;
         for (unsigned i = ir_sources(node, sources); i-- > 0 && !marks[id];) {
             struct waiter *waiter = NEW(work, struct waiter);
@@ -88,16 +81,17 @@ static void spread(struct work *work, void *data)
             marks[waiter->node->id] = true;
         }
     }
+    work_close_scope(work);
 }
 
 void ir_spread(const struct ir_graph *graph, bool *marks, bool (*stops)(const struct ir_node *node))
 {
-    work_briefly(graph->work, spread, &(struct spreading){graph, marks, .stops = stops});
+    spread(graph, marks, stops, NULL);
 }
 
 void ir_spread_within(const struct ir_graph *graph, bool *marks, const bool *open)
 {
-    work_briefly(graph->work, spread, &(struct spreading){graph, marks, .open = open});
+    spread(graph, marks, NULL, open);
 }
 
 static bool is_discrete(const struct ir_node *node)

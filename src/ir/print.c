@@ -1,10 +1,10 @@
-/* A schedule as text, for `splc emit --ir` and for tests. */
+/* Graphs and schedules as text, for `splc emit --ir` and for tests. */
 #include "base/text.h"
 #include "ir/schedule.h"
 
 struct printer {
     struct text text;
-    const struct ir_schedule *schedule;
+    struct ir_liveness live;
 };
 
 static const char *variable_text(struct work *work, const struct ir_loop *loop, size_t index)
@@ -43,7 +43,7 @@ static void print_variables(struct printer *printer, const struct ir_loop *loop,
     struct work *work = printer->text.work;
     for (size_t i = 0; i < loop->variables.count; i++) {
         const struct ir_variable *variable = &loop->variables.items[i];
-        if (ir_carries(printer->schedule, loop, i))
+        if (printer->live.variables[loop->id][i])
             text_add(&printer->text, "%*s%s%s := %s\n", indent, "", variable_text(work, loop, i),
                      variable->collects && !are_initial ? "[step]" : "",
                      operand_text(work, are_initial ? variable->initial : variable->next));
@@ -84,10 +84,34 @@ static void print_list(struct text *text, const char *label, ir_node_list nodes)
 
 const char *ir_print(struct work *work, const struct ir_schedule *schedule, const char *heading)
 {
-    struct printer printer = {{.work = work}, schedule};
+    struct printer printer = {{.work = work}, schedule->live};
     text_add(&printer.text, "%s\n", heading);
     print_list(&printer.text, "take", schedule->inputs);
     print_block(&printer, schedule->body, 2);
     print_list(&printer.text, "give", schedule->results);
+    return text_string(&printer.text);
+}
+
+const char *ir_print_graph(struct work *work, const struct ir_graph *graph, const char *heading)
+{
+    static const char *const kinds[] = {[IR_LOOP_PROCESS] = "process",
+                                        [IR_LOOP_SEQUENCE] = "sequence",
+                                        [IR_LOOP_WALK] = "walk",
+                                        [IR_LOOP_WHILE] = "repeat"};
+    struct printer printer = {{.work = work}, ir_find_live(work, graph, graph->outputs, NULL)};
+    text_add(&printer.text, "%s\n", heading);
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        if (printer.live.nodes[id])
+            print_node(&printer, graph->nodes.items[id], 2);
+    for (size_t id = 0; id < graph->loops.count; id++) {
+        const struct ir_loop *loop = graph->loops.items[id];
+        if (!printer.live.variables[id])
+            continue;
+        text_add(&printer.text, "  %s @%zu starts with\n", kinds[loop->kind], loop->id);
+        print_variables(&printer, loop, true, 4);
+        text_add(&printer.text, "  and steps by\n");
+        print_variables(&printer, loop, false, 4);
+    }
+    print_list(&printer.text, "give", graph->outputs);
     return text_string(&printer.text);
 }

@@ -40,5 +40,7 @@ size_t ir_table_numbers(const struct ir_schedule *schedule);
 
 /* The schedule as text, under a heading. */
 const char *ir_print(struct work *work, const struct ir_schedule *schedule, const char *heading);
+/* The same for a graph at any stage: its live nodes, and then its loops. */
+const char *ir_print_graph(struct work *work, const struct ir_graph *graph, const char *heading);
 
 #endif

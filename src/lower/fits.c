@@ -5,20 +5,20 @@
 #include "ir/analysis.h"
 #include "lower/lowering.h"
 
-static struct model choose_model(struct lowering *lowering, enum fit_kind kind,
-                                 const struct value *state)
+static struct regressor choose_model(struct lowering *lowering, enum fit_kind kind,
+                                     const struct value *state)
 {
     require_value(lowering, value_is_vector(state));
-    struct model model;
+    struct regressor regressor;
     unsigned degree = lowering->request.options.degree;
-    if (!model_choose(lowering->work, kind, state->length, degree, &model))
+    if (!regressor_choose(lowering->work, kind, state->length, degree, &regressor))
         fail_limit(lowering->work, *lowering->graph->span,
                    degree > 1 ? "use a lower degree, or a shorter state" : "use a shorter state",
                    text_format(lowering->work,
                                "a regression on a state of length %zu has more than",
                                state->length),
                    MOST_TERMS_OF_BASIS, "terms");
-    return model;
+    return regressor;
 }
 
 static struct ir_node *number_at(struct lowering *lowering, struct value *vector, size_t index)
@@ -36,7 +36,7 @@ static struct ir_node *polynomial(struct lowering *lowering, const struct basis 
     for (size_t i = 0; i < basis->terms.count; i++)
         sums[i] = number_at(lowering, record, first + record_terms(basis) + i);
     for (size_t i = basis->terms.count; i-- > 1;) {
-        struct term term = basis->terms.items[i];
+        struct monomial term = basis->terms.items[i];
         if (term.variable < count)
             sums[term.parent] =
                 ir_binary(graph, IR_ADD, sums[term.parent],
@@ -78,7 +78,7 @@ static struct ir_node *evaluate_basis(struct lowering *lowering, const struct ba
 }
 
 /* `payoff` is NULL for a forecast. */
-static struct value *evaluate_model(struct lowering *lowering, const struct model *model,
+static struct value *evaluate_model(struct lowering *lowering, const struct regressor *regressor,
                                     struct value *record, struct value *state,
                                     struct ir_node *payoff)
 {
@@ -87,19 +87,20 @@ static struct value *evaluate_model(struct lowering *lowering, const struct mode
     for (size_t i = 0; i < state->length; i++)
         variables[i] = number_at(lowering, state, i);
     variables[state->length] = payoff;
-    struct ir_node *value = evaluate_basis(lowering, &model->inner, record, 0, variables);
+    struct ir_node *value = evaluate_basis(lowering, &regressor->inner, record, 0, variables);
     /* A plain put's or call's payoff adds nothing to its state, which spares most of the terms. */
     if (payoff && state->length == 1) {
         struct ir_graph *graph = lowering->graph;
         struct ir_node *scale = number_at(lowering, record, RECORD_OF_VARIABLE + RECORD_SCALE);
         value = ir_ternary(graph, IR_CHOOSE,
                            ir_binary(graph, IR_EQUAL, scale, ir_constant(graph, IR_REAL, 0)),
-                           polynomial(lowering, &model->inner, record, 0, variables, 1), value);
+                           polynomial(lowering, &regressor->inner, record, 0, variables, 1), value);
     }
     if (payoff)
         value = ir_binary(lowering->graph, IR_ADD, payoff, value);
-    if (model->outer.variables)
-        value = evaluate_basis(lowering, &model->outer, record, record_size(&model->inner), &value);
+    if (regressor->outer.variables)
+        value = evaluate_basis(lowering, &regressor->outer, record, record_size(&regressor->inner),
+                               &value);
     return scalar(lowering, value);
 }
 
@@ -156,7 +157,7 @@ static struct value *add_fit(struct lowering *lowering, struct fit draft)
     fit->instances = 1;
     fit->open_loops = loops_around(lowering, fit);
     struct ir_node *instance = instance_in_hand(lowering, lowering->loop, fit);
-    const size_t lengths[] = {model_size(&fit->model), fit->date_count, fit->instances};
+    const size_t lengths[] = {regressor_size(&fit->regressor), fit->date_count, fit->instances};
     fit->parameter = ir_add(lowering->graph,
                             (struct ir_node){.op = IR_PARAMETER,
                                              .type = IR_REAL,
@@ -182,7 +183,7 @@ static struct value *fit_rule(struct lowering *lowering, struct value *dates, st
     if (!offers->length)
         return offers;
     struct fit fit = {FIT_RULE, .date_count = offers->length};
-    fit.model = choose_model(lowering, FIT_RULE, element_at(lowering, offers, 0)->parts[0]);
+    fit.regressor = choose_model(lowering, FIT_RULE, element_at(lowering, offers, 0)->parts[0]);
     fit.inputs = flat_table(lowering, offers);
     fit.dates = flat_table(lowering, dates);
     return add_fit(lowering, fit);
@@ -191,10 +192,10 @@ static struct value *fit_rule(struct lowering *lowering, struct value *dates, st
 static struct value *forecast(struct lowering *lowering, struct value *const *arguments)
 {
     struct fit fit = {FIT_FORECAST, .date_count = 1};
-    fit.model = choose_model(lowering, FIT_FORECAST, arguments[0]);
+    fit.regressor = choose_model(lowering, FIT_FORECAST, arguments[0]);
     fit.inputs = flat_table(lowering, value_new(lowering, VALUE_TUPLE, arguments, 2));
     struct value *record = element_at(lowering, add_fit(lowering, fit), 0);
-    return evaluate_model(lowering, &fit.model, record, arguments[0], NULL);
+    return evaluate_model(lowering, &fit.regressor, record, arguments[0], NULL);
 }
 
 struct value *run_fit_builtin(struct lowering *lowering, const struct value *call)
@@ -210,8 +211,8 @@ struct value *run_fit_builtin(struct lowering *lowering, const struct value *cal
         PUSH(lowering->work, lowering->lowered.payments, arguments[0]->node);
         return arguments[0];
     }
-    struct model model = choose_model(lowering, FIT_RULE, arguments[1]);
-    return evaluate_model(lowering, &model, arguments[0], arguments[1], arguments[2]->node);
+    struct regressor regressor = choose_model(lowering, FIT_RULE, arguments[1]);
+    return evaluate_model(lowering, &regressor, arguments[0], arguments[1], arguments[2]->node);
 }
 
 size_t collect_fit_inputs(struct lowering *lowering, const struct attempt *attempt)

@@ -30,20 +30,22 @@ static size_t whole_length(struct lowering *lowering, double value)
 }
 
 struct dependence {
-    const struct ir_graph *graph;
-    struct ir_node *node;
     bool on_path, on_parameter;
 };
 
-static void find_dependence(struct work *work, void *data)
+static struct dependence dependence_of(const struct ir_graph *graph, struct ir_node *node)
 {
-    struct dependence *dependence = data;
-    const struct ir_graph *graph = dependence->graph;
-    const bool *live = ir_find_live(work, graph, (ir_node_list){&dependence->node, 1}, NULL).nodes;
+    struct dependence dependence = {node->scope.innermost, node->is_fixed};
+    if (dependence.on_path || dependence.on_parameter)
+        return dependence;
+    work_open_scope(graph->work);
+    const bool *live = ir_find_live(graph->work, graph, (ir_node_list){&node, 1}, NULL).nodes;
     for (size_t id = 0; id < graph->nodes.count; id++) {
-        dependence->on_path |= live[id] && is_never_fixed(graph->nodes.items[id]);
-        dependence->on_parameter |= live[id] && graph->nodes.items[id]->op == IR_PARAMETER;
+        dependence.on_path |= live[id] && is_never_fixed(graph->nodes.items[id]);
+        dependence.on_parameter |= live[id] && graph->nodes.items[id]->op == IR_PARAMETER;
     }
+    work_close_scope(graph->work);
+    return dependence;
 }
 
 static size_t evaluate_length(struct lowering *lowering, struct ir_node *node)
@@ -52,11 +54,7 @@ static size_t evaluate_length(struct lowering *lowering, struct ir_node *node)
     struct attempt *attempt = attempt_of(lowering, node->scope.innermost);
     if (attempt)
         unroll(attempt);
-    struct dependence dependence = {lowering->graph, node, .on_path = node->scope.innermost};
-    if (node->is_fixed)
-        dependence.on_parameter = true;
-    else if (!dependence.on_path)
-        work_briefly(work, find_dependence, &dependence);
+    struct dependence dependence = dependence_of(lowering->graph, node);
     if (dependence.on_path)
         fail(work, ERROR_LENGTH, *lowering->graph->span,
              "`compound n d` adds up a random number of samples; or take a fixed length, and mask "

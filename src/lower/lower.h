@@ -22,11 +22,11 @@ struct output {
  * element, and its tables hold those one after another. */
 struct fit {
     enum fit_kind kind;
-    struct model model;
+    struct regressor regressor;
     size_t instances, date_count; /* a forecast counts as one date */
     struct ir_node *inputs;       /* for each date the state, and then the payoff or the target */
     struct ir_node *dates;        /* rising; NULL for a forecast */
-    struct ir_node *parameter;    /* for each date a record of the model */
+    struct ir_node *parameter;    /* for each date a record of the regressor */
     const struct span *span;
     uint64_t open_loops; /* while lowering, the depths of those that the inputs are still in */
 };

@@ -283,7 +283,7 @@ struct ir_node *source_of_date(struct lowering *lowering, struct ir_node *date,
 void describe_dates(struct lowering *lowering, struct time_test *tests, size_t count,
                     const bool *is_unfixed);
 
-/* mixtures.c */
+/* mixed_times.c */
 
 bool must_unroll_here(struct lowering *lowering);
 /* The condition picks an element by its place, so only the one that it picks counts. */

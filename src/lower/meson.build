@@ -8,7 +8,7 @@ compiler_sources += files(
   'loops.c',
   'lower.c',
   'lower_bounds.c',
-  'mixtures.c',
+  'mixed_times.c',
   'outputs.c',
   'probe.c',
   'storage.c',

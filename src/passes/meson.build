@@ -10,5 +10,5 @@ compiler_sources += files(
   'simplify.c',
   'store.c',
   'tabulate.c',
-  'words.c',
+  'streams.c',
 )

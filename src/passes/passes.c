@@ -1,33 +1,36 @@
 #include "passes/passes.h"
 
+#include <string.h>
+
+#include "base/diagnostic.h"
 #include "ir/verify.h"
 
 static const struct pass {
     const char *name;
-    void (*run)(const struct ir_graph *from, struct ir_graph *to);
+    ir_pass *run;
     enum optimisation needs;
     enum ir_stage leaves;
 } passes[] = {
     {"step_between_dates", step_between_dates, OPTIMISE_NOTHING, IR_STAGE_LOWERED},
     {"hold_between_steps", hold_between_steps, OPTIMISE_NOTHING, IR_STAGE_LOWERED},
-    {"assign_words", assign_words, OPTIMISE_NOTHING, IR_STAGE_DRAWN},
+    {"assign_streams", assign_streams, OPTIMISE_NOTHING, IR_STAGE_DRAWN},
     {"simplify", simplify, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
     {"store_vectors", store_vectors, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
     {"compare_logarithms", compare_logarithms, OPTIMISE_FULLY, IR_STAGE_DRAWN},
     {"tabulate", tabulate, OPTIMISE_FULLY, IR_STAGE_DRAWN},
     /* Dropping what tabulating left unused frees some recipes from their surroundings. */
-    {"simplify", simplify, OPTIMISE_FULLY, IR_STAGE_DRAWN},
+    {"simplify_tabulated", simplify, OPTIMISE_FULLY, IR_STAGE_DRAWN},
     {"fuse", fuse, OPTIMISE_NOTHING, IR_STAGE_FUSED},
     {"carry_logarithms", carry_logarithms, OPTIMISE_FULLY, IR_STAGE_FUSED},
-    {"simplify", simplify, OPTIMISE_IN_PLACE, IR_STAGE_FUSED},
+    {"simplify_fused", simplify, OPTIMISE_IN_PLACE, IR_STAGE_FUSED},
     {"use_faster_forms", use_faster_forms, OPTIMISE_FULLY, IR_STAGE_FUSED},
 };
 
-const struct ir_graph *run_passes(struct work *work, const struct ir_graph *graph,
-                                  enum optimisation level)
+static const struct ir_graph *run_first(struct work *work, const struct ir_graph *graph,
+                                        enum optimisation level, size_t count)
 {
     ir_verify(work, graph, IR_STAGE_LOWERED, "lowering");
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+    for (size_t i = 0; i < count; i++) {
         if (passes[i].needs > level)
             continue;
         struct ir_graph *next = ir_graph_new(work);
@@ -38,4 +41,23 @@ const struct ir_graph *run_passes(struct work *work, const struct ir_graph *grap
         graph = next;
     }
     return graph;
+}
+
+const struct ir_graph *passes_run(struct work *work, const struct ir_graph *graph,
+                                  enum optimisation level)
+{
+    return run_first(work, graph, level, COUNT_OF(passes));
+}
+
+const struct ir_graph *passes_run_until(struct work *work, const struct ir_graph *graph,
+                                        const char *last)
+{
+    struct text names = {.work = work};
+    for (size_t count = 0; count <= COUNT_OF(passes); count++) {
+        const char *name = count ? passes[count - 1].name : "lower";
+        if (strcmp(name, last) == 0)
+            return run_first(work, graph, OPTIMISE_FULLY, count);
+        text_add(&names, "%s%s", count ? ", " : "in order, they are ", name);
+    }
+    fail(work, ERROR_ARGUMENT, NO_SPAN, names.bytes, "there is no pass `%s`", last);
 }

@@ -12,18 +12,34 @@ enum optimisation {
 };
 
 /* Verifies the graph before and after each pass. */
-const struct ir_graph *run_passes(struct work *work, const struct ir_graph *graph,
+const struct ir_graph *passes_run(struct work *work, const struct ir_graph *graph,
                                   enum optimisation level);
 
-void step_between_dates(const struct ir_graph *from, struct ir_graph *to);
-void hold_between_steps(const struct ir_graph *from, struct ir_graph *to);
-void assign_words(const struct ir_graph *from, struct ir_graph *to);
-void simplify(const struct ir_graph *from, struct ir_graph *to);
-void store_vectors(const struct ir_graph *from, struct ir_graph *to);
-void compare_logarithms(const struct ir_graph *from, struct ir_graph *to);
-void tabulate(const struct ir_graph *from, struct ir_graph *to);
-void fuse(const struct ir_graph *from, struct ir_graph *to);
-void carry_logarithms(const struct ir_graph *from, struct ir_graph *to);
-void use_faster_forms(const struct ir_graph *from, struct ir_graph *to);
+/* The graph after the pass of that name; after "lower", it is the one given. */
+const struct ir_graph *passes_run_until(struct work *work, const struct ir_graph *graph,
+                                        const char *last);
+
+typedef void ir_pass(const struct ir_graph *from, struct ir_graph *to);
+
+/* Moves an exact process that is read only at fixed times onto the grid of those times. */
+ir_pass step_between_dates;
+/* Makes scans and users' processes ignore the points that models add for themselves. */
+ir_pass hold_between_steps;
+/* Gives each draw its place in a random stream, and adds mirroring and half steps. */
+ir_pass assign_streams;
+/* Folds constants, applies identities that also hold for NaN, and drops dead code. */
+ir_pass simplify;
+/* Keeps a vector in a table where computing it again would cost more. */
+ir_pass store_vectors;
+/* Turns `s * exp x >= level` into a comparison of `x`. */
+ir_pass compare_logarithms;
+/* Moves work that depends only on the step into tables, which are filled once a run. */
+ir_pass tabulate;
+/* Turns recipes into loops, with as few walks as the dependencies between reads allow. */
+ir_pass fuse;
+/* Takes `exp` out of a running minimum or maximum. */
+ir_pass carry_logarithms;
+/* Brings in fused multiply-adds, reciprocals, and shorter ways to `exp`. */
+ir_pass use_faster_forms;
 
 #endif

@@ -38,45 +38,47 @@ static void note_long_step(struct work *work, const struct lowered *lowered,
         step, text_of_real(work, last, DIGITS_BRIEF));
 }
 
-const double *plan_times(struct work *work, const struct plan *plan,
-                         const struct ir_environment *environment)
+const double *model_times(struct work *work, const struct model *model,
+                          const struct ir_environment *environment)
 {
-    double *times = NEW_ARRAY(work, double, count_numbers(plan->times->results));
-    ir_machine_outputs(run_once(work, plan->times, environment), 0, times);
-    instants_fill(work, plan->instants, environment, times);
+    double *times = NEW_ARRAY(work, double, count_numbers(model->times->results));
+    ir_machine_outputs(run_once(work, model->times, environment), 0, times);
+    instants_fill(work, model->instants, environment, times);
     return times;
 }
 
-void binding_check_times(struct work *work, const struct binding *binding, double dt)
+void binding_check_times(struct work *work, const struct binding *binding)
 {
+    double dt = binding->stepping.dt;
     const struct plan *plan = binding->plan;
-    const double *times = plan_times(work, plan, &binding->environment);
+    const double *times = model_times(work, plan->model, &binding->environment);
     const double *dates = binding->environment.grids[IR_GRID_DATES];
-    const struct lowered *lowered = &plan->lowered;
+    const struct lowered *lowered = &plan->model->lowered;
     const double *scan_times = times + count_numbers(lowered->fixed_times);
     const double *years = scan_times + count_numbers(lowered->scan_times);
     size_t year_count = count_numbers(lowered->years);
-    instants_check(work, plan->instants, &binding->environment);
+    instants_check(work, plan->model->instants, &binding->environment);
     if (!warn_of_date(work, dates, dt) && year_count)
         warn_of_date(work, grid_of_dates(work, years, year_count), dt);
     note_long_step(work, lowered, scan_times, binding_end(binding), dt);
-    if (plan->options.has_default_dt)
+    if (plan->model->options.has_default_dt)
         warn_of_stale_read(work, lowered->stale_read, binding_end(binding), dt);
-    if (plan->options.has_default_dt && lowered->timeless_step)
+    if (plan->model->options.has_default_dt && lowered->timeless_step)
         remark(work, WARNING_TIMELESS_STEP, *lowered->timeless_step,
                "for a model with dates of its own, use `iterateOn (schedule 12 1)`; or set dt",
                "this step draws but uses neither `t` nor `dt`, so it is taken 365 times a year");
 }
 
-struct binding *plan_bind(struct work *work, const struct plan *plan,
-                          struct ir_environment environment, struct stepping stepping)
+struct binding *binding_new(struct work *work, const struct plan *plan,
+                            struct ir_environment environment, struct stepping stepping)
 {
     environment.dt = stepping.dt;
-    const double *times = plan_times(work, plan, &environment);
-    const double *dates = grid_of_dates(work, times, count_numbers(plan->lowered.fixed_times));
+    const double *times = model_times(work, plan->model, &environment);
+    const double *dates =
+        grid_of_dates(work, times, count_numbers(plan->model->lowered.fixed_times));
     const double *grid = grid_with_steps(work, dates, stepping.dt);
-    const double *own = instants_of_models(work, plan->instants, &environment, grid);
-    enum ir_halving halving = plan->drawing.halving;
+    const double *own = instants_of_models(work, plan->model->instants, &environment, grid);
+    enum ir_halving halving = plan->variant.halving;
     unsigned factor = 1U << stepping.halvings;
     const double **grids = environment.grids;
     grids[IR_GRID_DATES] = dates;
@@ -84,12 +86,14 @@ struct binding *plan_bind(struct work *work, const struct plan *plan,
         grid_refined(work, own, dates, stepping.own, factor);
     if (halving)
         grids[IR_GRID_FULL] = grid_refined(work, own, dates, stepping.own, 2 * factor);
-    if (plan->drawing.takes_own_steps)
+    if (plan->model->takes_own_steps)
         grids[IR_GRID_HELD] =
             grid_held(work, grids[IR_GRID_FULL],
                       grid_cut_as(work, grid, grids[IR_GRID_FULL],
                                   halving == IR_HALVES_ALL ? 2 * factor : factor));
-    return plan_bind_on_grids(work, plan, environment);
+    struct binding *binding = binding_on_grids(work, plan, environment);
+    binding->stepping = stepping;
+    return binding;
 }
 
 size_t binding_steps(const struct binding *binding)
@@ -108,12 +112,12 @@ double binding_end(const struct binding *binding)
     return dates[table_length(dates) - 1];
 }
 
-struct binding *plan_bind_on_grids(struct work *work, const struct plan *plan,
-                                   struct ir_environment environment)
+struct binding *binding_on_grids(struct work *work, const struct plan *plan,
+                                 struct ir_environment environment)
 {
     struct binding *binding = NEW(work, struct binding);
-    *binding = (struct binding){plan, environment,
-                                NEW_ARRAY(work, union ir_cell, plan->setup->results.count)};
+    *binding = (struct binding){
+        plan, environment, .inputs = NEW_ARRAY(work, union ir_cell, plan->setup->results.count)};
     const struct ir_machine *setup = run_once(work, plan->setup, &binding->environment);
     for (size_t i = 0; i < plan->setup->results.count; i++)
         binding->inputs[i] = *ir_machine_result(setup, i);
@@ -137,4 +141,10 @@ struct ir_machine *binding_machine(struct work *work, const struct binding *bind
     struct ir_machine *machine = ir_machine_new(work, path, &binding->environment, lanes);
     binding_load(binding, machine);
     return machine;
+}
+
+bool binding_run_paths(struct ir_machine *machine, const struct streams *streams, uint64_t first)
+{
+    streams_paths(streams, first, machine->lanes, machine->paths);
+    return ir_machine_run(machine);
 }

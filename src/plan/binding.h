@@ -4,6 +4,7 @@
 
 #include "plan/grid.h"
 #include "plan/plan.h"
+#include "streams.h"
 
 /* How a run's grid is made from its fixed times. */
 struct stepping {
@@ -15,20 +16,21 @@ struct stepping {
 struct binding {
     const struct plan *plan;
     struct ir_environment environment;
-    union ir_cell *inputs; /* of the plan's `path` */
+    union ir_cell *inputs;    /* of the plan's `path` */
+    struct stepping stepping; /* unless it was given its grids */
 };
 
 /* Builds the grids into `environment`, and runs the setup. It stops with SPL_CANCELLED if the
  * environment says so. */
-struct binding *plan_bind(struct work *work, const struct plan *plan,
-                          struct ir_environment environment, struct stepping stepping);
+struct binding *binding_new(struct work *work, const struct plan *plan,
+                            struct ir_environment environment, struct stepping stepping);
 
 /* The same, for an environment that has its grids. */
-struct binding *plan_bind_on_grids(struct work *work, const struct plan *plan,
-                                   struct ir_environment environment);
+struct binding *binding_on_grids(struct work *work, const struct plan *plan,
+                                 struct ir_environment environment);
 
 /* Warns of, or refuses, times and steps that cannot be what the program means. */
-void binding_check_times(struct work *work, const struct binding *binding, double dt);
+void binding_check_times(struct work *work, const struct binding *binding);
 
 /* Of the full grid, and of the longest that a path walks. */
 size_t binding_steps(const struct binding *binding);
@@ -37,9 +39,9 @@ size_t binding_steps_taken(const struct binding *binding);
 /* The last fixed time. */
 double binding_end(const struct binding *binding);
 
-/* The values of the plan's `times`. */
-const double *plan_times(struct work *work, const struct plan *plan,
-                         const struct ir_environment *environment);
+/* The values of the model's `times`. */
+const double *model_times(struct work *work, const struct model *model,
+                          const struct ir_environment *environment);
 
 /* An interpreter for the plan's `path`, with its inputs set, and as many lanes as suit it. */
 struct ir_machine *binding_machine(struct work *work, const struct binding *binding,
@@ -47,5 +49,8 @@ struct ir_machine *binding_machine(struct work *work, const struct binding *bind
 
 /* Gives a machine the inputs of another binding of its plan. */
 void binding_load(const struct binding *binding, struct ir_machine *machine);
+
+/* Simulates a path in each lane, from `first` on. Returns false if it was told to stop. */
+bool binding_run_paths(struct ir_machine *machine, const struct streams *streams, uint64_t first);
 
 #endif

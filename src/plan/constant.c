@@ -16,8 +16,9 @@ static bool is_argument_type(struct type *type)
            (type->kind == TYPE_REAL || type->kind == (depth ? TYPE_VARIABLE : TYPE_BOOL));
 }
 
-struct argument evaluate_constant(struct work *work, const char *name, const char *expression)
+struct argument constant_argument(struct work *work, const char *name, const char *expression)
 {
+    work->diagnostics->blames_argument = true;
     struct source *source =
         source_new(work, text_format(work, "<%s>", name), expression, strlen(expression));
     const struct program *program =
@@ -30,14 +31,13 @@ struct argument evaluate_constant(struct work *work, const char *name, const cha
              "%s must be a number, a Bool, a vector or a matrix, but this is `%s`", name,
              type_text(work, definition->scheme->type));
 
-    const struct plan *plan =
-        plan_new(work, entry_new(work, program, definition), NULL,
-                 (struct lower_options){.is_argument = true}, (struct sampling){0});
-    if (plan->lowered.reads_scan)
+    const struct model *model = model_new(work, entry_new(work, program, definition), NULL,
+                                          (struct lower_options){.is_argument = true});
+    if (model->lowered.reads_scan)
         fail(work, ERROR_ARGUMENT, definition->span, NULL,
              "%s must be a constant, but this depends on the time grid", name);
-    const struct ir_graph *graph = plan->lowered.graph;
-    struct shape shape = plan->lowered.shape;
+    const struct ir_graph *graph = model->lowered.graph;
+    struct shape shape = model->lowered.shape;
     double *values = ir_table_new(work, shape_size(shape));
     fragment_evaluate(work, fragment_schedule(work, graph, graph->outputs), NULL, values);
     for (size_t i = 0; i < shape_size(shape); i++)
@@ -45,6 +45,22 @@ struct argument evaluate_constant(struct work *work, const char *name, const cha
             fail(work, ERROR_ARGUMENT, definition->span, NULL,
                  "%s must have a value, but this %s NaN", name, shape.depth ? "holds a" : "is");
     return (struct argument){true, shape,
-                             shape.depth ? (union ir_cell){.table = values}
-                                         : (union ir_cell){.number = *values}};
+                             .value = shape.depth ? (union ir_cell){.table = values}
+                                                  : (union ir_cell){.number = *values}};
+}
+
+const char *shape_noun(struct shape shape)
+{
+    if (shape.depth)
+        return shape.depth == 1 ? "a vector" : "a matrix";
+    return shape.element == ELEMENT_BOOL ? "a Bool" : "a number";
+}
+
+double constant_real(struct work *work, const char *name, const char *expression)
+{
+    struct argument argument = constant_argument(work, name, expression);
+    if (argument.shape.depth || argument.shape.element == ELEMENT_BOOL)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "%s must be a number, not %s", name,
+             shape_noun(argument.shape));
+    return argument.value.number;
 }

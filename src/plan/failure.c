@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "ir/blame.h"
+#include "plan/fragment.h"
 
 static const char *operand_text(struct work *work, double value)
 {
@@ -58,10 +59,26 @@ static const char *describe_birth(struct work *work, const struct binding *bindi
                        second, value);
 }
 
-const char *describe_extent(struct work *work, const struct plan *plan,
-                            const struct estimate *estimate, uint64_t paths_wanted)
+size_t failure_find(struct work *work, const struct binding *binding, const struct streams *streams,
+                    uint64_t path, double *value)
 {
-    if (!plan->is_random)
+    work_open_scope(work);
+    struct ir_machine *machine = binding_machine(work, binding, 1);
+    if (!binding_run_paths(machine, streams, path))
+        work_stop(work, SPL_CANCELLED);
+    size_t count = count_numbers(binding->plan->path->results), first = 0;
+    double *results = NEW_ARRAY(work, double, count);
+    ir_machine_outputs(machine, 0, results);
+    while (first < count && isfinite(*value = results[first]))
+        first++;
+    work_close_scope(work);
+    return first < count ? first : NO_FAILURE;
+}
+
+const char *failure_extent(struct work *work, const struct plan *plan,
+                           const struct estimate *estimate, uint64_t paths_wanted)
+{
+    if (!plan->model->is_random)
         return "the result is not a finite number";
     return text_format(work, "%s of %s%s path%s gave no finite result",
                        text_of_count(work, estimate->failures),
@@ -77,18 +94,21 @@ static void add_manual(struct text *hint, const struct program *program, const s
         text_add(hint, ". %s", definition_manual(hint->work, called));
 }
 
-void fail_no_value(struct work *work, const struct binding *binding, const struct streams *streams,
-                   const struct estimate *estimate, uint64_t paths_wanted, enum precision precision)
+void failure_report(struct work *work, const struct binding *binding, const struct streams *streams,
+                    const struct estimate *estimate, uint64_t paths_wanted,
+                    enum precision precision)
 {
     const struct plan *plan = binding->plan;
-    const char *extent = describe_extent(work, plan, estimate, paths_wanted);
-    const struct ir_graph *graph = plan_fuse(work, plan, plan->lowered.graph, OPTIMISE_IN_PLACE);
+    const char *extent = failure_extent(work, plan, estimate, paths_wanted);
+    struct ir_graph written = *plan->model->lowered.graph;
+    written.drawing = plan_lowered(work, plan->model, plan->variant)->drawing;
+    const struct ir_graph *graph = passes_run(work, &written, OPTIMISE_IN_PLACE);
     struct path path;
     streams_paths(streams, estimate->first_failure, 1, &path);
     struct ir_blame blame;
     if (!ir_find_blame(work, ir_schedule(work, graph, graph->outputs, NULL), &binding->environment,
                        &path, &blame))
-        fail(work, ERROR_NO_VALUE, plan->entry->definition->span,
+        fail(work, ERROR_NO_VALUE, plan->model->entry->definition->span,
              precision == PRECISION_F32
                  ? "f32 holds 7 digits, and sizes from 1e-38 to 3e38; use the precision f64"
                  : "the device `reference` can show where a NaN or an infinity is born",
@@ -96,9 +116,9 @@ void fail_no_value(struct work *work, const struct binding *binding, const struc
              precision == PRECISION_F32 ? " in f64" : "");
 
     struct text hint = {.work = work};
-    if (plan->is_random)
+    if (plan->model->is_random)
         text_add(&hint, "on path %s ", text_of_count(work, estimate->first_failure + 1));
-    text_add(&hint, "this makes `%s` %s", plan->lowered.outputs.items[blame.output].name,
+    text_add(&hint, "this makes `%s` %s", plan->model->lowered.outputs.items[blame.output].name,
              text_of_real(work, blame.value, DIGITS_BRIEF));
     if (!isnan(blame.birth.time))
         text_add(&hint, "; it happens in the step to time %s",
@@ -107,7 +127,7 @@ void fail_no_value(struct work *work, const struct binding *binding, const struc
         isfinite(blame.birth.operands[1]))
         text_add(&hint, "; `withTimes [end] x` makes the grid reach `end`");
     if (blame.birth.node->op == IR_WITHIN || blame.birth.node->op == IR_CONSTANT)
-        add_manual(&hint, plan->entry->program, blame.birth.node->span);
+        add_manual(&hint, plan->model->entry->program, blame.birth.node->span);
     fail(work, ERROR_NO_VALUE, *blame.birth.node->span, hint.bytes, "%s: %s", extent,
          describe_birth(work, binding, &blame.birth));
 }

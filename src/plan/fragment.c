@@ -9,7 +9,7 @@ const struct ir_schedule *fragment_schedule(struct work *work, const struct ir_g
 {
     struct ir_graph part = *graph;
     part.outputs = results;
-    const struct ir_graph *fused = run_passes(work, &part, OPTIMISE_IN_PLACE);
+    const struct ir_graph *fused = passes_run(work, &part, OPTIMISE_IN_PLACE);
     return ir_schedule(work, fused, fused->outputs, NULL);
 }
 

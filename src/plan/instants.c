@@ -97,15 +97,16 @@ struct walk {
     LIST(double) grid, dates; /* each is a table, after its length */
 };
 
-static void walk_grid(struct work *work, void *data)
+static void walk_grid(struct work *work, struct walk *walk)
 {
-    struct walk *walk = data;
+    work_open_scope(work);
     walk->grid.items[0] = (double)walk->grid.count - 1;
     walk->environment.grids[IR_GRID_FULL] = walk->environment.grids[IR_GRID_DATES] =
         walk->grid.items + 1;
     const double *dates =
         ir_machine_result(run(work, walk->test->values, &walk->environment), 0)->table;
     memcpy(walk->dates.items + 1, dates, (walk->grid.count - 1) * sizeof *dates);
+    work_close_scope(work);
 }
 
 static void add_point(struct work *work, struct walk *walk, double time)
@@ -146,7 +147,7 @@ static void search_state(struct search *search, const struct test *test, struct 
     bool is_stale = true;
     for (size_t first = 2, last = 2; first < walk.grid.count; first = is_stale ? first : last + 1) {
         if (is_stale)
-            work_briefly(work, walk_grid, &walk);
+            walk_grid(work, &walk);
         const double *dates = walk.dates.items;
         for (last = first; last + 1 < walk.grid.count && dates[last + 1] == dates[first];)
             last++;

@@ -6,6 +6,6 @@ compiler_sources += files(
   'gather.c',
   'grid.c',
   'instants.c',
+  'model.c',
   'plan.c',
-  'reference.c',
 )

@@ -76,6 +76,7 @@ RELEASER(cl_kernel, clReleaseKernel)
 RELEASER(cl_mem, clReleaseMemObject)
 RELEASER(cl_event, clReleaseEvent)
 
+FALLIBLE(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
 FALLIBLE(clGetPlatformIDs, (cl_uint room, cl_platform_id *platforms, cl_uint *count),
          (room, platforms, count))
 FALLIBLE(clGetPlatformInfo,
@@ -121,7 +122,7 @@ WRAPPER(cl_int, clGetEventInfo, cl_event event, cl_event_info what, size_t room,
         size_t *size)
 {
     RETURN_IF_STRUCK(clGetEventInfo);
-    clWaitForEvents(1, &event);
+    __real_clWaitForEvents(1, &event);
     cl_int code = __real_clGetEventInfo(event, what, room, value, size);
     if (what == CL_EVENT_COMMAND_EXECUTION_STATUS && injection_strikes(FAIL_OPENCL, "the kernel"))
         *(cl_int *)value = CL_OUT_OF_RESOURCES;

@@ -9,7 +9,7 @@ embed_wrapped = [
   'clFlush', 'clGetDeviceIDs', 'clGetDeviceInfo', 'clGetEventInfo', 'clGetKernelWorkGroupInfo',
   'clGetPlatformIDs', 'clGetPlatformInfo',
   'clReleaseCommandQueue', 'clReleaseContext', 'clReleaseEvent',
-  'clReleaseKernel', 'clReleaseMemObject', 'clReleaseProgram', 'clSetKernelArg',
+  'clReleaseKernel', 'clReleaseMemObject', 'clReleaseProgram', 'clSetKernelArg', 'clWaitForEvents',
 ]
 
 test('symbols', test_python, args: files('test_symbols.py'), suite: 'compiler',

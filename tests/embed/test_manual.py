@@ -5,11 +5,12 @@ import re
 import shutil
 import subprocess
 import unittest
+from pathlib import Path
 
 from hosting import output_of
-from splc import ROOT, SplcTest, splc
+from splc import SPLC, SplcTest, splc
 
-PACKAGING = ROOT / "packaging"
+PACKAGING = Path(SPLC).parent / "packaging/splc"
 HELP = splc("--help").stdout
 COMMANDS = set(re.findall(r"^  splc ([a-z]+)", HELP, re.MULTILINE))
 OPTIONS = set(re.findall(r"(?<![\w-])(--[a-z][a-z-]*|-[a-z]\b)", HELP)) - {"--flag"}
@@ -30,15 +31,15 @@ class Manual(SplcTest):
         self.assertEqual(OPTIONS - set(options), set())
 
     def test_the_page_has_an_item_for_each(self):
-        page = (PACKAGING / "splc.1.in").read_text().replace("\\-", "-")
+        page = (PACKAGING / "splc.1").read_text().replace("\\-", "-")
         self.assert_covers_help(
             re.findall(r"^\.TP\n\\fBsplc (\w+)", page, re.MULTILINE),
-            re.findall(r"^\.TP\n\.BI? (-\S+)", page, re.MULTILINE),
+            re.findall(r"^\.TP\n\.BI (-\S+)", page, re.MULTILINE),
         )
 
     @unittest.skipUnless(shutil.which("groff"), "needs groff")
     def test_the_page_formats_and_its_example_runs(self):
-        command = ["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n", "splc.1.in"]
+        command = ["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n", "splc.1"]
         done = subprocess.run(command, cwd=PACKAGING, capture_output=True, text=True, check=True)
         self.assertEqual(done.stderr, "")
         expression = re.search(r"splc eval '(.*)'", done.stdout)[1]
@@ -47,7 +48,7 @@ class Manual(SplcTest):
         self.assertAlmostEqual(output["mean"], 7.965567, delta=4.5 * output["stderr"])
 
     def completions(self, *words):
-        script = PACKAGING / "splc.bash"
+        script = PACKAGING / "splc"
         return sorted(output_of("bash", "-c", COMPLETE, script, *words, cwd=self.folder).split())
 
     def test_bash_offers_each(self):
@@ -67,7 +68,7 @@ class Manual(SplcTest):
         self.assertEqual(self.completions("devices", ""), [])
 
     def test_zsh_offers_each(self):
-        script = (PACKAGING / "splc.zsh").read_text()
+        script = (PACKAGING / "_splc").read_text()
         self.assert_covers_help(
             re.findall(r"^ +'([a-z]+):", script, re.MULTILINE),
             re.findall(r"['\)]\*?(-[a-z-]+)=?\[", script),

@@ -82,7 +82,7 @@ void command_try(char *words)
     line.output_path = NULL;
     if (status == EXIT_DONE)
         status = run(context, &line);
-    table_options_free(&line.tables);
+    command_line_free(&line);
     spl_context_free(context);
 
     messages_divert(NULL);

@@ -180,7 +180,7 @@ class Commands(PromptTest):
         *shown, report = self.pipe(":set\n:set format json\nuniform\n").stdout.splitlines()
         settings, report = dict(line.split(None, 1) for line in shown), json.loads(report)
         for name in ["paths", "seed", "device", "precision", "rng"]:
-            self.assertEqual(settings[name], str(report[name]))
+            self.assertEqual(settings[name].split()[0], str(report[name]).split()[0])
         self.assertEqual(1 / int(settings["dt"].removeprefix("1/")), report["dt"])
 
     def test_a_bad_setting_changes_nothing(self):
@@ -194,6 +194,19 @@ class Commands(PromptTest):
             "kernel void estimate", self.pipe("f s = fmap (\\z -> s * z) normal\n:emit f").stdout
         )
         self.assertIn("for each path", self.pipe(":emit --ir normal").stdout)
+
+    def test_emit_after_a_pass(self):
+        self.assertRegex(
+            self.pipe(":emit --ir=lower normal").stdout, "^after lower\n(?s:.*)draw_normal"
+        )
+        self.assertNotIn("draw_normal", self.pipe(":emit normal --ir=assign_streams").stdout)
+        self.assert_fails(":emit --ir=nope normal", "", "they are lower, .*, fuse, ")
+
+    def test_off_restores_any_default(self):
+        self.assert_prints(
+            ":set dt 1/52\n:set dt\n:set dt off\n:set dt",
+            "dt             1/52\ndt             1/365\n",
+        )
 
     def test_the_option_of_emit_may_come_last(self):
         self.assert_prints(":emit normal --ir", self.pipe(":emit --ir normal").stdout)

@@ -44,7 +44,7 @@ class Device(SplcTest):
         for paths in [7, 1027, 20005]:
             words = ["eval", model, "--paths", paths]
             wanted = self.report(*words, "--device=reference")["outputs"]
-            self.assertIn("widened_stderr", wanted[1])
+            self.assertNotEqual(wanted[1]["widened_stderr"], wanted[1]["stderr"])
             for option in ["--lanes=1", "--lanes=4", "--lanes=16", "--precision=f32"]:
                 found = self.report(*words, option)["outputs"]
                 for a, b in zip(numbers(found), numbers(wanted), strict=True):

@@ -115,7 +115,7 @@ static void a_widened_interval_survives_parts_and_bytes(void **state)
     assert_true(isinf(spl_result_interval_low(h.result, 1)));
 
     spl_result *shared = run_in_parts(&h), *copy = NULL;
-    unsigned char bytes[1024];
+    unsigned char bytes[4096];
     size_t size = spl_result_to_bytes(shared, bytes, sizeof bytes);
     assert_in_range(size, 1, sizeof bytes);
     assert_ok(spl_result_from_bytes(h.context, bytes, size, &copy));
@@ -224,7 +224,7 @@ static void damaged_bytes_are_refused(void **state)
     struct host h;
     open_job(&h);
     spl_part *part = part_of(&h, 0, PIECE), *read = NULL;
-    unsigned char bytes[1024] = {0};
+    unsigned char bytes[4096] = {0};
     size_t size = spl_part_to_bytes(part, bytes, 8);
     assert_int_equal(bytes[0], 0);
     assert_in_range(spl_part_to_bytes(part, bytes, sizeof bytes), 1, sizeof bytes);
@@ -251,7 +251,7 @@ static void a_result_survives_as_bytes(void **state)
     assert_ok(spl_job_set_bias(h.job, true));
     assert_ok(spl_job_set_quantiles(h.job, (double[]){0.1, 0.99}, 2));
     assert_ok(host_price(&h, 0.25));
-    unsigned char bytes[1024];
+    unsigned char bytes[4096];
     size_t size = spl_result_to_bytes(h.result, bytes, sizeof bytes);
     assert_in_range(size, 1, sizeof bytes);
     spl_result *copy = NULL;

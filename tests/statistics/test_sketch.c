@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "quantile.h"
+#include "statistics/quantile.h"
 
 enum { COUNT = 400000, LIMIT = 1 << 15 };
 

@@ -42,7 +42,7 @@ class Widening(SplcTest):
     def test_a_table_has_the_error_that_the_interval_implies(self):
         words = [PARETO, "--paths=2e4"]
         heavy, light = (self.output(*words, shape) for shape in [1.7, 9])
-        self.assertNotIn("widened_stderr", light)
+        self.assertEqual(light["widened_stderr"], light["stderr"])
         margin = heavy["interval"][1] - heavy["mean"]
         self.assertAlmostEqual(margin / heavy["widened_stderr"], 1.96, places=3)
         rows = self.rows(*words, "--batch", self.write("book.csv", "shape\n1.7\n9\n"))

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "devices.h"
+#include "device/devices.h"
 #include "embedded_probes.h"
 #include "streams.h"
 #include "support.h"

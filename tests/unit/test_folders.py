@@ -7,11 +7,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PUBLIC = ["runtime/include"]
-RUNTIME = ["rng", "runtime/kernel", "runtime"]
-COMPILER = "base syntax types ir fit lower passes derive opencl plan greeks api"
+RUNTIME = ["rng", "runtime/kernel", "runtime", "runtime/statistics", "runtime/device"]
+COMPILER = "base syntax types ir fit lower passes derive opencl plan greeks"
+ENGINE = "engine formula montecarlo api"
 COMMAND = "common report ranks table plot repl validate ."
 ORDERS = [
-    PUBLIC + RUNTIME + [f"src/{name}" for name in COMPILER.split()],
+    PUBLIC + RUNTIME + [f"src/{name}" for name in COMPILER.split() + ENGINE.split()],
     PUBLIC + [os.path.normpath(f"src/cli/{name}") for name in COMMAND.split()],
 ]
 SEARCHED = ["src", "runtime/include", "runtime", "rng"]

@@ -137,28 +137,3 @@ enum exit_status relay(const spl_context *context, spl_status status)
 {
     return relay_news(context, status, NULL);
 }
-
-bool is_among(const char *name, const char *const *names)
-{
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names;
-}
-
-/* One letter added, dropped or changed, or two swapped. */
-static bool is_one_slip(const char *a, const char *b)
-{
-    for (; *a && *a == *b; a++)
-        b++;
-    if (!*a || !*b)
-        return strlen(a) + strlen(b) <= 1;
-    bool is_swap = a[1] == b[0] && a[0] == b[1] && strcmp(a + 2, b + 2) == 0;
-    return is_swap || strcmp(a + 1, b) == 0 || strcmp(a, b + 1) == 0 || strcmp(a + 1, b + 1) == 0;
-}
-
-const char *closest_word(const char *word, const char *const *candidates)
-{
-    while (*candidates && !is_one_slip(word, *candidates))
-        candidates++;
-    return *candidates;
-}

@@ -41,10 +41,4 @@ bool is_new_code(struct codes_seen *seen, const char *code);
 /* As relay, without warnings and notes of a kind that has been seen. */
 enum exit_status relay_news(const spl_context *context, spl_status status, struct codes_seen *seen);
 
-/* The list ends with NULL. */
-bool is_among(const char *name, const char *const *names);
-
-/* The candidate that `word` is most likely a slip for, or NULL. The list ends with NULL. */
-const char *closest_word(const char *word, const char *const *candidates);
-
 #endif

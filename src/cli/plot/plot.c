@@ -1,6 +1,5 @@
 #include "plot.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +13,6 @@
 #include "svg.h"
 #include "terminal.h"
 
-#define DEFAULT_DT (1.0 / 365)
-
 enum {
     PATHS_FOR_TRACES = 1000,
     STEPS_WITHOUT_GRID = 200,
@@ -28,6 +25,8 @@ struct plot {
     spl_context *context;
     spl_job *job;
     const struct settings *settings;
+    uint64_t paths;
+    double dt;
     struct medium medium;
     double times[MOST_POINTS];
     size_t time_count;
@@ -40,7 +39,7 @@ struct plot {
 static void choose_times(struct plot *plot, size_t most)
 {
     double until = settings_until(plot->settings);
-    double dt = plot->settings->dt > 0 ? plot->settings->dt : DEFAULT_DT;
+    double dt = plot->dt;
     if (isinf(dt))
         dt = until / STEPS_WITHOUT_GRID;
     double stride = fmax(ceil(until / dt / (double)(most - 1)), 1);
@@ -76,9 +75,12 @@ static bool is_of_trace(const spl_samples *samples, size_t output)
 /* One path at one time shows what the outputs are, and so how many times and paths suit them. */
 static enum exit_status take_samples(struct plot *plot)
 {
-    uint64_t paths = plot->settings->paths;
+    uint64_t paths = plot->paths;
     plot->times[plot->time_count++] = settings_until(plot->settings);
-    spl_status status = sample(plot, 1);
+    spl_status status =
+        spl_evaluate_real(plot->context, "dt", settings_text(plot->settings, "dt"), &plot->dt);
+    if (status == SPL_OK)
+        status = sample(plot, 1);
     if (status == SPL_NO_VALUE) /* so that the error says how common it is */
         status = sample(plot, paths && paths < PATHS_FOR_TRACES ? paths : PATHS_FOR_TRACES);
     if (status != SPL_OK)
@@ -171,8 +173,8 @@ static enum exit_status make_figure(struct plot *plot)
     struct label *caption = &plot->figure.caption;
     plot->figure.title = label_cut(spl_job_entry(plot->job), LONGEST_NAME);
     *caption = spl_samples_are_random(samples)
-                   ? label_of("%s, seed %" PRIu64, label_of_paths(spl_samples_paths(samples)).text,
-                              settings->has_seed ? settings->seed : 1)
+                   ? label_of("%s, seed %s", label_of_paths(spl_samples_paths(samples)).text,
+                              settings_text(settings, "seed"))
                    : label_of("not random");
     if (drawn < total)
         *caption = label_of("%s; the first %zu of %zu outputs", caption->text, drawn, total);
@@ -221,7 +223,13 @@ static enum exit_status draw(struct plot *plot, const char *path)
     return output_close(&output);
 }
 
-enum exit_status plot_job(spl_context *context, spl_job *job, const struct settings *settings,
+uint64_t plot_paths(const struct settings *settings)
+{
+    const char *paths = settings_given(settings, "paths");
+    return paths ? strtoull(paths, NULL, 10) : 0;
+}
+
+enum exit_status plot_job(spl_job *job, const struct settings *settings, uint64_t paths,
                           const char *path)
 {
     enum exit_status status = check_request(settings, path);
@@ -230,7 +238,8 @@ enum exit_status plot_job(spl_context *context, spl_job *job, const struct setti
     struct plot *plot = calloc(1, sizeof *plot);
     if (!plot)
         return relay(NULL, SPL_NO_MEMORY);
-    plot->context = context;
+    plot->context = settings->context;
+    plot->paths = paths;
     plot->job = job;
     plot->settings = settings;
     status = draw(plot, path);

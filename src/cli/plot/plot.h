@@ -8,7 +8,10 @@ enum { PATHS_FOR_HISTOGRAMS = 10000 };
 
 /* Writes SVG to a `path` that ends in .svg, text to any other, and text to standard output for
  * NULL. It reports its own errors. */
-enum exit_status plot_job(spl_context *context, spl_job *job, const struct settings *settings,
+enum exit_status plot_job(spl_job *job, const struct settings *settings, uint64_t paths,
                           const char *path);
+
+/* Those that the settings ask for; 0 leaves it to the picture. */
+uint64_t plot_paths(const struct settings *settings);
 
 #endif

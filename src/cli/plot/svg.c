@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "../report/report.h"
+#include "../common/width.h"
 
 /* In pixels. */
 enum {

@@ -5,7 +5,8 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
-#include "../report/report.h"
+#include "../common/messages.h"
+#include "../common/width.h"
 
 enum {
     FEWEST_COLUMNS = 32,

@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -59,8 +60,9 @@ static enum exit_status command_emit(struct session *session, const char *argume
 {
     /* After the expression, the option is also a comment and can stay. */
     const char *option = strstr(argument, "--ir"), *rest = option ? option + strlen("--ir") : "";
-    bool wants_ir = option && strchr(SPACES, *rest);
-    const char *expression = wants_ir && option == argument ? skip_spaces(rest) : argument;
+    bool wants_ir = option && strchr(SPACES "=", *rest);
+    size_t length = wants_ir ? strcspn(rest, SPACES) : 0;
+    const char *expression = wants_ir && option == argument ? skip_spaces(rest + length) : argument;
     if (!*expression)
         return complain(EXIT_USAGE, NULL, "the usage is `:emit [--ir] EXPR`");
     spl_program *program = NULL;
@@ -69,9 +71,11 @@ static enum exit_status command_emit(struct session *session, const char *argume
     enum exit_status status = session_compile(session, expression, &program);
     if (status == EXIT_DONE)
         status = session_job_with_greeks(session, program, expression, &job);
+    char *pass = length ? g_strndup(rest + 1, length - 1) : NULL;
     if (status == EXIT_DONE)
-        status = relay(session->context,
-                       spl_job_emit(job, wants_ir ? SPL_LISTING_IR : SPL_LISTING_OPENCL, &text));
+        status = relay(session->context, wants_ir ? spl_job_emit_pass(job, pass, &text)
+                                                  : spl_job_emit(job, SPL_LISTING_OPENCL, &text));
+    g_free(pass);
     fputs(text, stdout);
     spl_job_free(job);
     spl_program_free(program);
@@ -149,7 +153,7 @@ static enum exit_status refuse_command(const char *word)
     const char *names[sizeof repl_commands / sizeof *repl_commands];
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         names[i] = repl_commands[i].name;
-    const char *meant = closest_word(word, names);
+    const char *meant = spl_closest_name(word, names);
     char hint[64] = "`:help` lists the commands";
     if (meant)
         snprintf(hint, sizeof hint, "did you mean `%s`?", meant);

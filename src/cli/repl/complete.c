@@ -1,10 +1,11 @@
 #include "complete.h"
 
 #include <dirent.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../report/report.h"
+#include "../common/width.h"
 #include "commands.h"
 #include "files.h"
 
@@ -58,14 +59,18 @@ static void offer_files(struct completions *completions, const char *text, const
 static void offer_settings(struct completions *completions, const char *text)
 {
     completions->word = text;
-    for (const char *const *name = setting_names; *name; name++)
+    for (const char *const *name = setting_names(); *name; name++)
         offer(completions, *name, " ");
-    for (const char *const *name = setting_names; *name; name++) {
+    for (const char *const *name = setting_names(); *name; name++) {
         if (!starts_with(text, *name) || text[strlen(*name)] != ' ')
             continue;
         completions->word = skip_spaces(text + strlen(*name));
-        for (const char *const *word = setting_words(*name); *word; word++)
-            offer(completions, *word, "");
+        /* Capitals in a form stand for what the user fills in. */
+        char **words = g_strsplit(*setting_form(*name) ? setting_form(*name) : "off|on", "|", 0);
+        for (char **word = words; *word; word++)
+            if (!g_ascii_isupper(**word))
+                offer(completions, *word, "");
+        g_strfreev(words);
     }
 }
 

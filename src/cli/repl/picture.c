@@ -72,18 +72,17 @@ static enum exit_status make_job(struct session *session, const char *expression
 
 static enum exit_status draw(struct session *session, const char *expression, const char *path)
 {
-    /* The format is that of prices, and so are this many paths. */
-    struct settings settings = session->settings;
+    /* The format is that of prices, and so are very many paths. */
+    struct settings settings = *session->settings;
     settings.format = FORMAT_TEXT;
-    if (settings.paths > PATHS_FOR_HISTOGRAMS)
-        settings.paths = 0;
+    uint64_t paths = plot_paths(&settings) > PATHS_FOR_HISTOGRAMS ? 0 : plot_paths(&settings);
 
     spl_job *job = NULL;
     enum exit_status status = output_check(path, NULL);
     if (status == EXIT_DONE)
         status = make_job(session, expression, &job);
     if (status == EXIT_DONE)
-        status = plot_job(session->context, job, &settings, path);
+        status = plot_job(job, &settings, paths, path);
     if (status == EXIT_DONE && path && session->is_interactive)
         printf("saved %s\n", path);
     spl_job_free(job);

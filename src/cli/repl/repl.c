@@ -165,7 +165,7 @@ static enum exit_status final_status(const struct repl *repl)
     return interrupt_is_pending() ? EXIT_INTERRUPTED : repl->first_failure;
 }
 
-enum exit_status repl_run(spl_context *context, struct settings settings, const char *path)
+enum exit_status repl_run(spl_context *context, struct settings *settings, const char *path)
 {
     bool is_interactive = isatty(STDIN_FILENO);
     struct repl repl = {
@@ -182,7 +182,6 @@ enum exit_status repl_run(spl_context *context, struct settings settings, const 
     buffer_free(&repl.item.text);
     buffer_free(&repl.input.arrived);
     session_free(&repl.session);
-    greeks_free(&repl.session.settings.greeks);
     /* There is nothing left to lose, and closing the device may wait for a cancelled launch. */
     interrupt_undefer();
     return status;

@@ -5,7 +5,7 @@
 #include "../common/settings.h"
 
 /* Reads standard input to its end. `path` may be NULL. Unless the input is a terminal, the status
- * is that of the first failure. It frees the settings' Greeks. */
-enum exit_status repl_run(spl_context *context, struct settings settings, const char *path);
+ * is that of the first failure. */
+enum exit_status repl_run(spl_context *context, struct settings *settings, const char *path);
 
 #endif

@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,16 +81,56 @@ enum exit_status session_compile(struct session *session, const char *expression
                  extend(session, spl_program_with_expression, expression, program));
 }
 
-static spl_status configure(const struct session *session, spl_job *job)
+/* Whether the text starts with a parameter of the job, or with an element of one. */
+static bool starts_with_parameter(const spl_job *job, const char *text)
 {
+    size_t length = strcspn(text, "[:=");
+    for (size_t i = 0; i < spl_job_parameter_count(job); i++) {
+        const char *parameter = spl_job_parameter_name(job, i);
+        if (strlen(parameter) == length && strncmp(parameter, text, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Gives an option those items of the list that name only parameters of the job. */
+static spl_status set_suitable(spl_job *job, const char *option, const char *list)
+{
+    char **items = g_strsplit(list ? list : "", ",", 0);
+    GString *kept = g_string_new(NULL);
+    for (char **item = items; *item; item++) {
+        const char *colon = strchr(*item, ':');
+        bool is_for_all =
+            strcmp(option, "greeks") == 0 ? strcmp(*item, "all") == 0 : !strchr(*item, '=');
+        if (is_for_all || (starts_with_parameter(job, *item) &&
+                           (!colon || starts_with_parameter(job, colon + 1))))
+            g_string_append_printf(kept, "%s%s", kept->len ? "," : "", *item);
+    }
+    spl_status status = spl_job_set_option(job, option, NULL);
+    if (status == SPL_OK && kept->len)
+        status = spl_job_set_option(job, option, kept->str);
+    g_string_free(kept, TRUE);
+    g_strfreev(items);
+    return status;
+}
+
+/* The settings hold for every expression, so each takes only the `greeks` that suit it. */
+static spl_status configure(const struct session *session, spl_job *job, const char *greeks)
+{
+    static const char *const by_parameter[] = {"greek-method", "bump"};
     spl_status status = spl_job_set_numbers_as_inputs(job, true);
-    return status == SPL_OK ? settings_apply(&session->settings, job) : status;
+    if (status == SPL_OK)
+        status = settings_apply(session->settings, job);
+    for (size_t i = 0; status == SPL_OK && i < G_N_ELEMENTS(by_parameter); i++)
+        status =
+            set_suitable(job, by_parameter[i], settings_given(session->settings, by_parameter[i]));
+    return status == SPL_OK ? set_suitable(job, "greeks", greeks) : status;
 }
 
 enum exit_status session_job(struct session *session, const spl_program *program, spl_job **job)
 {
     spl_status status = spl_job_new(session->context, program, NULL, job);
-    return relay(session->context, status == SPL_OK ? configure(session, *job) : status);
+    return relay(session->context, status == SPL_OK ? configure(session, *job, NULL) : status);
 }
 
 /* Typed definitions exist nowhere else, and a driver may end splc in any run. */
@@ -108,25 +149,20 @@ static spl_status run_guarded(struct session *session, spl_job *job, spl_result 
 }
 
 /* The job of a call with those Greeks that suit it, or NULL if there are none. */
-static spl_job *job_with_greeks(struct session *session, const char *expression,
-                                const struct greeks *wanted)
+static spl_job *job_with_greeks(struct session *session, const char *expression, const char *wanted)
 {
     spl_job *job = job_for_call(session->context, session->program, expression);
     if (!job)
         return NULL;
-    struct greeks greeks = greeks_that_suit(wanted, job);
     size_t count = 0;
-    spl_status status = configure(session, job);
-    if (status == SPL_OK)
-        status = greeks_apply(&greeks, job);
+    spl_status status = configure(session, job, wanted);
     if (status == SPL_OK)
         status = spl_job_list_greeks(job, &count);
     if (status == SPL_BAD_ARGUMENT && spl_context_diagnostic_count(session->context))
         print_note("%s", spl_diagnostic_message(spl_context_diagnostic(session->context, 0)));
-    if (count && strcmp(greeks.names, wanted->names) != 0)
-        print_note("of the Greeks `%s`, `%s` has only `%s`", wanted->names, spl_job_entry(job),
-                   greeks.names);
-    greeks_free(&greeks);
+    const char *taken = wanted;
+    if (count && spl_job_option(job, "greeks", &taken) == SPL_OK && strcmp(taken, wanted) != 0)
+        print_note("of the Greeks `%s`, `%s` has only `%s`", wanted, spl_job_entry(job), taken);
     if (count)
         return job;
     spl_job_free(job);
@@ -136,8 +172,9 @@ static spl_job *job_with_greeks(struct session *session, const char *expression,
 enum exit_status session_job_with_greeks(struct session *session, const spl_program *program,
                                          const char *expression, spl_job **job)
 {
-    const struct greeks *greeks = &session->settings.greeks;
-    *job = greeks->names ? job_with_greeks(session, expression, greeks) : NULL;
+    char *greeks = g_strdup(settings_given(session->settings, "greeks"));
+    *job = greeks ? job_with_greeks(session, expression, greeks) : NULL;
+    g_free(greeks);
     return *job ? EXIT_DONE : session_job(session, program, job);
 }
 
@@ -149,13 +186,13 @@ static enum exit_status price(struct session *session, spl_job *job, double star
     spl_result *result = NULL;
     enum exit_status status = relay(session->context, run_guarded(session, job, &result));
     if (result)
-        report_write(stdout, session->settings.format,
+        report_write(stdout, session->settings->format,
                      (struct report){job, result,
                                      seconds_now() - started_at - spl_result_run_seconds(result),
                                      spl_result_run_seconds(result)});
     else if (status == EXIT_INTERRUPTED)
         fputs("interrupted\n", stderr);
-    const char *greeks = session->settings.greeks.names;
+    const char *greeks = settings_given(session->settings, "greeks");
     if (greeks && spl_result_is_random(result) && !spl_result_greek_count(result)) {
         fflush(stdout);
         print_note("this has no Greeks `%s`: they are by the parameters of a function", greeks);
@@ -194,7 +231,7 @@ enum exit_status session_evaluate(struct session *session, const char *expressio
     const char *hint = hint_for(spl_names_form(description, 0));
     if (hint) {
         /* A program that reads results should get nothing else. */
-        print_type(session->settings.format == FORMAT_TEXT ? stdout : stderr, expression,
+        print_type(session->settings->format == FORMAT_TEXT ? stdout : stderr, expression,
                    description, 0);
         fflush(stdout);
         print_hint(hint);
@@ -218,9 +255,7 @@ enum exit_status session_all_greeks(struct session *session, const char *express
     spl_program_free(program);
     if (status != EXIT_DONE)
         return status;
-    struct greeks all = session->settings.greeks;
-    all.names = (char[]){"all"};
-    spl_job *job = job_with_greeks(session, expression, &all);
+    spl_job *job = job_with_greeks(session, expression, "all");
     status = job ? price(session, job, started_at)
                  : complain(EXIT_USAGE, greeks_hint,
                             "this has no Greeks: they are by the parameters of a function");

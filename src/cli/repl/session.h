@@ -16,7 +16,7 @@ struct known_file {
 struct session {
     spl_context *context;
     spl_program *program;
-    struct settings settings;
+    struct settings *settings;
     struct known_file *files;
     size_t file_count;
     bool is_interactive, is_over;

@@ -4,24 +4,25 @@
 
 static enum exit_status show(struct session *session, const char *name)
 {
-    return settings_show(&session->settings, session->context, name);
+    return settings_show(session->settings, name);
 }
 
 static enum exit_status show_all(struct session *session)
 {
     enum exit_status status = EXIT_DONE;
-    for (const char *const *name = setting_names; *name && status == EXIT_DONE; name++)
+    for (const char *const *name = setting_names(); *name && status == EXIT_DONE; name++)
         status = show(session, *name);
     return status;
 }
 
 static enum exit_status set(struct session *session, const char *name, const char *value)
 {
-    for (const char *const *known = setting_names; *known; known++)
-        if (strcmp(*known, name) == 0)
-            return *value ? settings_set(&session->settings, session->context, name, value)
-                          : show(session, name);
-    const char *meant = closest_word(name, setting_names);
+    /* The library takes `off` for a parameter's name in a list of Greeks. */
+    bool is_off = strcmp(name, "greeks") == 0 && strcmp(value, "off") == 0;
+    if (setting_form(name))
+        return *value ? settings_set(session->settings, name, is_off ? NULL : value)
+                      : show(session, name);
+    const char *meant = spl_closest_name(name, setting_names());
     char hint[64] = "`:set` lists them";
     if (meant)
         snprintf(hint, sizeof hint, "did you mean `%s`?", meant);

@@ -3,40 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report.h"
-
-enum column { NAME, MEAN, STDDEV, STDERR, BIAS, BIAS_STDERR, LOW, HIGH, COLUMNS };
-
-/* The bias of all the steps if that was asked for, and else of the models' own. NULL for neither.
- */
-static const char *bias_name(const spl_result *result)
-{
-    return has_bias(result) ? "step bias" : has_own_step_bias(result) ? "own-step bias" : NULL;
-}
-
-static struct digits cell(const spl_result *result, size_t output, enum column column)
-{
-    bool is_own = !has_bias(result);
-    double bias = (is_own ? spl_result_own_step_bias : spl_result_bias)(result, output);
-    double bias_error =
-        (is_own ? spl_result_own_step_bias_stderr : spl_result_bias_stderr)(result, output);
-    switch (column) {
-    case STDDEV:
-        return rounded_stddev(result, output);
-    case STDERR:
-        return rounded_error(spl_result_widened_stderr(result, output));
-    case BIAS:
-        return bias_name(result) ? rounded_bias(bias, bias_error) : (struct digits){""};
-    case BIAS_STDERR:
-        return rounded_error(bias_error);
-    case LOW:
-        return rounded_bound(result, output, spl_result_interval_low(result, output));
-    case HIGH:
-        return rounded_bound(result, output, spl_result_interval_high(result, output));
-    default:
-        return rounded_mean(result, output);
-    }
-}
+#include "grid.h"
 
 static bool has_error(const spl_result *result)
 {
@@ -105,128 +72,60 @@ static void write_widening(FILE *stream, const spl_result *result, bool has_name
     fputs(count ? "\n" : "", stream);
 }
 
-int width_of(const char *text)
+/* With one output, the grid's only line is written as sentences. This writes the mean's own
+ * columns, or else the other statistics'. */
+static void write_sentences(FILE *stream, const spl_result *result, struct grid grid, bool of_mean)
 {
-    int width = 0;
-    for (; *text; text++)
-        width += ((unsigned char)*text & 0xC0) != 0x80;
-    return width;
+    const spl_figure *const *columns = (const spl_figure *const *)grid.columns->pdata;
+    for (size_t i = 0; i < grid.columns->len; i++) {
+        if (figures_go_together(columns[0], columns[i]) != of_mean)
+            continue;
+        const char *cell = grid.cells->pdata[i];
+        const char *heading = spl_figure_text(columns[i], SPL_FIGURE_HEADING);
+        const spl_figure *next = i + 1 < grid.columns->len ? columns[i + 1] : NULL;
+        spl_role role = spl_figure_role(columns[i]);
+        if (!of_mean)
+            fprintf(stream, "%s %s%s",
+                    role == SPL_ROLE_ERROR ? "with a standard error of" : heading, cell,
+                    figures_go_together(columns[i], next) ? ", " : "\n");
+        else if (i == 0)
+            fprintf(stream, "%s%s", cell, spl_figure_role(next) == SPL_ROLE_STDDEV ? "" : "\n");
+        else if (role == SPL_ROLE_STDDEV)
+            fprintf(stream, " ± %s%s\n", cell, spl_result_is_partial(result) ? " (partial)" : "");
+        else if (has_error(result))
+            fprintf(stream, "%s %s, ", heading, cell);
+    }
 }
 
-static void write_table(FILE *stream, const spl_result *result)
+static void write_lists(FILE *stream, const spl_result *result, bool has_names)
 {
-    const char *bias = bias_name(result);
-    const char *const headings[COLUMNS] = {
-        "", "mean", "stddev", "standard error", bias ? bias : "", "its error", "", ""};
-    size_t count = spl_result_output_count(result);
-    int widths[COLUMNS];
-    for (enum column column = NAME; column < COLUMNS; column++) {
-        widths[column] = width_of(headings[column]);
-        for (size_t i = 0; i < count; i++) {
-            int width = width_of(column == NAME ? spl_result_output_name(result, i)
-                                                : cell(result, i, column).text);
-            widths[column] = width > widths[column] ? width : widths[column];
+    const spl_figure *figure = NULL, *last = NULL;
+    for (size_t i = 0; spl_figure_output(figure = spl_result_figure(result, i)) == 0; i++) {
+        if (spl_figure_item(figure) == 0 && !figures_go_together(figure, last)) {
+            struct grid grid = grid_of(result, spl_figure_text(figure, SPL_FIGURE_STATISTIC));
+            grid_write(stream, grid, has_names, true);
+            grid_free(grid);
         }
-    }
-
-    bool is_random = spl_result_is_random(result);
-    enum column last = bias ? BIAS_STDERR : STDERR;
-    if (is_random) {
-        fprintf(stream, "%*s  %*s ± %-*s", widths[NAME], "", widths[MEAN], headings[MEAN],
-                widths[STDDEV], headings[STDDEV]);
-        for (enum column column = STDERR; column <= last; column++)
-            fprintf(stream, "  %-*s", widths[column], headings[column]);
-        fputs("  95% interval\n", stream);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const char *name = spl_result_output_name(result, i);
-        fprintf(stream, "%s%*s  %*s", name, widths[NAME] - width_of(name), "",
-                is_random ? widths[MEAN] : 0, cell(result, i, MEAN).text);
-        for (enum column column = STDDEV; is_random && column <= last; column++)
-            fprintf(stream, column == STDDEV ? " ± %-*s" : "  %-*s", widths[column],
-                    cell(result, i, column).text);
-        if (is_random)
-            fprintf(stream, "  [%s, %s]", cell(result, i, LOW).text, cell(result, i, HIGH).text);
-        fputc('\n', stream);
+        last = figure;
     }
 }
 
-enum quantile_column { LEVEL, VALUE, INTERVAL, TAIL_MEAN, TAIL_INTERVAL, QUANTILE_COLUMNS };
-
-struct quantile_row {
-    char cells[QUANTILE_COLUMNS][2 * sizeof(struct digits) + sizeof "[, ]"];
-};
-
-static struct quantile_row quantile_row(const spl_result *result, size_t output, size_t quantile)
+void report_text(FILE *stream, const spl_result *result)
 {
-    struct quantile_row row;
-    snprintf(row.cells[LEVEL], sizeof *row.cells, "%.12g%%",
-             100 * spl_result_quantile(result, output, quantile, SPL_QUANTILE_LEVEL));
-    for (int is_tail = 0; is_tail <= 1; is_tail++) {
-        spl_quantile_figure figure = is_tail ? SPL_QUANTILE_TAIL_MEAN : SPL_QUANTILE_VALUE;
-        snprintf(row.cells[is_tail ? TAIL_MEAN : VALUE], sizeof *row.cells, "%s",
-                 rounded_quantile(result, output, quantile, figure).text);
-        snprintf(row.cells[is_tail ? TAIL_INTERVAL : INTERVAL], sizeof *row.cells, "[%s, %s]",
-                 rounded_quantile(result, output, quantile, figure + 1).text,
-                 rounded_quantile(result, output, quantile, figure + 2).text);
-    }
-    return row;
-}
-
-static void write_quantiles(FILE *stream, const spl_result *result, bool has_names)
-{
-    static const struct quantile_row headings = {
-        {"level", "quantile", "95% interval", "tail mean", "95% interval"}};
-    size_t each = spl_result_quantile_count(result), count = each * spl_result_output_count(result);
-    int name_width = 0, widths[QUANTILE_COLUMNS] = {0};
-    /* The first pass measures, and the second writes. */
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t line = 0; line <= count; line++) {
-            struct quantile_row row =
-                line ? quantile_row(result, (line - 1) / each, (line - 1) % each) : headings;
-            const char *name = line ? spl_result_output_name(result, (line - 1) / each) : "";
-            name_width = width_of(name) > name_width ? width_of(name) : name_width;
-            if (pass && has_names)
-                fprintf(stream, "%s%*s  ", name, name_width - width_of(name), "");
-            for (int column = 0; column < QUANTILE_COLUMNS; column++) {
-                int width = width_of(row.cells[column]);
-                widths[column] = width > widths[column] ? width : widths[column];
-                if (pass && column == TAIL_INTERVAL)
-                    fprintf(stream, "%s\n", row.cells[column]);
-                else if (pass)
-                    fprintf(stream, column == INTERVAL ? "%-*s  " : "%*s  ", widths[column],
-                            row.cells[column]);
-            }
-        }
-    }
-}
-
-void report_text(FILE *stream, struct report report)
-{
-    const spl_result *result = report.result;
     bool is_single = spl_result_output_count(result) == 1 &&
                      strcmp(spl_result_output_name(result, 0), "value") == 0;
-    if (!is_single) {
-        write_table(stream, result);
-    } else if (!spl_result_is_random(result)) {
-        fprintf(stream, "%s\n", cell(result, 0, MEAN).text);
-    } else {
-        fprintf(stream, "%s ± %s%s\n", cell(result, 0, MEAN).text, cell(result, 0, STDDEV).text,
-                spl_result_is_partial(result) ? " (partial)" : "");
-        if (has_error(result))
-            fprintf(stream, "standard error %s, 95%% interval [%s, %s], ",
-                    cell(result, 0, STDERR).text, cell(result, 0, LOW).text,
-                    cell(result, 0, HIGH).text);
-    }
+    struct grid grid = grid_of(result, NULL);
+    if (is_single)
+        write_sentences(stream, result, grid, true);
+    else
+        grid_write(stream, grid, true, grid.columns->len > 1);
     if (spl_result_is_partial(result))
         fputs(is_single ? "interrupted after " : "partial: interrupted after ", stream);
     if (spl_result_is_random(result))
         write_extent(stream, result);
     write_widening(stream, result, !is_single);
-    if (is_single && bias_name(result))
-        fprintf(stream, "%s %s, with a standard error of %s\n", bias_name(result),
-                cell(result, 0, BIAS).text, cell(result, 0, BIAS_STDERR).text);
-    if (spl_result_is_random(result) && spl_result_quantile_count(result))
-        write_quantiles(stream, result, !is_single);
-    report_greeks_text(stream, result, !is_single);
+    if (is_single)
+        write_sentences(stream, result, grid, false);
+    grid_free(grid);
+    write_lists(stream, result, !is_single);
 }

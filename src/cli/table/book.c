@@ -16,8 +16,8 @@
 enum {
     CHUNK_ROWS = 8000,
     CHUNK_BYTES = 1 << 22,
-    CHUNK_RESULTS = 1 << 19,
-    /* Until a result shows how many outputs a row has. */
+    CHUNK_FIGURES = 1 << 22,
+    /* Until a result shows how many figures a row has. */
     FIRST_CHUNK_ROWS = 1000,
     FAILURES_SHOWN = 10,
 };
@@ -188,14 +188,12 @@ static enum exit_status write_whole_rows(struct book *book, const spl_batch *bat
 static void size_next_chunk(struct book *book, const spl_batch *batch)
 {
     size_t most = 0;
-    for (size_t row = 0; row < spl_batch_rows(batch); row++) {
-        const spl_result *result = spl_batch_result(batch, row);
-        size_t count = spl_result_output_count(result) * (1 + spl_result_greek_count(result));
-        most = count > most ? count : most;
-    }
+    for (size_t row = 0; row < spl_batch_rows(batch); row++)
+        while (spl_result_figure(spl_batch_result(batch, row), most))
+            most++;
     if (most)
         book->chunk_rows =
-            most * CHUNK_ROWS > CHUNK_RESULTS ? CHUNK_RESULTS / most + 1 : CHUNK_ROWS;
+            most * CHUNK_ROWS > CHUNK_FIGURES ? CHUNK_FIGURES / most + 1 : CHUNK_ROWS;
 }
 
 static enum exit_status price_chunk(struct book *book)

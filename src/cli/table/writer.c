@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/width.h"
 #include "../report/report.h"
 #include "encoding.h"
 #include "number.h"
@@ -17,12 +18,11 @@ struct writer {
     const spl_job *job;
     const struct strings *header;
 
-    /* A quantity is an output or one of its Greeks, and has a column for each of its suffixes.
-     * There are no suffixes until there is a result. */
-    struct strings quantities, output_suffixes, greek_suffixes;
-    size_t column_count; /* once the header is written, without the error's */
-    bool are_quantities_fixed, has_result, has_error, is_streaming, has_undecoded_text;
-    size_t *places, place_capacity; /* for each quantity, 1 + its index in the result; or 0 */
+    struct strings columns;    /* of the results so far */
+    struct strings quantities; /* the outputs and Greeks, which stand in if there is no result */
+    size_t column_count;       /* once the header is written, without the error's */
+    bool are_quantities_fixed, has_error, is_streaming, has_undecoded_text;
+    size_t *places, place_capacity; /* for each of those columns, 1 + its figure's index; or 0 */
     char *name;                     /* the last that was joined */
     size_t name_capacity;
     int *widths;
@@ -80,19 +80,12 @@ void writer_free(struct writer *writer)
     if (writer->scratch)
         fclose(writer->scratch);
     strings_free(&writer->quantities);
-    strings_free(&writer->output_suffixes);
-    strings_free(&writer->greek_suffixes);
+    strings_free(&writer->columns);
     free(writer->name);
     strings_free(&writer->row);
     free(writer->places);
     free(writer->widths);
     free(writer);
-}
-
-static const struct strings *suffixes_of(const struct writer *writer, size_t quantity)
-{
-    bool is_greek = strchr(strings_at(&writer->quantities, quantity), '/');
-    return is_greek ? &writer->greek_suffixes : &writer->output_suffixes;
 }
 
 /* A spreadsheet takes a leading apostrophe to mean text. */
@@ -152,28 +145,21 @@ static void write_row(const struct writer *writer, const struct strings *row)
 /* A copied column gives way to a result of its name, lest an old price be taken for the new. */
 static void write_header(struct writer *writer)
 {
-    struct strings added = {0}, names = {0};
-    add(&added, "error");
-    for (size_t i = 0; i < writer->quantities.count; i++) {
-        const struct strings *suffixes = suffixes_of(writer, i);
-        for (size_t j = 0; !j || j < suffixes->count; j++)
-            add(&added,
-                joined(writer, strings_at(&writer->quantities, i), "", strings_at(suffixes, j)));
-    }
-    add(&names, strings_at(&added, 0));
+    const struct strings *added = writer->columns.count ? &writer->columns : &writer->quantities;
+    struct strings names = {0};
+    add(&names, "error");
     for (size_t i = 0; i < writer->header->count; i++) {
         const char *name = strings_at(writer->header, i);
-        bool is_taken = false;
-        for (size_t j = 0; j < added.count; j++)
-            is_taken |= strcmp(name, strings_at(&added, j)) == 0;
+        bool is_taken = strcmp(name, "error") == 0;
+        for (size_t j = 0; j < added->count; j++)
+            is_taken |= strcmp(name, strings_at(added, j)) == 0;
         add(&names, joined(writer, name, "", is_taken ? "_input" : ""));
     }
-    for (size_t i = 1; i < added.count; i++)
-        add(&names, strings_at(&added, i));
+    for (size_t i = 0; i < added->count; i++)
+        add(&names, strings_at(added, i));
     writer->column_count = names.count - 1;
     measure(writer, &names);
     write_row(writer, &names);
-    strings_free(&added);
     strings_free(&names);
 }
 
@@ -206,47 +192,27 @@ static enum exit_status start_streaming(struct writer *writer)
     return writer->scratch ? scratch_rewind(writer->scratch) : EXIT_DONE;
 }
 
-/* Finds the place of each of the result's quantities, and adds those that are new. In a result,
- * each output is followed by its Greeks. */
-static void place_quantities(struct writer *writer, const spl_result *result)
+/* Finds the column of each of the result's figures, and adds those that are new. */
+static void place_figures(struct writer *writer, const spl_result *result)
 {
-    struct strings *known = &writer->quantities;
-    size_t each = 1 + spl_result_greek_count(result),
-           count = each * spl_result_output_count(result);
-    writer->places = with_room(writer->places, &writer->place_capacity, known->count + count,
-                               sizeof *writer->places);
-    memset(writer->places, 0, known->count * sizeof *writer->places);
-    for (size_t i = 0, place = 0; i < count; i++, place++) {
-        const char *name = spl_result_output_name(result, i / each);
-        if (i % each)
-            name = joined(writer, name, "/", spl_result_greek_name(result, i % each - 1));
+    struct strings *known = &writer->columns;
+    for (size_t i = 0; i < known->count; i++)
+        writer->places[i] = 0;
+    const spl_figure *figure = NULL;
+    for (size_t i = 0, place = 0;
+         spl_figure_output(figure = spl_result_figure(result, i)) != SPL_NONE; i++) {
+        const char *name = spl_figure_text(figure, SPL_FIGURE_COLUMN);
+        if (!name)
+            continue;
         if (strcmp(strings_at(known, place), name) != 0)
-            place = 0;
-        while (place < known->count && strcmp(strings_at(known, place), name) != 0)
-            place++;
-        if (place == known->count)
+            for (place = 0; place < known->count && strcmp(strings_at(known, place), name) != 0;)
+                place++;
+        if (place == known->count) {
             add(known, name);
-        writer->places[place] = i + 1;
-    }
-}
-
-static struct digits figure_of(const spl_result *result, size_t quantity, size_t statistic,
-                               enum format format)
-{
-    size_t each = 1 + spl_result_greek_count(result), output = quantity / each;
-    return quantity % each
-               ? greek_statistic_digits(result, output, quantity % each - 1, statistic, format)
-               : statistic_digits(result, output, statistic, format);
-}
-
-static void add_results(struct writer *writer, const spl_result *result)
-{
-    place_quantities(writer, result);
-    for (size_t i = 0; i < writer->quantities.count; i++) {
-        size_t count = suffixes_of(writer, i)->count, place = writer->places[i];
-        for (size_t statistic = 0; statistic < count; statistic++)
-            add(&writer->row,
-                place ? figure_of(result, place - 1, statistic, writer->format).text : "");
+            writer->places = with_room(writer->places, &writer->place_capacity, known->count,
+                                       sizeof *writer->places);
+        }
+        writer->places[place++] = i + 1;
     }
 }
 
@@ -290,24 +256,23 @@ enum exit_status writer_add(struct writer *writer, struct priced_row row)
         return EXIT_DONE;
     }
     writer->has_error |= !row.result;
-    if (row.result && !writer->has_result) {
-        writer->has_result = true;
-        for (size_t i = 0; i < statistic_count(row.result); i++)
-            add(&writer->output_suffixes, statistic_suffix(row.result, i).text);
-        for (size_t i = 0; i < greek_statistic_count(row.result); i++)
-            add(&writer->greek_suffixes, greek_statistic_suffix(row.result, i));
-        if (writer->are_quantities_fixed && writer->format == FORMAT_CSV) {
-            enum exit_status status = start_streaming(writer);
-            if (status != EXIT_DONE)
-                return status;
-        }
+    if (row.result)
+        place_figures(writer, row.result);
+    if (row.result && !writer->is_streaming && writer->are_quantities_fixed &&
+        writer->format == FORMAT_CSV) {
+        enum exit_status status = start_streaming(writer);
+        if (status != EXIT_DONE)
+            return status;
     }
     strings_clear(&writer->row);
     add(&writer->row, row.result ? "" : row.error);
     for (size_t i = 0; i < writer->header->count; i++)
         add(&writer->row, strings_at(row.cells, row.first_cell + i));
-    if (row.result)
-        add_results(writer, row.result);
+    for (size_t i = 0; row.result && i < writer->columns.count; i++) {
+        struct digits room;
+        size_t place = writer->places[i];
+        add(&writer->row, place ? report_cell(row.result, place - 1, writer->format, &room) : "");
+    }
     if (!writer->is_streaming)
         return hold_row(writer);
     write_row(writer, &writer->row);

@@ -1,6 +1,7 @@
 #include "findings.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <time.h>
 
@@ -36,6 +37,13 @@ static struct digits whole(uint64_t value)
     return digits;
 }
 
+static struct digits option(const char *text)
+{
+    struct digits digits;
+    snprintf(digits.text, sizeof digits.text, "%s", text ? text : "");
+    return digits;
+}
+
 static struct digits time_now(void)
 {
     struct digits digits = {""};
@@ -58,17 +66,16 @@ static double errors_off(const struct finding *finding)
 
 static struct run_fields fields_of_run(const struct findings *findings, const char *date)
 {
-    const struct settings *settings = &findings->settings;
+    const struct settings *settings = findings->settings;
     return (struct run_fields){{
         {"version", .text = spl_version()},
         {"date", .text = date},
         {"device", .text = findings->device},
         {"driver", .text = findings->driver},
         {"precision", .text = findings->precision},
-        {"lanes", .number = real(settings->lanes ? (double)settings->lanes : NAN)},
-        {"antithetic",
-         .number = settings->is_antithetic ? (struct digits){"true"} : (struct digits){"false"}},
-        {"seed", .number = whole(settings->seed)},
+        {"lanes", .number = option(settings_given(settings, "lanes"))},
+        {"antithetic", .number = option(settings_given(settings, "antithetic") ? "true" : "false")},
+        {"seed", .number = option(settings_text(settings, "seed"))},
     }};
 }
 
@@ -159,15 +166,17 @@ static void write_text_row(FILE *stream, const struct finding *finding)
 
 static void write_text(FILE *stream, const struct findings *findings, const char *date)
 {
-    const struct settings *settings = &findings->settings;
+    const struct settings *settings = findings->settings;
     fprintf(stream, "SPL %s, checked at %s\ndevice: %s\ndriver: %s\n", spl_version(), date,
             findings->device, *findings->driver ? findings->driver : "none");
-    fprintf(stream, "options: --precision %s --rng %s --seed %" PRIu64 " --paths %" PRIu64,
-            findings->precision, settings->rng, settings->seed, settings->paths);
-    if (settings->lanes)
-        fprintf(stream, " --lanes %u", settings->lanes);
-    fprintf(stream, "%s\n\n" TEXT_ROW, settings->is_antithetic ? " --antithetic" : "", "group",
-            "check", "estimate", "reference", "error/se", "error", "allowed", "verdict", "source");
+    fprintf(stream, "options: --precision %s", findings->precision);
+    for (const char *const *name = (const char *[]){"rng", "seed", "paths", NULL}; *name; name++)
+        fprintf(stream, " --%s %s", *name, settings_text(settings, *name));
+    if (settings_given(settings, "lanes"))
+        fprintf(stream, " --lanes %s", settings_given(settings, "lanes"));
+    fprintf(stream, "%s\n\n" TEXT_ROW,
+            settings_given(settings, "antithetic") ? " --antithetic" : "", "group", "check",
+            "estimate", "reference", "error/se", "error", "allowed", "verdict", "source");
     for (size_t i = 0; i < findings->count; i++)
         write_text_row(stream, &findings->items[i]);
     fprintf(stream, "\n%zu of %zu checks passed\n", findings->count - findings->misses,
@@ -177,7 +186,7 @@ static void write_text(FILE *stream, const struct findings *findings, const char
 void findings_write(FILE *stream, const struct findings *findings)
 {
     struct digits date = time_now();
-    switch (findings->settings.format) {
+    switch (findings->settings->format) {
     case FORMAT_TEXT:
         write_text(stream, findings, date.text);
         break;

@@ -17,7 +17,7 @@ struct finding {
 
 struct findings {
     const char *device, *driver, *precision;
-    struct settings settings; /* with no figure left to the library but the lanes */
+    const struct settings *settings;
     struct finding *items;
     size_t count, misses;
 };

@@ -1,5 +1,6 @@
 #include "validate.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,6 @@
 #include "findings.h"
 
 enum {
-    USUAL_PATHS = 1000000,
     /* With fewer, the mean of a skewed payoff is too far from normal for the limit below. */
     FEWEST_PATHS = 10000,
     /* A sound device is this far off in one estimate of 1.7 million. */
@@ -35,7 +35,8 @@ struct validation {
 };
 
 struct outcome {
-    struct settings settings;
+    const char *rng;
+    uint64_t paths;
     spl_result *result; /* NULL if some path had no value */
 };
 
@@ -47,14 +48,13 @@ static bool on_progress(void *data, uint64_t done, uint64_t paths)
                                             (double)validation->suite.trial_count);
 }
 
-static enum exit_status apply_word(spl_context *context, const char *word,
-                                   struct settings *settings, spl_job *job)
+static enum exit_status apply_word(spl_context *context, const char *word, spl_job *job)
 {
     char name[64];
     const char *value = strchr(word, '=') + 1;
     snprintf(name, sizeof name, "%.*s", (int)(value - 1 - word), word);
-    return is_among(name, setting_names) ? settings_set(settings, context, name, value)
-                                         : relay(context, spl_job_set_expression(job, name, value));
+    return relay(context, (setting_form(name) ? spl_job_set_option
+                                              : spl_job_set_expression)(job, name, value));
 }
 
 /* A trial that has Greeks takes them by every parameter. */
@@ -71,16 +71,19 @@ static enum exit_status run_trial(struct validation *validation, const struct tr
                                   const char *fault, struct outcome *outcome)
 {
     spl_context *context = validation->context;
-    *outcome = (struct outcome){validation->findings.settings, NULL};
+    *outcome = (struct outcome){0};
     spl_job *job = NULL;
     enum exit_status status =
         relay(context, spl_job_new(context, validation->program, trial->entry, &job));
-    for (const char *const *word = trial->words; *word && status == EXIT_DONE; word++)
-        status = apply_word(context, *word, &outcome->settings, job);
-    if (status == EXIT_DONE && fault)
-        status = apply_word(context, fault, &outcome->settings, job);
     if (status == EXIT_DONE)
-        status = relay(context, settings_apply(&outcome->settings, job));
+        status = relay(context, settings_apply(validation->findings.settings, job));
+    for (const char *const *word = trial->words; *word && status == EXIT_DONE; word++)
+        status = apply_word(context, *word, job);
+    if (status == EXIT_DONE && fault)
+        status = apply_word(context, fault, job);
+    const struct settings own = {context, .options = job};
+    outcome->rng = g_intern_string(settings_text(&own, "rng"));
+    outcome->paths = strtoull(settings_text(&own, "paths"), NULL, 10);
     if (status == EXIT_DONE && has_greeks(&validation->suite, trial))
         status = relay(context, spl_job_set_greeks(job, "all"));
     if (status == EXIT_DONE)
@@ -155,8 +158,8 @@ static void compare(struct finding *finding, const spl_result *result)
 static enum exit_status judge(struct validation *validation, const struct trial *trial,
                               const struct check *check, struct outcome usual)
 {
-    uint64_t paths = usual.result ? spl_result_paths(usual.result) : usual.settings.paths;
-    struct finding finding = {trial->group,    check,        usual.settings.rng, paths,
+    uint64_t paths = usual.result ? spl_result_paths(usual.result) : usual.paths;
+    struct finding finding = {trial->group,    check,        usual.rng,     paths,
                               .estimate = NAN, .error = NAN, .allowed = NAN};
     struct outcome faulty = {0};
     enum exit_status status = EXIT_DONE;
@@ -259,19 +262,19 @@ static enum exit_status keep_groups(struct suite *suite, char *const *groups, si
     return EXIT_DONE;
 }
 
-static enum exit_status take_settings(struct settings *settings, const struct settings *given)
+static enum exit_status check_settings(const struct settings *settings)
 {
-    *settings = *given;
-    settings->paths = given->paths ? given->paths : USUAL_PATHS;
-    settings->seed = given->has_seed ? given->seed : 1;
-    settings->rng = given->rng ? given->rng : *setting_words("rng");
-    if (given->dt > 0 || given->tolerance > 0 || given->level_count || given->has_bias ||
-        given->training_paths || given->degree || given->greeks.names)
-        return complain(EXIT_USAGE,
-                        "it takes --device, --precision, --lanes, --rng, --antithetic, --seed, "
-                        "--paths, --format and -o",
-                        "`splc validate` chooses its own time steps, fits, Greeks and statistics");
-    return settings->paths >= FEWEST_PATHS
+    static const char *const taken[] = {"precision", "lanes", "rng", "antithetic",
+                                        "seed",      "paths", NULL};
+    const char *name = NULL;
+    for (size_t i = 0; (name = spl_option_text(i, SPL_OPTION_NAME)); i++)
+        if (!g_strv_contains(taken, name) && settings_given(settings, name))
+            return complain(
+                EXIT_USAGE,
+                "it takes --device, --precision, --lanes, --rng, --antithetic, --seed, "
+                "--paths, --format and -o",
+                "`splc validate` chooses its own time steps, fits, Greeks and statistics");
+    return strtoull(settings_text(settings, "paths"), NULL, 10) >= FEWEST_PATHS
                ? EXIT_DONE
                : complain(EXIT_USAGE, "with fewer, a sound device would miss too often",
                           "`splc validate` needs at least 10,000 paths");
@@ -300,7 +303,8 @@ enum exit_status validate(struct validation_request request)
     struct findings *findings = &validation.findings;
     findings->items = allocate(validation.suite.trial_count * validation.suite.check_count,
                                sizeof *findings->items);
-    enum exit_status status = take_settings(&findings->settings, request.settings);
+    findings->settings = request.settings;
+    enum exit_status status = check_settings(request.settings);
     if (status == EXIT_DONE)
         status = keep_groups(&validation.suite, request.groups, request.group_count);
     if (status == EXIT_DONE)

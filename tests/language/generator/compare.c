@@ -10,8 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/run.h"
-#include "plan/reference.h"
+#include "api/handles.h"
+#include "montecarlo/tuning.h"
 
 #define TOLERANCE 1e-9
 
@@ -20,52 +20,47 @@ struct paths {
     double *values; /* each output's paths in turn */
 };
 
-static spl_status keep_first_block(struct simulation simulation, void *data)
-{
-    struct paths *paths = data;
-    struct launched launched;
-    struct simulator *simulator = simulation.halved ? simulation.halved : simulation.simulator;
-    spl_status status = simulator->launch(simulator, 0, 1, &launched);
-    if (status != SPL_OK)
-        return status;
-    paths->outputs = simulator->outputs;
-    paths->values = calloc(paths->outputs * paths->count, sizeof(double));
-    if (!paths->values)
-        return SPL_NO_MEMORY;
-    for (size_t i = 0; i < paths->outputs; i++)
-        memcpy(paths->values + i * paths->count, launched.values + i * BLOCK_PATHS,
-               paths->count * sizeof(double));
-    return SPL_OK;
-}
-
 /* It gathers no dates, and computes nothing ahead of the paths. */
 static const struct plan *unoptimised(struct work *work, const struct plan *optimised)
 {
     struct plan *plan = NEW(work, struct plan);
     *plan = *optimised;
-    const struct ir_graph *graph = plan_fuse(work, plan, plan->lowered.graph, OPTIMISE_NOTHING);
+    struct model written = *plan->model;
+    written.gathering = (struct gathering){0};
+    const struct ir_graph *graph =
+        passes_run(work, plan_lowered(work, &written, plan->variant), OPTIMISE_NOTHING);
     plan->path = ir_schedule(work, graph, graph->outputs, NULL);
     plan->setup = ir_schedule(work, graph, plan->path->inputs, NULL);
     return plan;
 }
 
-static void launch(spl_job *job, bool is_optimised, struct paths *paths)
+/* With the option `bias`, it takes the paths at half the step. */
+static void launch(struct job *job, bool is_optimised, struct paths *paths)
 {
-    struct run run = run_begin(job);
-    const struct binding *binding = *run_bind_job(&run, true);
-    if (!is_optimised) {
-        binding = run_bind(&run, unoptimised(run.work, job->plan), binding->environment.parameters);
-        if (run_wants_bias(&run))
-            run.halved_plan =
-                unoptimised(run.work, plan_halved(run.work, job->plan, IR_HALVES_ALL));
-    }
-    run_prepare(&run, &binding, 1);
-    run_launch(&run, keep_first_block, paths);
+    struct watch watch = {0};
+    job_model(job, job->arguments, 0);
+    const struct run *run = run_new(job, &watch);
+    struct tuning tuning;
+    const struct experiment *experiment =
+        tuning_experiment(run, tuning_choose(run, job->arguments, &tuning), &tuning);
+    const struct binding *binding = LAST(experiment->sources)->binding;
+    if (!is_optimised)
+        binding = run_bind(run, unoptimised(run->work, binding->plan),
+                           binding->environment.parameters, binding->stepping);
+    struct simulator *simulator = job_simulator(
+        job, (struct simulation){&binding, 1, &run->streams, run->request.paths, true, &watch});
+    struct launched launched;
+    engine_require(run->work, simulator->launch(simulator, 0, 1, &launched), &simulator->fault);
+    paths->outputs = simulator->outputs;
+    paths->values = calloc(paths->outputs * paths->count, sizeof(double));
+    for (size_t i = 0; paths->values && i < paths->outputs; i++)
+        memcpy(paths->values + i * paths->count, launched.values + i * BLOCK_PATHS,
+               paths->count * sizeof(double));
 }
 
 static spl_status simulate(spl_job *job, bool is_optimised, struct paths *paths)
 {
-    RETURN_STATUS_OF(context_of(job), launch(job, is_optimised, paths));
+    RETURN_STATUS_OF(context_of(job), launch(&job->own, is_optimised, paths));
 }
 
 static bool succeeded(const spl_context *context, spl_status status, const char *way)
@@ -140,9 +135,6 @@ static spl_status make_job(spl_context *context, char *request, size_t paths, sp
     for (char *name = strtok_r(request, " ", &rest); name && status == SPL_OK;
          name = strtok_r(NULL, " ", &rest))
         status = set(*job, name, strtok_r(NULL, "\n", &rest));
-    /* With a quantile to find, a simulator hands back each path's outputs. */
-    if (status == SPL_OK)
-        status = spl_job_set_quantiles(*job, (const double[]){0.5}, 1);
     return status == SPL_OK ? spl_job_set_paths(*job, paths) : status;
 }
 

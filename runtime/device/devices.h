@@ -1,0 +1,41 @@
+/* Finding devices, and choosing one. */
+#ifndef SPL_DEVICE_DEVICES_H
+#define SPL_DEVICE_DEVICES_H
+
+#include <CL/cl.h>
+
+#include "fault.h"
+
+enum device_kind { DEVICE_GPU, DEVICE_CPU, DEVICE_OTHER, DEVICE_REFERENCE };
+
+struct device {
+    enum device_kind kind;
+    char name[256], driver[256];
+    cl_platform_id platform;
+    cl_device_id id;
+    unsigned compute_units;
+    bool has_f64;
+};
+
+enum { MOST_DEVICES = 64 };
+
+/* The last is the reference interpreter. */
+struct device_list {
+    struct device items[MOST_DEVICES + 1];
+    size_t count;
+    bool has_platform;
+};
+
+const struct device *device_reference(void);
+const char *device_kind_name(enum device_kind kind);
+
+/* The paths for each work-item that suit it. */
+unsigned device_lanes(const struct device *device);
+
+spl_status devices_find(struct device_list *list, struct fault *fault);
+
+/* `wish` is an index, a kind or part of a name; NULL asks for the best. */
+spl_status devices_choose(const struct device_list *list, const char *wish,
+                          const struct device **device, struct fault *fault);
+
+#endif

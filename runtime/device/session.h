@@ -1,0 +1,37 @@
+/* An open device, and the kernels lately built for it. */
+#ifndef SPL_DEVICE_SESSION_H
+#define SPL_DEVICE_SESSION_H
+
+#include "device/cache.h"
+#include "device/devices.h"
+#include "kernel.h"
+
+enum { KERNELS_KEPT = 32 };
+
+struct built_kernel {
+    char *text;
+    cl_program program;
+    cl_kernel kernel;
+    struct cache_entry cached;
+    size_t group_size;
+    uint64_t last_use; /* 0 for an empty place */
+    bool has_launched;
+};
+
+struct session {
+    const struct device *device;
+    cl_context context;
+    cl_command_queue queue;
+    struct built_kernel kernels[KERNELS_KEPT];
+    uint64_t uses;
+};
+
+spl_status session_new(const struct device *device, struct session **session, struct fault *fault);
+void session_free(struct session *session);
+
+/* Builds the kernel unless it is kept, adding to `*builds` if so. It lasts until KERNELS_KEPT
+ * others have been asked for. */
+spl_status session_kernel(struct session *session, const struct kernel_source *source,
+                          struct built_kernel **kernel, uint64_t *builds, struct fault *fault);
+
+#endif

@@ -1,0 +1,90 @@
+/* All that is kept of a range of paths. Tallies of neighbouring ranges join into the very tally of
+ * the whole range.
+ *
+ * Moments are merged up a binary tree over the run's blocks, whose shape depends on nothing else. A
+ * tally holds the largest subtrees that lie within its range. */
+#ifndef SPL_STATISTICS_TALLY_H
+#define SPL_STATISTICS_TALLY_H
+
+#include "sampling.h"
+#include "simulator.h"
+#include "statistics/sketch.h"
+#include "statistics/tail.h"
+
+/* What is known of an output before any path. */
+enum output_range { RANGE_ANY, RANGE_BOOL, RANGE_CONSTANT };
+
+/* What a run is to find out. */
+struct statistics_request {
+    struct sampling sampling;
+    uint64_t paths;   /* with a tolerance, the most */
+    double tolerance; /* or 0 */
+    const double *levels;
+    size_t level_count; /* of quantiles */
+    size_t outputs;
+    const enum output_range *ranges; /* or NULL, if no interval is wanted */
+    /* Columns after the outputs, such as Greeks, which get only a mean and its error. They come in
+     * groups with one for each output. */
+    size_t derivatives;
+};
+
+static inline size_t request_columns(const struct statistics_request *request)
+{
+    return request->outputs + request->derivatives;
+}
+
+/* Of every `stride`th one among the first `count`. */
+struct moments moments_of_values(const double *values, size_t count, size_t stride);
+
+static inline void digest_deal(struct digest *digest, size_t strand, double value)
+{
+    digest->least[strand] = digest->least[strand] < value ? digest->least[strand] : value;
+    digest->greatest[strand] = digest->greatest[strand] > value ? digest->greatest[strand] : value;
+}
+
+/* What a kernel would make of a block's values. */
+struct digest digest_of_values(const double *values, size_t count);
+
+/* Whether the blocks' summaries are too little, so that each path's outputs are needed. */
+bool request_needs_values(const struct statistics_request *request);
+
+/* The paths before a block. */
+static inline uint64_t paths_before(const struct statistics_request *request, uint64_t block)
+{
+    return block < blocks_for(request->paths) ? block * BLOCK_PATHS : request->paths;
+}
+
+/* What moments are kept of, for each output. A unit is a path, or the mean of a mirrored pair. */
+enum series { SERIES_PATHS, SERIES_UNITS };
+
+enum { MOST_SUBTREES = 128 };
+
+struct tally {
+    const struct statistics_request *request;
+    uint64_t first, end; /* blocks */
+    size_t groups;       /* the replicates that units are dealt into, or 1 */
+    size_t width;        /* the moments of one output in one subtree */
+    size_t count;
+    unsigned char heights[MOST_SUBTREES];
+    struct moments *subtrees;
+    struct tails *tails;     /* for each column */
+    struct sketch *sketches; /* for each output */
+};
+
+/* An empty one, at a block. It returns false if memory runs out, and must be freed either way. */
+bool tally_start(struct tally *tally, const struct statistics_request *request, uint64_t first);
+void tally_free(struct tally *tally);
+/* Empties it, and goes back to its first block. */
+void tally_clear(struct tally *tally);
+
+/* These two extend the range, and return false if memory runs out. */
+bool tally_add(struct tally *tally, struct launched block);
+bool tally_unpack(struct tally *tally, struct unpacker *unpacker, uint64_t end);
+
+void tally_pack(const struct tally *tally, struct packer *packer);
+
+/* Over the whole range. The paths have one group. */
+struct moments tally_moments(const struct tally *tally, size_t output, enum series series,
+                             size_t group);
+
+#endif

@@ -1,0 +1,81 @@
+#include "engine/device.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/diagnostic.h"
+#include "clock.h"
+#include "device/driver.h"
+
+void engine_require(struct work *work, spl_status status, const struct fault *fault)
+{
+    if (status == SPL_DEVICE_ERROR)
+        fail(work, ERROR_DEVICE, NO_SPAN, NULL, "%s", fault->message);
+    if (status != SPL_OK)
+        work_stop(work, status);
+}
+
+void engine_list_devices(struct work *work, struct engine *engine)
+{
+    struct fault fault;
+    double start = clock_seconds();
+    if (!engine->has_listed)
+        engine_require(work, devices_find(&engine->devices, &fault), &fault);
+    engine->has_listed = true;
+    engine->compile_seconds += clock_seconds() - start;
+}
+
+static const char *advice(struct work *work, const struct device_list *list)
+{
+    if (!list->has_platform)
+        return "install an OpenCL driver: for the CPU on Debian, `sudo apt install "
+               "pocl-opencl-icd`";
+    if (list->count == 1)
+        return "if the driver is PoCL, set POCL_CACHE_DIR to a folder that it can write to";
+    struct text text = {.work = work};
+    for (size_t i = 0; i < list->count; i++)
+        text_add(&text, "%s%zu: %s", i ? "; " : "the devices are ", i, list->items[i].name);
+    return text.bytes;
+}
+
+const struct device *engine_find_device(struct work *work, struct engine *engine, const char *name)
+{
+    if (name && strcmp(name, device_reference()->name) == 0)
+        return device_reference();
+
+    engine_list_devices(work, engine);
+    struct fault fault;
+    const struct device *device = NULL;
+    if (devices_choose(&engine->devices, name, &device, &fault) != SPL_OK)
+        fail(work, ERROR_DEVICE, NO_SPAN, advice(work, &engine->devices), "%s", fault.message);
+    if (!name && device->kind == DEVICE_REFERENCE)
+        remark(work, NOTE_NO_DEVICE, NO_SPAN, advice(work, &engine->devices),
+               "there is no OpenCL device, so the slow reference interpreter is used");
+    return device;
+}
+
+const struct device *engine_device(struct work *work, struct engine *engine)
+{
+    if (!engine->device) {
+        const char *name = getenv("SPL_DEVICE");
+        engine->device = engine_find_device(work, engine, name && *name ? name : NULL);
+    }
+    return engine->device;
+}
+
+struct built_kernel *engine_kernel(struct work *work, struct engine *engine,
+                                   const struct kernel_source *source)
+{
+    struct fault fault;
+    engine_require(work, driver_claim(&fault), &fault);
+    if (engine->session && engine->session->device != engine->device) {
+        session_free(engine->session);
+        engine->session = NULL;
+    }
+    if (!engine->session)
+        engine_require(work, session_new(engine->device, &engine->session, &fault), &fault);
+    struct built_kernel *kernel = NULL;
+    engine_require(work, session_kernel(engine->session, source, &kernel, &engine->builds, &fault),
+                   &fault);
+    return kernel;
+}

@@ -1,0 +1,20 @@
+/* The simulator that runs a plan's paths in the interpreter. */
+#ifndef SPL_ENGINE_INTERPRETER_H
+#define SPL_ENGINE_INTERPRETER_H
+
+#include "plan/binding.h"
+#include "simulator.h"
+
+/* What any simulator is made for. */
+struct simulation {
+    const struct binding *const *bindings; /* one for each row, and all of one plan */
+    size_t rows;
+    const struct streams *streams;
+    uint64_t paths;
+    bool keeps_values;
+    struct watch *watch;
+};
+
+struct simulator *interpreter_new(struct work *work, struct simulation simulation);
+
+#endif

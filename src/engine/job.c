@@ -1,0 +1,82 @@
+/* The job's compiled forms, which are kept while they fit. */
+#include "engine/job.h"
+
+#include "base/diagnostic.h"
+#include "clock.h"
+
+struct kept_plan {
+    const struct plan *plan;
+    struct kept_plan *next;
+};
+
+void job_release(struct job *job)
+{
+    arena_free(job->tuning_arena);
+    arena_free(job->greek_arena);
+    arena_free(job->model_arena);
+}
+
+static double begin_compiling(const struct job *job)
+{
+    work_open_scope(job->work);
+    return clock_seconds();
+}
+
+static struct arena end_compiling(const struct job *job, double start)
+{
+    job->engine->compile_seconds += clock_seconds() - start;
+    return work_keep_scope(job->work);
+}
+
+const struct model *job_model(struct job *job, const struct argument *arguments,
+                              size_t sample_times)
+{
+    for (size_t i = 0; i < job->entry->parameters.count; i++)
+        if (!arguments[i].is_set && arguments[i].shape.depth)
+            fail(job->work, ERROR_ARGUMENT, NO_SPAN, NULL,
+                 "missing argument: `%s`, whose length is needed",
+                 job->entry->parameters.items[i].name);
+    const struct lower_options wanted = {sample_times, job->options.numbers_as_inputs,
+                                         job->options.dt == 0,
+                                         .degree = (unsigned)job->options.degree};
+    const struct model *last = job->model;
+    if (last && last->options.sample_times == wanted.sample_times &&
+        last->options.numbers_are_inputs == wanted.numbers_are_inputs &&
+        last->options.has_default_dt == wanted.has_default_dt &&
+        last->options.degree == wanted.degree && model_fits(job->work, last, arguments))
+        return last;
+    double start = begin_compiling(job);
+    job->model = model_new(job->work, job->entry, arguments, wanted);
+    job->plans = NULL;
+    job->greeks = NULL;
+    arena_free(job->model_arena);
+    job->model_arena = end_compiling(job, start);
+    return job->model;
+}
+
+const struct plan *job_plan(struct job *job, struct variant variant)
+{
+    for (const struct kept_plan *kept = job->plans; kept; kept = kept->next)
+        if (plan_is_of(kept->plan, variant))
+            return kept->plan;
+    double start = begin_compiling(job);
+    struct kept_plan *kept = NEW(job->work, struct kept_plan);
+    *kept = (struct kept_plan){plan_compile(job->work, job->model, variant), job->plans};
+    job->plans = kept;
+    arena_join(&job->model_arena, end_compiling(job, start));
+    return kept->plan;
+}
+
+const struct greeks *job_greeks(struct job *job)
+{
+    if (job->greeks && job->greeks->derived && !plan_is_of(job->greeks->derived, job_variant(job)))
+        job->greeks = NULL;
+    if (job->greeks || !job->options.greeks.count)
+        return job->greeks;
+    double start = begin_compiling(job);
+    job->greeks = greeks_new(job->work, job->model, job_variant(job).sampling,
+                             job_greek_request(job, &job->options));
+    arena_free(job->greek_arena);
+    job->greek_arena = end_compiling(job, start);
+    return job->greeks;
+}

@@ -1,0 +1,15 @@
+compiler_sources += files(
+  'arguments.c',
+  'batch.c',
+  'device.c',
+  'figures.c',
+  'fingerprint.c',
+  'greek_request.c',
+  'interpreter.c',
+  'job.c',
+  'launches.c',
+  'options.c',
+  'saved.c',
+  'saved_version_1.c',
+  'simulators.c',
+)

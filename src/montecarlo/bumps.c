@@ -1,0 +1,350 @@
+#include "montecarlo/bumps.h"
+
+#include "base/diagnostic.h"
+#include "greeks/corners.h"
+#include "montecarlo/simulate.h"
+
+enum {
+    RUNGS = 8,
+    /* The rungs above it magnify its bias, so that a short trial can see it. */
+    HIGHEST_CHOICE = 2,
+    MOST_LADDERS = 3,
+    MOST_RAISES = 6,
+    /* With more, some would seem biased by chance. */
+    FEW_OUTPUTS = 4,
+    RUNGS_TO_NEXT_LADDER = RUNGS - HIGHEST_CHOICE,
+    /* About 1%, for a bump that gets no trial. */
+    USUAL_RUNG = 4,
+
+    /* With eight rungs, a trial then adds a quarter to the cost of a bumped Greek. */
+    PATHS_FOR_A_TRIAL_PATH = 32,
+    ENOUGH_TRIAL_PATHS = 4096,
+    FEWEST_TRIAL_PATHS = 128,
+    LIKELY_PATHS = 1 << 22,
+    ROUNDINGS_IN_A_PATH = 16,
+};
+
+#define TRIAL_SALT UINT64_C(0x747269616C)
+
+/* The top rung, as a share of the argument, and for an argument near 0 such as a rate. */
+#define TOP_SHARE 0.2
+#define LEAST_TOP 0.02
+#define DAYS_A_YEAR 365.0
+/* With less room than this, an argument is on the edge of its domain. */
+#define LEAST_SHARE 1e-5
+/* In standard errors. */
+#define ALLOWED_BIAS 0.3
+/* In standard deviations of the output. */
+#define LARGEST_CHANGE 0.25
+/* In roundings of the argument. */
+#define LEAST_GIVEN_BUMP 16
+/* As shares of the Greek. */
+#define NEGLIGIBLE_BIAS 1e-8
+#define NOTABLE_BIAS 1e-4
+
+struct trial {
+    const struct run *run;
+    const struct binding *base;
+    uint64_t paths;
+    double error_ratio; /* of the real run's standard error to the trial's */
+    double rounding;    /* of a value along a path, as a share of it */
+};
+
+struct search {
+    const struct trial *trial;
+    const struct greek *greek;
+    struct greek_scheme scheme;
+    bool is_free[HIGHEST_ORDER]; /* its bump is for the ladder to choose */
+    /* Training for every rung would take long, and its unevenness would pass for bias. So the trial
+     * keeps the fits, and goes by the size of the changes alone. */
+    bool refits;
+    bool lacks_scale; /* the argument is too near 0 to say what a small move is */
+
+    /* The last ladder's verdict. */
+    int rung;
+    bool has_failed, is_biased, is_felt;
+};
+
+static bool can_move(const struct trial *trial, struct direction direction, double distance)
+{
+    const struct run *run = trial->run;
+    return move_is_possible(run->work, run->greeks, trial->base, &run->streams,
+                            (struct move){direction, .distance = distance});
+}
+
+/* A one-sided difference goes two bumps. */
+static bool has_room(const struct trial *trial, struct direction direction, double bump, int side)
+{
+    return side ? can_move(trial, direction, 2 * side * bump)
+                : can_move(trial, direction, -bump) && can_move(trial, direction, bump);
+}
+
+/* The largest bump from `most` down to `least` that stays in the domain, on both sides if it can.
+ * Returns 0 if there is none. */
+static double find_room(const struct trial *trial, struct direction direction, double most,
+                        double least, int *side)
+{
+    static const int sides[] = {0, 1, -1};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        *side = sides[i];
+        if (!has_room(trial, direction, least, *side))
+            continue;
+        double bump = most;
+        while (bump > least && !has_room(trial, direction, bump, *side))
+            bump /= 2;
+        return fmax(bump, least);
+    }
+    return 0;
+}
+
+/* Sets the top rung, or else the bump itself. */
+static void open_direction(struct work *work, struct search *search, unsigned index)
+{
+    const struct trial *trial = search->trial;
+    const struct greeks *greeks = trial->run->greeks;
+    struct direction direction = search->greek->wanted.by[index];
+    const struct dependence *dependence = &greeks->dependences[direction.parameter];
+    double size = fabs(direction_value(trial->base, direction));
+    double given = greeks->options[direction.parameter].bump;
+    if (given > 0 && given < LEAST_GIVEN_BUMP * trial->rounding * size)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "a bump of %s is lost in the rounding of `%s`",
+             text_of_real(work, given, DIGITS_BRIEF),
+             direction_name(work, greeks->model, direction));
+
+    /* A day number is large, but what matters of it is a year or so. */
+    bool is_date = (dependence->sets_time || dependence->meets_grid) && looks_like_date(size);
+    double step = is_date ? trial->base->stepping.dt * DAYS_A_YEAR : trial->base->stepping.dt;
+    size = is_date ? DAYS_A_YEAR : size;
+    double top = fmax(TOP_SHARE * size, LEAST_TOP), usual = ldexp(top, -USUAL_RUNG);
+    double least = LEAST_SHARE * (size > 0 ? size : 1);
+    bool is_second = search->greek->wanted.order == 2;
+    bool refits = dependence->moves_fit || (is_second && dependence->reaches_rule);
+    bool stretches_scan = dependence->sets_time && greeks->model->lowered.reads_scan;
+    /* There a smaller bump is no nearer the truth. */
+    bool is_coarse = dependence->meets_grid || (stretches_scan && greeks->switches_in_time);
+
+    if (given > 0)
+        top = least = given;
+    else if (dependence->meets_grid)
+        top = isinf(step) ? usual : step * ceil(usual / step);
+    else if (is_coarse)
+        top = ldexp(top, -HIGHEST_CHOICE);
+    else if (refits && top > 2 * LEAST_TOP)
+        top /= 2;
+    search->is_free[index] = given == 0 && !is_coarse;
+    search->refits |= refits;
+    search->lacks_scale |= search->is_free[index] && top == LEAST_TOP;
+    if (is_coarse || stretches_scan)
+        search->scheme.warning = is_coarse ? GREEK_COARSE : GREEK_STRETCHED;
+    search->scheme.bumps[index] =
+        isfinite(size) ? find_room(trial, direction, top, least, &search->scheme.sides[index]) : 0;
+}
+
+static struct greek_scheme scheme_at(const struct search *search, int rung)
+{
+    struct greek_scheme scheme = search->scheme;
+    for (unsigned i = 0; i < HIGHEST_ORDER; i++)
+        scheme.bumps[i] = ldexp(scheme.bumps[i], search->is_free[i] ? -rung : 0);
+    return scheme;
+}
+
+/* Estimator 0 is the outputs, and then each rung has these. */
+enum part {
+    PART_GREEK,
+    PART_EXCESS /* of the rung above */,
+    PART_CHANGE,
+    PART_OTHER_CHANGE,
+    PARTS
+};
+
+static size_t estimator_of(int rung, enum part part)
+{
+    return 1 + PARTS * (size_t)rung + part;
+}
+
+struct reading {
+    double mean, error, stddev;
+};
+
+static struct reading reading_of(const struct search *search, const struct estimate *estimate,
+                                 size_t estimator, size_t output)
+{
+    size_t column = estimator * search->trial->run->request.outputs + output;
+    double error = estimate->errors[column].standard_error;
+    struct moments moments = estimate->outputs[column];
+    return (struct reading){moments.mean, isnan(error) ? 0 : error,
+                            sqrt(moments.squares / moments.count)};
+}
+
+/* A move that leaps over a narrow feature shows no bias, since all larger ones leap as well. It
+ * does move the mean by about as much as the paths vary. */
+static bool leaps(const struct search *search, const struct estimate *estimate, int rung,
+                  size_t output)
+{
+    double stddev = reading_of(search, estimate, 0, output).stddev;
+    for (enum part part = PART_CHANGE; stddev > 0 && part < PARTS; part++)
+        if (fabs(reading_of(search, estimate, estimator_of(rung, part), output).mean) >
+            LARGEST_CHANGE * stddev)
+            return true;
+    return false;
+}
+
+static double allowed_bias(const struct search *search, struct reading greek)
+{
+    return fmax(ALLOWED_BIAS * greek.error * search->trial->error_ratio,
+                NEGLIGIBLE_BIAS * fabs(greek.mean));
+}
+
+/* The bias falls with the square of the bump, so an excess is three times its rung's. */
+static void judge_output(struct search *search, const struct estimate *estimate, size_t output)
+{
+    const struct trial *trial = search->trial;
+    double threshold = trial->run->request.outputs > FEW_OUTPUTS ? 4 : 3;
+    struct reading greeks[RUNGS];
+    for (int rung = 0; rung < RUNGS; rung++)
+        greeks[rung] = reading_of(search, estimate, estimator_of(rung, PART_GREEK), output);
+    double top = fabs(greeks->mean);
+    search->is_felt |= top > threshold * greeks->error;
+    /* A bumped derivative is about as large as the Greek times the argument. */
+    double size = search->scheme.method == METHOD_ADJOINT_BUMP
+                      ? top * (search->scheme.bumps[0] + search->scheme.bumps[1]) / TOP_SHARE
+                      : fabs(reading_of(search, estimate, 0, output).mean);
+    for (int rung = 1; rung < RUNGS; rung++) {
+        struct reading excess =
+            reading_of(search, estimate, estimator_of(rung, PART_EXCESS), output);
+        double noise =
+            trial->rounding * size * stencil_gain(search->greek, scheme_at(search, rung));
+        bool is_seen = !search->refits && fabs(excess.mean) > fmax(threshold * excess.error, noise);
+        double bias = is_seen ? fabs(excess.mean) / 3 : 0;
+        bool is_leap = leaps(search, estimate, rung, output);
+        int needed = rung + is_leap;
+        while (needed < RUNGS &&
+               ldexp(bias, 2 * (rung - needed)) > allowed_bias(search, greeks[needed]))
+            needed++;
+        if ((is_seen || is_leap) && needed > search->rung)
+            search->rung = needed;
+        if (rung == RUNGS - 1)
+            search->is_biased |= bias > fmax(greeks[rung].error * trial->error_ratio,
+                                             NOTABLE_BIAS * fmax(top, fabs(greeks[rung].mean)));
+    }
+}
+
+static void climb(struct work *work, struct search *search)
+{
+    const struct trial *trial = search->trial;
+    work_open_scope(work);
+    struct experiment *experiment =
+        experiment_new(trial->run, trial->base, search->scheme.method == METHOD_ADJOINT_BUMP);
+    experiment->keeps_fits = true;
+    bool is_bound = true;
+    for (int rung = 0; is_bound && rung < RUNGS; rung++) {
+        struct greek_scheme scheme = scheme_at(search, rung);
+        is_bound = experiment_add_greek(experiment, search->greek, scheme,
+                                        estimator_of(rung, PART_GREEK), 1);
+        if (rung < RUNGS - 1)
+            experiment_add_greek(experiment, search->greek, scheme,
+                                 estimator_of(rung + 1, PART_EXCESS), 1);
+        if (rung > 0)
+            experiment_add_greek(experiment, search->greek, scheme, estimator_of(rung, PART_EXCESS),
+                                 -1);
+        experiment_add_changes(experiment, search->greek, scheme, estimator_of(rung, PART_CHANGE));
+    }
+    struct estimate estimate = {0};
+    if (is_bound)
+        estimate = simulate_trial(experiment, TRIAL_SALT, trial->paths);
+    search->has_failed = !is_bound || estimate.failures;
+    search->is_biased = search->is_felt = false;
+    search->rung = HIGHEST_CHOICE;
+    for (size_t i = 0; !search->has_failed && i < trial->run->request.outputs; i++)
+        judge_output(search, &estimate, i);
+    work_close_scope(work);
+}
+
+/* A threshold of 0 may be on a loss of millions, which no path crosses for a move of 0.02. */
+static void raise_until_felt(struct work *work, struct search *search)
+{
+    struct search raised = *search;
+    for (int i = 0;
+         i < MOST_RAISES && !raised.is_felt && !raised.has_failed && raised.rung == HIGHEST_CHOICE;
+         i++) {
+        raised.scheme = scheme_at(&raised, -RUNGS_TO_NEXT_LADDER);
+        climb(work, &raised);
+    }
+    if (raised.is_felt)
+        *search = raised;
+}
+
+static void choose_bumps(struct work *work, struct search *search)
+{
+    climb(work, search);
+    if (search->lacks_scale && search->trial->run->model->is_random)
+        raise_until_felt(work, search);
+    struct greek_scheme usual = scheme_at(search, USUAL_RUNG);
+    for (int i = 1; i < MOST_LADDERS && (search->has_failed || search->rung == RUNGS); i++) {
+        search->scheme =
+            scheme_at(search, search->has_failed ? HIGHEST_CHOICE + 1 : RUNGS_TO_NEXT_LADDER);
+        climb(work, search);
+    }
+    /* Across a jump, the slope over a usual bump says more than that over a tiny one. */
+    usual.warning = GREEK_UNSETTLED;
+    search->scheme = search->is_biased ? usual : scheme_at(search, search->rung);
+}
+
+static struct greek_scheme choose_scheme(struct work *work, const struct trial *trial,
+                                         const struct greek *greek, bool is_on_corner)
+{
+    struct search search = {trial, greek, .scheme = {.warning = is_on_corner ? GREEK_CORNER : 0}};
+    struct greek_scheme *scheme = &search.scheme;
+    unsigned moved = 0;
+    for (unsigned i = 0; i < greek->wanted.order; i++) {
+        if (!greek->moves[i] && !is_on_corner)
+            continue;
+        moved++;
+        open_direction(work, &search, i);
+        if (scheme->bumps[i] == 0)
+            return (struct greek_scheme){METHOD_NONE, .warning = GREEK_NO_ROOM};
+    }
+    scheme->method = !moved                                 ? METHOD_ADJOINT
+                     : moved < greek->wanted.order          ? METHOD_ADJOINT_BUMP
+                     : scheme->sides[0] || scheme->sides[1] ? METHOD_ONE_SIDED_BUMP
+                                                            : METHOD_BUMP;
+    const struct dependence *first =
+        &trial->run->greeks->dependences[greek->wanted.by[0].parameter];
+    if (!scheme->warning && (first->reaches_rule || first->moves_fit))
+        scheme->warning = GREEK_FITTED;
+    if (search.is_free[0] || search.is_free[1])
+        choose_bumps(work, &search);
+    return *scheme;
+}
+
+static bool is_forced(const struct greeks *greeks, const struct greek *greek)
+{
+    return greeks->options[greek->wanted.by[0].parameter].method == METHOD_ADJOINT;
+}
+
+static uint64_t trial_paths(uint64_t paths)
+{
+    if (paths < ENOUGH_TRIAL_PATHS)
+        return paths > FEWEST_TRIAL_PATHS ? paths : FEWEST_TRIAL_PATHS;
+    uint64_t share = blocks_for(paths / PATHS_FOR_A_TRIAL_PATH) * BLOCK_PATHS;
+    return share > ENOUGH_TRIAL_PATHS ? share : ENOUGH_TRIAL_PATHS;
+}
+
+const struct greek_scheme *bumps_choose(const struct run *run, const struct binding *base)
+{
+    struct work *work = run->work;
+    const struct greeks *greeks = run->greeks;
+    uint64_t likely = run_likely_paths(run, LIKELY_PATHS);
+    uint64_t paths = run->model->is_random ? trial_paths(likely) : 1;
+    double epsilon = run_precision(run) == PRECISION_F32 ? FLT_EPSILON : DBL_EPSILON;
+    const struct trial trial = {run, base, paths, sqrt((double)paths / (double)likely),
+                                ROUNDINGS_IN_A_PATH * epsilon};
+    const bool *corners = greeks_find_corners(work, greeks, base, &run->streams);
+    struct greek_scheme *schemes = NEW_ARRAY(work, struct greek_scheme, greeks->list.count);
+    for (size_t i = 0; i < greeks->list.count; i++) {
+        const struct greek *greek = &greeks->list.items[i];
+        schemes[i] =
+            choose_scheme(work, &trial, greek, corners[greek->source] && !is_forced(greeks, greek));
+    }
+    return schemes;
+}

@@ -1,0 +1,50 @@
+/* An experiment is all that one row of arguments simulates, on common random numbers. Its sources
+ * are bindings: the row's own, those with a parameter bumped, and one with the steps halved. Its
+ * estimators are weighted sums of what the sources give, path by path, so that a difference has its
+ * true, small error. Estimator 0 is the outputs themselves. */
+#ifndef SPL_MONTECARLO_EXPERIMENT_H
+#define SPL_MONTECARLO_EXPERIMENT_H
+
+#include "greeks/stencil.h"
+#include "montecarlo/run.h"
+
+/* A source's results come in groups, each with a number for every output: the outputs, and then any
+ * pathwise derivatives. A term adds one group to an estimator. */
+struct term {
+    size_t estimator, group;
+    double weight;
+    bool
+        is_whole; /* the estimator is just this group, and keeps the digits that the source gives */
+};
+
+struct path_source {
+    const struct binding *binding;
+    struct stencil_point point; /* how its parameters were moved */
+    LIST(struct term) terms;
+};
+
+struct experiment {
+    const struct run *run;
+    const struct binding *base; /* of the run's plan */
+    bool keeps_fits;            /* moved parameters get no fits of their own */
+    size_t estimators;
+    LIST(struct path_source *) sources;
+    struct map by_moves;
+};
+
+/* It has estimator 0, from the plan with derivatives if that is asked for. */
+struct experiment *experiment_new(const struct run *run, const struct binding *base,
+                                  bool is_derived);
+
+/* Adds `weight` times a Greek to an estimator. It returns false if a point cannot be bound. */
+bool experiment_add_greek(struct experiment *experiment, const struct greek *greek,
+                          struct greek_scheme scheme, size_t estimator, double weight);
+
+/* Makes two estimators of how much the outputs change at two far points of a Greek's scheme. */
+void experiment_add_changes(struct experiment *experiment, const struct greek *greek,
+                            struct greek_scheme scheme, size_t estimator);
+
+/* Adds an estimator: the outputs, less their values with those steps cut in two. */
+void experiment_add_step_effect(struct experiment *experiment, enum ir_halving halving);
+
+#endif

@@ -1,0 +1,15 @@
+compiler_sources += files(
+  'bumps.c',
+  'checks.c',
+  'combination.c',
+  'experiment.c',
+  'montecarlo.c',
+  'parts.c',
+  'results.c',
+  'run.c',
+  'samples.c',
+  'simulate.c',
+  'steps.c',
+  'train.c',
+  'tuning.c',
+)

@@ -1,0 +1,89 @@
+#include "montecarlo/run.h"
+
+#include "base/diagnostic.h"
+
+#define SOBOL_UNITS ((uint64_t)SOBOL_REPLICATES << 32)
+
+struct streams run_streams(const struct run *run, struct sampling sampling, uint64_t salt)
+{
+    struct streams streams = {
+        sampling, .tables = NEW_ARRAY(run->work, uint64_t, streams_table_size(sampling.rng))};
+    streams_seed(&streams, run->job->options.seed ^ salt);
+    return streams;
+}
+
+static uint64_t count_paths(struct work *work, const struct options *options)
+{
+    bool is_sobol = options_sampling(options).rng == RNG_SOBOL;
+    uint64_t unit = options->antithetic ? 2 : 1;
+    uint64_t units = options->paths / unit + options->paths % unit;
+    uint64_t most = is_sobol ? SOBOL_UNITS : UINT64_MAX / unit;
+    if (units > most && options->tolerance == 0)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "%s can give at most %s paths",
+             is_sobol ? "sobol" : "antithetic pairs", text_of_count(work, most * unit));
+    return (units < most ? units : most) * unit;
+}
+
+static const enum output_range *find_ranges(struct work *work, const struct plan *plan)
+{
+    size_t outputs = model_outputs(plan->model);
+    enum output_range *ranges = NEW_ARRAY(work, enum output_range, outputs);
+    for (size_t i = 0; i < outputs; i++)
+        ranges[i] = plan->model->lowered.outputs.items[i].type == IR_BOOL ? RANGE_BOOL : RANGE_ANY;
+    /* A result is a number or a table of them. */
+    for (size_t i = 0, output = 0; i < plan->path->results.count; i++) {
+        const struct ir_node *node = plan->path->results.items[i];
+        for (size_t n = ir_width(node); n-- > 0 && output < outputs; output++)
+            ranges[output] = plan->varying[node->id] ? ranges[output] : RANGE_CONSTANT;
+    }
+    return ranges;
+}
+
+static struct statistics_request request_of(const struct run *run)
+{
+    const struct options *options = &run->job->options;
+    size_t outputs = model_outputs(run->model);
+    size_t derivatives = ((run->greeks ? run->greeks->list.count : 0) + run->has_bias) * outputs;
+    if (!run->model->is_random)
+        return (struct statistics_request){
+            .paths = 1, .outputs = outputs, .derivatives = derivatives};
+    double *levels = NEW_ARRAY(run->work, double, options->quantiles.count);
+    for (size_t i = 0; i < options->quantiles.count; i++)
+        levels[i] = options->quantiles.items[i].number;
+    return (struct statistics_request){options_sampling(options),
+                                       count_paths(run->work, options),
+                                       options->tolerance,
+                                       levels,
+                                       options->quantiles.count,
+                                       outputs,
+                                       find_ranges(run->work, run->plan),
+                                       derivatives};
+}
+
+struct run *run_new(struct job *job, struct watch *watch)
+{
+    struct run *run = NEW(job->work, struct run);
+    *run = (struct run){job,
+                        job->work,
+                        watch,
+                        job->model,
+                        job_plan(job, job_variant(job)),
+                        .has_bias = job->options.bias && job->model->is_random};
+    run->greeks = job_greeks(job);
+    run->streams = run_streams(run, options_sampling(&job->options), 0);
+    run->request = request_of(run);
+    return run;
+}
+
+struct binding *run_bind(const struct run *run, const struct plan *plan,
+                         const union ir_cell *parameters, struct stepping stepping)
+{
+    struct ir_environment environment = {
+        .parameters = parameters, .should_stop = watch_should_stop, .data = run->watch};
+    return binding_new(run->work, plan, environment, stepping);
+}
+
+const struct plan *run_halved_plan(const struct run *run, enum ir_halving halving)
+{
+    return job_plan(run->job, (struct variant){run->plan->variant.sampling, .halving = halving});
+}

@@ -1,0 +1,44 @@
+/* What the rows of one model have in common while they are simulated. */
+#ifndef SPL_MONTECARLO_RUN_H
+#define SPL_MONTECARLO_RUN_H
+
+#include "engine/simulators.h"
+#include "statistics/estimate.h"
+
+struct run {
+    struct job *job;
+    struct work *work;
+    struct watch *watch;
+    const struct model *model;
+    const struct plan *plan;     /* as the options ask for it */
+    const struct greeks *greeks; /* or NULL */
+    bool has_bias;
+    struct streams streams;
+    struct statistics_request
+        request; /* the Greeks are its derivatives, and then the step effect */
+};
+
+/* For the job's present model. */
+struct run *run_new(struct job *job, struct watch *watch);
+
+/* Other paths than the run's, if `salt` is not 0. */
+struct streams run_streams(const struct run *run, struct sampling sampling, uint64_t salt);
+
+struct binding *run_bind(const struct run *run, const struct plan *plan,
+                         const union ir_cell *parameters, struct stepping stepping);
+
+/* The run's plan, with those steps cut in two. */
+const struct plan *run_halved_plan(const struct run *run, enum ir_halving halving);
+
+/* How many paths it is taken to have: with a tolerance, no more than `most`. */
+static inline uint64_t run_likely_paths(const struct run *run, uint64_t most)
+{
+    return run->request.tolerance > 0 && run->request.paths > most ? most : run->request.paths;
+}
+
+static inline enum precision run_precision(const struct run *run)
+{
+    return job_precision(run->job, job_device(run->job));
+}
+
+#endif

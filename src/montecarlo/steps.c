@@ -1,0 +1,267 @@
+#include "montecarlo/steps.h"
+
+#include "montecarlo/simulate.h"
+#include "montecarlo/train.h"
+
+enum {
+    FIRST_TRIAL_PATHS = 4096,
+    /* A path of a trial costs as much as three, so a long one adds a twentieth to the run. */
+    PATHS_FOR_A_TRIAL_PATH = 64,
+    PATHS_FOR_A_THOROUGH_PATH = 8,
+    /* Few steps take no time, so their trial may be as long as the run. */
+    CHEAP_PATH_STEPS = 1 << 21,
+    GROWTH_OF_TRIALS = 4,
+    PATHS_FOR_AN_ORDER_PATH = 4,
+    LIKELY_PATHS = 1 << 24, /* of a run with a tolerance, at most */
+
+    LARGEST_LEAP = 16,
+    MOST_STEPS = 8192,
+    MOST_STEPS_FOR_ONE = 16, /* if that is more */
+    MOST_UNPROVEN_STEPS = 256,
+};
+
+#define TRIAL_SALT UINT64_C(0x7374657073)
+
+/* A trial that leaves room for no more standard errors of bias than this has shown enough. */
+#define POSSIBLE_BIAS 1.5
+
+/* Differences within this share of an output's size come from rounding. */
+#define ROUNDING_F64 1e-11
+#define ROUNDING_F32 2e-6
+
+/* What is left of an error of the second order, and of the order 1/2, when the step is halved. */
+#define USUAL_LEAST_SHARE 0.25
+#define USUAL_LARGEST_SHARE M_SQRT1_2
+#define LARGEST_SHARE 0.95
+
+/* The fall in an output's mean when the steps are halved; 0 if that is within rounding. */
+static struct bias step_effect(const struct estimate *estimate, size_t output, size_t column,
+                               enum precision precision)
+{
+    struct moments moments = estimate->outputs[output];
+    struct bias effect = {estimate->outputs[column].mean, estimate->errors[column].standard_error};
+    double noise = (fabs(moments.mean) + sqrt(moments.squares / moments.count)) *
+                   (precision == PRECISION_F32 ? ROUNDING_F32 : ROUNDING_F64);
+    return fabs(effect.value) <= noise && effect.error <= noise ? (struct bias){0} : effect;
+}
+
+static struct bias effect_in_trial(const struct run *run, const struct estimate *trial,
+                                   size_t output)
+{
+    return step_effect(trial, output, run->request.outputs + output, run_precision(run));
+}
+
+/* The standard error that the run will have. Sobol's falls faster than by the square root. */
+static double error_of_run(const struct run *run, const struct estimate *trial, size_t output)
+{
+    double share = (double)trial->paths / (double)run->request.paths;
+    double error = trial->errors[output].standard_error *
+                   pow(share, run->request.sampling.rng == RNG_SOBOL && share < 1 ? 0.6 : 0.5);
+    return fmax(error, run->request.tolerance);
+}
+
+/* Biases are in standard errors of the run, and for the worst output. */
+struct verdict {
+    double found;        /* a bias above 1 that stands out from the noise, or 0 */
+    bool is_certain;     /* that is no chance finding */
+    double possible;     /* the most that the trial leaves room for */
+    bool may_hide_event; /* some output was the same on every path, so nothing is known of it */
+};
+
+/* It takes the bias to be of the first order. If it is not, the next trial still finds some. */
+static struct verdict judge(const struct run *run, const struct estimate *trial,
+                            struct bias *biases)
+{
+    size_t outputs = run->request.outputs;
+    /* Of many outputs, one will look biased by chance. */
+    double clear = sqrt(6 + 2 * log((double)outputs));
+    struct verdict verdict = {0};
+    for (size_t i = 0; i < outputs; i++) {
+        struct bias effect = effect_in_trial(run, trial, i);
+        biases[i] = (struct bias){2 * effect.value, 2 * effect.error};
+        verdict.may_hide_event |=
+            trial->outputs[i].squares == 0 && run->request.ranges[i] != RANGE_CONSTANT;
+        double size = fabs(biases[i].value), allowed = fmax(error_of_run(run, trial, i), DBL_MIN);
+        verdict.possible = fmax(verdict.possible, (size + 2 * biases[i].error) / allowed);
+        if (size > clear * biases[i].error && size > allowed) {
+            verdict.found = fmax(verdict.found, size / allowed);
+            verdict.is_certain |= size > (clear + 2) * biases[i].error;
+        }
+    }
+    return verdict;
+}
+
+static bool is_open(struct verdict verdict)
+{
+    return !verdict.is_certain && (verdict.may_hide_event || verdict.possible > POSSIBLE_BIAS);
+}
+
+static size_t steps_with(struct work *work, const struct binding *binding, struct own_steps own)
+{
+    const double *dates = binding->environment.grids[IR_GRID_DATES];
+    const double *grid = grid_with_steps(work, dates, binding->stepping.dt);
+    return (size_t)table_length(grid_refined(work, grid, dates, own, 1)) - 1;
+}
+
+/* Makes the binding's steps `excess` times as many, or nearly. It returns false if there is no room
+ * for more. */
+static bool multiply_steps(struct work *work, const struct binding *binding, double excess,
+                           struct own_steps *own)
+{
+    const double *const *grids = binding->environment.grids;
+    size_t most = MOST_STEPS_FOR_ONE * steps_with(work, binding, (struct own_steps){0});
+    most = most > MOST_STEPS ? most : MOST_STEPS;
+    unsigned factor = 2, fewest = grid_fewest_in_gap(grids[IR_GRID_FULL], grids[IR_GRID_DATES]);
+    while (factor < excess && factor < LARGEST_LEAP)
+        factor *= 2;
+    /* Two dates may be too close for any step between them. */
+    fewest = fewest > own->in_gap ? fewest : own->in_gap;
+    for (struct own_steps more = *own; factor > 1 && fewest < most; factor /= 2) {
+        more.in_gap = fewest * factor;
+        if (steps_with(work, binding, more) <= most) {
+            *own = more;
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint64_t affordable_paths(const struct run *run, size_t steps, uint64_t paths_for_one)
+{
+    uint64_t paths = run_likely_paths(run, LIKELY_PATHS);
+    uint64_t cheap = CHEAP_PATH_STEPS / (steps ? steps : 1);
+    cheap = cheap < paths ? cheap : paths;
+    paths /= paths_for_one;
+    return blocks_for(paths > cheap ? paths : cheap ? cheap : 1) * BLOCK_PATHS;
+}
+
+struct own_steps steps_for_paths(uint64_t paths)
+{
+    return (struct own_steps){.to_date =
+                                  (unsigned)fmin(sqrt((double)paths) / 4, MOST_UNPROVEN_STEPS)};
+}
+
+/* Runs ever longer trials, until one settles the matter or they cost too much. It returns false if
+ * some path has no value, which is for the run itself to report. */
+static bool measure(struct experiment *experiment, uint64_t most, struct bias *biases,
+                    struct verdict *verdict)
+{
+    for (uint64_t paths = most < FIRST_TRIAL_PATHS ? most : FIRST_TRIAL_PATHS;;) {
+        struct estimate trial = simulate_trial(experiment, TRIAL_SALT, paths);
+        if (trial.failures)
+            return false;
+        *verdict = judge(experiment->run, &trial, biases);
+        /* More steps cost far more than making sure that they are needed. */
+        if (!is_open(*verdict) || paths > most || (paths == most && verdict->found == 0))
+            return true;
+        paths =
+            paths < most && 2 * GROWTH_OF_TRIALS * paths > most ? most : GROWTH_OF_TRIALS * paths;
+    }
+}
+
+/* Where a trial is too noisy to rule a bias out, steps cost less than proof. If the halves share
+ * all of a step's draws, the noise shows that the steps matter, and says how much. Otherwise it
+ * says nothing, and the steps are a number that is known to do for Heston's model. */
+static bool guess(const struct run *run, const struct binding *binding, struct verdict verdict,
+                  struct own_steps *own)
+{
+    bool is_coupled = !run->model->lowered.own_steps_take_uniforms;
+    bool has_more = is_coupled && verdict.possible > POSSIBLE_BIAS &&
+                    multiply_steps(run->work, binding, verdict.possible / POSSIBLE_BIAS, own);
+    if (is_coupled && !verdict.may_hide_event)
+        return has_more;
+    struct own_steps more = *own;
+    more.to_date = steps_for_paths(run_likely_paths(run, LIKELY_PATHS)).to_date;
+    if (steps_with(run->work, binding, more) == binding_steps(binding))
+        return false;
+    *own = more;
+    return true;
+}
+
+void steps_choose(const struct run *run, const struct binding *base, struct step_choice *choice)
+{
+    struct work *work = run->work;
+    choice->own_biases = NEW_ARRAY(work, struct bias, run->request.outputs);
+    bool has_guessed = false; /* it has taken steps that no trial showed to be needed */
+    for (bool is_over = false; !is_over; work_close_scope(work)) {
+        work_open_scope(work);
+        const struct binding *binding =
+            run_bind(run, run->plan, base->environment.parameters,
+                     (struct stepping){base->stepping.dt, .own = choice->own});
+        struct experiment *experiment = experiment_new(run, binding, false);
+        experiment->keeps_fits = true;
+        experiment_add_step_effect(experiment, IR_HALVES_OWN);
+        bool is_thorough = !run->model->lowered.own_steps_take_uniforms && !has_guessed;
+        uint64_t most =
+            affordable_paths(run, binding_steps(binding),
+                             is_thorough ? PATHS_FOR_A_THOROUGH_PATH : PATHS_FOR_A_TRIAL_PATH);
+        struct verdict verdict;
+        if (!measure(experiment, most, choice->own_biases, &verdict)) {
+            choice->own_biases = NULL;
+            is_over = true;
+        } else if (verdict.found > 0) {
+            is_over = choice->is_capped =
+                !multiply_steps(work, binding, verdict.found, &choice->own);
+        } else {
+            is_over =
+                has_guessed || !is_open(verdict) || !guess(run, binding, verdict, &choice->own);
+            has_guessed = true;
+        }
+    }
+}
+
+struct bias *steps_second_effects(const struct run *run, const struct binding *base)
+{
+    struct bias *effects = NEW_ARRAY(run->work, struct bias, run->request.outputs);
+    work_open_scope(run->work);
+    struct stepping stepping = base->stepping;
+    stepping.halvings = 1;
+    const struct binding *halved =
+        run_bind(run, run->plan,
+                 train_fits(run, run->plan, base->environment.parameters, stepping, FIT_FORECASTS),
+                 stepping);
+    struct experiment *experiment = experiment_new(run, halved, false);
+    experiment_add_step_effect(experiment, IR_HALVES_ALL);
+    struct estimate trial =
+        simulate_trial(experiment, TRIAL_SALT,
+                       affordable_paths(run, binding_steps(halved), PATHS_FOR_AN_ORDER_PATH));
+    for (size_t i = 0; i < run->request.outputs; i++)
+        effects[i] = trial.failures ? (struct bias){0, INFINITY} : effect_in_trial(run, &trial, i);
+    work_close_scope(run->work);
+    return effects;
+}
+
+static double clamp(double x, double low, double high)
+{
+    return fmin(fmax(x, low), high);
+}
+
+/* If each halving leaves a share r of the bias, the bias is the first effect over 1 - r. Where
+ * noise hides r, it is taken to be that of a usual order, and the uncertainty goes into the error.
+ */
+static struct bias bias_from_effects(struct bias first, struct bias second)
+{
+    if (first.value == 0)
+        return (struct bias){0, 2 * first.error};
+    double share = second.value / first.value;
+    double spread = hypot(second.error, share * first.error) / fabs(first.value);
+    double low = clamp(share + 2 * spread, 0, USUAL_LEAST_SHARE);
+    double high = clamp(share - 2 * spread, USUAL_LARGEST_SHARE, LARGEST_SHARE);
+    if (fabs(first.value) < 3 * first.error) {
+        low = USUAL_LEAST_SHARE;
+        high = USUAL_LARGEST_SHARE;
+    }
+    double least = 1 / (1 - clamp(share - spread, low, high));
+    double most = 1 / (1 - clamp(share + spread, low, high));
+    double factor = spread > 0.5 ? (least + most) / 2 : 1 / (1 - clamp(share, low, high));
+    return (struct bias){factor * first.value,
+                         hypot(factor * first.error, first.value * (most - least) / 2)};
+}
+
+struct bias steps_bias(const struct run *run, const struct step_choice *choice,
+                       const struct estimate *estimate, enum precision precision, size_t output)
+{
+    return bias_from_effects(
+        step_effect(estimate, output, run->request.derivatives + output, precision),
+        choice->second_effects ? choice->second_effects[output] : (struct bias){0, INFINITY});
+}

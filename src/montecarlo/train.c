@@ -1,0 +1,344 @@
+/* One kernel gives the inputs of all the fits. Training goes in rounds: each simulates the same
+ * paths with the coefficients so far, and makes every fit whose inputs need no other. */
+#include "montecarlo/train.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/diagnostic.h"
+#include "engine/launches.h"
+#include "fit/horizon.h"
+#include "fit/train.h"
+
+enum {
+    USUAL_TRAINING_PATHS = 1 << 17,
+    /* A polynomial with more terms gets twice the paths. */
+    FEW_TERMS = 50,
+    /* If a round's inputs take more, its paths are simulated again for each share of them. */
+    MOST_KEPT_BYTES = 256 << 20,
+    /* This many are followed where a time or an index is random. Otherwise a few stand for all. */
+    HORIZON_PATHS = 512,
+    FEW_HORIZON_PATHS = 16,
+    /* A launch's values are read once more, so they should not outgrow the cache. */
+    CACHED_VALUES = 1 << 20,
+};
+
+/* It sets the training paths' seed apart from the run's. */
+#define TRAINING_SALT UINT64_C(0x747261696E696E67)
+
+/* One forecast, or one rule with all its dates. */
+struct instance {
+    const struct fit *fit;
+    size_t first_input, first_date; /* among the outputs that are followed for their horizons */
+    double *records, *horizons;     /* its parts of the parameter, and of that one's horizons */
+};
+
+struct regression {
+    const struct instance *instance;
+    size_t date;
+};
+
+typedef LIST(struct regression) regression_list;
+
+struct training {
+    const struct run *run;
+    struct variant variant;
+    union ir_cell *parameters;
+    struct stepping stepping;
+    enum fitting which;
+
+    size_t paths, inputs, dates;
+    struct streams streams;
+    const struct plan *plan;
+    LIST(struct instance) instances;
+    double **parameter_horizons;
+    char *room;
+    size_t room_of_path; /* in bytes */
+    struct training_set set;
+};
+
+uint64_t train_paths(const struct run *run)
+{
+    uint64_t paths = 0, asked = run->job->options.training_paths;
+    for (size_t i = 0; i < run->model->lowered.fits.count; i++) {
+        const struct fit *fit = &run->model->lowered.fits.items[i];
+        uint64_t usual = USUAL_TRAINING_PATHS << (fit->regressor.inner.terms.count > FEW_TERMS);
+        paths = fit_is_trained(fit) && paths < usual ? usual : paths;
+    }
+    return paths && asked ? asked : paths;
+}
+
+static size_t width_of(const struct fit *fit)
+{
+    return fit->inputs->size / (fit->instances * fit->date_count);
+}
+
+static size_t records_size(const struct fit *fit)
+{
+    return fit->parameter->size / fit->instances;
+}
+
+static bool is_wanted(enum fitting which, const struct fit *fit)
+{
+    return which != FIT_FORECASTS || fit->kind == FIT_FORECAST;
+}
+
+static void add_instances(struct work *work, struct training *training, const struct fit *fit)
+{
+    size_t index = fit->parameter->index, size = records_size(fit);
+    double *horizons = NEW_ARRAY(work, double, fit->parameter->size);
+    training->parameter_horizons[index] = horizons;
+    for (size_t i = 0; fit_is_trained(fit) && i < fit->parameter->size; i++)
+        horizons[i] = INFINITY;
+    for (size_t i = 0; i < fit->instances; i++) {
+        PUSH(work, training->instances,
+             {fit, training->inputs, training->dates,
+              (double *)training->parameters[index].table + i * size, horizons + i * size});
+        training->inputs += fit->date_count * width_of(fit);
+        training->dates += fit->dates ? fit->date_count : 0;
+    }
+}
+
+/* Returns the inputs of the wanted fits, and after them their dates. */
+static ir_node_list plan_training(struct work *work, struct training *training)
+{
+    const struct lowered *lowered = &training->run->model->lowered;
+    training->parameter_horizons = NEW_ARRAY(work, double *, lowered->parameter_count);
+    ir_node_list nodes = {0}, dates = {0};
+    for (size_t i = 0; i < lowered->fits.count; i++) {
+        const struct fit *fit = &lowered->fits.items[i];
+        if (!is_wanted(training->which, fit))
+            continue;
+        add_instances(work, training, fit);
+        PUSH(work, nodes, fit->inputs);
+        if (fit->dates)
+            PUSH(work, dates, fit->dates);
+    }
+
+    /* The error of a forecast is no part of a run's standard error, so it has to be much smaller.
+     */
+    training->variant.sampling = (struct sampling){.rng = RNG_SOBOL};
+    training->variant.outputs = nodes;
+    training->streams = run_streams(training->run, training->variant.sampling, TRAINING_SALT);
+    streams_join_replicates(&training->streams);
+    training->plan = job_plan(training->run->job, training->variant);
+    for (size_t i = 0; i < dates.count; i++)
+        PUSH(work, nodes, dates.items[i]);
+    return nodes;
+}
+
+static struct horizons *watch_horizons(struct work *work, const struct training *training,
+                                       ir_node_list nodes, const struct binding *binding)
+{
+    struct variant variant = training->variant;
+    variant.outputs = nodes;
+    const struct ir_graph *fused =
+        passes_run(work, plan_lowered(work, training->run->model, variant), OPTIMISE_IN_PLACE);
+    return horizons_new(work, ir_schedule(work, fused, fused->outputs, NULL), &binding->environment,
+                        training->parameter_horizons);
+}
+
+static void require_no_peeking(struct work *work, const struct instance *instance,
+                               const double *latest, const double *dates, double slack)
+{
+    size_t width = width_of(instance->fit);
+    if (isnan(*dates)) /* sorting spreads it to them all */
+        fail(work, ERROR_NO_VALUE, *instance->fit->span, NULL, "an exercise date is NaN");
+    for (size_t i = 0; i < instance->fit->date_count * width; i++)
+        if (latest[i] > fmax(dates[i / width], 0) + slack)
+            fail(work, ERROR_FIT, *instance->fit->span,
+                 "a holder cannot see the future; `forecast` gives what is expected of it",
+                 "the %s at time %s reads a trace after that, at time %s",
+                 i % width + 1 == width ? "payoff" : "state",
+                 text_of_real(work, dates[i / width], DIGITS_BRIEF),
+                 text_of_real(work, latest[i], DIGITS_BRIEF));
+}
+
+/* What the next round can fit, in the order that it has to. */
+static regression_list find_ready(struct work *work, const struct training *training,
+                                  struct horizons *horizons, double end)
+{
+    double *latest = NEW_ARRAY(work, double, training->inputs + training->dates);
+    double *outputs = NEW_ARRAY(work, double, training->inputs + training->dates);
+    for (size_t i = 0; i < (horizons_vary(horizons) ? HORIZON_PATHS : FEW_HORIZON_PATHS); i++) {
+        struct path path;
+        streams_paths(&training->streams, i, 1, &path);
+        if (!horizons_follow(horizons, &path, latest, outputs))
+            work_stop(work, SPL_CANCELLED);
+    }
+
+    regression_list ready = {0};
+    for (size_t i = 0; i < training->instances.count; i++) {
+        const struct instance *instance = &training->instances.items[i];
+        const struct fit *fit = instance->fit;
+        bool is_ready = isinf(*instance->horizons) || !fit_is_trained(fit);
+        for (size_t j = 0; is_ready && j < fit->date_count * width_of(fit); j++)
+            is_ready = isfinite(latest[instance->first_input + j]);
+        if (is_ready && fit->dates)
+            require_no_peeking(work, instance, latest + instance->first_input,
+                               outputs + training->inputs + instance->first_date,
+                               2 * GRID_RESOLUTION * end);
+        for (size_t date = fit->date_count; is_ready && fit_is_trained(fit) && date-- > 0;)
+            PUSH(work, ready, {instance, date});
+    }
+    return ready;
+}
+
+/* What one date takes for each path. It is rounded up, to keep exact columns aligned. */
+static size_t bytes_of(const struct fit *fit)
+{
+    return (fit->kind == FIT_RULE ? (width_of(fit) + 1) / 2 : width_of(fit)) * sizeof(double);
+}
+
+/* Faulting the pages in one by one takes longer than the simulation that fills them. */
+static char *populated(struct work *work, size_t paths, size_t bytes_of_path)
+{
+    char *room = work_allocate(work, paths, bytes_of_path);
+#ifdef MADV_POPULATE_WRITE
+    const size_t offset = (uintptr_t)room % (size_t)sysconf(_SC_PAGESIZE);
+    madvise(room - offset, offset + paths * bytes_of_path, MADV_HUGEPAGE);
+    madvise(room - offset, offset + paths * bytes_of_path, MADV_POPULATE_WRITE);
+#endif
+    return room;
+}
+
+static void make_room(struct work *work, struct training *training)
+{
+    size_t paths = training->paths, most = MOST_KEPT_BYTES / paths, all = 0, widest_rule = 0;
+    for (size_t i = 0; i < training->instances.count; i++) {
+        const struct fit *fit = training->instances.items[i].fit;
+        if (!fit_is_trained(fit))
+            continue;
+        all += fit->date_count * bytes_of(fit);
+        most = most < bytes_of(fit) ? bytes_of(fit) : most;
+        if (fit->kind == FIT_RULE && widest_rule < width_of(fit))
+            widest_rule = width_of(fit);
+    }
+    training->room_of_path = most < all ? most : all;
+    training->room = populated(work, paths, training->room_of_path);
+    training->set = (struct training_set){.paths = paths,
+                                          .spare = NEW_ARRAY(work, double, paths),
+                                          .places = NEW_ARRAY(work, uint32_t, paths),
+                                          .cashflows = NEW_ARRAY(work, double, paths),
+                                          .widened = NEW_ARRAY(work, double, paths *widest_rule)};
+}
+
+static void lay_out_columns(const struct fit *fit, void *room, size_t paths, struct column *columns)
+{
+    for (size_t i = 0; i < width_of(fit); i++)
+        columns[i] = fit->kind == FIT_RULE ? (struct column){.rounded = (float *)room + i * paths}
+                                           : (struct column){.exact = (double *)room + i * paths};
+}
+
+static size_t first_input_of(struct regression regression)
+{
+    return regression.instance->first_input + regression.date * width_of(regression.instance->fit);
+}
+
+static void fill_columns(struct work *work, const struct training *training, struct column *columns)
+{
+    const struct run *run = training->run;
+    work_open_scope(work);
+    const struct binding *binding =
+        run_bind(run, training->plan, training->parameters, training->stepping);
+    struct simulator *simulator =
+        job_simulator(run->job, (struct simulation){&binding, 1, &training->streams,
+                                                    training->paths, true, run->watch});
+    struct launches launches = {work, simulator, run->watch, .end = blocks_for(training->paths)};
+    for (size_t block = 0; block < launches.end; block++) {
+        struct launched launched;
+        if (!launches_block(&launches, block, CACHED_VALUES / BLOCK_PATHS / simulator->outputs,
+                            &launched))
+            work_stop(work, SPL_CANCELLED);
+        for (size_t i = 0; i < simulator->outputs; i++)
+            column_store(&columns[i], block * BLOCK_PATHS, launched.values + i * BLOCK_PATHS,
+                         paths_in_block(training->paths, block));
+    }
+    work_close_scope(work);
+}
+
+/* Makes as many of the regressions as there is room for, and returns their count. */
+static size_t train_some(struct work *work, struct training *training, regression_list regressions)
+{
+    struct column *columns = NEW_ARRAY(work, struct column, training->inputs);
+    size_t count = 0;
+    for (size_t used = 0; count < regressions.count; count++) {
+        const struct fit *fit = regressions.items[count].instance->fit;
+        if (used + bytes_of(fit) > training->room_of_path)
+            break;
+        lay_out_columns(fit, training->room + used * training->paths, training->paths,
+                        columns + first_input_of(regressions.items[count]));
+        used += bytes_of(fit);
+    }
+    fill_columns(work, training, columns);
+
+    struct training_set set = training->set;
+    for (size_t i = 0; i < count; i++) {
+        if (watch_should_stop(training->run->watch))
+            work_stop(work, SPL_CANCELLED);
+        struct regression regression = regressions.items[i];
+        const struct fit *fit = regression.instance->fit;
+        set.regressor = &fit->regressor;
+        set.columns = columns + first_input_of(regression);
+        set.record =
+            regression.instance->records + regression.date * regressor_size(&fit->regressor);
+        set.is_last_date = regression.date + 1 == fit->date_count;
+        work_open_scope(work);
+        (fit->kind == FIT_RULE ? fit_rule : fit_forecast)(work, &set);
+        work_close_scope(work);
+        if (regression.date == 0)
+            memset(regression.instance->horizons, 0, records_size(fit) * sizeof(double));
+    }
+    return count;
+}
+
+static void train(struct work *work, struct training *training)
+{
+    work_open_scope(work);
+    ir_node_list nodes = plan_training(work, training);
+    const struct binding *binding =
+        run_bind(training->run, training->plan, training->parameters, training->stepping);
+    struct horizons *horizons = watch_horizons(work, training, nodes, binding);
+    double end = binding_end(binding);
+    if (training->paths)
+        make_room(work, training);
+    for (regression_list ready; (ready = find_ready(work, training, horizons, end)).count;) {
+        while (ready.count) {
+            size_t done = train_some(work, training, ready);
+            ready.items += done;
+            ready.count -= done;
+        }
+    }
+    for (size_t i = 0; i < training->instances.count; i++)
+        if (isinf(*training->instances.items[i].horizons))
+            fail(work, ERROR_INTERNAL, *training->instances.items[i].fit->span, NULL,
+                 "this fit waits for one that waits for it");
+    work_close_scope(work);
+}
+
+const union ir_cell *train_fits(const struct run *run, const struct plan *plan,
+                                const union ir_cell *parameters, struct stepping stepping,
+                                enum fitting which)
+{
+    struct work *work = run->work;
+    const struct lowered *lowered = &run->model->lowered;
+    if (!lowered->fits.count)
+        return parameters;
+    struct training training = {
+        run,      plan->variant, NEW_ARRAY(work, union ir_cell, lowered->parameter_count),
+        stepping, which,         .paths = train_paths(run)};
+    size_t given =
+        which == FIT_FORECASTS ? lowered->parameter_count : run->model->entry->parameters.count + 1;
+    memcpy(training.parameters, parameters, given * sizeof *parameters);
+    bool wants_any = false;
+    for (size_t i = 0; i < lowered->fits.count; i++) {
+        const struct ir_node *parameter = lowered->fits.items[i].parameter;
+        if (is_wanted(which, &lowered->fits.items[i])) {
+            training.parameters[parameter->index].table = ir_table_new(work, parameter->size);
+            wants_any = which != FIT_NOTHING;
+        }
+    }
+    if (wants_any)
+        train(work, &training);
+    return training.parameters;
+}

@@ -1,0 +1,148 @@
+#include "montecarlo/tuning.h"
+
+#include "base/diagnostic.h"
+#include "montecarlo/bumps.h"
+#include "montecarlo/train.h"
+
+static struct stepping stepping_of(const struct run *run, const struct tuning *tuning)
+{
+    return (struct stepping){options_dt(&run->job->options), .own = tuning->steps.own};
+}
+
+static const struct binding *train_and_bind(const struct run *run, const union ir_cell *parameters,
+                                            struct tuning *tuning)
+{
+    tuning->fits = train_fits(run, run->plan, parameters, stepping_of(run, tuning), FIT_ALL);
+    return run_bind(run, run->plan, tuning->fits, stepping_of(run, tuning));
+}
+
+const struct binding *tuning_choose(const struct run *run, const struct argument *arguments,
+                                    struct tuning *tuning)
+{
+    const union ir_cell *parameters = model_parameters(run->work, run->model->entry, arguments);
+    *tuning = (struct tuning){0};
+    const struct binding *base = train_and_bind(run, parameters, tuning);
+    binding_check_times(run->work, base);
+    if (run->model->takes_own_steps)
+        steps_choose(run, base, &tuning->steps);
+    if (tuning->steps.own.to_date || tuning->steps.own.in_gap)
+        base = train_and_bind(run, parameters, tuning);
+    if (run->has_bias &&
+        (run->plan->longest_grid == IR_GRID_FULL || run->model->lowered.fits.count))
+        tuning->steps.second_effects = steps_second_effects(run, base);
+    if (run->greeks)
+        tuning->schemes = bumps_choose(run, base);
+    return base;
+}
+
+const struct binding *tuning_bind(const struct run *run, const struct argument *arguments,
+                                  const struct tuning *tuning)
+{
+    const struct lowered *lowered = &run->model->lowered;
+    union ir_cell *parameters = (union ir_cell *)train_fits(
+        run, run->plan, model_parameters(run->work, run->model->entry, arguments),
+        stepping_of(run, tuning), FIT_NOTHING);
+    for (size_t i = 0; tuning->fits && i < lowered->fits.count; i++) {
+        size_t index = lowered->fits.items[i].parameter->index;
+        parameters[index] = tuning->fits[index];
+    }
+    return run_bind(run, run->plan, parameters, stepping_of(run, tuning));
+}
+
+static size_t count_greeks(const struct run *run)
+{
+    return run->greeks ? run->greeks->list.count : 0;
+}
+
+struct experiment *tuning_experiment(const struct run *run, const struct binding *base,
+                                     const struct tuning *tuning)
+{
+    bool has_adjoints = false;
+    for (size_t i = 0; i < count_greeks(run); i++)
+        has_adjoints |= tuning->schemes[i].method == METHOD_ADJOINT;
+    struct experiment *experiment = experiment_new(run, base, has_adjoints);
+    for (size_t i = 0; i < count_greeks(run); i++) {
+        const struct greek *greek = &run->greeks->list.items[i];
+        if (!experiment_add_greek(experiment, greek, tuning->schemes[i], 1 + i, 1))
+            fail(run->work, ERROR_ARGUMENT, NO_SPAN, "give it a smaller bump",
+                 "the bumps for the Greek `%s` would move one fixed time past another",
+                 greek->name);
+    }
+    if (run->has_bias)
+        experiment_add_step_effect(experiment, IR_HALVES_ALL);
+    return experiment;
+}
+
+static void pack_biases(struct packer *packer, const struct bias *biases, size_t count)
+{
+    pack_word(packer, biases != NULL);
+    for (size_t i = 0; biases && i < count; i++) {
+        pack_real(packer, biases[i].value);
+        pack_real(packer, biases[i].error);
+    }
+}
+
+static struct bias *unpack_biases(struct work *work, struct unpacker *from, size_t count)
+{
+    struct bias *biases = unpack_word(from) ? NEW_ARRAY(work, struct bias, count) : NULL;
+    for (size_t i = 0; biases && i < count; i++) {
+        biases[i].value = unpack_real(from);
+        biases[i].error = unpack_real(from);
+    }
+    return biases;
+}
+
+void tuning_pack(const struct run *run, const struct tuning *tuning, struct packer *packer)
+{
+    pack_word(packer, tuning->steps.own.to_date);
+    pack_word(packer, tuning->steps.own.in_gap);
+    pack_word(packer, tuning->steps.is_capped);
+    pack_biases(packer, tuning->steps.own_biases, run->request.outputs);
+    pack_biases(packer, tuning->steps.second_effects, run->request.outputs);
+    for (size_t greek = 0; greek < count_greeks(run); greek++) {
+        const struct greek_scheme *scheme = &tuning->schemes[greek];
+        pack_word(packer, scheme->method);
+        pack_word(packer, scheme->warning);
+        for (size_t i = 0; i < HIGHEST_ORDER; i++) {
+            pack_real(packer, scheme->bumps[i]);
+            pack_real(packer, scheme->sides[i]);
+        }
+    }
+}
+
+struct tuning tuning_unpack(const struct run *run, struct unpacker *from)
+{
+    struct step_choice steps = {0};
+    steps.own.to_date = (unsigned)unpack_word(from);
+    steps.own.in_gap = (unsigned)unpack_word(from);
+    steps.is_capped = unpack_word(from);
+    steps.own_biases = unpack_biases(run->work, from, run->request.outputs);
+    steps.second_effects = unpack_biases(run->work, from, run->request.outputs);
+    struct greek_scheme *schemes = NEW_ARRAY(run->work, struct greek_scheme, count_greeks(run));
+    for (struct greek_scheme *scheme = schemes; scheme < schemes + count_greeks(run); scheme++) {
+        scheme->method = (enum greek_method)(unpack_word(from) % METHOD_COUNT);
+        scheme->warning = (enum greek_warning)(unpack_word(from) % GREEK_WARNING_COUNT);
+        for (size_t i = 0; i < HIGHEST_ORDER; i++) {
+            scheme->bumps[i] = unpack_real(from);
+            double side = unpack_real(from);
+            scheme->sides[i] = (side > 0) - (side < 0);
+        }
+    }
+    return (struct tuning){NULL, steps, schemes};
+}
+
+void tuning_require_same(const struct run *run, const struct tuning *a, const struct tuning *b)
+{
+    if (a->steps.own.to_date != b->steps.own.to_date || a->steps.own.in_gap != b->steps.own.in_gap)
+        fail(run->work, ERROR_ARGUMENT, NO_SPAN, "set dt, or use devices of one kind",
+             "the parts chose different steps");
+    for (size_t greek = 0; greek < count_greeks(run); greek++) {
+        struct greek_scheme first = a->schemes[greek], second = b->schemes[greek];
+        for (size_t i = 0; i < HIGHEST_ORDER; i++)
+            if (first.method != second.method || first.bumps[i] != second.bumps[i] ||
+                first.sides[i] != second.sides[i])
+                fail(run->work, ERROR_ARGUMENT, NO_SPAN, "set its bump, or use devices of one kind",
+                     "the parts chose different bumps for the Greek `%s`",
+                     run->greeks->list.items[greek].name);
+    }
+}

@@ -1,0 +1,156 @@
+#include "plan/model.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/diagnostic.h"
+#include "plan/fragment.h"
+
+union ir_cell *model_parameters(struct work *work, const struct entry *entry,
+                                const struct argument *arguments)
+{
+    union ir_cell *parameters = NEW_ARRAY(work, union ir_cell, entry->parameters.count + 1);
+    for (size_t i = 0; i < entry->parameters.count; i++)
+        parameters[i] = arguments[i].value;
+    return parameters;
+}
+
+struct length_query {
+    struct work *work;
+    const struct entry *entry;
+    const struct argument *arguments;
+    size_t *spent; /* operations, on all the lengths so far */
+};
+
+/* What it costs to find and schedule a length's nodes, in operations for each node of the graph. */
+enum { SEARCH_OPERATIONS = 4, MOST_DIRECT_NODES = 64 };
+
+/* Most lengths are short formulas such as `n - 1`, which need no search of the whole graph. */
+static bool evaluate_directly(const struct argument *arguments, const struct ir_node *node,
+                              union ir_cell *result, size_t *visits)
+{
+    union ir_cell cells[IR_MOST_OPERANDS] = {0};
+    if (!node->is_fixed || ++*visits > MOST_DIRECT_NODES)
+        return false;
+    if (node->op == IR_PARAMETER) {
+        *result = arguments[node->index].value;
+        return arguments[node->index].is_set;
+    }
+    if (node->is_known) {
+        result->number = node->known;
+        return true;
+    }
+    for (unsigned i = 0; i < ir_arity(node); i++)
+        if (!evaluate_directly(arguments, node->operands[i], &cells[i], visits))
+            return false;
+    ir_evaluate(node->op, result, (const union ir_cell *[]){cells, cells + 1, cells + 2}, 1);
+    return true;
+}
+
+static double evaluate_length(const void *data, const struct ir_graph *graph,
+                              struct ir_node *length)
+{
+    const struct length_query *query = data;
+    struct work *work = query->work;
+    union ir_cell result;
+    if (evaluate_directly(query->arguments, length, &result, &(size_t){0}))
+        return result.number;
+    work_open_scope(work);
+    const struct ir_schedule *schedule = fragment_schedule(work, graph, (ir_node_list){&length, 1});
+    for (size_t id = 0; id < schedule->graph->nodes.count; id++) {
+        const struct ir_node *node = schedule->graph->nodes.items[id];
+        if (schedule->live.nodes[id] && node->op == IR_PARAMETER &&
+            !query->arguments[node->index].is_set)
+            fail(work, ERROR_ARGUMENT, NO_SPAN, NULL,
+                 "missing argument: `%s`, on which a length depends",
+                 query->entry->parameters.items[node->index].name);
+    }
+    *query->spent += SEARCH_OPERATIONS * graph->nodes.count;
+    fragment_evaluate_next(work, schedule, model_parameters(work, query->entry, query->arguments),
+                           &result.number, query->spent);
+    work_close_scope(work);
+    return result.number;
+}
+
+static const struct ir_schedule *schedule_times(struct work *work, const struct lowered *lowered)
+{
+    ir_node_list times = {0};
+    for (size_t i = 0; i < lowered->fixed_times.count; i++)
+        PUSH(work, times, lowered->fixed_times.items[i]);
+    for (size_t i = 0; i < lowered->scan_times.count; i++)
+        PUSH(work, times, lowered->scan_times.items[i]);
+    for (size_t i = 0; i < lowered->years.count; i++)
+        PUSH(work, times, lowered->years.items[i]);
+    return fragment_schedule(work, lowered->graph, times);
+}
+
+/* The fixed times' values. An argument that is not set counts as 0. */
+static const double *evaluate_times(struct work *work, const struct model *model,
+                                    const struct argument *arguments)
+{
+    double *times = NEW_ARRAY(work, double, count_numbers(model->times->results));
+    fragment_evaluate(work, model->times, model_parameters(work, model->entry, arguments), times);
+    instants_fill(work, model->instants, NULL, times);
+    return times;
+}
+
+struct model *model_new(struct work *work, const struct entry *entry,
+                        const struct argument *arguments, struct lower_options options)
+{
+    struct shape *shapes = NEW_ARRAY(work, struct shape, entry->parameters.count);
+    for (size_t i = 0; i < entry->parameters.count; i++)
+        shapes[i] = arguments[i].shape;
+    struct model *model = NEW(work, struct model);
+    *model = (struct model){entry, options, shapes,
+                            .is_random = entry_check(work, entry, shapes, options.sample_times)};
+
+    const struct length_query query = {work, entry, arguments, &(size_t){0}};
+    model->lowered =
+        lower_entry(work, (struct lower_request){entry, shapes, options, evaluate_length, &query});
+    model->takes_own_steps = options.has_default_dt && model->lowered.needs_own_steps;
+    model->lengths = fragment_schedule(work, model->lowered.graph, model->lowered.lengths);
+    model->instants =
+        instants_new(work, &model->lowered,
+                     options.sample_times ? NULL : model_parameters(work, entry, arguments));
+    model->times = schedule_times(work, &model->lowered);
+    /* Sample times are not known yet, and an argument's own expression has no grid. */
+    if (!options.sample_times && !options.is_argument)
+        model->gathering = gathering_find(work, &model->lowered);
+    if (model->gathering.reads.count)
+        gathering_choose(work, &model->gathering, evaluate_times(work, model, arguments),
+                         count_numbers(model->lowered.fixed_times));
+    return model;
+}
+
+static bool is_same_shape(struct shape a, struct shape b)
+{
+    return a.element == b.element && a.depth == b.depth &&
+           memcmp(a.lengths, b.lengths, a.depth * sizeof *a.lengths) == 0;
+}
+
+bool model_keeps_lengths(struct work *work, const struct model *model,
+                         const union ir_cell *parameters)
+{
+    size_t count = model->lowered.lengths.count;
+    if (!count)
+        return true;
+    double *lengths = NEW_ARRAY(work, double, count);
+    fragment_evaluate(work, model->lengths, parameters, lengths);
+    for (size_t i = 0; i < count; i++)
+        if (!(fabs(lengths[i] - (double)model->lowered.assumed_lengths.items[i]) <=
+              LENGTH_TOLERANCE))
+            return false;
+    return true;
+}
+
+bool model_fits(struct work *work, const struct model *model, const struct argument *arguments)
+{
+    for (size_t i = 0; i < model->entry->parameters.count; i++)
+        if (!is_same_shape(model->shapes[i], arguments[i].shape))
+            return false;
+    return model_keeps_lengths(work, model, model_parameters(work, model->entry, arguments)) &&
+           instants_suit(work, model->instants, model_parameters(work, model->entry, arguments)) &&
+           (!model->gathering.reads.count ||
+            gathering_suits(work, &model->gathering, evaluate_times(work, model, arguments),
+                            count_numbers(model->lowered.fixed_times)));
+}
