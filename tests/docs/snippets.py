@@ -8,11 +8,12 @@ sh          Commands that build or install. They are parsed but not run, so none
 c, python   An excerpt of a file under examples/, which other tests run.
 text        A diagram.
 
-Output is compared exactly, except that `...` matches anything. Devices agree to about 1e-10 and
-the text format rounds far above that, so pages show it whole. They cut a number that is printed
-in full after eight digits or so.
+Output is compared exactly, with two exceptions. Devices agree only to about 1e-10, so a long
+number, one with a decimal point and ten or more significant digits, matches within a relative 1e-9.
+And `...` matches anything: it is for timings, device names, paths and omitted lines, not digits.
 """
 
+import math
 import os
 import re
 import shutil
@@ -25,6 +26,9 @@ from pathlib import Path
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 BLOCK_SECONDS = 300
 FENCE = re.compile(r"( *)(`{3,}|~{3,})(.*)")
+DECIMAL = re.compile(r"(\d+\.\d+(?:e[-+]?\d+)?)")
+LONG_DIGITS = 10
+TOLERANCE = 1e-9
 
 
 class SnippetError(Exception):
@@ -85,11 +89,32 @@ def tidy(output):
     return "".join(line.rstrip() + "\n" for line in output.rstrip().splitlines())
 
 
-def matches(expected, output):
-    pattern = "".join(
-        r"(?:[^\n]*\n)*" if line == "..." else ".*".join(map(re.escape, line.split("..."))) + "\n"
-        for line in tidy(expected).splitlines()
+def is_long_number(text):
+    digits = text.partition("e")[0].replace(".", "").lstrip("0")
+    return DECIMAL.fullmatch(text) and len(digits) >= LONG_DIGITS
+
+
+def piece_pattern(piece, printed):
+    """A long number also stands for each of the printed numbers that is close to it."""
+    if not is_long_number(piece):
+        return re.escape(piece)
+    close = [n for n in printed if math.isclose(float(n), float(piece), rel_tol=TOLERANCE)]
+    return f"(?:{'|'.join(map(re.escape, {piece, *close}))})"
+
+
+def line_pattern(line, printed):
+    if line == "...":
+        return r"(?:[^\n]*\n)*"
+    parts = (
+        "".join(piece_pattern(piece, printed) for piece in DECIMAL.split(part))
+        for part in line.split("...")
     )
+    return ".*".join(parts) + "\n"
+
+
+def matches(expected, output):
+    printed = DECIMAL.findall(output)
+    pattern = "".join(line_pattern(line, printed) for line in tidy(expected).splitlines())
     return re.fullmatch(pattern, tidy(output), re.DOTALL) is not None
 
 

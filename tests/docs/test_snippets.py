@@ -4,7 +4,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from snippets import SnippetError, find_faults
+from snippets import SnippetError, find_faults, matches
 
 SPLC = Path(sys.argv.pop(1)).resolve()
 
@@ -49,6 +49,30 @@ class Snippets(unittest.TestCase):
         for page in pages:
             with self.subTest(page):
                 self.assertEqual(len(find_faults(page, SPLC)), 1)
+
+    def test_a_long_number_may_differ_in_its_last_digits(self):
+        for shown, printed in [
+            ("3.141592653589793", "3.14159265361"),
+            ("0.30000000000000004", "0.3"),
+            ("a,-1.234567890123e-07,2", "a,-1.2345678901e-07,2"),
+            ("...\n1.00000000001\n...", "7.5\n1.00000000002\n8.5"),
+        ]:
+            with self.subTest(shown):
+                self.assertTrue(matches(shown, printed))
+
+    def test_a_wrong_digit_fails(self):
+        for shown, printed in [
+            ("3.141592663589793", "3.141592653589793"),
+            ("-3.141592653589793", "3.141592653589793"),
+            ("1.234567890123e-17", "1.234567890123e-18"),
+            ("1.00000000001 2.00000000001", "2.00000000001 1.00000000001"),
+            ("9.99999999", "9.999999991"),
+            ("0.000000000025", "0.0000000000250000000001"),
+            ("0.50", "0.5"),
+            ("123456789012", "123456789013"),
+        ]:
+            with self.subTest(shown):
+                self.assertFalse(matches(shown, printed))
 
     def test_an_unclosed_block_fails(self):
         with self.assertRaises(SnippetError):
