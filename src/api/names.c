@@ -42,7 +42,7 @@ static void make_list(struct work *work, const struct program *program, definiti
     spl_names *list = NEW(work, spl_names);
     struct heading heading = {0};
     for (size_t i = 0; i < definitions.count; i++) {
-        heading = heading_above(work, definitions.items[i]->span, heading);
+        heading = comment_heading(work, definitions.items[i]->span, heading);
         PUSH(work, list->names, name_of(work, program, definitions.items[i], heading.text));
     }
     list->arena = work_take_arena(work);

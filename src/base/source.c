@@ -21,7 +21,7 @@ struct source *source_new(struct work *work, const char *name, const char *bytes
     milestones[0] = (struct position){1, 1};
     for (size_t i = 0; i < kept / MILESTONE_BYTES; i++)
         milestones[i + 1] =
-            position_after(milestones[i], text + i * MILESTONE_BYTES, MILESTONE_BYTES);
+            source_position_after(milestones[i], text + i * MILESTONE_BYTES, MILESTONE_BYTES);
     struct source *source = NEW(work, struct source);
     *source = (struct source){text_format(work, "%s", name), text, kept, .milestones = milestones};
     return source;
@@ -32,7 +32,7 @@ static bool continues_character(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-struct position position_after(struct position position, const char *bytes, size_t length)
+struct position source_position_after(struct position position, const char *bytes, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
         if (bytes[i] == '\n')
@@ -49,10 +49,10 @@ struct position span_position(struct span span)
 {
     const struct source *source = span.source;
     if (!source->milestones)
-        return position_after((struct position){1, 1}, source->text, span.begin);
+        return source_position_after((struct position){1, 1}, source->text, span.begin);
     size_t rest = span.begin % MILESTONE_BYTES;
-    return position_after(source->milestones[span.begin / MILESTONE_BYTES],
-                          source->text + span.begin - rest, rest);
+    return source_position_after(source->milestones[span.begin / MILESTONE_BYTES],
+                                 source->text + span.begin - rest, rest);
 }
 
 struct span span_of_source(const struct source *source)
@@ -85,7 +85,7 @@ const char *span_excerpt(struct work *work, struct span span)
     struct text line = {.work = work}, carets = {.work = work};
     struct position at = {1, 1};
     for (size_t i = first; i < last; i++) {
-        struct position next = position_after(at, text + i, 1);
+        struct position next = source_position_after(at, text + i, 1);
         int width = (int)(next.column - at.column);
         if ((unsigned char)text[i] < ' ')
             text_add(&line, "%*s", width, "");

@@ -29,7 +29,7 @@ struct position {
 
 struct source *source_new(struct work *work, const char *name, const char *bytes, size_t length);
 
-struct position position_after(struct position position, const char *bytes, size_t length);
+struct position source_position_after(struct position position, const char *bytes, size_t length);
 
 struct position span_position(struct span span);
 struct span span_of_source(const struct source *source);

@@ -15,7 +15,7 @@ struct adjoints *adjoints_new(const struct ir_graph *from, struct ir_graph *to)
     return adjoints;
 }
 
-void enter_level(struct adjoints *adjoints, struct ir_loop *loop, const struct ir_loop *source)
+void adjoints_enter(struct adjoints *adjoints, struct ir_loop *loop, const struct ir_loop *source)
 {
     struct level *level = NEW(adjoints->graph->work, struct level);
     *level = (struct level){loop, .outer = adjoints->level};
@@ -24,7 +24,7 @@ void enter_level(struct adjoints *adjoints, struct ir_loop *loop, const struct i
         adjoints->homes[source->id] = level;
 }
 
-void leave_level(struct adjoints *adjoints)
+void adjoints_leave(struct adjoints *adjoints)
 {
     const struct level *level = adjoints->level;
     const struct passenger *first = level->passengers.items;
@@ -45,7 +45,7 @@ static struct ir_node *accumulate(struct ir_graph *graph, struct ir_node *sums,
 
 /* The analyser cannot see that an adjoint's level encloses the current one.
  * NOLINTBEGIN(clang-analyzer-core.NullDereference) */
-struct ir_node *own_sum(const struct adjoints *adjoints, struct adjoint adjoint, size_t size)
+struct ir_node *adjoint_sum(const struct adjoints *adjoints, struct adjoint adjoint, size_t size)
 {
     struct ir_graph *graph = adjoints->graph;
     if (adjoint.sum && !adjoint.is_borrowed)
@@ -70,7 +70,7 @@ static void bring(struct adjoints *adjoints, struct adjoint *adjoint, size_t siz
         return;
     bring(adjoints, adjoint, size, level->outer);
     struct ir_variable carrier = {
-        .initial = own_sum(adjoints, *adjoint, size), .accumulates = size, .name = "adjoint"};
+        .initial = adjoint_sum(adjoints, *adjoint, size), .accumulates = size, .name = "adjoint"};
     size_t variable = ir_loop_add_variable(adjoints->graph, level->loop, carrier);
     PUSH(adjoints->graph->work, level->passengers, {adjoint, variable});
     *adjoint = (struct adjoint){ir_carried(adjoints->graph, level->loop, variable), .level = level};
@@ -88,27 +88,27 @@ struct adjoint *adjoint_of(struct adjoints *adjoints, const struct ir_node *node
     return adjoint;
 }
 
-void add_at(struct adjoints *adjoints, const struct ir_node *table, struct ir_node *point,
-            struct ir_node *value)
+void adjoint_add_at(struct adjoints *adjoints, const struct ir_node *table, struct ir_node *point,
+                    struct ir_node *value)
 {
     struct adjoint *adjoint = adjoint_of(adjoints, table);
     adjoint->sum =
-        accumulate(adjoints->graph, own_sum(adjoints, *adjoint, table->size), point, value);
+        accumulate(adjoints->graph, adjoint_sum(adjoints, *adjoint, table->size), point, value);
     adjoint->is_borrowed = false;
 }
 
-void add_whole(struct adjoints *adjoints, const struct ir_node *node, struct ir_node *value)
+void adjoint_add(struct adjoints *adjoints, const struct ir_node *node, struct ir_node *value)
 {
     struct adjoint *adjoint = adjoint_of(adjoints, node);
     if (!adjoint->sum)
         *adjoint = (struct adjoint){value, adjoint->level, .is_borrowed = node->size};
     else if (node->size)
-        add_at(adjoints, node, ir_point(adjoints->graph, 0), value);
+        adjoint_add_at(adjoints, node, ir_point(adjoints->graph, 0), value);
     else
         adjoint->sum = ir_binary(adjoints->graph, IR_ADD, adjoint->sum, value);
 }
 
-struct adjoint take_adjoint(struct adjoints *adjoints, const struct ir_node *node)
+struct adjoint adjoint_take(struct adjoints *adjoints, const struct ir_node *node)
 {
     struct adjoint adjoint = adjoints->of_nodes[node->id];
     adjoints->of_nodes[node->id] = (struct adjoint){0};

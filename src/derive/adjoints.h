@@ -28,23 +28,23 @@ struct adjoints {
 struct adjoints *adjoints_new(const struct ir_graph *from, struct ir_graph *to);
 
 /* `source` is the loop whose steps it reverses, or NULL. */
-void enter_level(struct adjoints *adjoints, struct ir_loop *loop, const struct ir_loop *source);
+void adjoints_enter(struct adjoints *adjoints, struct ir_loop *loop, const struct ir_loop *source);
 /* Closes its loop. */
-void leave_level(struct adjoints *adjoints);
+void adjoints_leave(struct adjoints *adjoints);
 
 /* The node's adjoint at the current level, for the caller to add to. */
 struct adjoint *adjoint_of(struct adjoints *adjoints, const struct ir_node *node);
 
 /* Adds a real or a table to the adjoint of a table, from `point` on. */
-void add_at(struct adjoints *adjoints, const struct ir_node *table, struct ir_node *point,
-            struct ir_node *value);
+void adjoint_add_at(struct adjoints *adjoints, const struct ir_node *table, struct ir_node *point,
+                    struct ir_node *value);
 /* Adds a value of the node's own size. */
-void add_whole(struct adjoints *adjoints, const struct ir_node *node, struct ir_node *value);
+void adjoint_add(struct adjoints *adjoints, const struct ir_node *node, struct ir_node *value);
 
 /* Once all its users have added theirs. */
-struct adjoint take_adjoint(struct adjoints *adjoints, const struct ir_node *node);
+struct adjoint adjoint_take(struct adjoints *adjoints, const struct ir_node *node);
 
 /* The sum as a real or a table of that size that nothing else refers to. */
-struct ir_node *own_sum(const struct adjoints *adjoints, struct adjoint adjoint, size_t size);
+struct ir_node *adjoint_sum(const struct adjoints *adjoints, struct adjoint adjoint, size_t size);
 
 #endif

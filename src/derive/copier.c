@@ -34,22 +34,22 @@ static struct ir_node *new_copy(const struct copier *copier, const struct ir_nod
     return ir_add(copier->graph, draft);
 }
 
-void copy_node(struct copier *copier, const struct ir_node *node)
+void copier_node(struct copier *copier, const struct ir_node *node)
 {
     copier->graph->span = node->span;
     struct ir_node *copy = copier->nodes[node->id] = new_copy(copier, node);
     copy->name = copy->name ? copy->name : node->name;
 }
 
-void copy_outputs(const struct copier *copier)
+void copier_outputs(const struct copier *copier)
 {
     ir_node_list outputs = copier->source->results;
     for (size_t i = 0; i < outputs.count; i++)
         PUSH(copier->work, copier->graph->outputs, copy_of(copier, outputs.items[i]));
 }
 
-struct ir_loop *open_copy(struct copier *copier, const struct ir_loop *source,
-                          struct ir_loop *outer, struct ir_node *const *starts)
+struct ir_loop *copier_open(struct copier *copier, const struct ir_loop *source,
+                            struct ir_loop *outer, struct ir_node *const *starts)
 {
     struct ir_graph *graph = copier->graph;
     struct ir_loop *loop = ir_loop_open(graph, source->kind, outer);
@@ -76,7 +76,7 @@ struct ir_loop *open_copy(struct copier *copier, const struct ir_loop *source,
     return loop;
 }
 
-void close_copy(struct copier *copier, const struct ir_loop *source, struct ir_loop *loop)
+void copier_close(struct copier *copier, const struct ir_loop *source, struct ir_loop *loop)
 {
     for (size_t i = 0; i < source->variables.count; i++)
         if (!loop->variables.items[i].next)
@@ -86,7 +86,7 @@ void close_copy(struct copier *copier, const struct ir_loop *source, struct ir_l
     ir_loop_close(loop);
 }
 
-struct application application_of(const struct copier *copier, const struct ir_node *node)
+struct application copier_application(const struct copier *copier, const struct ir_node *node)
 {
     struct application application = {node->op, .value = copy_of(copier, node)};
     for (unsigned i = 0; i < ir_arity(node); i++)

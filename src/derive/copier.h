@@ -35,16 +35,16 @@ static inline bool is_state(const struct copier *copier, const struct ir_loop *l
     return ir_carries(copier->source, loop, index) && !loop->variables.items[index].collects;
 }
 
-void copy_node(struct copier *copier, const struct ir_node *node);
-void copy_outputs(const struct copier *copier);
+void copier_node(struct copier *copier, const struct ir_node *node);
+void copier_outputs(const struct copier *copier);
 
 /* The copy has the source's bounds, and its variables in their places. With `starts`, those are the
  * initial values of its states, and it collects nothing. */
-struct ir_loop *open_copy(struct copier *copier, const struct ir_loop *source,
-                          struct ir_loop *outer, struct ir_node *const *starts);
+struct ir_loop *copier_open(struct copier *copier, const struct ir_loop *source,
+                            struct ir_loop *outer, struct ir_node *const *starts);
 /* Once its body has been copied. */
-void close_copy(struct copier *copier, const struct ir_loop *source, struct ir_loop *loop);
+void copier_close(struct copier *copier, const struct ir_loop *source, struct ir_loop *loop);
 
-struct application application_of(const struct copier *copier, const struct ir_node *node);
+struct application copier_application(const struct copier *copier, const struct ir_node *node);
 
 #endif

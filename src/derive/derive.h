@@ -24,7 +24,7 @@ ir_node_list *derive_reverse(const struct ir_graph *from, struct ir_graph *to,
                              const bool *parameters, size_t count);
 
 /* False if a marked parameter reaches a loop that ends when it will, which has no tape. */
-bool can_derive_reverse(struct work *work, const struct ir_graph *graph, const bool *parameters,
+bool derive_can_reverse(struct work *work, const struct ir_graph *graph, const bool *parameters,
                         size_t count);
 
 #endif

@@ -24,7 +24,7 @@ static struct ir_node *zero_like(struct forward *forward, const struct ir_node *
         return ir_blank(graph, IR_REAL, node->size);
     void **place = map_place(graph->work, &forward->zero_tables, &node->size, sizeof node->size);
     if (!*place)
-        *place = table_of_places(graph, node->size, ir_constant(graph, IR_REAL, -1));
+        *place = derive_places(graph, node->size, ir_constant(graph, IR_REAL, -1));
     return *place;
 }
 
@@ -47,13 +47,13 @@ static struct ir_node *tangent_of_operator(const struct forward *forward,
                                            const struct tangents *tangents,
                                            const struct ir_node *node)
 {
-    struct application application = application_of(&forward->copier, node);
+    struct application application = copier_application(&forward->copier, node);
     struct ir_node *sum = NULL;
     /* From the last, so that a product is fused with what is added to it. */
     for (unsigned i = ir_arity(node); i-- > 0;) {
         struct ir_node *slope = tangents->nodes[node->operands[i]->id];
-        if (slope && carries_slope(node, i))
-            sum = add_slope(forward->copier.graph, &application, i, slope, sum);
+        if (slope && derive_flows(node, i))
+            sum = derive_add(forward->copier.graph, &application, i, slope, sum);
     }
     return sum;
 }
@@ -67,7 +67,7 @@ static struct ir_node *new_tangent(struct forward *forward, const struct tangent
     switch (node->op) {
     case IR_PARAMETER: {
         double element = (double)tangents->direction.element;
-        return node->size ? table_of_places(graph, node->size, ir_constant(graph, IR_REAL, element))
+        return node->size ? derive_places(graph, node->size, ir_constant(graph, IR_REAL, element))
                           : ir_constant(graph, IR_REAL, 1);
     }
     case IR_CARRIED:
@@ -80,10 +80,10 @@ static struct ir_node *new_tangent(struct forward *forward, const struct tangent
     case IR_PACK:
         return tangent_of_pack(forward, tangents, operands[0]);
     case IR_SORT:
-        return transform_second(graph, IR_SORT_BY, copy_of(copier, operands[0]),
+        return derive_transform(graph, IR_SORT_BY, copy_of(copier, operands[0]),
                                 tangent_of(forward, tangents, operands[0]));
     case IR_CHOLESKY:
-        return transform_second(graph, IR_CHOLESKY_SLOPE, copy_of(copier, node),
+        return derive_transform(graph, IR_CHOLESKY_SLOPE, copy_of(copier, node),
                                 tangent_of(forward, tangents, operands[0]));
     case IR_LOOKUP:
         return ir_binary(graph, IR_LOOKUP, tangent_of(forward, tangents, operands[0]),
@@ -133,19 +133,19 @@ static void sweep_block(struct forward *forward, ir_block block, struct ir_loop 
         const struct ir_node *node = block.items[i].node;
         const struct ir_loop *source = block.items[i].loop;
         if (node) {
-            copy_node(&forward->copier, node);
+            copier_node(&forward->copier, node);
             for (struct tangents *tangents = all; tangents < end; tangents++)
                 if (tangents->active[node->id])
                     tangents->nodes[node->id] = new_tangent(forward, tangents, node);
             continue;
         }
-        struct ir_loop *loop = open_copy(&forward->copier, source, outer, NULL);
+        struct ir_loop *loop = copier_open(&forward->copier, source, outer, NULL);
         for (struct tangents *tangents = all; tangents < end; tangents++)
             add_variables(forward, tangents, source, loop);
         sweep_block(forward, block.items[i].body, loop);
         for (const struct tangents *tangents = all; tangents < end; tangents++)
             finish_variables(forward, tangents, source, loop);
-        close_copy(&forward->copier, source, loop);
+        copier_close(&forward->copier, source, loop);
     }
 }
 
@@ -155,7 +155,7 @@ static struct tangents tangents_new(struct work *work, const struct ir_graph *gr
     bool *parameters = NEW_ARRAY(work, bool, direction.parameter + 1);
     parameters[direction.parameter] = true;
     return (struct tangents){direction,
-                             find_active(work, graph, parameters, direction.parameter + 1),
+                             derive_active(work, graph, parameters, direction.parameter + 1),
                              NEW_ARRAY(work, struct ir_node *, graph->nodes.count),
                              NEW_ARRAY(work, size_t *, graph->loops.count)};
 }
@@ -169,7 +169,7 @@ ir_node_list *derive_forward(const struct ir_graph *from, struct ir_graph *to,
     for (size_t i = 0; i < count; i++)
         forward.tangents[i] = tangents_new(work, from, directions[i]);
     sweep_block(&forward, forward.copier.source->body, NULL);
-    copy_outputs(&forward.copier);
+    copier_outputs(&forward.copier);
 
     ir_node_list *derivatives = NEW_ARRAY(work, ir_node_list, count);
     for (size_t i = 0; i < count; i++)

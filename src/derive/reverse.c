@@ -21,7 +21,7 @@ static struct ir_node *value_of(const struct reverse *reverse, const struct ir_n
 static void pass_to(struct reverse *reverse, const struct ir_node *node, struct ir_node *adjoint)
 {
     if (reverse->active[node->id])
-        add_whole(reverse->adjoints, node, adjoint);
+        adjoint_add(reverse->adjoints, node, adjoint);
 }
 
 static void unpack(struct reverse *reverse, const struct ir_node *list, struct ir_node *adjoint)
@@ -39,15 +39,15 @@ static void unpack(struct reverse *reverse, const struct ir_node *list, struct i
 static void unsort(struct reverse *reverse, const struct ir_node *table, struct ir_node *adjoint)
 {
     struct ir_graph *graph = reverse->graph;
-    struct ir_node *origins = transform_second(graph, IR_SORT_BY, value_of(reverse, table),
-                                               table_of_places(graph, table->size, NULL));
-    pass_to(reverse, table, transform_second(graph, IR_SORT_BY, origins, adjoint));
+    struct ir_node *origins = derive_transform(graph, IR_SORT_BY, value_of(reverse, table),
+                                               derive_places(graph, table->size, NULL));
+    pass_to(reverse, table, derive_transform(graph, IR_SORT_BY, origins, adjoint));
 }
 
 static void unpick(struct reverse *reverse, const struct ir_node *node, struct ir_node *adjoint)
 {
     struct ir_node *condition = value_of(reverse, node->operands[0]);
-    struct ir_node *zeros = own_sum(reverse->adjoints, (struct adjoint){0}, node->size);
+    struct ir_node *zeros = adjoint_sum(reverse->adjoints, (struct adjoint){0}, node->size);
     pass_to(reverse, node->operands[1],
             ir_ternary(reverse->graph, IR_PICK, condition, adjoint, zeros));
     pass_to(reverse, node->operands[2],
@@ -57,12 +57,12 @@ static void unpick(struct reverse *reverse, const struct ir_node *node, struct i
 static void reverse_operator(struct reverse *reverse, const struct ir_node *node,
                              struct ir_node *adjoint)
 {
-    struct application application = application_of(&reverse->recorder.copier, node);
+    struct application application = copier_application(&reverse->recorder.copier, node);
     for (unsigned i = 0; i < ir_arity(node); i++) {
-        if (!reverse->active[node->operands[i]->id] || !carries_slope(node, i))
+        if (!reverse->active[node->operands[i]->id] || !derive_flows(node, i))
             continue;
         struct adjoint *target = adjoint_of(reverse->adjoints, node->operands[i]);
-        target->sum = add_slope(reverse->graph, &application, i, adjoint, target->sum);
+        target->sum = derive_add(reverse->graph, &application, i, adjoint, target->sum);
     }
 }
 
@@ -76,7 +76,7 @@ static struct adjoint *of_variables(const struct reverse *reverse, struct adjoin
 
 static void reverse_node(struct reverse *reverse, const struct ir_node *node)
 {
-    struct adjoint adjoint = take_adjoint(reverse->adjoints, node);
+    struct adjoint adjoint = adjoint_take(reverse->adjoints, node);
     const struct ir_node *operand = node->operands[0];
     if (!adjoint.sum)
         return;
@@ -87,14 +87,15 @@ static void reverse_node(struct reverse *reverse, const struct ir_node *node)
     else if (!operand)
         reverse->gradient[node->index] = adjoint.sum;
     else if (node->op == IR_LOOKUP)
-        add_at(reverse->adjoints, operand, value_of(reverse, node->operands[1]), adjoint.sum);
+        adjoint_add_at(reverse->adjoints, operand, value_of(reverse, node->operands[1]),
+                       adjoint.sum);
     else if (node->op == IR_PACK)
         unpack(reverse, operand, adjoint.sum);
     else if (node->op == IR_SORT)
         unsort(reverse, operand, adjoint.sum);
     else if (node->op == IR_CHOLESKY)
         pass_to(reverse, operand,
-                transform_second(reverse->graph, IR_CHOLESKY_ADJOINT, value_of(reverse, node),
+                derive_transform(reverse->graph, IR_CHOLESKY_ADJOINT, value_of(reverse, node),
                                  adjoint.sum));
     else if (node->size)
         unpick(reverse, node, adjoint.sum);
@@ -125,7 +126,7 @@ static void set_down(const struct reverse *reverse, struct ir_node *const *carri
     for (size_t i = 0; i < count; i++)
         if (carried[i])
             loop->variables.items[carried[i]->index].next = sums[i];
-    leave_level(reverse->adjoints);
+    adjoints_leave(reverse->adjoints);
     for (size_t i = 0; i < count; i++)
         if (carried[i])
             sums[i] = ir_result(reverse->graph, loop, carried[i]->index);
@@ -141,9 +142,10 @@ static void reverse_steps(struct reverse *reverse, const struct ir_statement *st
     struct ir_graph *graph = reverse->graph;
     const struct ir_loop *source = statement->loop;
     size_t count = source->variables.count;
-    enter_level(reverse->adjoints,
-                open_way_back(&reverse->recorder, statement, tape, reverse->adjoints->level->loop),
-                source);
+    adjoints_enter(
+        reverse->adjoints,
+        tape_open_reversal(&reverse->recorder, statement, tape, reverse->adjoints->level->loop),
+        source);
     struct ir_node **carried = carry(reverse, sums, count);
     struct ir_node *step = reverse->recorder.copier.loops[source->id].step;
     for (size_t i = 0; i < count; i++) {
@@ -162,7 +164,7 @@ static void reverse_steps(struct reverse *reverse, const struct ir_statement *st
     const struct adjoint *states = of_variables(reverse, reverse->states, source);
     for (size_t i = 0; i < count; i++)
         if (carried[i])
-            sums[i] = own_sum(reverse->adjoints, states[i], carried[i]->size);
+            sums[i] = adjoint_sum(reverse->adjoints, states[i], carried[i]->size);
     set_down(reverse, carried, sums, count);
 }
 
@@ -171,14 +173,14 @@ static void reverse_segments(struct reverse *reverse, const struct ir_statement 
 {
     size_t count = statement->loop->variables.count;
     struct ir_loop *outer = reverse->adjoints->level->loop;
-    struct checkpoints checkpoints = take_checkpoints(&reverse->recorder, statement, outer);
-    struct ir_loop *segments = open_count(reverse->graph, checkpoints.segments, outer);
-    enter_level(reverse->adjoints, segments, NULL);
+    struct checkpoints checkpoints = tape_checkpoints(&reverse->recorder, statement, outer);
+    struct ir_loop *segments = tape_open_count(reverse->graph, checkpoints.segments, outer);
+    adjoints_enter(reverse->adjoints, segments, NULL);
     struct ir_node **carried = carry(reverse, sums, count);
     for (size_t i = 0; i < count; i++)
         sums[i] = carried[i];
     reverse_steps(reverse, statement,
-                  replay_segment(&reverse->recorder, statement, &checkpoints, segments), results,
+                  tape_replay(&reverse->recorder, statement, &checkpoints, segments), results,
                   sums);
     set_down(reverse, carried, sums, count);
 }
@@ -196,8 +198,9 @@ static void reverse_loop(struct reverse *reverse, const struct ir_statement *sta
     for (size_t i = 0; i < source->variables.count; i++)
         if (is_state(&reverse->recorder.copier, source, i) &&
             is_active_variable(reverse->active, &variables[i]))
-            sums[i] = results[i].sum ? results[i].sum
-                                     : own_sum(reverse->adjoints, results[i], variables[i].size);
+            sums[i] = results[i].sum
+                          ? results[i].sum
+                          : adjoint_sum(reverse->adjoints, results[i], variables[i].size);
 
     const struct tape *tape = reverse->recorder.tapes[source->id];
     if (tape)
@@ -228,7 +231,7 @@ static ir_node_list gradient_of(struct reverse *reverse, const struct ir_node *o
     if (!output->size)
         pass_to(reverse, output, one);
     else if (reverse->active[output->id])
-        add_at(reverse->adjoints, output, ir_point(graph, element), one);
+        adjoint_add_at(reverse->adjoints, output, ir_point(graph, element), one);
     reverse_block(reverse, reverse->recorder.copier.source->body);
     return (ir_node_list){reverse->gradient, parameters};
 }
@@ -238,15 +241,15 @@ ir_node_list *derive_reverse(const struct ir_graph *from, struct ir_graph *to,
 {
     struct work *work = to->work;
     struct reverse reverse = {
-        .recorder = recorder_new(from, to),
+        .recorder = tape_recorder(from, to),
         .graph = to,
-        .active = find_active(work, from, parameters, count),
+        .active = derive_active(work, from, parameters, count),
         .adjoints = adjoints_new(from, to),
         .results = NEW_ARRAY(work, struct adjoint *, from->loops.count),
         .states = NEW_ARRAY(work, struct adjoint *, from->loops.count),
     };
-    record_block(&reverse.recorder, reverse.recorder.copier.source->body, NULL);
-    copy_outputs(&reverse.recorder.copier);
+    tape_record(&reverse.recorder, reverse.recorder.copier.source->body, NULL);
+    copier_outputs(&reverse.recorder.copier);
 
     LIST(ir_node_list) gradients = {0};
     for (size_t i = 0; i < from->outputs.count; i++)
@@ -255,10 +258,10 @@ ir_node_list *derive_reverse(const struct ir_graph *from, struct ir_graph *to,
     return gradients.items;
 }
 
-bool can_derive_reverse(struct work *work, const struct ir_graph *graph, const bool *parameters,
+bool derive_can_reverse(struct work *work, const struct ir_graph *graph, const bool *parameters,
                         size_t count)
 {
-    const bool *active = find_active(work, graph, parameters, count);
+    const bool *active = derive_active(work, graph, parameters, count);
     const bool *live = ir_find_live(work, graph, graph->outputs, NULL).nodes;
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];

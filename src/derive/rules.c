@@ -4,8 +4,8 @@
 
 #define ONE_OVER_SQRT_TWO_PI 0.3989422804014327
 
-const bool *find_active(struct work *work, const struct ir_graph *graph, const bool *parameters,
-                        size_t count)
+const bool *derive_active(struct work *work, const struct ir_graph *graph, const bool *parameters,
+                          size_t count)
 {
     bool *active = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++) {
@@ -16,7 +16,7 @@ const bool *find_active(struct work *work, const struct ir_graph *graph, const b
     return active;
 }
 
-bool carries_slope(const struct ir_node *node, unsigned operand)
+bool derive_flows(const struct ir_node *node, unsigned operand)
 {
     return !has_no_slope(node) && node->operands[operand]->type == IR_REAL &&
            (node->op != IR_WITH_SLOPE || operand == 1) && (node->op != IR_SNAP || operand == 0);
@@ -120,8 +120,8 @@ static struct ir_node *factor_of(struct ir_graph *graph, const struct applicatio
     }
 }
 
-struct ir_node *add_slope(struct ir_graph *graph, const struct application *application,
-                          unsigned operand, struct ir_node *slope, struct ir_node *sum)
+struct ir_node *derive_add(struct ir_graph *graph, const struct application *application,
+                           unsigned operand, struct ir_node *slope, struct ir_node *sum)
 {
     enum ir_op op = application->op;
     struct ir_node *x = application->operands[0], *y = application->operands[1],
@@ -152,7 +152,7 @@ struct ir_node *add_slope(struct ir_graph *graph, const struct application *appl
     }
 }
 
-struct ir_node *transform_second(struct ir_graph *graph, enum ir_op transform,
+struct ir_node *derive_transform(struct ir_graph *graph, enum ir_op transform,
                                  struct ir_node *first, struct ir_node *second)
 {
     struct ir_node *both = ir_pack(graph, (ir_node_list){(struct ir_node *[]){first, second}, 2});
@@ -160,7 +160,7 @@ struct ir_node *transform_second(struct ir_graph *graph, enum ir_op transform,
                     second->size);
 }
 
-struct ir_node *table_of_places(struct ir_graph *graph, size_t size, struct ir_node *place)
+struct ir_node *derive_places(struct ir_graph *graph, size_t size, struct ir_node *place)
 {
     struct ir_loop *loop = ir_loop_open(graph, IR_LOOP_WALK, NULL);
     loop->length = size;

@@ -13,8 +13,8 @@ static inline bool has_no_slope(const struct ir_node *node)
 
 /* The reals and tables that the marked ones among the first `count` parameters reach by arithmetic.
  */
-const bool *find_active(struct work *work, const struct ir_graph *graph, const bool *parameters,
-                        size_t count);
+const bool *derive_active(struct work *work, const struct ir_graph *graph, const bool *parameters,
+                          size_t count);
 
 static inline bool is_active_variable(const bool *active, const struct ir_variable *variable)
 {
@@ -23,7 +23,7 @@ static inline bool is_active_variable(const bool *active, const struct ir_variab
 }
 
 /* Whether a derivative flows through that operand of a pure operator. */
-bool carries_slope(const struct ir_node *node, unsigned operand);
+bool derive_flows(const struct ir_node *node, unsigned operand);
 
 /* An operator, with its operands and its value as they are in the graph being built. */
 struct application {
@@ -32,14 +32,14 @@ struct application {
 };
 
 /* `sum` plus `slope` times the derivative by that operand. `sum` may be NULL, for 0. */
-struct ir_node *add_slope(struct ir_graph *graph, const struct application *application,
-                          unsigned operand, struct ir_node *slope, struct ir_node *sum);
+struct ir_node *derive_add(struct ir_graph *graph, const struct application *application,
+                           unsigned operand, struct ir_node *slope, struct ir_node *sum);
 
 /* The operator `transform` on `first` and `second` side by side, and what it makes of `second`. */
-struct ir_node *transform_second(struct ir_graph *graph, enum ir_op transform,
+struct ir_node *derive_transform(struct ir_graph *graph, enum ir_op transform,
                                  struct ir_node *first, struct ir_node *second);
 
 /* The table of 0, 1, 2, ...; or with `place`, of zeros and a 1 there. */
-struct ir_node *table_of_places(struct ir_graph *graph, size_t size, struct ir_node *place);
+struct ir_node *derive_places(struct ir_graph *graph, size_t size, struct ir_node *place);
 
 #endif

@@ -11,7 +11,7 @@ enum {
     WORTH_TAPING = 8,
 };
 
-struct recorder recorder_new(const struct ir_graph *from, struct ir_graph *to)
+struct recorder tape_recorder(const struct ir_graph *from, struct ir_graph *to)
 {
     struct recorder recorder = {copier_new(from, to), ir_find_varying(to->work, from),
                                 NEW_ARRAY(to->work, struct tape *, from->loops.count)};
@@ -165,7 +165,7 @@ static struct tape *record_loop(struct recorder *recorder, const struct ir_state
     *tape = (struct tape){loop->begin, loop->end, ir_point(graph, 0),
                           NEW_ARRAY(copier->work, struct ir_node *, variables),
                           NEW_ARRAY(copier->work, struct ir_node *, statements)};
-    record_block(recorder, statement->body, loop);
+    tape_record(recorder, statement->body, loop);
     for (size_t i = 0; i < variables; i++)
         tape->states[i] = is_state(copier, source, i) ? ir_carried(graph, loop, i) : NULL;
     for (size_t i = 0; i < statements; i++)
@@ -174,7 +174,7 @@ static struct tape *record_loop(struct recorder *recorder, const struct ir_state
 
     size_t first_state = collect(graph, loop, tape->states, variables);
     size_t first_value = collect(graph, loop, tape->values, statements);
-    close_copy(copier, source, loop);
+    copier_close(copier, source, loop);
     take_tables(graph, loop, first_state, tape->states, variables);
     take_tables(graph, loop, first_value, tape->values, statements);
     return tape;
@@ -184,25 +184,26 @@ static void record_statement(struct recorder *recorder, const struct ir_statemen
                              struct ir_loop *outer)
 {
     if (statement->node) {
-        copy_node(&recorder->copier, statement->node);
+        copier_node(&recorder->copier, statement->node);
         return;
     }
-    struct ir_loop *loop = open_copy(&recorder->copier, statement->loop, outer, NULL);
+    struct ir_loop *loop = copier_open(&recorder->copier, statement->loop, outer, NULL);
     if (is_short(recorder, statement)) {
         recorder->tapes[statement->loop->id] = record_loop(recorder, statement, loop);
         return;
     }
-    record_block(recorder, statement->body, loop);
-    close_copy(&recorder->copier, statement->loop, loop);
+    tape_record(recorder, statement->body, loop);
+    copier_close(&recorder->copier, statement->loop, loop);
 }
 
-void record_block(struct recorder *recorder, ir_block block, struct ir_loop *outer)
+void tape_record(struct recorder *recorder, ir_block block, struct ir_loop *outer)
 {
     for (size_t i = 0; i < block.count; i++)
         record_statement(recorder, &block.items[i], outer);
 }
 
-struct ir_loop *open_count(struct ir_graph *graph, struct ir_node *count, struct ir_loop *outer)
+struct ir_loop *tape_open_count(struct ir_graph *graph, struct ir_node *count,
+                                struct ir_loop *outer)
 {
     struct ir_loop *loop = ir_loop_open(graph, IR_LOOP_WALK, outer);
     loop->begin = ir_point(graph, 0);
@@ -252,7 +253,7 @@ static size_t divide_steps(const struct recorder *recorder, const struct ir_stat
     return room;
 }
 
-struct checkpoints take_checkpoints(struct recorder *recorder, const struct ir_statement *statement,
+struct checkpoints tape_checkpoints(struct recorder *recorder, const struct ir_statement *statement,
                                     struct ir_loop *outer)
 {
     struct copier *copier = &recorder->copier;
@@ -262,7 +263,7 @@ struct checkpoints take_checkpoints(struct recorder *recorder, const struct ir_s
     struct checkpoints checkpoints;
     size_t room = divide_steps(recorder, statement, &checkpoints);
     struct ir_node *count = quotient_rounded_up(graph, checkpoints.segments, checkpoints.spacing);
-    struct ir_loop *taking = open_count(graph, count, outer);
+    struct ir_loop *taking = tape_open_count(graph, count, outer);
     taking->length = room;
     struct ir_node **states = NEW_ARRAY(copier->work, struct ir_node *, variables);
     for (size_t i = 0; i < variables; i++) {
@@ -277,11 +278,11 @@ struct checkpoints take_checkpoints(struct recorder *recorder, const struct ir_s
     struct ir_node *own = ir_step(graph, taking);
     struct ir_node *next =
         earlier_of(graph, ir_unary(graph, IR_NEXT, own), point_before(graph, count));
-    struct ir_loop *stretch = open_copy(copier, source, taking, states);
+    struct ir_loop *stretch = copier_open(copier, source, taking, states);
     stretch->begin = step_of_checkpoint(copier, source, &checkpoints, own);
     stretch->end = step_of_checkpoint(copier, source, &checkpoints, next);
-    record_block(recorder, statement->body, stretch);
-    close_copy(copier, source, stretch);
+    tape_record(recorder, statement->body, stretch);
+    copier_close(copier, source, stretch);
     for (size_t i = 0; i < variables; i++)
         if (states[i])
             taking->variables.items[states[i]->index].next = ir_result(graph, stretch, i);
@@ -293,8 +294,8 @@ struct checkpoints take_checkpoints(struct recorder *recorder, const struct ir_s
     return checkpoints;
 }
 
-const struct tape *replay_segment(struct recorder *recorder, const struct ir_statement *statement,
-                                  const struct checkpoints *checkpoints, struct ir_loop *outer)
+const struct tape *tape_replay(struct recorder *recorder, const struct ir_statement *statement,
+                               const struct checkpoints *checkpoints, struct ir_loop *outer)
 {
     struct copier *copier = &recorder->copier;
     struct ir_graph *graph = copier->graph;
@@ -303,8 +304,8 @@ const struct tape *replay_segment(struct recorder *recorder, const struct ir_sta
     struct ir_node *segment = point_before(graph, after);
     struct ir_node *checkpoint = ir_binary(graph, IR_QUOTIENT, segment, checkpoints->spacing);
 
-    struct ir_loop *loop = open_copy(copier, source, outer,
-                                     read_states(copier, source, checkpoints->states, checkpoint));
+    struct ir_loop *loop = copier_open(
+        copier, source, outer, read_states(copier, source, checkpoints->states, checkpoint));
     loop->begin = step_of_checkpoint(copier, source, checkpoints, checkpoint);
     loop->end = earlier_of(graph, edge_of(graph, checkpoints, after), loop->end);
     loop->length = checkpoints->segment_steps;
@@ -315,13 +316,13 @@ const struct tape *replay_segment(struct recorder *recorder, const struct ir_sta
     return tape;
 }
 
-struct ir_loop *open_way_back(struct recorder *recorder, const struct ir_statement *statement,
-                              const struct tape *tape, struct ir_loop *outer)
+struct ir_loop *tape_open_reversal(struct recorder *recorder, const struct ir_statement *statement,
+                                   const struct tape *tape, struct ir_loop *outer)
 {
     struct copier *copier = &recorder->copier;
     struct ir_graph *graph = copier->graph;
     struct ir_loop *loop =
-        open_count(graph, point_difference(graph, tape->end, tape->begin), outer);
+        tape_open_count(graph, point_difference(graph, tape->end, tape->begin), outer);
     struct ir_node *step =
         point_difference(graph, point_before(graph, tape->end), ir_step(graph, loop));
     struct ir_node *row = point_difference(graph, step, tape->offset);

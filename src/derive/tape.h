@@ -29,24 +29,25 @@ struct checkpoints {
     struct ir_node **states;
 };
 
-struct recorder recorder_new(const struct ir_graph *from, struct ir_graph *to);
+struct recorder tape_recorder(const struct ir_graph *from, struct ir_graph *to);
 
 /* In these, `outer` is the open loop that the copies go into, or NULL. */
 
-void record_block(struct recorder *recorder, ir_block block, struct ir_loop *outer);
+void tape_record(struct recorder *recorder, ir_block block, struct ir_loop *outer);
 
-struct checkpoints take_checkpoints(struct recorder *recorder, const struct ir_statement *statement,
+struct checkpoints tape_checkpoints(struct recorder *recorder, const struct ir_statement *statement,
                                     struct ir_loop *outer);
 
 /* The segment that is as far from the last as `outer` has counted. */
-const struct tape *replay_segment(struct recorder *recorder, const struct ir_statement *statement,
-                                  const struct checkpoints *checkpoints, struct ir_loop *outer);
+const struct tape *tape_replay(struct recorder *recorder, const struct ir_statement *statement,
+                               const struct checkpoints *checkpoints, struct ir_loop *outer);
 
 /* Opens a loop that goes back through the tape, with a copy of each step's values. */
-struct ir_loop *open_way_back(struct recorder *recorder, const struct ir_statement *statement,
-                              const struct tape *tape, struct ir_loop *outer);
+struct ir_loop *tape_open_reversal(struct recorder *recorder, const struct ir_statement *statement,
+                                   const struct tape *tape, struct ir_loop *outer);
 
 /* Opens a loop that counts from 0 up to `count`. */
-struct ir_loop *open_count(struct ir_graph *graph, struct ir_node *count, struct ir_loop *outer);
+struct ir_loop *tape_open_count(struct ir_graph *graph, struct ir_node *count,
+                                struct ir_loop *outer);
 
 #endif

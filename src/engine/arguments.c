@@ -52,7 +52,7 @@ void job_require_shape(const struct job *job, size_t parameter, struct shape giv
              wanted.depth > given.depth
                  ? "write a vector as [1, 2], and a matrix as [[1, 2], [3, 4]]"
                  : NULL,
-             "`%s` is %s, not %s", own->name, shape_noun(wanted), shape_noun(given));
+             "`%s` is %s, not %s", own->name, constant_noun(wanted), constant_noun(given));
 }
 
 struct argument job_scalar_argument(const struct job *job, size_t parameter, enum element element,

@@ -71,7 +71,7 @@ static spl_status launch(struct simulator *simulator, uint64_t block, size_t blo
 struct simulator *interpreter_new(struct work *work, struct simulation simulation)
 {
     const struct binding *first = simulation.bindings[0];
-    size_t outputs = count_numbers(first->plan->path->results);
+    size_t outputs = fragment_numbers(first->plan->path->results);
     struct interpreter *interpreter = NEW(work, struct interpreter);
     *interpreter = (struct interpreter){
         .simulator = {outputs, simulation.rows, simulation.paths, 1, 1, .launch = launch},

@@ -41,8 +41,8 @@ static unsigned usual_degree(enum fit_kind kind, size_t variables)
     return degree;
 }
 
-bool regressor_choose(struct work *work, enum fit_kind kind, size_t state_length, unsigned degree,
-                      struct regressor *regressor)
+bool basis_choose(struct work *work, enum fit_kind kind, size_t state_length, unsigned degree,
+                  struct regressor *regressor)
 {
     size_t variables = state_length + (kind == FIT_RULE);
     bool may_bend = kind == FIT_FORECAST && !degree && variables;

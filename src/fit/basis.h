@@ -58,7 +58,7 @@ static inline size_t regressor_size(const struct regressor *regressor)
 }
 
 /* A degree of 0 asks for the default. Returns false if that makes too many terms. */
-bool regressor_choose(struct work *work, enum fit_kind kind, size_t state_length, unsigned degree,
-                      struct regressor *regressor);
+bool basis_choose(struct work *work, enum fit_kind kind, size_t state_length, unsigned degree,
+                  struct regressor *regressor);
 
 #endif

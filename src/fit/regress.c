@@ -317,7 +317,7 @@ static const double *solve(const struct design *design)
         return coefficients;
     }
     halves[1] = sum_equations(design, middle, count);
-    solve_smoothly(design->work, halves, bends, coefficients);
+    smooth_solve(design->work, halves, bends, coefficients);
     return coefficients;
 }
 
@@ -373,15 +373,15 @@ static void trim_tails(double *record)
     record[RECORD_HIGHEST] = lesser(record[RECORD_HIGHEST], record[RECORD_CENTRE] + reach);
 }
 
-void regress(struct work *work, const struct basis *basis, struct observations observations,
-             enum fit_kind kind, double *record)
+void regress_fit(struct work *work, const struct basis *basis, struct observations observations,
+                 enum fit_kind kind, double *record)
 {
     size_t count = observations.count;
     struct range *ranges = NEW_ARRAY(work, struct range, basis->variables);
     for (size_t i = 0; i < basis->variables; i++)
-        ranges[i] = standardise(observations.variables[i], count,
-                                kind == FIT_FORECAST ? FORECAST_MARGIN : 0,
-                                record + i * RECORD_OF_VARIABLE);
+        ranges[i] = scale_standardise(observations.variables[i], count,
+                                      kind == FIT_FORECAST ? FORECAST_MARGIN : 0,
+                                      record + i * RECORD_OF_VARIABLE);
     struct design design = design_new(work, basis, observations, record);
     /* What differs on hardly any path costs a rule little, but may be a forecast's rare event. */
     drop_collinear_variables(&design, kind == FIT_RULE && count > SAMPLE ? SAMPLE : count);
@@ -398,7 +398,7 @@ void regress(struct work *work, const struct basis *basis, struct observations o
             trim_tails(record + i * RECORD_OF_VARIABLE);
         else if (basis->knots && count >= SAMPLE)
             design.knots[i] =
-                place_knots(work, observations.variables[i], record_of_variable(&design, i),
+                scale_knots(work, observations.variables[i], record_of_variable(&design, i),
                             ranges[i], basis->knots, record + record_knots(basis, i));
     }
     write_record(&design, solve(&design), record);
@@ -437,8 +437,8 @@ WIDE_WHERE_POSSIBLE static void predict_with(const struct design *design, double
     }
 }
 
-void predict(struct work *work, const struct basis *basis, const double *record,
-             struct observations observations, double *values)
+void regress_predict(struct work *work, const struct basis *basis, const double *record,
+                     struct observations observations, double *values)
 {
     struct design design = design_new(work, basis, observations, record);
     choose_terms(&design, basis->degree);

@@ -12,11 +12,11 @@ struct observations {
 };
 
 /* Fills in a record that is all zeros. Infinite variables are overwritten. */
-void regress(struct work *work, const struct basis *basis, struct observations observations,
-             enum fit_kind kind, double *record);
+void regress_fit(struct work *work, const struct basis *basis, struct observations observations,
+                 enum fit_kind kind, double *record);
 
 /* The function's value at each observation. */
-void predict(struct work *work, const struct basis *basis, const double *record,
-             struct observations observations, double *values);
+void regress_predict(struct work *work, const struct basis *basis, const double *record,
+                     struct observations observations, double *values);
 
 #endif

@@ -46,7 +46,7 @@ static void tame_infinities(double *numbers, size_t count)
 }
 
 /* Only the conditioning depends on the centre and the scale, so a sample is enough for them. */
-struct range standardise(double *numbers, size_t count, double margin, double *record)
+struct range scale_standardise(double *numbers, size_t count, double margin, double *record)
 {
     struct range range = range_of(numbers, count);
     if (isinf(range.lowest) || isinf(range.highest)) {
@@ -81,7 +81,7 @@ static int compare_numbers(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-size_t place_knots(struct work *work, const double *numbers, const double *record,
+size_t scale_knots(struct work *work, const double *numbers, const double *record,
                    struct range scores, size_t most, double *knots)
 {
     double *sorted = NEW_ARRAY(work, double, SAMPLE);

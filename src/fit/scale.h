@@ -18,11 +18,11 @@ static inline double score_of(const double *record, double number)
 
 /* Fills in the variable's part of a record, and returns the range of its scores. A constant gets
  * the scale 0. Infinite numbers are overwritten. */
-struct range standardise(double *numbers, size_t count, double margin, double *record);
+struct range scale_standardise(double *numbers, size_t count, double margin, double *record);
 
 /* There must be SAMPLE numbers. Writes up to `most` rising scores, from one end of the range to the
  * other, and returns their count. */
-size_t place_knots(struct work *work, const double *numbers, const double *record,
+size_t scale_knots(struct work *work, const double *numbers, const double *record,
                    struct range scores, size_t most, double *knots);
 
 #endif

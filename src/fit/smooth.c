@@ -45,8 +45,8 @@ static double misfit(struct equations equations, const double *coefficients)
     return sum;
 }
 
-void solve_smoothly(struct work *work, const struct equations halves[2], bend_list bends,
-                    double *coefficients)
+void smooth_solve(struct work *work, const struct equations halves[2], bend_list bends,
+                  double *coefficients)
 {
     /* The first column is 1. */
     double observations = *halves[0].products + *halves[1].products;

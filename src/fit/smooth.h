@@ -15,7 +15,7 @@ typedef LIST(struct bend) bend_list;
 
 /* Solves the equations of both halves of the observations together, with a penalty on the squared
  * bends. Its size is the one with which each half best predicts the other. */
-void solve_smoothly(struct work *work, const struct equations halves[2], bend_list bends,
-                    double *coefficients);
+void smooth_solve(struct work *work, const struct equations halves[2], bend_list bends,
+                  double *coefficients);
 
 #endif

@@ -122,8 +122,8 @@ void fit_rule(struct work *work, const struct training_set *set)
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         set->spare[i] = set->cashflows[set->places[i]] - payoffs[i];
-    regress(work, basis, observations, FIT_RULE, set->record);
-    predict(work, basis, set->record, observations, set->spare);
+    regress_fit(work, basis, observations, FIT_RULE, set->record);
+    regress_predict(work, basis, set->record, observations, set->spare);
     exercise(set, payoffs, count);
 }
 
@@ -153,11 +153,11 @@ void fit_forecast(struct work *work, const struct training_set *set)
     for (size_t i = 0; count < set->paths && i <= state_length; i++)
         gather(variables[i], variables[i], set->places, count);
     struct observations observations = {variables, targets, count};
-    regress(work, &regressor->inner, observations, FIT_FORECAST, set->record);
+    regress_fit(work, &regressor->inner, observations, FIT_FORECAST, set->record);
     if (!regressor->outer.variables)
         return;
-    predict(work, &regressor->inner, set->record, observations, set->spare);
+    regress_predict(work, &regressor->inner, set->record, observations, set->spare);
     observations.variables = &set->spare;
-    regress(work, &regressor->outer, observations, FIT_FORECAST,
-            set->record + record_size(&regressor->inner));
+    regress_fit(work, &regressor->outer, observations, FIT_FORECAST,
+                set->record + record_size(&regressor->inner));
 }

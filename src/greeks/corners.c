@@ -102,7 +102,7 @@ static bool is_on_corner(struct work *work, struct survey *survey,
     bool has_changed = false;
     for (int sign = -1; sign <= 1 && !has_changed; sign += 2) {
         for (size_t i = 0; i < count; i++) {
-            double size = fabs(direction_value(survey->binding, directions[i]));
+            double size = fabs(moves_base_value(survey->binding, directions[i]));
             /* Equal nudges would keep equal arguments equal. */
             double weight = 1 + fmod((double)i * M_SQRT2, 1);
             moves[i] = (struct move){directions[i],
@@ -119,11 +119,12 @@ static bool is_on_corner(struct work *work, struct survey *survey,
 /* NULL if there are none. */
 static const bool *find_choices(struct work *work, const struct ir_graph *graph)
 {
-    const bool *felt = find_useful(work, graph, true), *summed = find_useful(work, graph, false);
+    const bool *useful = dependence_useful(work, graph, true),
+               *summed = dependence_useful(work, graph, false);
     bool *choices = NEW_ARRAY(work, bool, graph->nodes.count), has_any = false;
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        choices[id] = is_jump(node) ? felt[id]
+        choices[id] = is_jump(node) ? useful[id]
                                     : summed[id] && (is_kink(node) || is_root(node) ||
                                                      node->op == IR_CHOLESKY);
         /* A nudge is too small to part two times, so it is seen before the snap. */

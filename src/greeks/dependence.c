@@ -2,8 +2,8 @@
 
 #include "derive/rules.h"
 
-static unsigned follow_felt(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
-                            const void *through_choices)
+static unsigned follow_useful(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
+                              const void *through_choices)
 {
     if (node->op == IR_WITHIN) {
         sources[0] = node->operands[1];
@@ -12,9 +12,9 @@ static unsigned follow_felt(const struct ir_node *node, struct ir_node *sources[
     return *(const bool *)through_choices || !has_no_slope(node) ? ir_sources(node, sources) : 0;
 }
 
-const bool *find_useful(struct work *work, const struct ir_graph *graph, bool through_choices)
+const bool *dependence_useful(struct work *work, const struct ir_graph *graph, bool through_choices)
 {
-    return ir_mark_from_outputs(work, graph, follow_felt, &through_choices);
+    return ir_mark_from_outputs(work, graph, follow_useful, &through_choices);
 }
 
 static bool stops_slope(const struct ir_node *node)
@@ -102,7 +102,7 @@ static bool has_meeting_sides(const struct ir_node *choice)
 }
 
 /* The comparisons that only ever choose between sides that meet. */
-static const bool *find_seams(struct work *work, const struct ir_graph *graph, const bool *felt)
+static const bool *find_seams(struct work *work, const struct ir_graph *graph, const bool *useful)
 {
     bool *seams = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++)
@@ -110,7 +110,7 @@ static const bool *find_seams(struct work *work, const struct ir_graph *graph, c
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         struct ir_node *sources[IR_MOST_SOURCES];
-        for (unsigned i = felt[id] ? ir_sources(node, sources) : 0; i-- > 0;)
+        for (unsigned i = useful[id] ? ir_sources(node, sources) : 0; i-- > 0;)
             if (seams[sources[i]->id] && (node->op != IR_CHOOSE || i || !has_meeting_sides(node)))
                 seams[sources[i]->id] = false;
     }
@@ -130,12 +130,12 @@ static bool is_sign(const struct ir_node *node)
 /* A rule that is held fixed changes only the payoff that it optimises to the second order. Its time
  * of exercise, whose comparisons are not held, changes to the first. */
 static bool shows_its_time(struct work *work, const struct ir_graph *graph, const struct fit *rule,
-                           const bool *felt, const bool *varying)
+                           const bool *useful, const bool *varying)
 {
     const bool *sloped = reach_of(work, graph, rule->parameter->index, stops_slope);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        if (felt[id] && varying[id] && is_jump(node) && takes_marked(node, sloped))
+        if (useful[id] && varying[id] && is_jump(node) && takes_marked(node, sloped))
             return true;
     }
     return false;
@@ -168,7 +168,7 @@ static bool is_linear(const struct ir_node *node, const bool *varying)
 }
 
 /* What a path pays does jump where the rule decides. Only its mean does not. */
-static bool bends_payments(struct work *work, const struct lowered *lowered, const bool *felt,
+static bool bends_payments(struct work *work, const struct lowered *lowered, const bool *useful,
                            const bool *varying)
 {
     const struct ir_graph *graph = lowered->graph;
@@ -178,7 +178,7 @@ static bool bends_payments(struct work *work, const struct lowered *lowered, con
     ir_spread(graph, paid, NULL);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        if (felt[id] && takes_marked(node, paid) && !is_linear(node, varying))
+        if (useful[id] && takes_marked(node, paid) && !is_linear(node, varying))
             return true;
     }
     return false;
@@ -186,23 +186,23 @@ static bool bends_payments(struct work *work, const struct lowered *lowered, con
 
 /* A rule if there is one. */
 static const struct fit *moved_fit(struct work *work, const struct lowered *lowered,
-                                   const bool *reached, const bool *felt, const bool *varying)
+                                   const bool *reached, const bool *useful, const bool *varying)
 {
     const struct fit *forecast = NULL;
-    bool is_bent = lowered->payments.count && bends_payments(work, lowered, felt, varying);
+    bool is_bent = lowered->payments.count && bends_payments(work, lowered, useful, varying);
     for (size_t i = 0; i < lowered->fits.count; i++) {
         const struct fit *fit = &lowered->fits.items[i];
         if (!reached[fit->inputs->id])
             continue;
         if (fit->kind == FIT_FORECAST)
             forecast = fit;
-        else if (is_bent || shows_its_time(work, lowered->graph, fit, felt, varying))
+        else if (is_bent || shows_its_time(work, lowered->graph, fit, useful, varying))
             return fit;
     }
     return forecast;
 }
 
-struct dependence find_dependence(struct work *work, const struct lowered *lowered,
+struct dependence dependence_find(struct work *work, const struct lowered *lowered,
                                   size_t parameter)
 {
     const struct ir_graph *graph = lowered->graph;
@@ -210,9 +210,10 @@ struct dependence find_dependence(struct work *work, const struct lowered *lower
                *moved = reach_of(work, graph, parameter, has_no_slope),
                *sloped = reach_of(work, graph, parameter, stops_slope),
                *varying = ir_find_varying(work, graph), *timed = find_timed(work, graph),
-               *felt = find_useful(work, graph, true), *seams = find_seams(work, graph, felt);
+               *useful = dependence_useful(work, graph, true),
+               *seams = find_seams(work, graph, useful);
     const struct ir_node *time = first_marked(lowered->fixed_times, moved);
-    const struct fit *fit = moved_fit(work, lowered, reached, felt, varying);
+    const struct fit *fit = moved_fit(work, lowered, reached, useful, varying);
     struct dependence found = {
         .sets_length = first_marked(lowered->lengths, reach_of(work, graph, parameter, is_bool)),
         .sets_time = time,
@@ -227,7 +228,7 @@ struct dependence find_dependence(struct work *work, const struct lowered *lower
                               reached[lowered->fits.items[i].inputs->id];
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        if (!felt[id] || !takes_marked(node, moved))
+        if (!useful[id] || !takes_marked(node, moved))
             continue;
         found.is_factored |= node->op == IR_CHOLESKY;
         found.is_rearranged |= ir_transforms_table(node);
@@ -243,15 +244,16 @@ struct dependence find_dependence(struct work *work, const struct lowered *lower
     return found;
 }
 
-bool switches_in_time(struct work *work, const struct lowered *lowered)
+bool dependence_on_time(struct work *work, const struct lowered *lowered)
 {
     const struct ir_graph *graph = lowered->graph;
     const bool *varying = ir_find_varying(work, graph), *timed = find_timed(work, graph),
-               *felt = find_useful(work, graph, true);
+               *useful = dependence_useful(work, graph, true);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         bool is_at_a_date = node->op == IR_EQUAL || node->op == IR_UNEQUAL;
-        if (felt[id] && !varying[id] && is_jump(node) && !is_at_a_date && takes_marked(node, timed))
+        if (useful[id] && !varying[id] && is_jump(node) && !is_at_a_date &&
+            takes_marked(node, timed))
             return true;
     }
     return false;

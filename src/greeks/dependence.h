@@ -18,15 +18,16 @@ struct dependence {
     const struct span *obstacle;
 };
 
-struct dependence find_dependence(struct work *work, const struct lowered *lowered,
+struct dependence dependence_find(struct work *work, const struct lowered *lowered,
                                   size_t parameter);
 
 /* Whether some step does one thing before a time and another after it. */
-bool switches_in_time(struct work *work, const struct lowered *lowered);
+bool dependence_on_time(struct work *work, const struct lowered *lowered);
 
 /* The nodes that the outputs depend on other than by a check of a domain. Without `through_choices`
  * these are only the ones that reach them by arithmetic. */
-const bool *find_useful(struct work *work, const struct ir_graph *graph, bool through_choices);
+const bool *dependence_useful(struct work *work, const struct ir_graph *graph,
+                              bool through_choices);
 
 /* Whether its value jumps as an operand moves. */
 static inline bool is_jump(const struct ir_node *node)

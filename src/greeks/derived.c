@@ -151,7 +151,7 @@ static struct ir_graph *sweep_in_reverse(struct work *work, const struct greeks 
     for (size_t i = 0; i < greeks->derivatives.count; i++)
         marks[greeks->derivatives.items[i].by[0].parameter] = true;
     const struct ir_graph *fused = fuse_for(work, greeks, variant, IR_SWEEP_REVERSE);
-    if (!can_derive_reverse(work, fused, marks, parameters))
+    if (!derive_can_reverse(work, fused, marks, parameters))
         return NULL;
 
     struct ir_graph *graph = ir_graph_new(work);

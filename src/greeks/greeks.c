@@ -21,7 +21,8 @@ static const char *name_of(const struct model *model, size_t parameter)
     return model->entry->parameters.items[parameter].name;
 }
 
-const char *direction_name(struct work *work, const struct model *model, struct direction direction)
+const char *greek_direction_name(struct work *work, const struct model *model,
+                                 struct direction direction)
 {
     const char *name = name_of(model, direction.parameter);
     struct shape shape = model->shapes[direction.parameter];
@@ -31,13 +32,12 @@ const char *direction_name(struct work *work, const struct model *model, struct 
     return shape.depth ? text_format(work, "%s[%zu]", name, direction.element) : name;
 }
 
-const char *derivative_name(struct work *work, const struct model *model,
-                            struct derivative derivative)
+const char *greek_name(struct work *work, const struct model *model, struct derivative derivative)
 {
-    const char *first = direction_name(work, model, derivative.by[0]);
-    return derivative.order == 1
-               ? first
-               : text_format(work, "%s:%s", first, direction_name(work, model, derivative.by[1]));
+    const char *first = greek_direction_name(work, model, derivative.by[0]);
+    return derivative.order == 1 ? first
+                                 : text_format(work, "%s:%s", first,
+                                               greek_direction_name(work, model, derivative.by[1]));
 }
 
 const char *greeks_why_none(const struct greeks *greeks, size_t parameter)
@@ -78,7 +78,7 @@ static direction_list directions_of(struct work *work, struct greeks *greeks,
             continue;
         if (!greeks->is_asked[i]) {
             work_open_scope(work);
-            greeks->dependences[i] = find_dependence(work, &greeks->model->lowered, i);
+            greeks->dependences[i] = dependence_find(work, &greeks->model->lowered, i);
             work_close_scope(work);
         }
         greeks->is_asked[i] = true;
@@ -99,7 +99,7 @@ static void add_greek(struct work *work, struct greeks *greeks, struct map *name
                       struct greek greek)
 {
     const struct model *model = greeks->model;
-    greek.name = derivative_name(work, model, greek.wanted);
+    greek.name = greek_name(work, model, greek.wanted);
     void **place = map_place_of_name(work, names, greek.name);
     if (*place)
         return;
@@ -137,7 +137,7 @@ const struct greeks *greeks_new(struct work *work, const struct model *model,
     for (size_t i = 0; i < request.count; i++)
         add_spec(work, greeks, &names, request.specs[i]);
     work_open_scope(work);
-    greeks->switches_in_time = switches_in_time(work, &model->lowered);
+    greeks->dependence_on_time = dependence_on_time(work, &model->lowered);
     work_close_scope(work);
     greeks_derive(work, greeks, (struct variant){.sampling = sampling});
     return greeks;

@@ -68,7 +68,7 @@ struct greeks {
     const struct greek_option *options;
     struct dependence *dependences; /* by parameter; filled in for those that are asked for */
     bool *is_asked, *is_skipped;
-    bool switches_in_time;
+    bool dependence_on_time;
     LIST(struct greek) list;
 
     /* The plan that gives the outputs and then each derivative of them. NULL if there are none. */
@@ -82,11 +82,10 @@ const struct greeks *greeks_new(struct work *work, const struct model *model,
 /* Why a parameter has no Greeks, as in "is a Bool"; NULL if it has. */
 const char *greeks_why_none(const struct greeks *greeks, size_t parameter);
 
-const char *direction_name(struct work *work, const struct model *model,
-                           struct direction direction);
+const char *greek_direction_name(struct work *work, const struct model *model,
+                                 struct direction direction);
 
-const char *derivative_name(struct work *work, const struct model *model,
-                            struct derivative derivative);
+const char *greek_name(struct work *work, const struct model *model, struct derivative derivative);
 
 static inline bool is_same_direction(struct direction a, struct direction b)
 {

@@ -5,7 +5,7 @@
 #include "greeks/warp.h"
 #include "plan/failure.h"
 
-double direction_value(const struct binding *binding, struct direction direction)
+double moves_base_value(const struct binding *binding, struct direction direction)
 {
     union ir_cell cell = binding->environment.parameters[direction.parameter];
     return binding->plan->model->shapes[direction.parameter].depth ? cell.table[direction.element]
@@ -48,7 +48,7 @@ static size_t keep_symmetry(const struct greeks *greeks, const struct binding *u
             shape.lengths[1] != order)
             continue;
         mirror.element = own.element % order * order + own.element / order;
-        if (direction_value(unmoved, own) != direction_value(unmoved, mirror))
+        if (moves_base_value(unmoved, own) != moves_base_value(unmoved, mirror))
             continue;
         moves[i].distance /= 2;
         moves[count++] = (struct move){mirror, .distance = moves[i].distance};
@@ -72,11 +72,12 @@ bool moves_apply(struct work *work, const struct greeks *greeks, const struct bi
     moved->environment.parameters =
         moves_parameters(work, unmoved, all, keep_symmetry(greeks, unmoved, all, count));
     return model_keeps_lengths(work, greeks->model, moved->environment.parameters) &&
-           (!sets_time || warp_grids(work, unmoved, greeks->switches_in_time, &moved->environment));
+           (!sets_time ||
+            warp_grids(work, unmoved, greeks->dependence_on_time, &moved->environment));
 }
 
-bool move_is_possible(struct work *work, const struct greeks *greeks, const struct binding *unmoved,
-                      const struct streams *streams, struct move move)
+bool moves_possible(struct work *work, const struct greeks *greeks, const struct binding *unmoved,
+                    const struct streams *streams, struct move move)
 {
     work_open_scope(work);
     struct moved moved;

@@ -13,7 +13,7 @@ struct move {
     bool is_of_second;
 };
 
-double direction_value(const struct binding *binding, struct direction direction);
+double moves_base_value(const struct binding *binding, struct direction direction);
 
 const union ir_cell *moves_parameters(struct work *work, const struct binding *binding,
                                       const struct move *moves, size_t count);
@@ -29,7 +29,7 @@ bool moves_apply(struct work *work, const struct greeks *greeks, const struct bi
                  const struct move *moves, size_t count, struct moved *moved);
 
 /* Whether a path still has a value after the move. */
-bool move_is_possible(struct work *work, const struct greeks *greeks, const struct binding *unmoved,
-                      const struct streams *streams, struct move move);
+bool moves_possible(struct work *work, const struct greeks *greeks, const struct binding *unmoved,
+                    const struct streams *streams, struct move move);
 
 #endif

@@ -121,7 +121,7 @@ void greeks_check(struct work *work, const struct greeks *greeks, const struct b
                  model->lowered.outputs.items[i % outputs].name);
         if (!wild && schemes[i / outputs].method == METHOD_ADJOINT && greek->wanted.order == 1 &&
             is_wild(moments, estimate->outputs[i % outputs],
-                    direction_value(binding, greek->wanted.by[0])))
+                    moves_base_value(binding, greek->wanted.by[0])))
             wild = greek->name;
     }
     if (wild)

@@ -94,24 +94,24 @@ static bool keeps_scans(const struct warp *warp, const double *grid)
     return !any_gains;
 }
 
-bool warp_grids(struct work *work, const struct binding *unmoved, bool switches_in_time,
+bool warp_grids(struct work *work, const struct binding *unmoved, bool dependence_on_time,
                 struct ir_environment *moved)
 {
     const struct model *model = unmoved->plan->model;
     struct warp warp = {
         .dates = unmoved->environment.grids[IR_GRID_DATES],
         .full = unmoved->environment.grids[IR_GRID_FULL],
-        .before = model_times(work, model, &unmoved->environment),
-        .after = model_times(work, model, moved),
-        .fixed = count_numbers(model->lowered.fixed_times),
-        .scanned = count_numbers(model->lowered.scan_times),
+        .before = binding_times(work, model, &unmoved->environment),
+        .after = binding_times(work, model, moved),
+        .fixed = fragment_numbers(model->lowered.fixed_times),
+        .scanned = fragment_numbers(model->lowered.scan_times),
     };
     if (!follow_dates(work, &warp) ||
         (model->gathering.reads.count &&
          !gathering_suits(work, &model->gathering, warp.after, warp.fixed)))
         return false;
     /* Stretching would carry a switch along. But a scan counts points, and needs them even. */
-    bool stretches = !switches_in_time || model->lowered.reads_scan;
+    bool stretches = !dependence_on_time || model->lowered.reads_scan;
     const double *points = move_points(work, &warp, stretches, NULL);
     if (!points)
         return false;

@@ -7,7 +7,7 @@
 
 /* Sets the grids of `moved`, which has the new parameters. Returns false if one time would pass
  * another, or a scan would gain a point. */
-bool warp_grids(struct work *work, const struct binding *unmoved, bool switches_in_time,
+bool warp_grids(struct work *work, const struct binding *unmoved, bool dependence_on_time,
                 struct ir_environment *moved);
 
 #endif

@@ -6,10 +6,10 @@
 static ir_node_list fix_times(struct lowering *lowering, struct value *vector)
 {
     ir_node_list times = {0};
-    flatten(lowering, vector, &times);
+    value_flatten(lowering, vector, &times);
     lowering->has_own_times = true;
     for (size_t i = 0; i < times.count; i++)
-        note_time(lowering, (struct noted_time){.node = times.items[i]});
+        times_note(lowering, (struct noted_time){.node = times.items[i]});
     return times;
 }
 
@@ -18,7 +18,7 @@ static struct value *make_process_on_dates(struct lowering *lowering, struct val
     ir_node_list dates = fix_times(lowering, arguments[0]);
     for (size_t i = 0; i < dates.count; i++)
         PUSH(lowering->work, lowering->own_dates, {dates.items[i], lowering->graph->span});
-    return make_process(lowering, arguments[1], arguments[2], IR_STEPS_ON_DATES);
+    return trace_iterate(lowering, arguments[1], arguments[2], IR_STEPS_ON_DATES);
 }
 
 /* Equal constants are one node with one span. The index keeps these apart, since each may be blamed
@@ -29,7 +29,7 @@ static struct value *infinity(struct lowering *lowering)
                             .type = IR_REAL,
                             .number = INFINITY,
                             .index = lowering->graph->span->begin};
-    return scalar(lowering, ir_add(lowering->graph, draft));
+    return value_scalar(lowering, ir_add(lowering->graph, draft));
 }
 
 static struct value *run(struct lowering *lowering, struct value *call)
@@ -52,20 +52,20 @@ static struct value *run(struct lowering *lowering, struct value *call)
         return infinity(lowering);
     case BUILTIN_TRUE:
     case BUILTIN_FALSE:
-        return scalar(lowering,
-                      ir_constant(lowering->graph, IR_BOOL, call->builtin == BUILTIN_TRUE));
+        return value_scalar(lowering,
+                            ir_constant(lowering->graph, IR_BOOL, call->builtin == BUILTIN_TRUE));
     case BUILTIN_SCAN_TIMED:
-        return make_scan(lowering, arguments[0], arguments[1], arguments[2]);
+        return trace_scan(lowering, arguments[0], arguments[1], arguments[2]);
     case BUILTIN_WITH_TIMES:
         fix_times(lowering, arguments[0]);
         return arguments[1];
     case BUILTIN_GRID_TIME:
-        return scalar(lowering, time_on_grid(lowering, arguments[0]->node));
+        return value_scalar(lowering, trace_grid_time(lowering, arguments[0]->node));
     case BUILTIN_AS_TIMES:
-        flatten(lowering, arguments[0], &lowering->used_as_times);
+        value_flatten(lowering, arguments[0], &lowering->used_as_times);
         return arguments[0];
     case BUILTIN_IN_YEARS:
-        note_years(lowering, arguments[0]);
+        times_note_years(lowering, arguments[0]);
         return arguments[0];
     case BUILTIN_WITHIN:
         operation.op = IR_WITHIN;
@@ -79,13 +79,13 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_APPEND:
     case BUILTIN_SORT:
     case BUILTIN_CHOLESKY:
-        return run_vector_builtin(lowering, call);
+        return vector_call(lowering, call);
     case BUILTIN_FORECAST:
     case BUILTIN_FIT_RULE:
     case BUILTIN_CONTINUATION:
     case BUILTIN_PAYMENT:
     case BUILTIN_LOWER_BOUND:
-        return run_fit_builtin(lowering, call);
+        return fits_call(lowering, call);
     case BUILTIN_DRAWS:
     case BUILTIN_WHILE:
     case BUILTIN_RETURN:
@@ -98,7 +98,7 @@ static struct value *run(struct lowering *lowering, struct value *call)
         call->kind = VALUE_DRAW;
         return call;
     }
-    return operate(lowering, operation, arguments, call->count);
+    return lift_operate(lowering, operation, arguments, call->count);
 }
 
 static struct value *run_if_complete(struct lowering *lowering, struct value *call,
@@ -108,7 +108,7 @@ static struct value *run_if_complete(struct lowering *lowering, struct value *ca
     return call->count == builtin_info(builtin)->arity ? run(lowering, call) : call;
 }
 
-struct value *builtin_value(struct lowering *lowering, enum builtin builtin)
+struct value *lower_builtin(struct lowering *lowering, enum builtin builtin)
 {
     void **place = map_place(lowering->work, &lowering->builtins, &builtin, sizeof builtin);
     if (!*place || builtin == BUILTIN_INF)
@@ -116,8 +116,8 @@ struct value *builtin_value(struct lowering *lowering, enum builtin builtin)
     return *place;
 }
 
-struct value *apply_builtin(struct lowering *lowering, const struct value *function,
-                            struct value *argument)
+struct value *lower_apply_builtin(struct lowering *lowering, const struct value *function,
+                                  struct value *argument)
 {
     struct value *call = value_new(lowering, VALUE_BUILTIN, NULL, function->count + 1);
     for (size_t i = 0; i < function->count; i++)
@@ -126,27 +126,27 @@ struct value *apply_builtin(struct lowering *lowering, const struct value *funct
     return run_if_complete(lowering, call, function->builtin);
 }
 
-struct value *sample_builtin(struct lowering *lowering, const struct value *distribution)
+struct value *lower_sample_builtin(struct lowering *lowering, const struct value *distribution)
 {
     struct value **arguments = distribution->parts;
     switch (distribution->builtin) {
     case BUILTIN_RETURN:
         return arguments[0];
     case BUILTIN_UNIFORM:
-        return scalar(lowering, draw(lowering, IR_DRAW_UNIFORM));
+        return value_scalar(lowering, lower_draw(lowering, IR_DRAW_UNIFORM));
     case BUILTIN_NORMAL:
-        return scalar(lowering, draw(lowering, IR_DRAW_NORMAL));
+        return value_scalar(lowering, lower_draw(lowering, IR_DRAW_NORMAL));
     case BUILTIN_DRAWS:
-        return sample_draws(lowering, arguments[0], arguments[1]);
+        return vector_draw(lowering, arguments[0], arguments[1]);
     case BUILTIN_WHILE:
-        return sample_while(lowering, arguments[0], arguments[1], arguments[2]);
+        return loop_while(lowering, arguments[0], arguments[1], arguments[2]);
     case BUILTIN_ITERATE_ON:
         return make_process_on_dates(lowering, arguments);
     case BUILTIN_ITERATE_EXACT:
-        return make_process(lowering, arguments[0], arguments[1], IR_STEPS_EXACT);
+        return trace_iterate(lowering, arguments[0], arguments[1], IR_STEPS_EXACT);
     case BUILTIN_ITERATE_FINELY:
-        return make_process(lowering, arguments[0], arguments[1], IR_STEPS_OWN);
+        return trace_iterate(lowering, arguments[0], arguments[1], IR_STEPS_OWN);
     default:
-        return make_process(lowering, arguments[0], arguments[1], IR_STEPS_OF_DT);
+        return trace_iterate(lowering, arguments[0], arguments[1], IR_STEPS_OF_DT);
     }
 }

@@ -70,32 +70,32 @@ static struct value *evaluate_block(struct lowering *lowering, const struct ast 
         const struct ast *item = ast_child(block, i);
         struct value *value = evaluate(lowering, ast_child(item, 1), environment);
         if (item->kind == AST_SAMPLE)
-            value = sample(lowering, value);
+            value = lower_sample(lowering, value);
         environment = bind(lowering, environment, ast_child(item, 0), value, false);
     }
     return evaluate(lowering, LAST(block->children), environment);
 }
 
-struct value *sample(struct lowering *lowering, struct value *distribution)
+struct value *lower_sample(struct lowering *lowering, struct value *distribution)
 {
     if (is_missing(distribution))
         return distribution;
-    enter(lowering);
+    lower_enter(lowering);
     const struct span *outer_site = lowering->graph->span;
     lowering->graph->span = distribution->site;
     struct value *result;
     if (distribution->kind == VALUE_BLOCK) {
-        result = sample(lowering,
-                        evaluate_block(lowering, distribution->ast, distribution->environment));
+        result = lower_sample(
+            lowering, evaluate_block(lowering, distribution->ast, distribution->environment));
     } else if (distribution->kind == VALUE_EITHER) {
-        struct value *yes = sample(lowering, distribution->parts[1]);
-        result =
-            choose(lowering, distribution->parts[0], yes, sample(lowering, distribution->parts[2]));
+        struct value *yes = lower_sample(lowering, distribution->parts[1]);
+        result = lift_choice(lowering, distribution->parts[0], yes,
+                             lower_sample(lowering, distribution->parts[2]));
     } else {
-        result = sample_builtin(lowering, distribution);
+        result = lower_sample_builtin(lowering, distribution);
     }
     lowering->graph->span = outer_site;
-    return leave(lowering, result);
+    return lower_leave(lowering, result);
 }
 
 static struct value *suspend(struct lowering *lowering, enum value_kind kind, const struct ast *ast,
@@ -120,30 +120,30 @@ static struct value *apply_closure(struct lowering *lowering, const struct value
     return partial;
 }
 
-struct value *apply(struct lowering *lowering, struct value *function, struct value *argument)
+struct value *lower_apply(struct lowering *lowering, struct value *function, struct value *argument)
 {
     if (is_missing(function))
         return function;
-    enter(lowering);
+    lower_enter(lowering);
     void **place = map_place_of_pair(lowering->work, &lowering->applications, function, argument);
     if (*place)
-        return leave(lowering, *place);
+        return lower_leave(lowering, *place);
     if (function->kind == VALUE_CLOSURE)
         *place = apply_closure(lowering, function, argument);
     else if (function->kind == VALUE_BUILTIN)
-        *place = apply_builtin(lowering, function, argument);
+        *place = lower_apply_builtin(lowering, function, argument);
     else if (function->kind == VALUE_POINTWISE)
-        *place = apply_pointwise(lowering, function, argument);
+        *place = lift_apply(lowering, function, argument);
     else
-        *place = read_trace(lowering, function, argument->node);
-    return leave(lowering, *place);
+        *place = trace_at(lowering, function, argument->node);
+    return lower_leave(lowering, *place);
 }
 
-struct value *evaluate_definition(struct lowering *lowering, const struct definition *definition)
+struct value *lower_definition(struct lowering *lowering, const struct definition *definition)
 {
     struct value **value = &lowering->definitions[definition->index];
     if (!definition->body)
-        return builtin_value(lowering, definition->builtin);
+        return lower_builtin(lowering, definition->builtin);
     /* The prelude's are evaluated anew, so that each `brownian` is blamed on its own caller. */
     if (!*value || (definition->module->is_bundled && value_is_distribution(*value)))
         *value = evaluate(lowering, definition->body, NULL);
@@ -167,13 +167,13 @@ static struct value *evaluate_compound(struct lowering *lowering, const struct a
     switch (ast->kind) {
     case AST_APPLY:
         for (size_t i = 1; i < children->count; i++)
-            parts[0] = apply(lowering, parts[0], parts[i]);
+            parts[0] = lower_apply(lowering, parts[0], parts[i]);
         return parts[0];
     case AST_IF:
-        return choose(lowering, parts[0], parts[1], parts[2]);
+        return lift_choice(lowering, parts[0], parts[1], parts[2]);
     case AST_FIELD:
-        return operate(lowering, (struct operation){.kind = OPERATION_FIELD, .field = ast->name},
-                       parts, 1);
+        return lift_operate(
+            lowering, (struct operation){.kind = OPERATION_FIELD, .field = ast->name}, parts, 1);
     case AST_MEMBER:
         return parts[0];
     case AST_RECORD:
@@ -183,7 +183,7 @@ static struct value *evaluate_compound(struct lowering *lowering, const struct a
     case AST_VECTOR:
         return vector_of(lowering, parts, children->count);
     case AST_INDEX:
-        return operate(lowering, (struct operation){.kind = OPERATION_INDEX}, parts, 2);
+        return lift_operate(lowering, (struct operation){.kind = OPERATION_INDEX}, parts, 2);
     default:
         return children;
     }
@@ -192,12 +192,12 @@ static struct value *evaluate_compound(struct lowering *lowering, const struct a
 static struct value *number(struct lowering *lowering, const struct ast *ast)
 {
     if (!lowering->request.options.numbers_are_inputs || ast->span.source->is_bundled)
-        return scalar(lowering, ir_constant(lowering->graph, IR_REAL, ast->number));
+        return value_scalar(lowering, ir_constant(lowering->graph, IR_REAL, ast->number));
     void **place = map_place_of_pair(lowering->work, &lowering->literals, ast, NULL);
     if (!*place) {
         struct ir_node literal = {
             .op = IR_LITERAL, .index = lowering->literals.count, .number = ast->number};
-        *place = scalar(lowering, ir_add(lowering->graph, literal));
+        *place = value_scalar(lowering, ir_add(lowering->graph, literal));
     }
     return *place;
 }
@@ -210,9 +210,9 @@ static struct value *evaluate_here(struct lowering *lowering, const struct ast *
         return number(lowering, ast);
     case AST_NAME:
         return ast->binder ? look_up(environment, ast->binder)
-                           : evaluate_definition(lowering, ast->definition);
+                           : lower_definition(lowering, ast->definition);
     case AST_BUILTIN:
-        return builtin_value(lowering, ast->builtin);
+        return lower_builtin(lowering, ast->builtin);
     case AST_LAMBDA:
         return suspend(lowering, VALUE_CLOSURE, ast, environment);
     case AST_DO:
@@ -227,11 +227,11 @@ static struct value *evaluate_here(struct lowering *lowering, const struct ast *
 static struct value *evaluate(struct lowering *lowering, const struct ast *ast,
                               const struct environment *environment)
 {
-    enter(lowering);
+    lower_enter(lowering);
     const struct span *outer_site = lowering->graph->span;
     if (!ast->span.source->is_bundled)
         lowering->graph->span = &ast->span;
     struct value *value = evaluate_here(lowering, ast, environment);
     lowering->graph->span = outer_site;
-    return leave(lowering, value);
+    return lower_leave(lowering, value);
 }

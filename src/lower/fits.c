@@ -11,7 +11,7 @@ static struct regressor choose_model(struct lowering *lowering, enum fit_kind ki
     require_value(lowering, value_is_vector(state));
     struct regressor regressor;
     unsigned degree = lowering->request.options.degree;
-    if (!regressor_choose(lowering->work, kind, state->length, degree, &regressor))
+    if (!basis_choose(lowering->work, kind, state->length, degree, &regressor))
         fail_limit(lowering->work, *lowering->graph->span,
                    degree > 1 ? "use a lower degree, or a shorter state" : "use a shorter state",
                    text_format(lowering->work,
@@ -23,7 +23,7 @@ static struct regressor choose_model(struct lowering *lowering, enum fit_kind ki
 
 static struct ir_node *number_at(struct lowering *lowering, struct value *vector, size_t index)
 {
-    return element_at(lowering, vector, index)->node;
+    return value_nth(lowering, vector, index)->node;
 }
 
 /* The terms in the first `count` variables, by Horner's rule on the tree of terms. */
@@ -83,7 +83,7 @@ static struct value *evaluate_model(struct lowering *lowering, const struct regr
                                     struct ir_node *payoff)
 {
     struct ir_node **variables = NEW_ARRAY(lowering->work, struct ir_node *, state->length + 1);
-    state = stored(lowering, state);
+    state = value_stored(lowering, state);
     for (size_t i = 0; i < state->length; i++)
         variables[i] = number_at(lowering, state, i);
     variables[state->length] = payoff;
@@ -101,7 +101,7 @@ static struct value *evaluate_model(struct lowering *lowering, const struct regr
     if (regressor->outer.variables)
         value = evaluate_basis(lowering, &regressor->outer, record, record_size(&regressor->inner),
                                &value);
-    return scalar(lowering, value);
+    return value_scalar(lowering, value);
 }
 
 static void require_no_step(const struct lowering *lowering)
@@ -134,7 +134,7 @@ static struct ir_node *instance_in_hand(struct lowering *lowering, struct ir_loo
     if (!(fit->open_loops >> loop->depth & 1))
         return outer;
     fit->instances *= loop->length;
-    limit_length(lowering, (double)fit->instances);
+    lengths_limit(lowering, (double)fit->instances);
     return ir_flatten(lowering->graph, outer, loop->length, ir_step(lowering->graph, loop));
 }
 
@@ -169,13 +169,13 @@ static struct value *add_fit(struct lowering *lowering, struct fit draft)
     PUSH(lowering->work, lowering->fits, fit);
     hand_to_next_loop(lowering, fit);
 
-    struct value *view = scalar(lowering, fit->parameter);
+    struct value *view = value_scalar(lowering, fit->parameter);
     for (size_t level = 0; level < COUNT_OF(lengths); level++) {
         view = value_new(lowering, VALUE_VIEW, &view, 1);
         view->length = lengths[level];
     }
     view->node = ir_point(lowering->graph, 0);
-    return element(lowering, view, instance);
+    return value_element(lowering, view, instance);
 }
 
 static struct value *fit_rule(struct lowering *lowering, struct value *dates, struct value *offers)
@@ -183,9 +183,9 @@ static struct value *fit_rule(struct lowering *lowering, struct value *dates, st
     if (!offers->length)
         return offers;
     struct fit fit = {FIT_RULE, .date_count = offers->length};
-    fit.regressor = choose_model(lowering, FIT_RULE, element_at(lowering, offers, 0)->parts[0]);
-    fit.inputs = flat_table(lowering, offers);
-    fit.dates = flat_table(lowering, dates);
+    fit.regressor = choose_model(lowering, FIT_RULE, value_nth(lowering, offers, 0)->parts[0]);
+    fit.inputs = value_as_table(lowering, offers);
+    fit.dates = value_as_table(lowering, dates);
     return add_fit(lowering, fit);
 }
 
@@ -193,12 +193,12 @@ static struct value *forecast(struct lowering *lowering, struct value *const *ar
 {
     struct fit fit = {FIT_FORECAST, .date_count = 1};
     fit.regressor = choose_model(lowering, FIT_FORECAST, arguments[0]);
-    fit.inputs = flat_table(lowering, value_new(lowering, VALUE_TUPLE, arguments, 2));
-    struct value *record = element_at(lowering, add_fit(lowering, fit), 0);
+    fit.inputs = value_as_table(lowering, value_new(lowering, VALUE_TUPLE, arguments, 2));
+    struct value *record = value_nth(lowering, add_fit(lowering, fit), 0);
     return evaluate_model(lowering, &fit.regressor, record, arguments[0], NULL);
 }
 
-struct value *run_fit_builtin(struct lowering *lowering, const struct value *call)
+struct value *fits_call(struct lowering *lowering, const struct value *call)
 {
     struct value **arguments = call->parts;
     if (call->builtin == BUILTIN_FORECAST)
@@ -215,14 +215,14 @@ struct value *run_fit_builtin(struct lowering *lowering, const struct value *cal
     return evaluate_model(lowering, &regressor, arguments[0], arguments[1], arguments[2]->node);
 }
 
-size_t collect_fit_inputs(struct lowering *lowering, const struct attempt *attempt)
+size_t fits_collect(struct lowering *lowering, const struct attempt *attempt)
 {
     size_t first = attempt->loop->variables.count;
     for (size_t i = 0; i < attempt->fits.count; i++) {
         const struct fit *fit = attempt->fits.items[i];
-        collect_over_steps(lowering, fit->inputs);
+        loop_collect(lowering, fit->inputs);
         if (fit->dates)
-            collect_over_steps(lowering, fit->dates);
+            loop_collect(lowering, fit->dates);
     }
     return first;
 }
@@ -235,11 +235,11 @@ static struct ir_node *store_for(struct lowering *lowering, const struct fit *fi
     /* A later part of a fold's step can bring in a loop that the fit has no instances for. */
     for (struct attempt *outer = lowering->attempt; outer; outer = outer->outer)
         if ((table->scope.depths & ~fit->open_loops) >> outer->loop->depth & 1)
-            unroll(outer);
+            traverse_unroll(outer);
     return table;
 }
 
-void store_fit_inputs(struct lowering *lowering, const struct attempt *attempt, size_t variable)
+void fits_store(struct lowering *lowering, const struct attempt *attempt, size_t variable)
 {
     for (size_t i = 0; i < attempt->fits.count; i++) {
         struct fit *fit = attempt->fits.items[i];
@@ -251,7 +251,7 @@ void store_fit_inputs(struct lowering *lowering, const struct attempt *attempt, 
     }
 }
 
-void require_no_fits(const struct lowering *lowering)
+void fits_forbid(const struct lowering *lowering)
 {
     if (lowering->fits.count)
         fail(lowering->work, ERROR_FIT, *lowering->fits.items[0]->span,
@@ -271,7 +271,7 @@ static unsigned follow_fits(const struct ir_node *node, struct ir_node *sources[
     return 1;
 }
 
-void settle_fits(struct lowering *lowering, const bool *is_unfixed)
+void fits_settle(struct lowering *lowering, const bool *is_unfixed)
 {
     struct lowered *lowered = &lowering->lowered;
     lowered->parameter_count = lowering->request.entry->parameters.count + 1 + lowering->fits.count;
@@ -296,5 +296,5 @@ void settle_fits(struct lowering *lowering, const bool *is_unfixed)
                        "numbers");
         PUSH(lowering->work, lowered->fits, *fit);
     }
-    mark_lower_bounds(lowering);
+    lower_bounds_mark(lowering);
 }

@@ -8,7 +8,7 @@
 
 enum { MOST_TERMS = 32 };
 
-void limit_length(struct lowering *lowering, double length)
+void lengths_limit(struct lowering *lowering, double length)
 {
     if (length > LIMIT_VECTOR_LENGTH)
         fail_limit(lowering->work, *lowering->graph->span, NULL,
@@ -20,7 +20,7 @@ void limit_length(struct lowering *lowering, double length)
 static size_t whole_length(struct lowering *lowering, double value)
 {
     double whole = round(value);
-    limit_length(lowering, whole);
+    lengths_limit(lowering, whole);
     if (!(fabs(value - whole) <= LENGTH_TOLERANCE && whole >= 0))
         fail(lowering->work, ERROR_LENGTH, *lowering->graph->span,
              value > 0 ? "`round`, `floor` or `ceiling` makes it whole" : NULL,
@@ -41,7 +41,7 @@ static struct dependence dependence_of(const struct ir_graph *graph, struct ir_n
     work_open_scope(graph->work);
     const bool *live = ir_find_live(graph->work, graph, (ir_node_list){&node, 1}, NULL).nodes;
     for (size_t id = 0; id < graph->nodes.count; id++) {
-        dependence.on_path |= live[id] && is_never_fixed(graph->nodes.items[id]);
+        dependence.on_path |= live[id] && times_never_fixed(graph->nodes.items[id]);
         dependence.on_parameter |= live[id] && graph->nodes.items[id]->op == IR_PARAMETER;
     }
     work_close_scope(graph->work);
@@ -51,9 +51,9 @@ static struct dependence dependence_of(const struct ir_graph *graph, struct ir_n
 static size_t evaluate_length(struct lowering *lowering, struct ir_node *node)
 {
     struct work *work = lowering->work;
-    struct attempt *attempt = attempt_of(lowering, node->scope.innermost);
+    struct attempt *attempt = traverse_attempt(lowering, node->scope.innermost);
     if (attempt)
-        unroll(attempt);
+        traverse_unroll(attempt);
     struct dependence dependence = dependence_of(lowering->graph, node);
     if (dependence.on_path)
         fail(work, ERROR_LENGTH, *lowering->graph->span,
@@ -104,7 +104,7 @@ static bool add_terms(struct ir_graph *graph, struct terms *terms, struct ir_nod
 /* The window `slice i (i + 5) v` has one length for every `i`, so its loop need not be unrolled. */
 static struct ir_node *without_step(struct lowering *lowering, struct ir_node *length)
 {
-    if (!attempt_of(lowering, length->scope.innermost))
+    if (!traverse_attempt(lowering, length->scope.innermost))
         return length;
     struct terms terms = {.rest = ir_constant(lowering->graph, IR_REAL, 0)};
     bool cancels = add_terms(lowering->graph, &terms, length, 1);
@@ -113,7 +113,7 @@ static struct ir_node *without_step(struct lowering *lowering, struct ir_node *l
     return cancels ? terms.rest : length;
 }
 
-size_t length_of(struct lowering *lowering, struct ir_node *node)
+size_t lengths_evaluate(struct lowering *lowering, struct ir_node *node)
 {
     node = without_step(lowering, node);
     if (node->is_known)

@@ -14,13 +14,13 @@ static struct value *operate_on_scalars(struct lowering *lowering, enum ir_op op
         draft.operands[i] = node;
     }
     struct ir_node *exact =
-        op == IR_SUBTRACT ? previous_time(draft.operands[0], draft.operands[1]) : NULL;
+        op == IR_SUBTRACT ? trace_previous_time(draft.operands[0], draft.operands[1]) : NULL;
     if (exact)
-        return scalar(lowering, exact);
-    struct ir_node *result = add_operation(lowering, draft);
+        return value_scalar(lowering, exact);
+    struct ir_node *result = ties_add(lowering, draft);
     if (result->type == IR_BOOL)
         PUSH(lowering->work, lowering->conditions, result);
-    return scalar(lowering, result);
+    return value_scalar(lowering, result);
 }
 
 static struct value *choose_plainly(struct lowering *lowering, struct value *const *operands)
@@ -34,9 +34,9 @@ static struct value *choose_plainly(struct lowering *lowering, struct value *con
 
     struct value *result = value_like(lowering, shape);
     for (size_t i = 0; i < shape->count; i++)
-        result->parts[i] =
-            choose(lowering, operands[0], is_missing(yes) ? yes : matching_part(shape, yes, i),
-                   is_missing(no) ? no : matching_part(shape, no, i));
+        result->parts[i] = lift_choice(lowering, operands[0],
+                                       is_missing(yes) ? yes : value_part_like(shape, yes, i),
+                                       is_missing(no) ? no : value_part_like(shape, no, i));
     return result;
 }
 
@@ -45,12 +45,12 @@ static struct value *operate_on_elements(struct lowering *lowering,
                                          struct value *const *elements)
 {
     (void)state;
-    return operate(lowering, *(const struct operation *)traversal->data, elements,
-                   traversal->count);
+    return lift_operate(lowering, *(const struct operation *)traversal->data, elements,
+                        traversal->count);
 }
 
-struct value *operate(struct lowering *lowering, struct operation operation,
-                      struct value *const *operands, size_t count)
+struct value *lift_operate(struct lowering *lowering, struct operation operation,
+                           struct value *const *operands, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (value_is_function(operands[i])) {
@@ -61,17 +61,17 @@ struct value *operate(struct lowering *lowering, struct operation operation,
     }
     for (size_t i = 0; i < count && operation.kind <= OPERATION_CHOOSE; i++)
         if (value_is_vector(operands[i]))
-            return traverse(lowering, (struct traversal){operate_on_elements, operands, count,
-                                                         .data = &operation});
+            return lower_traverse(lowering, (struct traversal){operate_on_elements, operands, count,
+                                                               .data = &operation});
     switch (operation.kind) {
     case OPERATION_COMPONENT:
     case OPERATION_FIELD:
         if (is_missing(operands[0]))
             return operands[0];
-        return operation.field ? field_of(operands[0], operation.field)
+        return operation.field ? value_field(operands[0], operation.field)
                                : operands[0]->parts[operation.component];
     case OPERATION_INDEX:
-        return index_vector(lowering, operands[0], operands[1]->node);
+        return value_index(lowering, operands[0], operands[1]->node);
     case OPERATION_CHOOSE:
         return choose_plainly(lowering, operands);
     case OPERATION_IR:
@@ -80,27 +80,28 @@ struct value *operate(struct lowering *lowering, struct operation operation,
     return operate_on_scalars(lowering, operation.op, operands, count);
 }
 
-struct value *choose(struct lowering *lowering, struct value *condition, struct value *yes,
-                     struct value *no)
+struct value *lift_choice(struct lowering *lowering, struct value *condition, struct value *yes,
+                          struct value *no)
 {
-    enter(lowering);
+    lower_enter(lowering);
     struct value *operands[] = {condition, yes, no};
-    return leave(lowering,
-                 operate(lowering, (struct operation){.kind = OPERATION_CHOOSE}, operands, 3));
+    return lower_leave(
+        lowering,
+        lift_operate(lowering, (struct operation){.kind = OPERATION_CHOOSE}, operands, 3));
 }
 
-struct value *apply_pointwise(struct lowering *lowering, const struct value *pointwise,
-                              struct value *argument)
+struct value *lift_apply(struct lowering *lowering, const struct value *pointwise,
+                         struct value *argument)
 {
     struct value **operands = NEW_ARRAY(lowering->work, struct value *, pointwise->count);
     for (size_t i = 0; i < pointwise->count; i++) {
         struct value *part = pointwise->parts[i];
-        operands[i] = value_is_function(part) ? apply(lowering, part, argument) : part;
+        operands[i] = value_is_function(part) ? lower_apply(lowering, part, argument) : part;
     }
     /* The read belongs to the caller, but the operation to the place that wrote it. */
     const struct span *caller = lowering->graph->span;
     lowering->graph->span = pointwise->site;
-    struct value *result = operate(lowering, pointwise->operation, operands, pointwise->count);
+    struct value *result = lift_operate(lowering, pointwise->operation, operands, pointwise->count);
     lowering->graph->span = caller;
     if (result->kind == VALUE_SCALAR && !result->node->name)
         result->node->name = pointwise->name;

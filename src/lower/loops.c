@@ -9,7 +9,7 @@ static struct ir_sites *sites_of(struct lowering *lowering, const struct ir_node
     return stream->loop ? &stream->loop->draws.sites : &lowering->graph->sites;
 }
 
-struct ir_node *draw(struct lowering *lowering, enum ir_op op)
+struct ir_node *lower_draw(struct lowering *lowering, enum ir_op op)
 {
     struct ir_node *stream = lowering->stream;
     struct ir_sites *sites = sites_of(lowering, stream);
@@ -20,12 +20,12 @@ struct ir_node *draw(struct lowering *lowering, enum ir_op op)
                   (struct ir_node){.op = op, .operands = {stream}, .index = (*count)++});
 }
 
-struct ir_loop *open_loop(struct lowering *lowering, enum ir_loop_kind kind)
+struct ir_loop *loop_open(struct lowering *lowering, enum ir_loop_kind kind)
 {
     return lowering->loop = ir_loop_open(lowering->graph, kind, lowering->loop);
 }
 
-void close_loop(struct lowering *lowering)
+void loop_close(struct lowering *lowering)
 {
     ir_loop_close(lowering->loop);
     lowering->loop = lowering->loop->outer;
@@ -50,21 +50,21 @@ static struct ir_node *set_next(struct lowering *lowering, struct ir_node *carri
     return carried;
 }
 
-struct value *carry_state(struct lowering *lowering, struct value *start)
+struct value *loop_carry(struct lowering *lowering, struct value *start)
 {
-    start = stored(lowering, start);
-    return zip_leaves(lowering, start, start, add_variable, NULL);
+    start = value_stored(lowering, start);
+    return value_zip(lowering, start, start, add_variable, NULL);
 }
 
-void set_next_state(struct lowering *lowering, struct value *carried, struct value *next)
+void loop_set_next(struct lowering *lowering, struct value *carried, struct value *next)
 {
-    require_same_shape(lowering, carried, next, "successive states");
-    zip_leaves(lowering, carried, stored(lowering, next), set_next, NULL);
+    value_match_shapes(lowering, carried, next, "successive states");
+    value_zip(lowering, carried, value_stored(lowering, next), set_next, NULL);
 }
 
-struct ir_node *open_stream(struct lowering *lowering)
+struct ir_node *loop_open_stream(struct lowering *lowering)
 {
-    struct ir_node *outer_stream = lowering->stream, *seed = draw(lowering, IR_DRAW_STREAM);
+    struct ir_node *outer_stream = lowering->stream, *seed = lower_draw(lowering, IR_DRAW_STREAM);
     lowering->stream = add_variable(lowering, seed, seed, NULL);
     lowering->stream->name = "generator";
     return outer_stream;
@@ -86,7 +86,7 @@ static void settle_sites(struct ir_loop *loop, struct ir_sites *outer, bool is_i
     }
 }
 
-void close_stream(struct lowering *lowering, struct ir_node *outer_stream)
+void loop_close_stream(struct lowering *lowering, struct ir_node *outer_stream)
 {
     settle_sites(lowering->stream->loop, sites_of(lowering, outer_stream), outer_stream->loop);
     set_next(lowering, lowering->stream, ir_unary(lowering->graph, IR_STREAM_END, lowering->stream),
@@ -105,38 +105,38 @@ static struct ir_node *read_variable(struct lowering *lowering, struct ir_node *
                                                     .operands = {point}});
 }
 
-struct value *read_variables(struct lowering *lowering, const struct value *carried,
-                             struct ir_node *point)
+struct value *loop_read(struct lowering *lowering, const struct value *carried,
+                        struct ir_node *point)
 {
-    return zip_leaves(lowering, carried, carried, read_variable, point);
+    return value_zip(lowering, carried, carried, read_variable, point);
 }
 
 static struct value *holds(struct lowering *lowering, struct value *condition, struct value *state)
 {
     struct operation operation = {.kind = OPERATION_IR, .op = IR_HOLDS};
-    struct value *answer = apply(lowering, condition, state);
-    return operate(lowering, operation, &answer, 1);
+    struct value *answer = lower_apply(lowering, condition, state);
+    return lift_operate(lowering, operation, &answer, 1);
 }
 
 /* A lane that is done keeps its state, and its extra draws come from a stream that nothing else
  * uses. So no path depends on its neighbours. */
-struct value *sample_while(struct lowering *lowering, struct value *condition, struct value *step,
-                           struct value *start)
+struct value *loop_while(struct lowering *lowering, struct value *condition, struct value *step,
+                         struct value *start)
 {
     struct value *starts = holds(lowering, condition, start);
-    struct ir_loop *loop = open_loop(lowering, IR_LOOP_WHILE);
-    struct value *is_going = carry_state(lowering, starts);
+    struct ir_loop *loop = loop_open(lowering, IR_LOOP_WHILE);
+    struct value *is_going = loop_carry(lowering, starts);
     is_going->node->name = "going";
     loop->begin = ir_point(lowering->graph, 0);
     loop->end = is_going->node;
 
-    struct value *state = carry_state(lowering, start);
-    struct ir_node *outer_stream = open_stream(lowering);
-    struct value *next =
-        choose(lowering, is_going, sample(lowering, apply(lowering, step, state)), state);
-    close_stream(lowering, outer_stream);
-    set_next_state(lowering, state, next);
-    set_next_state(lowering, is_going, holds(lowering, condition, next));
-    close_loop(lowering);
-    return read_variables(lowering, state, NULL);
+    struct value *state = loop_carry(lowering, start);
+    struct ir_node *outer_stream = loop_open_stream(lowering);
+    struct value *next = lift_choice(
+        lowering, is_going, lower_sample(lowering, lower_apply(lowering, step, state)), state);
+    loop_close_stream(lowering, outer_stream);
+    loop_set_next(lowering, state, next);
+    loop_set_next(lowering, is_going, holds(lowering, condition, next));
+    loop_close(lowering);
+    return loop_read(lowering, state, NULL);
 }

@@ -11,7 +11,7 @@ static struct value *parameter(struct lowering *lowering, size_t index, const ch
         .name = name,
     };
     struct ir_node *node = ir_add(lowering->graph, draft);
-    return shape.depth ? view_of_table(lowering, node, shape) : scalar(lowering, node);
+    return shape.depth ? value_of_table(lowering, node, shape) : value_scalar(lowering, node);
 }
 
 /* The result has no graph if the entry has to be lowered again, with what `hindsight` now holds. */
@@ -32,27 +32,27 @@ static struct lowered try_lowering(struct work *work, struct lower_request reque
         .steps = *steps,
     };
 
-    struct value *value = evaluate_definition(&lowering, entry->definition);
+    struct value *value = lower_definition(&lowering, entry->definition);
     size_t count = entry->parameters.count;
     for (size_t i = 0; i < count; i++)
-        value =
-            apply(&lowering, value,
-                  parameter(&lowering, i, entry->parameters.items[i].name, request.arguments[i]));
+        value = lower_apply(
+            &lowering, value,
+            parameter(&lowering, i, entry->parameters.items[i].name, request.arguments[i]));
     bool is_random = value_is_distribution(value);
     if (is_random)
-        value = sample(&lowering, value);
+        value = lower_sample(&lowering, value);
 
     struct shape times = {ELEMENT_REAL, 1, {request.options.sample_times}};
-    give_outputs(&lowering, value,
-                 times.lengths[0] ? parameter(&lowering, count, "times", times) : NULL);
+    lower_outputs(&lowering, value,
+                  times.lengths[0] ? parameter(&lowering, count, "times", times) : NULL);
     if (!is_random)
-        require_no_fits(&lowering);
+        fits_forbid(&lowering);
     /* Most entries are lowered twice for their ties, which should not halve the limit. */
     bool is_first_look = !hindsight->ties.count;
-    bool are_ties_settled = settle_ties(&lowering);
+    bool are_ties_settled = ties_settle(&lowering);
     if (are_ties_settled || !is_first_look)
         *steps = lowering.steps;
-    return are_ties_settled && settle_times(&lowering) ? lowering.lowered : (struct lowered){0};
+    return are_ties_settled && times_settle(&lowering) ? lowering.lowered : (struct lowered){0};
 }
 
 struct lowered lower_entry(struct work *work, struct lower_request request)

@@ -40,7 +40,7 @@ static bool follows_from_operands(struct marks marks, const struct ir_node *node
     }
 }
 
-void mark_lower_bounds(struct lowering *lowering)
+void lower_bounds_mark(struct lowering *lowering)
 {
     const struct ir_graph *graph = lowering->graph;
     struct lowered *lowered = &lowering->lowered;

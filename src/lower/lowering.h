@@ -90,81 +90,82 @@ struct lowering {
 /* value.c */
 
 /* Counts a step, and a level of recursion, against the limits. */
-void enter(struct lowering *lowering);
-struct value *leave(struct lowering *lowering, struct value *result);
+void lower_enter(struct lowering *lowering);
+struct value *lower_leave(struct lowering *lowering, struct value *result);
 
 struct value *value_new(struct lowering *lowering, enum value_kind kind, struct value *const *parts,
                         size_t count);
-struct value *scalar(struct lowering *lowering, struct ir_node *node);
+struct value *value_scalar(struct lowering *lowering, struct ir_node *node);
 /* A copy of `value` whose parts are yet to be filled in. */
 struct value *value_like(struct lowering *lowering, const struct value *value);
-bool is_data(const struct value *value);
+bool value_is_data(const struct value *value);
 /* For a value that came out of an empty vector, where its shape is needed. */
-_Noreturn void fail_missing(struct lowering *lowering);
+_Noreturn void value_fail_missing(struct lowering *lowering);
 static inline void require_value(struct lowering *lowering, bool has_shape)
 {
     if (!has_shape)
-        fail_missing(lowering);
+        value_fail_missing(lowering);
 }
 /* Fails if vectors in the same place differ in length. `whose` is such as "successive states". */
-void require_same_shape(struct lowering *lowering, struct value *a, struct value *b,
+void value_match_shapes(struct lowering *lowering, struct value *a, struct value *b,
                         const char *whose);
-struct value *field_of(const struct value *record, const char *name);
+struct value *value_field(const struct value *record, const char *name);
 /* The part of `value` that corresponds to part `index` of `shape`: fields may be in any order. */
-struct value *matching_part(const struct value *shape, const struct value *value, size_t index);
+struct value *value_part_like(const struct value *shape, const struct value *value, size_t index);
 
 /* Combines the scalars of two stored values of one shape, in the order and the shape of the first.
  */
 typedef struct ir_node *leaf_function(struct lowering *lowering, struct ir_node *a,
                                       struct ir_node *b, void *data);
-struct value *zip_leaves(struct lowering *lowering, const struct value *a, const struct value *b,
-                         leaf_function *combine, void *data);
+struct value *value_zip(struct lowering *lowering, const struct value *a, const struct value *b,
+                        leaf_function *combine, void *data);
 
 /* evaluate.c */
 
-struct value *evaluate_definition(struct lowering *lowering, const struct definition *definition);
-struct value *apply(struct lowering *lowering, struct value *function, struct value *argument);
+struct value *lower_definition(struct lowering *lowering, const struct definition *definition);
+struct value *lower_apply(struct lowering *lowering, struct value *function,
+                          struct value *argument);
 /* Draws one sample. */
-struct value *sample(struct lowering *lowering, struct value *distribution);
+struct value *lower_sample(struct lowering *lowering, struct value *distribution);
 
 /* lift.c */
 
-struct value *operate(struct lowering *lowering, struct operation operation,
-                      struct value *const *operands, size_t count);
-struct value *apply_pointwise(struct lowering *lowering, const struct value *pointwise,
-                              struct value *argument);
-struct value *choose(struct lowering *lowering, struct value *condition, struct value *yes,
-                     struct value *no);
+struct value *lift_operate(struct lowering *lowering, struct operation operation,
+                           struct value *const *operands, size_t count);
+struct value *lift_apply(struct lowering *lowering, const struct value *pointwise,
+                         struct value *argument);
+struct value *lift_choice(struct lowering *lowering, struct value *condition, struct value *yes,
+                          struct value *no);
 
 /* builtins.c */
 
-struct value *builtin_value(struct lowering *lowering, enum builtin builtin);
-struct value *apply_builtin(struct lowering *lowering, const struct value *function,
-                            struct value *argument);
-struct value *sample_builtin(struct lowering *lowering, const struct value *distribution);
+struct value *lower_builtin(struct lowering *lowering, enum builtin builtin);
+struct value *lower_apply_builtin(struct lowering *lowering, const struct value *function,
+                                  struct value *argument);
+struct value *lower_sample_builtin(struct lowering *lowering, const struct value *distribution);
 
 /* elements.c */
 
 /* `point` is inside the vector, and is a constant if the vector is short or holds no data. */
-struct value *element(struct lowering *lowering, struct value *vector, struct ir_node *point);
-struct value *element_at(struct lowering *lowering, struct value *vector, size_t index);
+struct value *value_element(struct lowering *lowering, struct value *vector, struct ir_node *point);
+struct value *value_nth(struct lowering *lowering, struct value *vector, size_t index);
 /* `vector[index]`, for any real. */
-struct value *index_vector(struct lowering *lowering, struct value *vector, struct ir_node *index);
+struct value *value_index(struct lowering *lowering, struct value *vector, struct ir_node *index);
 /* The value, or NaN throughout if `point` is -1. */
-struct value *if_found(struct lowering *lowering, struct value *value, struct ir_node *point);
+struct value *value_if_found(struct lowering *lowering, struct value *value, struct ir_node *point);
 /* A vector or a matrix over a table that holds its rows one after another. */
-struct value *view_of_table(struct lowering *lowering, struct ir_node *table, struct shape shape);
+struct value *value_of_table(struct lowering *lowering, struct ir_node *table, struct shape shape);
 
 /* storage.c */
 
 /* The same data, in the one form that its shape has: each long vector is a view of whole tables. */
-struct value *stored(struct lowering *lowering, struct value *value);
+struct value *value_stored(struct lowering *lowering, struct value *value);
 /* The same with its Bools as flags, since tables hold only reals. */
-struct value *stored_as_element(struct lowering *lowering, struct value *value);
+struct value *value_stored_as_reals(struct lowering *lowering, struct value *value);
 /* Adds reals and tables that hold all the value's numbers, in the order that they are written. */
-void flatten(struct lowering *lowering, struct value *value, ir_node_list *nodes);
+void value_flatten(struct lowering *lowering, struct value *value, ir_node_list *nodes);
 /* The same as one table. */
-struct ir_node *flat_table(struct lowering *lowering, struct value *value);
+struct ir_node *value_as_table(struct lowering *lowering, struct value *value);
 
 /* traverse.c */
 
@@ -181,56 +182,56 @@ struct traversal {
     const void *data;
 };
 
-struct value *traverse(struct lowering *lowering, struct traversal traversal);
-struct attempt *attempt_of(const struct lowering *lowering, const struct ir_loop *loop);
+struct value *lower_traverse(struct lowering *lowering, struct traversal traversal);
+struct attempt *traverse_attempt(const struct lowering *lowering, const struct ir_loop *loop);
 /* Gives up on a loop, and lowers its steps one by one. */
-_Noreturn void unroll(struct attempt *attempt);
+_Noreturn void traverse_unroll(struct attempt *attempt);
 
 /* vectors.c */
 
 struct value *vector_of(struct lowering *lowering, struct value *const *elements, size_t count);
-struct value *map_vector(struct lowering *lowering, struct value *function, struct value *vector);
-struct value *run_vector_builtin(struct lowering *lowering, const struct value *call);
-struct value *sample_draws(struct lowering *lowering, struct value *count,
-                           struct value *distribution);
+struct value *vector_map(struct lowering *lowering, struct value *function, struct value *vector);
+struct value *vector_call(struct lowering *lowering, const struct value *call);
+struct value *vector_draw(struct lowering *lowering, struct value *count,
+                          struct value *distribution);
 
 /* lengths.c */
 
-size_t length_of(struct lowering *lowering, struct ir_node *node);
-void limit_length(struct lowering *lowering, double length);
+size_t lengths_evaluate(struct lowering *lowering, struct ir_node *node);
+void lengths_limit(struct lowering *lowering, double length);
 
 /* loops.c */
 
-struct ir_node *draw(struct lowering *lowering, enum ir_op op);
-struct ir_loop *open_loop(struct lowering *lowering, enum ir_loop_kind kind);
-void close_loop(struct lowering *lowering);
+struct ir_node *lower_draw(struct lowering *lowering, enum ir_op op);
+struct ir_loop *loop_open(struct lowering *lowering, enum ir_loop_kind kind);
+void loop_close(struct lowering *lowering);
 /* Has the open loop carry a state, and returns it as a step sees it. */
-struct value *carry_state(struct lowering *lowering, struct value *start);
-void set_next_state(struct lowering *lowering, struct value *carried, struct value *next);
+struct value *loop_carry(struct lowering *lowering, struct value *start);
+void loop_set_next(struct lowering *lowering, struct value *carried, struct value *next);
 /* Gives the open loop a generator of its own to draw from. Returns the stream to go back to. */
-struct ir_node *open_stream(struct lowering *lowering);
-void close_stream(struct lowering *lowering, struct ir_node *outer_stream);
+struct ir_node *loop_open_stream(struct lowering *lowering);
+void loop_close_stream(struct lowering *lowering, struct ir_node *outer_stream);
 /* The values at `point` of the variables in `carried`. With no point, it is a sequence's tables, or
  * what any other loop ends with. */
-struct value *read_variables(struct lowering *lowering, const struct value *carried,
-                             struct ir_node *point);
-struct value *sample_while(struct lowering *lowering, struct value *condition, struct value *step,
-                           struct value *start);
+struct value *loop_read(struct lowering *lowering, const struct value *carried,
+                        struct ir_node *point);
+struct value *loop_while(struct lowering *lowering, struct value *condition, struct value *step,
+                         struct value *start);
 
 /* times.c */
 
 /* Whether all that is made from the node depends on more than constants and arguments. */
-bool is_never_fixed(const struct ir_node *node);
-void note_time(struct lowering *lowering, struct noted_time time);
+bool times_never_fixed(const struct ir_node *node);
+void times_note(struct lowering *lowering, struct noted_time time);
 /* Has the open loop keep a real or a table from each of its steps. */
-void collect_over_steps(struct lowering *lowering, struct ir_node *node);
+void loop_collect(struct lowering *lowering, struct ir_node *node);
 /* Has a run warn if a time, or a vector of them, looks like a date. It fixes no time. */
-void note_years(struct lowering *lowering, struct value *times);
+void times_note_years(struct lowering *lowering, struct value *times);
 /* Closes the attempt's loop, and notes the times of all its steps. */
-void close_noting_times(struct lowering *lowering, const struct attempt *attempt);
+void times_close_loop(struct lowering *lowering, const struct attempt *attempt);
 /* Once all loops are closed, it can be told which times are fixed. Returns false if the
  * entry has to be lowered again for that. */
-bool settle_times(struct lowering *lowering);
+bool times_settle(struct lowering *lowering);
 
 /* time_flow.c */
 
@@ -242,23 +243,23 @@ struct time_flow {
     const bool *is_continuous;
 };
 
-struct time_flow find_time_flow(struct lowering *lowering);
+struct time_flow times_flow(struct lowering *lowering);
 /* Its value is one of its sources', whole. */
-bool is_copy(const struct ir_node *node);
+bool time_flow_copies(const struct ir_node *node);
 /* The reals that may lie between the grid's points. */
-const bool *find_off_grid(struct lowering *lowering, const bool *is_unfixed);
+const bool *times_off_grid(struct lowering *lowering, const bool *is_unfixed);
 
 /* ties.c */
 
 /* Adds one of the program's own operations. */
-struct ir_node *add_operation(struct lowering *lowering, struct ir_node draft);
+struct ir_node *ties_add(struct lowering *lowering, struct ir_node draft);
 /* Returns false if the entry has to be lowered again. */
-bool settle_ties(struct lowering *lowering);
+bool ties_settle(struct lowering *lowering);
 
 /* tested_times.c */
 
 /* Gives `lowered` its time tests and own switches. It adds nodes, for which no marks have room. */
-void find_time_tests(struct lowering *lowering, const bool *live, const bool *is_unfixed);
+void times_find_tests(struct lowering *lowering, const bool *live, const bool *is_unfixed);
 
 /* probe.c */
 
@@ -272,61 +273,60 @@ struct probe_request {
     double step_length; /* what `dt` becomes; both `t` and `t - dt` become the time */
 };
 
-struct time_probe make_probe(struct lowering *lowering, struct probe_request request);
+struct time_probe probe_new(struct lowering *lowering, struct probe_request request);
 
 /* unknown_dates.c */
 
 /* The date without margins and changes of unit, where more can be told of that. */
-struct ir_node *source_of_date(struct lowering *lowering, struct ir_node *date,
-                               const bool *is_unfixed);
+struct ir_node *dates_source(struct lowering *lowering, struct ir_node *date,
+                             const bool *is_unfixed);
 /* Gives each test its kind and values. */
-void describe_dates(struct lowering *lowering, struct time_test *tests, size_t count,
+void dates_describe(struct lowering *lowering, struct time_test *tests, size_t count,
                     const bool *is_unfixed);
 
 /* mixed_times.c */
 
-bool must_unroll_here(struct lowering *lowering);
+bool times_mix_here(struct lowering *lowering);
 /* The condition picks an element by its place, so only the one that it picks counts. */
-void note_seam(struct lowering *lowering, struct ir_node *condition);
+void times_note_seam(struct lowering *lowering, struct ir_node *condition);
 /* Returns whether it added any to `unrolled_sites`. */
-bool find_sites_to_unroll(struct lowering *lowering, const bool *is_unfixed);
+bool times_find_mixed(struct lowering *lowering, const bool *is_unfixed);
 
 /* traces.c */
 
-struct value *make_process(struct lowering *lowering, struct value *start, struct value *step,
-                           enum ir_stepping stepping);
-struct value *make_scan(struct lowering *lowering, struct value *input, struct value *start,
-                        struct value *fold);
-struct value *read_trace(struct lowering *lowering, const struct value *trace,
-                         struct ir_node *time);
+struct value *trace_iterate(struct lowering *lowering, struct value *start, struct value *step,
+                            enum ir_stepping stepping);
+struct value *trace_scan(struct lowering *lowering, struct value *input, struct value *start,
+                         struct value *fold);
+struct value *trace_at(struct lowering *lowering, const struct value *trace, struct ir_node *time);
 /* The time of the grid point at or before that time. */
-struct ir_node *time_on_grid(struct lowering *lowering, struct ir_node *time);
+struct ir_node *trace_grid_time(struct lowering *lowering, struct ir_node *time);
 /* Once the outputs are known, notes what the processes that they need ask of the grid. */
-void settle_processes(struct lowering *lowering, const bool *live, const bool *is_unfixed);
+void traces_settle(struct lowering *lowering, const bool *live, const bool *is_unfixed);
 /* The process whose step has this as its `t` or `t - dt`, or NULL. */
-struct ir_loop *process_of_time(const struct ir_node *node);
+struct ir_loop *trace_of_time(const struct ir_node *node);
 /* Whether it is a step's `dt`. */
-bool is_step_length(const struct ir_node *node);
+bool trace_is_dt(const struct ir_node *node);
 /* The time of the previous grid point if `a - b` is a step's `t - dt`, else NULL. */
-struct ir_node *previous_time(const struct ir_node *a, const struct ir_node *b);
+struct ir_node *trace_previous_time(const struct ir_node *a, const struct ir_node *b);
 
 /* fits.c */
 
-struct value *run_fit_builtin(struct lowering *lowering, const struct value *call);
+struct value *fits_call(struct lowering *lowering, const struct value *call);
 /* Before and after the attempt's loop is closed. The second takes what the first returns. */
-size_t collect_fit_inputs(struct lowering *lowering, const struct attempt *attempt);
-void store_fit_inputs(struct lowering *lowering, const struct attempt *attempt, size_t variable);
-void require_no_fits(const struct lowering *lowering);
+size_t fits_collect(struct lowering *lowering, const struct attempt *attempt);
+void fits_store(struct lowering *lowering, const struct attempt *attempt, size_t variable);
+void fits_forbid(const struct lowering *lowering);
 /* Lists the fits, once the outputs are known. */
-void settle_fits(struct lowering *lowering, const bool *is_unfixed);
+void fits_settle(struct lowering *lowering, const bool *is_unfixed);
 
 /* lower_bounds.c */
 
-void mark_lower_bounds(struct lowering *lowering);
+void lower_bounds_mark(struct lowering *lowering);
 
 /* outputs.c */
 
 /* With `times`, traces in the result are read at each of them. */
-void give_outputs(struct lowering *lowering, struct value *result, struct value *times);
+void lower_outputs(struct lowering *lowering, struct value *result, struct value *times);
 
 #endif

@@ -15,12 +15,12 @@ static void **place_of_seam(struct lowering *lowering, const struct ir_node *con
     return map_place_of_pair(lowering->work, &lowering->seams, condition, NULL);
 }
 
-bool must_unroll_here(struct lowering *lowering)
+bool times_mix_here(struct lowering *lowering)
 {
     return *place_of_site(lowering, lowering->graph->span);
 }
 
-void note_seam(struct lowering *lowering, struct ir_node *condition)
+void times_note_seam(struct lowering *lowering, struct ir_node *condition)
 {
     *place_of_seam(lowering, condition) = condition;
 }
@@ -35,7 +35,7 @@ static bool is_random_throughout(const struct judge *judge, const struct ir_node
 {
     const bool *is_random = judge->is_random;
     struct ir_node *const *operands = node->operands;
-    if (is_never_fixed(node) || node->op == IR_SORT || node->op == IR_CHOLESKY)
+    if (times_never_fixed(node) || node->op == IR_SORT || node->op == IR_CHOLESKY)
         return true;
     if (node->op == IR_ITEM)
         return is_random[operands[0]->id] &&
@@ -85,7 +85,7 @@ static bool carries_mixture(const struct judge *judge, const struct ir_loop *loo
     return false;
 }
 
-bool find_sites_to_unroll(struct lowering *lowering, const bool *is_unfixed)
+bool times_find_mixed(struct lowering *lowering, const bool *is_unfixed)
 {
     struct work *work = lowering->work;
     const struct ir_graph *graph = lowering->graph;

@@ -6,18 +6,18 @@
 static struct value *read_traces(struct lowering *lowering, struct value *value,
                                  struct value *times)
 {
-    if (is_data(value))
+    if (value_is_data(value))
         return value;
     if (value_is_function(value)) {
-        struct value *series = map_vector(lowering, value, times);
+        struct value *series = vector_map(lowering, value, times);
         series->is_series = true;
         return series;
     }
-    enter(lowering);
+    lower_enter(lowering);
     struct value *result = value_like(lowering, value);
     for (size_t i = 0; i < value->count; i++)
         result->parts[i] = read_traces(lowering, value->parts[i], times);
-    return leave(lowering, result);
+    return lower_leave(lowering, result);
 }
 
 /* A record's fields stand on their own, so `name` is NULL at the top. */
@@ -44,14 +44,14 @@ static void name_outputs(struct lowering *lowering, struct value *value, struct 
               .sample_time = output.sample_time});
         return;
     }
-    enter(lowering);
+    lower_enter(lowering);
     bool is_long = value_is_vector(value) && value->kind != VALUE_VECTOR;
-    struct value *any_element = is_long ? element_at(lowering, value, 0) : NULL;
+    struct value *any_element = is_long ? value_nth(lowering, value, 0) : NULL;
     for (size_t i = 0; i < value->length; i++)
         name_outputs(lowering, is_long ? any_element : value->parts[i],
                      (struct output){.name = name_of_part(work, value, i, output.name),
                                      .sample_time = value->is_series ? i : output.sample_time});
-    leave(lowering, value);
+    lower_leave(lowering, value);
 }
 
 static struct shape shape_of(struct lowering *lowering, struct value *value)
@@ -59,14 +59,14 @@ static struct shape shape_of(struct lowering *lowering, struct value *value)
     struct shape shape = {0};
     while (value && value_is_vector(value) && shape.depth < MOST_ARGUMENT_LEVELS) {
         shape.lengths[shape.depth++] = value->length;
-        value = value->length ? element_at(lowering, value, 0) : NULL;
+        value = value->length ? value_nth(lowering, value, 0) : NULL;
     }
     bool is_bool = value && value->kind == VALUE_SCALAR && value->node->type == IR_BOOL;
     shape.element = is_bool ? ELEMENT_BOOL : ELEMENT_REAL;
     return shape;
 }
 
-void give_outputs(struct lowering *lowering, struct value *result, struct value *times)
+void lower_outputs(struct lowering *lowering, struct value *result, struct value *times)
 {
     if (times)
         result = read_traces(lowering, result, times);
@@ -77,5 +77,5 @@ void give_outputs(struct lowering *lowering, struct value *result, struct value 
             fail(lowering->work, ERROR_LENGTH, *lowering->graph->span, NULL,
                  "the result is an empty vector, so there is nothing to give");
     }
-    flatten(lowering, result, &lowering->graph->outputs);
+    value_flatten(lowering, result, &lowering->graph->outputs);
 }

@@ -54,11 +54,10 @@ static struct ir_node *copy_node(struct ir_rewriter *rewriter, const struct ir_n
         return ir_add(graph, draft);
     if (old == copying->request->unknown)
         return column(graph, IR_PROBE_UNKNOWN);
-    if (is_step_length(old))
+    if (trace_is_dt(old))
         return ir_constant(graph, IR_REAL, copying->request->step_length);
-    return process_of_time(old) && copying->request->is_timed[old->id]
-               ? column(graph, IR_PROBE_TIME)
-               : no_value(graph, old);
+    return trace_of_time(old) && copying->request->is_timed[old->id] ? column(graph, IR_PROBE_TIME)
+                                                                     : no_value(graph, old);
 }
 
 /* Returns false if the operator has no branches. */
@@ -122,8 +121,8 @@ static bool *find_given(struct work *work, const struct ir_graph *graph,
     bool *given = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        given[id] = request->is_hidden[id] || node == request->unknown || process_of_time(node) ||
-                    is_step_length(node);
+        given[id] = request->is_hidden[id] || node == request->unknown || trace_of_time(node) ||
+                    trace_is_dt(node);
         for (const struct ir_loop *loop = sequence; loop && node->op == IR_CARRIED;
              loop = loop->outer)
             given[id] |= node->loop == loop->outer;
@@ -167,7 +166,7 @@ static unsigned follow_time(const struct ir_node *node, struct ir_node *sources[
     return node->op == IR_SNAP ? 1 : count;
 }
 
-struct time_probe make_probe(struct lowering *lowering, struct probe_request request)
+struct time_probe probe_new(struct lowering *lowering, struct probe_request request)
 {
     struct work *work = lowering->work;
     struct ir_graph from = *lowering->graph;

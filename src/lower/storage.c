@@ -26,10 +26,10 @@ static struct value *pack_elements(struct lowering *lowering, const struct value
 {
     struct value *lists = NULL;
     for (size_t i = vector->count; i-- > 0;) {
-        struct value *items = stored_as_element(lowering, vector->parts[i]);
-        lists = zip_leaves(lowering, items, lists ? lists : items, add_item, NULL);
+        struct value *items = value_stored_as_reals(lowering, vector->parts[i]);
+        lists = value_zip(lowering, items, lists ? lists : items, add_item, NULL);
     }
-    return zip_leaves(lowering, lists, lists, pack, NULL);
+    return value_zip(lowering, lists, lists, pack, NULL);
 }
 
 static struct value *same_element(struct lowering *lowering, const struct traversal *traversal,
@@ -42,10 +42,10 @@ static struct value *same_element(struct lowering *lowering, const struct traver
 static struct value *store_long_vector(struct lowering *lowering, struct value *vector)
 {
     if (vector->kind != VALUE_VECTOR && vector->kind != VALUE_SEQUENCE)
-        vector = traverse(lowering, (struct traversal){same_element, &vector, .count = 1});
+        vector = lower_traverse(lowering, (struct traversal){same_element, &vector, .count = 1});
     struct value *template = vector->kind == VALUE_VECTOR
                                  ? pack_elements(lowering, vector)
-                                 : read_variables(lowering, vector->parts[0], NULL);
+                                 : loop_read(lowering, vector->parts[0], NULL);
     struct value *view = value_new(lowering, VALUE_VIEW, &template, 1);
     view->length = vector->length;
     view->node = ir_point(lowering->graph, 0);
@@ -53,19 +53,19 @@ static struct value *store_long_vector(struct lowering *lowering, struct value *
     return view;
 }
 
-struct value *stored(struct lowering *lowering, struct value *value)
+struct value *value_stored(struct lowering *lowering, struct value *value)
 {
     if (value->kind == VALUE_SCALAR || value->is_whole)
         return value;
     if (value->stored)
         return value->stored;
-    enter(lowering);
+    lower_enter(lowering);
     if (value_is_vector(value) && value->length > SHORT_VECTOR)
-        return leave(lowering, value->stored = store_long_vector(lowering, value));
+        return lower_leave(lowering, value->stored = store_long_vector(lowering, value));
     struct value *result = value_like(lowering, value);
     for (size_t i = 0; i < value->count; i++)
-        result->parts[i] = stored(lowering, value->parts[i]);
-    return leave(lowering, value->stored = result);
+        result->parts[i] = value_stored(lowering, value->parts[i]);
+    return lower_leave(lowering, value->stored = result);
 }
 
 static struct ir_node *as_real(struct ir_graph *graph, struct ir_node *node)
@@ -76,21 +76,21 @@ static struct ir_node *as_real(struct ir_graph *graph, struct ir_node *node)
 static struct value *with_flags(struct lowering *lowering, struct value *value)
 {
     if (value->kind == VALUE_SCALAR && value->node->type == IR_BOOL) {
-        struct value *number = scalar(lowering, as_real(lowering->graph, value->node));
+        struct value *number = value_scalar(lowering, as_real(lowering->graph, value->node));
         return value_new(lowering, VALUE_FLAG, &number, 1);
     }
     if (value->kind == VALUE_SCALAR || value->kind == VALUE_VIEW)
         return value;
-    enter(lowering);
+    lower_enter(lowering);
     struct value *result = value_like(lowering, value);
     for (size_t i = 0; i < value->count; i++)
         result->parts[i] = with_flags(lowering, value->parts[i]);
-    return leave(lowering, result);
+    return lower_leave(lowering, result);
 }
 
-struct value *stored_as_element(struct lowering *lowering, struct value *value)
+struct value *value_stored_as_reals(struct lowering *lowering, struct value *value)
 {
-    return with_flags(lowering, stored(lowering, value));
+    return with_flags(lowering, value_stored(lowering, value));
 }
 
 /* A scalar value whose node may be a table, or an empty tuple if there are no numbers. */
@@ -99,32 +99,33 @@ static struct value *flat_element(struct lowering *lowering, const struct traver
 {
     (void)traversal, (void)state;
     ir_node_list nodes = {0};
-    flatten(lowering, elements[0], &nodes);
+    value_flatten(lowering, elements[0], &nodes);
     if (!nodes.count)
         return value_new(lowering, VALUE_TUPLE, NULL, 0);
-    return scalar(lowering, nodes.count == 1 ? nodes.items[0] : ir_pack(lowering->graph, nodes));
+    return value_scalar(lowering,
+                        nodes.count == 1 ? nodes.items[0] : ir_pack(lowering->graph, nodes));
 }
 
-void flatten(struct lowering *lowering, struct value *value, ir_node_list *nodes)
+void value_flatten(struct lowering *lowering, struct value *value, ir_node_list *nodes)
 {
-    enter(lowering);
+    lower_enter(lowering);
     if (value->kind == VALUE_SCALAR) {
         PUSH(lowering->work, *nodes, as_real(lowering->graph, value->node));
     } else if (value_is_vector(value) && value->kind != VALUE_VECTOR) {
         struct value *rows =
-            traverse(lowering, (struct traversal){flat_element, &value, .count = 1});
-        flatten(lowering, stored(lowering, rows)->parts[0], nodes);
+            lower_traverse(lowering, (struct traversal){flat_element, &value, .count = 1});
+        value_flatten(lowering, value_stored(lowering, rows)->parts[0], nodes);
     } else {
         for (size_t i = 0; i < value->count; i++)
-            flatten(lowering, value->parts[i], nodes);
+            value_flatten(lowering, value->parts[i], nodes);
     }
-    leave(lowering, value);
+    lower_leave(lowering, value);
 }
 
-struct ir_node *flat_table(struct lowering *lowering, struct value *value)
+struct ir_node *value_as_table(struct lowering *lowering, struct value *value)
 {
     ir_node_list nodes = {0};
-    flatten(lowering, value, &nodes);
+    value_flatten(lowering, value, &nodes);
     return nodes.count == 1 && nodes.items[0]->size ? nodes.items[0]
                                                     : ir_pack(lowering->graph, nodes);
 }

@@ -35,13 +35,13 @@ static struct survey survey_steps(struct lowering *lowering, bool of_own_steps)
     survey.is_unknown = new_marks(&survey);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        const struct ir_loop *process = process_of_time(node);
+        const struct ir_loop *process = trace_of_time(node);
         survey.is_timed[id] = process && process->stepping != IR_STEPS_ON_DATES &&
                               (process->stepping == IR_STEPS_OWN) == of_own_steps;
         is_not_time[id] = !survey.is_timed[id];
-        survey.is_unknown[id] = is_never_fixed(node);
+        survey.is_unknown[id] = times_never_fixed(node);
         survey.is_open[id] =
-            !is_never_fixed(node) && node->op != IR_LOCATE && !is_step_length(node);
+            !times_never_fixed(node) && node->op != IR_LOCATE && !trace_is_dt(node);
     }
     ir_spread_within(graph, survey.is_unknown, is_not_time);
     ir_spread_within(graph, survey.is_timed, survey.is_open);
@@ -60,12 +60,12 @@ static const bool *mark_from(const struct survey *survey, bool (*holds)(const st
 
 static bool is_end_of_step(const struct ir_node *node)
 {
-    return process_of_time(node) && node->operands[1]->op == IR_STEP;
+    return trace_of_time(node) && node->operands[1]->op == IR_STEP;
 }
 
 static bool is_start_of_step(const struct ir_node *node)
 {
-    return process_of_time(node) && node->operands[1]->op == IR_PREVIOUS;
+    return trace_of_time(node) && node->operands[1]->op == IR_PREVIOUS;
 }
 
 static bool is_held(const struct ir_node *node)
@@ -115,7 +115,7 @@ static struct time_probe probe_of(const struct survey *survey, ir_node_list root
     for (size_t i = 0; i < roots.count; i++)
         if (!unknown || is_reached[roots.items[i]->id])
             PUSH(survey->lowering->work, request.roots, roots.items[i]);
-    return make_probe(survey->lowering, request);
+    return probe_new(survey->lowering, request);
 }
 
 static bool is_linear(enum ir_op op)
@@ -130,7 +130,7 @@ static const bool *find_clocks(const struct survey *survey)
     bool *marks = new_marks(survey), *open = new_marks(survey);
     for (size_t id = 0; id < survey->graph->nodes.count; id++) {
         const struct ir_node *node = survey->graph->nodes.items[id];
-        marks[id] = survey->is_timed[id] && process_of_time(node);
+        marks[id] = survey->is_timed[id] && trace_of_time(node);
         open[id] = survey->is_timed[id] && !survey->is_unknown[id] &&
                    (is_linear(node->op) || node->op == IR_SNAP);
     }
@@ -163,7 +163,7 @@ static void add_unknown_dates(const struct survey *survey, ir_node_list conditio
     for (size_t id = 0; id < survey->graph->nodes.count; id++) {
         const struct ir_node *node = survey->graph->nodes.items[id];
         struct ir_node *date = is_used[id] ? unknown_date(survey, is_clock, node) : NULL;
-        date = date ? source_of_date(lowering, date, is_unfixed) : NULL;
+        date = date ? dates_source(lowering, date, is_unfixed) : NULL;
         if (!date || is_seen[date->id])
             continue;
         is_seen[date->id] = true;
@@ -171,7 +171,7 @@ static void add_unknown_dates(const struct survey *survey, ir_node_list conditio
         if (test.probe.graph)
             PUSH(lowering->work, tests, test);
     }
-    describe_dates(lowering, tests.items, tests.count, is_unfixed);
+    dates_describe(lowering, tests.items, tests.count, is_unfixed);
     for (size_t i = 0; i < tests.count; i++)
         PUSH(lowering->work, lowering->lowered.time_tests, tests.items[i]);
 }
@@ -190,7 +190,7 @@ static void find_own_switches(struct lowering *lowering, const bool *live)
     lowering->lowered.own_switches = probe_of(&survey, results, NULL);
 }
 
-void find_time_tests(struct lowering *lowering, const bool *live, const bool *is_unfixed)
+void times_find_tests(struct lowering *lowering, const bool *live, const bool *is_unfixed)
 {
     if (!lowering->lowered.reads_trace)
         return;

@@ -45,7 +45,7 @@ static struct ir_node *add_with_slack(struct ir_graph *graph, struct ir_node dra
     return ir_add(graph, draft);
 }
 
-struct ir_node *add_operation(struct lowering *lowering, struct ir_node draft)
+struct ir_node *ties_add(struct lowering *lowering, struct ir_node draft)
 {
     if (!may_meet_tie(draft.op))
         return ir_add(lowering->graph, draft);
@@ -92,12 +92,12 @@ static enum slack slack_for(const struct time_flow *flow, struct tie tie)
     return has_time || tie.op == IR_FLOOR ? SLACK_OF_TIME : SLACK_OF_SIZE;
 }
 
-bool settle_ties(struct lowering *lowering)
+bool ties_settle(struct lowering *lowering)
 {
     bool is_settled = true;
     if (!lowering->used_as_times.count)
         return true;
-    const struct time_flow flow = find_time_flow(lowering);
+    const struct time_flow flow = times_flow(lowering);
     for (size_t i = 0; i < lowering->ties.count; i++) {
         struct tie *tie = &lowering->ties.items[i];
         enum slack needed = slack_for(&flow, *tie);

@@ -5,7 +5,7 @@
 #include "ir/analysis.h"
 #include "lower/lowering.h"
 
-bool is_copy(const struct ir_node *node)
+bool time_flow_copies(const struct ir_node *node)
 {
     switch (node->op) {
     case IR_CARRIED:
@@ -32,7 +32,7 @@ bool is_copy(const struct ir_node *node)
 
 static bool keeps_unit(const struct ir_node *node)
 {
-    return is_copy(node) || node->op == IR_ADD || node->op == IR_SUBTRACT ||
+    return time_flow_copies(node) || node->op == IR_ADD || node->op == IR_SUBTRACT ||
            node->op == IR_NEGATE || node->op == IR_ABS;
 }
 
@@ -67,7 +67,7 @@ static bool *mark_uses(struct work *work, const struct ir_graph *graph, const bo
     return marks;
 }
 
-struct time_flow find_time_flow(struct lowering *lowering)
+struct time_flow times_flow(struct lowering *lowering)
 {
     struct work *work = lowering->work;
     const struct ir_graph *graph = lowering->graph;
@@ -83,14 +83,14 @@ struct time_flow find_time_flow(struct lowering *lowering)
         const struct ir_node *node = graph->nodes.items[id];
         is_date[id] &= !is_common_number(node);
         seeds[id] = node->op == IR_GRID || (is_date[id] && !node->is_known);
-        open[id] = is_copy(node);
+        open[id] = time_flow_copies(node);
     }
     /* A date that is a constant may also be a level, in `max 0.5 spot`. */
     bool *is_time = mark_uses(work, graph, seeds, open);
     for (size_t id = 0; id < count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         is_time[id] |= is_date[id];
-        open[id] = !continuous[id] && (is_copy(node) || node->op == IR_ADD);
+        open[id] = !continuous[id] && (time_flow_copies(node) || node->op == IR_ADD);
     }
     ir_spread_within(graph, is_time, open);
     for (size_t id = 0; id < count; id++) {
@@ -101,14 +101,14 @@ struct time_flow find_time_flow(struct lowering *lowering)
     return (struct time_flow){is_date, is_time, mark_uses(work, graph, is_time, open), continuous};
 }
 
-const bool *find_off_grid(struct lowering *lowering, const bool *is_unfixed)
+const bool *times_off_grid(struct lowering *lowering, const bool *is_unfixed)
 {
     const struct ir_graph *graph = lowering->graph;
     bool *marks = NEW_ARRAY(lowering->work, bool, graph->nodes.count),
          *open = NEW_ARRAY(lowering->work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        open[id] = is_copy(node);
+        open[id] = time_flow_copies(node);
         marks[id] = is_unfixed[id] && node->type == IR_REAL && !open[id] && node->op != IR_GRID;
     }
     ir_spread_within(graph, marks, open);

@@ -4,17 +4,17 @@
 #include "ir/analysis.h"
 #include "lower/lowering.h"
 
-bool is_never_fixed(const struct ir_node *node)
+bool times_never_fixed(const struct ir_node *node)
 {
     /* A scan's first step is outside its loop, and takes its `t` from the grid. */
     return node->op == IR_PATH || node->op == IR_GRID || is_fitted(node) ||
            (node->loop && node->loop->kind != IR_LOOP_SEQUENCE);
 }
 
-void note_time(struct lowering *lowering, struct noted_time time)
+void times_note(struct lowering *lowering, struct noted_time time)
 {
     const struct ir_loop *loop = time.node->scope.innermost;
-    struct attempt *attempt = attempt_of(lowering, loop);
+    struct attempt *attempt = traverse_attempt(lowering, loop);
     const size_t key[] = {time.node->id, time.is_scanned};
     void **place = map_place(lowering->work, &lowering->noted, key, sizeof key);
     if (*place)
@@ -25,7 +25,7 @@ void note_time(struct lowering *lowering, struct noted_time time)
     PUSH(lowering->work, *list, time);
 }
 
-void collect_over_steps(struct lowering *lowering, struct ir_node *node)
+void loop_collect(struct lowering *lowering, struct ir_node *node)
 {
     struct ir_graph *graph = lowering->graph;
     ir_loop_add_variable(
@@ -33,10 +33,10 @@ void collect_over_steps(struct lowering *lowering, struct ir_node *node)
         (struct ir_variable){.initial = ir_blank(graph, IR_REAL, node->size), .next = node});
 }
 
-void note_years(struct lowering *lowering, struct value *times)
+void times_note_years(struct lowering *lowering, struct value *times)
 {
     ir_node_list nodes = {0};
-    flatten(lowering, times, &nodes);
+    value_flatten(lowering, times, &nodes);
     for (size_t i = 0; i < nodes.count; i++) {
         struct ir_node *node = nodes.items[i];
         void **place = map_place(lowering->work, &lowering->noted, &node->id, sizeof node->id);
@@ -46,24 +46,24 @@ void note_years(struct lowering *lowering, struct value *times)
     }
 }
 
-void close_noting_times(struct lowering *lowering, const struct attempt *attempt)
+void times_close_loop(struct lowering *lowering, const struct attempt *attempt)
 {
     struct ir_graph *graph = lowering->graph;
     struct ir_loop *loop = attempt->loop;
     size_t first = loop->variables.count;
     for (size_t i = 0; i < attempt->times.count; i++)
-        collect_over_steps(lowering, attempt->times.items[i].node);
-    size_t first_of_fits = collect_fit_inputs(lowering, attempt);
-    close_loop(lowering);
+        loop_collect(lowering, attempt->times.items[i].node);
+    size_t first_of_fits = fits_collect(lowering, attempt);
+    loop_close(lowering);
     /* The dates stay fixed even if the rest of the step uses an enclosing step's state. */
     ir_loop_narrow(graph, loop);
     for (size_t i = 0; i < attempt->times.count; i++) {
         struct noted_time time = attempt->times.items[i];
         time.node =
             ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .index = first + i});
-        note_time(lowering, time);
+        times_note(lowering, time);
     }
-    store_fit_inputs(lowering, attempt, first_of_fits);
+    fits_store(lowering, attempt, first_of_fits);
 }
 
 static void list_fixed_times(struct lowering *lowering, const bool *is_unfixed)
@@ -104,24 +104,24 @@ static const bool *find_unfixed(const struct lowering *lowering)
     const struct ir_graph *graph = lowering->graph;
     bool *is_unfixed = NEW_ARRAY(lowering->work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++)
-        is_unfixed[id] = is_never_fixed(graph->nodes.items[id]);
+        is_unfixed[id] = times_never_fixed(graph->nodes.items[id]);
     ir_spread(graph, is_unfixed, NULL);
     return is_unfixed;
 }
 
-bool settle_times(struct lowering *lowering)
+bool times_settle(struct lowering *lowering)
 {
     const bool *is_unfixed = find_unfixed(lowering);
-    if (find_sites_to_unroll(lowering, is_unfixed))
+    if (times_find_mixed(lowering, is_unfixed))
         return false;
 
-    settle_fits(lowering, is_unfixed);
+    fits_settle(lowering, is_unfixed);
     require_fixed_dates(lowering, is_unfixed);
     list_fixed_times(lowering, is_unfixed);
     for (size_t i = 0; i < lowering->years.count; i++)
         if (!is_unfixed[lowering->years.items[i]->id])
             PUSH(lowering->work, lowering->lowered.years, lowering->years.items[i]);
-    find_time_tests(lowering, find_needed(lowering), is_unfixed);
-    settle_processes(lowering, find_needed(lowering), find_unfixed(lowering));
+    times_find_tests(lowering, find_needed(lowering), is_unfixed);
+    traces_settle(lowering, find_needed(lowering), find_unfixed(lowering));
     return true;
 }

@@ -22,15 +22,15 @@ static struct ir_node *point_of(const struct ir_node *time)
     return time->op == IR_LOOKUP && time->operands[0]->op == IR_GRID ? time->operands[1] : NULL;
 }
 
-struct ir_loop *process_of_time(const struct ir_node *node)
+struct ir_loop *trace_of_time(const struct ir_node *node)
 {
     return point_of(node) ? ir_loop_of_point(point_of(node)) : NULL;
 }
 
-bool is_step_length(const struct ir_node *node)
+bool trace_is_dt(const struct ir_node *node)
 {
     return node->op == IR_SUBTRACT && point_of(node->operands[1]) &&
-           previous_time(node->operands[0], node);
+           trace_previous_time(node->operands[0], node);
 }
 
 /* The time of the last date on which an `iterateOn` stepped, as the prelude keeps it. */
@@ -42,7 +42,7 @@ static bool is_last_date(const struct ir_node *node)
     return node->index + 2 == node->loop->variables.count;
 }
 
-struct ir_node *previous_time(const struct ir_node *a, const struct ir_node *b)
+struct ir_node *trace_previous_time(const struct ir_node *a, const struct ir_node *b)
 {
     if (!point_of(a) || b->op != IR_SUBTRACT || ir_unsnapped(b->operands[0]) != a)
         return NULL;
@@ -54,38 +54,40 @@ struct ir_node *previous_time(const struct ir_node *a, const struct ir_node *b)
 static struct value *apply_to_times(struct lowering *lowering, struct value *function,
                                     struct ir_node *point)
 {
-    function = apply(lowering, function, scalar(lowering, time_at(lowering->graph, point)));
-    return apply(lowering, function, scalar(lowering, length_of_step(lowering->graph, point)));
+    function =
+        lower_apply(lowering, function, value_scalar(lowering, time_at(lowering->graph, point)));
+    return lower_apply(lowering, function,
+                       value_scalar(lowering, length_of_step(lowering->graph, point)));
 }
 
 /* Returns the trace, whose one part is the state that a step starts from. */
 static struct value *open_trace(struct lowering *lowering, struct value *start)
 {
     struct value *trace = value_new(lowering, VALUE_TRACE, NULL, 1);
-    trace->loop = open_loop(lowering, IR_LOOP_PROCESS);
-    trace->parts[0] = carry_state(lowering, start);
+    trace->loop = loop_open(lowering, IR_LOOP_PROCESS);
+    trace->parts[0] = loop_carry(lowering, start);
     return trace;
 }
 
 static struct value *close_trace(struct lowering *lowering, struct value *trace, struct value *next)
 {
-    set_next_state(lowering, trace->parts[0], next);
-    close_loop(lowering);
+    loop_set_next(lowering, trace->parts[0], next);
+    loop_close(lowering);
     return trace;
 }
 
-struct value *make_process(struct lowering *lowering, struct value *start, struct value *step,
-                           enum ir_stepping stepping)
+struct value *trace_iterate(struct lowering *lowering, struct value *start, struct value *step,
+                            enum ir_stepping stepping)
 {
     struct value *trace = open_trace(lowering, start);
     trace->loop->stepping = stepping;
     trace->loop->may_skip_points = stepping == IR_STEPS_EXACT || stepping == IR_STEPS_ON_DATES;
-    struct ir_node *outer_stream = open_stream(lowering);
+    struct ir_node *outer_stream = loop_open_stream(lowering);
     PUSH(lowering->work, lowering->processes, {lowering->stream, lowering->graph->span});
-    step = apply(lowering, step, trace->parts[0]);
-    struct value *next =
-        sample(lowering, apply_to_times(lowering, step, ir_step(lowering->graph, trace->loop)));
-    close_stream(lowering, outer_stream);
+    step = lower_apply(lowering, step, trace->parts[0]);
+    struct value *next = lower_sample(
+        lowering, apply_to_times(lowering, step, ir_step(lowering->graph, trace->loop)));
+    loop_close_stream(lowering, outer_stream);
     return close_trace(lowering, trace, next);
 }
 
@@ -93,16 +95,17 @@ static struct value *fold_at(struct lowering *lowering, struct value *input, str
                              struct value *fold, struct ir_node *point)
 {
     struct value *element =
-        apply(lowering, input, scalar(lowering, time_at(lowering->graph, point)));
-    return apply_to_times(lowering, apply(lowering, apply(lowering, fold, state), element), point);
+        lower_apply(lowering, input, value_scalar(lowering, time_at(lowering->graph, point)));
+    return apply_to_times(
+        lowering, lower_apply(lowering, lower_apply(lowering, fold, state), element), point);
 }
 
-struct value *make_scan(struct lowering *lowering, struct value *input, struct value *start,
-                        struct value *fold)
+struct value *trace_scan(struct lowering *lowering, struct value *input, struct value *start,
+                         struct value *fold)
 {
     struct ir_graph *graph = lowering->graph;
     struct value *first = fold_at(lowering, input, start, fold, ir_point(graph, 0));
-    require_same_shape(lowering, start, first, "successive states");
+    value_match_shapes(lowering, start, first, "successive states");
     struct value *trace = open_trace(lowering, first);
     trace->is_scan = true;
     return close_trace(
@@ -114,10 +117,10 @@ struct value *make_scan(struct lowering *lowering, struct value *input, struct v
 static void unroll_around_scan(const struct lowering *lowering, const struct ir_loop *scan,
                                const struct ir_node *time)
 {
-    struct attempt *attempt = attempt_of(lowering, scan->scope.innermost);
+    struct attempt *attempt = traverse_attempt(lowering, scan->scope.innermost);
     if (attempt && !attempt->draws && attempt->loop->length <= MOST_UNROLLED_SCANS &&
         !time->scope.innermost)
-        unroll(attempt);
+        traverse_unroll(attempt);
 }
 
 static struct ir_node *locate(struct ir_graph *graph, struct ir_node *time)
@@ -125,18 +128,18 @@ static struct ir_node *locate(struct ir_graph *graph, struct ir_node *time)
     return ir_binary(graph, IR_LOCATE, ir_grid(graph, IR_GRID_FULL), time);
 }
 
-struct ir_node *time_on_grid(struct lowering *lowering, struct ir_node *time)
+struct ir_node *trace_grid_time(struct lowering *lowering, struct ir_node *time)
 {
     return point_of(time) ? time : time_at(lowering->graph, locate(lowering->graph, time));
 }
 
-struct value *read_trace(struct lowering *lowering, const struct value *trace, struct ir_node *time)
+struct value *trace_at(struct lowering *lowering, const struct value *trace, struct ir_node *time)
 {
     if (trace->is_scan)
         unroll_around_scan(lowering, trace->loop, time);
     lowering->lowered.reads_trace = true;
     lowering->lowered.reads_scan |= trace->is_scan;
-    note_time(lowering, (struct noted_time){time, trace->is_scan});
+    times_note(lowering, (struct noted_time){time, trace->is_scan});
     PUSH(lowering->work, lowering->reads, {trace->loop, time});
 
     struct ir_node *point = point_of(time);
@@ -148,9 +151,9 @@ struct value *read_trace(struct lowering *lowering, const struct value *trace, s
     if (reader && reader->stepping == IR_STEPS_EXACT && trace->loop->stepping == IR_STEPS_OF_DT)
         reader->stepping = IR_STEPS_OF_DT;
     if (point)
-        return read_variables(lowering, trace->parts[0], point);
+        return loop_read(lowering, trace->parts[0], point);
     point = locate(lowering->graph, time);
-    return if_found(lowering, read_variables(lowering, trace->parts[0], point), point);
+    return value_if_found(lowering, loop_read(lowering, trace->parts[0], point), point);
 }
 
 static void need_own_steps(struct lowered *lowered, const struct ir_loop *process)
@@ -166,7 +169,7 @@ static void settle_skipping(const struct lowering *lowering, const bool *is_unfi
 {
     for (size_t i = 0; i < lowering->reads.count; i++) {
         struct trace_read read = lowering->reads.items[i];
-        const struct ir_loop *reader = process_of_time(read.time);
+        const struct ir_loop *reader = trace_of_time(read.time);
         bool is_on_date =
             is_last_date(read.time) || (reader && reader->stepping == IR_STEPS_ON_DATES);
         if (is_unfixed[read.time->id] && !is_on_date)
@@ -174,8 +177,8 @@ static void settle_skipping(const struct lowering *lowering, const bool *is_unfi
     }
     for (size_t i = 0; i < lowering->reads.count; i++) {
         struct trace_read read = lowering->reads.items[i];
-        if (process_of_time(read.time) && !read.process->may_skip_points)
-            process_of_time(read.time)->may_skip_points = false;
+        if (trace_of_time(read.time) && !read.process->may_skip_points)
+            trace_of_time(read.time)->may_skip_points = false;
     }
 }
 
@@ -184,7 +187,7 @@ static void settle_reads_off_grid(struct lowering *lowering, const bool *live,
                                   const bool *is_unfixed)
 {
     const struct ir_graph *graph = lowering->graph;
-    const bool *is_off_grid = find_off_grid(lowering, is_unfixed),
+    const bool *is_off_grid = times_off_grid(lowering, is_unfixed),
                *is_random = ir_find_varying(lowering->work, graph),
                *is_continuous = ir_find_continuous(lowering->work, graph);
     for (size_t id = 0; id < graph->nodes.count; id++) {
@@ -200,7 +203,7 @@ static void settle_reads_off_grid(struct lowering *lowering, const bool *live,
     }
 }
 
-void settle_processes(struct lowering *lowering, const bool *live, const bool *is_unfixed)
+void traces_settle(struct lowering *lowering, const bool *live, const bool *is_unfixed)
 {
     struct work *work = lowering->work;
     const struct ir_graph *graph = lowering->graph;

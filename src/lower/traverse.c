@@ -30,7 +30,7 @@ static struct value *take_step(struct lowering *lowering, const struct traversal
     struct value *elements[IR_MOST_OPERANDS];
     for (size_t i = 0; i < traversal->count; i++) {
         struct value *input = traversal->inputs[i];
-        elements[i] = value_is_vector(input) ? element(lowering, input, point) : input;
+        elements[i] = value_is_vector(input) ? value_element(lowering, input, point) : input;
     }
     return traversal->step(lowering, traversal, state, elements);
 }
@@ -43,7 +43,7 @@ static struct value *traverse_unrolled(struct lowering *lowering, const struct t
     for (size_t i = 0; i < length; i++) {
         results[i] = take_step(lowering, traversal, state, ir_point(lowering->graph, i));
         if (state) {
-            require_same_shape(lowering, state, results[i], "successive states");
+            value_match_shapes(lowering, state, results[i], "successive states");
             state = results[i];
         }
     }
@@ -64,23 +64,23 @@ static struct value *traverse_in_loop(struct lowering *lowering, const struct tr
                                       struct attempt *attempt)
 {
     struct ir_loop *loop = attempt->loop;
-    struct ir_node *outer_stream = traversal->draws ? open_stream(lowering) : NULL;
-    struct value *state = traversal->state ? carry_state(lowering, traversal->state) : NULL;
+    struct ir_node *outer_stream = traversal->draws ? loop_open_stream(lowering) : NULL;
+    struct value *state = traversal->state ? loop_carry(lowering, traversal->state) : NULL;
     struct value *result = take_step(lowering, traversal, state, ir_step(lowering->graph, loop));
-    if (!is_data(result))
-        unroll(attempt);
+    if (!value_is_data(result))
+        traverse_unroll(attempt);
     if (state)
-        set_next_state(lowering, state, result);
+        loop_set_next(lowering, state, result);
     if (outer_stream)
-        close_stream(lowering, outer_stream);
+        loop_close_stream(lowering, outer_stream);
     if (traversal->is_fold) {
-        close_noting_times(lowering, attempt);
-        return read_variables(lowering, state, ir_point(lowering->graph, loop->length - 1));
+        times_close_loop(lowering, attempt);
+        return loop_read(lowering, state, ir_point(lowering->graph, loop->length - 1));
     }
 
-    struct value *template = stored_as_element(lowering, result);
-    template = zip_leaves(lowering, template, template, add_output, NULL);
-    close_noting_times(lowering, attempt);
+    struct value *template = value_stored_as_reals(lowering, result);
+    template = value_zip(lowering, template, template, add_output, NULL);
+    times_close_loop(lowering, attempt);
     struct value *sequence = value_new(lowering, VALUE_SEQUENCE, &template, 1);
     sequence->loop = loop;
     sequence->length = loop->length;
@@ -94,7 +94,7 @@ static void abandon_loops(struct lowering *lowering, const struct ir_loop *outer
         struct ir_loop *loop = lowering->loop;
         for (size_t i = 0; i < loop->variables.count; i++)
             loop->variables.items[i].next = loop->variables.items[i].initial;
-        close_loop(lowering);
+        loop_close(lowering);
     }
 }
 
@@ -106,7 +106,7 @@ static struct value *attempt_loop(struct lowering *lowering, const struct traver
     const struct span *const span = lowering->graph->span;
     const unsigned depth = lowering->depth;
     struct attempt *const attempt = NEW(lowering->work, struct attempt);
-    attempt->loop = open_loop(lowering, IR_LOOP_SEQUENCE);
+    attempt->loop = loop_open(lowering, IR_LOOP_SEQUENCE);
     attempt->loop->length = length;
     attempt->outer = lowering->attempt;
     attempt->site = span;
@@ -126,7 +126,7 @@ static struct value *attempt_loop(struct lowering *lowering, const struct traver
     return NULL;
 }
 
-struct attempt *attempt_of(const struct lowering *lowering, const struct ir_loop *loop)
+struct attempt *traverse_attempt(const struct lowering *lowering, const struct ir_loop *loop)
 {
     struct attempt *attempt = lowering->attempt;
     while (attempt && attempt->loop != loop)
@@ -134,7 +134,7 @@ struct attempt *attempt_of(const struct lowering *lowering, const struct ir_loop
     return attempt;
 }
 
-void unroll(struct attempt *attempt)
+void traverse_unroll(struct attempt *attempt)
 {
     longjmp(attempt->unroll, 1);
 }
@@ -143,34 +143,35 @@ static bool is_fixed(struct lowering *lowering, struct value *value)
 {
     if (value->kind == VALUE_SCALAR)
         return value->node->is_fixed;
-    enter(lowering);
+    lower_enter(lowering);
     bool all_are = true;
     for (size_t i = 0; all_are && i < value->count; i++)
         all_are = is_fixed(lowering, value->parts[i]);
-    leave(lowering, value);
+    lower_leave(lowering, value);
     return all_are;
 }
 
 static bool suits_loop(struct lowering *lowering, const struct traversal *traversal, size_t length)
 {
-    if (length <= SHORT_VECTOR || (traversal->state && !is_data(traversal->state)) ||
-        must_unroll_here(lowering))
+    if (length <= SHORT_VECTOR || (traversal->state && !value_is_data(traversal->state)) ||
+        times_mix_here(lowering))
         return false;
     for (size_t i = 0; i < traversal->count; i++) {
         struct value *input = traversal->inputs[i];
         if (input->kind == VALUE_VECTOR &&
-            (!is_data(input) || (length <= LONGEST_UNROLLED_LITERAL && !is_fixed(lowering, input))))
+            (!value_is_data(input) ||
+             (length <= LONGEST_UNROLLED_LITERAL && !is_fixed(lowering, input))))
             return false;
     }
     return true;
 }
 
-struct value *traverse(struct lowering *lowering, struct traversal traversal)
+struct value *lower_traverse(struct lowering *lowering, struct traversal traversal)
 {
-    enter(lowering);
+    lower_enter(lowering);
     size_t length = common_length(lowering, &traversal);
     struct value *result = suits_loop(lowering, &traversal, length)
                                ? attempt_loop(lowering, &traversal, length)
                                : NULL;
-    return leave(lowering, result ? result : traverse_unrolled(lowering, &traversal, length));
+    return lower_leave(lowering, result ? result : traverse_unrolled(lowering, &traversal, length));
 }

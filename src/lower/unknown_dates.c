@@ -32,7 +32,7 @@ static struct origins find_origins(struct lowering *lowering, struct ir_node *da
         if ((node->type == IR_REAL && !is_unfixed[node->id] && !node->scope.depths) ||
             reads_fixed_sequence(node, is_unfixed))
             PUSH(work, origins.fixed, node);
-        else if (is_copy(node))
+        else if (time_flow_copies(node))
             for (unsigned i = ir_sources(node, sources); i-- > 0;)
                 PUSH(work, pending, sources[i]);
         else
@@ -55,8 +55,8 @@ static struct ir_node *strip(struct ir_node *node, const bool *is_unfixed, bool 
     return node;
 }
 
-struct ir_node *source_of_date(struct lowering *lowering, struct ir_node *date,
-                               const bool *is_unfixed)
+struct ir_node *dates_source(struct lowering *lowering, struct ir_node *date,
+                             const bool *is_unfixed)
 {
     struct ir_node *source = strip(date, is_unfixed, false);
     struct origins origins = find_origins(lowering, source, is_unfixed);
@@ -90,7 +90,7 @@ static void add_values(struct ir_graph *graph, ir_node_list fixed, ir_node_list 
     }
 }
 
-void describe_dates(struct lowering *lowering, struct time_test *tests, size_t count,
+void dates_describe(struct lowering *lowering, struct time_test *tests, size_t count,
                     const bool *is_unfixed)
 {
     struct ir_graph *graph = lowering->graph;

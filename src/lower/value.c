@@ -2,7 +2,7 @@
 #include "base/diagnostic.h"
 #include "lower/lowering.h"
 
-void enter(struct lowering *lowering)
+void lower_enter(struct lowering *lowering)
 {
     if (++lowering->steps > LIMIT_LOWERING_STEPS)
         fail_limit(lowering->work, *lowering->graph->span,
@@ -13,7 +13,7 @@ void enter(struct lowering *lowering)
                    LIMIT_CALL_DEPTH, "levels");
 }
 
-struct value *leave(struct lowering *lowering, struct value *result)
+struct value *lower_leave(struct lowering *lowering, struct value *result)
 {
     lowering->depth--;
     return result;
@@ -31,7 +31,7 @@ struct value *value_new(struct lowering *lowering, enum value_kind kind, struct 
     return value;
 }
 
-struct value *scalar(struct lowering *lowering, struct ir_node *node)
+struct value *value_scalar(struct lowering *lowering, struct ir_node *node)
 {
     void **place = map_place(lowering->work, &lowering->scalars, &node->id, sizeof node->id);
     if (!*place) {
@@ -51,19 +51,19 @@ struct value *value_like(struct lowering *lowering, const struct value *value)
     return copy;
 }
 
-bool is_data(const struct value *value)
+bool value_is_data(const struct value *value)
 {
     if (value_is_vector(value))
-        return value->kind != VALUE_VECTOR || !value->count || is_data(value->parts[0]);
+        return value->kind != VALUE_VECTOR || !value->count || value_is_data(value->parts[0]);
     if (value_is_function(value) || value_is_distribution(value))
         return false;
     for (size_t i = 0; i < value->count; i++)
-        if (!is_data(value->parts[i]))
+        if (!value_is_data(value->parts[i]))
             return false;
     return true;
 }
 
-void fail_missing(struct lowering *lowering)
+void value_fail_missing(struct lowering *lowering)
 {
     fail(lowering->work, ERROR_LENGTH, *lowering->graph->span,
          "both branches of an `if` are evaluated; a fold needs no index",
@@ -78,10 +78,10 @@ static enum value_kind family_of(const struct value *value)
                                           : value->kind;
 }
 
-void require_same_shape(struct lowering *lowering, struct value *a, struct value *b,
+void value_match_shapes(struct lowering *lowering, struct value *a, struct value *b,
                         const char *whose)
 {
-    enter(lowering);
+    lower_enter(lowering);
     enum value_kind family = family_of(a);
     require_value(lowering, family == family_of(b) &&
                                 (family != VALUE_SCALAR || a->node->type == b->node->type));
@@ -90,32 +90,34 @@ void require_same_shape(struct lowering *lowering, struct value *a, struct value
              "%s must have equal lengths, but one has %zu and another %zu", whose, a->length,
              b->length);
     if (family == VALUE_VECTOR && a->length)
-        require_same_shape(lowering, element_at(lowering, a, 0), element_at(lowering, b, 0), whose);
+        value_match_shapes(lowering, value_nth(lowering, a, 0), value_nth(lowering, b, 0), whose);
     for (size_t i = 0; (family == VALUE_TUPLE || family == VALUE_RECORD) && i < a->count; i++)
-        require_same_shape(lowering, a->parts[i], matching_part(a, b, i), whose);
-    leave(lowering, a);
+        value_match_shapes(lowering, a->parts[i], value_part_like(a, b, i), whose);
+    lower_leave(lowering, a);
 }
 
-struct value *field_of(const struct value *record, const char *name)
+struct value *value_field(const struct value *record, const char *name)
 {
     struct ast **member = map_find_name(record->ast->members, name);
     return record->parts[member - record->ast->children.items];
 }
 
-struct value *matching_part(const struct value *shape, const struct value *value, size_t index)
+struct value *value_part_like(const struct value *shape, const struct value *value, size_t index)
 {
     return shape->ast == value->ast ? value->parts[index]
-                                    : field_of(value, ast_child(shape->ast, index)->name);
+                                    : value_field(value, ast_child(shape->ast, index)->name);
 }
 
-struct value *zip_leaves(struct lowering *lowering, const struct value *a, const struct value *b,
-                         leaf_function *combine, void *data)
+struct value *value_zip(struct lowering *lowering, const struct value *a, const struct value *b,
+                        leaf_function *combine, void *data)
 {
-    enter(lowering);
+    lower_enter(lowering);
     if (a->kind == VALUE_SCALAR)
-        return leave(lowering, scalar(lowering, combine(lowering, a->node, b->node, data)));
+        return lower_leave(lowering,
+                           value_scalar(lowering, combine(lowering, a->node, b->node, data)));
     struct value *result = value_like(lowering, a);
     for (size_t i = 0; i < a->count; i++)
-        result->parts[i] = zip_leaves(lowering, a->parts[i], matching_part(a, b, i), combine, data);
-    return leave(lowering, result);
+        result->parts[i] =
+            value_zip(lowering, a->parts[i], value_part_like(a, b, i), combine, data);
+    return lower_leave(lowering, result);
 }

@@ -5,7 +5,7 @@
 struct value *vector_of(struct lowering *lowering, struct value *const *elements, size_t count)
 {
     for (size_t i = 1; i < count; i++)
-        require_same_shape(lowering, elements[0], elements[i], "the elements of a vector");
+        value_match_shapes(lowering, elements[0], elements[i], "the elements of a vector");
     return value_new(lowering, VALUE_VECTOR, elements, count);
 }
 
@@ -15,7 +15,7 @@ static struct value *range(struct lowering *lowering, size_t length)
                                      NULL, length > SHORT_VECTOR ? 0 : length);
     vector->length = length;
     for (size_t i = 0; i < vector->count; i++)
-        vector->parts[i] = scalar(lowering, ir_constant(lowering->graph, IR_REAL, (double)i));
+        vector->parts[i] = value_scalar(lowering, ir_constant(lowering->graph, IR_REAL, (double)i));
     return vector;
 }
 
@@ -24,31 +24,31 @@ static struct value *call_function(struct lowering *lowering, const struct trave
 {
     struct value *result = (struct value *)traversal->data;
     if (state)
-        result = apply(lowering, result, state);
+        result = lower_apply(lowering, result, state);
     for (size_t i = 0; i < traversal->count; i++)
-        result = apply(lowering, result, elements[i]);
+        result = lower_apply(lowering, result, elements[i]);
     return result;
 }
 
-struct value *map_vector(struct lowering *lowering, struct value *function, struct value *vector)
+struct value *vector_map(struct lowering *lowering, struct value *function, struct value *vector)
 {
-    return traverse(lowering,
-                    (struct traversal){call_function, &vector, .count = 1, .data = function});
+    return lower_traverse(lowering,
+                          (struct traversal){call_function, &vector, .count = 1, .data = function});
 }
 
 static struct value *sample_once(struct lowering *lowering, const struct traversal *traversal,
                                  struct value *state, struct value *const *elements)
 {
     (void)state, (void)elements;
-    return sample(lowering, (struct value *)traversal->data);
+    return lower_sample(lowering, (struct value *)traversal->data);
 }
 
-struct value *sample_draws(struct lowering *lowering, struct value *count,
-                           struct value *distribution)
+struct value *vector_draw(struct lowering *lowering, struct value *count,
+                          struct value *distribution)
 {
-    struct value *indices = range(lowering, length_of(lowering, count->node));
-    return traverse(lowering, (struct traversal){sample_once, &indices, .count = 1, .draws = true,
-                                                 .data = distribution});
+    struct value *indices = range(lowering, lengths_evaluate(lowering, count->node));
+    return lower_traverse(lowering, (struct traversal){sample_once, &indices, .count = 1,
+                                                       .draws = true, .data = distribution});
 }
 
 static struct value *element_of_either(struct lowering *lowering, const struct traversal *traversal,
@@ -62,12 +62,12 @@ static struct value *element_of_either(struct lowering *lowering, const struct t
     struct ir_node *is_in_front = ir_binary(graph, IR_LESS, index, split),
                    *beyond = ir_binary(graph, IR_SUBTRACT, index, split);
     if (is_in_front->is_known)
-        return is_in_front->known != 0 ? index_vector(lowering, halves[0], index)
-                                       : index_vector(lowering, halves[1], beyond);
-    note_seam(lowering, is_in_front);
-    struct value *front = index_vector(lowering, halves[0], index);
-    return choose(lowering, scalar(lowering, is_in_front), front,
-                  index_vector(lowering, halves[1], beyond));
+        return is_in_front->known != 0 ? value_index(lowering, halves[0], index)
+                                       : value_index(lowering, halves[1], beyond);
+    times_note_seam(lowering, is_in_front);
+    struct value *front = value_index(lowering, halves[0], index);
+    return lift_choice(lowering, value_scalar(lowering, is_in_front), front,
+                       value_index(lowering, halves[1], beyond));
 }
 
 static struct value *append(struct lowering *lowering, struct value *const *halves)
@@ -76,20 +76,20 @@ static struct value *append(struct lowering *lowering, struct value *const *halv
     require_value(lowering, value_is_vector(front));
     if (!front->length || !back->length)
         return front->length ? front : back;
-    require_same_shape(lowering, element_at(lowering, front, 0), element_at(lowering, back, 0),
+    value_match_shapes(lowering, value_nth(lowering, front, 0), value_nth(lowering, back, 0),
                        "the elements of a vector");
     size_t length = front->length + back->length;
-    limit_length(lowering, (double)length);
+    lengths_limit(lowering, (double)length);
     if (front->kind != VALUE_VECTOR || back->kind != VALUE_VECTOR) {
         struct value *indices = range(lowering, length);
-        return traverse(
+        return lower_traverse(
             lowering, (struct traversal){element_of_either, &indices, .count = 1, .data = halves});
     }
     struct value *both = value_new(lowering, VALUE_VECTOR, NULL, length);
     for (size_t i = 0; i < length; i++) {
-        enter(lowering);
-        both->parts[i] =
-            leave(lowering, i < front->count ? front->parts[i] : back->parts[i - front->count]);
+        lower_enter(lowering);
+        both->parts[i] = lower_leave(lowering, i < front->count ? front->parts[i]
+                                                                : back->parts[i - front->count]);
     }
     return both;
 }
@@ -98,14 +98,14 @@ static struct value *sort(struct lowering *lowering, struct value *vector)
 {
     struct ir_graph *graph = lowering->graph;
     if (vector->length > SHORT_VECTOR)
-        return view_of_table(lowering, ir_unary(graph, IR_SORT, flat_table(lowering, vector)),
-                             (struct shape){.depth = 1, .lengths = {vector->length}});
+        return value_of_table(lowering, ir_unary(graph, IR_SORT, value_as_table(lowering, vector)),
+                              (struct shape){.depth = 1, .lengths = {vector->length}});
     struct value *sorted = value_new(lowering, VALUE_VECTOR, vector->parts, vector->count);
     for (size_t end = 1; end < sorted->count; end++) {
         for (size_t i = end; i > 0; i--) {
             struct ir_node *a = sorted->parts[i - 1]->node, *b = sorted->parts[i]->node;
-            sorted->parts[i - 1] = scalar(lowering, ir_binary(graph, IR_MIN, a, b));
-            sorted->parts[i] = scalar(lowering, ir_binary(graph, IR_MAX, a, b));
+            sorted->parts[i - 1] = value_scalar(lowering, ir_binary(graph, IR_MIN, a, b));
+            sorted->parts[i] = value_scalar(lowering, ir_binary(graph, IR_MAX, a, b));
         }
     }
     return sorted;
@@ -116,26 +116,27 @@ static struct value *cholesky(struct lowering *lowering, struct value *matrix)
     size_t order = matrix->length;
     if (!order)
         return matrix;
-    const struct value *row = element_at(lowering, matrix, 0);
+    const struct value *row = value_nth(lowering, matrix, 0);
     require_value(lowering, value_is_vector(row));
     if (row->length != order)
         fail(lowering->work, ERROR_LENGTH, *lowering->graph->span, NULL,
              "`cholesky` needs a square matrix, but this one has %zu row%s of length %zu", order,
              text_plural(order), row->length);
-    struct ir_node *factor = ir_unary(lowering->graph, IR_CHOLESKY, flat_table(lowering, matrix));
-    return view_of_table(lowering, factor, (struct shape){.depth = 2, .lengths = {order, order}});
+    struct ir_node *factor =
+        ir_unary(lowering->graph, IR_CHOLESKY, value_as_table(lowering, matrix));
+    return value_of_table(lowering, factor, (struct shape){.depth = 2, .lengths = {order, order}});
 }
 
-struct value *run_vector_builtin(struct lowering *lowering, const struct value *call)
+struct value *vector_call(struct lowering *lowering, const struct value *call)
 {
     struct value **arguments = call->parts, *last = arguments[call->count - 1];
     if (call->builtin == BUILTIN_RANGE)
-        return range(lowering, length_of(lowering, last->node));
+        return range(lowering, lengths_evaluate(lowering, last->node));
     require_value(lowering, value_is_vector(last));
     struct traversal traversal = {call_function, &last, .count = 1, .data = arguments[0]};
     switch (call->builtin) {
     case BUILTIN_LENGTH:
-        return scalar(lowering, ir_constant(lowering->graph, IR_REAL, (double)last->length));
+        return value_scalar(lowering, ir_constant(lowering->graph, IR_REAL, (double)last->length));
     case BUILTIN_APPEND:
         return append(lowering, arguments);
     case BUILTIN_SORT:
@@ -154,5 +155,5 @@ struct value *run_vector_builtin(struct lowering *lowering, const struct value *
     default:
         break;
     }
-    return traverse(lowering, traversal);
+    return lower_traverse(lowering, traversal);
 }

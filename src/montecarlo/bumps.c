@@ -62,14 +62,14 @@ struct search {
 
     /* The last ladder's verdict. */
     int rung;
-    bool has_failed, is_biased, is_felt;
+    bool has_failed, is_biased, is_significant;
 };
 
 static bool can_move(const struct trial *trial, struct direction direction, double distance)
 {
     const struct run *run = trial->run;
-    return move_is_possible(run->work, run->greeks, trial->base, &run->streams,
-                            (struct move){direction, .distance = distance});
+    return moves_possible(run->work, run->greeks, trial->base, &run->streams,
+                          (struct move){direction, .distance = distance});
 }
 
 /* A one-sided difference goes two bumps. */
@@ -104,15 +104,15 @@ static void open_direction(struct work *work, struct search *search, unsigned in
     const struct greeks *greeks = trial->run->greeks;
     struct direction direction = search->greek->wanted.by[index];
     const struct dependence *dependence = &greeks->dependences[direction.parameter];
-    double size = fabs(direction_value(trial->base, direction));
+    double size = fabs(moves_base_value(trial->base, direction));
     double given = greeks->options[direction.parameter].bump;
     if (given > 0 && given < LEAST_GIVEN_BUMP * trial->rounding * size)
         fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "a bump of %s is lost in the rounding of `%s`",
              text_of_real(work, given, DIGITS_BRIEF),
-             direction_name(work, greeks->model, direction));
+             greek_direction_name(work, greeks->model, direction));
 
     /* A day number is large, but what matters of it is a year or so. */
-    bool is_date = (dependence->sets_time || dependence->meets_grid) && looks_like_date(size);
+    bool is_date = (dependence->sets_time || dependence->meets_grid) && grid_is_like_date(size);
     double step = is_date ? trial->base->stepping.dt * DAYS_A_YEAR : trial->base->stepping.dt;
     size = is_date ? DAYS_A_YEAR : size;
     double top = fmax(TOP_SHARE * size, LEAST_TOP), usual = ldexp(top, -USUAL_RUNG);
@@ -121,7 +121,7 @@ static void open_direction(struct work *work, struct search *search, unsigned in
     bool refits = dependence->moves_fit || (is_second && dependence->reaches_rule);
     bool stretches_scan = dependence->sets_time && greeks->model->lowered.reads_scan;
     /* There a smaller bump is no nearer the truth. */
-    bool is_coarse = dependence->meets_grid || (stretches_scan && greeks->switches_in_time);
+    bool is_coarse = dependence->meets_grid || (stretches_scan && greeks->dependence_on_time);
 
     if (given > 0)
         top = least = given;
@@ -204,7 +204,7 @@ static void judge_output(struct search *search, const struct estimate *estimate,
     for (int rung = 0; rung < RUNGS; rung++)
         greeks[rung] = reading_of(search, estimate, estimator_of(rung, PART_GREEK), output);
     double top = fabs(greeks->mean);
-    search->is_felt |= top > threshold * greeks->error;
+    search->is_significant |= top > threshold * greeks->error;
     /* A bumped derivative is about as large as the Greek times the argument. */
     double size = search->scheme.method == METHOD_ADJOINT_BUMP
                       ? top * (search->scheme.bumps[0] + search->scheme.bumps[1]) / TOP_SHARE
@@ -253,7 +253,7 @@ static void climb(struct work *work, struct search *search)
     if (is_bound)
         estimate = simulate_trial(experiment, TRIAL_SALT, trial->paths);
     search->has_failed = !is_bound || estimate.failures;
-    search->is_biased = search->is_felt = false;
+    search->is_biased = search->is_significant = false;
     search->rung = HIGHEST_CHOICE;
     for (size_t i = 0; !search->has_failed && i < trial->run->request.outputs; i++)
         judge_output(search, &estimate, i);
@@ -261,16 +261,16 @@ static void climb(struct work *work, struct search *search)
 }
 
 /* A threshold of 0 may be on a loss of millions, which no path crosses for a move of 0.02. */
-static void raise_until_felt(struct work *work, struct search *search)
+static void raise_until_significant(struct work *work, struct search *search)
 {
     struct search raised = *search;
-    for (int i = 0;
-         i < MOST_RAISES && !raised.is_felt && !raised.has_failed && raised.rung == HIGHEST_CHOICE;
+    for (int i = 0; i < MOST_RAISES && !raised.is_significant && !raised.has_failed &&
+                    raised.rung == HIGHEST_CHOICE;
          i++) {
         raised.scheme = scheme_at(&raised, -RUNGS_TO_NEXT_LADDER);
         climb(work, &raised);
     }
-    if (raised.is_felt)
+    if (raised.is_significant)
         *search = raised;
 }
 
@@ -278,7 +278,7 @@ static void choose_bumps(struct work *work, struct search *search)
 {
     climb(work, search);
     if (search->lacks_scale && search->trial->run->model->is_random)
-        raise_until_felt(work, search);
+        raise_until_significant(work, search);
     struct greek_scheme usual = scheme_at(search, USUAL_RUNG);
     for (int i = 1; i < MOST_LADDERS && (search->has_failed || search->rung == RUNGS); i++) {
         search->scheme =

@@ -10,9 +10,9 @@ static const char *describe_moves(const struct experiment *experiment, struct st
     struct text text = {.work = work};
     for (size_t i = 0; i < point.move_count; i++) {
         struct move move = point.moves[i];
-        double value = direction_value(experiment->base, move.direction) + move.distance;
+        double value = moves_base_value(experiment->base, move.direction) + move.distance;
         text_add(&text, "%s`%s` is %s", i ? " and " : "",
-                 direction_name(work, experiment->run->model, move.direction),
+                 greek_direction_name(work, experiment->run->model, move.direction),
                  text_of_real(work, value, DIGITS_BRIEF));
     }
     return text_string(&text);
@@ -27,8 +27,7 @@ static _Noreturn void fail_derivative(const struct run *run, size_t column, doub
          "method bump takes a difference instead",
          "%s: the derivative of `%s` by `%s` is %s", extent,
          model_output_name(run->model, column % outputs),
-         derivative_name(run->work, run->model,
-                         run->greeks->derivatives.items[column / outputs - 1]),
+         greek_name(run->work, run->model, run->greeks->derivatives.items[column / outputs - 1]),
          text_of_real(run->work, value, DIGITS_BRIEF));
 }
 

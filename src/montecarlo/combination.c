@@ -146,7 +146,7 @@ static bool is_direct(const struct experiment *experiment, size_t width)
     const struct path_source *source = experiment->sources.items[0];
     bool is_so =
         experiment->sources.count == 1 && source->terms.count == experiment->estimators &&
-        count_numbers(source->binding->plan->path->results) == experiment->estimators * width;
+        fragment_numbers(source->binding->plan->path->results) == experiment->estimators * width;
     for (size_t i = 0; is_so && i < source->terms.count; i++)
         is_so = source->terms.items[i].is_whole && source->terms.items[i].group == i;
     return is_so;

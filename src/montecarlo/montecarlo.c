@@ -31,7 +31,7 @@ static size_t numbers_of(const struct binding *binding)
 {
     const struct plan *plan = binding->plan;
     return binding_steps(binding) + emit_row_size(plan->path, binding->inputs) +
-           ir_table_numbers(plan->setup) + count_numbers(plan->path->results);
+           ir_table_numbers(plan->setup) + fragment_numbers(plan->path->results);
 }
 
 static void join(struct work *work, void *data)

@@ -175,7 +175,7 @@ static size_t find_escapes(struct branching *branching, ir_block block, bool is_
     return end;
 }
 
-const struct branched *add_branches(struct work *work, const struct ir_schedule *schedule,
+const struct branched *branches_add(struct work *work, const struct ir_schedule *schedule,
                                     const bool *varying)
 {
     size_t count = schedule->graph->nodes.count;

@@ -11,7 +11,7 @@ struct branched {
 };
 
 /* The schedule's body, with branches. */
-const struct branched *add_branches(struct work *work, const struct ir_schedule *schedule,
+const struct branched *branches_add(struct work *work, const struct ir_schedule *schedule,
                                     const bool *varying);
 
 #endif

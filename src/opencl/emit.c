@@ -15,15 +15,15 @@ enum {
 static struct expression value_of(struct emitter *emitter, const struct ir_node *node)
 {
     if (node->op == IR_CONSTANT)
-        return constant_expression(emitter, node);
+        return emit_constant(emitter, node);
     if (ir_is_immediate(node))
         return (struct expression){0};
     if (node->op == IR_PATH)
         return (struct expression){.text = "path->generator"};
     if (node->op == IR_IS_MIRRORED)
-        return declare(emitter, node, "-as_mask(to_pattern(path->is_mirrored))");
+        return emit_value(emitter, node, "-as_mask(to_pattern(path->is_mirrored))");
     if (node->op == IR_COLUMN)
-        return declare(
+        return emit_value(
             emitter, node,
             text_format(emitter->work,
                         node->type == IR_BOOL ? "MASK(columns[%zu] == 1)" : "columns[%zu]",
@@ -33,11 +33,11 @@ static struct expression value_of(struct emitter *emitter, const struct ir_node 
     if (ir_variable_of(node))
         return emitter->variables[node->loop->id][node->index];
     if (ir_is_row_of_samples(node))
-        return (node->window ? recall_row : draw_row)(emitter, node);
+        return (node->window ? window_recall : sampler_draw)(emitter, node);
     if (ir_is_table(node))
-        return make_table(emitter, node);
+        return emit_table(emitter, node);
 
-    struct expression expression = pure_expression(emitter, node);
+    struct expression expression = emit_pure(emitter, node);
     /* An input holds scalars, which only a declaration converts. Any other table may change. */
     bool needs_name = node->op == IR_LOOKUP
                           ? node->type != IR_REAL ||
@@ -45,7 +45,7 @@ static struct expression value_of(struct emitter *emitter, const struct ir_node 
                           : node->name != NULL;
     if (needs_name || emitter->layout->escapes[node->id] || emitter->uses[node->id] > 1 ||
         strlen(expression.text) > LONGEST_INLINED)
-        return declare(emitter, node, expression.text);
+        return emit_value(emitter, node, expression.text);
     return expression;
 }
 
@@ -56,15 +56,15 @@ static struct expression declare_variable(struct emitter *emitter, const struct 
     if (variable->accumulates)
         return emitter->expressions[variable->initial->id];
     if (variable->size) {
-        struct expression table = declare_table(emitter, variable->name, variable->size);
+        struct expression table = emit_array(emitter, variable->name, variable->size);
         if (variable->initial->op != IR_BLANK)
-            copy_into(emitter, table.text, NULL, variable->initial, initial);
+            emit_copy(emitter, table.text, NULL, variable->initial, initial);
         return table;
     }
     bool has_lanes = is_varying(emitter, variable->initial) ||
                      is_varying(emitter, variable->next) || is_varying(emitter, loop->end);
-    const char *name = fresh_name(emitter, variable->name, "state");
-    line(emitter, "%s %s = %s;", opencl_type(variable->type, has_lanes), name, initial);
+    const char *name = emit_name(emitter, variable->name, "state");
+    emit_line(emitter, "%s %s = %s;", emit_type(variable->type, has_lanes), name, initial);
     return (struct expression){.text = name};
 }
 
@@ -76,9 +76,9 @@ static const char *next_text(struct emitter *emitter, const struct ir_loop *loop
     if (next->op != IR_CARRIED || next->loop != loop)
         return text;
     if (!next->size)
-        return declare(emitter, next, text).text;
-    const char *copy = declare_table(emitter, next->name, next->size).text;
-    copy_into(emitter, copy, NULL, next, text);
+        return emit_value(emitter, next, text).text;
+    const char *copy = emit_array(emitter, next->name, next->size).text;
+    emit_copy(emitter, copy, NULL, next, text);
     return copy;
 }
 
@@ -93,9 +93,9 @@ static void assign(struct emitter *emitter, const struct ir_loop *loop, size_t i
     if (variable->collects && variable->next->size)
         place = text_format(emitter->work, "%s * %zu", place, variable->next->size);
     if (!variable->size)
-        line(emitter, "%s = %s;", name, value);
+        emit_line(emitter, "%s = %s;", name, value);
     else if (value != name)
-        copy_into(emitter, name, variable->collects ? place : NULL, variable->next, value);
+        emit_copy(emitter, name, variable->collects ? place : NULL, variable->next, value);
 }
 
 static void collect_states(struct emitter *emitter, const struct ir_loop *loop)
@@ -129,19 +129,19 @@ static void open_loop(struct emitter *emitter, const struct ir_loop *loop,
         if (!ir_carries(emitter->request.path, loop, i))
             continue;
         const struct ir_variable *reused =
-            outer ? table_to_reuse(emitter->request.path, outer->loop, outer->body, loop, i) : NULL;
+            outer ? reuse_find(emitter->request.path, outer->loop, outer->body, loop, i) : NULL;
         variables[i] =
             reused ? emitter->variables[outer->loop->id][reused - outer->loop->variables.items]
                    : declare_variable(emitter, loop, &loop->variables.items[i]);
     }
 
-    const char *k = emitter->indices[loop->id] =
-        fresh_name(emitter, NULL, loop->length ? "i" : "k");
+    const char *k = emitter->indices[loop->id] = emit_name(emitter, NULL, loop->length ? "i" : "k");
     const char *goes_on =
         loop->kind == IR_LOOP_WHILE
             ? text_format(emitter->work, "any_lane((mask)(%s))", variables[loop->end->index].text)
             : text_format(emitter->work, "%s < %s", k, value_text(emitter, loop->end));
-    line(emitter, "for (int %s = %s; %s; %s++) {", k, value_text(emitter, loop->begin), goes_on, k);
+    emit_line(emitter, "for (int %s = %s; %s; %s++) {", k, value_text(emitter, loop->begin),
+              goes_on, k);
 }
 
 /* Where the branch is skipped, nothing looks at these. */
@@ -152,9 +152,9 @@ static void declare_escaping(struct emitter *emitter, ir_block block)
         declare_escaping(emitter, block.items[i].body);
         if (!node || !emitter->layout->escapes[node->id] || value_text(emitter, node))
             continue;
-        emitter->expressions[node->id].text = fresh_name(emitter, node->name, "x");
-        line(emitter, "%s %s = 0;", opencl_type(node->type, is_varying(emitter, node)),
-             value_text(emitter, node));
+        emitter->expressions[node->id].text = emit_name(emitter, node->name, "x");
+        emit_line(emitter, "%s %s = 0;", emit_type(node->type, is_varying(emitter, node)),
+                  value_text(emitter, node));
     }
 }
 
@@ -163,8 +163,8 @@ static void open_branch(struct emitter *emitter, const struct ir_statement *bran
     const struct ir_node *condition = branch->choice->operands[0];
     declare_escaping(emitter, branch->body);
     const char *test = branch->side == 2 ? "== 0" : branch->choice->op == IR_PICK ? "!= 0" : "< 0";
-    line(emitter, is_varying(emitter, condition) ? "if (any_lane(%s %s)) {" : "if (%s %s) {",
-         value_text(emitter, condition), test);
+    emit_line(emitter, is_varying(emitter, condition) ? "if (any_lane(%s %s)) {" : "if (%s %s) {",
+              value_text(emitter, condition), test);
 }
 
 static void emit_block(struct emitter *emitter, ir_block block, const struct ir_statement *outer)
@@ -186,7 +186,7 @@ static void emit_block(struct emitter *emitter, ir_block block, const struct ir_
         if (statement->loop)
             assign_variables(emitter, statement->loop);
         emitter->indent--;
-        line(emitter, "}");
+        emit_line(emitter, "}");
     }
 }
 
@@ -220,21 +220,21 @@ static void declare_memories(struct emitter *emitter, ir_block block)
         declare_memories(emitter, block.items[i].body);
         if (node && ir_is_row_of_samples(node))
             emitter->memories[node->id] =
-                (node->window ? declare_window : declare_sampler)(emitter, node);
+                (node->window ? window_declare : sampler_declare)(emitter, node);
         if (node && node->op == IR_EXP_FOLLOWING) {
-            emitter->memories[node->id].text = fresh_name(emitter, NULL, "last");
-            line(emitter, "struct exp_memory %s = {0};", emitter->memories[node->id].text);
+            emitter->memories[node->id].text = emit_name(emitter, NULL, "last");
+            emit_line(emitter, "struct exp_memory %s = {0};", emitter->memories[node->id].text);
         }
     }
 }
 
 static void emit_input(struct emitter *emitter, const struct ir_node *node, size_t index)
 {
-    const char *name = fresh_name(emitter, node->name, ir_is_table(node) ? "table" : "input");
+    const char *name = emit_name(emitter, node->name, ir_is_table(node) ? "table" : "input");
     if (ir_is_table(node))
-        line(emitter, "GLOBAL const scalar *%s = part_of(inputs, %zu);", name, index);
+        emit_line(emitter, "GLOBAL const scalar *%s = part_of(inputs, %zu);", name, index);
     else
-        line(emitter, "const %s %s = inputs[%zu];", opencl_type(node->type, false), name, index);
+        emit_line(emitter, "const %s %s = inputs[%zu];", emit_type(node->type, false), name, index);
     emitter->expressions[node->id] = (struct expression){name, .space = SPACE_INPUT};
 }
 
@@ -246,10 +246,10 @@ static size_t emit_function(struct emitter *emitter, const char *name)
     for (size_t i = 0; i < path->results.count; i++)
         emitter->uses[path->results.items[i]->id]++;
 
-    line(emitter, "/* One path of `%s` in each lane. */", emitter->request.entry_name);
-    line(emitter, "INLINE void %s(GLOBAL const scalar *inputs, GLOBAL real *scratch,", name);
-    line(emitter, "    const %s, TALLY real *outputs)\n{",
-         emitter->request.kind == KERNEL_ROWS ? "real *columns" : "struct path *path");
+    emit_line(emitter, "/* One path of `%s` in each lane. */", emitter->request.entry_name);
+    emit_line(emitter, "INLINE void %s(GLOBAL const scalar *inputs, GLOBAL real *scratch,", name);
+    emit_line(emitter, "    const %s, TALLY real *outputs)\n{",
+              emitter->request.kind == KERNEL_ROWS ? "real *columns" : "struct path *path");
     emitter->indent++;
     for (size_t i = 0; i < path->inputs.count; i++)
         emit_input(emitter, path->inputs.items[i], i);
@@ -260,14 +260,14 @@ static size_t emit_function(struct emitter *emitter, const char *name)
     for (size_t i = 0; i < path->results.count; i++) {
         const struct ir_node *result = path->results.items[i];
         if (place < emitter->request.output_count)
-            line(emitter, "/* %s%s */", emitter->request.outputs[place].name,
-                 result->size ? ", ..." : "");
-        copy_into(emitter, "outputs", text_format(emitter->work, "%zu", place), result,
+            emit_line(emitter, "/* %s%s */", emitter->request.outputs[place].name,
+                      result->size ? ", ..." : "");
+        emit_copy(emitter, "outputs", text_format(emitter->work, "%zu", place), result,
                   value_text(emitter, result));
         place += ir_width(result);
     }
     emitter->indent--;
-    line(emitter, "}");
+    emit_line(emitter, "}");
     return place;
 }
 
@@ -277,7 +277,7 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
     struct emitter emitter = {
         .work = work,
         .request = request,
-        .layout = add_branches(work, request.path, request.varying),
+        .layout = branches_add(work, request.path, request.varying),
         .text = {.work = work},
         .uses = NEW_ARRAY(work, unsigned, graph->nodes.count),
         .expressions = NEW_ARRAY(work, struct expression, graph->nodes.count),
@@ -286,7 +286,7 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
         .indices = NEW_ARRAY(work, const char *, graph->loops.count),
     };
     const char *name =
-        text_format(work, "simulate_%s", ascii_name(work, request.entry_name, "entry"));
+        text_format(work, "simulate_%s", emit_ascii(work, request.entry_name, "entry"));
     size_t outputs = emit_function(&emitter, name);
     bool are_tallies_private = outputs <= MOST_PRIVATE_OUTPUTS;
     *(are_tallies_private ? &emitter.private_reals : &emitter.scratch_reals) += TALLIES * outputs;

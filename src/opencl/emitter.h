@@ -49,54 +49,55 @@ static inline bool collects_state(const struct ir_loop *loop, const struct ir_va
 
 /* expressions.c */
 
-PRINTF_LIKE(2) void line(struct emitter *emitter, const char *format, ...);
-const char *ascii_name(struct work *work, const char *name, const char *fallback);
-const char *fresh_name(struct emitter *emitter, const char *name, const char *fallback);
-const char *opencl_type(enum ir_type type, bool has_lanes);
-struct expression constant_expression(const struct emitter *emitter, const struct ir_node *node);
-struct expression pure_expression(struct emitter *emitter, const struct ir_node *node);
+PRINTF_LIKE(2) void emit_line(struct emitter *emitter, const char *format, ...);
+const char *emit_ascii(struct work *work, const char *name, const char *fallback);
+const char *emit_name(struct emitter *emitter, const char *name, const char *fallback);
+const char *emit_type(enum ir_type type, bool has_lanes);
+struct expression emit_constant(const struct emitter *emitter, const struct ir_node *node);
+struct expression emit_pure(struct emitter *emitter, const struct ir_node *node);
 /* Gives the node's value a name. */
-struct expression declare(struct emitter *emitter, const struct ir_node *node, const char *value);
+struct expression emit_value(struct emitter *emitter, const struct ir_node *node,
+                             const char *value);
 
 /* samples.c */
 
 /* Declares the generator and the buffer of a row of samples. */
-struct expression declare_sampler(struct emitter *emitter, const struct ir_node *node);
+struct expression sampler_declare(struct emitter *emitter, const struct ir_node *node);
 /* Emits the statements that draw the row, unless it is in the buffer already. */
-struct expression draw_row(struct emitter *emitter, const struct ir_node *node);
+struct expression sampler_draw(struct emitter *emitter, const struct ir_node *node);
 
 /* The same for any row, named by `row`, of a sampler that takes its rows in order. */
-struct expression draw_next_row(struct emitter *emitter, const struct ir_node *node,
-                                const char *row);
-const char *count_of_rows(struct emitter *emitter, const struct ir_node *node);
+struct expression sampler_draw_at(struct emitter *emitter, const struct ir_node *node,
+                                  const char *row);
+const char *sampler_steps(struct emitter *emitter, const struct ir_node *node);
 /* The type of its generator's state, and the reals that this takes. */
 const char *sampler_type(const struct emitter *emitter, const struct ir_node *node, size_t *reals);
 
 /* windows.c */
 
 /* These are the two above for a row that has a window. */
-struct expression declare_window(struct emitter *emitter, const struct ir_node *node);
-struct expression recall_row(struct emitter *emitter, const struct ir_node *node);
+struct expression window_declare(struct emitter *emitter, const struct ir_node *node);
+struct expression window_recall(struct emitter *emitter, const struct ir_node *node);
 
 /* reuse.c */
 
 /* The variable of `loop` whose table can take the place of variable `index` of `inner`, because
  * that is its next value and each old element is done with by the time that it is replaced. It is
  * NULL if there is none. `inner` is a statement of `body`. */
-const struct ir_variable *table_to_reuse(const struct ir_schedule *path, const struct ir_loop *loop,
-                                         ir_block body, const struct ir_loop *inner, size_t index);
+const struct ir_variable *reuse_find(const struct ir_schedule *path, const struct ir_loop *loop,
+                                     ir_block body, const struct ir_loop *inner, size_t index);
 
 /* tables.c */
 
-struct expression declare_in_scratch(struct emitter *emitter, const char *name, size_t size);
-struct expression declare_table(struct emitter *emitter, const char *name, size_t size);
+struct expression emit_scratch(struct emitter *emitter, const char *name, size_t size);
+struct expression emit_array(struct emitter *emitter, const char *name, size_t size);
 /* Names the part of `table` from the element `place` on. */
-struct expression declare_view(struct emitter *emitter, const char *name, struct expression table,
-                               const char *place);
+struct expression emit_view(struct emitter *emitter, const char *name, struct expression table,
+                            const char *place);
 /* Writes a real or a table into `table`, from the element `place` on. That may be NULL, for 0. */
-void copy_into(struct emitter *emitter, const char *table, const char *place,
+void emit_copy(struct emitter *emitter, const char *table, const char *place,
                const struct ir_node *value, const char *value_name);
 /* Emits the statements that make the node's table. */
-struct expression make_table(struct emitter *emitter, const struct ir_node *node);
+struct expression emit_table(struct emitter *emitter, const struct ir_node *node);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum { LONGEST_NAME = 24 };
 
-void line(struct emitter *emitter, const char *format, ...)
+void emit_line(struct emitter *emitter, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -20,7 +20,7 @@ static bool is_letter(char c)
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-const char *ascii_name(struct work *work, const char *name, const char *fallback)
+const char *emit_ascii(struct work *work, const char *name, const char *fallback)
 {
     struct text text = {.work = work};
     for (; name && *name && text.length < LONGEST_NAME; name++)
@@ -30,14 +30,14 @@ const char *ascii_name(struct work *work, const char *name, const char *fallback
 }
 
 /* No keyword, macro or library function has a lower-case first letter and ends like this. */
-const char *fresh_name(struct emitter *emitter, const char *name, const char *fallback)
+const char *emit_name(struct emitter *emitter, const char *name, const char *fallback)
 {
-    const char *stem = ascii_name(emitter->work, name, fallback);
+    const char *stem = emit_ascii(emitter->work, name, fallback);
     return text_format(emitter->work, "%s%s_%zu", *stem <= 'Z' ? "v" : "", stem,
                        ++emitter->names_made);
 }
 
-const char *opencl_type(enum ir_type type, bool has_lanes)
+const char *emit_type(enum ir_type type, bool has_lanes)
 {
     switch (type) {
     case IR_BOOL:
@@ -51,7 +51,7 @@ const char *opencl_type(enum ir_type type, bool has_lanes)
     }
 }
 
-struct expression constant_expression(const struct emitter *emitter, const struct ir_node *node)
+struct expression emit_constant(const struct emitter *emitter, const struct ir_node *node)
 {
     struct work *work = emitter->work;
     bool is_single = node->type == IR_REAL && emitter->request.precision == PRECISION_F32;
@@ -76,7 +76,7 @@ static void add_operand(struct emitter *emitter, struct text *text, const struct
 {
     struct expression expression = emitter->expressions[operand->id];
     if (form == IR_FORM_LANES && !is_varying(emitter, operand) && !ir_is_table(operand))
-        text_add(text, "(%s)(%s)", opencl_type(operand->type, true), expression.text);
+        text_add(text, "(%s)(%s)", emit_type(operand->type, true), expression.text);
     else
         text_add(text, form == IR_FORM_INFIX && expression.needs_brackets ? "(%s)" : "%s",
                  expression.text);
@@ -126,7 +126,7 @@ static struct ir_op_info info_of(const struct emitter *emitter, const struct ir_
     return info;
 }
 
-struct expression pure_expression(struct emitter *emitter, const struct ir_node *node)
+struct expression emit_pure(struct emitter *emitter, const struct ir_node *node)
 {
     const struct ir_op_info info = info_of(emitter, node);
     struct text text = {.work = emitter->work};
@@ -146,16 +146,16 @@ struct expression pure_expression(struct emitter *emitter, const struct ir_node 
     return (struct expression){text.bytes, .needs_brackets = info.form == IR_FORM_INFIX};
 }
 
-struct expression declare(struct emitter *emitter, const struct ir_node *node, const char *value)
+struct expression emit_value(struct emitter *emitter, const struct ir_node *node, const char *value)
 {
     struct expression declared = emitter->expressions[node->id];
     if (emitter->layout->escapes[node->id]) {
-        line(emitter, "%s = %s;", declared.text, value);
+        emit_line(emitter, "%s = %s;", declared.text, value);
         return declared;
     }
     const char *name =
-        fresh_name(emitter, node->name, node->type == IR_GENERATOR ? "generator" : "x");
-    line(emitter, "const %s %s = %s;", opencl_type(node->type, is_varying(emitter, node)), name,
-         value);
+        emit_name(emitter, node->name, node->type == IR_GENERATOR ? "generator" : "x");
+    emit_line(emitter, "const %s %s = %s;", emit_type(node->type, is_varying(emitter, node)), name,
+              value);
     return (struct expression){.text = name};
 }

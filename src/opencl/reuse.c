@@ -48,8 +48,8 @@ static void search_block(struct search *search, ir_block block)
     }
 }
 
-const struct ir_variable *table_to_reuse(const struct ir_schedule *path, const struct ir_loop *loop,
-                                         ir_block body, const struct ir_loop *inner, size_t index)
+const struct ir_variable *reuse_find(const struct ir_schedule *path, const struct ir_loop *loop,
+                                     ir_block body, const struct ir_loop *inner, size_t index)
 {
     const struct ir_variable *collected = &inner->variables.items[index];
     if (!collected->collects || collected->next->size)

@@ -44,14 +44,14 @@ const char *sampler_type(const struct emitter *emitter, const struct ir_node *no
     return states[generator_of(emitter, node)];
 }
 
-struct expression declare_sampler(struct emitter *emitter, const struct ir_node *node)
+struct expression sampler_declare(struct emitter *emitter, const struct ir_node *node)
 {
     bool is_mwc = generator_of(emitter, node) == RNG_MWC64X;
     size_t size = rows_in_buffer(emitter, node) * node->size, reals = 0;
-    struct expression buffer = (is_mwc ? declare_table : declare_in_scratch)(
-        emitter, ir_op_info(node->op)->name, size + size % 2);
-    line(emitter, "%s %s_state = %s;", sampler_type(emitter, node, &reals), buffer.text,
-         is_mwc ? "0" : "{0}");
+    struct expression buffer =
+        (is_mwc ? emit_array : emit_scratch)(emitter, ir_op_info(node->op)->name, size + size % 2);
+    emit_line(emitter, "%s %s_state = %s;", sampler_type(emitter, node, &reals), buffer.text,
+              is_mwc ? "0" : "{0}");
     emitter->private_reals += reals;
     return buffer;
 }
@@ -60,18 +60,18 @@ static void start(struct emitter *emitter, const struct sampler *sampler)
 {
     const struct ir_node *node = sampler->node;
     const char *seed = value_text(emitter, node->operands[0]);
-    line(emitter, "if (%s == 0)", sampler->row);
+    emit_line(emitter, "if (%s == 0)", sampler->row);
     if (sampler->rng != RNG_MRG32K3A)
-        line(emitter, "    %s%s = %s;", sampler->state,
-             sampler->rng == RNG_SOBOL ? ".generator" : "", seed);
+        emit_line(emitter, "    %s%s = %s;", sampler->state,
+                  sampler->rng == RNG_SOBOL ? ".generator" : "", seed);
     else if (!node->index)
-        line(emitter, "    mrg_start_anywhere(&%s, %s);", sampler->state, seed);
+        emit_line(emitter, "    mrg_start_anywhere(&%s, %s);", sampler->state, seed);
     else
-        line(emitter,
-             node->op == IR_NORMALS
-                 ? "    mrg_start(&%s, path, %zu, ((ulong)%s * %zu + 1) / 2 * 2);"
-                 : "    mrg_start(&%s, path, %zu, (ulong)%s * %zu);",
-             sampler->state, node->index - 1, sampler->rows, node->size);
+        emit_line(emitter,
+                  node->op == IR_NORMALS
+                      ? "    mrg_start(&%s, path, %zu, ((ulong)%s * %zu + 1) / 2 * 2);"
+                      : "    mrg_start(&%s, path, %zu, (ulong)%s * %zu);",
+                  sampler->state, node->index - 1, sampler->rows, node->size);
 }
 
 /* These two return the row's place in the buffer, or NULL if it is the first. */
@@ -83,11 +83,11 @@ static const char *draw_sobol(struct emitter *emitter, const struct sampler *sam
         sampler->kind, sampler->state, node->size, node->index - 1, (size_t)node->number,
         sampler->buffer.text, sampler->row);
     if (node->op == IR_UNIFORMS) {
-        line(emitter, "%s);", call);
+        emit_line(emitter, "%s);", call);
         return NULL;
     }
-    line(emitter, "%s, %s, %s, %d);", call, sampler->rows,
-         extent->size ? value_text(emitter, extent) : "0", ir_bridge_depth(node));
+    emit_line(emitter, "%s, %s, %s, %d);", call, sampler->rows,
+              extent->size ? value_text(emitter, extent) : "0", ir_bridge_depth(node));
     return text_format(emitter->work, "%s.depth", sampler->state);
 }
 
@@ -101,32 +101,32 @@ static const char *draw_in_turn(struct emitter *emitter, const struct sampler *s
                     sampler->state, name);
     size_t rows = rows_in_buffer(emitter, sampler->node), size = sampler->node->size;
     if (rows == 1) {
-        line(emitter, "%s, %zu);", call, size);
+        emit_line(emitter, "%s, %zu);", call, size);
         return NULL;
     }
     const char *place = text_format(emitter->work, "%s %% %zu", sampler->row, rows);
-    line(emitter, "if (%s == 0)", place);
+    emit_line(emitter, "if (%s == 0)", place);
     if (emitter->request.lanes > 1) {
-        line(emitter, "    %s, min(%s - %s, %zu) * %zu);", call, sampler->rows, sampler->row, rows,
-             size);
+        emit_line(emitter, "    %s, min(%s - %s, %zu) * %zu);", call, sampler->rows, sampler->row,
+                  rows, size);
         return place;
     }
     /* A GPU keeps an array in registers only if its indices are constants. */
-    line(emitter, "    %s, %zu);", call, 2 * size);
-    line(emitter, "else for (int i = 0; i < %zu; i++)", size);
-    line(emitter, "    %s[i] = %s[%zu + i];", name, name, size);
+    emit_line(emitter, "    %s, %zu);", call, 2 * size);
+    emit_line(emitter, "else for (int i = 0; i < %zu; i++)", size);
+    emit_line(emitter, "    %s[i] = %s[%zu + i];", name, name, size);
     return NULL;
 }
 
-const char *count_of_rows(struct emitter *emitter, const struct ir_node *node)
+const char *sampler_steps(struct emitter *emitter, const struct ir_node *node)
 {
     const struct ir_node *extent = node->operands[2];
     return text_format(emitter->work, extent->size ? "(table_length(%s) - 1)" : "%s",
                        value_text(emitter, extent));
 }
 
-struct expression draw_next_row(struct emitter *emitter, const struct ir_node *node,
-                                const char *row)
+struct expression sampler_draw_at(struct emitter *emitter, const struct ir_node *node,
+                                  const char *row)
 {
     struct expression buffer = emitter->memories[node->id];
     const struct sampler sampler = {
@@ -136,23 +136,24 @@ struct expression draw_next_row(struct emitter *emitter, const struct ir_node *n
         ir_op_info(node->op)->name,
         .state = text_format(emitter->work, "%s_state", buffer.text),
         .row = row,
-        .rows = count_of_rows(emitter, node),
+        .rows = sampler_steps(emitter, node),
     };
     bool is_halved = node->operands[1]->op == IR_HALF;
     if (is_halved)
-        line(emitter, "if ((%s) %% 2 == 0) {", value_text(emitter, node->operands[1]->operands[0]));
+        emit_line(emitter, "if ((%s) %% 2 == 0) {",
+                  value_text(emitter, node->operands[1]->operands[0]));
     emitter->indent += is_halved;
     start(emitter, &sampler);
     const char *place = (sampler.rng == RNG_SOBOL ? draw_sobol : draw_in_turn)(emitter, &sampler);
     emitter->indent -= is_halved;
     if (is_halved)
-        line(emitter, "}");
-    return place ? declare_view(emitter, "row", buffer,
-                                text_format(emitter->work, "%s * %zu", place, node->size))
+        emit_line(emitter, "}");
+    return place ? emit_view(emitter, "row", buffer,
+                             text_format(emitter->work, "%s * %zu", place, node->size))
                  : buffer;
 }
 
-struct expression draw_row(struct emitter *emitter, const struct ir_node *node)
+struct expression sampler_draw(struct emitter *emitter, const struct ir_node *node)
 {
-    return draw_next_row(emitter, node, value_text(emitter, node->operands[1]));
+    return sampler_draw_at(emitter, node, value_text(emitter, node->operands[1]));
 }

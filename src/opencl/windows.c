@@ -24,23 +24,23 @@ static bool needs_saved_generators(const struct emitter *emitter, const struct i
            !ir_is_constant(node->operands[2], (double)ir_window_rows(node));
 }
 
-struct expression declare_window(struct emitter *emitter, const struct ir_node *node)
+struct expression window_declare(struct emitter *emitter, const struct ir_node *node)
 {
     void **place = place_of(emitter, node);
     if (*place)
         return ((const struct window *)*place)->buffer;
     struct window *window = *place = NEW(emitter->work, struct window);
-    window->buffer = declare_sampler(emitter, node);
-    window->rows = declare_table(emitter, "window", ir_window_rows(node) * node->size);
+    window->buffer = sampler_declare(emitter, node);
+    window->rows = emit_array(emitter, "window", ir_window_rows(node) * node->size);
     window->saves_generators = needs_saved_generators(emitter, node);
     const char *name = window->rows.text;
-    line(emitter, "int %s_number = -1, %s_next = 0;", name, name);
+    emit_line(emitter, "int %s_number = -1, %s_next = 0;", name, name);
     if (node->operands[0]->scope.innermost)
-        line(emitter, "bits %s_seed = 0;", name);
+        emit_line(emitter, "bits %s_seed = 0;", name);
     if (window->saves_generators) {
         size_t reals = 0;
-        line(emitter, "%s %s_saved[%d];", sampler_type(emitter, node, &reals), name,
-             SAVED_GENERATORS);
+        emit_line(emitter, "%s %s_saved[%d];", sampler_type(emitter, node, &reals), name,
+                  SAVED_GENERATORS);
         emitter->private_reals += SAVED_GENERATORS * (reals + 2);
     }
     return window->buffer;
@@ -51,57 +51,59 @@ static void check_seed(struct emitter *emitter, const char *name, const struct i
 {
     if (!seed->scope.innermost)
         return;
-    line(emitter, "if (any_lane(%s_seed != %s))", name, value_text(emitter, seed));
-    line(emitter, "    %s_seed = %s, %s_number = -1, %s_next = 0;", name, value_text(emitter, seed),
-         name, name);
+    emit_line(emitter, "if (any_lane(%s_seed != %s))", name, value_text(emitter, seed));
+    emit_line(emitter, "    %s_seed = %s, %s_number = -1, %s_next = 0;", name,
+              value_text(emitter, seed), name, name);
 }
 
 static void go_back(struct emitter *emitter, const struct window *window, size_t rows)
 {
     const char *name = window->rows.text;
-    line(emitter, "if (%s_next > %s_number * %zu) {", name, name, rows);
+    emit_line(emitter, "if (%s_next > %s_number * %zu) {", name, name, rows);
     if (window->saves_generators) {
-        line(emitter, "    %s_next = min(%s_number, %d) * %zu;", name, name, SAVED_GENERATORS - 1,
-             rows);
-        line(emitter, "    %s_state = %s_saved[%s_next / %zu];", window->buffer.text, name, name,
-             rows);
+        emit_line(emitter, "    %s_next = min(%s_number, %d) * %zu;", name, name,
+                  SAVED_GENERATORS - 1, rows);
+        emit_line(emitter, "    %s_state = %s_saved[%s_next / %zu];", window->buffer.text, name,
+                  name, rows);
     } else {
-        line(emitter, "    %s_next = 0;", name);
+        emit_line(emitter, "    %s_next = 0;", name);
     }
-    line(emitter, "}");
+    emit_line(emitter, "}");
 }
 
 static void fill(struct emitter *emitter, const struct window *window, const struct ir_node *node)
 {
     const char *name = window->rows.text, *next = text_format(emitter->work, "%s_next", name);
     size_t rows = ir_window_rows(node);
-    line(emitter, "for (; %s < min(%s, (%s_number + 1) * %zu); %s++) {", next,
-         count_of_rows(emitter, node), name, rows, next);
+    emit_line(emitter, "for (; %s < min(%s, (%s_number + 1) * %zu); %s++) {", next,
+              sampler_steps(emitter, node), name, rows, next);
     emitter->indent++;
     if (window->saves_generators) {
-        line(emitter, "if (%s %% %zu == 0 && %s < %zu)", next, rows, next, SAVED_GENERATORS * rows);
-        line(emitter, "    %s_saved[%s / %zu] = %s_state;", name, next, rows, window->buffer.text);
+        emit_line(emitter, "if (%s %% %zu == 0 && %s < %zu)", next, rows, next,
+                  SAVED_GENERATORS * rows);
+        emit_line(emitter, "    %s_saved[%s / %zu] = %s_state;", name, next, rows,
+                  window->buffer.text);
     }
-    const char *row = draw_next_row(emitter, node, next).text;
-    copy_into(emitter, name, text_format(emitter->work, "%s %% %zu * %zu", next, rows, node->size),
+    const char *row = sampler_draw_at(emitter, node, next).text;
+    emit_copy(emitter, name, text_format(emitter->work, "%s %% %zu * %zu", next, rows, node->size),
               node, row);
     emitter->indent--;
-    line(emitter, "}");
+    emit_line(emitter, "}");
 }
 
-struct expression recall_row(struct emitter *emitter, const struct ir_node *node)
+struct expression window_recall(struct emitter *emitter, const struct ir_node *node)
 {
     const struct window *window = *place_of(emitter, node);
     const char *name = window->rows.text, *row = value_text(emitter, node->operands[1]);
     size_t rows = ir_window_rows(node);
     check_seed(emitter, name, node->operands[0]);
-    line(emitter, "if (%s_number != %s / %zu) {", name, row, rows);
+    emit_line(emitter, "if (%s_number != %s / %zu) {", name, row, rows);
     emitter->indent++;
-    line(emitter, "%s_number = %s / %zu;", name, row, rows);
+    emit_line(emitter, "%s_number = %s / %zu;", name, row, rows);
     go_back(emitter, window, rows);
     fill(emitter, window, node);
     emitter->indent--;
-    line(emitter, "}");
-    return declare_view(emitter, "row", window->rows,
-                        text_format(emitter->work, "%s %% %zu * %zu", row, rows, node->size));
+    emit_line(emitter, "}");
+    return emit_view(emitter, "row", window->rows,
+                     text_format(emitter->work, "%s %% %zu * %zu", row, rows, node->size));
 }

@@ -27,7 +27,7 @@ static struct ir_node *move_to_dates(struct ir_rewriter *rewriter, const struct 
     return ir_add(graph, draft);
 }
 
-void step_between_dates(const struct ir_graph *from, struct ir_graph *to)
+void pass_step_between_dates(const struct ir_graph *from, struct ir_graph *to)
 {
     ir_rewrite(from, to, move_to_dates, NULL);
 }

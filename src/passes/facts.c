@@ -21,12 +21,12 @@ static unsigned follow_whole(const struct ir_node *node, struct ir_node *sources
     return sources[0] ? 1 : ir_sources(node, sources);
 }
 
-const bool *find_seen_whole(struct work *work, const struct ir_graph *graph)
+const bool *facts_seen_whole(struct work *work, const struct ir_graph *graph)
 {
     return ir_mark_from_outputs(work, graph, follow_whole, NULL);
 }
 
-const unsigned *count_users(struct work *work, const struct ir_graph *graph)
+const unsigned *facts_count_users(struct work *work, const struct ir_graph *graph)
 {
     struct ir_liveness live = ir_find_live(work, graph, graph->outputs, NULL);
     unsigned *users = NEW_ARRAY(work, unsigned, graph->nodes.count);

@@ -7,9 +7,9 @@
 
 /* The nodes of a fused graph that reach an output other than as a term of a running sum. Where two
  * of them stand for one value of the program, they have to agree in every bit. */
-const bool *find_seen_whole(struct work *work, const struct ir_graph *graph);
+const bool *facts_seen_whole(struct work *work, const struct ir_graph *graph);
 
 /* How often live nodes, live variables and the outputs use each node. */
-const unsigned *count_users(struct work *work, const struct ir_graph *graph);
+const unsigned *facts_count_users(struct work *work, const struct ir_graph *graph);
 
 #endif

@@ -71,10 +71,10 @@ static struct ir_node *faster_form(struct ir_rewriter *rewriter, const struct ir
     return ir_add(graph, draft);
 }
 
-void use_faster_forms(const struct ir_graph *from, struct ir_graph *to)
+void pass_use_faster_forms(const struct ir_graph *from, struct ir_graph *to)
 {
     struct work *work = to->work;
     struct facts facts = {ir_find_continuous(work, from), ir_find_varying(work, from),
-                          find_seen_whole(work, from), find_growth_factors(work, from)};
+                          facts_seen_whole(work, from), find_growth_factors(work, from)};
     ir_rewrite(from, to, faster_form, &facts);
 }

@@ -329,11 +329,11 @@ static struct ir_node *translate(struct fusion *fusion, const struct ir_node *no
     return *place_of(fusion, node, instance);
 }
 
-void fuse(const struct ir_graph *from, struct ir_graph *to)
+void pass_fuse(const struct ir_graph *from, struct ir_graph *to)
 {
     struct fusion fusion = {
         .work = to->work, .to = to, .live = ir_find_live(to->work, from, from->outputs, NULL)};
-    fusion.groups = group_reads(to->work, from, fusion.live.nodes);
+    fusion.groups = groups_find(to->work, from, fusion.live.nodes);
     for (size_t i = 0; i < from->outputs.count; i++)
         PUSH(to->work, to->outputs, translate(&fusion, from->outputs.items[i], &fusion.root));
 }

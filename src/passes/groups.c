@@ -8,7 +8,7 @@ static bool is_outside(const struct ir_loop *recipe, const struct ir_loop *loop)
     return recipe->scope.depths >> loop->depth == 0;
 }
 
-bool is_in_step(const struct ir_node *read)
+bool groups_in_step(const struct ir_node *read)
 {
     const struct ir_loop *reader = read->op == IR_READ ? ir_loop_of_point(read->operands[0]) : NULL;
     return reader && is_outside(read->loop, reader);
@@ -16,7 +16,7 @@ bool is_in_step(const struct ir_node *read)
 
 static bool needs_walk(const struct ir_node *node)
 {
-    return (node->op == IR_READ || node->op == IR_STORE) && !is_in_step(node);
+    return (node->op == IR_READ || node->op == IR_STORE) && !groups_in_step(node);
 }
 
 static size_t larger(size_t a, size_t b)
@@ -66,7 +66,7 @@ static size_t *find_stages(struct work *work, const struct ir_graph *graph, unsi
     return stages;
 }
 
-struct read_group **group_reads(struct work *work, const struct ir_graph *graph, const bool *live)
+struct read_group **groups_find(struct work *work, const struct ir_graph *graph, const bool *live)
 {
     const size_t *stages[LIMIT_LOOP_DEPTH + 1] = {0};
     const bool *varying = ir_find_varying(work, graph);

@@ -16,9 +16,9 @@ struct read_group {
 };
 
 /* Whether it is a read at its step's own or previous point, which joins that step's walk. */
-bool is_in_step(const struct ir_node *read);
+bool groups_in_step(const struct ir_node *read);
 
 /* By node id; NULL for a read that is in step. */
-struct read_group **group_reads(struct work *work, const struct ir_graph *graph, const bool *live);
+struct read_group **groups_find(struct work *work, const struct ir_graph *graph, const bool *live);
 
 #endif

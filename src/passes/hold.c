@@ -60,7 +60,7 @@ static struct ir_node *hold_node(struct ir_rewriter *rewriter, const struct ir_n
                       : read_previous(graph, draft, ir_loop_of_point(point));
 }
 
-void hold_between_steps(const struct ir_graph *from, struct ir_graph *to)
+void pass_hold_between_steps(const struct ir_graph *from, struct ir_graph *to)
 {
     ir_rewrite(from, to, hold_node, NEW_ARRAY(to->work, bool, from->loops.count));
 }

@@ -171,16 +171,17 @@ static void apply(const struct ir_graph *from, struct ir_graph *to, ir_rule *rul
 {
     struct work *work = to->work;
     struct monotone facts = {ir_find_continuous(work, from), ir_find_varying(work, from),
-                             count_users(work, from), NEW_ARRAY(work, size_t, from->nodes.count)};
+                             facts_count_users(work, from),
+                             NEW_ARRAY(work, size_t, from->nodes.count)};
     ir_rewrite(from, to, rule, &facts);
 }
 
-void compare_logarithms(const struct ir_graph *from, struct ir_graph *to)
+void pass_compare_logarithms(const struct ir_graph *from, struct ir_graph *to)
 {
     apply(from, to, order_arguments);
 }
 
-void carry_logarithms(const struct ir_graph *from, struct ir_graph *to)
+void pass_carry_logarithms(const struct ir_graph *from, struct ir_graph *to)
 {
     apply(from, to, carry_arguments);
 }

@@ -11,19 +11,19 @@ static const struct pass {
     enum optimisation needs;
     enum ir_stage leaves;
 } passes[] = {
-    {"step_between_dates", step_between_dates, OPTIMISE_NOTHING, IR_STAGE_LOWERED},
-    {"hold_between_steps", hold_between_steps, OPTIMISE_NOTHING, IR_STAGE_LOWERED},
-    {"assign_streams", assign_streams, OPTIMISE_NOTHING, IR_STAGE_DRAWN},
-    {"simplify", simplify, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
-    {"store_vectors", store_vectors, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
-    {"compare_logarithms", compare_logarithms, OPTIMISE_FULLY, IR_STAGE_DRAWN},
-    {"tabulate", tabulate, OPTIMISE_FULLY, IR_STAGE_DRAWN},
+    {"step_between_dates", pass_step_between_dates, OPTIMISE_NOTHING, IR_STAGE_LOWERED},
+    {"hold_between_steps", pass_hold_between_steps, OPTIMISE_NOTHING, IR_STAGE_LOWERED},
+    {"assign_streams", pass_assign_streams, OPTIMISE_NOTHING, IR_STAGE_DRAWN},
+    {"simplify", pass_simplify, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
+    {"store_vectors", pass_store_vectors, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
+    {"compare_logarithms", pass_compare_logarithms, OPTIMISE_FULLY, IR_STAGE_DRAWN},
+    {"tabulate", pass_tabulate, OPTIMISE_FULLY, IR_STAGE_DRAWN},
     /* Dropping what tabulating left unused frees some recipes from their surroundings. */
-    {"simplify_tabulated", simplify, OPTIMISE_FULLY, IR_STAGE_DRAWN},
-    {"fuse", fuse, OPTIMISE_NOTHING, IR_STAGE_FUSED},
-    {"carry_logarithms", carry_logarithms, OPTIMISE_FULLY, IR_STAGE_FUSED},
-    {"simplify_fused", simplify, OPTIMISE_IN_PLACE, IR_STAGE_FUSED},
-    {"use_faster_forms", use_faster_forms, OPTIMISE_FULLY, IR_STAGE_FUSED},
+    {"simplify_tabulated", pass_simplify, OPTIMISE_FULLY, IR_STAGE_DRAWN},
+    {"fuse", pass_fuse, OPTIMISE_NOTHING, IR_STAGE_FUSED},
+    {"carry_logarithms", pass_carry_logarithms, OPTIMISE_FULLY, IR_STAGE_FUSED},
+    {"simplify_fused", pass_simplify, OPTIMISE_IN_PLACE, IR_STAGE_FUSED},
+    {"use_faster_forms", pass_use_faster_forms, OPTIMISE_FULLY, IR_STAGE_FUSED},
 };
 
 static const struct ir_graph *run_first(struct work *work, const struct ir_graph *graph,

@@ -22,24 +22,24 @@ const struct ir_graph *passes_run_until(struct work *work, const struct ir_graph
 typedef void ir_pass(const struct ir_graph *from, struct ir_graph *to);
 
 /* Moves an exact process that is read only at fixed times onto the grid of those times. */
-ir_pass step_between_dates;
+ir_pass pass_step_between_dates;
 /* Makes scans and users' processes ignore the points that models add for themselves. */
-ir_pass hold_between_steps;
+ir_pass pass_hold_between_steps;
 /* Gives each draw its place in a random stream, and adds mirroring and half steps. */
-ir_pass assign_streams;
+ir_pass pass_assign_streams;
 /* Folds constants, applies identities that also hold for NaN, and drops dead code. */
-ir_pass simplify;
+ir_pass pass_simplify;
 /* Keeps a vector in a table where computing it again would cost more. */
-ir_pass store_vectors;
+ir_pass pass_store_vectors;
 /* Turns `s * exp x >= level` into a comparison of `x`. */
-ir_pass compare_logarithms;
+ir_pass pass_compare_logarithms;
 /* Moves work that depends only on the step into tables, which are filled once a run. */
-ir_pass tabulate;
+ir_pass pass_tabulate;
 /* Turns recipes into loops, with as few walks as the dependencies between reads allow. */
-ir_pass fuse;
+ir_pass pass_fuse;
 /* Takes `exp` out of a running minimum or maximum. */
-ir_pass carry_logarithms;
+ir_pass pass_carry_logarithms;
 /* Brings in fused multiply-adds, reciprocals, and shorter ways to `exp`. */
-ir_pass use_faster_forms;
+ir_pass pass_use_faster_forms;
 
 #endif

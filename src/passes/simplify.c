@@ -115,7 +115,7 @@ static struct ir_node *simplify_node(struct ir_rewriter *rewriter, const struct 
     return simpler ? simpler : ir_add(rewriter->to, draft);
 }
 
-void simplify(const struct ir_graph *from, struct ir_graph *to)
+void pass_simplify(const struct ir_graph *from, struct ir_graph *to)
 {
     ir_rewrite(from, to, simplify_node, NULL);
 }

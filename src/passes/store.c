@@ -31,7 +31,7 @@ static bool reads_sequence(const struct ir_node *node)
 static bool is_repeated(const struct ir_node *read)
 {
     const struct ir_scope *reader =
-        is_in_step(read) ? &ir_loop_of_point(read->operands[0])->scope : &read->scope;
+        groups_in_step(read) ? &ir_loop_of_point(read->operands[0])->scope : &read->scope;
     return reader->innermost != read->loop->scope.innermost;
 }
 
@@ -44,7 +44,7 @@ static struct map find_usages(struct work *work, const struct ir_graph *graph)
         if (!live[id] || (node->op != IR_STORE && !reads_sequence(node)))
             continue;
         struct usage *usage = usage_of(work, &usages, node);
-        usage->single_points += node->op == IR_READ && !is_in_step(node);
+        usage->single_points += node->op == IR_READ && !groups_in_step(node);
         usage->is_stored |= node->op == IR_STORE || is_repeated(node) ||
                             usage->single_points > MOST_CAPTURED_POINTS;
     }
@@ -87,7 +87,7 @@ static struct ir_node *read_from_store(struct ir_rewriter *rewriter, const struc
     return ir_binary(graph, IR_LOOKUP, table, point);
 }
 
-void store_vectors(const struct ir_graph *from, struct ir_graph *to)
+void pass_store_vectors(const struct ir_graph *from, struct ir_graph *to)
 {
     struct map usages = find_usages(to->work, from);
     ir_rewrite(from, to, read_from_store, &usages);

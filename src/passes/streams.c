@@ -212,7 +212,7 @@ static void number_columns(struct work *work, const struct ir_graph *graph, stru
     }
 }
 
-void assign_streams(const struct ir_graph *from, struct ir_graph *to)
+void pass_assign_streams(const struct ir_graph *from, struct ir_graph *to)
 {
     struct words state = {0};
     number_columns(to->work, from, &state);

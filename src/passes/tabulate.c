@@ -40,7 +40,7 @@ static struct ir_node *look_up(struct ir_rewriter *rewriter, const struct ir_nod
     return goes_round ? ir_binary(graph, IR_WITH_SLOPE, value, ir_add(graph, draft)) : value;
 }
 
-void tabulate(const struct ir_graph *from, struct ir_graph *to)
+void pass_tabulate(const struct ir_graph *from, struct ir_graph *to)
 {
     struct tabulation tabulation = {.stays = NEW_ARRAY(to->work, bool, from->nodes.count)};
     for (size_t id = 0; id < from->nodes.count; id++) {

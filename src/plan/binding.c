@@ -22,7 +22,7 @@ static struct ir_machine *run_once(struct work *work, const struct ir_schedule *
 static void note_long_step(struct work *work, const struct lowered *lowered,
                            const double *scan_times, double end, double dt)
 {
-    size_t count = count_numbers(lowered->scan_times);
+    size_t count = fragment_numbers(lowered->scan_times);
     double last = count ? 0 : end;
     for (size_t i = 0; i < count; i++)
         if (isfinite(scan_times[i]))
@@ -38,10 +38,10 @@ static void note_long_step(struct work *work, const struct lowered *lowered,
         step, text_of_real(work, last, DIGITS_BRIEF));
 }
 
-const double *model_times(struct work *work, const struct model *model,
-                          const struct ir_environment *environment)
+const double *binding_times(struct work *work, const struct model *model,
+                            const struct ir_environment *environment)
 {
-    double *times = NEW_ARRAY(work, double, count_numbers(model->times->results));
+    double *times = NEW_ARRAY(work, double, fragment_numbers(model->times->results));
     ir_machine_outputs(run_once(work, model->times, environment), 0, times);
     instants_fill(work, model->instants, environment, times);
     return times;
@@ -51,18 +51,18 @@ void binding_check_times(struct work *work, const struct binding *binding)
 {
     double dt = binding->stepping.dt;
     const struct plan *plan = binding->plan;
-    const double *times = model_times(work, plan->model, &binding->environment);
+    const double *times = binding_times(work, plan->model, &binding->environment);
     const double *dates = binding->environment.grids[IR_GRID_DATES];
     const struct lowered *lowered = &plan->model->lowered;
-    const double *scan_times = times + count_numbers(lowered->fixed_times);
-    const double *years = scan_times + count_numbers(lowered->scan_times);
-    size_t year_count = count_numbers(lowered->years);
+    const double *scan_times = times + fragment_numbers(lowered->fixed_times);
+    const double *years = scan_times + fragment_numbers(lowered->scan_times);
+    size_t year_count = fragment_numbers(lowered->years);
     instants_check(work, plan->model->instants, &binding->environment);
-    if (!warn_of_date(work, dates, dt) && year_count)
-        warn_of_date(work, grid_of_dates(work, years, year_count), dt);
+    if (!grid_warn_of_date(work, dates, dt) && year_count)
+        grid_warn_of_date(work, grid_of_dates(work, years, year_count), dt);
     note_long_step(work, lowered, scan_times, binding_end(binding), dt);
     if (plan->model->options.has_default_dt)
-        warn_of_stale_read(work, lowered->stale_read, binding_end(binding), dt);
+        grid_warn_if_stale(work, lowered->stale_read, binding_end(binding), dt);
     if (plan->model->options.has_default_dt && lowered->timeless_step)
         remark(work, WARNING_TIMELESS_STEP, *lowered->timeless_step,
                "for a model with dates of its own, use `iterateOn (schedule 12 1)`; or set dt",
@@ -73,9 +73,9 @@ struct binding *binding_new(struct work *work, const struct plan *plan,
                             struct ir_environment environment, struct stepping stepping)
 {
     environment.dt = stepping.dt;
-    const double *times = model_times(work, plan->model, &environment);
+    const double *times = binding_times(work, plan->model, &environment);
     const double *dates =
-        grid_of_dates(work, times, count_numbers(plan->model->lowered.fixed_times));
+        grid_of_dates(work, times, fragment_numbers(plan->model->lowered.fixed_times));
     const double *grid = grid_with_steps(work, dates, stepping.dt);
     const double *own = instants_of_models(work, plan->model->instants, &environment, grid);
     enum ir_halving halving = plan->variant.halving;

@@ -40,8 +40,8 @@ size_t binding_steps_taken(const struct binding *binding);
 double binding_end(const struct binding *binding);
 
 /* The values of the model's `times`. */
-const double *model_times(struct work *work, const struct model *model,
-                          const struct ir_environment *environment);
+const double *binding_times(struct work *work, const struct model *model,
+                            const struct ir_environment *environment);
 
 /* An interpreter for the plan's `path`, with its inputs set, and as many lanes as suit it. */
 struct ir_machine *binding_machine(struct work *work, const struct binding *binding,

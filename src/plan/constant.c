@@ -49,7 +49,7 @@ struct argument constant_argument(struct work *work, const char *name, const cha
                                                   : (union ir_cell){.number = *values}};
 }
 
-const char *shape_noun(struct shape shape)
+const char *constant_noun(struct shape shape)
 {
     if (shape.depth)
         return shape.depth == 1 ? "a vector" : "a matrix";
@@ -61,6 +61,6 @@ double constant_real(struct work *work, const char *name, const char *expression
     struct argument argument = constant_argument(work, name, expression);
     if (argument.shape.depth || argument.shape.element == ELEMENT_BOOL)
         fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "%s must be a number, not %s", name,
-             shape_noun(argument.shape));
+             constant_noun(argument.shape));
     return argument.value.number;
 }

@@ -9,6 +9,6 @@ struct argument constant_argument(struct work *work, const char *name, const cha
 double constant_real(struct work *work, const char *name, const char *expression);
 
 /* Such as "a vector". */
-const char *shape_noun(struct shape shape);
+const char *constant_noun(struct shape shape);
 
 #endif

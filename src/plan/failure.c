@@ -66,7 +66,7 @@ size_t failure_find(struct work *work, const struct binding *binding, const stru
     struct ir_machine *machine = binding_machine(work, binding, 1);
     if (!binding_run_paths(machine, streams, path))
         work_stop(work, SPL_CANCELLED);
-    size_t count = count_numbers(binding->plan->path->results), first = 0;
+    size_t count = fragment_numbers(binding->plan->path->results), first = 0;
     double *results = NEW_ARRAY(work, double, count);
     ir_machine_outputs(machine, 0, results);
     while (first < count && isfinite(*value = results[first]))

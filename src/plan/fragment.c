@@ -13,7 +13,7 @@ const struct ir_schedule *fragment_schedule(struct work *work, const struct ir_g
     return ir_schedule(work, fused, fused->outputs, NULL);
 }
 
-size_t count_numbers(ir_node_list nodes)
+size_t fragment_numbers(ir_node_list nodes)
 {
     size_t count = 0;
     for (size_t i = 0; i < nodes.count; i++)

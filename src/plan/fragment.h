@@ -8,7 +8,7 @@ const struct ir_schedule *fragment_schedule(struct work *work, const struct ir_g
                                             ir_node_list results);
 
 /* How many numbers these reals and tables hold. */
-size_t count_numbers(ir_node_list nodes);
+size_t fragment_numbers(ir_node_list nodes);
 
 /* Computes a schedule that needs no grid. Nothing can cancel it, so its work has a limit. */
 void fragment_evaluate(struct work *work, const struct ir_schedule *schedule,

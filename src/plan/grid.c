@@ -63,7 +63,7 @@ const double *grid_of_dates(struct work *work, const double *times, size_t count
 static const char date_hint[] =
     "a date is a day number; a time is in years: `yearFraction today expiry`";
 
-bool looks_like_date(double time)
+bool grid_is_like_date(double time)
 {
     return time > 10000 && time < 50000 && time == floor(time);
 }
@@ -71,13 +71,13 @@ bool looks_like_date(double time)
 static bool ends_in_calendar_dates(const double *dates, double dt)
 {
     size_t count = (size_t)table_length(dates), first = count;
-    while (first > 0 && looks_like_date(dates[first - 1]))
+    while (first > 0 && grid_is_like_date(dates[first - 1]))
         first--;
     /* Someone who counts time in days takes whole steps, or has times all the way from 0. */
     return first < count && (dt < 1 || isinf(dt)) && dates[first - 1] < dates[first] / 2;
 }
 
-bool warn_of_date(struct work *work, const double *dates, double dt)
+bool grid_warn_of_date(struct work *work, const double *dates, double dt)
 {
     if (!ends_in_calendar_dates(dates, dt))
         return false;
@@ -89,7 +89,7 @@ bool warn_of_date(struct work *work, const double *dates, double dt)
 /* Such a read is half a step late on average, which with fewer steps is over 0.5% of the time. */
 enum { FEW_STEPS = 100 };
 
-void warn_of_stale_read(struct work *work, const struct span *read, double end, double dt)
+void grid_warn_if_stale(struct work *work, const struct span *read, double end, double dt)
 {
     if (read && end > 0 && end / dt < FEW_STEPS)
         remark(
@@ -108,7 +108,7 @@ static void limit_steps(struct work *work, const double *dates, double end, doub
     bool is_date = ends_in_calendar_dates(dates, dt);
     size_t limit = is_date ? LIMIT_STEPS_TO_DATE : LIMIT_GRID_STEPS;
     if (end / dt > (double)limit)
-        fail_limit(work, NO_SPAN, looks_like_date(end) ? date_hint : "use a larger dt",
+        fail_limit(work, NO_SPAN, grid_is_like_date(end) ? date_hint : "use a larger dt",
                    text_format(work, "reaching time %s%s with a dt of %s takes more than",
                                text_of_real(work, end, DIGITS_BRIEF),
                                is_date ? ", which looks like a date," : "",

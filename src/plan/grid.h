@@ -12,13 +12,13 @@ const double *grid_of_dates(struct work *work, const double *times, size_t count
 const double *grid_with_steps(struct work *work, const double *dates, double dt);
 
 /* Whether it is a day number from 1997 to 2106. */
-bool looks_like_date(double time);
+bool grid_is_like_date(double time);
 
 /* A date that is passed as a time gives a grid of thousands of years. Returns if it warned. */
-bool warn_of_date(struct work *work, const double *dates, double dt);
+bool grid_warn_of_date(struct work *work, const double *dates, double dt);
 
 /* Of a read at a random time, which may be NULL, if the steps of dt to `end` are few. */
-void warn_of_stale_read(struct work *work, const struct span *read, double end, double dt);
+void grid_warn_if_stale(struct work *work, const struct span *read, double end, double dt);
 
 /* A point of the grid, or a whole multiple of dt, from `low` to `high`; NaN if there is none. */
 double grid_point_within(const double *grid, double low, double high);

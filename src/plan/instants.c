@@ -64,7 +64,7 @@ static struct ir_machine *run(struct work *work, const struct ir_schedule *sched
 
 static const double *numbers_of(const struct search *search, const struct ir_schedule *schedule)
 {
-    double *numbers = ir_table_new(search->work, count_numbers(schedule->results));
+    double *numbers = ir_table_new(search->work, fragment_numbers(schedule->results));
     fragment_evaluate(search->work, schedule, search->environment->parameters, numbers);
     return numbers;
 }
@@ -305,7 +305,7 @@ const struct instants *instants_new(struct work *work, struct lowered *lowered,
         return instants;
 
     instants->read_times = fragment_schedule(work, lowered->graph, lowered->fixed_times);
-    size_t wanted = PLACES_FOR_SAMPLES, before = count_numbers(lowered->fixed_times);
+    size_t wanted = PLACES_FOR_SAMPLES, before = fragment_numbers(lowered->fixed_times);
     if (parameters) {
         const struct ir_environment environment = {.parameters = parameters};
         struct search search = find_windows(work, instants, &environment);
@@ -315,7 +315,7 @@ const struct instants *instants_new(struct work *work, struct lowered *lowered,
         instants->moves_date = mark_narrow(&search, lowered->graph);
         add_parameters(work, instants, &lowered->fixed_times);
     }
-    for (instants->room = count_numbers(lowered->fixed_times) - before; instants->room < wanted;
+    for (instants->room = fragment_numbers(lowered->fixed_times) - before; instants->room < wanted;
          instants->room++)
         PUSH(work, lowered->fixed_times, lowered->no_time);
     return instants;
@@ -387,7 +387,7 @@ void instants_fill(struct work *work, const struct instants *instants,
 {
     if (!instants->room)
         return;
-    double *room = times + count_numbers(instants->read_times->results);
+    double *room = times + fragment_numbers(instants->read_times->results);
     for (size_t i = 0; i < instants->room; i++)
         room[i] = environment ? NAN : M_SQRT1_2 * (double)(i + 1) / (double)instants->room;
     if (!environment)

@@ -88,7 +88,7 @@ static const struct ir_schedule *schedule_times(struct work *work, const struct 
 static const double *evaluate_times(struct work *work, const struct model *model,
                                     const struct argument *arguments)
 {
-    double *times = NEW_ARRAY(work, double, count_numbers(model->times->results));
+    double *times = NEW_ARRAY(work, double, fragment_numbers(model->times->results));
     fragment_evaluate(work, model->times, model_parameters(work, model->entry, arguments), times);
     instants_fill(work, model->instants, NULL, times);
     return times;
@@ -118,7 +118,7 @@ struct model *model_new(struct work *work, const struct entry *entry,
         model->gathering = gathering_find(work, &model->lowered);
     if (model->gathering.reads.count)
         gathering_choose(work, &model->gathering, evaluate_times(work, model, arguments),
-                         count_numbers(model->lowered.fixed_times));
+                         fragment_numbers(model->lowered.fixed_times));
     return model;
 }
 
@@ -152,5 +152,5 @@ bool model_fits(struct work *work, const struct model *model, const struct argum
            instants_suit(work, model->instants, model_parameters(work, model->entry, arguments)) &&
            (!model->gathering.reads.count ||
             gathering_suits(work, &model->gathering, evaluate_times(work, model, arguments),
-                            count_numbers(model->lowered.fixed_times)));
+                            fragment_numbers(model->lowered.fixed_times)));
 }

@@ -54,7 +54,7 @@ const char *comment_text(struct work *work, struct span comment)
     return text_string(&text);
 }
 
-struct heading heading_above(struct work *work, struct span item, struct heading known)
+struct heading comment_heading(struct work *work, struct span item, struct heading known)
 {
     const char *text = item.source->text;
     if (known.item.source != item.source || known.item.begin > item.begin)

@@ -18,6 +18,6 @@ struct heading {
 };
 
 /* The search stops at `known`, if that is of an earlier item. It may be zero. */
-struct heading heading_above(struct work *work, struct span item, struct heading known);
+struct heading comment_heading(struct work *work, struct span item, struct heading known);
 
 #endif

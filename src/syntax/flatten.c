@@ -86,7 +86,7 @@ static const char *piece_text(struct work *work, const struct module *module, st
     struct copier copier = {&text, piece.source, 0};
     for (size_t i = 0; i < piece.items->children.count; i++) {
         const struct ast *item = ast_child(piece.items, i);
-        if (!module_keeps(module, item))
+        if (!program_keeps(module, item))
             leave_out(&copier, item->span);
         else if (item->kind == AST_IMPORT_FILE)
             move_import(&copier, item, path);

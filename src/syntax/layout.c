@@ -270,7 +270,7 @@ static void pass_on(struct layout *layout, const struct token *token, bool after
     emit_as(layout, token, token->kind);
 }
 
-token_list lay_out(struct work *work, token_list tokens, bool is_expression)
+token_list layout_apply(struct work *work, token_list tokens, bool is_expression)
 {
     struct layout layout = {.work = work};
     const struct token *first = tokens.items;

@@ -126,7 +126,7 @@ static bool is_import(const struct ast *item)
     return item->kind == AST_IMPORT_FILE || item->kind == AST_IMPORT_LIBRARY;
 }
 
-bool module_keeps(const struct module *module, const struct ast *item)
+bool program_keeps(const struct module *module, const struct ast *item)
 {
     if (is_import(item))
         return true;
@@ -193,7 +193,7 @@ static bool is_superseded(struct work *work, const struct module *module, struct
                file_real_path(work, input.source->name)) == 0)
         return true;
     for (size_t i = 0; i < piece.items->children.count; i++)
-        if (module_keeps(module, ast_child(piece.items, i)))
+        if (program_keeps(module, ast_child(piece.items, i)))
             return false;
     return !piece.is_file;
 }

@@ -6,7 +6,8 @@
 
 static struct ast *parse(struct work *work, struct span lines, bool is_expression)
 {
-    struct parser parser = {.work = work, .tokens = lay_out(work, lex(work, lines), is_expression)};
+    struct parser parser = {.work = work,
+                            .tokens = layout_apply(work, lex(work, lines), is_expression)};
     grammar_parse(&parser);
     return parser.tree;
 }
@@ -133,7 +134,7 @@ static _Noreturn void fail_at_end(struct work *work, const struct token *token)
          "something is missing after `%s`", span_text(work, last->span));
 }
 
-void fail_if_logical_word(struct work *work, enum diagnostic_kind kind, struct span span)
+void parser_refuse_logical_word(struct work *work, enum diagnostic_kind kind, struct span span)
 {
     static const char *const words[][2] = {
         {"and", "&&"}, {"AND", "&&"}, {"or", "||"}, {"OR", "||"}};
@@ -150,7 +151,7 @@ static void fail_if_joined_by_word(struct work *work, const struct token *compar
 {
     for (const struct token *at = comparison - 1; !is_start(at) && at->kind != TOKEN_COMPARE; at--)
         if (at->kind == TOKEN_NAME && token_ends_operand(at - 1))
-            fail_if_logical_word(work, ERROR_SYNTAX, at->span);
+            parser_refuse_logical_word(work, ERROR_SYNTAX, at->span);
 }
 
 /* Layout marks the start of each item, and an operator cannot start a definition. */

@@ -23,6 +23,6 @@ struct parser {
 _Noreturn void parser_fail(struct parser *parser);
 
 /* Fails if the span is `and` or `or`, with the operator to write instead. */
-void fail_if_logical_word(struct work *work, enum diagnostic_kind kind, struct span span);
+void parser_refuse_logical_word(struct work *work, enum diagnostic_kind kind, struct span span);
 
 #endif

@@ -66,7 +66,7 @@ struct program *program_extend(struct work *work, const struct program *base, st
 struct program *program_of_prelude(struct work *work);
 
 /* Whether the item, of one of the module's pieces, has not been replaced. */
-bool module_keeps(const struct module *module, const struct ast *item);
+bool program_keeps(const struct module *module, const struct ast *item);
 
 /* What `name` means in `module`, or NULL. Fails, at `span`, if two imports define it. */
 struct definition *program_find(struct work *work, const struct program *program,

@@ -82,7 +82,7 @@ static _Noreturn void fail_unknown(struct resolver *resolver, const struct ast *
              "a binding sees only those above it; repeat a step with `iterate` or `scan`",
              "recursion is not allowed: `%s` uses itself", ast->name);
 
-    fail_if_logical_word(resolver->work, ERROR_NAME, ast->span);
+    parser_refuse_logical_word(resolver->work, ERROR_NAME, ast->span);
     struct spelling spelling = {.written = ast->name, .closest = hint_for_foreign_name(ast->name)};
     for (size_t i = resolver->locals.count; i-- > 0;)
         spelling_consider(&spelling, resolver->locals.items[i].pattern->name);

@@ -24,8 +24,8 @@ bool token_is_operator(const struct token *token)
 void scanner_advance(struct scanner *scanner, size_t length)
 {
     struct span *match = &scanner->match;
-    scanner->position = position_after(scanner->position, match->source->text + match->begin,
-                                       match->end - match->begin);
+    scanner->position = source_position_after(scanner->position, match->source->text + match->begin,
+                                              match->end - match->begin);
     match->begin = match->end;
     match->end += (uint32_t)length;
 }

@@ -22,7 +22,7 @@ token_list lex(struct work *work, struct span lines);
 
 /* Makes blocks explicit, with TOKEN_OPEN, ';' and TOKEN_CLOSE. In a lone expression, column 1
  * starts no new item. */
-token_list lay_out(struct work *work, token_list tokens, bool is_expression);
+token_list layout_apply(struct work *work, token_list tokens, bool is_expression);
 
 bool token_ends_operand(const struct token *token);
 bool token_is_operator(const struct token *token);

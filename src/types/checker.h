@@ -31,31 +31,32 @@ struct checker {
 
 /* unify.c */
 
-struct type *fresh_variable(struct checker *checker, struct demands demands);
+struct type *type_fresh(struct checker *checker, struct demands demands);
 /* Counts a step of a walk over a type, `depth` levels in, against the limits. */
-void count_type_step(struct checker *checker, unsigned depth);
+void type_count_step(struct checker *checker, unsigned depth);
 /* These two set `checker->mismatch` when they fail. */
-bool unify(struct checker *checker, struct type *expected, struct type *found);
-bool demand(struct checker *checker, struct type *type, struct demands demands);
-void wake_constraint(struct checker *checker, struct constraint *constraint);
+bool type_unify(struct checker *checker, struct type *expected, struct type *found);
+bool type_demand(struct checker *checker, struct type *type, struct demands demands);
+void constraint_wake(struct checker *checker, struct constraint *constraint);
 
 /* constraints.c */
 
 /* The caller adds the operands, and then solves. */
-struct constraint *add_constraint(struct checker *checker, enum constraint_kind kind,
+struct constraint *constraint_add(struct checker *checker, enum constraint_kind kind,
                                   struct type *result, struct span span);
-void solve_constraints(struct checker *checker);
+void constraints_solve(struct checker *checker);
 /* Settles all open constraints, by taking what is still open to be plain. */
-void default_constraints(struct checker *checker);
+void constraints_default(struct checker *checker);
 
 /* scheme.c */
 
-struct scheme *monomorphic(struct checker *checker, struct type *type);
+struct scheme *scheme_monomorphic(struct checker *checker, struct type *type);
 /* Call it after leaving the definition's level. It takes the constraints from `first_open` on. */
-struct scheme *generalise(struct checker *checker, struct type *type, size_t first_open);
+struct scheme *scheme_generalise(struct checker *checker, struct type *type, size_t first_open);
 /* The same for a local value, which is computed whether or not it is used. */
-struct scheme *generalise_value(struct checker *checker, struct type *type, size_t first_open);
-struct type *instantiate(struct checker *checker, const struct scheme *scheme, struct span use);
+struct scheme *scheme_of_value(struct checker *checker, struct type *type, size_t first_open);
+struct type *scheme_instantiate(struct checker *checker, const struct scheme *scheme,
+                                struct span use);
 
 /* signature.c */
 
@@ -76,20 +77,20 @@ struct scheme *scheme_of_builtin(struct checker *checker, const struct definitio
 /* explain.c: these turn `checker->mismatch` into an error with a hint. */
 
 /* `call` is the application that `ast` is an argument of, or NULL. */
-_Noreturn void fail_mismatch(struct checker *checker, const struct ast *ast, const struct ast *call,
-                             struct type *expected, struct type *found);
-_Noreturn void fail_not_function(struct checker *checker, const struct ast *call, size_t argument,
-                                 struct type *found);
-_Noreturn void fail_not_distribution(struct checker *checker, const struct ast *ast, bool is_result,
-                                     struct type *found);
-_Noreturn void fail_constraint(struct checker *checker, const struct constraint *constraint);
+_Noreturn void explain_mismatch(struct checker *checker, const struct ast *ast,
+                                const struct ast *call, struct type *expected, struct type *found);
+_Noreturn void explain_not_function(struct checker *checker, const struct ast *call,
+                                    size_t argument, struct type *found);
+_Noreturn void explain_not_distribution(struct checker *checker, const struct ast *ast,
+                                        bool is_result, struct type *found);
+_Noreturn void explain_constraint(struct checker *checker, const struct constraint *constraint);
 /* NULL unless it is a name. */
 const struct scheme *scheme_of_callee(const struct ast *ast);
 
 /* culprit.c */
 
 /* The definition, given that many arguments, has a result that holds more than numbers. */
-_Noreturn void fail_not_numbers(struct checker *checker, const struct definition *definition,
-                                size_t arguments, struct type *result);
+_Noreturn void type_fail_not_numbers(struct checker *checker, const struct definition *definition,
+                                     size_t arguments, struct type *result);
 
 #endif

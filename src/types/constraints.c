@@ -6,28 +6,28 @@
 #include "base/diagnostic.h"
 #include "types/checker.h"
 
-struct constraint *add_constraint(struct checker *checker, enum constraint_kind kind,
+struct constraint *constraint_add(struct checker *checker, enum constraint_kind kind,
                                   struct type *result, struct span span)
 {
     struct constraint *constraint = NEW(checker->work, struct constraint);
     *constraint = (struct constraint){.kind = kind, .result = result, .span = span};
     PUSH(checker->work, checker->open, constraint);
-    wake_constraint(checker, constraint);
+    constraint_wake(checker, constraint);
     return constraint;
 }
 
 static void require(struct checker *checker, const struct constraint *constraint,
                     struct type *expected, struct type *found)
 {
-    if (!unify(checker, expected, found))
-        fail_constraint(checker, constraint);
+    if (!type_unify(checker, expected, found))
+        explain_constraint(checker, constraint);
 }
 
 static void require_shape(struct checker *checker, const struct constraint *constraint,
                           struct type *type, enum element element, bool no_trace)
 {
-    if (!demand(checker, type, (struct demands){element, no_trace, false}))
-        fail_constraint(checker, constraint);
+    if (!type_demand(checker, type, (struct demands){element, no_trace, false}))
+        explain_constraint(checker, constraint);
 }
 
 static void require_plain(struct checker *checker, const struct constraint *constraint,
@@ -41,7 +41,7 @@ static struct type *require_layer(struct checker *checker, const struct constrai
                                   struct type *type, enum type_kind layer)
 {
     struct work *work = checker->work;
-    struct type *inside = fresh_variable(checker, (struct demands){0});
+    struct type *inside = type_fresh(checker, (struct demands){0});
     require(checker, constraint, type,
             layer == TYPE_FUNCTION ? type_trace(work, inside) : type_around(work, layer, inside));
     return inside;
@@ -84,7 +84,7 @@ static void strip_layer(struct checker *checker, struct constraint *constraint,
         if (operand(constraint, i)->kind == layer)
             constraint->operands.items[i] =
                 require_layer(checker, constraint, operand(constraint, i), layer);
-    wake_constraint(checker, constraint);
+    constraint_wake(checker, constraint);
 }
 
 static void drop_plain_and_repeated_operands(struct checker *checker, struct constraint *join)
@@ -94,7 +94,7 @@ static void drop_plain_and_repeated_operands(struct checker *checker, struct con
         struct type *type = operand(join, i);
         bool is_needed = !is_plain(type);
         for (size_t j = 0; is_needed && j < kept; j++) {
-            count_type_step(checker, 0);
+            type_count_step(checker, 0);
             is_needed = join->operands.items[j] != type;
         }
         if (is_needed)
@@ -114,7 +114,7 @@ static bool join_vectors(struct checker *checker, struct constraint *join)
             continue;
         }
         struct type *inside = require_layer(checker, join, join->result, TYPE_VECTOR);
-        struct constraint *inner = add_constraint(checker, CONSTRAINT_JOIN, inside, join->span);
+        struct constraint *inner = constraint_add(checker, CONSTRAINT_JOIN, inside, join->span);
         PUSH(checker->work, inner->operands, type->parts[0]);
         join->is_advanced = true;
     }
@@ -250,7 +250,7 @@ static struct type *subject_of(struct checker *checker, const struct constraint 
     }
     struct type *pair = type_new(work, TYPE_TUPLE, 2);
     pair->parts[selection->kind == CONSTRAINT_SECOND] = selection->result;
-    pair->parts[selection->kind == CONSTRAINT_FIRST] = fresh_variable(checker, (struct demands){0});
+    pair->parts[selection->kind == CONSTRAINT_FIRST] = type_fresh(checker, (struct demands){0});
     return pair;
 }
 
@@ -292,14 +292,14 @@ static void watch(struct checker *checker, struct constraint *constraint, struct
         PUSH(checker->work, type->watchers, constraint);
 }
 
-void solve_constraints(struct checker *checker)
+void constraints_solve(struct checker *checker)
 {
     for (size_t next = 0; next < checker->queue.count; next++) {
         struct constraint *constraint = checker->queue.items[next];
         constraint->is_queued = false;
         if (constraint->is_settled)
             continue;
-        count_type_step(checker, 0);
+        type_count_step(checker, 0);
 
         /* Watching comes first, because a rule may learn something that lets it go further. */
         watch(checker, constraint, constraint->result);
@@ -322,11 +322,11 @@ static bool default_operands(struct checker *checker, const struct constraint *c
     bool changed = false;
     for (size_t i = 0; !constraint->is_settled && i < constraint->operands.count; i++) {
         struct type *type = operand(constraint, i);
-        count_type_step(checker, 0);
+        type_count_step(checker, 0);
         if (type->kind == TYPE_VARIABLE && type->demands.element &&
             (!results || !*map_place_of_pair(checker->work, results, type, NULL))) {
             require_plain(checker, constraint, type);
-            solve_constraints(checker);
+            constraints_solve(checker);
             changed = true;
         }
     }
@@ -348,7 +348,7 @@ static bool default_sources(struct checker *checker)
     return changed;
 }
 
-void default_constraints(struct checker *checker)
+void constraints_default(struct checker *checker)
 {
     while (default_sources(checker))
         continue;
@@ -363,7 +363,7 @@ void default_constraints(struct checker *checker)
             require(checker, constraint, operand(constraint, 1), operand(constraint, 2));
         else if (constraint->kind != CONSTRAINT_JOIN)
             require(checker, constraint, subject_of(checker, constraint), operand(constraint, 0));
-        solve_constraints(checker);
+        constraints_solve(checker);
     }
     checker->open.count = 0;
 }

@@ -16,7 +16,7 @@ struct suspect {
 /* The first function or distribution in the type, or NULL. */
 static struct type *offender_in(struct checker *checker, struct type *type, unsigned depth)
 {
-    count_type_step(checker, depth);
+    type_count_step(checker, depth);
     type = type_resolve(type);
     if (type->kind == TYPE_FUNCTION || type->kind == TYPE_DIST)
         return type;
@@ -127,8 +127,8 @@ static const char *hint_for_trace(struct work *work, const struct ast *ast, bool
         work, "read the trace at a time, as in `%s`, or see its paths with `splc plot`", example);
 }
 
-void fail_not_numbers(struct checker *checker, const struct definition *definition,
-                      size_t arguments, struct type *result)
+void type_fail_not_numbers(struct checker *checker, const struct definition *definition,
+                           size_t arguments, struct type *result)
 {
     struct work *work = checker->work;
     struct type *offender = type_resolve(checker->mismatch.found);

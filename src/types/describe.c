@@ -11,7 +11,7 @@ typedef bool type_test(const struct type *type);
 
 static bool holds(struct checker *checker, struct type *type, type_test *test, unsigned depth)
 {
-    count_type_step(checker, depth);
+    type_count_step(checker, depth);
     type = type_resolve(type);
     bool is_found = test(type);
     for (size_t i = 0; i < type->count && !is_found; i++)
@@ -64,7 +64,7 @@ static struct type *record_for(struct checker *checker, const struct type *subje
         while (place < record->count && strcmp(names[place], selection->field) < 0)
             place++;
         if (place < record->count && strcmp(names[place], selection->field) == 0) {
-            unify(checker, record->parts[place], selection->result);
+            type_unify(checker, record->parts[place], selection->result);
             continue;
         }
         for (size_t j = record->count++; j > place; j--) {
@@ -82,7 +82,7 @@ static struct type *pair_for(struct checker *checker, const struct constraint *s
     struct type *pair = type_new(checker->work, TYPE_TUPLE, 2);
     bool is_second = selection->kind == CONSTRAINT_SECOND;
     pair->parts[is_second] = selection->result;
-    pair->parts[!is_second] = fresh_variable(checker, (struct demands){0});
+    pair->parts[!is_second] = type_fresh(checker, (struct demands){0});
     return pair;
 }
 
@@ -94,19 +94,20 @@ static void meet_plainly(struct checker *checker, const struct constraint *const
     case CONSTRAINT_JOIN:
         break;
     case CONSTRAINT_CHOICE:
-        unify(checker, operands[1], operands[2]);
-        unify(checker, constraint->result, operands[1]);
+        type_unify(checker, operands[1], operands[2]);
+        type_unify(checker, constraint->result, operands[1]);
         break;
     case CONSTRAINT_FIELD:
         if (type_resolve(operands[0])->kind == TYPE_VARIABLE)
-            unify(checker, operands[0], record_for(checker, type_resolve(operands[0])));
+            type_unify(checker, operands[0], record_for(checker, type_resolve(operands[0])));
         break;
     case CONSTRAINT_FIRST:
     case CONSTRAINT_SECOND:
-        unify(checker, operands[0], pair_for(checker, constraint));
+        type_unify(checker, operands[0], pair_for(checker, constraint));
         break;
     case CONSTRAINT_INDEX:
-        unify(checker, operands[0], type_around(checker->work, TYPE_VECTOR, constraint->result));
+        type_unify(checker, operands[0],
+                   type_around(checker->work, TYPE_VECTOR, constraint->result));
         break;
     }
 }
@@ -130,7 +131,7 @@ static const char *signature_text(struct work *work, const struct ast *signature
 struct description describe_definition(struct work *work, const struct definition *definition)
 {
     struct checker checker = {.work = work, .at = definition->span};
-    struct type *type = instantiate(&checker, definition->scheme, definition->span);
+    struct type *type = scheme_instantiate(&checker, definition->scheme, definition->span);
     struct description description = {.form = form_of(&checker, type)};
     for (struct type *rest = type_resolve(type); rest->kind == TYPE_FUNCTION;
          rest = type_resolve(rest->parts[1]))

@@ -65,8 +65,8 @@ static void find_usual_depths(struct work *work, void *data)
 {
     struct entry *entry = data;
     struct checker checker = {.work = work, .at = entry->definition->span};
-    struct type *type = instantiate(&checker, entry->definition->scheme, checker.at);
-    default_constraints(&checker);
+    struct type *type = scheme_instantiate(&checker, entry->definition->scheme, checker.at);
+    constraints_default(&checker);
     for (size_t i = 0; i < entry->parameters.count; i++) {
         unsigned depth = 0;
         type = type_resolve(type);
@@ -111,13 +111,14 @@ static struct type *type_of_shape(struct work *work, struct shape shape)
 static bool holds_numbers(struct checker *checker, struct type *type, bool may_hold_traces,
                           unsigned depth)
 {
-    count_type_step(checker, depth);
+    type_count_step(checker, depth);
     type = type_resolve(type);
     if (!may_hold_traces || type->kind == TYPE_DIST)
-        return demand(checker, type, (struct demands){.is_state = true});
+        return type_demand(checker, type, (struct demands){.is_state = true});
     if (type->kind == TYPE_FUNCTION) {
-        bool is_trace = unify(checker, type->parts[0], type_plain(checker->work, ELEMENT_REAL));
-        solve_constraints(checker);
+        bool is_trace =
+            type_unify(checker, type->parts[0], type_plain(checker->work, ELEMENT_REAL));
+        constraints_solve(checker);
         return holds_numbers(checker, is_trace ? type->parts[1] : type, false, depth + 1);
     }
     for (size_t i = 0; i < type->count; i++)
@@ -131,22 +132,22 @@ bool entry_check(struct work *work, const struct entry *entry, const struct shap
 {
     const struct definition *definition = entry->definition;
     struct checker checker = {.work = work, .at = definition->span};
-    struct type *type = instantiate(&checker, definition->scheme, definition->span);
+    struct type *type = scheme_instantiate(&checker, definition->scheme, definition->span);
     for (size_t i = 0; i < entry->parameters.count; i++) {
         type = type_resolve(type);
         struct type *given = type_of_shape(work, arguments[i]);
-        if (!unify(&checker, type->parts[0], given))
+        if (!type_unify(&checker, type->parts[0], given))
             fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "`%s` must be `%s`, not `%s`",
                  entry->parameters.items[i].name, type_text(work, type->parts[0]),
                  type_text(work, given));
-        solve_constraints(&checker);
+        constraints_solve(&checker);
         type = type->parts[1];
     }
-    default_constraints(&checker);
+    constraints_default(&checker);
 
     type = type_resolve(type);
     bool is_random = type->kind == TYPE_DIST;
     if (!holds_numbers(&checker, is_random ? type->parts[0] : type, may_give_traces, 0))
-        fail_not_numbers(&checker, definition, entry->parameters.count, type);
+        type_fail_not_numbers(&checker, definition, entry->parameters.count, type);
     return is_random;
 }

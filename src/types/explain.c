@@ -158,8 +158,8 @@ static bool is_of_library(const struct definition *definition)
     return definition && definition->module->is_bundled && !definition->module->is_prelude;
 }
 
-void fail_mismatch(struct checker *checker, const struct ast *ast, const struct ast *call,
-                   struct type *expected, struct type *found)
+void explain_mismatch(struct checker *checker, const struct ast *ast, const struct ast *call,
+                      struct type *expected, struct type *found)
 {
     struct work *work = checker->work;
     struct type_printer printer = {.work = work};
@@ -192,8 +192,8 @@ void fail_mismatch(struct checker *checker, const struct ast *ast, const struct 
          name ? text_format(work, "`%s` needs", name) : "expected", wanted, given);
 }
 
-void fail_not_function(struct checker *checker, const struct ast *call, size_t argument,
-                       struct type *found)
+void explain_not_function(struct checker *checker, const struct ast *call, size_t argument,
+                          struct type *found)
 {
     struct work *work = checker->work;
     const struct ast *function = ast_child(call, 0), *extra = ast_child(call, argument);
@@ -226,8 +226,8 @@ void fail_not_function(struct checker *checker, const struct ast *call, size_t a
          name, argument - 1, type_text(work, found));
 }
 
-void fail_not_distribution(struct checker *checker, const struct ast *ast, bool is_result,
-                           struct type *found)
+void explain_not_distribution(struct checker *checker, const struct ast *ast, bool is_result,
+                              struct type *found)
 {
     struct type *end = type_leaf(found);
     const char *hint =
@@ -253,7 +253,7 @@ static void fail_if_field_is_missing(struct work *work, const struct constraint 
          "`%s` has no field `%s`", type_text(work, subject), selection->field);
 }
 
-void fail_constraint(struct checker *checker, const struct constraint *constraint)
+void explain_constraint(struct checker *checker, const struct constraint *constraint)
 {
     struct work *work = checker->work;
     struct mismatch mismatch = checker->mismatch;

@@ -9,21 +9,21 @@ static void check(struct checker *checker, struct ast *ast, const struct ast *ca
 
 static struct type *fresh(struct checker *checker)
 {
-    return fresh_variable(checker, (struct demands){0});
+    return type_fresh(checker, (struct demands){0});
 }
 
 static bool try_unify(struct checker *checker, struct type *expected, struct type *found)
 {
-    if (!unify(checker, expected, found))
+    if (!type_unify(checker, expected, found))
         return false;
-    solve_constraints(checker);
+    constraints_solve(checker);
     return true;
 }
 
 static void bind_pattern(struct checker *checker, struct ast *pattern, struct type *type)
 {
     if (pattern->kind == AST_NAME) {
-        pattern->scheme = monomorphic(checker, type);
+        pattern->scheme = scheme_monomorphic(checker, type);
         return;
     }
     struct type *tuple = type_new(checker->work, TYPE_TUPLE, pattern->children.count);
@@ -45,7 +45,7 @@ static struct scheme *infer_general(struct checker *checker, struct ast *ast)
     checker->level++;
     struct type *type = infer(checker, ast);
     checker->level--;
-    return generalise(checker, type, first_open);
+    return scheme_generalise(checker, type, first_open);
 }
 
 static void share_scheme(struct ast *pattern, const struct scheme *whole)
@@ -66,14 +66,14 @@ static void bind_value(struct checker *checker, struct ast *pattern, struct ast 
     struct type *type = infer(checker, value);
     bind_pattern(checker, pattern, type);
     checker->level--;
-    share_scheme(pattern, generalise_value(checker, type, first_open));
+    share_scheme(pattern, scheme_of_value(checker, type, first_open));
 }
 
 static struct type *infer_sample(struct checker *checker, struct ast *ast, bool is_result)
 {
     struct type *type = infer(checker, ast), *sample = fresh(checker);
     if (!try_unify(checker, type_around(checker->work, TYPE_DIST, sample), type))
-        fail_not_distribution(checker, ast, is_result, type);
+        explain_not_distribution(checker, ast, is_result, type);
     return sample;
 }
 
@@ -107,7 +107,7 @@ static struct type *infer_application(struct checker *checker, const struct ast 
     struct ast *head = ast_child(call, 0);
     struct type *type =
         call->is_infix
-            ? instantiate(checker, scheme_of_operator(checker, head->builtin), call->span)
+            ? scheme_instantiate(checker, scheme_of_operator(checker, head->builtin), call->span)
             : infer(checker, head);
     if (head->binder && !head->binder->scheme->is_general &&
         type_resolve(type)->kind == TYPE_VARIABLE)
@@ -115,7 +115,7 @@ static struct type *infer_application(struct checker *checker, const struct ast 
     for (size_t i = 1; i < call->children.count; i++) {
         struct type *function = as_function(checker, type);
         if (!function)
-            fail_not_function(checker, call, i, type);
+            explain_not_function(checker, call, i, type);
         check(checker, ast_child(call, i), call, function->parts[0]);
         type = function->parts[1];
     }
@@ -140,17 +140,17 @@ static struct type *constrain(struct checker *checker, enum constraint_kind kind
                               const struct ast *ast, struct type *const *operands, size_t count)
 {
     struct type *result = fresh(checker);
-    struct constraint *constraint = add_constraint(checker, kind, result, ast->span);
+    struct constraint *constraint = constraint_add(checker, kind, result, ast->span);
     constraint->field = ast->name;
     for (size_t i = 0; i < count; i++)
         PUSH(checker->work, constraint->operands, operands[i]);
-    solve_constraints(checker);
+    constraints_solve(checker);
     return result;
 }
 
 static struct type *infer_choice(struct checker *checker, const struct ast *ast)
 {
-    struct type *operands[3] = {fresh_variable(checker, (struct demands){.element = ELEMENT_BOOL})};
+    struct type *operands[3] = {type_fresh(checker, (struct demands){.element = ELEMENT_BOOL})};
     check(checker, ast_child(ast, 0), NULL, operands[0]);
     operands[1] = infer(checker, ast_child(ast, 1));
     operands[2] = infer(checker, ast_child(ast, 2));
@@ -196,7 +196,7 @@ static struct type *infer(struct checker *checker, struct ast *ast)
         return type_plain(checker->work, ELEMENT_REAL);
     case AST_NAME:
     case AST_BUILTIN:
-        return instantiate(checker, scheme_of_name(checker, ast), ast->span);
+        return scheme_instantiate(checker, scheme_of_name(checker, ast), ast->span);
     case AST_APPLY:
         return infer_application(checker, ast);
     case AST_LAMBDA:
@@ -242,7 +242,7 @@ static void check_lambda(struct checker *checker, struct ast *lambda, const stru
     if (try_unify(checker, rest, found))
         return;
     if (!bound)
-        fail_mismatch(checker, lambda, call, rest, found);
+        explain_mismatch(checker, lambda, call, rest, found);
     fail(checker->work, ERROR_TYPE, ast_child(lambda, bound)->span, NULL,
          "one parameter too many: this function must be `%s`", type_text(checker->work, expected));
 }
@@ -262,16 +262,16 @@ static void check(struct checker *checker, struct ast *ast, const struct ast *ca
     while (blamed->kind == AST_LET ||
            (blamed->kind == AST_DO && type_resolve(expected)->kind == TYPE_DIST))
         blamed = LAST(blamed->children);
-    fail_mismatch(checker, blamed, blamed == ast ? call : NULL, expected, found);
+    explain_mismatch(checker, blamed, blamed == ast ? call : NULL, expected, found);
 }
 
 static struct scheme *check_signature(struct checker *checker, const struct definition *definition)
 {
     struct type_names names = {.kind = TYPE_RIGID};
     struct scheme *scheme =
-        monomorphic(checker, type_of_signature(checker, definition->signature, &names));
+        scheme_monomorphic(checker, type_of_signature(checker, definition->signature, &names));
     check(checker, definition->body, NULL, scheme->type);
-    default_constraints(checker);
+    constraints_default(checker);
 
     for (size_t i = 0; i < names.variables.count; i++)
         names.variables.items[i]->kind = TYPE_VARIABLE;

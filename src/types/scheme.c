@@ -3,7 +3,7 @@
 #include "base/diagnostic.h"
 #include "types/checker.h"
 
-struct scheme *monomorphic(struct checker *checker, struct type *type)
+struct scheme *scheme_monomorphic(struct checker *checker, struct type *type)
 {
     struct scheme *scheme = NEW(checker->work, struct scheme);
     scheme->type = type;
@@ -28,7 +28,7 @@ static struct role *role_of(struct checker *checker, struct map *roles, struct t
 
 static void pin(struct checker *checker, struct map *roles, struct type *type, unsigned depth)
 {
-    count_type_step(checker, depth);
+    type_count_step(checker, depth);
     type = type_resolve(type);
     if (type->kind == TYPE_VARIABLE)
         role_of(checker, roles, type)->is_pinned = true;
@@ -71,7 +71,7 @@ static void inline_intermediates(struct checker *checker, struct map *roles,
 {
     size_t kept = 0;
     for (size_t i = 0; i < join->operands.count; i++) {
-        count_type_step(checker, 0);
+        type_count_step(checker, 0);
         struct type *operand = join->operands.items[i];
         struct role *role = role_of(checker, roles, operand);
         if (role->last_visitor == join)
@@ -106,16 +106,16 @@ static void flatten_joins(struct checker *checker, struct type *type, size_t fir
             join->is_settled = true;
         } else {
             inline_intermediates(checker, &roles, join);
-            wake_constraint(checker, join);
+            constraint_wake(checker, join);
         }
     }
-    solve_constraints(checker);
+    constraints_solve(checker);
 }
 
 /* Returns whether the type has a generic variable. */
 static bool make_generic(struct checker *checker, struct type *type, unsigned depth)
 {
-    count_type_step(checker, depth);
+    type_count_step(checker, depth);
     type = type_resolve(type);
     bool is_generic = is_own_variable(checker, type);
     if (is_generic)
@@ -125,10 +125,10 @@ static bool make_generic(struct checker *checker, struct type *type, unsigned de
     return is_generic;
 }
 
-struct scheme *generalise(struct checker *checker, struct type *type, size_t first_open)
+struct scheme *scheme_generalise(struct checker *checker, struct type *type, size_t first_open)
 {
     flatten_joins(checker, type, first_open);
-    struct scheme *scheme = monomorphic(checker, type);
+    struct scheme *scheme = scheme_monomorphic(checker, type);
     scheme->is_general = make_generic(checker, type, 0);
 
     size_t kept = first_open;
@@ -158,7 +158,7 @@ struct scheme *generalise(struct checker *checker, struct type *type, size_t fir
 /* Gives the type's own variables to the enclosing definition. Returns whether there were any. */
 static bool hand_out(struct checker *checker, struct type *type, unsigned depth)
 {
-    count_type_step(checker, depth);
+    type_count_step(checker, depth);
     type = type_resolve(type);
     bool has_changed = is_own_variable(checker, type);
     if (has_changed)
@@ -172,7 +172,7 @@ static bool hand_out(struct checker *checker, struct type *type, unsigned depth)
 static bool awaits_call(struct checker *checker, const struct constraint *constraint)
 {
     for (size_t i = 0; i < constraint->operands.count; i++) {
-        count_type_step(checker, 0);
+        type_count_step(checker, 0);
         if (is_own_variable(checker, type_resolve(constraint->operands.items[i])))
             return true;
     }
@@ -181,7 +181,7 @@ static bool awaits_call(struct checker *checker, const struct constraint *constr
 
 /* A scheme's constraints are checked at each use, and so never if there is none. Those of
  * operations that the binding itself may perform therefore stay outside it. */
-struct scheme *generalise_value(struct checker *checker, struct type *type, size_t first_open)
+struct scheme *scheme_of_value(struct checker *checker, struct type *type, size_t first_open)
 {
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
@@ -194,13 +194,13 @@ struct scheme *generalise_value(struct checker *checker, struct type *type, size
                 has_changed |= hand_out(checker, constraint->operands.items[j], 0);
         }
     }
-    return generalise(checker, type, first_open);
+    return scheme_generalise(checker, type, first_open);
 }
 
 static struct type *copy(struct checker *checker, struct map *copies, struct type *type,
                          unsigned depth)
 {
-    count_type_step(checker, depth);
+    type_count_step(checker, depth);
     type = type_resolve(type);
     if (!type->count && (type->kind != TYPE_VARIABLE || type->level != LEVEL_GENERIC))
         return type;
@@ -209,7 +209,7 @@ static struct type *copy(struct checker *checker, struct map *copies, struct typ
     if (*place)
         return *place;
     if (type->kind == TYPE_VARIABLE)
-        return *place = fresh_variable(checker, type->demands);
+        return *place = type_fresh(checker, type->demands);
     struct type *made = type_new(checker->work, type->kind, type->count);
     made->field_names = type->field_names;
     for (size_t i = 0; i < type->count; i++)
@@ -217,7 +217,8 @@ static struct type *copy(struct checker *checker, struct map *copies, struct typ
     return *place = made;
 }
 
-struct type *instantiate(struct checker *checker, const struct scheme *scheme, struct span use)
+struct type *scheme_instantiate(struct checker *checker, const struct scheme *scheme,
+                                struct span use)
 {
     if (!scheme->is_general)
         return scheme->type;
@@ -225,7 +226,7 @@ struct type *instantiate(struct checker *checker, const struct scheme *scheme, s
     for (size_t i = 0; i < scheme->constraints.count; i++) {
         const struct constraint *general = scheme->constraints.items[i];
         struct constraint *made =
-            add_constraint(checker, general->kind, copy(checker, &copies, general->result, 0), use);
+            constraint_add(checker, general->kind, copy(checker, &copies, general->result, 0), use);
         made->field = general->field;
         made->is_advanced = general->is_advanced;
         for (size_t j = 0; j < general->operands.count; j++)
@@ -233,6 +234,6 @@ struct type *instantiate(struct checker *checker, const struct scheme *scheme, s
                  copy(checker, &copies, general->operands.items[j], 0));
     }
     struct type *type = copy(checker, &copies, scheme->type, 0);
-    solve_constraints(checker);
+    constraints_solve(checker);
     return type;
 }

@@ -123,7 +123,7 @@ struct type *type_of_signature(struct checker *checker, const struct ast *ast,
 
 static struct type *generic_variable(struct checker *checker, enum element element)
 {
-    struct type *variable = fresh_variable(checker, (struct demands){.element = element});
+    struct type *variable = type_fresh(checker, (struct demands){.element = element});
     variable->level = LEVEL_GENERIC;
     return variable;
 }
@@ -168,7 +168,7 @@ struct scheme *scheme_of_builtin(struct checker *checker, const struct definitio
 
     struct type_names names = {.kind = TYPE_VARIABLE};
     struct scheme *scheme =
-        monomorphic(checker, type_of_signature(checker, definition->signature, &names));
+        scheme_monomorphic(checker, type_of_signature(checker, definition->signature, &names));
     scheme->is_general = true;
     if (family == FAMILY_STATEFUL)
         variable_named(checker, "a", &names)->demands.is_state = true;

@@ -5,7 +5,7 @@
 #include "base/diagnostic.h"
 #include "types/checker.h"
 
-struct type *fresh_variable(struct checker *checker, struct demands demands)
+struct type *type_fresh(struct checker *checker, struct demands demands)
 {
     struct type *type = type_new(checker->work, TYPE_VARIABLE, 0);
     type->level = checker->level;
@@ -13,7 +13,7 @@ struct type *fresh_variable(struct checker *checker, struct demands demands)
     return type;
 }
 
-void count_type_step(struct checker *checker, unsigned depth)
+void type_count_step(struct checker *checker, unsigned depth)
 {
     if (depth > LIMIT_NESTING)
         fail_limit(checker->work, checker->at, NULL, "a type here nests deeper than", LIMIT_NESTING,
@@ -23,7 +23,7 @@ void count_type_step(struct checker *checker, unsigned depth)
                    "checking the types takes more than", LIMIT_TYPE_STEPS, "steps");
 }
 
-void wake_constraint(struct checker *checker, struct constraint *constraint)
+void constraint_wake(struct checker *checker, struct constraint *constraint)
 {
     if (constraint->is_queued || constraint->is_settled)
         return;
@@ -34,8 +34,8 @@ void wake_constraint(struct checker *checker, struct constraint *constraint)
 static void wake_watchers(struct checker *checker, struct type *variable)
 {
     for (size_t i = 0; i < variable->watchers.count; i++) {
-        count_type_step(checker, 0);
-        wake_constraint(checker, variable->watchers.items[i]);
+        type_count_step(checker, 0);
+        constraint_wake(checker, variable->watchers.items[i]);
     }
     variable->watchers.count = 0;
 }
@@ -68,7 +68,7 @@ static bool demand_shape(struct checker *checker, struct type *type, enum elemen
     type = type_resolve(type);
     struct type *whole = type, *plain = type_plain(checker->work, element);
     if (type->kind == TYPE_FUNCTION && !no_trace) {
-        if (!unify(checker, type_plain(checker->work, ELEMENT_REAL), type->parts[0]))
+        if (!type_unify(checker, type_plain(checker->work, ELEMENT_REAL), type->parts[0]))
             return mismatch(checker, MISMATCH_CLASH, plain, whole);
         type = type_resolve(type->parts[1]);
         no_trace = true;
@@ -82,7 +82,7 @@ static bool demand_shape(struct checker *checker, struct type *type, enum elemen
 
 static bool demand_state(struct checker *checker, struct type *type, unsigned depth)
 {
-    count_type_step(checker, depth);
+    type_count_step(checker, depth);
     type = type_resolve(type);
     if (type->kind == TYPE_FUNCTION || type->kind == TYPE_DIST)
         return mismatch(checker, MISMATCH_NOT_STATE, type, type);
@@ -94,7 +94,7 @@ static bool demand_state(struct checker *checker, struct type *type, unsigned de
     return true;
 }
 
-bool demand(struct checker *checker, struct type *type, struct demands demands)
+bool type_demand(struct checker *checker, struct type *type, struct demands demands)
 {
     if (demands.element && !demand_shape(checker, type, demands.element, demands.no_trace))
         return false;
@@ -105,7 +105,7 @@ bool demand(struct checker *checker, struct type *type, struct demands demands)
 static bool occurs(struct checker *checker, const struct type *variable, struct type *type,
                    unsigned depth)
 {
-    count_type_step(checker, depth);
+    type_count_step(checker, depth);
     type = type_resolve(type);
     if (type->kind == TYPE_VARIABLE && type->level > variable->level)
         type->level = variable->level;
@@ -119,7 +119,7 @@ static bool bind(struct checker *checker, struct type *variable, struct type *ty
 {
     if (occurs(checker, variable, type, 0))
         return mismatch(checker, MISMATCH_INFINITE, variable, type);
-    if (!demand(checker, type, variable->demands))
+    if (!type_demand(checker, type, variable->demands))
         return false;
     variable->link = type;
     if (type->kind == TYPE_VARIABLE && type->rank <= variable->rank)
@@ -149,7 +149,7 @@ static bool gives_way(const struct type *a, const struct type *b)
 static bool unify_at(struct checker *checker, struct type *expected, struct type *found,
                      unsigned depth)
 {
-    count_type_step(checker, depth);
+    type_count_step(checker, depth);
     expected = type_resolve(expected);
     found = type_resolve(found);
     if (expected == found)
@@ -172,7 +172,7 @@ static bool unify_at(struct checker *checker, struct type *expected, struct type
     return true;
 }
 
-bool unify(struct checker *checker, struct type *expected, struct type *found)
+bool type_unify(struct checker *checker, struct type *expected, struct type *found)
 {
     return unify_at(checker, expected, found, 0);
 }

@@ -61,7 +61,7 @@ WORK_TEST(layout_makes_blocks_explicit)
         {"a = do { x\ny }", "a = do { x y }"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_string_equal(spell(work, lay_out(work, tokens_of(work, cases[i][0]), false)),
+        assert_string_equal(spell(work, layout_apply(work, tokens_of(work, cases[i][0]), false)),
                             cases[i][1]);
 }
 
