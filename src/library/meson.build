@@ -1,6 +1,6 @@
 # The prelude: the names that every program starts with, in the order that `:browse` lists them.
 # A signature with no definition declares a built-in. Names that start with _ are private.
-# The comment above a name is its manual: tests/models/manual.py makes docs/prelude.md of them.
+# The comment above a name is its manual: tests/prelude/manual.py makes docs/prelude.md of them.
 compiler_sources += custom_target(
   input: [
     'numbers.spl',

@@ -35,5 +35,4 @@ endif
 
 alias_target('bench-peers', bench_peers)
 
-test('benchmark-checks', test_python, args: files('test_measure.py'), env: test_variables,
-  suite: 'compiler')
+compiler_tests = {'measure': {}}

@@ -15,7 +15,7 @@ foreach name : ['program', 'arguments', 'csv']
     link_args: fuzz_link_args + (has_fuzzer ? ['-fsanitize=fuzzer'] : []),
   )
   if not has_fuzzer
-    test('fuzz-' + name, target, args: meson.current_source_dir() / 'corpus' / name,
-      suite: 'compiler', timeout: 300)
+    corpus = meson.current_source_dir() / 'corpus' / name
+    compiler_tests += {name: {'program': target, 'args': corpus}}
   endif
 endforeach

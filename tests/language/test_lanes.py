@@ -4,7 +4,7 @@ import unittest
 
 from splc import ROOT, SplcTest, exit_without_device
 
-RUN = "run", ROOT / "tests" / "cli" / "vectors.spl", "--dt=1/8", "--paths=37"
+RUN = "run", ROOT / "tests" / "command-line" / "vectors.spl", "--dt=1/8", "--paths=37"
 
 
 class Lanes(SplcTest):

@@ -1,2 +1,3 @@
-test('pairs', test_python, args: files('run.py'), env: test_variables,
-  depends: mpi.found() ? [splc, splc_mpi] : splc, suite: 'device', timeout: 600, priority: 1)
+device_tests = {
+  '': {'script': files('run.py'), 'depends': mpi.found() ? splc_mpi : [], 'priority': 1},
+}

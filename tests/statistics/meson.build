@@ -1,23 +1,17 @@
-test('statistics-options', test_python, args: files('test_options.py'),
-  env: compiler_test_variables, depends: splc, suite: 'compiler', timeout: 300)
-test('statistics-widening', test_python, args: files('test_widening.py'),
-  env: compiler_test_variables, depends: splc, suite: 'compiler', timeout: 300)
-test('statistics-device', test_python, args: files('test_device.py'),
-  env: test_variables, depends: splc, suite: 'device', timeout: 600)
+compiler_tests = {'options': {}, 'widening': {}}
+device_tests = {'device': {}}
 if mpi.found()
-  test('mpi', test_python, args: files('test_mpi.py'),
-    env: test_variables, depends: [splc, splc_mpi], suite: 'device', timeout: 600, priority: 1)
+  device_tests += {'mpi': {'depends': splc_mpi, 'priority': 1}}
 endif
 
 if not cmocka.found()
   subdir_done()
 endif
 
-test('sketch', executable('test_sketch', 'test_sketch.c', dependencies: unit_support),
-  suite: 'compiler', timeout: 120)
+program = executable('test_sketch', 'test_sketch.c', dependencies: unit_support)
+compiler_tests += {'sketch': {'program': program}}
 foreach name : ['parts', 'coverage', 'heavy_tails']
-  test(name.replace('_', '-'),
-    executable('test_' + name, 'test_' + name + '.c', '../embed/host.c',
-      dependencies: [splrt_shared_dep, cmocka, libm]),
-    env: compiler_test_variables, suite: 'compiler', timeout: 600)
+  program = executable('test_' + name, 'test_' + name + '.c', '../embedding/host.c',
+    dependencies: [splrt_shared_dep, cmocka, libm])
+  compiler_tests += {name: {'program': program}}
 endforeach

@@ -2,7 +2,7 @@
  * four standard deviations either way. */
 #include <math.h>
 
-#include "../embed/host.h"
+#include "../embedding/host.h"
 
 enum { SEEDS = 1000, PATHS = 2048 };
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../embed/host.h"
+#include "../embedding/host.h"
 
 #define RATE 0.03
 #define LEVEL 0.99

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../embed/host.h"
+#include "../embedding/host.h"
 
 #define PIECE ((uint64_t)SPL_PART_PATHS)
 

@@ -29,7 +29,7 @@ def splc(*words, cwd=None, env=None, typed=None):
 
 
 def faulty(fault):
-    """The variables that put tests/cli/faulty_driver.c in front of the driver."""
+    """The variables that put tests/command-line/faulty_driver.c in front of the driver."""
     return {"LD_PRELOAD": os.environ["FAULTY_DRIVER"], "FAULT": fault}
 
 

@@ -92,7 +92,7 @@ class Single(SplcTest):
         self.refuse(3, "no double precision", *words, "--precision=f64", env=mock)
 
     def test_a_kernel_holds_no_double(self):
-        programs = self.words("models")[1:], [ROOT / "tests" / "cli" / "varied.spl"]
+        programs = self.words("models")[1:], [ROOT / "tests" / "command-line" / "varied.spl"]
         for program in programs:
             for lanes in 1, 16:
                 source = self.succeed("emit", *program, SINGLE, f"--lanes={lanes}").stdout

@@ -1,9 +1,5 @@
-test('coefficients', test_python, args: files('test_coefficients.py'), env: test_variables,
-  suite: 'compiler')
-test('folders', test_python, args: files('test_folders.py'), env: test_variables,
-  suite: 'compiler')
+compiler_tests = {'coefficients': {}, 'folders': {}}
 
-cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()
   subdir_done()
 endif
@@ -20,8 +16,8 @@ unit_support = declare_dependency(
 )
 
 foreach name : ['base', 'syntax', 'types', 'listings', 'verify', 'grid', 'moments', 'generators']
-  test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: unit_support),
-    env: compiler_test_variables, suite: 'compiler')
+  program = executable('test_' + name, 'test_' + name + '.c', dependencies: unit_support)
+  compiler_tests += {name: {'program': program}}
 endforeach
 
 test_kernel_functions = executable('test_kernel_functions', 'test_kernel_functions.c', 'prober.c',
@@ -29,8 +25,8 @@ test_kernel_functions = executable('test_kernel_functions', 'test_kernel_functio
     command: embed),
   dependencies: unit_support,
 )
-test('kernel-functions-host', test_kernel_functions, suite: 'compiler', timeout: 120)
+compiler_tests += {'kernel_functions': {'program': test_kernel_functions}}
 foreach words : [['1'], ['16'], ['1', 'f32'], ['16', 'f32']]
-  test('kernel-functions-lanes-' + '-'.join(words), test_kernel_functions, args: words,
-    env: test_variables, suite: 'device', timeout: 120)
+  name = 'kernel_functions-lanes-' + '-'.join(words)
+  device_tests += {name: {'program': test_kernel_functions, 'args': words}}
 endforeach

@@ -9,8 +9,8 @@ import unittest
 from splc import ROOT, SKIPPED, SPLC, SplcTest
 
 ASIAN = ROOT / "examples" / "asian.spl"
-VARIED = ROOT / "tests" / "cli" / "varied.spl"
-VECTORS = ROOT / "tests" / "cli" / "vectors.spl"
+VARIED = ROOT / "tests" / "command-line" / "varied.spl"
+VECTORS = ROOT / "tests" / "command-line" / "vectors.spl"
 
 
 def pricing(program, paths):

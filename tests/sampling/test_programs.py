@@ -8,7 +8,7 @@ from decimal import Decimal
 import cases
 from splc import ROOT, SplcTest, exit_without_device
 
-VARIED = ROOT / "tests" / "cli" / "varied.spl"
+VARIED = ROOT / "tests" / "command-line" / "varied.spl"
 WAYS = [["--rng=sobol"], ["--rng=mrg32k3a"], ["--antithetic"]]
 # L'Ecuyer's first six uniforms, from the state whose words are all 12345.
 MRG32K3A = [

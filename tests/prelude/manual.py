@@ -8,7 +8,7 @@ import sys
 from splc import HANG_SECONDS, ROOT, SPLC
 
 PAGE = ROOT / "docs" / "prelude.md"
-COMMAND = "PYTHONPATH=tests/support python3 tests/models/manual.py --write"
+COMMAND = "PYTHONPATH=tests/support python3 tests/prelude/manual.py --write"
 OPENING = f"""\
 <!-- Made from the comments in src/library by: {COMMAND} -->
 # The prelude

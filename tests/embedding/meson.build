@@ -12,31 +12,33 @@ embed_wrapped = [
   'clReleaseKernel', 'clReleaseMemObject', 'clReleaseProgram', 'clSetKernelArg', 'clWaitForEvents',
 ]
 
-test('symbols', test_python, args: files('test_symbols.py'), suite: 'compiler',
-  depends: [splrt_shared, splrt_static],
-  env: test_variables + {
-    'SHARED_LIBRARY': splrt_shared.full_path(),
-    'STATIC_LIBRARY': splrt_static.full_path(),
-    'OPTIMISATION': get_option('optimization'),
-    'WRAPPED': ' '.join(embed_wrapped),
-  },
-)
-test('manual-and-completion', test_python, args: files('test_manual.py'), suite: 'compiler',
-  env: compiler_test_variables, depends: splc)
-test('install', test_python, args: files('test_install.py'), suite: 'device',
-  env: test_variables, depends: splc, timeout: 900, priority: 2)
-
 embed_programs = []
 foreach name : ['price', 'calibrate']
   embed_programs += executable(name, embed_examples / name + '.c', dependencies: splrt_shared_dep)
 endforeach
-test('embedding-examples', test_python, args: files('test_examples.py'), suite: 'device',
-  depends: [embed_programs, splc], timeout: 300,
-  env: test_variables + {
-    'EXAMPLE_PROGRAMS': meson.current_build_dir(),
-    'SHARED_LIBRARY': splrt_shared.full_path(),
+
+compiler_tests = {
+  'manual': {},
+  'symbols': {
+    'depends': [splrt_shared, splrt_static],
+    'env': {
+      'SHARED_LIBRARY': splrt_shared.full_path(),
+      'STATIC_LIBRARY': splrt_static.full_path(),
+      'OPTIMISATION': get_option('optimization'),
+      'WRAPPED': ' '.join(embed_wrapped),
+    },
   },
-)
+}
+device_tests = {
+  'examples': {
+    'depends': embed_programs,
+    'env': {
+      'EXAMPLE_PROGRAMS': meson.current_build_dir(),
+      'SHARED_LIBRARY': splrt_shared.full_path(),
+    },
+  },
+  'install': {'priority': 2},
+}
 
 if not cmocka.found()
   subdir_done()
@@ -48,7 +50,7 @@ foreach name : embed_wrapped
 endforeach
 
 embed_tests = {
-  'injected-failures': executable('test_failures',
+  'failures': executable('test_failures',
     'test_failures.c', 'scenarios.c', 'injection.c', 'injection_opencl.c', 'host.c',
     c_args: '-DASIAN_FILE="@0@"'.format(meson.project_source_root() / 'examples/asian.spl'),
     include_directories: internal_include,
@@ -70,13 +72,15 @@ embed_locale = custom_target(
   command: [test_python, files('make_locale.py'), '@OUTPUT@'],
   build_by_default: true,
 )
-embed_variables = {'LOCPATH': meson.current_build_dir()}
 
 foreach name, program : embed_tests
-  test(name + '-interpreted', program, args: 'reference', suite: 'compiler', timeout: 600,
-    env: compiler_test_variables + embed_variables, depends: embed_locale)
+  entry = {
+    'program': program,
+    'env': {'LOCPATH': meson.current_build_dir()},
+    'depends': embed_locale,
+  }
+  compiler_tests += {name: entry + {'args': 'reference'}}
   if name != 'interface'
-    test(name, program, args: 'default', suite: 'device', timeout: 600,
-      env: test_variables + embed_variables, depends: embed_locale)
+    device_tests += {name: entry + {'args': 'default'}}
   endif
 endforeach

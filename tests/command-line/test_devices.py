@@ -9,7 +9,7 @@ import unittest
 from splc import ROOT, SPLC, SplcTest, exit_without_device
 
 ASIAN = ["run", ROOT / "examples" / "asian.spl", "--dt=1/12"]
-VARIED = ["run", ROOT / "tests" / "cli" / "varied.spl", "--dt=1/7"]
+VARIED = ["run", ROOT / "tests" / "command-line" / "varied.spl", "--dt=1/7"]
 EUROPEAN = ["eval", r"fmap (\stock -> max 0 (stock 1 - 1)) (underlying 1 5% 20%)"]
 
 

@@ -1,0 +1,21 @@
+libdl = cc.find_library('dl', required: false)
+without_f64 = shared_module('without_f64', 'without_f64.c', c_args: '-D_GNU_SOURCE',
+  dependencies: [system_dependencies, libdl])
+faulty_driver = shared_module('faulty_driver', 'faulty_driver.c', c_args: '-D_GNU_SOURCE',
+  dependencies: [system_dependencies, libdl])
+with_faulty_driver = {
+  'env': {'FAULTY_DRIVER': faulty_driver.full_path()},
+  'depends': faulty_driver,
+  'priority': 1,
+}
+
+compiler_tests = {
+  'arguments': {}, 'case_runner': {}, 'limits': {}, 'output': {}, 'streams': {}, 'text': {},
+}
+device_tests = {
+  'devices': {'priority': 1},
+  'faults': with_faulty_driver,
+  'precision': {'env': {'WITHOUT_F64': without_f64.full_path()}, 'depends': without_f64},
+  'races': {'priority': 1},
+  'terminal': {'priority': 1},
+}

@@ -1,0 +1,11 @@
+# references/ derives the expected values, and only it needs QuantLib and SciPy.
+interpreted = files('formulas.spl', 'domains.spl', 'refusals.spl', 'dates.spl', 'processes.spl')
+compiler_tests = {
+  'cases': {'script': case_runner, 'args': ['--reference', interpreted]},
+  'fit': {'args': '--reference'},
+  'manual': {'script': files('manual.py')},
+}
+device_tests = {
+  'cases': {'script': case_runner, 'args': files('stepping.spl', 'lanes.spl')},
+  'fit': {},
+}
