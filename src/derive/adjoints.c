@@ -54,10 +54,9 @@ struct ir_node *adjoint_sum(const struct adjoints *adjoints, struct adjoint adjo
         return ir_constant(graph, IR_REAL, 0);
     struct ir_loop *loop = (adjoint.level ? adjoint.level : adjoints->level)->loop;
     struct ir_node *start = ir_point(graph, 0), *anchor = loop ? ir_step(graph, loop) : start;
-    /* The index keeps it apart from all others. */
     struct ir_node *zeros = ir_add(graph, (struct ir_node){.op = IR_ZEROS,
                                                            .size = size,
-                                                           .index = graph->nodes.count,
+                                                           .serial = graph->nodes.count,
                                                            .operands = {anchor},
                                                            .name = "adjoints"});
     return adjoint.sum ? accumulate(graph, zeros, start, adjoint.sum) : zeros;

@@ -18,8 +18,8 @@ static struct ir_node *new_copy(const struct copier *copier, const struct ir_nod
     if (node->loop) {
         const struct loop_copy *loop = &copier->loops[node->loop->id];
         return node->op == IR_STEP      ? loop->step
-               : node->op == IR_CARRIED ? loop->states[node->index]
-                                        : ir_result(copier->graph, loop->loop, node->index);
+               : node->op == IR_CARRIED ? loop->states[node->variable]
+                                        : ir_result(copier->graph, loop->loop, node->variable);
     }
     if (node->op == IR_WITH_SLOPE && !copier->graph->sweep)
         return copy_of(copier, node->operands[0]);
@@ -28,8 +28,7 @@ static struct ir_node *new_copy(const struct copier *copier, const struct ir_nod
     for (unsigned i = 0; i < ir_arity(node); i++)
         draft.operands[i] = copy_of(copier, node->operands[i]);
     const struct ir_loop *home = node->scope.innermost;
-    if (copier->takes_rows_in_any_order && ir_is_row_of_samples(node) && home &&
-        home->kind == IR_LOOP_WALK)
+    if (copier->draws_in_any_order && ir_is_samples(node) && home && home->kind == IR_LOOP_WALK)
         draft.window = 1 + node->id;
     return ir_add(copier->graph, draft);
 }

@@ -17,7 +17,7 @@ struct copier {
     struct work *work;
     struct ir_graph *graph;
     const struct ir_schedule *source;
-    bool takes_rows_in_any_order;
+    bool draws_in_any_order;
     struct ir_node **nodes;  /* by source id */
     struct loop_copy *loops; /* by source id */
 };

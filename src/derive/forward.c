@@ -74,7 +74,7 @@ static struct ir_node *new_tangent(struct forward *forward, const struct tangent
     case IR_RESULT:
         return (node->op == IR_CARRIED ? ir_carried : ir_result)(
             graph, copier->loops[node->loop->id].loop,
-            tangents->variables[node->loop->id][node->index] - 1);
+            tangents->variables[node->loop->id][node->variable] - 1);
     case IR_ITEM:
         return NULL;
     case IR_PACK:

@@ -83,9 +83,9 @@ static void reverse_node(struct reverse *reverse, const struct ir_node *node)
     reverse->graph->span = node->span;
     if (node->loop)
         of_variables(reverse, node->op == IR_RESULT ? reverse->results : reverse->states,
-                     node->loop)[node->index] = adjoint;
+                     node->loop)[node->variable] = adjoint;
     else if (!operand)
-        reverse->gradient[node->index] = adjoint.sum;
+        reverse->gradient[node->parameter] = adjoint.sum;
     else if (node->op == IR_LOOKUP)
         adjoint_add_at(reverse->adjoints, operand, value_of(reverse, node->operands[1]),
                        adjoint.sum);
@@ -125,11 +125,11 @@ static void set_down(const struct reverse *reverse, struct ir_node *const *carri
     struct ir_loop *loop = reverse->adjoints->level->loop;
     for (size_t i = 0; i < count; i++)
         if (carried[i])
-            loop->variables.items[carried[i]->index].next = sums[i];
+            loop->variables.items[carried[i]->variable].next = sums[i];
     adjoints_leave(reverse->adjoints);
     for (size_t i = 0; i < count; i++)
         if (carried[i])
-            sums[i] = ir_result(reverse->graph, loop, carried[i]->index);
+            sums[i] = ir_result(reverse->graph, loop, carried[i]->variable);
 }
 
 static void reverse_block(struct reverse *reverse, ir_block block);

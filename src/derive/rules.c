@@ -10,7 +10,8 @@ const bool *derive_active(struct work *work, const struct ir_graph *graph, const
     bool *active = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        active[id] = node->op == IR_PARAMETER && node->index < count && parameters[node->index];
+        active[id] =
+            node->op == IR_PARAMETER && node->parameter < count && parameters[node->parameter];
     }
     ir_spread(graph, active, has_no_slope);
     return active;

@@ -15,7 +15,7 @@ struct recorder tape_recorder(const struct ir_graph *from, struct ir_graph *to)
 {
     struct recorder recorder = {copier_new(from, to), ir_find_varying(to->work, from),
                                 NEW_ARRAY(to->work, struct tape *, from->loops.count)};
-    recorder.copier.takes_rows_in_any_order = true;
+    recorder.copier.draws_in_any_order = true;
     return recorder;
 }
 
@@ -61,18 +61,18 @@ static struct ir_node *as_reals(struct ir_graph *graph, struct ir_node *value)
     return ir_pack(graph, (ir_node_list){pieces, GENERATOR_PIECES});
 }
 
-static struct ir_node *read_tape(struct ir_graph *graph, struct ir_node *table, struct ir_node *row,
-                                 enum ir_type type, size_t size)
+static struct ir_node *read_tape(struct ir_graph *graph, struct ir_node *table,
+                                 struct ir_node *slot, enum ir_type type, size_t size)
 {
     if (type == IR_GENERATOR) {
         struct ir_node *pieces[GENERATOR_PIECES];
         for (size_t i = 0; i < GENERATOR_PIECES; i++)
             pieces[i] = ir_binary(graph, IR_LOOKUP, table,
-                                  ir_flatten(graph, row, GENERATOR_PIECES, ir_point(graph, i)));
+                                  ir_flatten(graph, slot, GENERATOR_PIECES, ir_point(graph, i)));
         return ir_ternary(graph, IR_ASSEMBLE, pieces[0], pieces[1], pieces[2]);
     }
-    struct ir_node *value =
-        ir_slice(graph, table, size ? ir_flatten(graph, row, size, ir_point(graph, 0)) : row, size);
+    struct ir_node *value = ir_slice(
+        graph, table, size ? ir_flatten(graph, slot, size, ir_point(graph, 0)) : slot, size);
     if (type == IR_POINT)
         return ir_binary(graph, IR_INDEX, value, ir_constant(graph, IR_REAL, INT32_MAX));
     return type == IR_BOOL ? ir_binary(graph, IR_UNEQUAL, value, ir_constant(graph, IR_REAL, 0))
@@ -80,12 +80,12 @@ static struct ir_node *read_tape(struct ir_graph *graph, struct ir_node *table, 
 }
 
 static struct ir_node **read_states(const struct copier *copier, const struct ir_loop *source,
-                                    struct ir_node *const *tables, struct ir_node *row)
+                                    struct ir_node *const *tables, struct ir_node *slot)
 {
     struct ir_node **states = NEW_ARRAY(copier->work, struct ir_node *, source->variables.count);
     for (size_t i = 0; i < source->variables.count; i++)
         if (tables[i])
-            states[i] = read_tape(copier->graph, tables[i], row, source->variables.items[i].type,
+            states[i] = read_tape(copier->graph, tables[i], slot, source->variables.items[i].type,
                                   source->variables.items[i].size);
     return states;
 }
@@ -285,7 +285,7 @@ struct checkpoints tape_checkpoints(struct recorder *recorder, const struct ir_s
     copier_close(copier, source, stretch);
     for (size_t i = 0; i < variables; i++)
         if (states[i])
-            taking->variables.items[states[i]->index].next = ir_result(graph, stretch, i);
+            taking->variables.items[states[i]->variable].next = ir_result(graph, stretch, i);
 
     size_t first = collect(graph, taking, states, variables);
     ir_loop_close(taking);
@@ -325,14 +325,14 @@ struct ir_loop *tape_open_reversal(struct recorder *recorder, const struct ir_st
         tape_open_count(graph, point_difference(graph, tape->end, tape->begin), outer);
     struct ir_node *step =
         point_difference(graph, point_before(graph, tape->end), ir_step(graph, loop));
-    struct ir_node *row = point_difference(graph, step, tape->offset);
+    struct ir_node *slot = point_difference(graph, step, tape->offset);
     copier->loops[statement->loop->id] = (struct loop_copy){
-        .step = step, .states = read_states(copier, statement->loop, tape->states, row)};
+        .step = step, .states = read_states(copier, statement->loop, tape->states, slot)};
 
     for (size_t i = 0; i < statement->body.count; i++) {
         const struct ir_statement *own = &statement->body.items[i];
         if (tape->values[i])
-            copier->nodes[own->node->id] = ir_binary(graph, IR_LOOKUP, tape->values[i], row);
+            copier->nodes[own->node->id] = ir_binary(graph, IR_LOOKUP, tape->values[i], slot);
         else
             record_statement(recorder, own, loop);
     }

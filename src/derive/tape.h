@@ -9,7 +9,7 @@
 
 #include "derive/copier.h"
 
-/* The steps from `begin` up to `end`. Step k is in row k - `offset`. */
+/* The steps from `begin` up to `end`. Step k is in slot k - `offset`. */
 struct tape {
     struct ir_node *begin, *end, *offset;
     struct ir_node **states; /* by variable */

@@ -130,7 +130,7 @@ static void computed(struct ir_observer *observer, const struct ir_node *node)
         break;
     case IR_CARRIED:
     case IR_RESULT:
-        copy(own.of_elements, own.count, horizons->of_variables[node->loop->id][node->index],
+        copy(own.of_elements, own.count, horizons->of_variables[node->loop->id][node->variable],
              of_end(horizons, node));
         break;
     case IR_PACK:
@@ -191,8 +191,8 @@ struct horizons *horizons_new(struct work *work, const struct ir_schedule *sched
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         bool has_parts = ir_variable_of(node) || node->op == IR_PACK || node->op == IR_PICK;
-        horizons->of_nodes[id] = node->op == IR_PARAMETER && of_parameters[node->index]
-                                     ? (struct horizon){of_parameters[node->index], node->size}
+        horizons->of_nodes[id] = node->op == IR_PARAMETER && of_parameters[node->parameter]
+                                     ? (struct horizon){of_parameters[node->parameter], node->size}
                                      : horizon_new(work, has_parts ? node->size : 0);
     }
     for (size_t id = 0; id < graph->loops.count; id++) {

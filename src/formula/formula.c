@@ -73,7 +73,7 @@ static void load_columns(const struct job *job, struct ir_machine *machine, size
     for (size_t i = 0; i < body.count; i++) {
         const struct ir_node *node = body.items[i].node;
         if (node && node->op == IR_COLUMN)
-            memcpy(machine->cells[node->id], job->arguments[node->index].column + first,
+            memcpy(machine->cells[node->id], job->arguments[node->parameter].column + first,
                    count * sizeof(double));
     }
 }

@@ -35,7 +35,7 @@ static const bool *reach_of(struct work *work, const struct ir_graph *graph, siz
     bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        marks[id] = node->op == IR_PARAMETER && node->index == parameter;
+        marks[id] = node->op == IR_PARAMETER && node->parameter == parameter;
     }
     ir_spread(graph, marks, stops);
     return marks;
@@ -132,7 +132,7 @@ static bool is_sign(const struct ir_node *node)
 static bool shows_its_time(struct work *work, const struct ir_graph *graph, const struct fit *rule,
                            const bool *useful, const bool *varying)
 {
-    const bool *sloped = reach_of(work, graph, rule->parameter->index, stops_slope);
+    const bool *sloped = reach_of(work, graph, rule->parameter->parameter, stops_slope);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         if (useful[id] && varying[id] && is_jump(node) && takes_marked(node, sloped))

@@ -21,7 +21,7 @@ struct ir_liveness ir_find_live(struct work *work, const struct ir_graph *graph,
             if (!*variables)
                 *variables = NEW_ARRAY(work, bool, node->loop->variables.count);
             if (ir_variable_of(node))
-                (*variables)[node->index] = true;
+                (*variables)[node->variable] = true;
         }
         struct ir_node *sources[IR_MOST_SOURCES];
         for (unsigned i = ir_sources(node, sources); i-- > 0;)

@@ -69,7 +69,7 @@ static void computed(struct ir_observer *observer, const struct ir_node *node)
     struct tracer *tracer = (struct tracer *)observer;
     struct ir_birth *birth = &tracer->of_nodes[node->id];
     if (ir_variable_of(node)) {
-        *birth = tracer->of_variables[node->loop->id][node->index];
+        *birth = tracer->of_variables[node->loop->id][node->variable];
         return;
     }
     birth->node = NULL;

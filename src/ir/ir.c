@@ -48,7 +48,7 @@ static void learn_value(struct ir_node *node)
 {
     bool is_pure = ir_op_info(node->op)->opencl;
     node->is_known = is_pure || node->op == IR_CONSTANT || node->op == IR_LITERAL;
-    node->is_fixed = node->is_known || (node->op == IR_PARAMETER && !is_fitted(node));
+    node->is_fixed = node->is_known || (node->op == IR_PARAMETER && !node->is_fitted);
     union ir_cell cells[IR_MOST_OPERANDS] = {0}, result = {.number = node->number};
     for (unsigned i = 0; i < ir_arity(node); i++) {
         node->is_fixed &= node->operands[i]->is_fixed;
@@ -103,7 +103,7 @@ static size_t size_of(const struct ir_node *draft)
 static void **place_of(struct ir_graph *graph, const struct ir_node *node)
 {
     uint32_t key[IR_MOST_OPERANDS + 8] = {node->op, node->type, (uint32_t)node->size,
-                                          (uint32_t)node->index,
+                                          (uint32_t)node->attribute,
                                           node->loop ? (uint32_t)node->loop->id : 0};
     memcpy(&key[5], &node->number, sizeof node->number);
     key[7] = (uint32_t)node->window;
@@ -185,7 +185,7 @@ struct ir_node *ir_slice(struct ir_graph *graph, struct ir_node *table, struct i
 struct ir_node *ir_grid(struct ir_graph *graph, enum ir_grid grid)
 {
     const char *name = grid == IR_GRID_DATES ? "dates" : grid == IR_GRID_HELD ? "held" : "times";
-    return ir_add(graph, (struct ir_node){.op = IR_GRID, .index = grid, .name = name});
+    return ir_add(graph, (struct ir_node){.op = IR_GRID, .grid = grid, .name = name});
 }
 
 struct ir_node *ir_unary(struct ir_graph *graph, enum ir_op op, struct ir_node *a)
@@ -283,18 +283,18 @@ struct ir_node *ir_step(struct ir_graph *graph, struct ir_loop *loop)
 
 struct ir_node *ir_carried(struct ir_graph *graph, struct ir_loop *loop, size_t variable)
 {
-    return ir_add(graph, (struct ir_node){.op = IR_CARRIED, .loop = loop, .index = variable});
+    return ir_add(graph, (struct ir_node){.op = IR_CARRIED, .loop = loop, .variable = variable});
 }
 
 struct ir_node *ir_result(struct ir_graph *graph, struct ir_loop *loop, size_t variable)
 {
-    return ir_add(graph, (struct ir_node){.op = IR_RESULT, .loop = loop, .index = variable});
+    return ir_add(graph, (struct ir_node){.op = IR_RESULT, .loop = loop, .variable = variable});
 }
 
 const struct ir_variable *ir_variable_of(const struct ir_node *node)
 {
     bool is_variable = node->loop && node->op != IR_STEP && node->op != IR_TABULATE;
-    return is_variable ? &node->loop->variables.items[node->index] : NULL;
+    return is_variable ? &node->loop->variables.items[node->variable] : NULL;
 }
 
 unsigned ir_sources(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES])

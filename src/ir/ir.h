@@ -33,17 +33,30 @@ struct ir_node {
     size_t size; /* 0, or how many of that type make up a table */
     struct ir_node *operands[IR_MOST_OPERANDS];
     struct ir_loop *loop;
-    size_t index;
-    double number;
-    /* Rows of samples that have one may be taken in any order. Those of one number share memory, so
-     * no two of them may be in use at once. */
+    /* Each comment starts with the operators that use the member. */
+    union {
+        size_t attribute; /* all: whichever of the others it has, for value numbering */
+        size_t parameter; /* parameter, column: its place among the parameters */
+        size_t grid;      /* grid: an enum ir_grid */
+        size_t variable;  /* carried, result, read, store: its place among those of `loop` */
+        size_t site;      /* draw_*: which of the stream's draws of that kind it is */
+        size_t serial;    /* constant, literal, zeros: keeps nodes apart that are otherwise equal */
+        size_t column;    /* normals, uniforms: its first, from 1; 0 unless the path binds it */
+    };
+    union {
+        double number;       /* constant, literal */
+        size_t loop_columns; /* normals, uniforms: how many columns the path's loops have in all */
+    };
+    /* normals, uniforms: if it is not 0, the steps may be taken in any order. Nodes with the same
+     * window share memory, so no two of them may be in use at once. */
     size_t window;
 
     /* The rest is no part of the node's identity. */
     size_t id;
     struct ir_scope scope;
-    bool is_fixed; /* it is made of constants and parameters, without a loop */
-    bool is_known; /* it is made of constants and literals alone, and is `known` */
+    bool is_fitted; /* it is a parameter that holds a fit's coefficients, which training gives */
+    bool is_fixed;  /* it is made of constants and parameters, without a loop */
+    bool is_known;  /* it is made of constants and literals alone, and is `known` */
     double known;
     const struct span *span;
     const char *name;
@@ -183,14 +196,6 @@ static inline bool ir_is_constant(const struct ir_node *node, double number)
     return node->op == IR_CONSTANT && node->number == number;
 }
 
-/* The `number` of a parameter that holds a fit's coefficients, which only training gives. */
-enum { FITTED_PARAMETER = 1 };
-
-static inline bool is_fitted(const struct ir_node *node)
-{
-    return node->op == IR_PARAMETER && node->number == FITTED_PARAMETER;
-}
-
 static inline bool ir_is_table(const struct ir_node *node)
 {
     return node->size && node->type != IR_LIST;
@@ -237,7 +242,7 @@ static inline bool ir_is_draw(const struct ir_node *node)
            node->op == IR_DRAW_NORMAL || node->op == IR_STREAM_END;
 }
 
-static inline bool ir_is_row_of_samples(const struct ir_node *node)
+static inline bool ir_is_samples(const struct ir_node *node)
 {
     return node->op == IR_NORMALS || node->op == IR_UNIFORMS;
 }
@@ -247,11 +252,11 @@ static inline const struct ir_node *ir_unsnapped(const struct ir_node *node)
     return node->op == IR_SNAP ? node->operands[0] : node;
 }
 
-/* Of a row of samples. Sobol points have no dimensions for a stream that a step binds. */
-static inline enum rng ir_generator_of(const struct ir_graph *graph, const struct ir_node *row)
+/* Of normals or uniforms. Sobol points have no dimensions for a stream that a step binds. */
+static inline enum rng ir_generator_of(const struct ir_graph *graph, const struct ir_node *node)
 {
     enum rng rng = graph->drawing.sampling.rng;
-    return rng == RNG_SOBOL && !row->index ? RNG_MWC64X : rng;
+    return rng == RNG_SOBOL && !node->column ? RNG_MWC64X : rng;
 }
 
 /* The variable that a node stands for, or NULL. */

@@ -40,7 +40,7 @@ static void make_room(struct ir_machine *machine, ir_block block)
         if (node) {
             if (node->op == IR_PACK || node->op == IR_ZEROS || ir_transforms_table(node))
                 give_tables(machine, machine->cells[node->id], lanes, node->size);
-            if (ir_is_row_of_samples(node))
+            if (ir_is_samples(node))
                 machine->samplers[node->id] = ir_samplers_new(machine, node);
             continue;
         }
@@ -176,18 +176,18 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
         break;
     case IR_NORMALS:
     case IR_UNIFORMS:
-        ir_draw_row(machine, node);
+        ir_draw_samples(machine, node);
         break;
     case IR_CONSTANT:
     case IR_LITERAL:
         ir_machine_set(machine, node, (union ir_cell){.number = node->number});
         break;
     case IR_PARAMETER:
-        ir_machine_set(machine, node, machine->environment->parameters[node->index]);
+        ir_machine_set(machine, node, machine->environment->parameters[node->parameter]);
         break;
     case IR_GRID:
         ir_machine_set(machine, node,
-                       (union ir_cell){.table = machine->environment->grids[node->index]});
+                       (union ir_cell){.table = machine->environment->grids[node->grid]});
         break;
     case IR_STEP:
         ir_machine_set(machine, node, (union ir_cell){.number = machine->points[node->loop->id]});
@@ -202,7 +202,7 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
         break;
     case IR_CARRIED:
     case IR_RESULT:
-        copy_lanes(machine, result, variable_cells(machine, node->loop, node->index));
+        copy_lanes(machine, result, variable_cells(machine, node->loop, node->variable));
         break;
     default:
         for (unsigned i = 0; i < IR_MOST_OPERANDS; i++)
@@ -271,7 +271,7 @@ static bool goes_on(const struct ir_machine *machine, const struct ir_loop *loop
 {
     if (loop->kind != IR_LOOP_WHILE)
         return point < (int)machine->cells[loop->end->id]->number;
-    const union ir_cell *conditions = variable_cells(machine, loop, loop->end->index);
+    const union ir_cell *conditions = variable_cells(machine, loop, loop->end->variable);
     for (size_t lane = 0; lane < machine->lanes; lane++)
         if (conditions[lane].number != 0)
             return true;

@@ -21,13 +21,13 @@ enum ir_type {
 
 /* Name, printed name, operands, result. Each back end gives these their meaning.
  *
- *   literal           a constant that reaches the kernel as an input; `index` keeps equals apart
- *   parameter, grid   `index` says which
+ *   literal           a constant that reaches the kernel as an input
+ *   parameter, grid   an argument, or the times of a grid
  *   column            a parameter that differs from lane to lane
  *   path              the path's generator
  *   is_mirrored       whether it is the second of an antithetic pair
  *   step              the index of `loop`
- *   carried, result   variable `index` of `loop`, before a step and after the last
+ *   carried, result   a variable of `loop`, before a step and after the last
  *   read              the same, of a recipe at a point
  *   store             the same, of a sequence at all its points, as a table
  *   tabulate          the table of its operand over a recipe's steps; it is made once a run
@@ -38,13 +38,12 @@ enum ir_type {
  *                     nothing else may use the table as it was
  *   slice             a view of a table, from a point on
  *   sort_by, *_slope, *_adjoint   these work on the second half of a table, given the first
- *   draw_*            site `index` of that kind in a stream; the words pass removes them
+ *   draw_*            a site of that kind in a stream; the pass assign_streams removes them
  *   stream_end        the generator after all the stream's sites
- *   normals, uniforms a row of the samples that follow from a generator. The last operand is the
- *                     count of rows, or a grid with a step for each. A loop has to take them in
- *                     order, unless they have a `window`: once each, or through `half` twice. If
- *                     the path itself binds the stream, `index` is one more than its first column
- *                     among all such, and `number` counts the columns of all their loops */
+ *   normals, uniforms one step's samples, of those that follow from a generator. The last operand
+ *                     is the count of steps, or their grid. A loop has to take the steps in order,
+ *                     unless the node has a `window`: once each, or through `half` twice. The
+ *                     samples of the streams that the path itself binds are numbered as columns */
 #define IR_STRUCTURAL_OPS(X) \
     X(CONSTANT, "constant", "", OWN) \
     X(LITERAL, "literal", "", REAL) \

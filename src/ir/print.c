@@ -31,7 +31,7 @@ static void print_node(struct printer *printer, const struct ir_node *node, int 
     text_add(text, "%*s%s: %s%s = %s", indent, "", operand_text(text->work, node),
              ir_type_name(node->type), size, ir_op_info(node->op)->name);
     if (ir_variable_of(node))
-        text_add(text, " %s", variable_text(text->work, node->loop, node->index));
+        text_add(text, " %s", variable_text(text->work, node->loop, node->variable));
     for (unsigned i = 0; i < ir_arity(node); i++)
         text_add(text, " %s", operand_text(text->work, node->operands[i]));
     text_add(text, node->window ? ", in any order\n" : "\n");

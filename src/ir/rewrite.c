@@ -47,7 +47,7 @@ static struct ir_node draft_of(struct ir_rewriter *rewriter, const struct ir_nod
         draft.operands[i] = rewriter->nodes[old->operands[i]->id];
     draft.loop = copy_loop(rewriter, old->loop);
     if (ir_variable_of(old))
-        draft.index = rewriter->variables[old->loop->id][old->index];
+        draft.variable = rewriter->variables[old->loop->id][old->variable];
     if (ir_follows_loop(old) && !draft.loop->is_closed)
         ir_rewrite_close(rewriter, old->loop);
     return draft;

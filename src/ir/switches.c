@@ -66,7 +66,7 @@ struct ir_prober *ir_prober_new(struct work *work, const struct ir_graph *graph,
     prober->machine = machine_for(work, graph, environment);
     for (size_t id = 0; id < graph->nodes.count; id++)
         if (graph->nodes.items[id]->op == IR_COLUMN && prober->machine->cells[id])
-            prober->columns[graph->nodes.items[id]->index] = graph->nodes.items[id];
+            prober->columns[graph->nodes.items[id]->parameter] = graph->nodes.items[id];
     for (size_t i = 0; i < graph->outputs.count; i++)
         for (size_t k = 0; k < ir_width(graph->outputs.items[i]); k++)
             PUSH(work, prober->numbers, {watches[i], .output = i});

@@ -21,14 +21,14 @@ static struct value *make_process_on_dates(struct lowering *lowering, struct val
     return trace_iterate(lowering, arguments[1], arguments[2], IR_STEPS_ON_DATES);
 }
 
-/* Equal constants are one node with one span. The index keeps these apart, since each may be blamed
- * for a result. */
+/* Equal constants are one node with one span. The serial keeps these apart, since each may be
+ * blamed for a result. */
 static struct value *infinity(struct lowering *lowering)
 {
     struct ir_node draft = {.op = IR_CONSTANT,
                             .type = IR_REAL,
                             .number = INFINITY,
-                            .index = lowering->graph->span->begin};
+                            .serial = lowering->graph->span->begin};
     return value_scalar(lowering, ir_add(lowering->graph, draft));
 }
 

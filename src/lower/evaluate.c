@@ -17,7 +17,7 @@ static void give_name(struct value *value, const struct ast *pattern, bool is_pa
     if (is_recipe && value->kind == VALUE_SEQUENCE)
         name = &ir_variable_of(value->parts[0]->node)->next->name;
     if (is_recipe && value->kind == VALUE_TRACE && !is_parameter)
-        value->loop->variables.items[value->parts[0]->node->index].name = pattern->name;
+        value->loop->variables.items[value->parts[0]->node->variable].name = pattern->name;
     else if (!*name || (is_better && !(value->node && value->node->op == IR_PARAMETER)))
         *name = pattern->name;
 }
@@ -196,7 +196,7 @@ static struct value *number(struct lowering *lowering, const struct ast *ast)
     void **place = map_place_of_pair(lowering->work, &lowering->literals, ast, NULL);
     if (!*place) {
         struct ir_node literal = {
-            .op = IR_LITERAL, .index = lowering->literals.count, .number = ast->number};
+            .op = IR_LITERAL, .serial = lowering->literals.count, .number = ast->number};
         *place = value_scalar(lowering, ir_add(lowering->graph, literal));
     }
     return *place;

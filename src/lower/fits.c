@@ -158,14 +158,14 @@ static struct value *add_fit(struct lowering *lowering, struct fit draft)
     fit->open_loops = loops_around(lowering, fit);
     struct ir_node *instance = instance_in_hand(lowering, lowering->loop, fit);
     const size_t lengths[] = {regressor_size(&fit->regressor), fit->date_count, fit->instances};
-    fit->parameter = ir_add(lowering->graph,
-                            (struct ir_node){.op = IR_PARAMETER,
-                                             .type = IR_REAL,
-                                             .size = lengths[0] * lengths[1] * lengths[2],
-                                             .index = lowering->request.entry->parameters.count +
-                                                      1 + lowering->fits.count,
-                                             .number = FITTED_PARAMETER,
-                                             .name = fit->kind == FIT_RULE ? "rule" : "forecast"});
+    fit->parameter = ir_add(
+        lowering->graph, (struct ir_node){.op = IR_PARAMETER,
+                                          .type = IR_REAL,
+                                          .size = lengths[0] * lengths[1] * lengths[2],
+                                          .parameter = lowering->request.entry->parameters.count +
+                                                       1 + lowering->fits.count,
+                                          .is_fitted = true,
+                                          .name = fit->kind == FIT_RULE ? "rule" : "forecast"});
     PUSH(lowering->work, lowering->fits, fit);
     hand_to_next_loop(lowering, fit);
 
@@ -230,8 +230,8 @@ size_t fits_collect(struct lowering *lowering, const struct attempt *attempt)
 static struct ir_node *store_for(struct lowering *lowering, const struct fit *fit,
                                  struct ir_loop *loop, size_t variable)
 {
-    struct ir_node *table =
-        ir_add(lowering->graph, (struct ir_node){.op = IR_STORE, .loop = loop, .index = variable});
+    struct ir_node *table = ir_add(
+        lowering->graph, (struct ir_node){.op = IR_STORE, .loop = loop, .variable = variable});
     /* A later part of a fold's step can bring in a loop that the fit has no instances for. */
     for (struct attempt *outer = lowering->attempt; outer; outer = outer->outer)
         if ((table->scope.depths & ~fit->open_loops) >> outer->loop->depth & 1)
@@ -265,9 +265,9 @@ static unsigned follow_fits(const struct ir_node *node, struct ir_node *sources[
                             const void *data)
 {
     struct fit *const *fits = ((const struct lowering *)data)->fits.items;
-    if (!is_fitted(node))
+    if (!node->is_fitted)
         return ir_sources(node, sources);
-    sources[0] = fits[node->index - fits[0]->parameter->index]->inputs;
+    sources[0] = fits[node->parameter - fits[0]->parameter->parameter]->inputs;
     return 1;
 }
 

@@ -1,7 +1,7 @@
 /* What all loops share: their states, and their streams of random numbers. */
 #include "lower/lowering.h"
 
-/* A step keeps a row with all its samples, so a longer vector gets streams of its own. */
+/* A step keeps a table of all its samples, so a longer vector gets streams of its own. */
 enum { MOST_INLINE_SAMPLES = 256 };
 
 static struct ir_sites *sites_of(struct lowering *lowering, const struct ir_node *stream)
@@ -17,7 +17,7 @@ struct ir_node *lower_draw(struct lowering *lowering, enum ir_op op)
                     : op == IR_DRAW_UNIFORM ? &sites->uniforms
                                             : &sites->normals;
     return ir_add(lowering->graph,
-                  (struct ir_node){.op = op, .operands = {stream}, .index = (*count)++});
+                  (struct ir_node){.op = op, .operands = {stream}, .site = (*count)++});
 }
 
 struct ir_loop *loop_open(struct lowering *lowering, enum ir_loop_kind kind)
@@ -44,7 +44,7 @@ static struct ir_node *set_next(struct lowering *lowering, struct ir_node *carri
                                 struct ir_node *next, void *data)
 {
     (void)lowering, (void)data;
-    struct ir_variable *variable = &carried->loop->variables.items[carried->index];
+    struct ir_variable *variable = &carried->loop->variables.items[carried->variable];
     variable->next = next;
     variable->name = carried->name;
     return carried;
@@ -101,7 +101,7 @@ static struct ir_node *read_variable(struct lowering *lowering, struct ir_node *
     enum ir_op op = point ? IR_READ : ir_is_recipe(carried->loop) ? IR_STORE : IR_RESULT;
     return ir_add(lowering->graph, (struct ir_node){.op = op,
                                                     .loop = carried->loop,
-                                                    .index = carried->index,
+                                                    .variable = carried->variable,
                                                     .operands = {point}});
 }
 

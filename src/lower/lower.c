@@ -7,7 +7,7 @@ static struct value *parameter(struct lowering *lowering, size_t index, const ch
         .op = IR_PARAMETER,
         .type = shape.element == ELEMENT_BOOL ? IR_BOOL : IR_REAL,
         .size = shape.depth ? shape_size(shape) : 0,
-        .index = index,
+        .parameter = index,
         .name = name,
     };
     struct ir_node *node = ir_add(lowering->graph, draft);

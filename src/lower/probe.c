@@ -19,7 +19,7 @@ struct copying {
 
 static struct ir_node *store(struct ir_graph *graph, struct ir_loop *loop, size_t variable)
 {
-    return ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .index = variable});
+    return ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .variable = variable});
 }
 
 static size_t collect(struct ir_graph *graph, struct ir_loop *loop, struct ir_node *value)
@@ -42,7 +42,7 @@ static struct ir_node *no_value(struct ir_graph *graph, const struct ir_node *ol
 
 static struct ir_node *column(struct ir_graph *graph, size_t index)
 {
-    return ir_add(graph, (struct ir_node){.op = IR_COLUMN, .type = IR_REAL, .index = index});
+    return ir_add(graph, (struct ir_node){.op = IR_COLUMN, .type = IR_REAL, .parameter = index});
 }
 
 static struct ir_node *copy_node(struct ir_rewriter *rewriter, const struct ir_node *old,

@@ -7,7 +7,7 @@
 bool times_never_fixed(const struct ir_node *node)
 {
     /* A scan's first step is outside its loop, and takes its `t` from the grid. */
-    return node->op == IR_PATH || node->op == IR_GRID || is_fitted(node) ||
+    return node->op == IR_PATH || node->op == IR_GRID || node->is_fitted ||
            (node->loop && node->loop->kind != IR_LOOP_SEQUENCE);
 }
 
@@ -60,7 +60,7 @@ void times_close_loop(struct lowering *lowering, const struct attempt *attempt)
     for (size_t i = 0; i < attempt->times.count; i++) {
         struct noted_time time = attempt->times.items[i];
         time.node =
-            ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .index = first + i});
+            ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .variable = first + i});
         times_note(lowering, time);
     }
     fits_store(lowering, attempt, first_of_fits);

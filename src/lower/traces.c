@@ -39,7 +39,7 @@ static bool is_last_date(const struct ir_node *node)
     if (node->op != IR_CARRIED || node->loop->stepping != IR_STEPS_ON_DATES)
         return false;
     /* Only the generator follows it. */
-    return node->index + 2 == node->loop->variables.count;
+    return node->variable + 2 == node->loop->variables.count;
 }
 
 struct ir_node *trace_previous_time(const struct ir_node *a, const struct ir_node *b)

@@ -67,7 +67,7 @@ static const bool *find_random(struct work *work, const struct ir_graph *graph)
 {
     bool *marks = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++)
-        marks[id] = graph->nodes.items[id]->op == IR_PATH || is_fitted(graph->nodes.items[id]);
+        marks[id] = graph->nodes.items[id]->op == IR_PATH || graph->nodes.items[id]->is_fitted;
     ir_spread(graph, marks, NULL);
     return marks;
 }
@@ -85,7 +85,8 @@ static void add_values(struct ir_graph *graph, ir_node_list fixed, ir_node_list 
         struct ir_node *node = fixed.items[i];
         if (node->op == IR_READ && (node->scope.depths || !node->operands[0]->is_fixed))
             node = ir_add(
-                graph, (struct ir_node){.op = IR_STORE, .loop = node->loop, .index = node->index});
+                graph,
+                (struct ir_node){.op = IR_STORE, .loop = node->loop, .variable = node->variable});
         PUSH(graph->work, *values, node);
     }
 }

@@ -85,7 +85,7 @@ static bool is_wanted(enum fitting which, const struct fit *fit)
 
 static void add_instances(struct work *work, struct training *training, const struct fit *fit)
 {
-    size_t index = fit->parameter->index, size = records_size(fit);
+    size_t index = fit->parameter->parameter, size = records_size(fit);
     double *horizons = NEW_ARRAY(work, double, fit->parameter->size);
     training->parameter_horizons[index] = horizons;
     for (size_t i = 0; fit_is_trained(fit) && i < fit->parameter->size; i++)
@@ -334,7 +334,7 @@ const union ir_cell *train_fits(const struct run *run, const struct plan *plan,
     for (size_t i = 0; i < lowered->fits.count; i++) {
         const struct ir_node *parameter = lowered->fits.items[i].parameter;
         if (is_wanted(which, &lowered->fits.items[i])) {
-            training.parameters[parameter->index].table = ir_table_new(work, parameter->size);
+            training.parameters[parameter->parameter].table = ir_table_new(work, parameter->size);
             wants_any = which != FIT_NOTHING;
         }
     }

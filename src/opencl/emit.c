@@ -27,12 +27,12 @@ static struct expression value_of(struct emitter *emitter, const struct ir_node 
             emitter, node,
             text_format(emitter->work,
                         node->type == IR_BOOL ? "MASK(columns[%zu] == 1)" : "columns[%zu]",
-                        node->index));
+                        node->parameter));
     if (node->op == IR_STEP)
         return (struct expression){.text = emitter->indices[node->loop->id]};
     if (ir_variable_of(node))
-        return emitter->variables[node->loop->id][node->index];
-    if (ir_is_row_of_samples(node))
+        return emitter->variables[node->loop->id][node->variable];
+    if (ir_is_samples(node))
         return (node->window ? window_recall : sampler_draw)(emitter, node);
     if (ir_is_table(node))
         return emit_table(emitter, node);
@@ -103,7 +103,7 @@ static void collect_states(struct emitter *emitter, const struct ir_loop *loop)
     for (size_t i = 0; i < loop->variables.count; i++) {
         const struct ir_variable *variable = &loop->variables.items[i];
         if (ir_carries(emitter->request.path, loop, i) && collects_state(loop, variable))
-            assign(emitter, loop, i, emitter->variables[loop->id][variable->next->index].text);
+            assign(emitter, loop, i, emitter->variables[loop->id][variable->next->variable].text);
     }
 }
 
@@ -138,7 +138,8 @@ static void open_loop(struct emitter *emitter, const struct ir_loop *loop,
     const char *k = emitter->indices[loop->id] = emit_name(emitter, NULL, loop->length ? "i" : "k");
     const char *goes_on =
         loop->kind == IR_LOOP_WHILE
-            ? text_format(emitter->work, "any_lane((mask)(%s))", variables[loop->end->index].text)
+            ? text_format(emitter->work, "any_lane((mask)(%s))",
+                          variables[loop->end->variable].text)
             : text_format(emitter->work, "%s < %s", k, value_text(emitter, loop->end));
     emit_line(emitter, "for (int %s = %s; %s; %s++) {", k, value_text(emitter, loop->begin),
               goes_on, k);
@@ -218,7 +219,7 @@ static void declare_memories(struct emitter *emitter, ir_block block)
     for (size_t i = 0; i < block.count; i++) {
         const struct ir_node *node = block.items[i].node;
         declare_memories(emitter, block.items[i].body);
-        if (node && ir_is_row_of_samples(node))
+        if (node && ir_is_samples(node))
             emitter->memories[node->id] =
                 (node->window ? window_declare : sampler_declare)(emitter, node);
         if (node && node->op == IR_EXP_FOLLOWING) {

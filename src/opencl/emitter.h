@@ -27,7 +27,7 @@ struct emitter {
     struct expression *expressions;      /* by node id */
     struct expression *memories;         /* by node id, what it keeps from one step to the next */
     struct expression **variables;       /* by loop id */
-    struct map windows;                  /* of rows of samples, by number */
+    struct map windows;                  /* by `window` */
     const char **indices;                /* by loop id */
 };
 
@@ -61,21 +61,21 @@ struct expression emit_value(struct emitter *emitter, const struct ir_node *node
 
 /* samples.c */
 
-/* Declares the generator and the buffer of a row of samples. */
+/* Declares the generator and the buffer of normals or uniforms. */
 struct expression sampler_declare(struct emitter *emitter, const struct ir_node *node);
-/* Emits the statements that draw the row, unless it is in the buffer already. */
+/* Emits the statements that draw the step's samples, unless they are in the buffer already. */
 struct expression sampler_draw(struct emitter *emitter, const struct ir_node *node);
 
-/* The same for any row, named by `row`, of a sampler that takes its rows in order. */
+/* The same for the step named by `step`, of a sampler that takes its steps in order. */
 struct expression sampler_draw_at(struct emitter *emitter, const struct ir_node *node,
-                                  const char *row);
+                                  const char *step);
 const char *sampler_steps(struct emitter *emitter, const struct ir_node *node);
 /* The type of its generator's state, and the reals that this takes. */
 const char *sampler_type(const struct emitter *emitter, const struct ir_node *node, size_t *reals);
 
 /* windows.c */
 
-/* These are the two above for a row that has a window. */
+/* These are the two above for a node that has a window. */
 struct expression window_declare(struct emitter *emitter, const struct ir_node *node);
 struct expression window_recall(struct emitter *emitter, const struct ir_node *node);
 

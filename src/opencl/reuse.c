@@ -10,7 +10,7 @@ struct search {
 
 static bool is_old_table(const struct search *search, const struct ir_node *node)
 {
-    return node->op == IR_CARRIED && node->loop == search->loop && node->index == search->state;
+    return node->op == IR_CARRIED && node->loop == search->loop && node->variable == search->state;
 }
 
 static void search_node(struct search *search, const struct ir_node *node)

@@ -1,4 +1,4 @@
-/* Rows of samples. With several lanes they are drawn a bufferful at a time, in a loop of their own:
+/* With several lanes, samples are drawn a bufferful at a time, in a loop of their own:
  * there the slow division and square root overlap with other samples, where in a step everything
  * would wait for them. With one lane they stay in registers. */
 #include "ir/sampler.h"
@@ -11,7 +11,7 @@ struct sampler {
     const struct ir_node *node;
     enum rng rng;
     struct expression buffer;
-    const char *kind, *state, *row, *rows;
+    const char *kind, *state, *step, *steps;
 };
 
 static enum rng generator_of(const struct emitter *emitter, const struct ir_node *node)
@@ -19,20 +19,20 @@ static enum rng generator_of(const struct emitter *emitter, const struct ir_node
     return ir_generator_of(emitter->request.path->graph, node);
 }
 
-/* Normals come in pairs, so an odd row needs an even number of rows. */
-static size_t rows_in_buffer(const struct emitter *emitter, const struct ir_node *node)
+/* Normals come in pairs, so an odd number of them in a step needs an even number of steps. */
+static size_t steps_in_buffer(const struct emitter *emitter, const struct ir_node *node)
 {
     const struct ir_loop *loop = node->scope.innermost;
     if (generator_of(emitter, node) == RNG_SOBOL)
-        return ir_bridge_rows(node);
+        return ir_bridge_steps(node);
     if (!loop || node->op == IR_UNIFORMS)
         return 1;
-    size_t rows = 1 + node->size % 2;
-    /* Nobody knows how many rows a rejection loop will use, but it is mostly few. */
+    size_t steps = 1 + node->size % 2;
+    /* Nobody knows how many steps a rejection loop will use, but it is mostly few. */
     if (emitter->request.lanes > 1 && loop->kind != IR_LOOP_WHILE)
-        while (2 * rows * node->size <= SAMPLES_IN_BUFFER)
-            rows *= 2;
-    return rows;
+        while (2 * steps * node->size <= SAMPLES_IN_BUFFER)
+            steps *= 2;
+    return steps;
 }
 
 const char *sampler_type(const struct emitter *emitter, const struct ir_node *node, size_t *reals)
@@ -47,7 +47,7 @@ const char *sampler_type(const struct emitter *emitter, const struct ir_node *no
 struct expression sampler_declare(struct emitter *emitter, const struct ir_node *node)
 {
     bool is_mwc = generator_of(emitter, node) == RNG_MWC64X;
-    size_t size = rows_in_buffer(emitter, node) * node->size, reals = 0;
+    size_t size = steps_in_buffer(emitter, node) * node->size, reals = 0;
     struct expression buffer =
         (is_mwc ? emit_array : emit_scratch)(emitter, ir_op_info(node->op)->name, size + size % 2);
     emit_line(emitter, "%s %s_state = %s;", sampler_type(emitter, node, &reals), buffer.text,
@@ -60,33 +60,33 @@ static void start(struct emitter *emitter, const struct sampler *sampler)
 {
     const struct ir_node *node = sampler->node;
     const char *seed = value_text(emitter, node->operands[0]);
-    emit_line(emitter, "if (%s == 0)", sampler->row);
+    emit_line(emitter, "if (%s == 0)", sampler->step);
     if (sampler->rng != RNG_MRG32K3A)
         emit_line(emitter, "    %s%s = %s;", sampler->state,
                   sampler->rng == RNG_SOBOL ? ".generator" : "", seed);
-    else if (!node->index)
+    else if (!node->column)
         emit_line(emitter, "    mrg_start_anywhere(&%s, %s);", sampler->state, seed);
     else
         emit_line(emitter,
                   node->op == IR_NORMALS
                       ? "    mrg_start(&%s, path, %zu, ((ulong)%s * %zu + 1) / 2 * 2);"
                       : "    mrg_start(&%s, path, %zu, (ulong)%s * %zu);",
-                  sampler->state, node->index - 1, sampler->rows, node->size);
+                  sampler->state, node->column - 1, sampler->steps, node->size);
 }
 
-/* These two return the row's place in the buffer, or NULL if it is the first. */
+/* These two return the step's place in the buffer, or NULL if it is the first. */
 static const char *draw_sobol(struct emitter *emitter, const struct sampler *sampler)
 {
     const struct ir_node *node = sampler->node, *extent = node->operands[2];
     const char *call = text_format(
         emitter->work, "sobol_draw_%s(&%s, path, (struct columns){%zu, %zu, %zu}, %s, %s",
-        sampler->kind, sampler->state, node->size, node->index - 1, (size_t)node->number,
-        sampler->buffer.text, sampler->row);
+        sampler->kind, sampler->state, node->size, node->column - 1, node->loop_columns,
+        sampler->buffer.text, sampler->step);
     if (node->op == IR_UNIFORMS) {
         emit_line(emitter, "%s);", call);
         return NULL;
     }
-    emit_line(emitter, "%s, %s, %s, %d);", call, sampler->rows,
+    emit_line(emitter, "%s, %s, %s, %d);", call, sampler->steps,
               extent->size ? value_text(emitter, extent) : "0", ir_bridge_depth(node));
     return text_format(emitter->work, "%s.depth", sampler->state);
 }
@@ -99,16 +99,16 @@ static const char *draw_in_turn(struct emitter *emitter, const struct sampler *s
         text_format(emitter->work, "%sdraw_%s%s(&%s, %s", is_mrg ? "mrg_" : "", sampler->kind,
                     !is_mrg && sampler->buffer.space == SPACE_SCRATCH ? "_into_scratch" : "",
                     sampler->state, name);
-    size_t rows = rows_in_buffer(emitter, sampler->node), size = sampler->node->size;
-    if (rows == 1) {
+    size_t steps = steps_in_buffer(emitter, sampler->node), size = sampler->node->size;
+    if (steps == 1) {
         emit_line(emitter, "%s, %zu);", call, size);
         return NULL;
     }
-    const char *place = text_format(emitter->work, "%s %% %zu", sampler->row, rows);
+    const char *place = text_format(emitter->work, "%s %% %zu", sampler->step, steps);
     emit_line(emitter, "if (%s == 0)", place);
     if (emitter->request.lanes > 1) {
-        emit_line(emitter, "    %s, min(%s - %s, %zu) * %zu);", call, sampler->rows, sampler->row,
-                  rows, size);
+        emit_line(emitter, "    %s, min(%s - %s, %zu) * %zu);", call, sampler->steps, sampler->step,
+                  steps, size);
         return place;
     }
     /* A GPU keeps an array in registers only if its indices are constants. */
@@ -126,7 +126,7 @@ const char *sampler_steps(struct emitter *emitter, const struct ir_node *node)
 }
 
 struct expression sampler_draw_at(struct emitter *emitter, const struct ir_node *node,
-                                  const char *row)
+                                  const char *step)
 {
     struct expression buffer = emitter->memories[node->id];
     const struct sampler sampler = {
@@ -135,8 +135,8 @@ struct expression sampler_draw_at(struct emitter *emitter, const struct ir_node 
         buffer,
         ir_op_info(node->op)->name,
         .state = text_format(emitter->work, "%s_state", buffer.text),
-        .row = row,
-        .rows = sampler_steps(emitter, node),
+        .step = step,
+        .steps = sampler_steps(emitter, node),
     };
     bool is_halved = node->operands[1]->op == IR_HALF;
     if (is_halved)

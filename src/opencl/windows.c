@@ -1,4 +1,4 @@
-/* Rows of samples that are taken in any order, as a reverse sweep does. A window keeps a stretch of
+/* Samples whose steps are taken in any order, as a reverse sweep does. A window keeps a stretch of
  * them. To go back, it is filled again from a generator that was saved at its start. */
 #include "ir/sampler.h"
 #include "opencl/emitter.h"
@@ -6,9 +6,9 @@
 /* A later window is reached by drawing on from the last of these. */
 enum { SAVED_GENERATORS = 16 };
 
-/* Its other variables are named after `rows`. */
+/* Its other variables are named after `samples`. */
 struct window {
-    struct expression rows, buffer;
+    struct expression samples, buffer;
     bool saves_generators;
 };
 
@@ -21,7 +21,7 @@ static void **place_of(struct emitter *emitter, const struct ir_node *node)
 static bool needs_saved_generators(const struct emitter *emitter, const struct ir_node *node)
 {
     return ir_generator_of(emitter->request.path->graph, node) != RNG_SOBOL &&
-           !ir_is_constant(node->operands[2], (double)ir_window_rows(node));
+           !ir_is_constant(node->operands[2], (double)ir_window_steps(node));
 }
 
 struct expression window_declare(struct emitter *emitter, const struct ir_node *node)
@@ -31,9 +31,9 @@ struct expression window_declare(struct emitter *emitter, const struct ir_node *
         return ((const struct window *)*place)->buffer;
     struct window *window = *place = NEW(emitter->work, struct window);
     window->buffer = sampler_declare(emitter, node);
-    window->rows = emit_array(emitter, "window", ir_window_rows(node) * node->size);
+    window->samples = emit_array(emitter, "window", ir_window_steps(node) * node->size);
     window->saves_generators = needs_saved_generators(emitter, node);
-    const char *name = window->rows.text;
+    const char *name = window->samples.text;
     emit_line(emitter, "int %s_number = -1, %s_next = 0;", name, name);
     if (node->operands[0]->scope.innermost)
         emit_line(emitter, "bits %s_seed = 0;", name);
@@ -56,15 +56,15 @@ static void check_seed(struct emitter *emitter, const char *name, const struct i
               value_text(emitter, seed), name, name);
 }
 
-static void go_back(struct emitter *emitter, const struct window *window, size_t rows)
+static void go_back(struct emitter *emitter, const struct window *window, size_t steps)
 {
-    const char *name = window->rows.text;
-    emit_line(emitter, "if (%s_next > %s_number * %zu) {", name, name, rows);
+    const char *name = window->samples.text;
+    emit_line(emitter, "if (%s_next > %s_number * %zu) {", name, name, steps);
     if (window->saves_generators) {
         emit_line(emitter, "    %s_next = min(%s_number, %d) * %zu;", name, name,
-                  SAVED_GENERATORS - 1, rows);
+                  SAVED_GENERATORS - 1, steps);
         emit_line(emitter, "    %s_state = %s_saved[%s_next / %zu];", window->buffer.text, name,
-                  name, rows);
+                  name, steps);
     } else {
         emit_line(emitter, "    %s_next = 0;", name);
     }
@@ -73,20 +73,20 @@ static void go_back(struct emitter *emitter, const struct window *window, size_t
 
 static void fill(struct emitter *emitter, const struct window *window, const struct ir_node *node)
 {
-    const char *name = window->rows.text, *next = text_format(emitter->work, "%s_next", name);
-    size_t rows = ir_window_rows(node);
+    const char *name = window->samples.text, *next = text_format(emitter->work, "%s_next", name);
+    size_t steps = ir_window_steps(node);
     emit_line(emitter, "for (; %s < min(%s, (%s_number + 1) * %zu); %s++) {", next,
-              sampler_steps(emitter, node), name, rows, next);
+              sampler_steps(emitter, node), name, steps, next);
     emitter->indent++;
     if (window->saves_generators) {
-        emit_line(emitter, "if (%s %% %zu == 0 && %s < %zu)", next, rows, next,
-                  SAVED_GENERATORS * rows);
-        emit_line(emitter, "    %s_saved[%s / %zu] = %s_state;", name, next, rows,
+        emit_line(emitter, "if (%s %% %zu == 0 && %s < %zu)", next, steps, next,
+                  SAVED_GENERATORS * steps);
+        emit_line(emitter, "    %s_saved[%s / %zu] = %s_state;", name, next, steps,
                   window->buffer.text);
     }
-    const char *row = sampler_draw_at(emitter, node, next).text;
-    emit_copy(emitter, name, text_format(emitter->work, "%s %% %zu * %zu", next, rows, node->size),
-              node, row);
+    const char *drawn = sampler_draw_at(emitter, node, next).text;
+    emit_copy(emitter, name, text_format(emitter->work, "%s %% %zu * %zu", next, steps, node->size),
+              node, drawn);
     emitter->indent--;
     emit_line(emitter, "}");
 }
@@ -94,16 +94,16 @@ static void fill(struct emitter *emitter, const struct window *window, const str
 struct expression window_recall(struct emitter *emitter, const struct ir_node *node)
 {
     const struct window *window = *place_of(emitter, node);
-    const char *name = window->rows.text, *row = value_text(emitter, node->operands[1]);
-    size_t rows = ir_window_rows(node);
+    const char *name = window->samples.text, *step = value_text(emitter, node->operands[1]);
+    size_t steps = ir_window_steps(node);
     check_seed(emitter, name, node->operands[0]);
-    emit_line(emitter, "if (%s_number != %s / %zu) {", name, row, rows);
+    emit_line(emitter, "if (%s_number != %s / %zu) {", name, step, steps);
     emitter->indent++;
-    emit_line(emitter, "%s_number = %s / %zu;", name, row, rows);
-    go_back(emitter, window, rows);
+    emit_line(emitter, "%s_number = %s / %zu;", name, step, steps);
+    go_back(emitter, window, steps);
     fill(emitter, window, node);
     emitter->indent--;
     emit_line(emitter, "}");
-    return emit_view(emitter, "row", window->rows,
-                     text_format(emitter->work, "%s %% %zu * %zu", row, rows, node->size));
+    return emit_view(emitter, "row", window->samples,
+                     text_format(emitter->work, "%s %% %zu * %zu", step, steps, node->size));
 }

@@ -180,13 +180,13 @@ static size_t serve(struct fusion *fusion, struct walk *walk, const struct read_
 {
     struct instance *recipe = member(fusion, walk, read->loop);
     if (read->op == IR_STORE)
-        return collect(fusion, walk, read, next_value(fusion, recipe, read->index));
+        return collect(fusion, walk, read, next_value(fusion, recipe, read->variable));
     const struct ir_node *point = read->operands[0];
     bool ends_there = (group->has_one_point && !group->needs_all_points) ||
                       (read->loop->length && ir_is_constant(point, (double)read->loop->length - 1));
     return ends_there
-               ? carry(fusion, recipe, read->index)
-               : capture(fusion, recipe, read->index, translate(fusion, point, walk->context));
+               ? carry(fusion, recipe, read->variable)
+               : capture(fusion, recipe, read->variable, translate(fusion, point, walk->context));
 }
 
 static struct ir_node *last_point(struct fusion *fusion, ir_node_list reads,
@@ -232,9 +232,9 @@ static struct ir_node *translate_read(struct fusion *fusion, const struct ir_nod
     }
     struct instance *recipe = member(fusion, instance->walk, read->loop);
     if (read->operands[0]->op == IR_STEP)
-        return next_value(fusion, recipe, read->index);
+        return next_value(fusion, recipe, read->variable);
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a read that is in step has a walk */
-    return ir_carried(fusion->to, instance->walk->loop, carry(fusion, recipe, read->index));
+    return ir_carried(fusion->to, instance->walk->loop, carry(fusion, recipe, read->variable));
 }
 
 static struct ir_node *translate_table(struct fusion *fusion, const struct ir_node *table)
@@ -269,7 +269,7 @@ static struct ir_node *translate_result(struct fusion *fusion, const struct ir_n
         ir_loop_close(walk->loop);
     }
     const struct instance *copy = *place;
-    return ir_result(fusion->to, copy->walk->loop, copy->variables[result->index] - 1);
+    return ir_result(fusion->to, copy->walk->loop, copy->variables[result->variable] - 1);
 }
 
 static struct ir_node *translate_loop_node(struct fusion *fusion, const struct ir_node *node,
@@ -278,7 +278,7 @@ static struct ir_node *translate_loop_node(struct fusion *fusion, const struct i
     if (instance->walk && !ir_follows_loop(node))
         return node->op == IR_STEP ? ir_step(fusion->to, instance->walk->loop)
                                    : ir_carried(fusion->to, instance->walk->loop,
-                                                carry(fusion, instance, node->index));
+                                                carry(fusion, instance, node->variable));
     switch (node->op) {
     case IR_READ:
     case IR_STORE:

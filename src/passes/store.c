@@ -52,10 +52,10 @@ static struct map find_usages(struct work *work, const struct ir_graph *graph)
 }
 
 /* Samples that are drawn with their step's already lie in a table. */
-static struct ir_node *read_from_row(struct ir_graph *graph, const struct ir_node *read)
+static struct ir_node *read_from_samples(struct ir_graph *graph, const struct ir_node *read)
 {
     const struct ir_node *element = ir_variable_of(read)->next;
-    if (element->op != IR_LOOKUP || !ir_is_row_of_samples(element->operands[0]))
+    if (element->op != IR_LOOKUP || !ir_is_samples(element->operands[0]))
         return NULL;
     struct ir_node *const *place = element->operands[1]->operands;
     if (element->operands[1]->op != IR_FLATTEN || ir_loop_of_point(place[0]) != read->loop ||
@@ -76,11 +76,11 @@ static struct ir_node *read_from_store(struct ir_rewriter *rewriter, const struc
         return ir_add(graph, draft);
 
     const struct ir_node *read = old->op == IR_LOOKUP ? draft.operands[0] : &draft;
-    struct ir_node *sample = old->op == IR_READ ? read_from_row(graph, read) : NULL;
+    struct ir_node *sample = old->op == IR_READ ? read_from_samples(graph, read) : NULL;
     if (sample)
         return sample;
-    struct ir_node *table =
-        ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = read->loop, .index = read->index});
+    struct ir_node *table = ir_add(
+        graph, (struct ir_node){.op = IR_STORE, .loop = read->loop, .variable = read->variable});
     struct ir_node *point = read->operands[0];
     if (old->op == IR_LOOKUP)
         point = ir_flatten(graph, point, read->size, draft.operands[1]);

@@ -1,15 +1,15 @@
 /* Decides which random words each draw site gets.
  *
  * Generators form a tree. The path, and each step of a loop, splits off a stream for each kind of
- * draw in each loop bound in it, at two words a split. A loop's uniforms are one such stream, a row
- * for each step, and its normals another. The path's own samples come from its words after the
+ * draw in each loop bound in it, at two words a split. A loop's uniforms are one such stream, step
+ * after step, and its normals another. The path's own samples come from its words after the
  * splits; if it has none, its last stream takes those words over instead. The counts are those from
  * lowering, so dropping an unused draw moves no other. */
 #include "ir/rewrite.h"
 #include "passes/passes.h"
 
 /* For a loop that ends when it will. */
-enum { ENDLESS_ROWS = INT32_MAX };
+enum { ENDLESS_STEPS = INT32_MAX };
 
 #define SQRT_HALF 0x1.6a09e667f3bcdp-1
 
@@ -56,8 +56,8 @@ static size_t count_of(struct ir_sites sites, enum ir_op kind)
     return kind == IR_NORMALS ? sites.normals : sites.uniforms;
 }
 
-static struct ir_node *row_of_path(struct ir_rewriter *rewriter, const struct ir_node *path,
-                                   enum ir_op kind)
+static struct ir_node *path_samples(struct ir_rewriter *rewriter, const struct ir_node *path,
+                                    enum ir_op kind)
 {
     struct ir_graph *graph = rewriter->to;
     size_t column = kind == IR_NORMALS ? graph->sites.uniforms : 0;
@@ -66,7 +66,7 @@ static struct ir_node *row_of_path(struct ir_rewriter *rewriter, const struct ir
     return ir_add(graph,
                   (struct ir_node){.op = kind,
                                    .size = count_of(graph->sites, kind),
-                                   .index = 1 + column,
+                                   .column = 1 + column,
                                    .operands = {seed, ir_point(graph, 0), ir_point(graph, 1)}});
 }
 
@@ -79,8 +79,8 @@ static struct ir_node *steps_of(struct ir_graph *graph, enum ir_grid which)
                : ir_unary(graph, IR_PREVIOUS, ir_unary(graph, IR_LENGTH, grid));
 }
 
-static struct ir_node draft_row_of_step(struct ir_rewriter *rewriter, const struct ir_node *stream,
-                                        enum ir_op kind)
+static struct ir_node step_samples(struct ir_rewriter *rewriter, const struct ir_node *stream,
+                                   enum ir_op kind)
 {
     const struct words *state = rewriter->state;
     struct ir_graph *graph = rewriter->to;
@@ -89,42 +89,42 @@ static struct ir_node draft_row_of_step(struct ir_rewriter *rewriter, const stru
     size_t site =
         loop->draws.first.streams + (sites.streams > 0) + (kind == IR_NORMALS && sites.uniforms);
     size_t column = state->first_columns[stream->loop->id];
-    struct ir_node row = {
+    struct ir_node draft = {
         .op = kind,
         .size = count_of(sites, kind),
-        .index = column && kind == IR_UNIFORMS ? column + sites.normals : column,
-        .number = (double)state->loop_columns,
+        .column = column && kind == IR_UNIFORMS ? column + sites.normals : column,
+        .loop_columns = state->loop_columns,
         .operands = {split_off(rewriter, outer_stream(stream), site), ir_step(graph, loop),
-                     ir_point(graph, loop->length ? loop->length : ENDLESS_ROWS)},
+                     ir_point(graph, loop->length ? loop->length : ENDLESS_STEPS)},
     };
     if (loop->kind == IR_LOOP_PROCESS) {
         /* Its first step is to point 1. */
-        row.operands[1] = ir_unary(graph, IR_PREVIOUS, row.operands[1]);
-        row.operands[2] = steps_of(graph, loop->grid);
+        draft.operands[1] = ir_unary(graph, IR_PREVIOUS, draft.operands[1]);
+        draft.operands[2] = steps_of(graph, loop->grid);
     }
-    return row;
+    return draft;
 }
 
-/* Makes it the row of the whole step that this half step lies in. */
-static struct ir_node of_whole_step(struct ir_graph *graph, struct ir_node row)
+/* Makes them the samples of the whole step that this half step lies in. */
+static struct ir_node of_whole_step(struct ir_graph *graph, struct ir_node draft)
 {
-    row.operands[1] = ir_unary(graph, IR_HALF, row.operands[1]);
-    row.operands[2] = steps_of(graph, IR_GRID_COARSE);
-    return row;
+    draft.operands[1] = ir_unary(graph, IR_HALF, draft.operands[1]);
+    draft.operands[2] = steps_of(graph, IR_GRID_COARSE);
+    return draft;
 }
 
 /* The normal of a half step: (z + y) / sqrt 2 and then (z - y) / sqrt 2, where z is the whole
  * step's and y is new. */
-static struct ir_node *halve_normal(struct ir_graph *graph, struct ir_node row,
+static struct ir_node *halve_normal(struct ir_graph *graph, struct ir_node draft,
                                     struct ir_node *place)
 {
-    struct ir_node *half_step = row.operands[1];
-    row = of_whole_step(graph, row);
-    struct ir_node *step = row.operands[1];
-    struct ir_node *whole = ir_binary(graph, IR_LOOKUP, ir_add(graph, row), place);
-    row.operands[0] = ir_unary(graph, IR_ASIDE, row.operands[0]);
-    row.index = 0;
-    struct ir_node *fresh = ir_binary(graph, IR_LOOKUP, ir_add(graph, row), place);
+    struct ir_node *half_step = draft.operands[1];
+    draft = of_whole_step(graph, draft);
+    struct ir_node *step = draft.operands[1];
+    struct ir_node *whole = ir_binary(graph, IR_LOOKUP, ir_add(graph, draft), place);
+    draft.operands[0] = ir_unary(graph, IR_ASIDE, draft.operands[0]);
+    draft.column = 0;
+    struct ir_node *fresh = ir_binary(graph, IR_LOOKUP, ir_add(graph, draft), place);
 
     struct ir_node *is_first =
         ir_binary(graph, IR_SAME_POINT, half_step, ir_flatten(graph, step, 2, ir_point(graph, 0)));
@@ -134,14 +134,14 @@ static struct ir_node *halve_normal(struct ir_graph *graph, struct ir_node row,
     return ir_binary(graph, IR_MULTIPLY, sum, ir_constant(graph, IR_REAL, SQRT_HALF));
 }
 
-static struct ir_node *place_in_row(struct ir_rewriter *rewriter, const struct ir_node *stream,
-                                    enum ir_op kind, size_t site)
+static struct ir_node *place_in_step(struct ir_rewriter *rewriter, const struct ir_node *stream,
+                                     enum ir_op kind, size_t site)
 {
     if (!stream->loop || !stream->loop->draws.is_inline)
         return ir_point(rewriter->to, site);
     struct ir_draws draws = stream->loop->draws;
     struct ir_node *first =
-        place_in_row(rewriter, outer_stream(stream), kind, count_of(draws.first, kind) + site);
+        place_in_step(rewriter, outer_stream(stream), kind, count_of(draws.first, kind) + site);
     return ir_flatten(rewriter->to, ir_step(rewriter->to, rewriter->loops[stream->loop->id]),
                       count_of(draws.sites, kind), first);
 }
@@ -153,21 +153,21 @@ static struct ir_node *sample_of(struct ir_rewriter *rewriter, const struct ir_n
     while (owner->loop && owner->loop->draws.is_inline)
         owner = outer_stream(owner);
     struct ir_graph *graph = rewriter->to;
-    struct ir_node *place = place_in_row(rewriter, stream, kind, draw->index);
+    struct ir_node *place = place_in_step(rewriter, stream, kind, draw->site);
     if (!owner->loop)
-        return ir_binary(graph, IR_LOOKUP, row_of_path(rewriter, owner, kind), place);
-    struct ir_node row = draft_row_of_step(rewriter, owner, kind);
+        return ir_binary(graph, IR_LOOKUP, path_samples(rewriter, owner, kind), place);
+    struct ir_node draft = step_samples(rewriter, owner, kind);
     const struct ir_loop *loop = owner->loop;
     enum ir_halving halving = graph->drawing.halving;
     if (halving && loop->kind == IR_LOOP_PROCESS && loop->grid == IR_GRID_FULL) {
         /* Such a process does nothing in the first half, and the whole step in the second. */
         if (loop->stepping == IR_STEPS_ON_DATES ||
             (loop->stepping == IR_STEPS_OF_DT && halving == IR_HALVES_OWN))
-            row = of_whole_step(graph, row);
+            draft = of_whole_step(graph, draft);
         else if (kind == IR_NORMALS)
-            return halve_normal(graph, row, place);
+            return halve_normal(graph, draft, place);
     }
-    return ir_binary(graph, IR_LOOKUP, ir_add(graph, row), place);
+    return ir_binary(graph, IR_LOOKUP, ir_add(graph, draft), place);
 }
 
 static struct ir_node *mirror(struct ir_graph *graph, struct ir_node *sample, enum ir_op image)
@@ -183,7 +183,7 @@ static struct ir_node *give_words(struct ir_rewriter *rewriter, const struct ir_
 {
     switch (old->op) {
     case IR_DRAW_STREAM:
-        return split_off(rewriter, old->operands[0], old->index);
+        return split_off(rewriter, old->operands[0], old->site);
     case IR_DRAW_UNIFORM:
         return mirror(rewriter->to, sample_of(rewriter, old, IR_UNIFORMS), IR_COMPLEMENT);
     case IR_DRAW_NORMAL:
@@ -196,7 +196,7 @@ static struct ir_node *give_words(struct ir_rewriter *rewriter, const struct ir_
     }
 }
 
-/* A rejection loop draws any number of rows, so it gets no columns. */
+/* A rejection loop draws any number of steps, so it gets no columns. */
 static void number_columns(struct work *work, const struct ir_graph *graph, struct words *state)
 {
     const bool *live = ir_find_live(work, graph, graph->outputs, NULL).nodes;

@@ -42,7 +42,7 @@ static const char *describe_birth(struct work *work, const struct binding *bindi
     if (node->op == IR_CHOLESKY)
         return "the matrix is not symmetric and positive semi-definite, so its Cholesky factor is "
                "NaN";
-    if (is_fitted(node))
+    if (node->is_fitted)
         return "what this forecasts is not a finite number on some of its training paths";
     if (node->op == IR_PARAMETER)
         return text_format(work, "the argument `%s` %s %s", node->name, node->size ? "holds" : "is",

@@ -153,7 +153,7 @@ static void add_output(struct ir_graph *graph, struct ir_loop *loop, struct ir_n
 
 static struct ir_node *store_of(struct ir_graph *graph, struct ir_loop *loop, size_t variable)
 {
-    return ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .index = variable});
+    return ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .variable = variable});
 }
 
 /* A sequence of the process's variables at each date. Any room left over repeats the last. */
@@ -169,7 +169,7 @@ static struct ir_loop *keep_at_dates(struct ir_graph *graph, struct ir_loop *pro
     for (size_t i = 0; i < process->variables.count; i++) {
         struct ir_node *value = ir_add(
             graph,
-            (struct ir_node){.op = IR_READ, .loop = process, .index = i, .operands = {point}});
+            (struct ir_node){.op = IR_READ, .loop = process, .variable = i, .operands = {point}});
         value = value->type == IR_BOOL ? ir_unary(graph, IR_INDICATOR, value) : value;
         add_output(graph, keeper, value->type == IR_REAL ? value : time);
     }
@@ -184,7 +184,7 @@ static struct ir_node *look_up(struct ir_graph *graph, struct ir_loop *keeper,
     struct ir_node *time = read->operands[0]->operands[1];
     struct ir_node *date = ir_binary(graph, IR_LOCATE, ir_grid(graph, IR_GRID_DATES), time);
     date = ir_binary(graph, IR_LATER, date, ir_point(graph, 0));
-    struct ir_node *value = ir_binary(graph, IR_LOOKUP, store_of(graph, keeper, read->index),
+    struct ir_node *value = ir_binary(graph, IR_LOOKUP, store_of(graph, keeper, read->variable),
                                       place ? ir_flatten(graph, date, read->size, place) : date);
     return read->type == IR_BOOL
                ? ir_binary(graph, IR_UNEQUAL, value, ir_constant(graph, IR_REAL, 0))
@@ -211,7 +211,7 @@ static struct ir_node *read_from_table(struct ir_rewriter *rewriter, const struc
 
     struct ir_node read = *old_read;
     read.operands[0] = rewriter->nodes[old_read->operands[0]->id];
-    read.index = rewriter->variables[old_read->loop->id][old_read->index];
+    read.variable = rewriter->variables[old_read->loop->id][old_read->variable];
     struct ir_loop **keeper = &rewriting->keeper[old_read->loop->id];
     if (!*keeper)
         *keeper = keep_at_dates(graph, rewriter->loops[old_read->loop->id], rewriting->dates);

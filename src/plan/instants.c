@@ -186,7 +186,7 @@ static bool is_as_planned(const struct instants *instants, const union ir_cell *
 {
     for (size_t i = 0; instants->planned && i < instants->inputs.count; i++) {
         const struct ir_node *input = instants->inputs.items[i];
-        const union ir_cell *now = &parameters[input->index];
+        const union ir_cell *now = &parameters[input->parameter];
         for (size_t k = 0; k < ir_width(input); k++)
             if (instants->planned[i].table[k] != (input->size ? now->table[k] : now->number))
                 return false;
@@ -213,7 +213,7 @@ static void remember(const struct search *search, struct instants *instants)
     union ir_cell *planned = NEW_ARRAY(work, union ir_cell, instants->inputs.count + 1);
     for (size_t i = 0; i < instants->inputs.count; i++) {
         const struct ir_node *input = instants->inputs.items[i];
-        const union ir_cell *value = &search->environment->parameters[input->index];
+        const union ir_cell *value = &search->environment->parameters[input->parameter];
         planned[i].table =
             memcpy(ir_table_new(work, ir_width(input)), input->size ? value->table : &value->number,
                    ir_width(input) * sizeof(double));

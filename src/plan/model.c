@@ -33,8 +33,8 @@ static bool evaluate_directly(const struct argument *arguments, const struct ir_
     if (!node->is_fixed || ++*visits > MOST_DIRECT_NODES)
         return false;
     if (node->op == IR_PARAMETER) {
-        *result = arguments[node->index].value;
-        return arguments[node->index].is_set;
+        *result = arguments[node->parameter].value;
+        return arguments[node->parameter].is_set;
     }
     if (node->is_known) {
         result->number = node->known;
@@ -60,10 +60,10 @@ static double evaluate_length(const void *data, const struct ir_graph *graph,
     for (size_t id = 0; id < schedule->graph->nodes.count; id++) {
         const struct ir_node *node = schedule->graph->nodes.items[id];
         if (schedule->live.nodes[id] && node->op == IR_PARAMETER &&
-            !query->arguments[node->index].is_set)
+            !query->arguments[node->parameter].is_set)
             fail(work, ERROR_ARGUMENT, NO_SPAN, NULL,
                  "missing argument: `%s`, on which a length depends",
-                 query->entry->parameters.items[node->index].name);
+                 query->entry->parameters.items[node->parameter].name);
     }
     *query->spent += SEARCH_OPERATIONS * graph->nodes.count;
     fragment_evaluate_next(work, schedule, model_parameters(work, query->entry, query->arguments),

@@ -10,7 +10,7 @@ static struct ir_node *make_column(struct ir_rewriter *rewriter, const struct ir
                                    struct ir_node draft)
 {
     const bool *is_column = rewriter->state;
-    if (old->op == IR_PARAMETER && is_column[old->index])
+    if (old->op == IR_PARAMETER && is_column[old->parameter])
         draft.op = IR_COLUMN;
     return ir_add(rewriter->to, draft);
 }

@@ -40,7 +40,7 @@ struct type {
     struct type *link;
     const char *name;
     unsigned level; /* how many generalised bindings enclose its outermost use */
-    unsigned rank;  /* the most links that lead to it in a row */
+    unsigned rank;  /* the most links that lead to it one after another */
     struct demands demands;
     LIST(struct constraint *) watchers;
 };
