@@ -132,7 +132,7 @@ static bool is_sign(const struct ir_node *node)
 static bool shows_its_time(struct work *work, const struct ir_graph *graph, const struct fit *rule,
                            const bool *useful, const bool *varying)
 {
-    const bool *sloped = reach_of(work, graph, rule->parameter->parameter, stops_slope);
+    const bool *sloped = reach_of(work, graph, rule->records->parameter, stops_slope);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         if (useful[id] && varying[id] && is_jump(node) && takes_marked(node, sloped))

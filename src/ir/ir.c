@@ -291,6 +291,11 @@ struct ir_node *ir_result(struct ir_graph *graph, struct ir_loop *loop, size_t v
     return ir_add(graph, (struct ir_node){.op = IR_RESULT, .loop = loop, .variable = variable});
 }
 
+struct ir_node *ir_store(struct ir_graph *graph, struct ir_loop *loop, size_t variable)
+{
+    return ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .variable = variable});
+}
+
 const struct ir_variable *ir_variable_of(const struct ir_node *node)
 {
     bool is_variable = node->loop && node->op != IR_STEP && node->op != IR_TABULATE;

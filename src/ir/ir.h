@@ -185,6 +185,7 @@ void ir_loop_narrow(struct ir_graph *graph, struct ir_loop *loop);
 struct ir_node *ir_step(struct ir_graph *graph, struct ir_loop *loop);
 struct ir_node *ir_carried(struct ir_graph *graph, struct ir_loop *loop, size_t variable);
 struct ir_node *ir_result(struct ir_graph *graph, struct ir_loop *loop, size_t variable);
+struct ir_node *ir_store(struct ir_graph *graph, struct ir_loop *loop, size_t variable);
 
 static inline unsigned ir_arity(const struct ir_node *node)
 {

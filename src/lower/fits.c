@@ -158,18 +158,18 @@ static struct value *add_fit(struct lowering *lowering, struct fit draft)
     fit->open_loops = loops_around(lowering, fit);
     struct ir_node *instance = instance_in_hand(lowering, lowering->loop, fit);
     const size_t lengths[] = {regressor_size(&fit->regressor), fit->date_count, fit->instances};
-    fit->parameter = ir_add(
-        lowering->graph, (struct ir_node){.op = IR_PARAMETER,
-                                          .type = IR_REAL,
-                                          .size = lengths[0] * lengths[1] * lengths[2],
-                                          .parameter = lowering->request.entry->parameters.count +
-                                                       1 + lowering->fits.count,
-                                          .is_fitted = true,
-                                          .name = fit->kind == FIT_RULE ? "rule" : "forecast"});
+    fit->records = ir_add(lowering->graph,
+                          (struct ir_node){.op = IR_PARAMETER,
+                                           .type = IR_REAL,
+                                           .size = lengths[0] * lengths[1] * lengths[2],
+                                           .parameter = lowering->request.entry->parameters.count +
+                                                        1 + lowering->fits.count,
+                                           .is_fitted = true,
+                                           .name = fit->kind == FIT_RULE ? "rule" : "forecast"});
     PUSH(lowering->work, lowering->fits, fit);
     hand_to_next_loop(lowering, fit);
 
-    struct value *view = value_scalar(lowering, fit->parameter);
+    struct value *view = value_scalar(lowering, fit->records);
     for (size_t level = 0; level < COUNT_OF(lengths); level++) {
         view = value_new(lowering, VALUE_VIEW, &view, 1);
         view->length = lengths[level];
@@ -230,8 +230,7 @@ size_t fits_collect(struct lowering *lowering, const struct attempt *attempt)
 static struct ir_node *store_for(struct lowering *lowering, const struct fit *fit,
                                  struct ir_loop *loop, size_t variable)
 {
-    struct ir_node *table = ir_add(
-        lowering->graph, (struct ir_node){.op = IR_STORE, .loop = loop, .variable = variable});
+    struct ir_node *table = ir_store(lowering->graph, loop, variable);
     /* A later part of a fold's step can bring in a loop that the fit has no instances for. */
     for (struct attempt *outer = lowering->attempt; outer; outer = outer->outer)
         if ((table->scope.depths & ~fit->open_loops) >> outer->loop->depth & 1)
@@ -267,7 +266,7 @@ static unsigned follow_fits(const struct ir_node *node, struct ir_node *sources[
     struct fit *const *fits = ((const struct lowering *)data)->fits.items;
     if (!node->is_fitted)
         return ir_sources(node, sources);
-    sources[0] = fits[node->parameter - fits[0]->parameter->parameter]->inputs;
+    sources[0] = fits[node->parameter - fits[0]->records->parameter]->inputs;
     return 1;
 }
 
@@ -282,7 +281,7 @@ void fits_settle(struct lowering *lowering, const bool *is_unfixed)
     size_t numbers = 0;
     for (size_t i = 0; i < lowering->fits.count; i++) {
         const struct fit *fit = lowering->fits.items[i];
-        if (!needed[fit->parameter->id])
+        if (!needed[fit->records->id])
             continue;
         if (fit->dates && is_unfixed[fit->dates->id])
             fail(lowering->work, ERROR_FIT, *fit->span,

@@ -26,7 +26,7 @@ struct fit {
     size_t instances, date_count; /* a forecast counts as one date */
     struct ir_node *inputs;       /* for each date the state, and then the payoff or the target */
     struct ir_node *dates;        /* rising; NULL for a forecast */
-    struct ir_node *parameter;    /* for each date a record of the regressor */
+    struct ir_node *records;      /* a parameter: for each date a record of the regressor */
     const struct span *span;
     uint64_t open_loops; /* while lowering, the depths of those that the inputs are still in */
 };

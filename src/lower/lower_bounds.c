@@ -47,14 +47,14 @@ void lower_bounds_mark(struct lowering *lowering)
     struct marks marks = {NEW_ARRAY(lowering->work, bool, graph->nodes.count),
                           NEW_ARRAY(lowering->work, bool, graph->nodes.count)};
     for (size_t i = 0; i < lowered->fits.count; i++)
-        marks.uses_fit[lowered->fits.items[i].parameter->id] =
+        marks.uses_fit[lowered->fits.items[i].records->id] =
             fit_is_trained(&lowered->fits.items[i]);
     ir_spread(graph, marks.uses_fit, NULL);
 
     bool *is_estimated = NEW_ARRAY(lowering->work, bool, graph->nodes.count);
     for (size_t i = 0; i < lowered->fits.count; i++) {
         const struct fit *fit = &lowered->fits.items[i];
-        is_estimated[fit->parameter->id] =
+        is_estimated[fit->records->id] =
             fit->kind == FIT_FORECAST || marks.uses_fit[fit->inputs->id];
     }
     ir_spread(graph, is_estimated, NULL);

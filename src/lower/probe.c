@@ -17,11 +17,6 @@ struct copying {
     bool *given;
 };
 
-static struct ir_node *store(struct ir_graph *graph, struct ir_loop *loop, size_t variable)
-{
-    return ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .variable = variable});
-}
-
 static size_t collect(struct ir_graph *graph, struct ir_loop *loop, struct ir_node *value)
 {
     struct ir_variable variable = {.initial = ir_blank(graph, IR_REAL, value->size), .next = value};
@@ -37,7 +32,7 @@ static struct ir_node *no_value(struct ir_graph *graph, const struct ir_node *ol
     loop->length = old->size;
     collect(graph, loop, none);
     ir_loop_close(loop);
-    return store(graph, loop, 0);
+    return ir_store(graph, loop, 0);
 }
 
 static struct ir_node *column(struct ir_graph *graph, size_t index)
@@ -111,7 +106,7 @@ static void close_collecting(const struct ir_rewriter *rewriter, const struct ir
     ir_rewrite_close(rewriter, old);
     for (size_t i = 0; i < values.count; i++)
         if (values.items[i]->scope.innermost == loop)
-            values.items[i] = store(rewriter->to, loop, variable++);
+            values.items[i] = ir_store(rewriter->to, loop, variable++);
 }
 
 /* The state of an outer fold is left out, as it may need the result of the loop being copied. */

@@ -59,8 +59,7 @@ void times_close_loop(struct lowering *lowering, const struct attempt *attempt)
     ir_loop_narrow(graph, loop);
     for (size_t i = 0; i < attempt->times.count; i++) {
         struct noted_time time = attempt->times.items[i];
-        time.node =
-            ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .variable = first + i});
+        time.node = ir_store(graph, loop, first + i);
         times_note(lowering, time);
     }
     fits_store(lowering, attempt, first_of_fits);

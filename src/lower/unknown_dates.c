@@ -84,9 +84,7 @@ static void add_values(struct ir_graph *graph, ir_node_list fixed, ir_node_list 
     for (size_t i = 0; i < fixed.count; i++) {
         struct ir_node *node = fixed.items[i];
         if (node->op == IR_READ && (node->scope.depths || !node->operands[0]->is_fixed))
-            node = ir_add(
-                graph,
-                (struct ir_node){.op = IR_STORE, .loop = node->loop, .variable = node->variable});
+            node = ir_store(graph, node->loop, node->variable);
         PUSH(graph->work, *values, node);
     }
 }

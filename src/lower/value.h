@@ -69,7 +69,7 @@ struct value {
     struct ir_loop *loop;
     size_t length;
     bool is_scan;
-    bool is_whole;        /* a view of whole tables, laid out as `stored` would */
+    bool is_whole;        /* a view of whole tables, laid out as value_stored would */
     bool is_series;       /* a vector of a trace's values at the sample times */
     struct value *stored; /* kept, so that it is stored once */
 

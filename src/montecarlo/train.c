@@ -75,7 +75,7 @@ static size_t width_of(const struct fit *fit)
 
 static size_t records_size(const struct fit *fit)
 {
-    return fit->parameter->size / fit->instances;
+    return fit->records->size / fit->instances;
 }
 
 static bool is_wanted(enum fitting which, const struct fit *fit)
@@ -85,10 +85,10 @@ static bool is_wanted(enum fitting which, const struct fit *fit)
 
 static void add_instances(struct work *work, struct training *training, const struct fit *fit)
 {
-    size_t index = fit->parameter->parameter, size = records_size(fit);
-    double *horizons = NEW_ARRAY(work, double, fit->parameter->size);
+    size_t index = fit->records->parameter, size = records_size(fit);
+    double *horizons = NEW_ARRAY(work, double, fit->records->size);
     training->parameter_horizons[index] = horizons;
-    for (size_t i = 0; fit_is_trained(fit) && i < fit->parameter->size; i++)
+    for (size_t i = 0; fit_is_trained(fit) && i < fit->records->size; i++)
         horizons[i] = INFINITY;
     for (size_t i = 0; i < fit->instances; i++) {
         PUSH(work, training->instances,
@@ -332,9 +332,9 @@ const union ir_cell *train_fits(const struct run *run, const struct plan *plan,
     memcpy(training.parameters, parameters, given * sizeof *parameters);
     bool wants_any = false;
     for (size_t i = 0; i < lowered->fits.count; i++) {
-        const struct ir_node *parameter = lowered->fits.items[i].parameter;
+        const struct ir_node *records = lowered->fits.items[i].records;
         if (is_wanted(which, &lowered->fits.items[i])) {
-            training.parameters[parameter->parameter].table = ir_table_new(work, parameter->size);
+            training.parameters[records->parameter].table = ir_table_new(work, records->size);
             wants_any = which != FIT_NOTHING;
         }
     }

@@ -43,7 +43,7 @@ const struct binding *tuning_bind(const struct run *run, const struct argument *
         run, run->plan, model_parameters(run->work, run->model->entry, arguments),
         stepping_of(run, tuning), FIT_NOTHING);
     for (size_t i = 0; tuning->fits && i < lowered->fits.count; i++) {
-        size_t index = lowered->fits.items[i].parameter->parameter;
+        size_t index = lowered->fits.items[i].records->parameter;
         parameters[index] = tuning->fits[index];
     }
     return run_bind(run, run->plan, parameters, stepping_of(run, tuning));

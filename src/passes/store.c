@@ -79,8 +79,7 @@ static struct ir_node *read_from_store(struct ir_rewriter *rewriter, const struc
     struct ir_node *sample = old->op == IR_READ ? read_from_samples(graph, read) : NULL;
     if (sample)
         return sample;
-    struct ir_node *table = ir_add(
-        graph, (struct ir_node){.op = IR_STORE, .loop = read->loop, .variable = read->variable});
+    struct ir_node *table = ir_store(graph, read->loop, read->variable);
     struct ir_node *point = read->operands[0];
     if (old->op == IR_LOOKUP)
         point = ir_flatten(graph, point, read->size, draft.operands[1]);

@@ -151,11 +151,6 @@ static void add_output(struct ir_graph *graph, struct ir_loop *loop, struct ir_n
     ir_loop_add_variable(graph, loop, variable);
 }
 
-static struct ir_node *store_of(struct ir_graph *graph, struct ir_loop *loop, size_t variable)
-{
-    return ir_add(graph, (struct ir_node){.op = IR_STORE, .loop = loop, .variable = variable});
-}
-
 /* A sequence of the process's variables at each date. Any room left over repeats the last. */
 static struct ir_loop *keep_at_dates(struct ir_graph *graph, struct ir_loop *process, size_t room)
 {
@@ -184,7 +179,7 @@ static struct ir_node *look_up(struct ir_graph *graph, struct ir_loop *keeper,
     struct ir_node *time = read->operands[0]->operands[1];
     struct ir_node *date = ir_binary(graph, IR_LOCATE, ir_grid(graph, IR_GRID_DATES), time);
     date = ir_binary(graph, IR_LATER, date, ir_point(graph, 0));
-    struct ir_node *value = ir_binary(graph, IR_LOOKUP, store_of(graph, keeper, read->variable),
+    struct ir_node *value = ir_binary(graph, IR_LOOKUP, ir_store(graph, keeper, read->variable),
                                       place ? ir_flatten(graph, date, read->size, place) : date);
     return read->type == IR_BOOL
                ? ir_binary(graph, IR_UNEQUAL, value, ir_constant(graph, IR_REAL, 0))
@@ -197,7 +192,7 @@ static struct ir_node *copy_row(struct ir_graph *graph, struct ir_loop *keeper,
     struct ir_loop *copy = open_sequence(graph, read->operands[0]->scope.innermost, read->size);
     add_output(graph, copy, look_up(graph, keeper, read, ir_step(graph, copy)));
     ir_loop_close(copy);
-    return store_of(graph, copy, 0);
+    return ir_store(graph, copy, 0);
 }
 
 static struct ir_node *read_from_table(struct ir_rewriter *rewriter, const struct ir_node *old,

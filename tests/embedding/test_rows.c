@@ -1,4 +1,4 @@
-/* Batches of plain entries, which run with a row in each lane: on the device if they are large. */
+/* Batches of formulas, which run with a row in each lane: on the device if they are large. */
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>

@@ -128,14 +128,14 @@ static double true_tail_mean(struct law law)
 
 enum figure { MEAN, GREEK, TAIL_MEAN };
 
-struct way {
+struct mode {
     const char *name, *rng;
     bool is_antithetic;
     enum figure figure;
     const char *precision;
 };
 
-static const struct way ways[] = {
+static const struct mode modes[] = {
     {.name = "mean"},
     {"antithetic", .is_antithetic = true},
     {"sobol", .rng = "sobol"},
@@ -145,7 +145,7 @@ static const struct way ways[] = {
     {"f32", .precision = "f32"},
 };
 
-static void open_laws(struct host *host, const struct law *laws, size_t count, struct way way)
+static void open_laws(struct host *host, const struct law *laws, size_t count, struct mode mode)
 {
     char source[256 * MOST_LAWS] = "main x = do\n  u <- uniform\n  z <- normal\n  return {";
     for (size_t i = 0; i < count; i++)
@@ -156,11 +156,11 @@ static void open_laws(struct host *host, const struct law *laws, size_t count, s
                  i + 1 < count ? ", " : "}\n");
     assert_ok(host_open(host, source));
     assert_ok(spl_job_set_real(host->job, "x", 1));
-    assert_ok(spl_job_set_rng(host->job, way.rng));
-    assert_ok(spl_job_set_antithetic(host->job, way.is_antithetic));
-    assert_ok(spl_job_set_precision(host->job, way.precision));
-    assert_ok(spl_job_set_greeks(host->job, way.figure == GREEK ? "x" : NULL));
-    assert_ok(spl_job_set_quantiles(host->job, &(double){LEVEL}, way.figure == TAIL_MEAN));
+    assert_ok(spl_job_set_rng(host->job, mode.rng));
+    assert_ok(spl_job_set_antithetic(host->job, mode.is_antithetic));
+    assert_ok(spl_job_set_precision(host->job, mode.precision));
+    assert_ok(spl_job_set_greeks(host->job, mode.figure == GREEK ? "x" : NULL));
+    assert_ok(spl_job_set_quantiles(host->job, &(double){LEVEL}, mode.figure == TAIL_MEAN));
 }
 
 static void run_seed(struct host *host, uint64_t paths, uint64_t seed)
@@ -194,17 +194,17 @@ struct shares {
     double covered[MOST_LAWS], kept[MOST_LAWS], bounded[MOST_LAWS];
 };
 
-static struct shares measure(const struct law *laws, size_t count, struct way way, uint64_t paths,
+static struct shares measure(const struct law *laws, size_t count, struct mode mode, uint64_t paths,
                              uint64_t seeds)
 {
     struct host host;
     struct shares shares = {0};
-    open_laws(&host, laws, count, way);
+    open_laws(&host, laws, count, mode);
     for (uint64_t seed = 0; seed < seeds; seed++) {
         run_seed(&host, paths, seed);
         for (size_t i = 0; i < count; i++) {
             double widened = spl_result_widened_stderr(host.result, i);
-            shares.covered[i] += !misses(host.result, i, laws[i], way.figure);
+            shares.covered[i] += !misses(host.result, i, laws[i], mode.figure);
             shares.kept[i] += widened == spl_result_stderr(host.result, i);
             shares.bounded[i] += isfinite(widened) != 0;
         }
@@ -228,12 +228,12 @@ static size_t place_of_least(const double *values, size_t count)
 
 static void heavy_tails_are_covered(void **state)
 {
-    const struct way *way = *state;
+    const struct mode *mode = *state;
     const uint64_t paths[] = {10, 200, 5000};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        struct shares shares = measure(heavy, COUNT_OF(heavy), *way, paths[i], 300);
+        struct shares shares = measure(heavy, COUNT_OF(heavy), *mode, paths[i], 300);
         size_t worst = place_of_least(shares.covered, COUNT_OF(heavy));
-        print_message("%s, %d paths: law %zu is covered least, at %.0f%%\n", way->name,
+        print_message("%s, %d paths: law %zu is covered least, at %.0f%%\n", mode->name,
                       (int)paths[i], worst, shares.covered[worst]);
         assert_true(shares.covered[worst] >= LEAST_PERCENT);
     }
@@ -241,7 +241,7 @@ static void heavy_tails_are_covered(void **state)
 
 static void ordinary_payoffs_keep_their_intervals(void **state)
 {
-    struct shares shares = measure(ordinary, COUNT_OF(ordinary), *(struct way *)*state, 20000, 50);
+    struct shares shares = measure(ordinary, COUNT_OF(ordinary), *(struct mode *)*state, 20000, 50);
     assert_true(shares.kept[place_of_least(shares.kept, COUNT_OF(ordinary))] == 100);
 }
 
@@ -250,7 +250,7 @@ static void a_mean_well_short_of_infinite_has_bounds(void **state)
 {
     (void)state;
     const struct law laws[] = {{PARETO, .a = 1.75}, {PARETO, .a = 2}, {CALL, 0.4, 10, 100}};
-    struct shares shares = measure(laws, COUNT_OF(laws), *ways, 20000, 100);
+    struct shares shares = measure(laws, COUNT_OF(laws), *modes, 20000, 100);
     assert_true(shares.bounded[place_of_least(shares.bounded, COUNT_OF(laws))] >= 95);
 }
 
@@ -258,7 +258,7 @@ static void a_mean_well_short_of_infinite_has_bounds(void **state)
 static double false_claims(struct law law, double share, uint64_t cap, uint64_t seeds)
 {
     struct host host;
-    open_laws(&host, &law, 1, *ways);
+    open_laws(&host, &law, 1, *modes);
     double truth = true_mean(law), tolerance = share * truth, count = 0;
     assert_ok(spl_job_set_tolerance(host.job, tolerance));
     for (uint64_t seed = 0; seed < seeds; seed++) {
@@ -291,16 +291,16 @@ static void sweep(void **state)
     (void)state;
     const uint64_t paths[] = {4, 30, 1000, 30000, 1000000}, seeds[] = {400, 400, 400, 400, 200};
     print_message("The least share of seeds, with 4, 30, 1,000, 30,000 and 1,000,000 paths\n");
-    for (const struct way *way = ways; way < ways + COUNT_OF(ways); way++) {
-        print_message("covered: %-16s", way->name);
+    for (const struct mode *mode = modes; mode < modes + COUNT_OF(modes); mode++) {
+        print_message("covered: %-16s", mode->name);
         for (size_t i = 0; i < COUNT_OF(paths); i++)
-            print_least(measure(heavy, COUNT_OF(heavy), *way, paths[i], seeds[i]).covered,
+            print_least(measure(heavy, COUNT_OF(heavy), *mode, paths[i], seeds[i]).covered,
                         COUNT_OF(heavy));
         print_message("\n");
     }
     print_message("%-25s", "ordinary, and kept");
     for (size_t i = 0; i < COUNT_OF(paths); i++)
-        print_least(measure(ordinary, COUNT_OF(ordinary), *ways, paths[i], seeds[i]).kept,
+        print_least(measure(ordinary, COUNT_OF(ordinary), *modes, paths[i], seeds[i]).kept,
                     COUNT_OF(ordinary));
     double most = 0;
     for (size_t i = 0; i < COUNT_OF(heavy); i++)
@@ -316,14 +316,14 @@ int main(int argc, char **argv)
     if (argc > 2 && strcmp(argv[2], "sweep") == 0)
         return cmocka_run_group_tests(whole, NULL, NULL);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(heavy_tails_are_covered, (void *)&ways[0]),
-        cmocka_unit_test_prestate(heavy_tails_are_covered, (void *)&ways[1]),
-        cmocka_unit_test_prestate(heavy_tails_are_covered, (void *)&ways[2]),
-        cmocka_unit_test_prestate(heavy_tails_are_covered, (void *)&ways[4]),
-        cmocka_unit_test_prestate(heavy_tails_are_covered, (void *)&ways[5]),
-        cmocka_unit_test_prestate(ordinary_payoffs_keep_their_intervals, (void *)&ways[0]),
-        cmocka_unit_test_prestate(ordinary_payoffs_keep_their_intervals, (void *)&ways[1]),
-        cmocka_unit_test_prestate(ordinary_payoffs_keep_their_intervals, (void *)&ways[2]),
+        cmocka_unit_test_prestate(heavy_tails_are_covered, (void *)&modes[0]),
+        cmocka_unit_test_prestate(heavy_tails_are_covered, (void *)&modes[1]),
+        cmocka_unit_test_prestate(heavy_tails_are_covered, (void *)&modes[2]),
+        cmocka_unit_test_prestate(heavy_tails_are_covered, (void *)&modes[4]),
+        cmocka_unit_test_prestate(heavy_tails_are_covered, (void *)&modes[5]),
+        cmocka_unit_test_prestate(ordinary_payoffs_keep_their_intervals, (void *)&modes[0]),
+        cmocka_unit_test_prestate(ordinary_payoffs_keep_their_intervals, (void *)&modes[1]),
+        cmocka_unit_test_prestate(ordinary_payoffs_keep_their_intervals, (void *)&modes[2]),
         cmocka_unit_test(a_mean_well_short_of_infinite_has_bounds),
         cmocka_unit_test(a_tolerance_is_not_met_by_too_short_an_error),
     };

@@ -1,7 +1,7 @@
-/* Runs programs in several ways, and compares each output on each path with what the interpreter
+/* Runs programs on some backends, and compares each output on each path with what the interpreter
  * makes of the unoptimised IR. NaN has to meet NaN, so nothing is lost when a path has no value.
  *
- * Usage: compare PATHS WAY...    A way is `reference`, or a lane count for the default device.
+ * Usage: compare PATHS BACKEND...  Each is `reference`, or a lane count for the default device.
  *
  * A request on standard input is lines of `SETTING VALUE`, an empty line, a program and a zero
  * byte. Any other name than a setting's is a parameter's. The answer is a line for each output,
@@ -63,25 +63,25 @@ static spl_status simulate(spl_job *job, bool is_optimised, struct paths *paths)
     RETURN_STATUS_OF(context_of(job), launch(&job->own, is_optimised, paths));
 }
 
-static bool succeeded(const spl_context *context, spl_status status, const char *way)
+static bool succeeded(const spl_context *context, spl_status status, const char *backend)
 {
     if (status == SPL_OK)
         return true;
     const char *error = spl_context_error(context);
-    printf("! %s: %.*s\n", way, (int)strcspn(error, "\n"), error);
+    printf("! %s: %.*s\n", backend, (int)strcspn(error, "\n"), error);
     return false;
 }
 
-static bool simulate_in(const char *way, spl_job *job, struct paths *paths)
+static bool simulate_in(const char *backend, spl_job *job, struct paths *paths)
 {
-    unsigned lanes = (unsigned)strtoul(way, NULL, 10);
+    unsigned lanes = (unsigned)strtoul(backend, NULL, 10);
     spl_context *context = context_of(job);
     spl_status status = spl_context_set_device(context, lanes ? NULL : "reference");
     if (status == SPL_OK)
         status = spl_job_set_lanes(job, lanes);
     if (status == SPL_OK)
-        status = simulate(job, strcmp(way, "unoptimised") != 0, paths);
-    return succeeded(context, status == SPL_OK && !paths->values ? SPL_CANCELLED : status, way);
+        status = simulate(job, strcmp(backend, "unoptimised") != 0, paths);
+    return succeeded(context, status == SPL_OK && !paths->values ? SPL_CANCELLED : status, backend);
 }
 
 static bool agree(double found, double wanted)
@@ -91,14 +91,14 @@ static bool agree(double found, double wanted)
     return fabs(found - wanted) <= TOLERANCE * fmax(1, fabs(wanted));
 }
 
-static void compare(const char *way, spl_job *job, struct paths wanted)
+static void compare(const char *backend, spl_job *job, struct paths wanted)
 {
     struct paths found = {.count = wanted.count};
-    size_t count = simulate_in(way, job, &found) ? wanted.outputs * wanted.count : 0, i = 0;
+    size_t count = simulate_in(backend, job, &found) ? wanted.outputs * wanted.count : 0, i = 0;
     while (i < count && agree(found.values[i], wanted.values[i]))
         i++;
     if (i < count)
-        printf("! %s: `%s` is %.17g on path %zu, not %.17g\n", way,
+        printf("! %s: `%s` is %.17g on path %zu, not %.17g\n", backend,
                spl_job_output_name(job, i / wanted.count), found.values[i], i % wanted.count,
                wanted.values[i]);
     free(found.values);
@@ -148,15 +148,15 @@ static void print_outputs(const spl_job *job, struct paths paths)
     }
 }
 
-static void answer(spl_context *context, char *request, size_t paths, char **ways)
+static void answer(spl_context *context, char *request, size_t paths, char **backends)
 {
     spl_job *job = NULL;
     struct paths wanted = {.count = paths};
     if (succeeded(context, make_job(context, request, paths, &job), "request") &&
         simulate_in("unoptimised", job, &wanted)) {
         print_outputs(job, wanted);
-        for (; *ways; ways++)
-            compare(*ways, job, wanted);
+        for (; *backends; backends++)
+            compare(*backends, job, wanted);
     }
     free(wanted.values);
     spl_job_free(job);
@@ -169,7 +169,7 @@ int main(int argc, char **argv)
     size_t paths = argc > 2 ? strtoul(argv[1], NULL, 10) : 0, capacity = 0;
     spl_context *context = NULL;
     if (!paths || paths > BLOCK_PATHS || spl_context_new(&context) != SPL_OK) {
-        fputs("usage: compare PATHS WAY...\n", stderr);
+        fputs("usage: compare PATHS BACKEND...\n", stderr);
         return 2;
     }
     char *request = NULL;

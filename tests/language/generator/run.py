@@ -53,9 +53,9 @@ def faults_of_meaning(outputs, prefix, program, arguments):
 
 
 class Checker:
-    def __init__(self, compare, paths, ways):
+    def __init__(self, compare, paths, backends):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self.process = subprocess.Popen([compare, str(paths), *ways], text=True, **pipes)
+        self.process = subprocess.Popen([compare, str(paths), *backends], text=True, **pipes)
         self.counts = collections.Counter()
 
     def ask(self, settings, source):
