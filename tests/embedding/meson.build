@@ -13,7 +13,7 @@ embed_wrapped = [
 ]
 
 embed_programs = []
-foreach name : ['price', 'calibrate']
+foreach name : ['price', 'calibrate', 'figures']
   embed_programs += executable(name, embed_examples / name + '.c', dependencies: splrt_shared_dep)
 endforeach
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """The programs in examples/embed give the prices that other methods do."""
 
+import json
 import math
 import os
 import re
@@ -11,7 +12,7 @@ from pathlib import Path
 from statistics import NormalDist
 
 from hosting import ASIAN_PRICE, EXAMPLES, STANDARD_ERRORS, assert_estimate, output_of
-from splc import exit_without_device
+from splc import ROOT, SPLC, exit_without_device
 
 PROGRAMS = Path(os.environ["EXAMPLE_PROGRAMS"])
 LIBRARY = Path(os.environ["SHARED_LIBRARY"])
@@ -45,6 +46,20 @@ class Examples(unittest.TestCase):
         self.assertTrue(output.endswith("kernels built: 1\n"), output)
         price, deviation = call_moments(105, float(runs[-1][0]))
         self.assertAlmostEqual(price, 9.12, delta=STANDARD_ERRORS * deviation / math.sqrt(200_000))
+
+    def test_options_are_read_back_or_have_their_defaults(self):
+        lines = output_of(PROGRAMS / "figures").splitlines()
+        self.assertLessEqual({"paths: 20000", "quantiles: 0.99", "rng: mwc64x"}, set(lines))
+
+    def test_the_figures_are_those_of_splc_and_of_the_manual(self):
+        lines = [line for line in output_of(PROGRAMS / "figures").splitlines() if " = " in line]
+        call = r"fmap (\s -> max 0 (s (1 / 12) - 100)) (heston 100 0 0.04 1.5 0.04 0.5 (-0.7))"
+        options = ["--device=reference", "--paths=2e4", "--quantiles=99%", "--format=json"]
+        (output,) = json.loads(output_of(SPLC, "eval", call, *options))["outputs"]
+        self.assertIn(f"/mean = {output['mean']:.5f}", lines)
+        self.assertIn(f"own_step_bias/mean = {output['own_step_bias']['mean']:.5f}", lines)
+        self.assertIn(f"quantiles/value = {output['quantiles'][0]['value']:.5f}", lines)
+        self.assertIn("\n".join(lines), (ROOT / "docs/embedding.md").read_text(encoding="utf-8"))
 
     @unittest.skipIf(b"__asan_init" in LIBRARY.read_bytes(), "Python is not sanitized")
     def test_python(self):
