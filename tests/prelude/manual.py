@@ -13,9 +13,23 @@ OPENING = f"""\
 <!-- Made from the comments in src/library by: {COMMAND} -->
 # The prelude
 
-Every program starts with these names, and may define its own in their place. Most are
-[written in SPL](../src/library). At the prompt, `:doc NAME` shows an entry of this page. A *lifted*
-function also applies point by point to traces and vectors.
+The prelude is SPL's standard library: every program can use its names without an import. For
+example, this is the Black-Scholes price of a one-year call struck at the spot of 100, with a rate
+of 5% and a volatility of 20%:
+
+```console
+$ splc eval 'blackScholesCall 100 100 5% 20% 1'
+10.4505835721856
+```
+
+In the tables below, a type lists a function's arguments and then its result, with `->` between
+them. A `Dist` is a distribution, a `Trace` is a function of time such as one path, and a `Process`
+is a distribution of traces. A [*lifted*](language.md#lifting) function also applies to a trace at
+each time, and to a vector element by element.
+
+At the prompt, `:doc NAME` shows what this page says about a name. Most of the prelude is
+[written in SPL](../src/library), and your own definition of a name takes the place of the
+prelude's.
 """
 
 
