@@ -90,10 +90,12 @@ static double units_of(const struct tally *tally)
 static struct sample sample_of(const struct tally *tally, size_t column)
 {
     const struct statistics_request *request = tally->request;
-    return (struct sample){&tally->tails[column], tally_moments(tally, column, SERIES_PATHS, 0),
+    return (struct sample){&tally->tails[column],
+                           tally_moments(tally, column, SERIES_PATHS, 0),
                            units_of(tally),
                            column < request->outputs && request->ranges[column] == RANGE_BOOL,
-                           request->sampling.rng == RNG_SOBOL};
+                           request->sampling.rng == RNG_SOBOL,
+                           false};
 }
 
 /* The output that a column is, or is a derivative of. */
@@ -160,13 +162,25 @@ double widened_error(struct errors errors, double factor)
     return margin == factor * errors.standard_error ? errors.standard_error : margin / factor;
 }
 
+static bool has_tame_tails(const struct tally *tally, size_t output)
+{
+    struct sample sample = sample_of(tally, output);
+    sample.is_decisive = true;
+    double allowed = factor_of(tally) * tally->request->tolerance;
+    for (enum side side = BELOW; side < SIDES && tails_span(sample.tails) > 0; side++)
+        if (has_far_path(sample, side) && !(shortfall_of(sample, side).unseen <= allowed))
+            return false;
+    return true;
+}
+
 static bool meets_tolerance(const struct tally *tally)
 {
     const struct statistics_request *request = tally->request;
-    bool is_met = request->tolerance > 0;
+    bool is_met = request->tolerance > 0, is_last = tally->end == blocks_for(request->paths);
     for (size_t i = 0; is_met && i < request->outputs; i++)
         is_met = mean_of(tally, i).error <= request->tolerance &&
                  widened_error(errors_of(tally, i), factor_of(tally)) <= request->tolerance &&
+                 (is_last || has_tame_tails(tally, i)) &&
                  !may_hide_rare_event(request, i, tally_moments(tally, i, SERIES_PATHS, 0));
     return is_met;
 }

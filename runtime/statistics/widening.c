@@ -17,10 +17,6 @@
 /* Below this index, the skewness says enough. A Sobol error is nearly all the tail's. */
 #define HEAVY_INDEX 0.35
 #define EVEN_HEAVY_INDEX 0.3
-/* One-sided at 95%: half the square of 1.645. */
-#define LIKELIHOOD_DROP 1.35
-/* Within one tail, the tip's index is below this share of the whole's once in a thousand times. */
-#define TIP_SHARE 0.25
 /* An interval that would widen by less is left as it is. */
 #define LEAST_WIDENING 1.25
 
@@ -30,6 +26,17 @@ enum {
     DEPTHS = 12,
     TIP_VALUES = 8 /* an index from fewer is little better than a guess */
 };
+
+/* How sure it must be that a tail is no heavier than it looks. */
+struct odds {
+    double deviations;      /* of the index */
+    double likelihood_drop; /* that rules an origin out: half the square of a deviation */
+    double tip_share;       /* of the whole tail's index, below which the tip has ended */
+};
+
+/* Each errs about once in 40, 20 and 1,000 times. The decisive ones must hold for fifty looks. */
+static const struct odds usual_odds = {NORMAL_QUANTILE_97_5, 1.35, 0.25};
+static const struct odds decisive_odds = {3, 4.5, 0.1};
 
 /* The farthest values in rising order, after the threshold that they pass. */
 struct peaks {
@@ -58,7 +65,8 @@ static struct pareto fit_at(struct peaks peaks, double depth)
 
 /* Hill's estimator takes an exponential tail for a heavy one if the origin is close, as it is far
  * out of the money. So the origin moves back for as long as the values rule it out. */
-static struct pareto heaviest_fit(struct peaks peaks, double origin, double least_index)
+static struct pareto heaviest_fit(struct peaks peaks, double origin, double least_index,
+                                  double drop)
 {
     struct pareto fits[DEPTHS] = {fit_at(peaks, peaks.values[0] - origin)};
     if (fits->index < least_index)
@@ -69,19 +77,19 @@ static struct pareto heaviest_fit(struct peaks peaks, double origin, double leas
         best = fmax(best, fits[i].log_likelihood);
     }
     size_t first = 0;
-    while (first + 1 < DEPTHS && fits[first].log_likelihood < best - LIKELIHOOD_DROP)
+    while (first + 1 < DEPTHS && fits[first].log_likelihood < best - drop)
         first++;
     return fits[first];
 }
 
 /* Whether the very farthest values crowd together, as they do at a limit or after one rare jump. */
-static bool ends_abruptly(struct peaks peaks, struct pareto fit)
+static bool ends_abruptly(struct peaks peaks, struct pareto fit, double share)
 {
     if (peaks.count <= TIP_VALUES)
         return false;
     size_t start = peaks.count - TIP_VALUES;
     struct peaks tip = {TIP_VALUES, peaks.values + start, peaks.gaps + start};
-    return fit_at(tip, tip.values[0] - peaks.values[0] + fit.depth).index < TIP_SHARE * fit.index;
+    return fit_at(tip, tip.values[0] - peaks.values[0] + fit.depth).index < share * fit.index;
 }
 
 /* The hazards of the strands' extremes are ordered exponentials, whose spacings are known (Renyi).
@@ -111,15 +119,16 @@ static double unseen_excess(const struct tail *tail, double origin, struct sampl
     if (used < 2)
         return used ? INFINITY : 0;
 
+    struct odds odds = sample.is_decisive ? decisive_odds : usual_odds;
     double gaps[TAIL_VALUES];
     find_gaps(gaps, used - 1, strands, paths);
     struct peaks peaks = {used - 1, tail->values + tail->count - used, gaps};
     double least_index = (sample.is_even ? EVEN_HEAVY_INDEX : HEAVY_INDEX) *
                          fmin(1, (double)peaks.count / TIP_VALUES);
-    struct pareto fit = heaviest_fit(peaks, origin, least_index);
-    if (fit.index < least_index || ends_abruptly(peaks, fit))
+    struct pareto fit = heaviest_fit(peaks, origin, least_index, odds.likelihood_drop);
+    if (fit.index < least_index || ends_abruptly(peaks, fit, odds.tip_share))
         return 0;
-    double shape = (1 - NORMAL_QUANTILE_97_5 / sqrt((double)peaks.count)) / fit.index;
+    double shape = (1 - odds.deviations / sqrt((double)peaks.count)) / fit.index;
     double reach = peaks.values[peaks.count] - peaks.values[0] + fit.depth;
     return shape > 1 ? reach / (shape - 1) : INFINITY;
 }

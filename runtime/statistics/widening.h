@@ -16,6 +16,8 @@ struct sample {
     double units; /* how many independent paths they are worth */
     bool is_bool;
     bool is_even; /* they come from Sobol points */
+    /* A run is to stop on it. Of its many looks, one would take a tail for lighter than it is. */
+    bool is_decisive;
 };
 
 /* What the normal approximation misses on one side of a mean. */

@@ -279,6 +279,23 @@ static void a_tolerance_is_not_met_by_too_short_an_error(void **state)
                 100 - LEAST_PERCENT);
 }
 
+/* A run looks many times, and must not stop at the one look that missed the tail. */
+static void a_tolerance_keeps_the_coverage(void **state)
+{
+    (void)state;
+    const struct law law = {PARETO, .a = 1.25};
+    struct host host;
+    open_laws(&host, &law, 1, *ways);
+    assert_ok(spl_job_set_tolerance(host.job, 0.2));
+    int covered = 0;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        run_seed(&host, 300000, seed);
+        covered += !misses(host.result, 0, law, MEAN);
+    }
+    host_close(&host);
+    assert_in_range(covered, LEAST_PERCENT, 100);
+}
+
 static void print_least(const double *shares, size_t count)
 {
     size_t worst = place_of_least(shares, count);
@@ -326,6 +343,7 @@ int main(int argc, char **argv)
         cmocka_unit_test_prestate(ordinary_payoffs_keep_their_intervals, (void *)&modes[2]),
         cmocka_unit_test(a_mean_well_short_of_infinite_has_bounds),
         cmocka_unit_test(a_tolerance_is_not_met_by_too_short_an_error),
+        cmocka_unit_test(a_tolerance_keeps_the_coverage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
