@@ -517,7 +517,7 @@ SPL_API const char *spl_result_word(const spl_result *result, const spl_figure *
 /* ---- Greeks ----
  *
  * Derivatives of each output's mean by the entry's parameters, taken on the same paths. Asking for
- * them changes no other figure. */
+ * them changes no other figure, unless models then take more steps of their own. */
 
 /* Names with commas between them: a parameter, an element such as "curve[3]", two of those with a
  * colon for a second derivative, or "all". A vector or a matrix stands for each of its elements. A

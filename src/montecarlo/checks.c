@@ -171,6 +171,11 @@ static void check_own_steps(const struct run *run, const struct binding *base,
                "more than its standard error",
                text_of_count(run->work, binding_steps(base)), model_output_name(run->model, worst),
                text_of_real(run->work, biases[worst].value, DIGITS_BRIEF));
+    else if (run->greeks || run->request.level_count)
+        remark(run->work, WARNING_STEP_BIAS, NO_SPAN, "set a smaller dt",
+               "%s steps, the most that a model takes by itself, leave quantiles and Greeks a bias "
+               "of more than their error",
+               text_of_count(run->work, binding_steps(base)));
 }
 
 void check_estimate(const struct run *run, const struct binding *base, const struct tuning *tuning,

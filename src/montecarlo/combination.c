@@ -55,8 +55,10 @@ static void add_terms(const struct combination *combination, const struct path_s
             double *restrict sums = values_at(combination, block, term.estimator * width + output);
             const double *restrict own =
                 launched.values + (term.group * width + output) * BLOCK_PATHS;
-            for (size_t path = 0; path < paths; path++)
+            for (size_t path = 0; !term.thresholds && path < paths; path++)
                 sums[path] += term.weight * own[path];
+            for (size_t path = 0; term.thresholds && path < paths; path++)
+                sums[path] += own[path] > term.thresholds[output] ? term.weight : 0;
         }
     }
 }

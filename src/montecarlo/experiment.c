@@ -87,7 +87,7 @@ bool experiment_add_greek(struct experiment *experiment, const struct greek *gre
             return false;
         add_term(experiment, source,
                  (struct term){estimator, stencil.source, weight * point->weight,
-                               scheme.method == METHOD_ADJOINT});
+                               .is_whole = scheme.method == METHOD_ADJOINT});
     }
     return true;
 }
@@ -119,4 +119,12 @@ void experiment_add_step_effect(struct experiment *experiment, enum ir_halving h
     size_t estimator = experiment->estimators;
     add_term(experiment, experiment->sources.items[0], (struct term){estimator, .weight = 1});
     add_term(experiment, halved, (struct term){estimator, .weight = -1});
+}
+
+void experiment_add_step_effect_above(struct experiment *experiment, const double *thresholds)
+{
+    struct term term = {experiment->estimators, .weight = 1, .thresholds = thresholds};
+    add_term(experiment, experiment->sources.items[0], term);
+    term.weight = -1;
+    add_term(experiment, LAST(experiment->sources), term);
 }

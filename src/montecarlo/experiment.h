@@ -15,6 +15,8 @@ struct term {
     double weight;
     bool
         is_whole; /* the estimator is just this group, and keeps the digits that the source gives */
+    /* If there is one for each output, a path counts as 1 if it is above that, and else as 0. */
+    const double *thresholds;
 };
 
 struct path_source {
@@ -46,5 +48,8 @@ void experiment_add_changes(struct experiment *experiment, const struct greek *g
 
 /* Adds an estimator: the outputs, less their values with those steps cut in two. */
 void experiment_add_step_effect(struct experiment *experiment, enum ir_halving halving);
+
+/* After that one, adds the same for the chance that each output is above its threshold. */
+void experiment_add_step_effect_above(struct experiment *experiment, const double *thresholds);
 
 #endif

@@ -109,15 +109,25 @@ static bool ask_run(void *watch, uint64_t paths_done, uint64_t paths)
     return !watch_should_stop(watch);
 }
 
-struct estimate simulate_trial(struct experiment *experiment, uint64_t salt, uint64_t paths)
+struct estimate simulate_quantiles(struct experiment *experiment, uint64_t salt, uint64_t paths,
+                                   const double *levels, size_t count)
 {
     const struct run *run = experiment->run;
     struct streams streams = run_streams(run, run->streams.sampling, salt);
     struct watch watch = {run->watch->callback ? ask_run : NULL, .data = run->watch};
-    const struct statistics_request request = {
-        run->request.sampling, paths, .outputs = experiment->estimators * run->request.outputs};
+    const struct statistics_request request = {run->request.sampling,
+                                               paths,
+                                               .levels = levels,
+                                               count,
+                                               experiment->estimators * run->request.outputs,
+                                               count ? run->request.ranges : NULL};
     struct estimate estimate = *estimate_rows(&experiment, 1, &request, &streams, &watch);
     if (run->watch->is_cancelled)
         work_stop(run->work, SPL_CANCELLED);
     return estimate;
+}
+
+struct estimate simulate_trial(struct experiment *experiment, uint64_t salt, uint64_t paths)
+{
+    return simulate_quantiles(experiment, salt, paths, NULL, 0);
 }

@@ -68,24 +68,66 @@ struct verdict {
     bool may_hide_event; /* some output was the same on every path, so nothing is known of it */
 };
 
+/* Quantiles and Greeks feel the shape of an output's law, which may be biased where its mean is
+ * not. So a trial also compares the chance of passing some of its quantiles. */
+struct probes {
+    size_t count;
+    const double *levels;
+    double *thresholds; /* for each level, one for each output */
+};
+
+static struct probes choose_probes(const struct run *run, const struct binding *base)
+{
+    static const double spread[] = {0.1, 0.5, 0.9};
+    size_t asked = run->request.level_count, outputs = run->request.outputs;
+    size_t count = asked + (run->greeks ? COUNT_OF(spread) : 0);
+    double *levels = NEW_ARRAY(run->work, double, count);
+    for (size_t i = 0; i < count; i++)
+        levels[i] = i < asked ? run->request.levels[i] : spread[i - asked];
+    struct probes probes = {count, levels, NEW_ARRAY(run->work, double, count *outputs)};
+    if (!count)
+        return probes;
+    struct estimate pilot = simulate_quantiles(experiment_new(run, base, false), TRIAL_SALT,
+                                               FIRST_TRIAL_PATHS, levels, count);
+    for (size_t i = 0; i < count * outputs; i++)
+        probes.thresholds[i] =
+            pilot.quantiles[i % outputs * count + i / outputs].figures[SPL_QUANTILE_VALUE];
+    return probes;
+}
+
 /* It takes the bias to be of the first order. If it is not, the next trial still finds some. */
+static struct bias weigh(struct verdict *verdict, struct bias effect, double allowed, double clear)
+{
+    struct bias bias = {2 * effect.value, 2 * effect.error};
+    double size = fabs(bias.value);
+    allowed = fmax(allowed, DBL_MIN);
+    verdict->possible = fmax(verdict->possible, (size + 2 * bias.error) / allowed);
+    if (size > clear * bias.error && size > allowed) {
+        verdict->found = fmax(verdict->found, size / allowed);
+        verdict->is_certain |= size > (clear + 2) * bias.error;
+    }
+    return bias;
+}
+
 static struct verdict judge(const struct run *run, const struct estimate *trial,
-                            struct bias *biases)
+                            struct probes probes, struct bias *biases)
 {
     size_t outputs = run->request.outputs;
-    /* Of many outputs, one will look biased by chance. */
-    double clear = sqrt(6 + 2 * log((double)outputs));
+    /* Of many figures, one will look biased by chance. */
+    double clear = sqrt(6 + 2 * log((double)(outputs * (1 + probes.count))));
     struct verdict verdict = {0};
     for (size_t i = 0; i < outputs; i++) {
-        struct bias effect = effect_in_trial(run, trial, i);
-        biases[i] = (struct bias){2 * effect.value, 2 * effect.error};
+        biases[i] =
+            weigh(&verdict, effect_in_trial(run, trial, i), error_of_run(run, trial, i), clear);
         verdict.may_hide_event |=
             trial->outputs[i].squares == 0 && run->request.ranges[i] != RANGE_CONSTANT;
-        double size = fabs(biases[i].value), allowed = fmax(error_of_run(run, trial, i), DBL_MIN);
-        verdict.possible = fmax(verdict.possible, (size + 2 * biases[i].error) / allowed);
-        if (size > clear * biases[i].error && size > allowed) {
-            verdict.found = fmax(verdict.found, size / allowed);
-            verdict.is_certain |= size > (clear + 2) * biases[i].error;
+        double squares = trial->outputs[i].squares / trial->outputs[i].count;
+        double paths = fmin((double)run->request.paths, squares / pow(run->request.tolerance, 2));
+        for (size_t j = 0; squares > 0 && j < probes.count; j++) {
+            size_t column = (2 + j) * outputs + i;
+            weigh(&verdict,
+                  (struct bias){trial->outputs[column].mean, trial->errors[column].standard_error},
+                  sqrt(probes.levels[j] * (1 - probes.levels[j]) / paths), clear);
         }
     }
     return verdict;
@@ -143,14 +185,14 @@ struct own_steps steps_for_paths(uint64_t paths)
 
 /* Runs ever longer trials, until one settles the matter or they cost too much. It returns false if
  * some path has no value, which is for the run itself to report. */
-static bool measure(struct experiment *experiment, uint64_t most, struct bias *biases,
-                    struct verdict *verdict)
+static bool measure(struct experiment *experiment, struct probes probes, uint64_t most,
+                    struct bias *biases, struct verdict *verdict)
 {
     for (uint64_t paths = most < FIRST_TRIAL_PATHS ? most : FIRST_TRIAL_PATHS;;) {
         struct estimate trial = simulate_trial(experiment, TRIAL_SALT, paths);
         if (trial.failures)
             return false;
-        *verdict = judge(experiment->run, &trial, biases);
+        *verdict = judge(experiment->run, &trial, probes, biases);
         /* More steps cost far more than making sure that they are needed. */
         if (!is_open(*verdict) || paths > most || (paths == most && verdict->found == 0))
             return true;
@@ -172,8 +214,8 @@ static bool guess(const struct run *run, const struct binding *binding, struct v
         return has_more;
     struct own_steps more = *own;
     more.to_date = steps_for_paths(run_likely_paths(run, LIKELY_PATHS)).to_date;
-    if (steps_with(run->work, binding, more) == binding_steps(binding))
-        return false;
+    if (steps_with(run->work, binding, more) == steps_with(run->work, binding, *own))
+        return has_more;
     *own = more;
     return true;
 }
@@ -182,6 +224,7 @@ void steps_choose(const struct run *run, const struct binding *base, struct step
 {
     struct work *work = run->work;
     choice->own_biases = NEW_ARRAY(work, struct bias, run->request.outputs);
+    struct probes probes = choose_probes(run, base);
     bool has_guessed = false; /* it has taken steps that no trial showed to be needed */
     for (bool is_over = false; !is_over; work_close_scope(work)) {
         work_open_scope(work);
@@ -191,12 +234,15 @@ void steps_choose(const struct run *run, const struct binding *base, struct step
         struct experiment *experiment = experiment_new(run, binding, false);
         experiment->keeps_fits = true;
         experiment_add_step_effect(experiment, IR_HALVES_OWN);
+        for (size_t i = 0; i < probes.count; i++)
+            experiment_add_step_effect_above(experiment,
+                                             probes.thresholds + i * run->request.outputs);
         bool is_thorough = !run->model->lowered.own_steps_take_uniforms && !has_guessed;
         uint64_t most =
             affordable_paths(run, binding_steps(binding),
                              is_thorough ? PATHS_FOR_A_THOROUGH_PATH : PATHS_FOR_A_TRIAL_PATH);
         struct verdict verdict;
-        if (!measure(experiment, most, choice->own_biases, &verdict)) {
+        if (!measure(experiment, probes, most, choice->own_biases, &verdict)) {
             choice->own_biases = NULL;
             is_over = true;
         } else if (verdict.found > 0) {

@@ -172,17 +172,12 @@ const double *grid_with_points(struct work *work, const double *grid, const doub
     return both;
 }
 
-/* A date this much earlier than the last gets no finer steps for being early. Else a year of daily
- * fixings would take several times as long. */
-enum { EARLIEST_SHARE = 16 };
-
 static size_t parts_of_step(const double *grid, int point, const double *dates,
                             struct own_steps own)
 {
     int date = locate_time(dates, grid[point - 1]) + 1, last = table_length(dates) - 1;
     date = date < last ? date : last;
-    double rate = fmax(own.in_gap / (dates[date] - dates[date - 1]),
-                       own.to_date / fmax(dates[date], dates[last] / EARLIEST_SHARE));
+    double rate = fmax(own.in_gap / (dates[date] - dates[date - 1]), own.to_date / dates[date]);
     double length = grid[point] - grid[point - 1];
     double most = length / (SHORTEST_STEP * fmax(1, dates[last]));
     return (size_t)fmax(1, fmin(ceil(rate * length - 1e-6), most));

@@ -19,6 +19,9 @@ hestonCall k v0 kappa theta xi rho t =
   fmap (\\s -> max 0 (s t - k)) (heston 100 0 v0 kappa theta xi rho)
 cevPut k v beta t =
   fmap (\\s -> max 0 (k - s t)) (localVol 1 0 (\\_ spot -> v * spot ^ (beta - 1)))
+cev s k v beta t = fmap (\\p -> (max 0 (k - p t), p t)) (localVol s 0 (\\_ x -> v * x ^ (beta - 1)))
+withLong t =
+  fmap (\\s -> withTimes [t] (max 0 (s (1 / 365) - 100))) (heston 100 0 0.01 8 0.05 2.5 (-0.75))
 atRandom k v t = do
   stock <- underlying 100 0 v
   u <- uniform
@@ -77,6 +80,27 @@ class OwnSteps(SplcTest):
 
             cases.append(((strike, v, t), truths.simpson(at_root, 0, 1, 200)))
         self.sweep("atRandom", cases)
+
+    def test_greeks_and_quantiles_get_steps_where_the_mean_needs_none(self):
+        """A skew leaves a put at the money, and the stock's own mean, almost as they are."""
+        for seed, (v, beta, days) in enumerate([(0.4, -2, 1), (0.35, -4, 3), (0.8, -2, 10)]):
+
+            def put(s, k, v=v, beta=beta, t=days / 365):
+                return s * truths.cev_put(k / s, v * s ** (beta - 1), beta, t)
+
+            words = "run", "models.spl", "cev", 1, 1, v, beta, days / 365, "--seed", seed
+            delta = self.report(*words, "--paths", PATHS, "--greeks=s")["outputs"][0]["greeks"][0]
+            truth = (put(1.0001, 1) - put(0.9999, 1)) / 0.0002
+            self.assertAlmostEqual(delta["mean"], truth, delta=4.5 * delta["stderr"])
+            stock = self.report(*words, "--paths", PATHS, "--quantiles=1%")["outputs"][1]
+            value = stock["quantiles"][0]["value"]
+            chance = (put(1, value + 1e-4) - put(1, value - 1e-4)) / 2e-4
+            self.assertAlmostEqual(chance, 0.01, delta=4.5 * math.sqrt(0.01 * 0.99 / PATHS))
+
+    def test_a_late_date_takes_no_steps_from_an_early_one(self):
+        output = self.report("run", "models.spl", "withLong", 5, "--paths", PATHS)["outputs"][0]
+        truth = truths.heston_call(100, 100, (0.01, 8, 0.05, 2.5, -0.75), 1 / 365)
+        self.assertAlmostEqual(output["mean"], truth, delta=4.5 * output["stderr"])
 
     def test_the_result_states_the_bias_that_is_left(self):
         """The mean of w(u)^2 falls short by exactly half a step."""
