@@ -9,7 +9,7 @@
 /* The bytes of a real along a path. */
 enum precision { PRECISION_F32 = 4, PRECISION_F64 = 8 };
 
-/* A lane holds a path in kernel/estimate.cl, and a row of a plain entry in kernel/rows.cl. */
+/* A lane holds a path in kernel/estimate.cl, and a row of a formula in kernel/rows.cl. */
 enum kernel_kind { KERNEL_ESTIMATE, KERNEL_ROWS };
 
 /* The rows of one work-group of KERNEL_ROWS. */

@@ -337,8 +337,8 @@ SPL_API spl_status spl_job_set_tolerance(spl_job *job, double tolerance);
 /* Asks for each output's quantiles at these levels, which lie between 0 and 1 and are copied. */
 #define SPL_MOST_QUANTILES 128
 SPL_API spl_status spl_job_set_quantiles(spl_job *job, const double *levels, size_t count);
-/* Also simulates each path at half the step, to estimate the bias. No other figure changes, and a
- * run takes about three times as long. The default is false. */
+/* Also simulates each path at shorter steps, to estimate the bias. No other figure changes, and a
+ * run takes four to five times as long. The default is false. */
 SPL_API spl_status spl_job_set_bias(spl_job *job, bool enabled);
 
 /* Each run, and each row of a batch, first fits its exercise rules and forecasts on paths of their
@@ -598,7 +598,7 @@ SPL_API uint64_t spl_job_fingerprint(const spl_job *job);
  *
  * A batch runs a job for many rows at once. Each row has its own grid, and gives the digits that it
  * would give alone. Memory grows with the rows, so pass a very long table some thousands at a time.
- * A plain entry takes little memory, and is fastest at about a million rows. It builds a kernel,
+ * A formula takes little memory, and is fastest at about a million rows. It builds a kernel,
  * which gives the same digits, only for that much work or once the job's batches have added up. */
 
 /* Gives a Real or Bool parameter a value for each row, until it is set again. The values are
@@ -637,7 +637,7 @@ SPL_API spl_status spl_job_fill_means(spl_job *job, size_t output, double *means
 
 /* Simulates a run's first `paths` paths on the host, and keeps each one's outputs. Here the result
  * may hold traces: each is read at `times`, which become fixed times. A value may be infinite, but
- * not NaN. With no traces, `time_count` may be 0. A plain entry has one path. */
+ * not NaN. With no traces, `time_count` may be 0. A formula has one path. */
 SPL_API spl_status spl_job_sample(spl_job *job, const double *times, size_t time_count,
                                   size_t paths, spl_samples **samples);
 SPL_API void spl_samples_free(spl_samples *samples);

@@ -1,4 +1,4 @@
-/* The kernel for a batch of a plain entry, with a row in each lane. COLUMNS(X) is X(parameter, type)
+/* The kernel for a batch of a formula, with a row in each lane. COLUMNS(X) is X(parameter, type)
  * for each column. A row without a value gets NaN for its first output. */
 
 #define TALLY __private

@@ -64,7 +64,7 @@ RUNS = {
     "grid steps": (grid_steps, 365),
     "vector elements": (vector_elements, 1000),
     "simulated rows": (partial(batch, "main k = fmap (\\z -> max 0 (100 + z - k)) normal"), 1000),
-    "plain rows": (partial(batch, "main k = blackScholesCall 100 k 5% 20% 1"), 10_000),
+    "rows of a formula": (partial(batch, "main k = blackScholesCall 100 k 5% 20% 1"), 10_000),
 }
 
 
