@@ -44,23 +44,21 @@ static enum exit_status write_text(const char *path, const char *prefix, const c
 static enum exit_status write_help(void)
 {
     enum { INDENT = 19, WIDTH = 90 };
-    GString *options = g_string_new(NULL), *help = g_string_new(embedded_help);
+    g_autoptr(GString) options = g_string_new(NULL);
+    g_autoptr(GString) help = g_string_new(embedded_help);
     for (size_t i = 0; spl_option_text(i, SPL_OPTION_NAME); i++) {
         const char *text = spl_option_text(i, SPL_OPTION_HELP);
         const char *fallback = spl_option_text(i, SPL_OPTION_DEFAULT);
-        char *usage = g_strdup_printf("  --%s %s", spl_option_text(i, SPL_OPTION_NAME),
-                                      spl_option_text(i, SPL_OPTION_FORM));
+        g_autofree char *usage = g_strdup_printf("  --%s %s", spl_option_text(i, SPL_OPTION_NAME),
+                                                 spl_option_text(i, SPL_OPTION_FORM));
         bool is_long = strlen(usage) + 2 > INDENT;
         bool is_wide = INDENT + strlen(text) + strlen(fallback) + strlen(" ()") > WIDTH;
         g_string_append_printf(options, "%s%s%*s%s%s%*s(%s)\n", usage, is_long ? "\n" : "",
                                is_long ? INDENT : INDENT - (int)strlen(usage), "", text,
                                is_wide ? "\n" : "", is_wide ? INDENT : 1, "", fallback);
-        g_free(usage);
     }
     g_string_replace(help, "@OPTIONS@\n", options->str, 1);
     enum exit_status status = write_text(NULL, "", help->str, "");
-    g_string_free(options, TRUE);
-    g_string_free(help, TRUE);
     return status;
 }
 
@@ -82,7 +80,7 @@ static enum exit_status make_job(struct invocation *call, bool may_name_entry)
         status = relay(call->context, settings_apply(&call->line.settings, call->job));
     if (status != EXIT_DONE)
         return status;
-    call->is_given = allocate(spl_job_parameter_count(call->job), sizeof *call->is_given);
+    call->is_given = g_new0(bool, spl_job_parameter_count(call->job));
     status = set_arguments(call->context, call->job, &call->line, call->words + used,
                            call->word_count - used, call->is_given);
     return status == EXIT_DONE && !call->line.tables.batch_path ? mappings_check(&call->line.tables)
@@ -307,7 +305,7 @@ int main(int argc, char **argv)
     if (status == EXIT_INTERRUPTED)
         _exit(EXIT_INTERRUPTED);
     command_line_free(&call.line);
-    free(call.is_given);
+    g_free(call.is_given);
     spl_job_free(call.job);
     spl_program_free(call.program);
     spl_context_free(call.context);

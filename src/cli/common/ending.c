@@ -1,6 +1,8 @@
 #include "ending.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -51,6 +53,9 @@ static void on_fatal_signal(int signal_number)
 {
     if (signal_number == SIGABRT && is_driver_running)
         report_driver();
+    /* GLib aborts at once if it has no memory even for its message. */
+    if (signal_number == SIGABRT && errno == ENOMEM)
+        ending_now(EXIT_PROGRAM, "error: out of memory\n");
     remove_unfinished();
     raise(signal_number);
 }
@@ -71,6 +76,13 @@ static void hold_standard_streams(void)
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/* Of what splc asks of GLib, only allocation can fail fatally. */
+static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+    (void)domain, (void)level, (void)message, (void)data;
+    exit(ending_announce(relay(NULL, SPL_NO_MEMORY)));
+}
+
 void ending_prepare(void)
 {
     hold_standard_streams();
@@ -78,6 +90,8 @@ void ending_prepare(void)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     atexit(on_any_exit);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_glib_error, NULL);
+    catch_fatal(SIGABRT);
 }
 
 int ending_announce(enum exit_status status)

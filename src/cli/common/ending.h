@@ -5,7 +5,8 @@
 
 #include "messages.h"
 
-/* Before anything is opened. From then on, an exit is the driver's unless it is announced. */
+/* Before anything is opened. From then on, an exit is the driver's unless it is announced, and an
+ * allocation that fails in GLib ends splc with an error. */
 void ending_prepare(void);
 
 /* Announces that splc itself is about to exit, and returns that status. */

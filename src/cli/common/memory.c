@@ -1,29 +1,6 @@
 #include "memory.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#include "ending.h"
-
-void *allocate(size_t count, size_t size)
-{
-    void *items = calloc(count ? count : 1, size);
-    if (!items)
-        exit(ending_announce(relay(NULL, SPL_NO_MEMORY)));
-    return items;
-}
-
-void *with_room(void *items, size_t *capacity, size_t count, size_t size)
-{
-    if (items && count <= *capacity)
-        return items;
-    void *larger = allocate(2 * count, size);
-    if (items)
-        memcpy(larger, items, *capacity * size);
-    free(items);
-    *capacity = 2 * count;
-    return larger;
-}
 
 /* Ctrl-Z, with which `copy` and some old exports end a file. */
 enum { END_OF_FILE_MARK = 0x1A };
@@ -62,17 +39,19 @@ static const char *trim(const char *text, size_t *length)
 char *trimmed_copy(const char *text, size_t length)
 {
     text = trim(text, &length);
-    return memcpy(allocate(length + 1, 1), text, length);
+    return g_strndup(text, length);
 }
 
 void strings_add(struct strings *strings, const char *text, size_t length)
 {
     text = trim(text, &length);
-    if (strings->count == strings->start_capacity || strings->size + length >= strings->capacity) {
-        strings->starts = with_room(strings->starts, &strings->start_capacity, strings->count + 1,
-                                    sizeof *strings->starts);
-        strings->bytes =
-            with_room(strings->bytes, &strings->capacity, strings->size + length + 1, 1);
+    if (strings->count == strings->start_capacity) {
+        strings->start_capacity = 2 * (strings->count + 1);
+        strings->starts = g_renew(size_t, strings->starts, strings->start_capacity);
+    }
+    if (strings->size + length >= strings->capacity) {
+        strings->capacity = 2 * (strings->size + length + 1);
+        strings->bytes = g_realloc(strings->bytes, strings->capacity);
     }
     strings->starts[strings->count++] = strings->size;
     memcpy(strings->bytes + strings->size, text, length);
@@ -87,7 +66,7 @@ void strings_clear(struct strings *strings)
 
 void strings_free(struct strings *strings)
 {
-    free(strings->bytes);
-    free(strings->starts);
+    g_free(strings->bytes);
+    g_free(strings->starts);
     *strings = (struct strings){0};
 }

@@ -1,14 +1,8 @@
-/* Memory and lists of strings. Where there is no memory, splc says so and exits. */
+/* Lists of strings, without the spaces around each. */
 #ifndef SPL_CLI_COMMON_MEMORY_H
 #define SPL_CLI_COMMON_MEMORY_H
 
-#include <stddef.h>
-
-/* Filled with zeros. */
-void *allocate(size_t count, size_t size);
-
-/* Returns `items` with room for `count` of them. New room is filled with zeros. */
-void *with_room(void *items, size_t *capacity, size_t count, size_t size);
+#include <glib.h>
 
 /* The first `length` bytes as a string, without the spaces around them. */
 char *trimmed_copy(const char *text, size_t length);

@@ -1,9 +1,9 @@
 /* The ranks of splc-mpi. A failed MPI call ends them all, by MPI's default. */
+#include <glib.h>
 #include <mpi.h>
 #include <stdlib.h>
 #include <time.h>
 
-#include "../common/memory.h"
 #include "ranks.h"
 
 enum {
@@ -92,7 +92,7 @@ struct parcel ranks_receive(size_t rank)
 {
     struct parcel parcel = {0};
     pass(&parcel.size, sizeof parcel.size, rank);
-    parcel.bytes = allocate(parcel.size, 1);
+    parcel.bytes = g_malloc(MAX(parcel.size, 1));
     pass(parcel.bytes, parcel.size, rank);
     return parcel;
 }

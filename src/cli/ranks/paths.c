@@ -1,9 +1,8 @@
 #include "paths.h"
 
-#include <stdlib.h>
+#include <glib.h>
 #include <string.h>
 
-#include "../common/memory.h"
 #include "../common/progress.h"
 #include "ranks.h"
 
@@ -67,10 +66,10 @@ static uint64_t share_start(uint64_t first, uint64_t end, size_t rank)
 static void send_part(const spl_part *part)
 {
     struct parcel parcel = {.size = spl_part_to_bytes(part, NULL, 0)};
-    parcel.bytes = allocate(parcel.size, 1);
+    parcel.bytes = g_malloc(parcel.size);
     spl_part_to_bytes(part, parcel.bytes, parcel.size);
     ranks_send(parcel);
-    free(parcel.bytes);
+    g_free(parcel.bytes);
 }
 
 static enum exit_status gather_parts(struct sharing *sharing)
@@ -81,7 +80,7 @@ static enum exit_status gather_parts(struct sharing *sharing)
         struct parcel parcel = ranks_receive(rank);
         status = tell(sharing, spl_part_from_bytes(sharing->context, parcel.bytes, parcel.size,
                                                    &sharing->parts[rank]));
-        free(parcel.bytes);
+        g_free(parcel.bytes);
     }
     spl_part *before = sharing->parts[count];
     if (status == EXIT_DONE)
@@ -113,8 +112,7 @@ static enum exit_status run_stage(struct sharing *sharing, uint64_t first, uint6
 enum exit_status run_over_ranks(spl_context *context, spl_job *job, spl_result **result,
                                 double *seconds)
 {
-    struct sharing sharing = {context, job,
-                              .parts = allocate(ranks_count() + 1, sizeof(spl_part *))};
+    struct sharing sharing = {context, job, .parts = g_new0(spl_part *, ranks_count() + 1)};
     spl_part **whole = &sharing.parts[ranks_count()];
     /* The empty part also has every rank build its kernel. */
     enum exit_status status = tell(&sharing, spl_job_run_part(job, 0, 0, whole));
@@ -131,6 +129,6 @@ enum exit_status run_over_ranks(spl_context *context, spl_job *job, spl_result *
         status = tell(&sharing, spl_job_finish(job, *whole, result));
     *seconds = seconds_now() - ready_at;
     spl_part_free(*whole);
-    free((void *)sharing.parts);
+    g_free((void *)sharing.parts);
     return status;
 }

@@ -2,39 +2,33 @@
  * diagnostic, and an empty code. Then each row has a result, an error and a hint. */
 #include "rows.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "../common/memory.h"
-
-static void *add_field(struct outbox *outbox, size_t size)
+static void *add_field(GString *outbox, size_t size)
 {
-    struct parcel *parcel = &outbox->parcel;
-    size_t start = parcel->size + sizeof size;
-    parcel->bytes = with_room(parcel->bytes, &outbox->capacity, start + size, 1);
-    memcpy(parcel->bytes + parcel->size, &size, sizeof size);
-    parcel->size = start + size;
-    return parcel->bytes + start;
+    g_string_append_len(outbox, (const char *)&size, sizeof size);
+    g_string_set_size(outbox, outbox->len + size);
+    return outbox->str + outbox->len - size;
 }
 
-static void add_text(struct outbox *outbox, const char *text)
+static void add_text(GString *outbox, const char *text)
 {
     size_t size = text ? strlen(text) + 1 : 1;
     memcpy(add_field(outbox, size), text ? text : "", size);
 }
 
-struct outbox outbox_new(const spl_context *context)
+GString *outbox_new(const spl_context *context)
 {
-    struct outbox outbox = {0};
+    GString *outbox = g_string_new(NULL);
     for (size_t i = 0; i < spl_context_diagnostic_count(context); i++) {
-        add_text(&outbox, spl_diagnostic_code(spl_context_diagnostic(context, i)));
-        add_text(&outbox, spl_diagnostic_text(spl_context_diagnostic(context, i)));
+        add_text(outbox, spl_diagnostic_code(spl_context_diagnostic(context, i)));
+        add_text(outbox, spl_diagnostic_text(spl_context_diagnostic(context, i)));
     }
-    add_text(&outbox, "");
+    add_text(outbox, "");
     return outbox;
 }
 
-void outbox_add(struct outbox *outbox, struct row_outcome outcome)
+void outbox_add(GString *outbox, struct row_outcome outcome)
 {
     size_t size = spl_result_to_bytes(outcome.result, NULL, 0);
     spl_result_to_bytes(outcome.result, add_field(outbox, size), size);
@@ -42,11 +36,10 @@ void outbox_add(struct outbox *outbox, struct row_outcome outcome)
     add_text(outbox, outcome.hint);
 }
 
-void outbox_send(struct outbox *outbox)
+void outbox_send(GString *outbox)
 {
-    ranks_send(outbox->parcel);
-    free(outbox->parcel.bytes);
-    *outbox = (struct outbox){0};
+    ranks_send((struct parcel){(unsigned char *)outbox->str, outbox->len});
+    g_string_free(outbox, TRUE);
 }
 
 struct inbox {
@@ -72,7 +65,7 @@ static const char *next_text(struct sender *sender)
 
 struct inbox *inbox_receive(struct codes_seen *seen)
 {
-    struct inbox *inbox = allocate(1, sizeof *inbox + ranks_count() * sizeof *inbox->senders);
+    struct inbox *inbox = g_malloc0(sizeof *inbox + ranks_count() * sizeof *inbox->senders);
     for (size_t rank = 1; rank < ranks_count(); rank++) {
         struct sender *sender = &inbox->senders[rank];
         sender->parcel = ranks_receive(rank);
@@ -110,9 +103,9 @@ void inbox_free(struct inbox *inbox)
     if (!inbox)
         return;
     for (size_t rank = 1; rank < ranks_count(); rank++)
-        free(inbox->senders[rank].parcel.bytes);
+        g_free(inbox->senders[rank].parcel.bytes);
     spl_result_free(inbox->last);
-    free(inbox);
+    g_free(inbox);
 }
 
 uint64_t digest_of(uint64_t digest, const void *bytes, size_t size)

@@ -2,6 +2,8 @@
 #ifndef SPL_CLI_RANKS_ROWS_H
 #define SPL_CLI_RANKS_ROWS_H
 
+#include <glib.h>
+
 #include "ranks.h"
 
 /* A row has a result, or an error with its hint. */
@@ -10,16 +12,11 @@ struct row_outcome {
     const char *error, *hint;
 };
 
-struct outbox {
-    struct parcel parcel;
-    size_t capacity;
-};
-
-/* It starts with the context's warnings and notes. */
-struct outbox outbox_new(const spl_context *context);
-void outbox_add(struct outbox *outbox, struct row_outcome outcome);
-/* Sends what it holds, and frees that. */
-void outbox_send(struct outbox *outbox);
+/* A follower's parcel. It starts with the context's warnings and notes. */
+GString *outbox_new(const spl_context *context);
+void outbox_add(GString *outbox, struct row_outcome outcome);
+/* Sends it, and frees it. */
+void outbox_send(GString *outbox);
 
 struct inbox;
 

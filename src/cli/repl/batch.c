@@ -1,24 +1,48 @@
 #include "batch.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+static void free_item(void *data)
+{
+    struct batch_item *item = data;
+    g_free(item->name);
+    g_free(item->text);
+    g_free(item);
+}
+
+struct batch batch_new(void)
+{
+    return (struct batch){g_ptr_array_new_with_free_func(free_item), g_string_new(NULL)};
+}
+
+void batch_free(struct batch *batch)
+{
+    g_ptr_array_unref(batch->items);
+    g_string_free(batch->comments, TRUE);
+}
+
+static struct batch_item *item_at(const struct batch *batch, size_t index)
+{
+    return batch->items->pdata[index];
+}
 
 static bool share_name(const struct batch_item *a, const struct batch_item *b)
 {
-    return a == b || (a->name.length && strcmp(a->name.bytes, buffer_text(&b->name)) == 0);
+    return a == b || (*a->name && strcmp(a->name, b->name) == 0);
 }
 
 static bool holds(const struct batch *batch, spl_text_kind kind, const struct batch_item *named)
 {
-    for (size_t i = 0; i < batch->count; i++)
-        if (batch->items[i].kind == kind && share_name(&batch->items[i], named))
+    for (size_t i = 0; i < batch->items->len; i++)
+        if (item_at(batch, i)->kind == kind && share_name(item_at(batch, i), named))
             return true;
     return false;
 }
 
 bool batch_awaits_definition(const struct batch *batch)
 {
-    const struct batch_item *last = batch->count ? &batch->items[batch->count - 1] : NULL;
+    const struct batch_item *last =
+        batch->items->len ? item_at(batch, batch->items->len - 1) : NULL;
     return last && last->kind == SPL_TEXT_SIGNATURE && !holds(batch, SPL_TEXT_DEFINITION, last);
 }
 
@@ -26,24 +50,22 @@ bool batch_awaits_definition(const struct batch *batch)
 static spl_status try_items(struct batch *batch, struct session *session,
                             const struct batch_item *named)
 {
-    struct buffer text = {0};
-    for (size_t i = 0; i < batch->count; i++) {
-        const struct batch_item *item = &batch->items[i];
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < batch->items->len; i++) {
+        const struct batch_item *item = item_at(batch, i);
         if (!named || share_name(item, named))
-            buffer_add(&text, item->text.bytes);
+            g_string_append(text, item->text);
         else
-            buffer_add_newlines(&text, count_newlines(item->text.bytes));
+            append_newlines(text, count_newlines(item->text));
     }
-    session->line = batch->items[0].line;
-    spl_status status = session_define(session, buffer_text(&text));
-    buffer_free(&text);
-    return status;
+    session->line = item_at(batch, 0)->line;
+    return session_define(session, text->str);
 }
 
 static void mark_done(struct batch *batch, const struct batch_item *named)
 {
-    for (size_t i = 0; i < batch->count; i++)
-        batch->items[i].is_done |= !named || share_name(&batch->items[i], named);
+    for (size_t i = 0; i < batch->items->len; i++)
+        item_at(batch, i)->is_done |= !named || share_name(item_at(batch, i), named);
 }
 
 static bool accept(struct batch *batch, struct session *session, const struct batch_item *named)
@@ -61,40 +83,29 @@ static void accept_one_by_one(struct batch *batch, struct session *session)
 {
     for (bool has_gained = true; has_gained;) {
         has_gained = false;
-        for (size_t i = 0; i < batch->count; i++)
-            has_gained |= !batch->items[i].is_done && accept(batch, session, &batch->items[i]);
+        for (size_t i = 0; i < batch->items->len; i++)
+            has_gained |= !item_at(batch, i)->is_done && accept(batch, session, item_at(batch, i));
     }
-}
-
-static void free_items(struct batch *batch)
-{
-    for (size_t i = 0; i < batch->count; i++) {
-        buffer_free(&batch->items[i].name);
-        buffer_free(&batch->items[i].text);
-    }
-    free(batch->items);
-    batch->items = NULL;
-    batch->count = 0;
 }
 
 void batch_discard(struct batch *batch)
 {
-    free_items(batch);
-    buffer_free(&batch->comments);
+    g_ptr_array_set_size(batch->items, 0);
+    g_string_truncate(batch->comments, 0);
 }
 
 enum exit_status batch_settle(struct batch *batch, struct session *session)
 {
-    if (batch->count && !accept(batch, session, NULL))
+    if (batch->items->len && !accept(batch, session, NULL))
         accept_one_by_one(batch, session);
     enum exit_status status = EXIT_DONE;
-    for (size_t i = 0; i < batch->count; i++) {
-        const struct batch_item *item = &batch->items[i];
+    for (size_t i = 0; i < batch->items->len; i++) {
+        const struct batch_item *item = item_at(batch, i);
         if (item->is_done)
             continue;
         relay(session->context, try_items(batch, session, item));
-        if (session_origin_of(session, buffer_text(&item->name)) == SPL_ORIGIN_PROGRAM)
-            print_note("`%s` keeps its earlier definition", item->name.bytes);
+        if (session_origin_of(session, item->name) == SPL_ORIGIN_PROGRAM)
+            print_note("`%s` keeps its earlier definition", item->name);
         mark_done(batch, item);
         status = EXIT_PROGRAM;
     }
@@ -102,23 +113,18 @@ enum exit_status batch_settle(struct batch *batch, struct session *session)
     return status;
 }
 
-static void push(struct batch *batch, struct batch_item item)
-{
-    batch->items = resize(batch->items, (batch->count + 1) * sizeof *batch->items);
-    batch->items[batch->count++] = item;
-}
-
 /* A signature just before the new definition belongs to it, not to the old one. */
 static enum exit_status settle_before(struct batch *batch, struct session *session,
                                       const struct batch_item *item)
 {
-    struct batch_item last = batch->items[batch->count - 1];
-    bool is_carried = item->kind == SPL_TEXT_DEFINITION && last.kind == SPL_TEXT_SIGNATURE &&
-                      share_name(&last, item);
-    batch->count -= is_carried;
+    struct batch_item *last = item_at(batch, batch->items->len - 1);
+    bool is_carried = item->kind == SPL_TEXT_DEFINITION && last->kind == SPL_TEXT_SIGNATURE &&
+                      share_name(last, item);
+    if (is_carried)
+        g_ptr_array_steal_index(batch->items, batch->items->len - 1);
     enum exit_status status = batch_settle(batch, session);
     if (is_carried)
-        push(batch, last);
+        g_ptr_array_add(batch->items, last);
     return status;
 }
 
@@ -139,7 +145,7 @@ static bool names_an_argument(const char *rest)
     if (!length || *parameter == '_' || parameter[length] != '=' ||
         strchr(SPACES "\n", parameter[length + 1]))
         return false;
-    for (const char *word = parameter + length; *word && !starts_with(word, "--");) {
+    for (const char *word = parameter + length; *word && !g_str_has_prefix(word, "--");) {
         size_t own = name_length(word);
         if (own == length && strncmp(word, parameter, length) == 0)
             return false;
@@ -149,15 +155,14 @@ static bool names_an_argument(const char *rest)
 }
 
 static enum exit_status refuse_named_argument(struct batch *batch, struct session *session,
-                                              struct batch_item item)
+                                              struct batch_item *item)
 {
     batch_settle(batch, session);
     complain(EXIT_PROGRAM,
              "arguments have no names here: write `f 100`, not `f k=100`; to redefine it, put "
              "spaces around `=`",
-             "this would replace `%s`, not call it", item.name.bytes);
-    buffer_free(&item.name);
-    buffer_free(&item.text);
+             "this would replace `%s`, not call it", item->name);
+    free_item(item);
     return EXIT_PROGRAM;
 }
 
@@ -165,21 +170,24 @@ enum exit_status batch_add(struct batch *batch, struct session *session, spl_tex
                            const char *text, size_t line)
 {
     if (kind == SPL_TEXT_BLANK) {
-        buffer_add(&batch->comments, text);
+        g_string_append(batch->comments, text);
         return EXIT_DONE;
     }
-    struct batch_item item = {.kind = kind, .text = batch->comments};
-    batch->comments = (struct buffer){0};
-    item.line = line - count_newlines(buffer_text(&item.text));
-    buffer_add(&item.text, text);
-    buffer_add_bytes(&item.name, text, kind == SPL_TEXT_IMPORT ? 0 : name_length(text));
-    if (kind == SPL_TEXT_DEFINITION && names_an_argument(text + item.name.length) &&
+    struct batch_item *item = g_new(struct batch_item, 1);
+    *item = (struct batch_item){
+        .kind = kind,
+        .name = g_strndup(text, kind == SPL_TEXT_IMPORT ? 0 : name_length(text)),
+        .text = g_strconcat(batch->comments->str, text, NULL),
+        .line = line - count_newlines(batch->comments->str),
+    };
+    g_string_truncate(batch->comments, 0);
+    if (kind == SPL_TEXT_DEFINITION && names_an_argument(text + strlen(item->name)) &&
         !batch_awaits_definition(batch) &&
-        (holds(batch, kind, &item) || session_origin_of(session, item.name.bytes)))
+        (holds(batch, kind, item) || session_origin_of(session, item->name)))
         return refuse_named_argument(batch, session, item);
 
     enum exit_status status =
-        holds(batch, kind, &item) ? settle_before(batch, session, &item) : EXIT_DONE;
-    push(batch, item);
+        holds(batch, kind, item) ? settle_before(batch, session, item) : EXIT_DONE;
+    g_ptr_array_add(batch->items, item);
     return status;
 }

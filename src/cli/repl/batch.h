@@ -6,17 +6,19 @@
 
 struct batch_item {
     spl_text_kind kind;
-    struct buffer name; /* empty for an import */
-    struct buffer text; /* whole lines, from the comments above it on */
+    char *name; /* empty for an import */
+    char *text; /* whole lines, from the comments above it on */
     size_t line;
     bool is_done;
 };
 
 struct batch {
-    struct batch_item *items;
-    size_t count;
-    struct buffer comments; /* for the next item */
+    GPtrArray *items;
+    GString *comments; /* for the next item */
 };
+
+struct batch batch_new(void);
+void batch_free(struct batch *batch);
 
 /* `text` is whole lines, from `line` on. A name's second definition first settles the items before
  * it, and the status is theirs. */

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "../common/memory.h"
-#include "buffer.h"
+#include "lines.h"
 
 static const char *skip_blanks(const char *text)
 {
     text += strspn(text, SPACES "\r\n");
-    while (starts_with(text, "--")) {
+    while (g_str_has_prefix(text, "--")) {
         text += strcspn(text, "\r\n");
         text += strspn(text, SPACES "\r\n");
     }
@@ -69,22 +69,19 @@ static spl_status set_argument(spl_job *job, const char *parameter, const spl_re
 {
     size_t count = spl_result_output_count(result);
     const char *last = count ? spl_result_output_name(result, count - 1) : "value[]";
-    if (spl_result_is_random(result) || !starts_with(last, "value") || strchr(last, '.'))
+    if (spl_result_is_random(result) || !g_str_has_prefix(last, "value") || strchr(last, '.'))
         return SPL_BAD_ARGUMENT;
     const char *index = strchr(last, '[');
     if (!index && spl_result_output_type(result, 0) == SPL_TYPE_BOOL)
         return spl_job_set_bool(job, parameter, spl_result_mean(result, 0) != 0);
     if (!index)
         return spl_job_set_real(job, parameter, spl_result_mean(result, 0));
-    double *values = allocate(count, sizeof *values);
+    g_autofree double *values = g_new(double, MAX(count, 1));
     for (size_t i = 0; i < count; i++)
         values[i] = spl_result_mean(result, i);
     size_t rows = strtoul(index + 1, NULL, 10) + 1;
-    spl_status status = strchr(index + 1, '[')
-                            ? spl_job_set_matrix(job, parameter, values, rows, count / rows)
-                            : spl_job_set_vector(job, parameter, values, count);
-    free(values);
-    return status;
+    return strchr(index + 1, '[') ? spl_job_set_matrix(job, parameter, values, rows, count / rows)
+                                  : spl_job_set_vector(job, parameter, values, count);
 }
 
 /* An operand may use the names of `base`, so it is run. But `inf` is no result. */

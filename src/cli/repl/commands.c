@@ -71,11 +71,10 @@ static enum exit_status command_emit(struct session *session, const char *argume
     enum exit_status status = session_compile(session, expression, &program);
     if (status == EXIT_DONE)
         status = session_job_with_greeks(session, program, expression, &job);
-    char *pass = length ? g_strndup(rest + 1, length - 1) : NULL;
+    g_autofree char *pass = length ? g_strndup(rest + 1, length - 1) : NULL;
     if (status == EXIT_DONE)
         status = relay(session->context, wants_ir ? spl_job_emit_pass(job, pass, &text)
                                                   : spl_job_emit(job, SPL_LISTING_OPENCL, &text));
-    g_free(pass);
     fputs(text, stdout);
     spl_job_free(job);
     spl_program_free(program);
@@ -175,13 +174,7 @@ static enum exit_status run(struct session *session, const char *word, const cha
 
 enum exit_status command_run(struct session *session, const char *line)
 {
-    struct buffer word = {0}, argument = {0};
-    buffer_add_bytes(&word, line, strcspn(line, SPACES));
-    buffer_add(&argument, skip_spaces(line + word.length));
-    while (argument.length && strchr(SPACES, argument.bytes[argument.length - 1]))
-        buffer_shorten(&argument, argument.length - 1);
-    enum exit_status status = run(session, word.bytes, argument.bytes);
-    buffer_free(&word);
-    buffer_free(&argument);
-    return status;
+    g_autofree char *word = g_strndup(line, strcspn(line, SPACES));
+    g_autofree char *argument = g_strstrip(g_strdup(line + strlen(word)));
+    return run(session, word, argument);
 }

@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <glib.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "../common/width.h"
@@ -11,14 +10,8 @@
 
 static void offer(struct completions *completions, const char *candidate, const char *ending)
 {
-    if (!starts_with(candidate, completions->word))
-        return;
-    completions->matches =
-        resize(completions->matches, (completions->count + 1) * sizeof *completions->matches);
-    struct buffer *match = &completions->matches[completions->count++];
-    *match = (struct buffer){0};
-    buffer_add(match, candidate);
-    buffer_add(match, ending);
+    if (g_str_has_prefix(candidate, completions->word))
+        g_ptr_array_add(completions->matches, g_strconcat(candidate, ending, NULL));
 }
 
 static void offer_names(struct completions *completions, struct session *session, const char *text)
@@ -38,22 +31,17 @@ static void offer_files(struct completions *completions, const char *text, const
 {
     const char *slash = strrchr(text, '/');
     completions->word = slash ? slash + 1 : text;
-    struct buffer path = path_from_argument(slash ? text : "./");
-    size_t folder_length = (size_t)(strrchr(path.bytes, '/') + 1 - path.bytes);
-    buffer_shorten(&path, folder_length);
-    DIR *folder = opendir(path.bytes);
+    g_autofree char *typed = path_from_argument(slash ? text : "./");
+    g_autofree char *path = g_path_get_dirname(typed);
+    DIR *folder = opendir(path);
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         if (entry->d_name[0] == '.' && completions->word[0] != '.')
             continue;
-        buffer_shorten(&path, folder_length);
-        buffer_add(&path, entry->d_name);
-        struct stat status;
-        bool is_folder = stat(path.bytes, &status) == 0 && S_ISDIR(status.st_mode);
-        offer(completions, entry->d_name, is_folder ? "/" : ending);
+        g_autofree char *file = g_build_filename(path, entry->d_name, NULL);
+        offer(completions, entry->d_name, g_file_test(file, G_FILE_TEST_IS_DIR) ? "/" : ending);
     }
     if (folder)
         closedir(folder);
-    buffer_free(&path);
 }
 
 static void offer_settings(struct completions *completions, const char *text)
@@ -62,22 +50,22 @@ static void offer_settings(struct completions *completions, const char *text)
     for (const char *const *name = setting_names(); *name; name++)
         offer(completions, *name, " ");
     for (const char *const *name = setting_names(); *name; name++) {
-        if (!starts_with(text, *name) || text[strlen(*name)] != ' ')
+        if (!g_str_has_prefix(text, *name) || text[strlen(*name)] != ' ')
             continue;
         completions->word = skip_spaces(text + strlen(*name));
         /* Capitals in a form stand for what the user fills in. */
-        char **words = g_strsplit(*setting_form(*name) ? setting_form(*name) : "off|on", "|", 0);
+        g_auto(GStrv) words =
+            g_strsplit(*setting_form(*name) ? setting_form(*name) : "off|on", "|", 0);
         for (char **word = words; *word; word++)
             if (!g_ascii_isupper(**word))
                 offer(completions, *word, "");
-        g_strfreev(words);
     }
 }
 
 /* The last word, if it follows `-o`; else NULL. */
 static const char *output_being_typed(const char *argument)
 {
-    const char *option = starts_with(argument, "-o ") ? argument : strstr(argument, " -o ");
+    const char *option = g_str_has_prefix(argument, "-o ") ? argument : strstr(argument, " -o ");
     const char *word = option ? skip_spaces(strchr(option, 'o') + 1) : NULL;
     return word && !word[strcspn(word, SPACES)] ? word : NULL;
 }
@@ -106,44 +94,45 @@ static void offer_for_command(struct completions *completions, struct session *s
 
 static int compare_matches(const void *a, const void *b)
 {
-    return strcmp(buffer_text(a), buffer_text(b));
+    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 struct completions complete(struct session *session, const char *typed)
 {
-    struct completions completions = {.word = ""};
+    struct completions completions = {.word = "",
+                                      .matches = g_ptr_array_new_with_free_func(g_free)};
     const char *text = skip_spaces(typed), *quote = strchr(text, '"');
     if (*text == ':')
         offer_for_command(&completions, session, text);
-    else if (quote && starts_with(text, "import"))
+    else if (quote && g_str_has_prefix(text, "import"))
         offer_files(&completions, quote + 1, "\"");
     else
         offer_names(&completions, session, text);
-    if (!completions.count)
+    GPtrArray *matches = completions.matches;
+    if (!matches->len)
         return completions;
 
-    qsort(completions.matches, completions.count, sizeof *completions.matches, compare_matches);
-    const char *first = completions.matches[0].bytes,
-               *last = completions.matches[completions.count - 1].bytes;
+    g_ptr_array_sort(matches, compare_matches);
+    const char *first = matches->pdata[0], *last = matches->pdata[matches->len - 1];
     size_t typed_length = strlen(completions.word), shared = typed_length;
     while (first[shared] && first[shared] == last[shared])
         shared++;
     /* Two Greek letters share their first byte. */
     while (shared > typed_length && ((unsigned char)first[shared] & 0xC0) == 0x80)
         shared--;
-    buffer_add_bytes(&completions.addition, first + typed_length, shared - typed_length);
+    if (shared > typed_length)
+        completions.addition = g_strndup(first + typed_length, shared - typed_length);
     return completions;
 }
 
 void completions_print(const struct completions *completions, FILE *screen, size_t width)
 {
     size_t cell = 2;
-    for (size_t i = 0; i < completions->count; i++)
-        if (completions->matches[i].length + 2 > cell)
-            cell = completions->matches[i].length + 2;
+    for (size_t i = 0; i < completions->matches->len; i++)
+        cell = MAX(cell, (size_t)width_of(completions->matches->pdata[i]) + 2);
     size_t columns = width > cell ? width / cell : 1;
-    for (size_t i = 0; i < completions->count; i++) {
-        const char *match = completions->matches[i].bytes;
+    for (size_t i = 0; i < completions->matches->len; i++) {
+        const char *match = completions->matches->pdata[i];
         fprintf(screen, "%s%s%*s", i % columns ? "" : "\n", match, (int)cell - width_of(match), "");
     }
     fputc('\n', screen);
@@ -151,8 +140,6 @@ void completions_print(const struct completions *completions, FILE *screen, size
 
 void completions_free(struct completions *completions)
 {
-    for (size_t i = 0; i < completions->count; i++)
-        buffer_free(&completions->matches[i]);
-    free(completions->matches);
-    buffer_free(&completions->addition);
+    g_ptr_array_unref(completions->matches);
+    g_free(completions->addition);
 }

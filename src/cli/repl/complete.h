@@ -6,9 +6,8 @@
 
 struct completions {
     const char *word; /* what was typed of them; it points into the line */
-    struct buffer *matches;
-    size_t count;
-    struct buffer addition; /* what all the matches go on with */
+    GPtrArray *matches;
+    char *addition; /* what all the matches go on with, or NULL */
 };
 
 /* `typed` is the line up to the cursor. */

@@ -92,12 +92,12 @@ static void receive_rest_of_paste(struct editor *editor)
 static bool take_key(struct editor *editor, wchar_t *key)
 {
     for (const char *text; *(text = input_waiting(editor->input));) {
-        if (starts_with(text, PASTE_START) || starts_with(text, PASTE_END)) {
-            editor->is_in_paste = starts_with(text, PASTE_START);
+        if (g_str_has_prefix(text, PASTE_START) || g_str_has_prefix(text, PASTE_END)) {
+            editor->is_in_paste = g_str_has_prefix(text, PASTE_START);
             editor->input->taken += strlen(PASTE_START);
             continue;
         }
-        bool may_be_mark = starts_with(PASTE_START, text) || starts_with(PASTE_END, text);
+        bool may_be_mark = g_str_has_prefix(PASTE_START, text) || g_str_has_prefix(PASTE_END, text);
         if (may_be_mark && input_receive(editor->input, INPUT_LONGEST_WAIT_MS))
             continue;
         size_t length = mbrtowc(key, text, strnlen(text, MB_LEN_MAX), &(mbstate_t){0});
@@ -146,10 +146,10 @@ static unsigned char complete_before_cursor(struct editor *editor, const char *t
     }
     struct completions completions = complete(editor->session, typed);
     unsigned char outcome = CC_REFRESH_BEEP;
-    if (completions.addition.length) {
-        el_insertstr(editor->line, completions.addition.bytes);
+    if (completions.addition) {
+        el_insertstr(editor->line, completions.addition);
         outcome = CC_REFRESH;
-    } else if (completions.count > 1) {
+    } else if (completions.matches->len > 1) {
         completions_print(&completions, editor->screen, screen_width(editor));
         outcome = CC_REDISPLAY;
     }
@@ -161,11 +161,8 @@ static unsigned char on_tab(EditLine *line, int key)
 {
     (void)key;
     const LineInfo *info = el_line(line);
-    struct buffer typed = {0};
-    buffer_add_bytes(&typed, info->buffer, (size_t)(info->cursor - info->buffer));
-    unsigned char outcome = complete_before_cursor(editor_of(line), typed.bytes);
-    buffer_free(&typed);
-    return outcome;
+    g_autofree char *typed = g_strndup(info->buffer, (size_t)(info->cursor - info->buffer));
+    return complete_before_cursor(editor_of(line), typed);
 }
 
 /* Source is UTF-8 whatever the locale says. LC_NUMERIC stays, so results keep their point. */
@@ -201,7 +198,7 @@ static void configure(struct editor *editor)
 struct editor *editor_new(struct input *input, struct session *session)
 {
     use_utf8();
-    struct editor *editor = resize(NULL, sizeof *editor);
+    struct editor *editor = g_new(struct editor, 1);
     *editor = (struct editor){
         .history = history_open(),
         .screen = isatty(STDOUT_FILENO) ? stdout : stderr,
@@ -225,10 +222,10 @@ void editor_free(struct editor *editor)
         el_end(editor->line);
     if (editor->history)
         history_end(editor->history);
-    free(editor);
+    g_free(editor);
 }
 
-bool editor_take_line(struct editor *editor, const char *prompt, struct buffer *line)
+bool editor_take_line(struct editor *editor, const char *prompt, GString *line)
 {
     editor->prompt = prompt;
     while (input_receive(editor->input, 0))
@@ -248,8 +245,8 @@ bool editor_take_line(struct editor *editor, const char *prompt, struct buffer *
         fputs(interrupt_is_pending() ? "^C\n" : "\n", editor->screen);
         return false;
     }
-    buffer_add_bytes(line, text, strcspn(text, "\n"));
-    if (*skip_spaces(line->bytes))
-        history_remember(editor->history, line->bytes);
+    g_string_append_len(line, text, (gssize)strcspn(text, "\n"));
+    if (*skip_spaces(line->str))
+        history_remember(editor->history, line->str);
     return true;
 }

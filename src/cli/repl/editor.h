@@ -12,6 +12,6 @@ struct editor *editor_new(struct input *input, struct session *session);
 void editor_free(struct editor *editor);
 
 /* Returns false at the end of the input, and on Ctrl-C. */
-bool editor_take_line(struct editor *editor, const char *prompt, struct buffer *line);
+bool editor_take_line(struct editor *editor, const char *prompt, GString *line);
 
 #endif

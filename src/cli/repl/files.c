@@ -5,19 +5,17 @@
 
 #include "../common/output.h"
 
-struct buffer path_from_argument(const char *argument)
+char *path_from_argument(const char *argument)
 {
-    struct buffer path = {0};
     size_t length = strlen(argument);
     if (length >= 2 && argument[0] == '"' && argument[length - 1] == '"') {
         argument++;
         length -= 2;
     }
     const char *home = getenv("HOME");
-    bool is_at_home = home && starts_with(argument, "~/");
-    buffer_add(&path, is_at_home ? home : "");
-    buffer_add_bytes(&path, argument + is_at_home, length - is_at_home);
-    return path;
+    bool is_at_home = home && g_str_has_prefix(argument, "~/");
+    return g_strdup_printf("%s%.*s", is_at_home ? home : "", (int)length - is_at_home,
+                           argument + is_at_home);
 }
 
 /* Zeros if there is no such file. */
@@ -41,21 +39,18 @@ static bool is_unchanged(struct stat now, struct stat then)
 /* It moves to the end of the list, so that reloading keeps the order of loading. */
 static struct known_file *remember(struct session *session, const char *path)
 {
-    struct known_file *files = session->files, file = {0};
-    size_t kept = 0;
-    for (size_t i = 0; i < session->file_count; i++) {
-        if (!file.path.bytes && (strcmp(files[i].path.bytes, path) == 0 ||
-                                 is_same_file(status_of(files[i].path.bytes), status_of(path))))
-            file = files[i];
-        else
-            files[kept++] = files[i];
+    struct known_file *file = NULL;
+    for (GSList *link = session->files; link && !file; link = link->next) {
+        struct known_file *known = link->data;
+        if (strcmp(known->path, path) == 0 || is_same_file(status_of(known->path), status_of(path)))
+            file = known;
     }
-    if (!file.path.bytes)
-        buffer_add(&file.path, path);
-    session->files = resize(files, (kept + 1) * sizeof *files);
-    session->files[kept] = file;
-    session->file_count = kept + 1;
-    return &session->files[kept];
+    if (!file) {
+        file = g_malloc0(sizeof *file + strlen(path) + 1);
+        memcpy(file->path, path, strlen(path));
+    }
+    session->files = g_slist_append(g_slist_remove(session->files, file), file);
+    return file;
 }
 
 static spl_status read_file(struct session *session, const char *path, struct stat *as_taken)
@@ -91,21 +86,19 @@ enum exit_status load_path(struct session *session, const char *path)
 
 enum exit_status command_load(struct session *session, const char *argument)
 {
-    struct buffer path = path_from_argument(argument);
-    enum exit_status status = load_path(session, path.bytes);
-    buffer_free(&path);
-    return status;
+    g_autofree char *path = path_from_argument(argument);
+    return load_path(session, path);
 }
 
 enum exit_status command_reload(struct session *session, const char *argument)
 {
     (void)argument;
     size_t tried = 0, loaded = 0;
-    for (size_t i = 0; i < session->file_count; i++) {
-        struct known_file *file = &session->files[i];
+    for (GSList *link = session->files; link; link = link->next) {
+        struct known_file *file = link->data;
         tried += file->is_reloaded;
         if (file->is_reloaded)
-            loaded += read_file(session, file->path.bytes, &file->as_taken) == SPL_OK;
+            loaded += read_file(session, file->path, &file->as_taken) == SPL_OK;
     }
     if (!tried)
         return complain(EXIT_USAGE, "name one with `:load FILE`", "no file has been loaded");
@@ -116,8 +109,8 @@ enum exit_status command_reload(struct session *session, const char *argument)
 static bool would_lose_work(const struct session *session, const char *path)
 {
     struct stat now = status_of(path);
-    for (size_t i = 0; i < session->file_count; i++)
-        if (is_unchanged(now, session->files[i].as_taken))
+    for (GSList *link = session->files; link; link = link->next)
+        if (is_unchanged(now, ((struct known_file *)link->data)->as_taken))
             return false;
     return S_ISREG(now.st_mode) && now.st_size > 0;
 }
@@ -140,35 +133,32 @@ static enum exit_status write_source(struct session *session, const char *path)
     const char *text = "";
     enum exit_status status = relay(
         session->context, spl_program_source(session->context, session->program, path, &text));
-    struct buffer source = {0};
-    buffer_add(&source, text);
+    g_autofree char *source = g_strdup(text);
     if (status == EXIT_DONE)
-        status = check_source(session, path, source.bytes);
+        status = check_source(session, path, source);
     struct output output;
     if (status == EXIT_DONE)
         status = output_open(&output, path);
     if (status == EXIT_DONE) {
-        fputs(source.bytes, output.stream);
+        fputs(source, output.stream);
         status = output_close(&output);
     }
-    buffer_free(&source);
     return status;
 }
 
 static enum exit_status save(struct session *session, const char *argument, bool may_lose_work)
 {
-    struct buffer path = path_from_argument(argument);
-    enum exit_status status = output_check(path.bytes, NULL);
-    if (status == EXIT_DONE && !may_lose_work && would_lose_work(session, path.bytes))
+    g_autofree char *path = path_from_argument(argument);
+    enum exit_status status = output_check(path, NULL);
+    if (status == EXIT_DONE && !may_lose_work && would_lose_work(session, path))
         status = complain(EXIT_USAGE, "`:save! FILE` replaces it anyway",
-                          "%s holds text that was not loaded here", path.bytes);
+                          "%s holds text that was not loaded here", path);
     if (status == EXIT_DONE)
-        status = write_source(session, path.bytes);
+        status = write_source(session, path);
     if (status == EXIT_DONE)
-        remember(session, path.bytes)->as_taken = status_of(path.bytes);
+        remember(session, path)->as_taken = status_of(path);
     if (status == EXIT_DONE && session->is_interactive)
-        printf("saved %s\n", path.bytes);
-    buffer_free(&path);
+        printf("saved %s\n", path);
     return status;
 }
 

@@ -4,8 +4,8 @@
 
 #include "session.h"
 
-/* Without quotes around it, and with a leading `~/` made the home folder. */
-struct buffer path_from_argument(const char *argument);
+/* Without quotes around it, and with a leading `~/` made the home folder. The caller frees it. */
+char *path_from_argument(const char *argument);
 
 enum exit_status load_path(struct session *session, const char *path);
 

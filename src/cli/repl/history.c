@@ -1,22 +1,19 @@
 #include "history.h"
 
-#include <limits.h>
-#include <stdbool.h>
+#include <glib.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { LINES_KEPT = 1000 };
 
 /* The XDG base directory rules have a relative path ignored. */
-static bool find_file(char path[PATH_MAX])
+static char *find_file(void)
 {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     if (state && *state == '/')
-        return snprintf(path, PATH_MAX, "%s/splc/history", state) < PATH_MAX;
-    return home && *home &&
-           snprintf(path, PATH_MAX, "%s/.local/state/splc/history", home) < PATH_MAX;
+        return g_strconcat(state, "/splc/history", NULL);
+    return home && *home ? g_strconcat(home, "/.local/state/splc/history", NULL) : NULL;
 }
 
 History *history_open(void)
@@ -25,32 +22,24 @@ History *history_open(void)
     if (!lines)
         return NULL;
     HistEvent event;
-    char path[PATH_MAX];
+    g_autofree char *path = find_file();
     history(lines, &event, H_SETSIZE, LINES_KEPT);
     history(lines, &event, H_SETUNIQUE, 1);
-    if (find_file(path))
+    if (path)
         history(lines, &event, H_LOAD, path);
     return lines;
-}
-
-static void make_folders(char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
 }
 
 /* It adds to what the file holds now, as another prompt may be open too. */
 static void save_line(const char *line)
 {
-    char path[PATH_MAX], temporary[PATH_MAX + 32];
-    History *saved = find_file(path) ? history_open() : NULL;
+    g_autofree char *path = find_file();
+    History *saved = path ? history_open() : NULL;
     if (!saved)
         return;
-    make_folders(path);
-    snprintf(temporary, sizeof temporary, "%s.%ld", path, (long)getpid());
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, S_IRWXU);
+    g_autofree char *temporary = g_strdup_printf("%s.%ld", path, (long)getpid());
     HistEvent event;
     history(saved, &event, H_ENTER, line);
     if (history(saved, &event, H_SAVE, temporary) < 0 || rename(temporary, path) != 0)

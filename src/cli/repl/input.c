@@ -18,27 +18,27 @@ enum {
 
 const char *input_waiting(const struct input *input)
 {
-    return buffer_text(&input->arrived) + input->taken;
+    return input->arrived->str + input->taken;
 }
 
 void input_discard(struct input *input)
 {
-    buffer_shorten(&input->arrived, 0);
+    g_string_truncate(input->arrived, 0);
     input->taken = 0;
 }
 
 static void keep(struct input *input, const char *bytes, size_t length)
 {
-    if (input->taken == input->arrived.length)
+    if (input->taken == input->arrived->len)
         input_discard(input);
     for (size_t i = 0; i < length; i++) {
         bool ends_pair = input->follows_return && bytes[i] == '\n';
         input->follows_return = bytes[i] == '\r';
         /* A zero would cut the text short unseen; a byte that is not UTF-8 gets an error. */
         if (!bytes[i] && !input->is_terminal)
-            buffer_add(&input->arrived, "\xFF");
+            g_string_append(input->arrived, "\xFF");
         else if (bytes[i] && !ends_pair)
-            buffer_add_bytes(&input->arrived, input->follows_return ? "\n" : bytes + i, 1);
+            g_string_append_c(input->arrived, input->follows_return ? '\n' : bytes[i]);
     }
 }
 
@@ -64,7 +64,7 @@ bool input_receive(struct input *input, int milliseconds)
         input->has_ended = true;
     else if (errno != EINTR && errno != EAGAIN)
         give_up(input, strerror(errno));
-    if (input->arrived.length - input->taken > MOST_WAITING_BYTES)
+    if (input->arrived->len - input->taken > MOST_WAITING_BYTES)
         give_up(input, "a line is too long");
     return length >= 0 && !input->has_ended;
 }
@@ -74,7 +74,7 @@ static bool may_come(const struct input *input)
     return !input->has_ended && !interrupt_is_pending();
 }
 
-bool input_take_line(struct input *input, struct buffer *line)
+bool input_take_line(struct input *input, GString *line)
 {
     while (!strchr(input_waiting(input), '\n') && may_come(input))
         input_receive(input, INPUT_LONGEST_WAIT_MS);
@@ -82,8 +82,8 @@ bool input_take_line(struct input *input, struct buffer *line)
     if (!*text || interrupt_is_pending())
         return false;
     size_t length = strcspn(text, "\n");
-    size_t mark = starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
-    buffer_add_bytes(line, text + mark, length - mark);
+    size_t mark = g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0;
+    g_string_append_len(line, text + mark, (gssize)(length - mark));
     input->taken += length + (text[length] == '\n');
     return true;
 }
@@ -92,9 +92,9 @@ static const char *first_code(const char *text)
 {
     while (*text) {
         const char *start = skip_spaces(text);
-        if (starts_with(start, PASTE_END))
+        if (g_str_has_prefix(start, PASTE_END))
             start += strlen(PASTE_END);
-        if (*start && *start != '\n' && !starts_with(start, "--"))
+        if (*start && *start != '\n' && !g_str_has_prefix(start, "--"))
             return text;
         text = start + strcspn(start, "\n");
         text += *text == '\n';

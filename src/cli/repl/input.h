@@ -3,11 +3,11 @@
 #ifndef SPL_CLI_REPL_INPUT_H
 #define SPL_CLI_REPL_INPUT_H
 
-#include "buffer.h"
+#include "lines.h"
 
 /* All lines end in \n alone. */
 struct input {
-    struct buffer arrived;
+    GString *arrived;
     size_t taken;
     bool is_terminal;
     bool has_ended;
@@ -29,7 +29,7 @@ const char *input_waiting(const struct input *input);
 void input_discard(struct input *input);
 
 /* Takes a line that is not edited. Returns false at the end of the input, and on Ctrl-C. */
-bool input_take_line(struct input *input, struct buffer *line);
+bool input_take_line(struct input *input, GString *line);
 
 /* The next line that is neither blank nor a `--` comment, without taking it; NULL if none has
  * arrived. `may_block` waits for one, except on a terminal. */

@@ -30,27 +30,27 @@ static bool continues(const struct item *item, const char *line)
     static const char *const keywords[] = {"then", "else", "in"};
     const char *code = skip_spaces(line);
     for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
-        if (starts_with(code, keywords[i]) && !is_name_byte(code[strlen(keywords[i])]))
+        if (g_str_has_prefix(code, keywords[i]) && !is_name_byte(code[strlen(keywords[i])]))
             return true;
     return !is_command(line) && (indentation(line) > item->margin || strspn(code, ")]}"));
 }
 
-static void add_without_margin(struct buffer *text, const char *line, size_t margin)
+static void add_without_margin(GString *text, const char *line, size_t margin)
 {
     for (size_t column = margin; margin && column < indentation(line); column++)
-        buffer_add(text, " ");
-    buffer_add(text, margin ? skip_spaces(line) : line);
-    buffer_add(text, "\n");
+        g_string_append(text, " ");
+    g_string_append(text, margin ? skip_spaces(line) : line);
+    g_string_append(text, "\n");
 }
 
 void item_add_line(struct item *item, spl_context *context, const char *line, size_t number)
 {
-    if (!item->text.length) {
+    if (!item->text->len) {
         item->line = number;
         item->margin = indentation(line);
     }
-    add_without_margin(&item->text, line, item->margin);
-    item->syntax = spl_classify_text(context, item->text.bytes, &item->kind);
+    add_without_margin(item->text, line, item->margin);
+    item->syntax = spl_classify_text(context, item->text->str, &item->kind);
     /* What cannot even be read is compiled all the same, for the error. */
     if (item->kind == SPL_TEXT_BLANK && item->syntax != SPL_OK && !is_in_comment(item))
         item->kind = SPL_TEXT_EXPRESSION;
@@ -74,24 +74,22 @@ static bool starts_definition(const struct item *item, spl_context *context, con
 {
     spl_text_kind kind = SPL_TEXT_BLANK;
     spl_classify_text(context, line, &kind);
-    return kind != SPL_TEXT_BLANK && kind != SPL_TEXT_EXPRESSION &&
-           !strchr(item->text.bytes, '{') && !strstr(item->text.bytes, "let");
+    return kind != SPL_TEXT_BLANK && kind != SPL_TEXT_EXPRESSION && !strchr(item->text->str, '{') &&
+           !strstr(item->text->str, "let");
 }
 
 bool item_is_cut_off(const struct item *item, spl_context *context, const char *line)
 {
-    if (!item->text.length || is_in_comment(item) || continues(item, line))
+    if (!item->text->len || is_in_comment(item) || continues(item, line))
         return false;
     if (is_command(line))
         return true;
     if (item->syntax != SPL_UNFINISHED)
         return false;
-    struct buffer joined = {0};
-    buffer_add(&joined, item->text.bytes);
-    add_without_margin(&joined, line, item->margin);
+    g_autoptr(GString) joined = g_string_new(item->text->str);
+    add_without_margin(joined, line, item->margin);
     spl_text_kind kind;
-    spl_status syntax = spl_classify_text(context, joined.bytes, &kind);
-    buffer_free(&joined);
+    spl_status syntax = spl_classify_text(context, joined->str, &kind);
     return syntax == SPL_PROGRAM_ERROR ||
            (syntax == SPL_UNFINISHED && starts_definition(item, context, line));
 }

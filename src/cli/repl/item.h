@@ -6,9 +6,9 @@
 #include "splrt.h"
 
 struct item {
-    struct buffer text; /* whole lines; empty between items */
-    size_t line;        /* the first one's number */
-    size_t margin;      /* the first one's indentation, which is taken off them all */
+    GString *text; /* whole lines; empty between items */
+    size_t line;   /* the first one's number */
+    size_t margin; /* the first one's indentation, which is taken off them all */
     spl_text_kind kind;
     spl_status syntax;
 };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "buffer.h"
+#include "lines.h"
 
 size_t names_find(const spl_names *names, const char *name)
 {
@@ -38,7 +38,7 @@ void print_documentation(const spl_names *names, size_t index)
         printf("From %s, under %s.\n", file, spl_names_heading(names, index));
     else if (spl_names_origin(names, index) == SPL_ORIGIN_LIBRARY)
         printf("From the library %s, under %s.\n", file, spl_names_heading(names, index));
-    else if (starts_with(file, "<"))
+    else if (g_str_has_prefix(file, "<"))
         puts("Defined at the prompt.");
     else
         printf("Defined at %s:%u.\n", file, spl_names_line(names, index));

@@ -7,22 +7,19 @@
 #include "files.h"
 
 /* `-o FILE` may stand before or after the expression. No expression holds ` -o `, as a minus sign
- * that is spaced only on its left is an error. */
-static void split_request(const char *argument, struct buffer *expression, struct buffer *path)
+ * that is spaced only on its left is an error. Returns the expression. */
+static char *split_request(const char *argument, char **path)
 {
-    size_t length = strlen(argument);
-    const char *option = starts_with(argument, "-o ") ? argument : strstr(argument, " -o ");
-    buffer_add_bytes(expression, argument, option ? (size_t)(option - argument) : length);
+    const char *option = g_str_has_prefix(argument, "-o ") ? argument : strstr(argument, " -o ");
     if (!option)
-        return;
+        return g_strdup(argument);
     const char *name = skip_spaces(strchr(option, 'o') + 1);
     const char *quote = *name == '"' ? strchr(name + 1, '"') : NULL;
-    struct buffer word = {0};
-    buffer_add_bytes(&word, name, quote ? (size_t)(quote - name) + 1 : strcspn(name, SPACES));
-    *path = path_from_argument(word.bytes);
-    buffer_add(expression,
-               expression->length ? name + word.length : skip_spaces(name + word.length));
-    buffer_free(&word);
+    const char *rest = quote ? quote + 1 : name + strcspn(name, SPACES);
+    g_autofree char *word = g_strndup(name, (size_t)(rest - name));
+    *path = path_from_argument(word);
+    return g_strdup_printf("%.*s%s", (int)(option - argument), argument,
+                           option > argument ? rest : skip_spaces(rest));
 }
 
 /* A function of one number, with no randomness. */
@@ -36,13 +33,8 @@ static bool is_curve(const spl_job *job, const char *type)
 static enum exit_status compile_curve(struct session *session, const char *expression,
                                       spl_program **program)
 {
-    struct buffer record = {0};
-    buffer_add(&record, "{value = ");
-    buffer_add(&record, expression);
-    buffer_add(&record, "\n}");
-    enum exit_status status = session_compile(session, record.bytes, program);
-    buffer_free(&record);
-    return status;
+    g_autofree char *record = g_strdup_printf("{value = %s\n}", expression);
+    return session_compile(session, record, program);
 }
 
 static enum exit_status make_job(struct session *session, const char *expression, spl_job **job)
@@ -91,13 +83,9 @@ static enum exit_status draw(struct session *session, const char *expression, co
 
 enum exit_status command_plot(struct session *session, const char *argument)
 {
-    struct buffer expression = {0}, path = {0};
-    split_request(argument, &expression, &path);
-    enum exit_status status =
-        expression.length && (path.length || !path.bytes)
-            ? draw(session, expression.bytes, path.bytes)
-            : complain(EXIT_USAGE, NULL, "the usage is `:plot [-o FILE] EXPR`");
-    buffer_free(&expression);
-    buffer_free(&path);
-    return status;
+    g_autofree char *path = NULL;
+    g_autofree char *expression = split_request(argument, &path);
+    if (!*expression || (path && !*path))
+        return complain(EXIT_USAGE, NULL, "the usage is `:plot [-o FILE] EXPR`");
+    return draw(session, expression, path);
 }

@@ -44,8 +44,8 @@ static void settle(struct repl *repl)
 /* For habits from other prompts. */
 static void advise(const struct item *item)
 {
-    const char *text = item->text.bytes;
-    if (item->syntax != SPL_OK && starts_with(text, "let "))
+    const char *text = item->text->str;
+    if (item->syntax != SPL_OK && g_str_has_prefix(text, "let "))
         print_note("a definition at the prompt has no `let`: write `name = value`");
     else if (!strcmp(text, "help\n") || !strcmp(text, "quit\n") || !strcmp(text, "exit\n"))
         print_note("commands start with a colon: `:help` lists them, and `:quit` leaves");
@@ -54,22 +54,22 @@ static void advise(const struct item *item)
 static void finish_item(struct repl *repl)
 {
     struct item *item = &repl->item;
-    if (!item->text.length)
+    if (!item->text->len)
         return;
     /* An open comment is compiled too, for the error. */
     bool is_open_comment = item->kind == SPL_TEXT_BLANK && item->syntax != SPL_OK;
     if (item->kind == SPL_TEXT_EXPRESSION || is_open_comment) {
         settle(repl);
         repl->session.line = item->line;
-        enum exit_status status = session_evaluate(&repl->session, item->text.bytes);
+        enum exit_status status = session_evaluate(&repl->session, item->text->str);
         conclude(repl, status);
         if (status == EXIT_PROGRAM)
             advise(item);
     } else {
         conclude(repl,
-                 batch_add(&repl->batch, &repl->session, item->kind, item->text.bytes, item->line));
+                 batch_add(&repl->batch, &repl->session, item->kind, item->text->str, item->line));
     }
-    buffer_shorten(&item->text, 0);
+    g_string_truncate(item->text, 0);
 }
 
 static void take(struct repl *repl, const char *line)
@@ -78,7 +78,7 @@ static void take(struct repl *repl, const char *line)
     repl->line++;
     if (item_is_cut_off(&repl->item, context, line))
         finish_item(repl);
-    if (!repl->item.text.length && is_command(line)) {
+    if (!repl->item.text->len && is_command(line)) {
         settle(repl);
         repl->session.line = repl->line;
         conclude(repl, command_run(&repl->session, skip_spaces(line)));
@@ -90,17 +90,17 @@ static void take(struct repl *repl, const char *line)
     if (item_goes_on(&repl->item, &repl->input, is_blank))
         return;
     finish_item(repl);
-    if (repl->editor && repl->batch.count && !input_next_code(&repl->input, false) &&
+    if (repl->editor && repl->batch.items->len && !input_next_code(&repl->input, false) &&
         (is_blank || !batch_awaits_definition(&repl->batch)))
         settle(repl);
 }
 
-static bool read_line(struct repl *repl, struct buffer *line)
+static bool read_line(struct repl *repl, GString *line)
 {
-    buffer_shorten(line, 0);
+    g_string_truncate(line, 0);
     if (!repl->editor)
         return input_take_line(&repl->input, line);
-    bool is_pending = repl->item.text.length || batch_awaits_definition(&repl->batch);
+    bool is_pending = repl->item.text->len || batch_awaits_definition(&repl->batch);
     interrupt_await_keys(true);
     bool has_line = editor_take_line(repl->editor, is_pending ? "   | " : "spl> ", line);
     interrupt_await_keys(false);
@@ -110,7 +110,7 @@ static bool read_line(struct repl *repl, struct buffer *line)
 /* What was typed or pasted ahead may rely on what was just stopped. */
 static void recover_from_interrupt(struct repl *repl)
 {
-    buffer_shorten(&repl->item.text, 0);
+    g_string_truncate(repl->item.text, 0);
     batch_discard(&repl->batch);
     input_discard(&repl->input);
     interrupt_clear();
@@ -118,17 +118,16 @@ static void recover_from_interrupt(struct repl *repl)
 
 static void read_all(struct repl *repl)
 {
-    struct buffer line = {0};
+    g_autoptr(GString) line = g_string_new(NULL);
     for (bool has_line = true; has_line && !repl->session.is_over;) {
-        has_line = read_line(repl, &line);
+        has_line = read_line(repl, line);
         if (has_line)
-            take(repl, buffer_text(&line));
+            take(repl, line->str);
         if (repl->editor && interrupt_is_pending()) {
             recover_from_interrupt(repl);
             has_line = true;
         }
     }
-    buffer_free(&line);
     if (!repl->session.is_over && !interrupt_is_pending()) {
         finish_item(repl);
         settle(repl);
@@ -168,9 +167,13 @@ static enum exit_status final_status(const struct repl *repl)
 enum exit_status repl_run(spl_context *context, struct settings *settings, const char *path)
 {
     bool is_interactive = isatty(STDIN_FILENO);
+    g_autoptr(GString) arrived = g_string_new(NULL);
+    g_autoptr(GString) item_text = g_string_new(NULL);
     struct repl repl = {
         .session = {.context = context, .settings = settings, .is_interactive = is_interactive},
-        .input = {.is_terminal = is_interactive},
+        .input = {.arrived = arrived, .is_terminal = is_interactive},
+        .item = {.text = item_text},
+        .batch = batch_new(),
     };
     enum exit_status status = start(&repl, path);
     if (status == EXIT_DONE) {
@@ -178,9 +181,7 @@ enum exit_status repl_run(spl_context *context, struct settings *settings, const
         status = final_status(&repl);
     }
     editor_free(repl.editor);
-    batch_discard(&repl.batch);
-    buffer_free(&repl.item.text);
-    buffer_free(&repl.input.arrived);
+    batch_free(&repl.batch);
     session_free(&repl.session);
     /* There is nothing left to lose, and closing the device may wait for a cancelled launch. */
     interrupt_undefer();

@@ -24,10 +24,7 @@ void session_adopt(struct session *session, spl_program *program)
 void session_free(struct session *session)
 {
     session_adopt(session, NULL);
-    while (session->file_count)
-        buffer_free(&session->files[--session->file_count].path);
-    free(session->files);
-    session->files = NULL;
+    g_clear_slist(&session->files, g_free);
 }
 
 enum exit_status session_reset(struct session *session)
@@ -47,13 +44,10 @@ typedef spl_status extension(spl_context *context, const spl_program *base, cons
 static spl_status extend(struct session *session, extension *with, const char *text,
                          spl_program **program)
 {
-    struct buffer placed = {0};
-    buffer_add_newlines(&placed, session->is_interactive ? 0 : session->line - 1);
-    buffer_add(&placed, text);
-    spl_status status =
-        with(session->context, session->program, input_name(session), placed.bytes, program);
-    buffer_free(&placed);
-    return status;
+    g_autoptr(GString) placed = g_string_new(NULL);
+    append_newlines(placed, session->is_interactive ? 0 : session->line - 1);
+    g_string_append(placed, text);
+    return with(session->context, session->program, input_name(session), placed->str, program);
 }
 
 spl_status session_define(struct session *session, const char *text)
@@ -96,8 +90,8 @@ static bool starts_with_parameter(const spl_job *job, const char *text)
 /* Gives an option those items of the list that name only parameters of the job. */
 static spl_status set_suitable(spl_job *job, const char *option, const char *list)
 {
-    char **items = g_strsplit(list ? list : "", ",", 0);
-    GString *kept = g_string_new(NULL);
+    g_auto(GStrv) items = g_strsplit(list ? list : "", ",", 0);
+    g_autoptr(GString) kept = g_string_new(NULL);
     for (char **item = items; *item; item++) {
         const char *colon = strchr(*item, ':');
         bool is_for_all =
@@ -109,8 +103,6 @@ static spl_status set_suitable(spl_job *job, const char *option, const char *lis
     spl_status status = spl_job_set_option(job, option, NULL);
     if (status == SPL_OK && kept->len)
         status = spl_job_set_option(job, option, kept->str);
-    g_string_free(kept, TRUE);
-    g_strfreev(items);
     return status;
 }
 
@@ -137,14 +129,12 @@ enum exit_status session_job(struct session *session, const spl_program *program
 static spl_status run_guarded(struct session *session, spl_job *job, spl_result **result)
 {
     const char *text = "";
-    struct buffer definitions = {0};
     if (session->is_interactive)
         spl_program_source(session->context, session->program, input_name(session), &text);
-    buffer_add(&definitions, text);
-    ending_rescues(buffer_text(&definitions));
+    g_autofree char *definitions = g_strdup(text);
+    ending_rescues(definitions);
     spl_status status = run_with_progress(job, result);
     ending_rescues(NULL);
-    buffer_free(&definitions);
     return status;
 }
 
@@ -172,9 +162,8 @@ static spl_job *job_with_greeks(struct session *session, const char *expression,
 enum exit_status session_job_with_greeks(struct session *session, const spl_program *program,
                                          const char *expression, spl_job **job)
 {
-    char *greeks = g_strdup(settings_given(session->settings, "greeks"));
+    g_autofree char *greeks = g_strdup(settings_given(session->settings, "greeks"));
     *job = greeks ? job_with_greeks(session, expression, greeks) : NULL;
-    g_free(greeks);
     return *job ? EXIT_DONE : session_job(session, program, job);
 }
 

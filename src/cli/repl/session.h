@@ -5,20 +5,19 @@
 #include <sys/stat.h>
 
 #include "../common/settings.h"
-#include "buffer.h"
+#include "lines.h"
 
 struct known_file {
-    struct buffer path;
     bool is_reloaded;     /* it was named to :load */
     struct stat as_taken; /* when the session last held all of it; zeros if it never has */
+    char path[];
 };
 
 struct session {
     spl_context *context;
     spl_program *program;
     struct settings *settings;
-    struct known_file *files;
-    size_t file_count;
+    GSList *files; /* of struct known_file, in the order of loading */
     bool is_interactive, is_over;
     size_t line; /* of piped input, where the text at hand starts; messages count from it */
 };

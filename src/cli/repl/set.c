@@ -34,10 +34,7 @@ enum exit_status command_set(struct session *session, const char *argument)
     if (!*argument)
         return show_all(session);
     argument += strspn(argument, "-");
-    struct buffer name = {0};
-    buffer_add_bytes(&name, argument, strcspn(argument, SPACES "="));
-    const char *value = skip_spaces(argument + name.length);
-    enum exit_status status = set(session, name.bytes, skip_spaces(value + (*value == '=')));
-    buffer_free(&name);
-    return status;
+    g_autofree char *name = g_strndup(argument, strcspn(argument, SPACES "="));
+    const char *value = skip_spaces(argument + strlen(name));
+    return set(session, name, skip_spaces(value + (*value == '=')));
 }

@@ -98,8 +98,8 @@ static bool are_same_dates(struct sheet *sheet, size_t a, size_t b)
     struct date first, second;
     for (sheet_go_to_body(sheet); sheet_next(sheet);)
         if (!date_read(records_cell(sheet->records, a), &first) ||
-            !date_read(records_cell(sheet->records, b), &second) ||
-            date_day_number(first) != date_day_number(second))
+            !date_read(records_cell(sheet->records, b), &second) || first.year != second.year ||
+            first.month != second.month || first.day != second.day)
             return false;
     return true;
 }
@@ -224,7 +224,7 @@ static enum exit_status set_from_sheet(spl_context *context, spl_job *job, size_
     bool is_matrix = type == SPL_TYPE_MATRIX || (rows > 1 && width > 1);
 
     note_left_out(sheet, part == WHOLE_BODY);
-    double *numbers = allocate(rows * width, sizeof *numbers);
+    g_autofree double *numbers = g_new0(double, MAX(rows * width, 1));
     status = read_numbers(sheet, (struct shape){part, rows, width, is_matrix}, numbers);
     if (status == EXIT_DONE && is_matrix && type == SPL_TYPE_VECTOR)
         status = complain(EXIT_PROGRAM, "choose a column by its header, with @FILE:COLUMN",
@@ -235,7 +235,6 @@ static enum exit_status set_from_sheet(spl_context *context, spl_job *job, size_
     if (status == EXIT_DONE)
         status = relay(context, is_matrix ? spl_job_set_matrix(job, name, numbers, rows, width)
                                           : spl_job_set_vector(job, name, numbers, rows * width));
-    free(numbers);
     return status;
 }
 
@@ -243,7 +242,7 @@ enum exit_status set_from_table(spl_context *context, spl_job *job, size_t param
                                 const char *source, struct table_options *options,
                                 const char *output_path)
 {
-    char *path = trimmed_copy(source, strlen(source));
+    g_autofree char *path = trimmed_copy(source, strlen(source));
     const char *selector = cut_selector(path);
     struct sheet sheet = {0};
     enum exit_status status = output_check(output_path, path);
@@ -252,6 +251,5 @@ enum exit_status set_from_table(spl_context *context, spl_job *job, size_t param
     if (status == EXIT_DONE)
         status = set_from_sheet(context, job, parameter, &sheet, selector);
     sheet_free(&sheet);
-    free(path);
     return status;
 }

@@ -136,12 +136,12 @@ static struct row_outcome own_outcome(const spl_batch *batch, size_t row, size_t
 static void send_chunk(const struct book *book, const spl_batch *batch)
 {
     const struct chunk *chunk = &book->chunk;
-    struct outbox outbox = outbox_new(book->request.context);
+    GString *outbox = outbox_new(book->request.context);
     struct problem problem;
     for (size_t i = 0, priced = 0, own = 0; i < chunk->count; i++)
         if (!*strings_at(&chunk->problems, i) && priced++ % ranks_count() == ranks_own())
-            outbox_add(&outbox, own_outcome(batch, own++, chunk->lines[i], &problem));
-    outbox_send(&outbox);
+            outbox_add(outbox, own_outcome(batch, own++, chunk->lines[i], &problem));
+    outbox_send(outbox);
 }
 
 /* Stops at the first row that an interruption left unfinished. */
@@ -283,11 +283,11 @@ static void prepare(struct book *book)
     for (size_t i = 0; i < sheet_copied_width(sheet); i++)
         strings_add(&book->header, strings_at(&sheet->header, i),
                     strlen(strings_at(&sheet->header, i)));
-    book->slots = allocate(sheet->width, sizeof *book->slots);
+    book->slots = g_new0(size_t, sheet->width);
     for (size_t i = 0; i < parameters; i++)
         if (book->columns[i] != NO_COLUMN)
             book->slots[book->columns[i]] = i;
-    book->chunk.values = allocate(parameters * CHUNK_ROWS, sizeof *book->chunk.values);
+    book->chunk.values = g_new0(double, parameters *CHUNK_ROWS);
 }
 
 static enum exit_status open_and_price(struct book *book)
@@ -318,20 +318,19 @@ static enum exit_status open_and_price(struct book *book)
 
 enum exit_status book_price(struct book_request request)
 {
-    struct book *book = allocate(1, sizeof *book);
+    g_autofree struct book *book = g_new0(struct book, 1);
     book->request = request;
     book->chunk_rows = FIRST_CHUNK_ROWS;
     book->bar = bar_new();
-    book->columns = allocate(spl_job_parameter_count(request.job), sizeof *book->columns);
+    book->columns = g_new0(size_t, spl_job_parameter_count(request.job));
     enum exit_status status = open_and_price(book);
     writer_free(book->writer);
     sheet_free(&book->sheet);
     strings_free(&book->header);
     strings_free(&book->chunk.cells);
     strings_free(&book->chunk.problems);
-    free(book->chunk.values);
-    free(book->columns);
-    free(book->slots);
-    free(book);
+    g_free(book->chunk.values);
+    g_free(book->columns);
+    g_free(book->slots);
     return status;
 }

@@ -1,10 +1,11 @@
 #include "date.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MONTHS = 12, FIELDS = 3, YEAR_DIGITS = 4 };
+enum { MONTHS = 12, FIELDS = 3, YEAR_DIGITS = 4, CYCLE_YEARS = 400 };
 
 struct field {
     int value;
@@ -126,20 +127,18 @@ bool date_needs_order(struct date date)
     return date.may_be_swapped && date.day != date.month && date_exists(date) && date.day <= MONTHS;
 }
 
-/* Years start in March here, which puts the leap day last. A whole cycle keeps them positive. */
-static long days_until(int year, int month)
-{
-    long past = year + 400L - (month <= 2), months = (month + 9) % MONTHS;
-    return 365 * past + past / 4 - past / 100 + past / 400 + (153 * months + 2) / 5;
-}
-
+/* GDate has no year 0. The calendar repeats every 400 years, so that many are added. */
 bool date_exists(struct date date)
 {
-    return date.month >= 1 && date.month <= MONTHS && date.day >= 1 &&
-           date.day <= days_until(date.year, date.month + 1) - days_until(date.year, date.month);
+    return g_date_valid_dmy((GDateDay)date.day, (GDateMonth)date.month,
+                            (GDateYear)(date.year + CYCLE_YEARS));
 }
 
 double date_day_number(struct date date)
 {
-    return (double)(days_until(date.year, date.month) - days_until(1970, 1) + date.day - 1);
+    GDate epoch = {0}, day = {0};
+    g_date_set_dmy(&epoch, 1, G_DATE_JANUARY, 1970 + CYCLE_YEARS);
+    g_date_set_dmy(&day, (GDateDay)date.day, (GDateMonth)date.month,
+                   (GDateYear)(date.year + CYCLE_YEARS));
+    return g_date_days_between(&epoch, &day);
 }

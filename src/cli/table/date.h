@@ -24,7 +24,7 @@ bool date_needs_order(struct date date);
 struct date date_in_order(struct date date, enum date_order order);
 
 bool date_exists(struct date date);
-/* Counted from 1970-01-01. */
+/* Counted from 1970-01-01. The date must exist. */
 double date_day_number(struct date date);
 
 #endif

@@ -33,7 +33,7 @@ struct scan {
     const struct table_options *options;
 
     struct tally *columns;
-    size_t width, capacity;
+    size_t width;
     size_t rows, group_rows; /* of data: in all, and since the last total */
     size_t last_totals;      /* how many come just before the row in hand */
     size_t label_column, keys;
@@ -280,15 +280,6 @@ static bool is_stray(const struct scan *scan, struct row row)
            strcmp(row.label, strings_at(scan->header, row.first)) == 0;
 }
 
-static void add_total(struct foot *foot, size_t place, size_t line)
-{
-    foot->totals =
-        with_room(foot->totals, &foot->total_capacity, foot->total_count + 1, sizeof *foot->totals);
-    memmove(foot->totals + place + 1, foot->totals + place,
-            (foot->total_count++ - place) * sizeof *foot->totals);
-    foot->totals[place] = line;
-}
-
 /* Each level of subtotals that passed for data adds the total once more. A total that is a mean
  * also goes evenly into the sum, but once for each row. */
 static bool is_counted_again(const struct scan *scan, struct row row)
@@ -313,7 +304,7 @@ static bool is_counted_again(const struct scan *scan, struct row row)
 static void take_total(struct scan *scan, struct row row, bool is_sure)
 {
     struct foot *foot = scan->foot;
-    add_total(foot, foot->total_count, scan->records->line);
+    g_array_append_val(foot->totals, scan->records->line);
     foot->total_label = shown(row.label_kind == CELL_TEXT ? row.label : "");
     foot->doubtful_total = is_sure ? 0 : foot->doubtful_total;
     scan->has_sure_total |= is_sure;
@@ -386,24 +377,19 @@ void foot_find(struct foot *foot, struct records *records, const struct strings 
                const struct table_options *options)
 {
     struct scan scan = {foot, records, header, .options = options};
+    g_autoptr(GArray) columns = g_array_new(TRUE, TRUE, sizeof(struct tally));
     while (records_next(records)) {
-        scan.width = records->width > scan.width ? records->width : scan.width;
-        scan.columns = with_room(scan.columns, &scan.capacity, scan.width, sizeof *scan.columns);
+        scan.width = MAX(scan.width, records->width);
+        scan.columns = (void *)g_array_set_size(columns, (guint)scan.width)->data;
         if (scan.rows)
             take_row(&scan, describe_row(&scan));
         else
             take_first_row(&scan, describe_row(&scan));
     }
     if (!scan.has_sure_total && !scan.last_totals)
-        foot->total_count = 0;
+        g_array_set_size(foot->totals, 0);
     if (is_top_total(&scan)) {
-        foot->total_label = foot->total_count ? foot->total_label : scan.top_label;
-        add_total(foot, 0, scan.top_total);
+        foot->total_label = foot->totals->len ? foot->total_label : scan.top_label;
+        g_array_prepend_val(foot->totals, scan.top_total);
     }
-    free(scan.columns);
-}
-
-void foot_free(struct foot *foot)
-{
-    free(foot->totals);
 }

@@ -8,9 +8,9 @@
 
 /* Each place is a line of the file, or 0 if there is none. */
 struct foot {
-    size_t *totals, total_count, total_capacity; /* in order */
-    struct shown total_label;                    /* of the last */
-    size_t footnotes;                            /* they go on to the end */
+    GArray *totals;           /* of size_t, in order */
+    struct shown total_label; /* of the last */
+    size_t footnotes;         /* they go on to the end */
     struct shown footnote;
 
     size_t doubtful_total; /* a last row that may as well be data */
@@ -21,7 +21,6 @@ struct foot {
 /* `records` is about to give the first row of the body. */
 void foot_find(struct foot *foot, struct records *records, const struct strings *header,
                const struct table_options *options);
-void foot_free(struct foot *foot);
 
 /* A labelled total may have been added up before its terms were rounded for display. */
 bool is_rounded_total(double total, double sum);

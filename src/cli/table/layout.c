@@ -275,7 +275,7 @@ static struct layout as_one_column(struct records *records, struct layout layout
 
 struct layout layout_by_shape(struct records *records, bool is_vector)
 {
-    struct head *head = allocate(1, sizeof *head);
+    g_autofree struct head *head = g_new0(struct head, 1);
     char separator = best_separator(head, records);
     head_read(head, records, separator, NULL);
     struct layout layout = find_header(head, separator, is_vector);
@@ -289,7 +289,6 @@ struct layout layout_by_shape(struct records *records, bool is_vector)
         layout = (struct layout){separator, .title_rows = body_start(layout)};
         layout.doubt = doubt_of(head, layout);
     }
-    free(head);
     return layout;
 }
 
@@ -330,7 +329,7 @@ static bool continues_header(const struct head *head, size_t index)
 
 struct layout layout_by_names(struct records *records, const struct strings *names)
 {
-    struct head *head = allocate(1, sizeof *head);
+    g_autofree struct head *head = g_new0(struct head, 1);
     struct fitness best = {0};
     struct layout chosen = {0};
     for (const char *separator = separators; *separator; separator++) {
@@ -350,6 +349,5 @@ struct layout layout_by_names(struct records *records, const struct strings *nam
                 chosen.separator = NO_SEPARATOR;
         }
     }
-    free(head);
     return best.matches ? chosen : layout_by_shape(records, false);
 }

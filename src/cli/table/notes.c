@@ -73,11 +73,12 @@ static void add_head(struct parts *parts, bool is_whole)
 static void add_foot(struct parts *parts)
 {
     const struct foot *foot = &parts->sheet->foot;
-    if (foot->total_count) {
+    if (foot->totals->len) {
         char what[64] = "the total on line";
-        if (foot->total_count > 1)
-            snprintf(what, sizeof what, "%zu rows of totals within line", foot->total_count);
-        add_part(parts, what, foot->totals[0], foot->totals[foot->total_count - 1],
+        if (foot->totals->len > 1)
+            snprintf(what, sizeof what, "%u rows of totals within line", foot->totals->len);
+        add_part(parts, what, g_array_index(foot->totals, size_t, 0),
+                 g_array_index(foot->totals, size_t, foot->totals->len - 1),
                  foot->total_label.text);
     }
     if (foot->footnotes)

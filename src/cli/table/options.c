@@ -35,10 +35,9 @@ static enum exit_status add_mapping(struct table_options *options, spl_context *
     const char *equals = strchr(text, '=');
     if (!equals || equals == text)
         return complain(EXIT_USAGE, map_example, "`--map %s` names no column", text);
-    struct mapping *mapping = allocate(1, sizeof *mapping);
+    struct mapping *mapping = g_new(struct mapping, 1);
     *mapping = (struct mapping){trimmed_copy(text, (size_t)(equals - text)),
-                                .values = allocate(strlen(text), sizeof(double)),
-                                .next = options->mappings};
+                                .values = g_new0(double, strlen(text)), .next = options->mappings};
     options->mappings = mapping;
     for (const struct mapping *other = mapping->next; other; other = other->next)
         if (strcmp(other->column, mapping->column) == 0)
@@ -47,9 +46,8 @@ static enum exit_status add_mapping(struct table_options *options, spl_context *
     enum exit_status status = EXIT_DONE;
     for (const char *at = equals; *at && status == EXIT_DONE;) {
         size_t length = strcspn(++at, ",");
-        char *pair = trimmed_copy(at, length);
+        g_autofree char *pair = trimmed_copy(at, length);
         status = add_pair(mapping, context, pair);
-        free(pair);
         at += length;
     }
     return status;
@@ -87,10 +85,10 @@ void table_options_free(struct table_options *options)
     while (options->mappings) {
         struct mapping *mapping = options->mappings;
         options->mappings = mapping->next;
-        free(mapping->column);
+        g_free(mapping->column);
         strings_free(&mapping->texts);
-        free(mapping->values);
-        free(mapping);
+        g_free(mapping->values);
+        g_free(mapping);
     }
 }
 

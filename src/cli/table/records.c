@@ -8,7 +8,7 @@ enum { LONGEST_ROW = 1 << 22 };
 
 struct records *records_new(FILE *file)
 {
-    struct records *records = allocate(1, sizeof *records);
+    struct records *records = g_new0(struct records, 1);
     records->file = file;
     csv_init(&records->parser, 0);
     return records;
@@ -21,7 +21,7 @@ void records_free(struct records *records)
     fclose(records->file);
     csv_free(&records->parser);
     strings_free(&records->cells);
-    free(records);
+    g_free(records);
 }
 
 static bool fill_block(struct records *records)

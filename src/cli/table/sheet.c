@@ -15,6 +15,8 @@
 enum exit_status sheet_open(struct sheet *sheet, const char *path, struct table_options *options)
 {
     *sheet = (struct sheet){.path = strcmp(path, "-") == 0 ? "<stdin>" : path, .options = options};
+    sheet->foot.totals = g_array_new(FALSE, FALSE, sizeof(size_t));
+    sheet->column_array = g_array_new(TRUE, TRUE, sizeof *sheet->columns);
     FILE *file = NULL;
     enum exit_status status = open_table(path, options->encoding, &file);
     if (status == EXIT_DONE)
@@ -25,9 +27,9 @@ enum exit_status sheet_open(struct sheet *sheet, const char *path, struct table_
 void sheet_free(struct sheet *sheet)
 {
     records_free(sheet->records);
-    foot_free(&sheet->foot);
+    g_clear_pointer(&sheet->foot.totals, g_array_unref);
     strings_free(&sheet->header);
-    free(sheet->columns);
+    g_clear_pointer(&sheet->column_array, g_array_unref);
 }
 
 enum exit_status sheet_check(const struct sheet *sheet)
@@ -63,7 +65,8 @@ bool sheet_next(struct sheet *sheet)
     const struct foot *foot = &sheet->foot;
     while (records_next(sheet->records)) {
         size_t line = sheet->records->line;
-        if (sheet->totals_passed < foot->total_count && foot->totals[sheet->totals_passed] == line)
+        if (sheet->totals_passed < foot->totals->len &&
+            g_array_index(foot->totals, size_t, sheet->totals_passed) == line)
             sheet->totals_passed++;
         else if (!foot->footnotes || line < foot->footnotes)
             return true;
@@ -122,21 +125,21 @@ enum cell_kind sheet_survey_cell(struct sheet_column *column, const char *text)
 
 static void widen(struct sheet *sheet, size_t width)
 {
-    sheet->width = width > sheet->width ? width : sheet->width;
-    sheet->columns =
-        with_room(sheet->columns, &sheet->capacity, sheet->width, sizeof *sheet->columns);
+    sheet->width = MAX(sheet->width, width);
+    if (sheet->width > sheet->column_array->len)
+        g_array_set_size(sheet->column_array, (guint)sheet->width);
+    sheet->columns = (void *)sheet->column_array->data;
 }
 
 static void read_header(struct sheet *sheet)
 {
     struct records *records = sheet->records;
-    char *index_name = NULL;
+    g_autofree char *index_name = NULL;
     size_t index = 0;
     if (sheet->layout.has_index_row) {
         sheet_go_to_body(sheet);
         index = records->width - 1;
-        index_name =
-            trimmed_copy(records_cell(records, index), strlen(records_cell(records, index)));
+        index_name = g_strdup(records_cell(records, index));
     }
     sheet_go_to_names(sheet);
     for (size_t i = 0; i < records->cells.count; i++) {
@@ -144,7 +147,6 @@ static void read_header(struct sheet *sheet)
         strings_add(&sheet->header, name, strlen(name));
     }
     sheet->header_width = records->width;
-    free(index_name);
 }
 
 struct row_survey {
@@ -177,21 +179,18 @@ static struct row_survey survey_row(struct sheet *sheet)
 static bool survey_body(struct sheet *sheet)
 {
     struct row_survey last = {.has_number = true};
-    struct strings last_label = {0};
+    g_autoptr(GString) last_label = g_string_new(NULL);
     bool has_odd_row = false;
     sheet_go_to_body(sheet);
     widen(sheet, sheet->header_width);
     for (sheet->fewest_cells = SIZE_MAX; sheet_next(sheet); sheet->rows++) {
         last = survey_row(sheet);
         has_odd_row |= last.is_odd;
-        const char *label = records_first_text(sheet->records);
-        strings_clear(&last_label);
-        strings_add(&last_label, label, strlen(label));
+        g_string_assign(last_label, records_first_text(sheet->records));
     }
-    const char *label = strings_at(&last_label, 0);
+    const char *label = last_label->str;
     has_odd_row |= !last.has_number || summary_named(label) || is_key(label) || is_wordy(label) ||
                    (sheet->width && sheet->columns[0].cells[CELL_EMPTY]);
-    strings_free(&last_label);
     return has_odd_row;
 }
 
@@ -209,7 +208,7 @@ enum exit_status sheet_survey(struct sheet *sheet, struct layout layout)
             EXIT_PROGRAM, "remove any subtotals, or label each `Subtotal`",
             "%s is ambiguous: the numbers on line %zu suggest that some rows are subtotals",
             sheet->path, sheet->foot.hidden_total);
-    if (sheet->foot.total_count || sheet->foot.footnotes) {
+    if (sheet->foot.totals->len || sheet->foot.footnotes) {
         memset(sheet->columns, 0, sheet->width * sizeof *sheet->columns);
         sheet->width = sheet->rows = 0;
         survey_body(sheet);

@@ -37,8 +37,9 @@ struct sheet {
     size_t header_width; /* up to its last name */
     size_t header_shift; /* how many cells its row lacks at the start */
 
-    struct sheet_column *columns;
-    size_t width, capacity, rows, fewest_cells;
+    GArray *column_array;
+    struct sheet_column *columns; /* its elements, and then one of zeros */
+    size_t width, rows, fewest_cells;
     struct marks_seen in_read_columns, in_other_columns;
 
     size_t totals_passed;

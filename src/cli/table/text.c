@@ -7,29 +7,9 @@
 
 const char encoding_hint[] = "name the file's encoding, as in `--encoding windows-1252`";
 
-/* The bytes of the first character, or 0 if they are not UTF-8 (RFC 3629, section 4). */
-static size_t character_length(const char *text)
-{
-    const unsigned char *bytes = (const unsigned char *)text, lead = *bytes;
-    if (lead < 0x80)
-        return 1;
-    unsigned char low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    unsigned char high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    if (lead < 0xC2 || lead > 0xF4 || bytes[1] < low || bytes[1] > high)
-        return 0;
-    size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    for (size_t i = 2; i < length; i++)
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-    return length;
-}
-
 bool is_utf8(const char *text)
 {
-    for (size_t length; *text; text += length)
-        if (!(length = character_length(text)))
-            return false;
-    return true;
+    return g_utf8_validate(text, -1, NULL);
 }
 
 struct shown shown(const char *text)
@@ -37,7 +17,8 @@ struct shown shown(const char *text)
     struct shown result = {""};
     size_t size = 0;
     while (*text && size < SHOWN_BYTES) {
-        size_t length = character_length(text);
+        bool is_valid = g_unichar_validate(g_utf8_get_char_validated(text, -1));
+        size_t length = is_valid ? (size_t)(g_utf8_next_char(text) - text) : 0;
         if (length)
             memcpy(result.text + size, (unsigned char)*text < ' ' ? " " : text, length);
         else

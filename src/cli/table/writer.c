@@ -22,27 +22,14 @@ struct writer {
     struct strings quantities; /* the outputs and Greeks, which stand in if there is no result */
     size_t column_count;       /* once the header is written, without the error's */
     bool are_quantities_fixed, has_error, is_streaming, has_undecoded_text;
-    size_t *places, place_capacity; /* for each of those columns, 1 + its figure's index; or 0 */
-    char *name;                     /* the last that was joined */
-    size_t name_capacity;
-    int *widths;
-    size_t width_capacity;
+    GArray *places;     /* of size_t: for each of those columns, 1 + its figure's index; or 0 */
+    GArray *widths;     /* of int */
     struct strings row; /* the error, the copied cells, and then the results */
 };
 
 static void add(struct strings *strings, const char *text)
 {
     strings_add(strings, text, strlen(text));
-}
-
-/* It lasts until the next is joined. */
-static const char *joined(struct writer *writer, const char *start, const char *link,
-                          const char *end)
-{
-    size_t size = strlen(start) + strlen(link) + strlen(end) + 1;
-    writer->name = with_room(writer->name, &writer->name_capacity, size, 1);
-    snprintf(writer->name, size, "%s%s%s", start, link, end);
-    return writer->name;
 }
 
 /* Listing fails if a column decides a length. Any other fault is reported by the run. */
@@ -57,8 +44,10 @@ static bool list_quantities(struct writer *writer, spl_job *job)
     for (size_t i = 0; i < outputs; i++) {
         const char *output = spl_job_output_name(job, i);
         add(&writer->quantities, output);
-        for (size_t greek = 0; greek < greeks; greek++)
-            add(&writer->quantities, joined(writer, output, "/", strings_at(&names, greek)));
+        for (size_t greek = 0; greek < greeks; greek++) {
+            g_autofree char *name = g_strconcat(output, "/", strings_at(&names, greek), NULL);
+            add(&writer->quantities, name);
+        }
     }
     strings_free(&names);
     return are_known;
@@ -67,8 +56,10 @@ static bool list_quantities(struct writer *writer, spl_job *job)
 struct writer *writer_new(FILE *stream, enum format format, spl_job *job,
                           const struct strings *header)
 {
-    struct writer *writer = allocate(1, sizeof *writer);
+    struct writer *writer = g_new(struct writer, 1);
     *writer = (struct writer){stream, .format = format, .job = job, .header = header};
+    writer->places = g_array_new(FALSE, TRUE, sizeof(size_t));
+    writer->widths = g_array_new(FALSE, TRUE, sizeof(int));
     writer->are_quantities_fixed = list_quantities(writer, job);
     return writer;
 }
@@ -81,11 +72,10 @@ void writer_free(struct writer *writer)
         fclose(writer->scratch);
     strings_free(&writer->quantities);
     strings_free(&writer->columns);
-    free(writer->name);
     strings_free(&writer->row);
-    free(writer->places);
-    free(writer->widths);
-    free(writer);
+    g_array_unref(writer->places);
+    g_array_unref(writer->widths);
+    g_free(writer);
 }
 
 /* A spreadsheet takes a leading apostrophe to mean text. */
@@ -109,19 +99,18 @@ void write_csv_cell(FILE *stream, const char *text, char ending)
 
 static void write_text_cell(FILE *stream, const char *text, int width)
 {
-    fprintf(stream, "%*s", width > width_of(text) ? width - width_of(text) : 0, "");
+    for (width -= width_of(text); width > 0; width--)
+        putc_unlocked(' ', stream);
     for (; *text; text++)
         putc_unlocked((unsigned char)*text < ' ' ? ' ' : *text, stream);
 }
 
 static void measure(struct writer *writer, const struct strings *row)
 {
-    writer->widths =
-        with_room(writer->widths, &writer->width_capacity, row->count, sizeof *writer->widths);
+    g_array_set_size(writer->widths, MAX(writer->widths->len, (guint)row->count));
     for (size_t i = 0; i < row->count; i++) {
-        int width = width_of(strings_at(row, i));
-        if (width > writer->widths[i])
-            writer->widths[i] = width < WIDEST_COLUMN ? width : WIDEST_COLUMN;
+        int width = width_of(strings_at(row, i)), *widest = &g_array_index(writer->widths, int, i);
+        *widest = CLAMP(width, *widest, WIDEST_COLUMN);
     }
 }
 
@@ -136,7 +125,8 @@ static void write_row(const struct writer *writer, const struct strings *row)
         return;
     }
     for (size_t i = 1; i <= count; i++)
-        write_text_cell(writer->stream, strings_at(row, i), writer->widths[i] + (i > 1 ? 2 : 0));
+        write_text_cell(writer->stream, strings_at(row, i),
+                        g_array_index(writer->widths, int, i) + (i > 1 ? 2 : 0));
     if (writer->has_error && *error)
         write_text_cell(writer->stream, error, width_of(error) + 2);
     fputc('\n', writer->stream);
@@ -153,7 +143,8 @@ static void write_header(struct writer *writer)
         bool is_taken = strcmp(name, "error") == 0;
         for (size_t j = 0; j < added->count; j++)
             is_taken |= strcmp(name, strings_at(added, j)) == 0;
-        add(&names, joined(writer, name, "", is_taken ? "_input" : ""));
+        g_autofree char *own = g_strconcat(name, is_taken ? "_input" : "", NULL);
+        add(&names, own);
     }
     for (size_t i = 0; i < added->count; i++)
         add(&names, strings_at(added, i));
@@ -197,7 +188,7 @@ static void place_figures(struct writer *writer, const spl_result *result)
 {
     struct strings *known = &writer->columns;
     for (size_t i = 0; i < known->count; i++)
-        writer->places[i] = 0;
+        g_array_index(writer->places, size_t, i) = 0;
     const spl_figure *figure = NULL;
     for (size_t i = 0, place = 0;
          spl_figure_output(figure = spl_result_figure(result, i)) != SPL_NONE; i++) {
@@ -209,10 +200,9 @@ static void place_figures(struct writer *writer, const spl_result *result)
                 place++;
         if (place == known->count) {
             add(known, name);
-            writer->places = with_room(writer->places, &writer->place_capacity, known->count,
-                                       sizeof *writer->places);
+            g_array_set_size(writer->places, (guint)known->count);
         }
-        writer->places[place++] = i + 1;
+        g_array_index(writer->places, size_t, place++) = i + 1;
     }
 }
 
@@ -270,7 +260,7 @@ enum exit_status writer_add(struct writer *writer, struct priced_row row)
         add(&writer->row, strings_at(row.cells, row.first_cell + i));
     for (size_t i = 0; row.result && i < writer->columns.count; i++) {
         struct digits room;
-        size_t place = writer->places[i];
+        size_t place = g_array_index(writer->places, size_t, i);
         add(&writer->row, place ? report_cell(row.result, place - 1, writer->format, &room) : "");
     }
     if (!writer->is_streaming)

@@ -1,11 +1,11 @@
 #include "suite.h"
 
 #include <assert.h>
+#include <glib.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../common/memory.h"
 #include "embedded_cases.h"
 
 static char *next_word(char **rest)
@@ -70,9 +70,9 @@ struct suite suite_read(void)
     size_t lines = 1;
     for (const char *at = embedded_cases; *at; at++)
         lines += *at == '\n';
-    struct suite suite = {embedded_cases, trimmed_copy(embedded_cases, strlen(embedded_cases)),
-                          .trials = allocate(lines, sizeof *suite.trials),
-                          .checks = allocate(lines, sizeof *suite.checks)};
+    struct suite suite = {embedded_cases, g_strdup(embedded_cases),
+                          .trials = g_malloc0_n(lines, sizeof *suite.trials),
+                          .checks = g_malloc0_n(lines, sizeof *suite.checks)};
     const char *output = NULL;
     char *rest = NULL;
     for (char *line = strtok_r(suite.pieces, "\n", &rest); line;
@@ -91,7 +91,7 @@ struct suite suite_read(void)
 
 void suite_free(struct suite *suite)
 {
-    free(suite->pieces);
-    free(suite->trials);
-    free(suite->checks);
+    g_free(suite->pieces);
+    g_free(suite->trials);
+    g_free(suite->checks);
 }

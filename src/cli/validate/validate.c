@@ -301,8 +301,8 @@ enum exit_status validate(struct validation_request request)
     /* Checks of identities are meant to be the same on every path. */
     is_new_code(&validation.seen, "all-same");
     struct findings *findings = &validation.findings;
-    findings->items = allocate(validation.suite.trial_count * validation.suite.check_count,
-                               sizeof *findings->items);
+    findings->items = g_malloc0_n(validation.suite.trial_count * validation.suite.check_count,
+                                  sizeof *findings->items);
     findings->settings = request.settings;
     enum exit_status status = check_settings(request.settings);
     if (status == EXIT_DONE)
@@ -322,7 +322,7 @@ enum exit_status validate(struct validation_request request)
                           "a miss by chance goes away with another `--seed`; a fault of the device "
                           "goes away with `--device reference`",
                           "%zu of %zu checks missed", findings->misses, findings->count);
-    free(findings->items);
+    g_free(findings->items);
     strings_free(&validation.facts);
     spl_program_free(validation.program);
     suite_free(&validation.suite);
