@@ -6,6 +6,8 @@
 int width_of(const char *text)
 {
     int width = 0;
+    for (; *text >= ' ' && *text <= '~'; text++)
+        width++;
     while (*text) {
         gunichar character = g_utf8_get_char_validated(text, -1);
         bool is_valid = g_unichar_validate(character);

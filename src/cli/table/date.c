@@ -27,7 +27,7 @@ static int take_name(const char **text, const char *const *names)
     while (isalpha((unsigned char)(*text)[length]))
         length++;
     for (int i = 0; length && names[i]; i++) {
-        if ((length >= 3 || length == strlen(names[i])) &&
+        if (*names[i] == (**text | ' ') && (length >= 3 || length == strlen(names[i])) &&
             strncasecmp(*text, names[i], length) == 0) {
             *text += length;
             return i + 1;

@@ -61,14 +61,6 @@ enum verdict {
     SURE_TOTAL,
 };
 
-static size_t filled_cells(const struct tally *column)
-{
-    size_t count = 0;
-    for (int kind = CELL_MISSING; kind < CELL_KINDS; kind++)
-        count += column->cells[kind];
-    return count;
-}
-
 static bool is_mapped(const struct scan *scan, size_t column)
 {
     double value = 0;
@@ -83,7 +75,8 @@ static struct row describe_row(const struct scan *scan)
         const char *text = records_cell(scan->records, i);
         enum cell_kind kind = cell_kind(text);
         if (kind == CELL_EMPTY) {
-            row.lacks |= i > scan->label_column && filled_cells(&scan->columns[i]) == scan->rows;
+            row.lacks |=
+                i > scan->label_column && cells_filled(scan->columns[i].cells) == scan->rows;
             continue;
         }
         if (!row.filled++) {
@@ -128,6 +121,11 @@ static void add_to_tallies(struct scan *scan, struct row row)
 static bool is_close(double value, double wanted, double tolerance)
 {
     return fabs(value - wanted) <= tolerance * fabs(value) && isfinite(value);
+}
+
+bool is_exact_total(double total, double sum)
+{
+    return is_close(total, sum, exactly);
 }
 
 bool is_rounded_total(double total, double sum)
@@ -186,7 +184,7 @@ static bool has_axis(const struct scan *scan)
 static bool has_lost_label(const struct scan *scan, struct row row)
 {
     return row.first > scan->label_column &&
-           filled_cells(&scan->columns[scan->label_column]) == scan->rows;
+           cells_filled(scan->columns[scan->label_column].cells) == scan->rows;
 }
 
 static enum verdict judge_statistic(const struct scan *scan, struct row row, enum summary summary)

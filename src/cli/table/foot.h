@@ -22,6 +22,7 @@ struct foot {
 void foot_find(struct foot *foot, struct records *records, const struct strings *header,
                const struct table_options *options);
 
+bool is_exact_total(double total, double sum);
 /* A labelled total may have been added up before its terms were rounded for display. */
 bool is_rounded_total(double total, double sum);
 

@@ -174,22 +174,56 @@ static struct row_survey survey_row(struct sheet *sheet)
     return row;
 }
 
+/* The running sum of a table's first column of numbers. A total's label may be a word that we do
+ * not know, and this tells most books of names from tables that end in such a total. */
+struct running_sum {
+    size_t column;
+    double by_mark[2]; /* with a decimal point, and with a comma */
+    bool has_recurred; /* some row held the sum of two or more above it */
+};
+
+static void add_to_sum(struct running_sum *sum, const struct sheet *sheet)
+{
+    while (!sheet->rows && sum->column < sheet->width &&
+           !sheet->columns[sum->column].cells[CELL_NUMBER])
+        sum->column++;
+    for (size_t mark = 0; mark < G_N_ELEMENTS(sum->by_mark); mark++) {
+        double value = NAN;
+        if (!isnan(sum->by_mark[mark]))
+            number_read(records_cell(sheet->records, sum->column), ".,"[mark], &value);
+        sum->has_recurred |= sheet->rows > 1 && is_exact_total(value, sum->by_mark[mark]);
+        sum->by_mark[mark] += value;
+    }
+}
+
+/* A total need not add up every column, but then it leaves a cell empty that other rows fill. */
+static bool may_have_unnamed_total(const struct sheet *sheet, const struct running_sum *sum)
+{
+    for (size_t i = 0; i < sheet->width; i++)
+        if (cells_filled(sheet->columns[i].cells) + 1 == sheet->rows)
+            return true;
+    return sum->has_recurred || sheet->columns[sum->column].cells[CELL_NUMBER] < sheet->rows;
+}
+
 /* Returns whether any row may be a total or a footnote. Finding those takes longer, and most books
  * have none. */
 static bool survey_body(struct sheet *sheet)
 {
     struct row_survey last = {.has_number = true};
     g_autoptr(GString) last_label = g_string_new(NULL);
+    struct running_sum sum = {0};
     bool has_odd_row = false;
     sheet_go_to_body(sheet);
     widen(sheet, sheet->header_width);
     for (sheet->fewest_cells = SIZE_MAX; sheet_next(sheet); sheet->rows++) {
         last = survey_row(sheet);
         has_odd_row |= last.is_odd;
+        add_to_sum(&sum, sheet);
         g_string_assign(last_label, records_first_text(sheet->records));
     }
     const char *label = last_label->str;
-    has_odd_row |= !last.has_number || summary_named(label) || is_key(label) || is_wordy(label) ||
+    has_odd_row |= !last.has_number || summary_named(label) || is_key(label) ||
+                   (is_wordy(label) && may_have_unnamed_total(sheet, &sum)) ||
                    (sheet->width && sheet->columns[0].cells[CELL_EMPTY]);
     return has_odd_row;
 }
