@@ -135,9 +135,7 @@ static enum exit_status choose_part(struct sheet *sheet, const char *selector, s
     if (status != EXIT_DONE)
         return status;
     if (sheet->foot.stray_row)
-        return complain(EXIT_PROGRAM, "give each table a file of its own",
-                        "%s is ambiguous: line %zu seems to start a second table", sheet->path,
-                        sheet->foot.stray_row);
+        return sheet_refuse_second_table(sheet);
     if (part == COLUMN_HEADINGS && !sheet->layout.header_rows)
         return complain(EXIT_PROGRAM, "if that row is a header, leave its corner cell empty",
                         "%s has no labels for its columns: its first row is data", sheet->path);

@@ -290,6 +290,23 @@ static void prepare(struct book *book)
     book->chunk.values = g_new0(double, parameters *CHUNK_ROWS);
 }
 
+/* A stray row that can be priced is just a trade with an unusual label. */
+static bool has_second_table(struct sheet *sheet)
+{
+    if (!sheet->foot.stray_row)
+        return false;
+    while (sheet_next(sheet) && sheet->records->line < sheet->foot.stray_row)
+        continue;
+    struct reading reading;
+    struct problem problem;
+    bool is_readable = true;
+    for (size_t i = 0; i < sheet->width && is_readable; i++)
+        is_readable =
+            sheet->columns[i].role != COLUMN_READ || value_read(sheet, i, &reading, &problem);
+    sheet_go_to_body(sheet);
+    return !is_readable;
+}
+
 static enum exit_status open_and_price(struct book *book)
 {
     const struct book_request *request = &book->request;
@@ -306,6 +323,8 @@ static enum exit_status open_and_price(struct book *book)
         return status;
     prepare(book);
     status = mappings_check(request->options);
+    if (status == EXIT_DONE && has_second_table(&book->sheet))
+        status = sheet_refuse_second_table(&book->sheet);
     if (status == EXIT_DONE)
         status = relay(request->context, set_columns(book));
     if (status == EXIT_DONE)

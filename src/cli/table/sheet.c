@@ -40,6 +40,13 @@ enum exit_status sheet_check(const struct sheet *sheet)
                           : EXIT_DONE;
 }
 
+enum exit_status sheet_refuse_second_table(const struct sheet *sheet)
+{
+    return complain(EXIT_PROGRAM, "give each table a file of its own",
+                    "%s is ambiguous: line %zu seems to start a second table", sheet->path,
+                    sheet->foot.stray_row);
+}
+
 static void pass_rows(struct sheet *sheet, size_t count)
 {
     records_restart(sheet->records, sheet->layout.separator);

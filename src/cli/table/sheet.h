@@ -68,6 +68,8 @@ size_t sheet_copied_width(const struct sheet *sheet);
 
 /* Reports the fault that ended the rows, if any did. */
 enum exit_status sheet_check(const struct sheet *sheet);
+/* Reports `foot.stray_row`. */
+enum exit_status sheet_refuse_second_table(const struct sheet *sheet);
 
 /* These two are about the row in hand, and set the problem if they return false. */
 bool sheet_row_fits(const struct sheet *sheet, struct problem *problem);
