@@ -27,7 +27,7 @@ static size_t last_space_length(const char *text, size_t length)
 
 static const char *trim(const char *text, size_t *length)
 {
-    if (*length && (signed char)*text > ' ' && (signed char)text[*length - 1] > ' ')
+    if (!*length || ((signed char)*text > ' ' && (signed char)text[*length - 1] > ' '))
         return text;
     for (size_t size; (size = space_length(text, *length)); *length -= size)
         text += size;

@@ -26,7 +26,7 @@ static int take_name(const char **text, const char *const *names)
     size_t length = 0;
     while (isalpha((unsigned char)(*text)[length]))
         length++;
-    for (int i = 0; length && names[i]; i++) {
+    for (int i = 0; length > 1 && names[i]; i++) {
         if (*names[i] == (**text | ' ') && (length >= 3 || length == strlen(names[i])) &&
             strncasecmp(*text, names[i], length) == 0) {
             *text += length;
