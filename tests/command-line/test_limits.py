@@ -15,11 +15,11 @@ CPU_SECONDS = 60 if IS_SANITIZED else 5
 MEMORY_BYTES = 1 << 30
 
 
-def set_caps():
+def set_caps(memory_bytes):
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
     # The sanitizer reserves terabytes.
     if not IS_SANITIZED:
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+        resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
 
 
 def each(pattern, count, separator=", "):
@@ -34,14 +34,14 @@ def chain(first, step, count):
 
 
 class Capped(SplcTest):
-    def capped(self, status, *words):
+    def capped(self, status, *words, memory_bytes=MEMORY_BYTES):
         done = subprocess.run(
             [SPLC, *words],
             cwd=self.folder,
             capture_output=True,
             text=True,
             timeout=HANG_SECONDS,
-            preexec_fn=set_caps,
+            preexec_fn=lambda: set_caps(memory_bytes),
         )
         self.assertEqual(done.returncode, status, done.stderr[-1000:])
         return done
@@ -193,6 +193,13 @@ class Limits(Capped):
         for row in "1," + "a" * (4 << 20), "1," * (8 << 20), '1,"' + "a\n" * (4 << 20):
             self.write("t.csv", "x,note\n" + row)
             self.assert_fails("line 2: .* 4 MiB", *words)
+
+    @unittest.skipIf(IS_SANITIZED, "its memory is not capped")
+    def test_running_out_of_memory_is_an_error(self):
+        gap = "," * 4_000_000
+        words = "eval", "\\x -> x", "--batch", self.write("t.csv", f"x{gap}a\n1{gap}a\n")
+        done = self.capped(1, *words, memory_bytes=MEMORY_BYTES // 4)
+        self.assertEqual((done.stdout, done.stderr), ("", "error: out of memory\n"))
 
 
 @unittest.skipIf(IS_SANITIZED, "they measure cost alone")

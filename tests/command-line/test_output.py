@@ -53,6 +53,10 @@ class Formats(SplcTest):
         for shown, exact in zip(match.groups(), wanted, strict=True):
             self.assertAlmostEqual(float(shown), exact, delta=error / 20)
 
+    def test_japanese_names_line_up(self):
+        done = self.succeed("eval", "{価格 = 1, abcdef = 2, デルタ値 = 3}")
+        self.assertEqual(done.stdout.splitlines(), ["価格      1", "abcdef    2", "デルタ値  3"])
+
     def test_several_outputs_make_a_table(self):
         self.assertRegex(self.succeed(*PAIR).stdout, r"\nlevel +\S+ ± .*\nup +\S+ ± ")
 

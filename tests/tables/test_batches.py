@@ -120,6 +120,27 @@ class Batches(BookTest):
             ["  id  x  value  error", '="a"  2   True', "   b            " + bad["error"]],
         )
 
+    def test_japanese_names_line_up(self):
+        done = self.run_book("main x = x", "銘柄,x\nトヨタ,1\nSony,2\n", "--format=text")
+        wanted = ["  銘柄  x  value", "トヨタ  1      1", "  Sony  2      2"]
+        self.assertEqual(done.stdout.splitlines(), wanted)
+
+    def test_a_second_table_is_refused(self):
+        for second in ["\nid,y,x\nc,5,6\n", "\nOld trades\nid,y,x\nc,5,6\n"]:
+            done = self.run_book(SUM, "id,x,y\na,1,2\nb,3,5\n" + second)
+            self.assertEqual((done.returncode, done.stdout), (1, ""))
+            self.assertIn("line 5 seems to start a second table", done.stderr)
+
+    def test_an_unusual_label_starts_no_second_table(self):
+        rows = self.priced(SUM, "id,x,y\n1,1,2\n2,3,5\n\nhedge,5,6\n3,7,8\n")
+        self.assertEqual([row["value"] for row in rows], ["3", "8", "11", "15"])
+
+    def test_a_last_name_that_adds_up_may_be_a_total(self):
+        start = "id;x;y;desk\nAnna;1,5;2;a\nBert;3;5;a\nCleo;4;1;a\n"
+        self.assertEqual(len(self.priced(SUM, start + "Dirk;7;8;a\n")), 4)
+        for last in ["Jumlah;8,5;8;all\n", "Jumlah;7;8;\n"]:
+            self.assertIn("or a total", self.priced(SUM, start + last, status=1)[-1]["error"])
+
     def test_a_signal_leaves_the_output_file_as_it_was(self):
         for number, status in [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM)]:
             words = ["--paths=1e12", "-o", self.write("out.csv", "old")]

@@ -21,6 +21,21 @@ class Device(BookTest):
         # Rows that ran together report the same times.
         self.assertLessEqual(len({tuple(row["seconds"].values()) for row in rows}), 3)
 
+    def test_a_long_book_of_a_costly_formula_reaches_the_device(self):
+        program = r"main x = foldl (\y _ -> exp (-y) + x / (1 + y)) x (range 10_000)"
+        table = "x\n" + "".join(f"{i}e-5\n" for i in range(17_000))
+
+        def price(*words):
+            done = self.run_book(program, table, "--format=json", *words)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            return [json.loads(line) for line in done.stdout.splitlines()]
+
+        rows, wanted = price(), price("--device=reference")
+        self.assertEqual((len(rows), rows[0]["device"]), (17_000, "reference"))
+        self.assertNotEqual(rows[-1]["device"], "reference")
+        for row, other in zip(rows, wanted, strict=True):
+            self.assertEqual(row["outputs"], other["outputs"])
+
 
 if __name__ == "__main__":
     exit_without_device()

@@ -186,8 +186,9 @@ class Reading(BookTest):
             self.assertRegex(error, "line 2, column 2 .*end of the number before")
 
     def test_a_second_table_does_not_hide_the_first(self):
-        rows = self.priced(PAIR, "x,y\n1,2\n\nx,y,note\n5,6,a\n", status=1)
-        self.assertEqual([row["a"] for row in rows], ["1", "", ""])
+        done = self.run_book(PAIR, "x,y\n1,2\n\nx,y,note\n5,6,a\n")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertIn("line 4 seems to start a second table", done.stderr)
 
     def test_an_empty_cell_in_the_only_column_keeps_its_place(self):
         rows = self.priced("main x = x", 'x\n1\n""\n\n3\n', status=1)
