@@ -5,7 +5,8 @@ Each run must be within its errors of the example's reference, and its Greeks an
 theirs of a run that has no other feature. It must also have the very digits of a run with the same
 sampling and nothing else: no batch, ranks, tolerance, Greeks, quantiles or bias.
 
-The interpreter has no f32, so only those rows use the device.
+A row in f64 runs on the interpreter, and then on the device, where its means and Greeks must be the
+interpreter's but for rounding. The interpreter has no f32, so those rows run on the device alone.
 """
 
 import argparse
@@ -36,9 +37,17 @@ DESIGN = [
     ("sobol", "antithetic greeks quantiles bias"),
     ("sobol", "mpi"),
 ]
-# Without --all, one example gets every row. The others get one row each, in the interpreter,
-# unless that takes too long.
+# Without --all, one example gets every row, on the device too. The others get one row each, unless
+# that takes too long. As kernels are slow to build, only a few of those go to the device.
 QUICK_EXAMPLE, SLOW_EXAMPLES = "european", {"american-put", "bond"}
+ON_DEVICE = {
+    QUICK_EXAMPLE,
+    "asian",
+    "autocallable",
+    "barrier",
+    "target-redemption",
+    "variance-swap",
+}
 
 PATHS = 4096
 # Any output meets this tolerance when it is first looked at, well before the cap.
@@ -46,6 +55,8 @@ TOLERANCE, CAP, FIRST_LOOK = 1e9, 100_000, 16384
 LEVELS = "0.25,0.9"
 # Relative, as `splc validate` allows. It matters where mirrored pairs leave no sampling error.
 ROUNDING = {"f64": 1e-13, "f32": 1e-5}
+# Relative, between the device and the interpreter. A bumped Greek magnifies rounding.
+BETWEEN_DEVICES = 1e-9
 # Nothing else may reach standard error.
 FIT_NOTE = re.compile(r"note: .* leaves out the error of the fit\nhint: .*\n")
 TABLE_NOTE = re.compile(r"note: \S+\.csv: left out .*\n")
@@ -90,7 +101,7 @@ class Subject:
         words = ["run", "example.spl", *example.words, "--format=json", f"--rng={rng}"]
         words += [f"--paths={paths}"]
         words += [word for name in sorted(features) for word in options.get(name, [])]
-        words += [] if "f32" in features else ["--device=reference"]
+        words += [] if "device" in features else ["--device=reference"]
         words += [] if "batch" in features else [f"{example.parameter}={example.value}"]
         if "mpi" in features:
             done = mpirun([words, words], self.folder)
@@ -107,6 +118,8 @@ class Subject:
         report = self.run(rng, features)
         yield from self.setting_faults(report, rng, features)
         yield from self.digit_faults(report, alone, rng, features)
+        if "device" in features and "f32" not in features:
+            yield from self.device_faults(report, self.run(rng, features - {"device"}))
         for index, output in enumerate(report["outputs"]):
             value, given = self.example.references[output["name"]]
             bounds = {
@@ -141,20 +154,35 @@ class Subject:
         for key, value in wanted.items():
             if report.get(key) != value:
                 yield f"`{key}` is {report.get(key)}, not {value}"
+        if is_random and (report["device"] == "reference") == ("device" in features):
+            yield f"it ran on {report['device']}"
         added = features & (ADDED_KEYS if is_random else ADDED_KEYS - {"bias"})
         if any(output.keys() & ADDED_KEYS != added for output in report["outputs"]):
             yield f"the outputs should have just {sorted(added)}"
+
+    def device_faults(self, report, interpreted):
+        for found, wanted in zip(estimates(report), estimates(interpreted), strict=True):
+            self.counts["comparisons with the interpreter"] += 1
+            if not math.isclose(found["mean"], wanted["mean"], rel_tol=BETWEEN_DEVICES):
+                yield f"it has {found}, but the interpreter has {wanted}"
 
     def digit_faults(self, report, alone, rng, features):
         outputs = report["outputs"]
         bare = [{key: output[key] for key in output.keys() - ADDED_KEYS} for output in outputs]
         for found, simpler in [
             (outputs, alone),
-            (bare, self.run(rng, features & {"f32", "antithetic"}, paths=report["paths"])),
+            (
+                bare,
+                self.run(rng, features & {"device", "f32", "antithetic"}, paths=report["paths"]),
+            ),
         ]:
             self.counts["comparisons of digits"] += simpler is not report
             if found != simpler["outputs"]:
                 yield f"it has {found}, but a simpler run has {simpler['outputs']}"
+
+
+def estimates(report):
+    return [each for output in report["outputs"] for each in (output, *output.get("greeks", []))]
 
 
 def greeks_agree(found, wanted):
@@ -180,6 +208,16 @@ def quick_rows(name):
     return DESIGN if name == QUICK_EXAMPLE else [interpreted[turn]]
 
 
+def combinations(name, wants_all):
+    """The rows for an example, with the feature `device` added to those that run there."""
+    for rng, switches in DESIGN if wants_all else quick_rows(name):
+        features = frozenset(switches.split())
+        if "f32" not in features:
+            yield rng, features
+        if wants_all or name in ON_DEVICE:
+            yield rng, features | {"device"}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--all", action="store_true", help="run every row on every example")
@@ -195,15 +233,15 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             shutil.copytree(subjects.FOLDER, folder, dirs_exist_ok=True)
             subject = Subject(subjects.read_example(name), Path(folder), counts)
-            for rng, features in DESIGN if arguments.all else quick_rows(name):
+            for rng, features in combinations(name, arguments.all):
                 try:
-                    faults = list(subject.faults(rng, frozenset(features.split()) - lacking))
+                    faults = list(subject.faults(rng, features - lacking))
                 except Failure as failure:
                     faults = [failure]
                 counts["combinations"] += 1
                 failed += bool(faults)
                 for fault in faults:
-                    print(f"{name}, {rng} {features}: {fault}", flush=True)
+                    print(f"{name}, {rng} {' '.join(sorted(features))}: {fault}", flush=True)
     print(*(f"{count} {what}" for what, count in counts.items()), f"{failed} failed", sep=", ")
     if lacking:
         print("there is no MPI, so every run had one process")
