@@ -136,7 +136,10 @@ def diagnostic_codes():
 
 
 def library_names():
-    """The files of the prelude cannot be imported, and so list nothing of their own."""
+    """The files of the prelude cannot be imported, and so list nothing of their own.
+
+    The manual gives types only for the prelude. Those of a library show how it is built.
+    """
     libraries = [path.stem for path in sorted((ROOT / "src/library").glob("*.spl"))]
     prelude = at_prompt(":browse prelude")
     for library in ["prelude", *libraries]:
@@ -145,7 +148,10 @@ def library_names():
         if start and listing == prelude:
             continue
         names = re.findall(r"(?m)^(\S+) ::", listing)
-        types = at_prompt(start, *(f":type {name}" for name in names))
+        if start:
+            yield from (f"{library} {name}" for name in names)
+            continue
+        types = at_prompt(*(f":type {name}" for name in names))
         for line in re.sub(r"\n  -- lifted.*", ", lifted", types).splitlines():
             yield f"{library} {line}"
 

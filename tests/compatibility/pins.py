@@ -1,4 +1,5 @@
-"""Fails if a line of pinned/ is no longer true. New names pass, and are pinned by:
+"""Fails if a line of pinned/ is no longer true. New names pass. This pins those of them that the
+manual shows:
 
     PYTHONPATH=tests/support python3 tests/compatibility/pins.py --append
 
@@ -8,6 +9,7 @@ That needs a full build in build/, or the variable SPLC. It never removes or cha
 import sys
 from pathlib import Path
 
+import documented
 from interfaces import INTERFACES
 
 PINNED = Path(__file__).parent / "pinned"
@@ -18,7 +20,8 @@ def main():
     for interface in INTERFACES:
         path = PINNED / f"{interface.__name__}.txt"
         pinned, current = path.read_text().splitlines(), dict.fromkeys(interface())
-        new = [line for line in current if line not in pinned]
+        is_shown = getattr(documented, interface.__name__)
+        new = [line for line in current if line not in pinned and is_shown(line)]
         gone = [line for line in pinned if line not in current]
         print(f"{path.name}: {len(pinned)} pinned, {len(new)} new, {len(gone)} removed or changed")
         for line in gone:
