@@ -32,6 +32,7 @@ STEP(sample, spl_job_sample(host->job, numbers, 6, 3, &host->samples))
 STEP(list_outputs, spl_job_list_outputs(host->job, &(size_t){0}))
 STEP(emit_opencl, spl_job_emit(host->job, SPL_LISTING_OPENCL, &(const char *){NULL}))
 STEP(emit_ir, spl_job_emit(host->job, SPL_LISTING_IR, &(const char *){NULL}))
+STEP(emit_pass, spl_job_emit_pass(host->job, "simplify", &(const char *){NULL}))
 STEP(run, spl_job_run(host->job, &host->result))
 STEP(list_devices,
      is_on_device() ? spl_context_list_devices(host->context, &(size_t){0}, &(size_t){0}) : SPL_OK)
@@ -49,6 +50,11 @@ STEP(set_greeks, spl_job_set_greeks(host->job, "all,k:k"))
 STEP(set_greek_method, spl_job_set_greek_method(host->job, NULL, NULL))
 STEP(set_greek_bump, spl_job_set_greek_bump(host->job, "k", 0))
 STEP(list_greeks, spl_job_list_greeks(host->job, &(size_t){0}))
+STEP(set_dt_text, spl_job_set_option(host->job, "dt", "1/12"))
+STEP(set_levels_text, spl_job_set_option(host->job, "quantiles", "0.5,90%"))
+STEP(set_bump_text, spl_job_set_option(host->job, "bump", "k=1%"))
+STEP(get_bump_text, spl_job_option(host->job, "bump", &(const char *){NULL}))
+STEP(set_bad_option, spl_job_set_option(host->job, "pahts", "1"))
 
 enum { ROOM_FOR_BYTES = 1 << 17 };
 
@@ -125,9 +131,17 @@ const struct scenario scenarios[] = {
      {OPEN(from_string), set_real, set_greeks, set_greek_method, set_greek_bump, list_greeks,
       run_as_part},
      .mean = 2},
+    {"options as text",
+     "main k = fmap (\\z -> k + z) normal",
+     {OPEN(from_string), set_real, set_dt_text, set_levels_text, set_bump_text, get_bump_text, run},
+     .mean = 2},
+    {"a misspelt option",
+     "1",
+     {OPEN(from_expression), set_bad_option},
+     .last_status = SPL_BAD_ARGUMENT},
     {"listings of a file",
      ASIAN_FILE,
-     {OPEN(from_file), list_outputs, emit_opencl, emit_ir},
+     {OPEN(from_file), list_outputs, emit_opencl, emit_ir, emit_pass},
      .last_status = SPL_OK},
     {"a plain expression", "6 * 7", {OPEN(from_expression), run}, .mean = 42},
     {"a constant", "1/365", {new_context, evaluate}, .last_status = SPL_OK},

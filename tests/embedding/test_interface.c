@@ -1,5 +1,6 @@
-/* The promises of splrt.h about describing, misuse and lifetimes. */
+/* The promises of splrt.h about describing, options, figures, misuse and lifetimes. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "host.h"
@@ -255,6 +256,415 @@ static void handles_are_freed_in_any_order(void **state)
     }
 }
 
+static void assert_option(spl_job *job, const char *name, const char *wanted)
+{
+    const char *text = "unwritten";
+    assert_ok(spl_job_option(job, name, &text));
+    if (wanted ? !text || strcmp(text, wanted) != 0 : text != NULL)
+        fail_msg("%s is %s, not %s", name, text ? text : "unset", wanted ? wanted : "unset");
+}
+
+/* For each option: a value that is not its default, the text that comes back, and a bad value. */
+static const struct option_case {
+    const char *name, *given, *text, *bad;
+} option_cases[] = {
+    {"paths", "2.5e5", "250000", "0"},
+    {"dt", "7/364", "1/52", "-1"},
+    {"seed", "18_446_744_073_709_551_615", "18446744073709551615", "18446744073709551616"},
+    {"lanes", "4", "4", "3"},
+    {"precision", "f32", "f32", "f16"},
+    {"rng", "sobol", "sobol", "halton"},
+    {"antithetic", "on", "on", "yes"},
+    {"tolerance", "1%", "0.01", "inf"},
+    {"quantiles", "50%, 0.99", "0.5,0.99", "0.25,1"},
+    {"bias", "on", "on", "1"},
+    {"training-paths", "1e4", "10000", "1e9"},
+    {"degree", "3", "3", "13"},
+    {"greeks", "k, k:k", "k,k:k", "k,,k"},
+    {"greek-method", "k = bump", "k=bump", "k=adjoint,k=guess"},
+    {"bump", "k=50%", "k=0.5", "k=2,k=-1"},
+};
+
+enum { OPTION_COUNT = sizeof option_cases / sizeof *option_cases };
+
+static void every_option_is_described(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        assert_string_equal(spl_option_text(i, SPL_OPTION_NAME), option_cases[i].name);
+        assert_int_equal(*spl_option_text(i, SPL_OPTION_FORM) == '\0',
+                         strcmp(option_cases[i].text, "on") == 0);
+        assert_string_not_equal(spl_option_text(i, SPL_OPTION_HELP), "");
+        assert_string_not_equal(spl_option_text(i, SPL_OPTION_DEFAULT), "");
+    }
+    assert_null(spl_option_text(OPTION_COUNT, SPL_OPTION_NAME));
+    assert_null(spl_option_text(SPL_NONE, SPL_OPTION_NAME));
+    assert_null(spl_option_text(0, (spl_option_part)(SPL_OPTION_DEFAULT + 1)));
+    assert_null(spl_option_text(0, (spl_option_part)-1));
+}
+
+static void an_option_round_trips_through_its_text(void **state)
+{
+    (void)state;
+    struct host host;
+    assert_ok(host_open(&host, call_source));
+    assert_ok(spl_job_set_option(host.job, "paths", NULL));
+    uint64_t by_default = spl_job_fingerprint(host.job);
+    for (const struct option_case *each = option_cases; each < option_cases + OPTION_COUNT;
+         each++) {
+        assert_option(host.job, each->name, NULL);
+        assert_ok(spl_job_set_option(host.job, each->name, each->given));
+        assert_option(host.job, each->name, each->text);
+        uint64_t when_set = spl_job_fingerprint(host.job);
+        assert_int_equal(when_set == by_default, strcmp(each->name, "lanes") == 0);
+
+        assert_ok(spl_job_set_option(host.job, each->name, NULL));
+        assert_option(host.job, each->name, NULL);
+        assert_int_equal(spl_job_fingerprint(host.job), by_default);
+
+        const char *lent = NULL;
+        assert_ok(spl_job_set_option(host.job, each->name, each->text));
+        assert_ok(spl_job_option(host.job, each->name, &lent));
+        assert_ok(spl_job_set_option(host.job, each->name, lent));
+        assert_option(host.job, each->name, each->text);
+        assert_int_equal(spl_job_fingerprint(host.job), when_set);
+        assert_ok(spl_job_set_option(host.job, each->name, NULL));
+    }
+    host_close(&host);
+}
+
+static void a_refused_option_changes_nothing(void **state)
+{
+    (void)state;
+    struct host host;
+    assert_ok(host_open(&host, call_source));
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        assert_ok(spl_job_set_option(host.job, option_cases[i].name, option_cases[i].given));
+    uint64_t before = spl_job_fingerprint(host.job);
+
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        assert_bad_argument(spl_job_set_option(host.job, option_cases[i].name, ""));
+        assert_bad_argument(
+            spl_job_set_option(host.job, option_cases[i].name, option_cases[i].bad));
+        assert_contains(spl_context_error(host.context), option_cases[i].name);
+    }
+    assert_bad_argument(spl_job_set_option(host.job, "dt", "1 +"));
+    assert_bad_argument(spl_job_set_option(host.job, "", NULL));
+    assert_bad_argument(spl_job_set_option(host.job, "pahts", "1"));
+    assert_contains(spl_context_error(host.context), "`paths`");
+    const char *text = NULL;
+    assert_bad_argument(spl_job_option(host.job, "pahts", &text));
+    assert_bad_call(spl_job_set_option(host.job, NULL, "1"));
+    assert_bad_call(spl_job_set_option(NULL, "paths", "1"));
+    assert_bad_call(spl_job_option(host.job, NULL, &text));
+    assert_bad_call(spl_job_option(host.job, "paths", NULL));
+    assert_bad_call(spl_job_option(NULL, "paths", &text));
+    assert_null(text);
+
+    assert_int_equal(spl_job_fingerprint(host.job), before);
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        assert_option(host.job, option_cases[i].name, option_cases[i].text);
+    host_close(&host);
+}
+
+static void bumps_add_up_and_their_names_wait_for_the_run(void **state)
+{
+    (void)state;
+    struct host host;
+    assert_ok(host_open(&host, call_source));
+    assert_ok(spl_job_set_option(host.job, "greeks", "k"));
+    assert_ok(spl_job_set_greek_bump(host.job, "k", 2));
+    assert_ok(spl_job_set_option(host.job, "bump", "absent=1"));
+    assert_option(host.job, "bump", "k=2,absent=1");
+    assert_bad_argument(host_price(&host, 100));
+    assert_contains(spl_context_error(host.context), "absent");
+    host_close(&host);
+}
+
+/* Some figures of a result: those of one statistic, output and item. */
+struct group {
+    const spl_result *result;
+    const char *statistic;
+    size_t output, item;
+};
+
+static const spl_figure *find_figure(struct group group, const char *key, spl_role role)
+{
+    const spl_figure *figure = NULL;
+    for (size_t i = 0; (figure = spl_result_figure(group.result, i)); i++) {
+        const char *own_key = spl_figure_text(figure, SPL_FIGURE_KEY);
+        if (own_key && strcmp(own_key, key) == 0 && spl_figure_role(figure) == role &&
+            strcmp(spl_figure_text(figure, SPL_FIGURE_STATISTIC), group.statistic) == 0 &&
+            spl_figure_output(figure) == group.output && spl_figure_item(figure) == group.item)
+            return figure;
+    }
+    fail_msg("there is no figure `%s` of `%s`", key, group.statistic);
+    return NULL;
+}
+
+static bool is_same_number(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
+static void assert_number(struct group group, const char *key, spl_role role, double wanted)
+{
+    double found = spl_result_number(group.result, find_figure(group, key, role));
+    if (!is_same_number(found, wanted))
+        fail_msg("`%s` of `%s` is %.17g, not %.17g", key, group.statistic, found, wanted);
+}
+
+static void assert_count(struct group group, const char *key, uint64_t wanted)
+{
+    assert_int_equal(spl_result_whole(group.result, find_figure(group, key, SPL_ROLE_COUNT)),
+                     wanted);
+}
+
+static void assert_word(struct group group, const char *key, const char *wanted)
+{
+    assert_string_equal(spl_result_word(group.result, find_figure(group, key, SPL_ROLE_WORD)),
+                        wanted);
+}
+
+static void assert_mean_figures(const spl_result *result, size_t output)
+{
+    struct group group = {result, "", output, SPL_NONE};
+    assert_word(group, "name", spl_result_output_name(result, output));
+    assert_number(group, "mean", SPL_ROLE_ESTIMATE, spl_result_mean(result, output));
+    assert_number(group, "stddev", SPL_ROLE_STDDEV, spl_result_stddev(result, output));
+    assert_number(group, "stderr", SPL_ROLE_ERROR, spl_result_stderr(result, output));
+    if (!spl_result_is_random(result))
+        return;
+    assert_number(group, "widened_stderr", SPL_ROLE_ERROR,
+                  spl_result_widened_stderr(result, output));
+    assert_number(group, "interval", SPL_ROLE_LOW, spl_result_interval_low(result, output));
+    assert_number(group, "interval", SPL_ROLE_HIGH, spl_result_interval_high(result, output));
+    group.statistic = "bias";
+    assert_number(group, "mean", SPL_ROLE_BIAS, spl_result_bias(result, output));
+    assert_number(group, "stderr", SPL_ROLE_ERROR, spl_result_bias_stderr(result, output));
+}
+
+/* These two are in the order of spl_quantile_figure and spl_greek_figure. */
+static const struct {
+    const char *key;
+    spl_role role;
+} quantile_figures[] = {{"p", SPL_ROLE_LEVEL},
+                        {"value", SPL_ROLE_ESTIMATE},
+                        {"interval", SPL_ROLE_LOW},
+                        {"interval", SPL_ROLE_HIGH},
+                        {"tail_mean", SPL_ROLE_ESTIMATE},
+                        {"tail_interval", SPL_ROLE_LOW},
+                        {"tail_interval", SPL_ROLE_HIGH}},
+  greek_figures[] = {{"mean", SPL_ROLE_ESTIMATE},       {"stderr", SPL_ROLE_ERROR},
+                     {"interval", SPL_ROLE_LOW},        {"interval", SPL_ROLE_HIGH},
+                     {"bump", SPL_ROLE_BUMP},           {"second_bump", SPL_ROLE_BUMP},
+                     {"widened_stderr", SPL_ROLE_ERROR}};
+
+static void assert_list_figures(const spl_result *result, size_t output)
+{
+    for (size_t item = 0; item < spl_result_quantile_count(result); item++)
+        for (spl_quantile_figure i = 0; i <= SPL_QUANTILE_TAIL_HIGH; i++)
+            assert_number((struct group){result, "quantiles", output, item},
+                          quantile_figures[i].key, quantile_figures[i].role,
+                          spl_result_quantile(result, output, item, i));
+    for (size_t item = 0; item < spl_result_greek_count(result); item++) {
+        struct group group = {result, "greeks", output, item};
+        assert_word(group, "wrt", spl_result_greek_name(result, item));
+        assert_word(group, "method", spl_result_greek_method(result, output, item));
+        for (spl_greek_figure i = 0; i <= SPL_GREEK_WIDENED_STDERR; i++)
+            assert_number(group, greek_figures[i].key, greek_figures[i].role,
+                          spl_result_greek(result, output, item, i));
+    }
+}
+
+static void assert_figures_match_getters(const spl_result *result)
+{
+    struct group run = {result, "", SPL_NONE, SPL_NONE};
+    assert_count(run, "paths", spl_result_paths(result));
+    assert_count(run, "steps", spl_result_steps(result));
+    assert_count(run, "steps_taken", spl_result_steps_taken(result));
+    assert_count(run, "seed", spl_result_seed(result));
+    assert_number(run, "dt", SPL_ROLE_NUMBER, spl_result_dt(result));
+    assert_word(run, "rng", spl_result_rng(result));
+    assert_word(run, "precision", spl_result_precision(result));
+    assert_word(run, "device", spl_result_device(result));
+    for (size_t output = 0; output < spl_result_output_count(result); output++) {
+        assert_mean_figures(result, output);
+        assert_list_figures(result, output);
+    }
+
+    const spl_figure *figure = NULL;
+    for (size_t i = 0, output = 0; (figure = spl_result_figure(result, i)); i++) {
+        assert_true(spl_figure_output(figure) >= output);
+        output = spl_figure_output(figure);
+        spl_role role = spl_figure_role(figure);
+        assert_int_equal(spl_result_word(result, figure) != NULL, role == SPL_ROLE_WORD);
+        assert_true(role >= SPL_ROLE_NUMBER || isnan(spl_result_number(result, figure)));
+        if (role == SPL_ROLE_WORD || role >= SPL_ROLE_NUMBER)
+            assert_int_equal(spl_result_whole(result, figure), 0);
+    }
+}
+
+static void assert_same_text(const char *a, const char *b)
+{
+    assert_string_equal(a ? a : "NULL", b ? b : "NULL");
+}
+
+static void assert_figures_survive_saving(spl_context *context, const spl_result *result)
+{
+    char bytes[1 << 14];
+    size_t size = spl_result_to_bytes(result, bytes, sizeof bytes), count = 0;
+    assert_in_range(size, 1, sizeof bytes);
+    spl_result *copy = NULL;
+    assert_ok(spl_result_from_bytes(context, bytes, size, &copy));
+    assert_figures_match_getters(copy);
+    for (const spl_figure *figure = NULL; (figure = spl_result_figure(result, count)); count++) {
+        const spl_figure *twin = spl_result_figure(copy, count);
+        assert_int_equal(spl_figure_role(twin), spl_figure_role(figure));
+        assert_int_equal(spl_figure_output(twin), spl_figure_output(figure));
+        assert_int_equal(spl_figure_item(twin), spl_figure_item(figure));
+        for (spl_figure_part part = 0; part <= SPL_FIGURE_HEADING; part++)
+            assert_same_text(spl_figure_text(twin, part), spl_figure_text(figure, part));
+        assert_true(
+            is_same_number(spl_result_number(copy, twin), spl_result_number(result, figure)));
+        assert_int_equal(spl_result_whole(copy, twin), spl_result_whole(result, figure));
+        assert_same_text(spl_result_word(copy, twin), spl_result_word(result, figure));
+    }
+    assert_null(spl_result_figure(copy, count));
+    spl_result_free(copy);
+}
+
+static void a_runs_figures_agree_with_its_getters(void **state)
+{
+    (void)state;
+    struct host host;
+    assert_ok(host_open(&host, "main k = do\n"
+                               "  w <- brownian\n"
+                               "  return {peak = k * runningMax w 1, call = max 0 (w 1 - k)}\n"));
+    assert_ok(spl_job_set_option(host.job, "dt", "1/4"));
+    assert_ok(spl_job_set_option(host.job, "seed", "7"));
+    assert_ok(spl_job_set_option(host.job, "quantiles", "0.75,0.9"));
+    assert_ok(spl_job_set_option(host.job, "bias", "on"));
+    assert_ok(spl_job_set_option(host.job, "greeks", "k,k:k"));
+    assert_ok(spl_job_set_option(host.job, "greek-method", "bump"));
+    assert_ok(spl_job_set_option(host.job, "bump", "k=0.25"));
+    assert_ok(host_price(&host, 0.5));
+
+    assert_int_equal(spl_result_output_count(host.result), 2);
+    assert_int_equal(spl_result_quantile_count(host.result), 2);
+    assert_int_equal(spl_result_greek_count(host.result), 2);
+    assert_int_equal(spl_result_seed(host.result), 7);
+    assert_true(spl_result_greek(host.result, 0, 0, SPL_GREEK_BUMP) == 0.25);
+    assert_figures_match_getters(host.result);
+    assert_figures_survive_saving(host.context, host.result);
+
+    size_t call = strcmp(spl_result_output_name(host.result, 0), "call") != 0;
+    const spl_figure *error = find_figure((struct group){host.result, "greeks", call, 0},
+                                          "widened_stderr", SPL_ROLE_ERROR);
+    assert_string_equal(spl_figure_text(error, SPL_FIGURE_COLUMN), "call/k_stderr");
+    assert_string_equal(spl_figure_text(error, SPL_FIGURE_HEADING), "standard error");
+    host_close(&host);
+}
+
+static void each_row_of_a_formula_has_its_own_figures(void **state)
+{
+    (void)state;
+    const double column[] = {2, NAN, 5};
+    struct host host;
+    assert_ok(host_open(&host, "main k = [k * k, k + 1]"));
+    assert_ok(spl_job_set_column(host.job, "k", column, 3));
+    assert_ok(spl_job_run_batch(host.job, &host.batch));
+    assert_null(spl_result_figure(spl_batch_result(host.batch, 1), 0));
+    for (size_t row = 0; row < 3; row += 2) {
+        const spl_result *result = spl_batch_result(host.batch, row);
+        double k = column[row];
+        assert_number((struct group){result, "", 0, SPL_NONE}, "mean", SPL_ROLE_ESTIMATE, k * k);
+        assert_number((struct group){result, "", 1, SPL_NONE}, "mean", SPL_ROLE_ESTIMATE, k + 1);
+        assert_figures_match_getters(result);
+        assert_figures_survive_saving(host.context, result);
+    }
+    host_close(&host);
+}
+
+static void a_missing_figure_reads_as_empty(void **state)
+{
+    (void)state;
+    struct host host;
+    assert_ok(host_open(&host, "main k = k"));
+    assert_ok(host_price(&host, 1));
+    assert_null(spl_result_figure(NULL, 0));
+    assert_null(spl_result_figure(host.result, SPL_NONE));
+    assert_null(spl_figure_text(NULL, SPL_FIGURE_STATISTIC));
+    assert_int_equal(spl_figure_role(NULL), SPL_ROLE_NONE);
+    assert_int_equal(spl_figure_output(NULL), SPL_NONE);
+    assert_int_equal(spl_figure_item(NULL), SPL_NONE);
+    assert_true(isnan(spl_result_number(host.result, NULL)));
+    assert_int_equal(spl_result_whole(host.result, NULL), 0);
+    assert_null(spl_result_word(host.result, NULL));
+
+    struct group run = {host.result, "", SPL_NONE, SPL_NONE};
+    const spl_figure *dt = find_figure(run, "dt", SPL_ROLE_NUMBER);
+    assert_null(spl_figure_text(dt, (spl_figure_part)(SPL_FIGURE_HEADING + 1)));
+    assert_null(spl_figure_text(dt, (spl_figure_part)-1));
+    assert_true(isnan(spl_result_number(NULL, dt)));
+    assert_int_equal(spl_result_whole(NULL, find_figure(run, "seed", SPL_ROLE_COUNT)), 0);
+    assert_null(spl_result_word(NULL, find_figure(run, "rng", SPL_ROLE_WORD)));
+    host_close(&host);
+}
+
+/* The message for an unknown pass lists them all. */
+static void the_graph_is_listed_after_every_pass(void **state)
+{
+    (void)state;
+    struct host host;
+    const char *text = NULL;
+    assert_ok(host_open(&host, call_source));
+    assert_bad_argument(spl_job_emit_pass(host.job, "absent", &text));
+    assert_null(text);
+    const char *hint = spl_diagnostic_hint(spl_context_diagnostic(host.context, 0));
+    assert_contains(hint, " lower, ");
+    assert_contains(hint, " fuse, ");
+    char names[1024], heading[64], last[1 << 14] = "";
+    snprintf(names, sizeof names, "%s", strstr(hint, "lower, "));
+
+    size_t different_graphs = 0;
+    for (const char *name = strtok(names, ", "); name; name = strtok(NULL, ", ")) {
+        assert_ok(spl_job_emit_pass(host.job, name, &text));
+        snprintf(heading, sizeof heading, "after %s", name);
+        assert_contains(text, heading);
+        const char *graph = strstr(text, heading) + strlen(heading);
+        assert_contains(graph, "max");
+        different_graphs += strcmp(graph, last) != 0;
+        assert_in_range(snprintf(last, sizeof last, "%s", graph), 1, sizeof last - 1);
+    }
+    assert_true(different_graphs >= 4);
+
+    assert_ok(spl_job_emit(host.job, SPL_LISTING_IR, &text));
+    snprintf(last, sizeof last, "%s", text);
+    assert_ok(spl_job_emit_pass(host.job, NULL, &text));
+    assert_string_equal(text, last);
+    assert_bad_argument(spl_job_emit_pass(host.job, "", &text));
+    assert_bad_call(spl_job_emit_pass(host.job, "lower", NULL));
+    assert_bad_call(spl_job_emit_pass(NULL, "lower", &text));
+    assert_ok(host_price(&host, 100));
+    assert_true(is_estimate_of(host.result, call_price(100)));
+    host_close(&host);
+}
+
+static void the_closest_name_is_one_of_the_candidates(void **state)
+{
+    (void)state;
+    const char *const names[] = {"spot", "strike", "volatility", NULL};
+    assert_ptr_equal(spl_closest_name("spto", names), names[0]);
+    assert_ptr_equal(spl_closest_name("strik", names), names[1]);
+    assert_ptr_equal(spl_closest_name("Volatilty", names), names[2]);
+    assert_null(spl_closest_name("maturity", names));
+    assert_null(spl_closest_name("", names));
+    assert_null(spl_closest_name("spot", names + 3));
+    assert_null(spl_closest_name("spot", NULL));
+    assert_null(spl_closest_name(NULL, names));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -267,6 +677,15 @@ int main(void)
         cmocka_unit_test(strings_are_copied),
         cmocka_unit_test(a_call_may_be_given_the_last_calls_text),
         cmocka_unit_test(handles_are_freed_in_any_order),
+        cmocka_unit_test(every_option_is_described),
+        cmocka_unit_test(an_option_round_trips_through_its_text),
+        cmocka_unit_test(a_refused_option_changes_nothing),
+        cmocka_unit_test(bumps_add_up_and_their_names_wait_for_the_run),
+        cmocka_unit_test(a_runs_figures_agree_with_its_getters),
+        cmocka_unit_test(each_row_of_a_formula_has_its_own_figures),
+        cmocka_unit_test(a_missing_figure_reads_as_empty),
+        cmocka_unit_test(the_graph_is_listed_after_every_pass),
+        cmocka_unit_test(the_closest_name_is_one_of_the_candidates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
