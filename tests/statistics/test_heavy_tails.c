@@ -285,7 +285,7 @@ static void a_tolerance_keeps_the_coverage(void **state)
     (void)state;
     const struct law law = {PARETO, .a = 1.25};
     struct host host;
-    open_laws(&host, &law, 1, *ways);
+    open_laws(&host, &law, 1, *modes);
     assert_ok(spl_job_set_tolerance(host.job, 0.2));
     int covered = 0;
     for (uint64_t seed = 0; seed < 100; seed++) {
