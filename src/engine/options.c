@@ -130,7 +130,11 @@ static struct option_item read_item(struct work *work, const struct option *opti
     if (option->kind == OPTION_LEVELS)
         return (struct option_item){NULL, read_real(work, option, text)};
     if (option->kind == OPTION_NAMES) {
-        require(work, option, text, !strpbrk(text, strchr(text, ':') ? "=" : "= \t"));
+        const char *colon = strchr(text, ':');
+        if (colon)
+            text = text_format(work, "%s:%s", trimmed(work, text, (size_t)(colon - text)),
+                               trimmed(work, colon + 1, strlen(colon + 1)));
+        require(work, option, text, !strpbrk(text, "= \t"));
         return (struct option_item){text, 0};
     }
     const char *equals = strchr(text, '=');

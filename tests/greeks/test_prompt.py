@@ -61,7 +61,7 @@ class Prompt(unittest.TestCase):
         self.assertRegex(done.stderr, "note: .*`n`.*length")
 
     def test_a_function_gets_those_that_it_has(self):
-        text = ":set greeks x,y,x:y\n:set greek-method y=bump\ncapped 2 inf"
+        text = ":set greeks x,y,x : y\n:set greek-method y=bump\ncapped 2 inf"
         self.assertEqual(self.greeks(text), [{"x": 1}])
         self.assertIn("`capped` has only `x`", self.pipe(text).stderr)
 
