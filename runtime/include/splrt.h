@@ -492,12 +492,13 @@ typedef enum spl_role {
     SPL_ROLE_BUMP = 13   /* NaN if nothing was moved */
 } spl_role;
 
-/* Each but the first is NULL if splc leaves the figure out of that format. */
+/* A key, column or heading is NULL if splc leaves the figure out of that format. */
 typedef enum spl_figure_part {
     SPL_FIGURE_STATISTIC = 0, /* such as "bias" or "greeks"; "" for the mean and for the run */
     SPL_FIGURE_KEY = 1,       /* in JSON, within that statistic */
     SPL_FIGURE_COLUMN = 2,    /* in CSV, such as "call/s_stderr" */
-    SPL_FIGURE_HEADING = 3    /* in text */
+    SPL_FIGURE_HEADING = 3,   /* in text */
+    SPL_FIGURE_NAME = 4       /* such as "MEAN_LOW"; with its output and item, it is unique */
 } spl_figure_part;
 
 /* NULL past the end. */

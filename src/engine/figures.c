@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "base/diagnostic.h"
 
 enum statistic {
 #define X(name, key, link) STATISTIC_##name,
@@ -69,7 +69,11 @@ static void state(struct figures *table, enum field field, struct place place,
         PUSH(work, table->list,
              {field, place, fields[field].role,
               .values = work_keep(work, NULL, table->rows * sizeof value), .stride = 1});
-    union figure_value *values = table->list.items[table->next++].values;
+    const spl_figure *figure = &table->list.items[table->next++];
+    if (figure->field != field || figure->place.output != place.output ||
+        figure->place.item != place.item)
+        fail(work, ERROR_INTERNAL, NO_SPAN, NULL, "rows of one table differ in their figures");
+    union figure_value *values = figure->values;
     if (is_word && !is_new && strcmp(values[table->row].word, value.word) == 0)
         return;
     if (is_word)
@@ -156,6 +160,7 @@ void figures_finish(struct figures *table)
             stem = text_format(work, "%s%s%s", output, link, label_of(work, figure));
         enum in_formula shown = is_random && is_random->whole ? SHOWN : field->in_formula;
         figure->texts[SPL_FIGURE_STATISTIC] = statistics[field->statistic].key;
+        figure->texts[SPL_FIGURE_NAME] = field->name;
         figure->texts[SPL_FIGURE_KEY] = shown >= IN_JSON ? field->key : NULL;
         figure->texts[SPL_FIGURE_HEADING] = shown == SHOWN ? field->heading : NULL;
         if (shown == SHOWN && field->ending)

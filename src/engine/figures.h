@@ -26,7 +26,7 @@ struct spl_figure {
     enum field field;
     struct place place;
     spl_role role;
-    const char *texts[SPL_FIGURE_HEADING + 1];
+    const char *texts[SPL_FIGURE_NAME + 1];
     union figure_value *values;
     size_t stride; /* from one row's value to the next; 0 if all rows have the same */
 };

@@ -523,7 +523,7 @@ static void assert_figures_survive_saving(spl_context *context, const spl_result
         assert_int_equal(spl_figure_role(twin), spl_figure_role(figure));
         assert_int_equal(spl_figure_output(twin), spl_figure_output(figure));
         assert_int_equal(spl_figure_item(twin), spl_figure_item(figure));
-        for (spl_figure_part part = 0; part <= SPL_FIGURE_HEADING; part++)
+        for (spl_figure_part part = 0; part <= SPL_FIGURE_NAME; part++)
             assert_same_text(spl_figure_text(twin, part), spl_figure_text(figure, part));
         assert_true(
             is_same_number(spl_result_number(copy, twin), spl_result_number(result, figure)));
@@ -563,6 +563,7 @@ static void a_runs_figures_agree_with_its_getters(void **state)
                                           "widened_stderr", SPL_ROLE_ERROR);
     assert_string_equal(spl_figure_text(error, SPL_FIGURE_COLUMN), "call/k_stderr");
     assert_string_equal(spl_figure_text(error, SPL_FIGURE_HEADING), "standard error");
+    assert_string_equal(spl_figure_text(error, SPL_FIGURE_NAME), "GREEK_WIDENED");
     host_close(&host);
 }
 
@@ -604,7 +605,7 @@ static void a_missing_figure_reads_as_empty(void **state)
 
     struct group run = {host.result, "", SPL_NONE, SPL_NONE};
     const spl_figure *dt = find_figure(run, "dt", SPL_ROLE_NUMBER);
-    assert_null(spl_figure_text(dt, (spl_figure_part)(SPL_FIGURE_HEADING + 1)));
+    assert_null(spl_figure_text(dt, (spl_figure_part)(SPL_FIGURE_NAME + 1)));
     assert_null(spl_figure_text(dt, (spl_figure_part)-1));
     assert_true(isnan(spl_result_number(NULL, dt)));
     assert_int_equal(spl_result_whole(NULL, find_figure(run, "seed", SPL_ROLE_COUNT)), 0);
