@@ -600,7 +600,8 @@ SPL_API uint64_t spl_job_fingerprint(const spl_job *job);
  * A batch runs a job for many rows at once. Each row has its own grid, and gives the digits that it
  * would give alone. Memory grows with the rows, so pass a very long table some thousands at a time.
  * A formula takes little memory, and is fastest at about a million rows. It builds a kernel,
- * which gives the same digits, only for that much work or once the job's batches have added up. */
+ * which gives the same digits, only for that much work, which the option "book-rows" can
+ * announce: it is the number of rows in all the batches to come. */
 
 /* Gives a Real or Bool parameter a value for each row, until it is set again. The values are
  * copied. A NaN fails its own row only. */

@@ -25,7 +25,6 @@ struct job {
     const struct tuning *tuning;
     uint64_t tuning_key;
     struct arena tuning_arena;
-    double formula_cost;
 };
 
 /* Frees those three arenas. */

@@ -80,6 +80,8 @@ struct option {
       "how far a bumped parameter moves, as in s=0.5,v=1%", "what suits each Greek", \
       "a parameter and a finite size above 0, as in s=0.5,v=1%", \
       .most = DBL_MAX, .shapes_greeks = true) \
+    X(uint64_t, book_rows, WHOLE, "book-rows", "N", .rule = "a whole number", \
+      .most = INFINITY, .keeps_digits = true) \
     X(uint64_t, numbers_as_inputs, WORD, "numbers-as-inputs", "", .rule = "on or off")
 /* clang-format on */
 

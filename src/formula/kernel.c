@@ -18,8 +18,8 @@ enum {
     MOST_ROW_COST = 1 << 19,
 };
 
-/* Smaller batches get a kernel once they have cost a job about as much as starting a driver. */
-#define KERNEL_COST 0x1p32
+/* A book in smaller batches gets a kernel if it costs about twice as much as starting a driver. */
+#define LARGE_BOOK_COST 0x1p33
 
 /* Whether every device gives the interpreter's digits. Drivers have their own functions for some
  * operators, and others take a short cut that only a kernel knows. */
@@ -57,15 +57,31 @@ static double cost_of(ir_block block)
     return cost;
 }
 
-static bool is_worth_kernel(struct job *job, size_t rows, double row_cost)
+static bool is_worth_kernel(const struct job *job, size_t rows, double row_cost)
 {
     if (row_cost > MOST_ROW_COST || job->entry->parameters.count > MOST_KERNEL_COLUMNS ||
         rows < BLOCK_ROWS || driver_is_lost())
         return false;
-    double cost = (double)rows * row_cost;
-    job->formula_cost += cost;
-    return (rows >= LARGE_BATCH_ROWS && cost >= LARGE_BATCH_COST) ||
-           job->formula_cost >= KERNEL_COST;
+    return (rows >= LARGE_BATCH_ROWS && (double)rows * row_cost >= LARGE_BATCH_COST) ||
+           (double)job->options.book_rows * row_cost >= LARGE_BOOK_COST;
+}
+
+static void find_device(struct work *work, void *engine)
+{
+    engine_device(work, engine);
+}
+
+/* The kernel only saves time, so a device that cannot be had is no fault, nor worth a note. */
+static const struct device *optional_device(struct job *job)
+{
+    struct diagnostics ignored = {0};
+    bool is_found = work_try(job->work, &ignored, find_device, job->engine) == SPL_OK;
+    /* A run that needs the device is still to be told that there is none. */
+    const struct device *device = is_found ? job->engine->device : device_reference();
+    if (ignored.count)
+        job->engine->device = NULL;
+    diagnostics_clear(&ignored);
+    return device;
 }
 
 /* What kernel/rows.cl has to know of the columns. */
@@ -97,9 +113,8 @@ const struct device *formula_run_kernel(spl_batch *batch, const struct binding *
     struct work *work = job->work;
     const struct ir_schedule *path = binding->plan->path;
     double row_cost = cost_of(path->body);
-    const struct device *device = is_worth_kernel(job, batch->count, row_cost)
-                                      ? engine_device(work, job->engine)
-                                      : device_reference();
+    const struct device *device =
+        is_worth_kernel(job, batch->count, row_cost) ? optional_device(job) : device_reference();
     if (device->kind == DEVICE_REFERENCE || !device->has_f64)
         return device_reference();
     double start = clock_seconds();

@@ -4,7 +4,7 @@ import json
 import unittest
 
 from books import MONTE_CARLO, BookTest
-from splc import exit_without_device
+from splc import exit_without_device, splc
 
 
 class Device(BookTest):
@@ -23,16 +23,19 @@ class Device(BookTest):
 
     def test_a_long_book_of_a_costly_formula_reaches_the_device(self):
         program = r"main x = foldl (\y _ -> exp (-y) + x / (1 + y)) x (range 10_000)"
-        table = "x\n" + "".join(f"{i}e-5\n" for i in range(17_000))
+        table = "x\n" + "".join(f"{i}e-5\n" for i in range(34_000))
 
-        def price(*words):
-            done = self.run_book(program, table, "--format=json", *words)
-            self.assertEqual(done.returncode, 0, done.stderr)
+        files = self.write("p.spl", program), "--batch", self.write("book.csv", table)
+
+        def price(**env):
+            done = splc("run", *files, "--format=json", cwd=self.folder, env=env)
+            self.assertEqual((done.returncode, done.stderr), (0, ""))
             return [json.loads(line) for line in done.stdout.splitlines()]
 
-        rows, wanted = price(), price("--device=reference")
-        self.assertEqual((len(rows), rows[0]["device"]), (17_000, "reference"))
-        self.assertNotEqual(rows[-1]["device"], "reference")
+        rows, wanted = price(), price(SPL_DEVICE="no such card")
+        self.assertEqual(wanted[2_000]["device"], "reference")
+        self.assertEqual(len(rows), 34_000)
+        self.assertNotEqual(rows[2_000]["device"], "reference")
         for row, other in zip(rows, wanted, strict=True):
             self.assertEqual(row["outputs"], other["outputs"])
 

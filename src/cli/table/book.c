@@ -231,6 +231,9 @@ static enum exit_status price_rows(struct book *book)
     const struct book_request *request = &book->request;
     enum exit_status status =
         relay(request->context, spl_job_set_progress(request->job, on_progress, book));
+    g_autofree char *rows = g_strdup_printf("%zu", book->sheet.rows / ranks_count());
+    if (status == EXIT_DONE)
+        status = relay(request->context, spl_job_set_option(request->job, "book-rows", rows));
     /* A book with no rows still has its program checked. */
     read_chunk(book);
     while (status == EXIT_DONE) {
