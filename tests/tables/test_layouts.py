@@ -181,8 +181,71 @@ class Layouts(BookTest):
 
     def test_long_and_short_tenors_are_no_amounts(self):
         self.assertEqual(self.read("vector", "Term\n1.5M\n50M\n"), [1.5 / 12, 50 / 12])
-        self.assertEqual(self.read("vector", "x\n7M\n18M\n360M\n"), [7 / 12, 1.5, 30])
+        self.assertEqual(self.read("vector", "swapTerm\n7M\n18M\n360M\n"), [7 / 12, 1.5, 30])
         self.assertEqual(self.read("vector", "T,1.5M,1Y\n1Y,2,3\n", "::columns"), [0.125, 1])
+
+    def test_months_need_a_sign_of_time(self):
+        for table, selector, wanted in [
+            ("x\n5M\n1Y\n", "", [5 / 12, 1]),
+            ("x\nO/N\n5M\n", "", [1 / 365, 5 / 12]),
+            ("ON\n1W\n", "", [1 / 365, 7 / 365]),
+            ("ON,1M,1Y\n", "", [1 / 365, 1 / 12, 1]),
+            ("Tenor,5M,10M\n", "", [5 / 12, 10 / 12]),
+            ("Tenor,Rate\nON,1\n5M,2\n", "::rows", [1 / 365, 5 / 12]),
+            (",80,100\n1M,0.2,0.1\n6M,0.2,0.1\n", "::rows", [1 / 12, 0.5]),
+            ("Strike,1M,3M\n80,0.2,0.1\n", "::columns", [1 / 12, 0.25]),
+            ("Date,ON,1M\n2027-03-01,1,2\n", "::columns", [1 / 365, 1 / 12]),
+        ]:
+            with self.subTest(table):
+                self.assertEqual(self.read("vector", table, selector), wanted)
+        for table, selector in [
+            ("x\n5M\n10M\n", ""),
+            ("3M,6M\n", ""),
+            ("Desk,Cap\nEQ,3M\nFX,6M\n", ":Cap"),
+            ("Desk,Limit,Used\nEQ,5M,0.5\nFX,10M,0.2\n", ""),
+            ("Terminal value\n5M\n", ""),
+            ("Term limit\n5M\n", ""),
+            ("Notional,5M\nExpiry,1Y\n", ""),
+            ("Tier,Fee\n5M,0.2\n10M,0.1\n", "::rows"),
+            ("Desk,5M,10M\nEQ,0.2,0.1\n", "::columns"),
+        ]:
+            with self.subTest(table):
+                self.refuse(1, "months or millions", *self.words("vector", table, selector))
+        self.refuse(1, "`ON` is text", *self.words("vector", "id,x\nA,ON\nB,OFF\n", ":x"))
+
+    def test_a_header_of_years(self):
+        body = "0.27,0.2\n0.26,0.21\n"
+        for years in ["2020,2021\n", "2021,2020\n", "Returns\n2020,2021\n"]:
+            self.refuse(1, "header of years", *self.words("matrix", years + body))
+        self.assertEqual(self.read("matrix", "Region,2020,2021\nEU,0.27,0.2\nUS,0.26,0.21\n"), VOLS)
+        self.assertEqual(self.read("vector", "2020,2021\n3,4\n"), [3, 4])
+        self.assertEqual(self.read("vector", "2020,2021\n" + body, ":2021"), [0.2, 0.21])
+        self.assertEqual(self.read("matrix", "a,b\n2020,2021\n" + body), [[2020, 2021], *VOLS])
+        self.assertEqual(self.read("matrix", "2000,2050\n" + body), [[2000, 2050], *VOLS])
+        self.assertIn("may be a header", self.said)
+
+    def test_numbered_rows(self):
+        for table in [
+            "index,a,b\n0,0.27,0.2\n1,0.26,0.21\n",
+            "index,a,b\n7,0.27,0.2\n0,0.26,0.21\n",
+            ",index,a,b\n0,0,0.27,0.2\n1,1,0.26,0.21\n",
+            "level_0,index,a,b\n0,1,0.27,0.2\n1,2,0.26,0.21\n",
+            '"a","b"\n"1",0.27,0.2\n"2",0.26,0.21\n',
+            '"a"\t"b"\n"1"\t0.27\t0.2\n"2"\t0.26\t0.21\n',
+        ]:
+            with self.subTest(table):
+                self.assertEqual(self.read("matrix", table), VOLS)
+                self.assertIn("labels in column 1", self.said)
+        self.assertEqual(self.read("matrix", "Index,a\n4500,1\n4510,2\n"), [[4500, 1], [4510, 2]])
+        from_r = self.run_book("main a = a", '"a","b"\n"1",0.27,0.2\n"2",0.26,0.21\n')
+        self.assertEqual(from_r.returncode, 1)
+        self.assertIn("write.table", from_r.stderr)
+
+    def test_a_quote_at_the_money_needs_no_note(self):
+        self.assertEqual(self.read("matrix", "Expiry,ATM,25dRR\n6M,0.27,0.2\n1Y,0.26,0.21\n"), VOLS)
+        self.assertNotIn("ATM", self.said)
+        self.assertEqual(self.read("matrix", "K,1M,1Y\nATM,3,4\n110%,1,1\n"), [[3, 4], [1, 1]])
+        self.assertNotIn("ATM", self.said)
 
     def test_other_axes(self):
         for corner, columns, first, second in [
@@ -218,7 +281,7 @@ class Layouts(BookTest):
             ("id,a,b\nDepo,10,20\n3M,3,2\n", [[10, 20], [3, 2]]),
             ("id,x\nDESK\\a,1\nDESK\\b,2\nc,3\n", [[1], [2], [3]]),
             ("ON,1,2\n1M,30,40\n", [[1, 2], [30, 40]]),
-            ("0,3,4\n6M,3.5,4.5\n", [[0, 3, 4], [0.5, 3.5, 4.5]]),
+            ("0,3,4\n6 Mo,3.5,4.5\n", [[0, 3, 4], [0.5, 3.5, 4.5]]),
             ("Year 1,10,20\nYear 2,3,2\n", [[10, 20], [3, 2]]),
             ("id,expiry,k\nA,2027-03-01,5\nB,2027-03-02,6\n", [[march(1), 5], [march(2), 6]]),
             ("id,expiry,k\nA,6M,5\nB,1.5,6\n", [[0.5, 5], [1.5, 6]]),
@@ -336,6 +399,11 @@ class Layouts(BookTest):
             ("A,1\nB,2\nTotal Return,4\n", [1, 2, 4]),
             ("Min,1\nMax,3\nMean,2\n", [1, 3, 2]),
             ("Speed,1\nVol,2\nMean,4\n", [1, 2, 4]),
+            ("Spot,100\nVol,2\nMin,80\nMax,120\n", [100, 2, 80, 120]),
+            ("Call,1\nPut,2\nCall,3\nPut,6\n", [1, 2, 3, 6]),
+            ("BP,10\nShell,20\nTotal Energies,15\n", [10, 20, 15]),
+            ("AAPL,5\nIBM,2\nGE,2\nKO,1\n", [5, 2, 2, 1]),
+            ("T1,2\nT2,1\nT3,1\nT4,2\nT5,1\nT6,1\n", [2, 1, 1, 2, 1, 1]),
             ("A,1\n,2\n,3\n", [1, 2, 3]),
             ("AAPL,1\nABT,1\nALL,2\nAMZN,5\n", [1, 1, 2, 5]),
             ("T-1,1\nT-2,2\nT-3,3\nT-4,6\n", [1, 2, 3, 6]),
@@ -382,6 +450,53 @@ Grand Total,,,337
             with self.subTest(table):
                 self.refuse(1, cause, *self.words("vector", table, ":x"))
                 self.refuse(1, cause, "eval", r"\x -> x", "--batch", "t.csv", "-o", "out.csv")
+
+    def test_no_summary_under_a_book_is_priced(self):
+        """Each is left out with a note, or else fails."""
+        described = "count,3,3\nmean,150,0.3\nstd,180.2776,0.1\nmin,-50,0.2\n"
+        described += "25%,75,0.25\n50%,200,0.3\n75%,250,0.35\nmax,300,0.4\n"
+        feet = {
+            "Total long,500,\nTotal short,-50,\n": 0,
+            "Total long,500,0.28\nTotal short,-50,0.3\nTotal,450,0.3\n": 0,
+            "Median,200,0.3\n": 0,
+            "Median,200,0.3\nMean,150,0.3\n": 0,
+            "Std. Dev.,180.3,0.1\n": 0,
+            described: 0,
+            "Portfolio,450,0.275\n": 1,
+            "Portfolio,150,0.9\n": 1,
+            ",450,0.275\n": 1,
+            "Portfolio,450,0.275\nMean,150,0.3\n": 1,
+            "Portfolio,450,0.275\nTotal,450,0.3\n": 1,
+            "Total EUR,200,0.2\nTotal USD,250,0.35\n": 1,
+            "Total EUR,200,0.2\nTotal USD,250,0.35\nTotal,450,0.3\n": 1,
+            "Total,450,0.3\nLimit,500,0.5\nRoom,50,0.2\n": 1,
+            "Mean,150,0.3\nSkew,-1.15,0\n": 1,
+            "Std,180,0.12\n": 1,
+        }
+        for labels in [("T-1", "T-2", "T-3"), ("AAPL", "IBM", "GE"), ("Call", "Put", "Call")]:
+            book = "id,x,vol\n{},200,0.2\n{},-50,0.3\n{},300,0.4\n".format(*labels)
+            for foot, status in feet.items():
+                with self.subTest(book + foot):
+                    done = self.run_book("main x = x", book + foot)
+                    priced = [row["value"] for row in rows_of(done.stdout) if row["value"]]
+                    self.assertEqual((priced, done.returncode), (["200", "-50", "300"], status))
+                    self.assertIn("or a total" if status else "left out", done.stderr)
+
+    def test_subtotals_above_their_rows(self):
+        for rows in [
+            "EQ,3\nT1,1\nT2,2\nFX,12\nT3,5\nT4,7\n",
+            "EQ,3\nT1,1\nT2,2\nFX,5\nT3,5\n",
+            "Total EQ,3\nT1,1\nT2,2\nTotal FX,12\nT3,5\nT4,7\n",
+            "Equities,3\nApple,1\nShell,2\nBonds,12\nBund,5\nGilt,7\n",
+            "Portfolio,7\nAAPL,1\nIBM,2\nGE,4\n",
+            "EU,8\nEQ,3\nT1,1\nT2,2\nFX,5\nT3,5\nUS,9\nEQ,9\nT4,4\nT5,5\n",
+            "EQ,30.01\nT1,10\nT2,20\nT3,0\nFX,12\nT4,5\nT5,7\n",
+        ]:
+            with self.subTest(rows):
+                self.refuse(1, "are subtotals", *self.words("vector", "id,x\n" + rows, ":x"))
+        table = "desk,id,k,x\nEQ,,95,3\nEQ,T1,90,1\nEQ,T2,99,2\nFX,,1,12\nFX,T3,1,5\nFX,T4,1,7\n"
+        self.refuse(1, "are subtotals", *self.words("vector", table, ":k"))
+        self.assertEqual(self.totalled("Subtotal,3\nA,1\nB,2\nSubtotal,5\nC,5\n"), [1, 2, 5])
 
     def test_a_column_of_totals(self):
         self.assertEqual(self.read("vector", "Q1,Q2,Total\n1,2,3\n"), [1, 2])

@@ -57,6 +57,9 @@ class Reading(BookTest):
             "-$1,000.25": -1000.25,
             "12,5 €": 12.5,
             "0.125": 0.125,
+            "$-": 0,
+            " $ -   ": 0,
+            "- €": 0,
         }
         self.assertEqual(self.column(list(cells)), list(cells.values()))
 
@@ -67,6 +70,8 @@ class Reading(BookTest):
             "12,34.5",
             "1,234,56",
             "1e",
+            "-",
+            "$",
             "--1",
             "-1-",
             "(1-)",

@@ -78,6 +78,12 @@ static enum exit_status choose_body(struct sheet *sheet, spl_type type)
         return complain(EXIT_PROGRAM, "for one number write @FILE:COLUMN; for several, name each",
                         "%s is ambiguous: its only row could be one number or several",
                         sheet->path);
+    if (sheet->layout.doubt == YEARS_OR_DATA)
+        return complain(
+            EXIT_PROGRAM,
+            "if it is the header, remove it or start it with an empty cell above a column "
+            "of labels; if it is data, put a row of names above it",
+            "%s is ambiguous: its first row could be data, or a header of years", sheet->path);
     body_find(sheet, type == SPL_TYPE_MATRIX || (type != SPL_TYPE_VECTOR && sheet->rows > 1));
     return EXIT_DONE;
 }
@@ -123,6 +129,7 @@ static enum exit_status choose_labels(struct sheet *sheet)
                             chosen + 1, i + 1);
     for (size_t i = 0; i < sheet->width; i++)
         sheet->columns[i].role = i == chosen ? COLUMN_READ : COLUMN_UNUSED;
+    sheet->columns[chosen].is_axis = true;
     return EXIT_DONE;
 }
 
@@ -222,7 +229,7 @@ static enum exit_status set_from_sheet(spl_context *context, spl_job *job, size_
     bool is_matrix = type == SPL_TYPE_MATRIX || (rows > 1 && width > 1);
 
     note_left_out(sheet, part == WHOLE_BODY);
-    g_autofree double *numbers = g_new0(double, MAX(rows * width, 1));
+    double *numbers = g_new0(double, MAX(rows * width, 1));
     status = read_numbers(sheet, (struct shape){part, rows, width, is_matrix}, numbers);
     if (status == EXIT_DONE && is_matrix && type == SPL_TYPE_VECTOR)
         status = complain(EXIT_PROGRAM, "choose a column by its header, with @FILE:COLUMN",
@@ -233,6 +240,7 @@ static enum exit_status set_from_sheet(spl_context *context, spl_job *job, size_
     if (status == EXIT_DONE)
         status = relay(context, is_matrix ? spl_job_set_matrix(job, name, numbers, rows, width)
                                           : spl_job_set_vector(job, name, numbers, rows * width));
+    g_free(numbers);
     return status;
 }
 

@@ -78,8 +78,24 @@ static bool is_corner(const struct sheet *sheet, size_t index)
             holds(sheet, index + 1, CELL_NUMBER));
 }
 
+/* Whether a column numbers the rows: 1, 2, 3, or whole numbers in any order, of which one is 0. */
+static bool counts_rows(struct sheet *sheet, size_t index)
+{
+    size_t row = 0;
+    bool has_zero = false, is_from_one = true;
+    for (sheet_go_to_body(sheet); sheet_next(sheet);) {
+        const char *text = records_cell(sheet->records, index);
+        guint64 number = 0;
+        if (!g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &number, NULL))
+            return false;
+        has_zero |= !number;
+        is_from_one &= number == ++row;
+    }
+    return has_zero || is_from_one;
+}
+
 /* The labels are the columns from `first` to the one before the first for which this is false. */
-static bool is_label(const struct sheet *sheet, size_t first, size_t index, bool is_matrix)
+static bool is_label(struct sheet *sheet, size_t first, size_t index, bool is_matrix)
 {
     bool has_numbers = any_holds(sheet, index + 1, CELL_NUMBER);
     /* The labels may follow pandas's own count of the rows, or a caption at their side. */
@@ -87,8 +103,11 @@ static bool is_label(const struct sheet *sheet, size_t first, size_t index, bool
         index == first || (index == first + 1 && !*heading_of(sheet, first) &&
                            (holds(sheet, first, CELL_NUMBER) || !*heading_of(sheet, index)));
     const char *heading = heading_of(sheet, index);
-    bool holds_numbers =
-        holds(sheet, index, CELL_NUMBER) || (!is_first && sheet->columns[index].holds_amounts);
+    if (names_index(heading) && counts_rows(sheet, index))
+        return true;
+    bool holds_amounts = sheet->columns[index].holds_amounts ||
+                         (holds(sheet, index, CELL_TENOR) && names_amounts(heading));
+    bool holds_numbers = holds(sheet, index, CELL_NUMBER) || (!is_first && holds_amounts);
     if (is_corner(sheet, index) && (is_first || !holds_numbers || names_axis(heading)))
         return true;
     if (holds_numbers || is_value(cell_kind(heading)) ||
@@ -99,8 +118,22 @@ static bool is_label(const struct sheet *sheet, size_t first, size_t index, bool
                                               (is_first || holds(sheet, index - 1, CELL_DATE))));
     if (holds(sheet, index, CELL_TENOR))
         return has_numbers || any_holds(sheet, index + 1, CELL_DATE);
+    if (sheet->rows == 1 && sheet->columns[index].holds_times && !has_numbers) /* ON,1W,1M */
+        return false;
     /* In a single row, more text may as well be a spoilt number. */
     return holds(sheet, index, CELL_TEXT) && (is_first || sheet->rows > 1 || *heading);
+}
+
+/* Among commas, a row such as 1,5,2 may as well hold a decimal comma. */
+static bool has_row_names(struct sheet *sheet)
+{
+    bool has_points = false;
+    for (size_t i = 0; i < sheet->width; i++)
+        has_points |= sheet->columns[i].marks.point;
+    if (holds(sheet, 0, CELL_NUMBER))
+        return (sheet->layout.separator != ',' || has_points) &&
+               sheet->fewest_cells == sheet->width && counts_rows(sheet, 0);
+    return !holds(sheet, 0, CELL_DATE);
 }
 
 /* R writes no cell above the labels. */
@@ -108,7 +141,7 @@ static void align_header(struct sheet *sheet)
 {
     if (sheet->header_width < 2 || sheet->header_width + 1 != sheet->width ||
         sheet->header.count != sheet->header_width || !*heading_of(sheet, 0) ||
-        holds(sheet, 0, CELL_NUMBER) || holds(sheet, 0, CELL_DATE))
+        !has_row_names(sheet))
         return;
     struct strings aligned = {0};
     strings_add(&aligned, "", 0);
@@ -144,7 +177,7 @@ static bool ends_with_totals(struct sheet *sheet, size_t labels_end, bool may_be
     for (sheet_go_to_body(sheet); sheet_next(sheet);)
         if (!row_adds_up(sheet, '.') && !row_adds_up(sheet, ','))
             return false;
-    return summary <= SUMMARY_SUM;
+    return summary <= SUMMARY_PART;
 }
 
 static enum column_role role_after_labels(const struct sheet *sheet, size_t index)

@@ -13,7 +13,7 @@ struct foot {
     size_t footnotes;         /* they go on to the end */
     struct shown footnote;
 
-    size_t doubtful_total; /* a last row that may as well be data */
+    size_t doubtful_total; /* the first of the last rows, if those may as well be data */
     size_t hidden_total;   /* its numbers show that some rows of the body may be subtotals */
     size_t stray_row;      /* it starts something else, such as a second table */
 };

@@ -20,6 +20,8 @@ static void outline_label(struct outline *row, const char *text)
         return;
     row->is_key = is_key(text);
     row->is_named_tenor = is_named_tenor(text);
+    row->is_overnight = is_overnight(text);
+    row->is_at_the_money = names_at_the_money(text);
     row->is_summary = summary_named(text) != NO_SUMMARY;
     row->names_both_axes = names_both_axes(text);
     row->names_axis = names_axis(text);
@@ -42,6 +44,8 @@ static void outline_number(struct outline *row, const char *text)
             (number - row->last_number) * (row->last_number - row->first_number) > 0;
     row->is_whole &= number == floor(number);
     row->counts_from_zero &= number == (double)row->numbers && !text[strspn(text, "0123456789")];
+    row->are_years &= number >= 1900 && number <= 2200 && strlen(text) == 4;
+    row->goes_by_ones &= !row->numbers || fabs(number - row->last_number) == 1;
     row->last_number = number;
     row->numbers++;
 }
@@ -79,10 +83,13 @@ void head_read(struct head *head, struct records *records, char separator,
                                 .follows_blank = records->follows_blank,
                                 .is_units = true,
                                 .is_whole = true,
+                                .are_years = true,
+                                .goes_by_ones = true,
                                 .counts_from_zero = true};
         for (size_t i = 0; i < records->width; i++)
             outline_cell(row, i, records_cell(records, i));
         row->counts_from_zero &= row->numbers == row->width;
+        row->are_years &= row->is_monotonic;
         for (size_t i = 0, column = 0; names && i < names->count; i++) {
             if (find_text(&records->cells, strings_at(names, i), is_same_name, &column)) {
                 row->matches++;

@@ -17,14 +17,16 @@ struct outline {
     bool follows_blank;
 
     enum cell_kind label, last;
-    bool is_key, is_named_tenor, is_summary, names_both_axes, names_axis, names_labels;
+    bool is_key, is_named_tenor, is_overnight, is_at_the_money, is_summary, names_both_axes,
+        names_axis, names_labels;
     bool may_name_period; /* Jun-27, Z27, June */
     bool label_starts_like_number, label_holds_separator;
     bool last_starts_like_number, ends_like_number, is_units;
 
     double first_number, last_number;
     bool is_monotonic, is_whole;
-    bool counts_from_zero; /* 0,1,2: the header that pandas gives to columns without names */
+    bool are_years, goes_by_ones; /* 2020,2021,2022 */
+    bool counts_from_zero;        /* 0,1,2: the header that pandas gives to columns without names */
 
     size_t matches; /* how many of the names it holds */
     uint64_t matched_columns;

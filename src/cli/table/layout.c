@@ -86,6 +86,11 @@ static bool looks_like_axis(const struct outline *row, const struct outline *bel
     return row->numbers > 1 ? row->is_monotonic : row->is_whole && !below->is_whole;
 }
 
+static bool is_run_of_years(const struct outline *row, const struct outline *below)
+{
+    return row->are_years && row->goes_by_ones && below->values && !below->are_years;
+}
+
 /* Whether the cell at the start of a row of numbers is a corner, and not the row's label. */
 static bool is_corner(const struct head *head, size_t index, bool is_vector)
 {
@@ -99,6 +104,8 @@ static bool is_corner(const struct head *head, size_t index, bool is_vector)
                (row->is_named_tenor ? below->label == CELL_NUMBER
                                     : row->label != CELL_TENOR && below->label != row->label) &&
                row->is_monotonic && !is_near(row->last_number, below->last_number);
+    if (is_run_of_years(row, below) && !row->names_axis)
+        return true;
     if (has_axis_below(head, index))
         return below->label == CELL_NUMBER || row->names_axis || looks_like_axis(row, below);
     /* `Strike,90,100` is a row of a matrix above `Vol`, but a header above `Jun-27`. */
@@ -132,6 +139,8 @@ static bool is_axis(const struct head *head, size_t index, bool is_under_names, 
     if (has_times) /* with no corner, dates are a row of a matrix like any other */
         return is_vector || row->label != CELL_DATE || row->last != CELL_DATE || has_empty_corner ||
                row->filled == 1;
+    if (is_vector && index + 2 == head->count && is_run_of_years(row, below))
+        return true;
     return has_empty_corner || is_corner(head, index, is_vector);
 }
 
@@ -142,7 +151,7 @@ static bool is_spoilt_data(const struct head *head, size_t index, const struct o
     const struct outline *row = &head->rows[index], *below = values_below(head, index);
     if (row->is_key)
         return false;
-    if (row->last == CELL_MISSING)
+    if (row->last == CELL_MISSING || (row->is_overnight && below->label == CELL_TENOR))
         return true;
     if (!names || names->filled + names->first < below->filled)
         return false;
@@ -187,7 +196,10 @@ static enum layout_doubt doubt_of(const struct head *head, struct layout layout)
 {
     size_t start = body_start(layout);
     const struct outline *first = row_at(head, start), *second = row_at(head, start + 1);
-    bool may_be_corner = first->label == CELL_TEXT && !first->is_named_tenor && second->values;
+    if (!layout.header_rows && first->are_years && second->values && !second->are_years)
+        return first->goes_by_ones ? YEARS_OR_DATA : DATA_MAY_BE_HEADER;
+    bool may_be_corner = first->label == CELL_TEXT && !first->is_named_tenor &&
+                         !first->is_at_the_money && second->values;
     bool may_be_axis = may_be_corner && looks_like_axis(first, second);
     if ((layout.header_rows ? may_be_axis : may_be_corner) && has_axis_below(head, start))
         return DATA_MAY_BE_HEADER;

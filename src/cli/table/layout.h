@@ -12,6 +12,7 @@ enum layout_doubt {
     NO_DOUBT,
     HEADER_MAY_BE_DATA, /* a first row of data, with a slip in it */
     DATA_MAY_BE_HEADER, /* a first row such as `Smile,90,100` or `0` */
+    YEARS_OR_DATA,      /* a first row 2020,2021,2022 */
     ONE_NUMBER_OR_MANY, /* the only row is 100,95 */
 };
 

@@ -137,7 +137,10 @@ static bool may_be_labels(const struct sheet *sheet, size_t index)
     const char *heading = strings_at(&sheet->header, index);
     if (sheet->rows < 2 || (index && sheet->columns[index - 1].role != COLUMN_LABELS))
         return false;
-    return (!index && (names_axis(heading) || names_labels(heading))) ||
+    if (names_at_the_money(heading))
+        return false;
+    return (!index &&
+            (names_axis(heading) || names_labels(heading) || strcmp(heading, "index") == 0)) ||
            (cell_kind(heading) == CELL_TEXT && !strpbrk(heading, "0123456789") &&
             strpbrk(strings_at(&sheet->header, index + 1), "0123456789") &&
             !(index && is_named_tenor(heading)));

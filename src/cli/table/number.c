@@ -146,6 +146,19 @@ static void start(struct decimal *number, const char *text)
     number->count = number->exponent = 0;
 }
 
+/* The accounting format writes zero as a dash beside the currency. */
+static bool is_dash_for_zero(const char *text)
+{
+    struct decimal number;
+    start(&number, text);
+    bool has_currency = take_currency(&number);
+    if (!take(&number, minus_signs))
+        return false;
+    while (take(&number, spaces))
+        continue;
+    return (has_currency || take_currency(&number)) && !*number.at;
+}
+
 bool number_read(const char *text, char mark, double *value)
 {
     struct decimal number;
@@ -155,6 +168,8 @@ bool number_read(const char *text, char mark, double *value)
             *value = value_of(&number);
         return true;
     }
+    if (!number.count && is_dash_for_zero(text))
+        return number_read("0", mark, value);
     start(&number, text);
     bool has_currency = take_currency(&number), is_bracketed = take_char(&number, '(');
     bool is_negative = is_bracketed || take(&number, minus_signs);
@@ -176,19 +191,28 @@ bool number_read(const char *text, char mark, double *value)
     return true;
 }
 
-enum number_marks number_marks(const char *text)
+enum number_marks number_survey(const char *text, double values[MARKS])
 {
     if (*text >= 'A' && *text <= 'z' && *text != 'i' && *text != 'I')
         return NOT_A_NUMBER;
     /* A point that three digits do not follow groups no thousands. */
     struct decimal number;
-    start(&number, text);
-    if (take_plain(&number, '.') && number.exponent < 0 && number.exponent != -3)
-        return NUMBER_WITH_POINT;
-    bool with_point = number_read(text, '.', NULL);
-    if (!strpbrk(text, ".,"))
-        return with_point ? NUMBER_UNMARKED : NOT_A_NUMBER;
-    if (number_read(text, ',', NULL))
-        return with_point ? NUMBER_DOUBTFUL : NUMBER_WITH_COMMA;
-    return with_point ? NUMBER_WITH_POINT : NOT_A_NUMBER;
+    start(&number, text + (*text == '-'));
+    if (take_plain(&number, '.') && number.exponent != -3 && number.at[-1] != '.') {
+        if (values)
+            values[0] = values[1] = *text == '-' ? -value_of(&number) : value_of(&number);
+        return number.exponent ? NUMBER_WITH_POINT : NUMBER_UNMARKED;
+    }
+    bool is_marked = strpbrk(text, ".,"), with_point = number_read(text, '.', values);
+    bool with_comma = is_marked && number_read(text, ',', values ? values + 1 : NULL);
+    if (with_point == with_comma)
+        return with_point ? NUMBER_DOUBTFUL : NOT_A_NUMBER;
+    if (values)
+        values[with_point] = values[with_comma];
+    return with_comma ? NUMBER_WITH_COMMA : is_marked ? NUMBER_WITH_POINT : NUMBER_UNMARKED;
+}
+
+enum number_marks number_marks(const char *text)
+{
+    return number_survey(text, NULL);
 }

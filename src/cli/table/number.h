@@ -18,4 +18,9 @@ enum number_marks {
 
 enum number_marks number_marks(const char *text);
 
+/* Until the decimal mark is settled, a number has a value with a point and one with a comma. */
+enum { MARKS = 2 };
+/* As number_marks. A number that reads in only one way has that value in both. */
+enum number_marks number_survey(const char *text, double values[MARKS]);
+
 #endif

@@ -75,6 +75,9 @@ static void feed(struct records *records, const char *text, size_t size)
             records->fault = csv_error(parser) == CSV_EPARSE
                                  ? "a cell goes on after its closing quote"
                                  : csv_strerror(csv_error(parser));
+            if (csv_error(parser) == CSV_EPARSE)
+                records->hint = "double any quote inside a cell; and spaces do not separate cells, "
+                                "so from R use write.csv";
             return;
         }
         csv_set_opts(parser, 0);

@@ -90,21 +90,27 @@ static bool is_like_date(const char *digits)
     return digits[0] == '2' && digits[1] == '0' && strlen(digits) == strlen("20270331");
 }
 
-static bool is_like_amount(const char *text)
+static void survey_unit(struct sheet_column *column, const char *text)
 {
     double years = 0;
-    if (!starts_like_number(text))
-        return false;
     const char *unit = text + strspn(text, "+-0123456789., ");
-    if (!tenor_read(text, &years))
-        return is_listed("k|b|bn|mm|mn|mio", unit, strlen(unit)) || is_unit(unit);
-    /* Tenors go by whole months, and beyond a year by quarters. */
-    return strcasecmp(unit, "m") == 0 && fabs(remainder(12 * years, years > 1 ? 3 : 1)) > 1e-6;
+    if (!tenor_read(text, &years)) {
+        column->holds_amounts |= is_listed("k|b|bn|mm|mn|mio", unit, strlen(unit)) || is_unit(unit);
+    } else if (strcasecmp(unit, "m") != 0) {
+        column->holds_times = true;
+    } else {
+        /* Tenors go by whole months, and beyond a year by quarters. */
+        bool is_fives = fabs(remainder(12 * years, 5)) < 1e-6;
+        column->holds_amounts |= fabs(remainder(12 * years, years > 1 ? 3 : 1)) > 1e-6;
+        column->holds_quarters |= !is_fives && fabs(remainder(12 * years, 3)) < 1e-6;
+        column->holds_fives |= is_fives;
+    }
 }
 
 static enum cell_kind survey_cell(struct sheet_column *column, const char *text)
 {
-    enum number_marks marks = number_marks(text);
+    column->last[0] = column->last[1] = 0;
+    enum number_marks marks = number_survey(text, column->last);
     struct date date;
     if (marks != NOT_A_NUMBER) {
         column->serials += marks == NUMBER_UNMARKED && is_like_date(text);
@@ -117,7 +123,9 @@ static enum cell_kind survey_cell(struct sheet_column *column, const char *text)
         column->shows_month_first |= date_order_shown(date) == ORDER_MONTH_FIRST;
         return CELL_DATE;
     }
-    column->holds_amounts |= is_like_amount(text);
+    if (starts_like_number(text))
+        survey_unit(column, text);
+    column->holds_times |= is_overnight(text);
     /* A column of names is long in a book, and one of them is enough to know it by. */
     return column->cells[CELL_TEXT] && isalpha((unsigned char)*text) ? CELL_TEXT
                                                                      : other_cell_kind(text);
@@ -157,82 +165,106 @@ static void read_header(struct sheet *sheet)
 }
 
 struct row_survey {
+    struct row_look look;
     bool has_number;
-    bool is_odd; /* its label names a sum, or is not of the kind of those above it */
+    bool is_odd; /* its label names a summary, or is not of the kind of those above it */
 };
 
 static struct row_survey survey_row(struct sheet *sheet)
 {
     const struct records *records = sheet->records;
     struct row_survey row = {.is_odd = sheet->rows && records->follows_blank};
-    bool is_label = true;
     widen(sheet, records->width);
-    for (size_t i = 0; i < records->width; i++) {
+    for (size_t i = 0; i < sheet->width; i++) {
+        struct sheet_column *column = &sheet->columns[i];
+        if (i >= records->width) {
+            column->last[0] = column->last[1] = 0;
+            continue;
+        }
         const char *text = records_cell(records, i);
-        enum cell_kind kind = sheet_survey_cell(&sheet->columns[i], text);
+        enum cell_kind kind = sheet_survey_cell(column, text);
+        for (size_t mark = 0; mark < MARKS; mark++)
+            column->sum[mark] += column->last[mark];
         row.has_number |= kind == CELL_NUMBER;
-        row.is_odd |= is_label && !is_value(kind) && sheet->columns[i].cells[kind] <= sheet->rows;
+        row.is_odd |= !row.look.filled && !is_value(kind) && column->cells[kind] <= sheet->rows;
         row.is_odd |=
-            kind == CELL_TEXT && !row.has_number && may_name_sum(text) && summary_named(text);
-        is_label &= kind == CELL_EMPTY;
+            kind == CELL_TEXT && !row.has_number && may_name_summary(text) && summary_named(text);
+        if (kind == CELL_TEXT && !row.look.filled) {
+            row.look.is_wordy = is_wordy(text);
+            row.look.is_capitals = !islower((unsigned char)text[1]);
+        }
+        row.look.filled += kind != CELL_EMPTY;
     }
     if (records->cells.count < sheet->fewest_cells)
         sheet->fewest_cells = records->cells.count;
     return row;
 }
 
-/* The running sum of a table's first column of numbers. A total's label may be a word that we do
- * not know, and this tells most books of names from tables that end in such a total. */
-struct running_sum {
-    size_t column;
-    double by_mark[2]; /* with a decimal point, and with a comma */
-    bool has_recurred; /* some row held the sum of two or more above it */
-};
-
-static void add_to_sum(struct running_sum *sum, const struct sheet *sheet)
+/* Whether, in some column, the last row surveyed is the sum of those above it. */
+static bool ends_with_sum(const struct sheet *sheet)
 {
-    while (!sheet->rows && sum->column < sheet->width &&
-           !sheet->columns[sum->column].cells[CELL_NUMBER])
-        sum->column++;
-    for (size_t mark = 0; mark < G_N_ELEMENTS(sum->by_mark); mark++) {
-        double value = NAN;
-        if (!isnan(sum->by_mark[mark]))
-            number_read(records_cell(sheet->records, sum->column), ".,"[mark], &value);
-        sum->has_recurred |= sheet->rows > 1 && is_exact_total(value, sum->by_mark[mark]);
-        sum->by_mark[mark] += value;
-    }
+    for (const struct sheet_column *at = sheet->columns; at < sheet->columns + sheet->width; at++)
+        for (size_t mark = 0; mark < MARKS; mark++)
+            if (at->last[mark] != 0 && is_exact_total(2 * at->last[mark], at->sum[mark]))
+                return true;
+    return false;
 }
 
-/* A total need not add up every column, but then it leaves a cell empty that other rows fill. */
-static bool may_have_unnamed_total(const struct sheet *sheet, const struct running_sum *sum)
+/* Returns whether any column may still fall into groups. */
+static bool add_to_groups(struct sheet *sheet, struct row_look row, struct row_look above)
 {
-    for (size_t i = 0; i < sheet->width; i++)
-        if (cells_filled(sheet->columns[i].cells) + 1 == sheet->rows)
-            return true;
-    return sum->has_recurred || sheet->columns[sum->column].cells[CELL_NUMBER] < sheet->rows;
+    bool is_possible = false;
+    for (struct sheet_column *at = sheet->columns; at < sheet->columns + sheet->width; at++) {
+        for (size_t mark = 0; at->cells[CELL_NUMBER] && mark < MARKS; mark++) {
+            groups_add(&at->groups[mark], at->last[mark], &row, sheet->rows ? &above : NULL);
+            is_possible |= !at->groups[mark].is_broken;
+        }
+    }
+    return is_possible;
+}
+
+static bool falls_into_groups(const struct sheet *sheet)
+{
+    int evidence = 0;
+    for (const struct sheet_column *at = sheet->columns; at < sheet->columns + sheet->width; at++)
+        evidence += MAX(groups_evidence(&at->groups[0]), groups_evidence(&at->groups[1]));
+    return evidence >= ENOUGH_EVIDENCE;
 }
 
 /* Returns whether any row may be a total or a footnote. Finding those takes longer, and most books
  * have none. */
 static bool survey_body(struct sheet *sheet)
 {
+    enum { MOST_SIDES = 4 }; /* Long, Short, Gross and Net */
     struct row_survey last = {.has_number = true};
     g_autoptr(GString) last_label = g_string_new(NULL);
-    struct running_sum sum = {0};
-    bool has_odd_row = false;
+    size_t wordy_labels = 0;
+    bool has_odd_row = false, may_have_groups = true;
     sheet_go_to_body(sheet);
     widen(sheet, sheet->header_width);
     for (sheet->fewest_cells = SIZE_MAX; sheet_next(sheet); sheet->rows++) {
+        struct row_look above = last.look;
         last = survey_row(sheet);
-        has_odd_row |= last.is_odd;
-        add_to_sum(&sum, sheet);
+        has_odd_row |= last.is_odd || (last.look.is_wordy && last.look.filled < above.filled &&
+                                       ends_with_sum(sheet));
+        may_have_groups = may_have_groups && add_to_groups(sheet, last.look, above);
+        wordy_labels += last.look.is_wordy;
         g_string_assign(last_label, records_first_text(sheet->records));
     }
     const char *label = last_label->str;
-    has_odd_row |= !last.has_number || summary_named(label) || is_key(label) ||
-                   (is_wordy(label) && may_have_unnamed_total(sheet, &sum)) ||
-                   (sheet->width && sheet->columns[0].cells[CELL_EMPTY]);
-    return has_odd_row;
+    return has_odd_row || !last.has_number || summary_named(label) || is_key(label) ||
+           (last.look.is_wordy &&
+            (ends_with_sum(sheet) || (names_side(label) && wordy_labels <= MOST_SIDES))) ||
+           (sheet->width && sheet->columns[0].cells[CELL_EMPTY]);
+}
+
+static enum exit_status refuse_subtotals(const struct sheet *sheet, size_t line)
+{
+    return complain(
+        EXIT_PROGRAM,
+        "remove any subtotals, or label each `Subtotal`; if there are none, move that row",
+        "%s is ambiguous: the numbers on line %zu suggest that some rows are subtotals",
+        sheet->path, line);
 }
 
 enum exit_status sheet_survey(struct sheet *sheet, struct layout layout)
@@ -240,21 +272,22 @@ enum exit_status sheet_survey(struct sheet *sheet, struct layout layout)
     sheet->layout = layout;
     if (layout.header_rows)
         read_header(sheet);
-    if (!survey_body(sheet) || sheet->records->fault)
-        return sheet_check(sheet);
-    sheet_go_to_body(sheet);
-    foot_find(&sheet->foot, sheet->records, &sheet->header, sheet->options);
+    if (survey_body(sheet) && !sheet->records->fault) {
+        sheet_go_to_body(sheet);
+        foot_find(&sheet->foot, sheet->records, &sheet->header, sheet->options);
+    }
     if (sheet->foot.hidden_total)
-        return complain(
-            EXIT_PROGRAM, "remove any subtotals, or label each `Subtotal`",
-            "%s is ambiguous: the numbers on line %zu suggest that some rows are subtotals",
-            sheet->path, sheet->foot.hidden_total);
+        return refuse_subtotals(sheet, sheet->foot.hidden_total);
     if (sheet->foot.totals->len || sheet->foot.footnotes) {
         memset(sheet->columns, 0, sheet->width * sizeof *sheet->columns);
         sheet->width = sheet->rows = 0;
         survey_body(sheet);
     }
-    return sheet_check(sheet);
+    if (sheet->records->fault || !falls_into_groups(sheet))
+        return sheet_check(sheet);
+    sheet_go_to_body(sheet);
+    sheet_next(sheet);
+    return refuse_subtotals(sheet, sheet->records->line);
 }
 
 struct problem sheet_column_list(const struct sheet *sheet)
@@ -297,7 +330,10 @@ bool sheet_row_fits(const struct sheet *sheet, struct problem *problem)
         return true;
     snprintf(problem->text, sizeof problem->text, "line %zu has %zu cells, but the header has %zu",
              records->line, records->cells.count, sheet->header_width);
-    problem->hint = "a cell that holds the separator needs quotes";
+    problem->hint = sheet->fewest_cells == names + 1 && sheet->width == names + 1
+                        ? "if each row starts with its name, as R's write.table has it, start the "
+                          "header with an empty cell; if a cell holds the separator, quote it"
+                        : "a cell that holds the separator needs quotes";
     return false;
 }
 
@@ -315,7 +351,8 @@ bool sheet_row_is_data(const struct sheet *sheet, struct problem *problem)
 {
     const struct records *records = sheet->records;
     bool is_undated = has_lost_date(sheet);
-    if (!is_undated && records->line != sheet->foot.doubtful_total)
+    size_t doubtful = sheet->foot.doubtful_total;
+    if (!is_undated && (!doubtful || records->line < doubtful))
         return true;
     snprintf(problem->text, sizeof problem->text, "line %zu is ambiguous: %s", records->line,
              is_undated ? "it has no date, unlike the other rows"

@@ -7,7 +7,9 @@
 
 #include "cell.h"
 #include "foot.h"
+#include "groups.h"
 #include "layout.h"
+#include "number.h"
 
 struct marks_seen {
     bool point, comma;
@@ -16,15 +18,21 @@ struct marks_seen {
 enum column_role { COLUMN_UNUSED, COLUMN_READ, COLUMN_LABELS, COLUMN_REMARKS, COLUMN_TOTALS };
 
 struct sheet_column {
-    enum column_role role; /* these two are set by the caller */
-    bool is_bool;
+    enum column_role role; /* these three are set by the caller */
+    bool is_bool, is_axis;
     const struct mapping *mapping;
 
     size_t cells[CELL_KINDS];
     size_t serials; /* numbers such as 46477 and 20270331 */
     struct marks_seen marks;
     bool shows_day_first, shows_month_first;
-    bool holds_amounts; /* such as 500K, 25bp or 1.2M, beside which 5M is no tenor */
+    bool holds_amounts;               /* such as 500K, 25bp or 1.2M */
+    bool holds_times;                 /* such as 1Y, 3 Mo or ON, beside which 5M is a tenor */
+    bool holds_quarters, holds_fives; /* 3M or 6M, as tenors go; 5M or 10M, as amounts go */
+    bool is_named_as_time, is_named_as_amount;
+
+    double last[MARKS], sum[MARKS]; /* `last` is 0 for a cell that is no number */
+    struct groups groups[MARKS];
 };
 
 struct sheet {

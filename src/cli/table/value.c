@@ -48,6 +48,8 @@ void values_begin(struct sheet *sheet)
         if (!is_read)
             continue;
         column->mapping = mapping_use(sheet->options, strings_at(&sheet->header, i));
+        column->is_named_as_amount = names_amounts(strings_at(&sheet->header, i));
+        column->is_named_as_time = names_times(strings_at(&sheet->header, i));
         note_odd_dates(sheet, i);
     }
     sheet_go_to_body(sheet);
@@ -167,16 +169,45 @@ static bool could_end_number(const struct sheet *sheet, size_t column, const cha
            !text[strspn(text, "0123456789.%")] && number_marks(before) != NOT_A_NUMBER;
 }
 
+/* Whether anything but the cell itself shows that it holds a time. */
+static bool is_among_times(const struct cell *cell)
+{
+    const struct sheet *sheet = cell->sheet;
+    const struct sheet_column *peers = cell->peers;
+    if (peers->is_named_as_time != peers->is_named_as_amount)
+        return peers->is_named_as_time;
+    /* In a list of parameters, or in a single row, the label is the name. */
+    const char *label =
+        sheet->columns[0].role == COLUMN_LABELS ? records_cell(sheet->records, 0) : "";
+    if (!peers->is_axis && names_amounts(label))
+        return false;
+    bool has_times = peers->holds_times || names_times(label);
+    for (size_t i = 0; sheet->rows == 1 && !*cell->heading && i < sheet->width; i++)
+        has_times |= !peers->is_axis && sheet->columns[i].holds_times;
+    /* An axis often has no name, and is seldom one of amounts. */
+    return has_times || (peers->is_axis && !peers->holds_amounts &&
+                         (peers->holds_quarters || !peers->holds_fives));
+}
+
+/* Alone, ON may be a switch. */
+static bool read_overnight(const struct cell *cell, double *years)
+{
+    *years = 1.0 / 365;
+    return is_overnight(cell->text) &&
+           (cell->text[2] || cell->peers->is_named_as_time || cell->peers->cells[CELL_TENOR] ||
+            (!*cell->heading && cell->sheet->columns[cell->index + 1].cells[CELL_TENOR]));
+}
+
 /* 5M is five months, but also five million; and across a surface, 25D is a delta. */
 static bool is_surely_tenor(const struct cell *cell, struct problem *problem)
 {
     const struct sheet *sheet = cell->sheet;
     const char *unit = cell->text + strspn(cell->text, "0123456789., ");
     bool is_heading = cell->peers != &sheet->columns[cell->index];
-    if (strcasecmp(unit, "m") == 0 && !is_heading && !names_times(cell->heading) &&
-        (cell->peers->holds_amounts || names_amounts(cell->heading)))
-        return refuse(cell, problem, "is ambiguous: it could be months or millions",
-                      "write an amount in digits, or a tenor as in `5 Mo`");
+    if (strcasecmp(unit, "m") == 0 && !is_among_times(cell))
+        return refuse(
+            cell, problem, "is ambiguous: it could be months or millions",
+            "write an amount in digits; for months, write `5 Mo` or name the column `Tenor`");
     if (strcasecmp(unit, "d") == 0 && unit == cell->text + 2 &&
         (is_heading ? sheet->columns[0].cells[CELL_TENOR] : names_deltas(cell->heading)))
         return refuse(cell, problem, "is ambiguous: it could be days or a delta",
@@ -227,8 +258,9 @@ static bool read_cell(const struct cell *cell, struct reading *reading, struct p
     struct date date;
     if (date_read(text, &date))
         return read_date(cell, date, reading, problem);
-    return tenor_read(text, &reading->value) ? is_surely_tenor(cell, problem)
-                                             : refuse_text(cell, problem);
+    if (tenor_read(text, &reading->value))
+        return is_surely_tenor(cell, problem);
+    return read_overnight(cell, &reading->value) || refuse_text(cell, problem);
 }
 
 bool value_read(const struct sheet *sheet, size_t column, struct reading *reading,
@@ -241,7 +273,7 @@ bool value_read(const struct sheet *sheet, size_t column, struct reading *readin
 
 bool values_of_header(struct sheet *sheet, double *values, struct problem *problem)
 {
-    struct sheet_column peers = {0};
+    struct sheet_column peers = {.is_axis = true};
     for (size_t i = 0; i < sheet->width; i++) {
         add_marks(&sheet->in_other_columns, sheet->columns[i].marks);
         if (sheet->columns[i].role == COLUMN_READ)

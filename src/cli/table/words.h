@@ -12,6 +12,8 @@ bool is_listed(const char *list, const char *word, size_t length);
 
 /* It stands for a missing number, as #N/A does. */
 bool is_placeholder(const char *text);
+/* ON, O/N. It counts as text until it is read, since ON is also a ticker and a switch. */
+bool is_overnight(const char *text);
 /* A place among tenors that has no number: ON, T/N, Spot. */
 bool is_named_tenor(const char *text);
 /* %, bp, (years) */
@@ -30,6 +32,13 @@ bool names_axis(const char *text);
 /* Rating, Ticker: it heads labels, and could not be the label of a row of numbers. */
 bool names_labels(const char *text);
 
+/* What pandas calls its count of the rows, once that is a column. */
+bool names_index(const char *heading);
+/* ATM, ATMF: a point of a smile, and so neither a corner nor a heading of labels. */
+bool names_at_the_money(const char *label);
+/* Long, Short, Net */
+bool names_side(const char *label);
+
 bool names_dates(const char *heading);
 bool names_times(const char *heading);
 bool names_amounts(const char *heading);
@@ -40,16 +49,18 @@ enum summary {
     SUMMARY_PHRASE,  /* Total EUR or Desk Total, but also Total Return Swap */
     SUMMARY_SUM,     /* Total, which is a company too */
     SUMMARY_CERTAIN, /* Subtotal */
-    SUMMARY_MEAN,
+    SUMMARY_PART,    /* Total long, which is as certain, but adds up only some rows */
+    SUMMARY_MEAN,    /* the statistics start here */
     SUMMARY_LEAST,
     SUMMARY_MOST,
     SUMMARY_COUNT,
-    SUMMARY_OTHER,
+    SUMMARY_MEDIAN,
+    SUMMARY_DEVIATION,
 };
 
 /* What a row or a column with that label would hold. */
 enum summary summary_named(const char *label);
-/* A quick test: false means that summary_named gives no kind of sum, but for All and Ergebnis. */
-bool may_name_sum(const char *label);
+/* A quick test that passes means, medians and every kind of sum but for All and Ergebnis. */
+bool may_name_summary(const char *label);
 
 #endif
