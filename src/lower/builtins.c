@@ -18,7 +18,10 @@ static struct value *make_process_on_dates(struct lowering *lowering, struct val
     ir_node_list dates = fix_times(lowering, arguments[0]);
     for (size_t i = 0; i < dates.count; i++)
         PUSH(lowering->work, lowering->own_dates, {dates.items[i], lowering->graph->span});
-    return trace_iterate(lowering, arguments[1], arguments[2], IR_STEPS_ON_DATES);
+    size_t first_read = lowering->reads.count;
+    struct value *trace = trace_iterate(lowering, arguments[1], arguments[2], IR_STEPS_ON_DATES);
+    trace_note_lags(lowering, trace->loop, arguments[0], first_read);
+    return trace;
 }
 
 /* Equal constants are one node with one span. The serial keeps these apart, since each may be

@@ -77,6 +77,7 @@ struct lowered {
     bool needs_own_steps; /* a model's bias would shrink with steps between the grid's points */
     bool own_steps_take_uniforms;     /* which a step does not share with its halves */
     const struct span *stale_read;    /* of a trace that keeps to dt, at a continuous random time */
+    ir_node_list stale_times;         /* the times of such reads, outside loops */
     const struct span *timeless_step; /* a process that draws, but uses neither `t` nor `dt` */
 
     LIST(struct fit) fits;  /* those that the outputs need */

@@ -41,7 +41,8 @@ struct located {
 
 struct trace_read {
     struct ir_loop *process;
-    const struct ir_node *time;
+    struct ir_node *time;
+    const struct ir_node *on_date; /* in a step of `iterateOn`, the time as it is on some date */
 };
 
 /* A loop over a vector, while its step is being lowered. */
@@ -232,6 +233,9 @@ void times_close_loop(struct lowering *lowering, const struct attempt *attempt);
 /* Once all loops are closed, it can be told which times are fixed. Returns false if the
  * entry has to be lowered again for that. */
 bool times_settle(struct lowering *lowering);
+/* The node with `to` in the place of `from`, as far as a short formula without loops goes. */
+struct ir_node *times_replace(struct ir_graph *graph, struct ir_node *node,
+                              struct ir_node *const from[2], struct ir_node *const to[2]);
 
 /* time_flow.c */
 

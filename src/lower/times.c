@@ -25,6 +25,31 @@ void times_note(struct lowering *lowering, struct noted_time time)
     PUSH(lowering->work, *list, time);
 }
 
+struct replacement {
+    struct ir_node *const *from, *const *to;
+    unsigned visits_left;
+};
+
+static struct ir_node *replace(struct ir_graph *graph, struct ir_node *node,
+                               struct replacement *how)
+{
+    if (node == how->from[0] || node == how->from[1])
+        return how->to[node == how->from[1]];
+    if (node->loop || !node->scope.depths || !how->visits_left)
+        return node;
+    how->visits_left--;
+    struct ir_node draft = *node;
+    for (unsigned i = 0; i < ir_arity(node); i++)
+        draft.operands[i] = replace(graph, node->operands[i], how);
+    return ir_add(graph, draft);
+}
+
+struct ir_node *times_replace(struct ir_graph *graph, struct ir_node *node,
+                              struct ir_node *const from[2], struct ir_node *const to[2])
+{
+    return replace(graph, node, &(struct replacement){from, to, .visits_left = 500});
+}
+
 void loop_collect(struct lowering *lowering, struct ir_node *node)
 {
     struct ir_graph *graph = lowering->graph;

@@ -2,8 +2,8 @@
 #include "ir/analysis.h"
 #include "lower/lowering.h"
 
-/* Up to this many scans that differ only in an element of a vector are worth writing out. */
-enum { MOST_UNROLLED_SCANS = 128 };
+/* Up to this many reads that differ only in an element of a vector are worth writing out. */
+enum { MOST_UNROLLED_READS = 128 };
 
 static struct ir_node *time_at(struct ir_graph *graph, struct ir_node *point)
 {
@@ -91,6 +91,56 @@ struct value *trace_iterate(struct lowering *lowering, struct value *start, stru
     return close_trace(lowering, trace, next);
 }
 
+struct lags {
+    struct ir_node *own[2]; /* the step's `t` and `t - dt` */
+    ir_node_list times;
+};
+
+/* The state is the last date. One that has passed, or that comes again, makes no step. */
+static struct value *note_lags_on(struct lowering *lowering, const struct traversal *traversal,
+                                  struct value *state, struct value *const *date)
+{
+    struct ir_graph *graph = lowering->graph;
+    const struct lags *lags = traversal->data;
+    struct ir_node *last = state->node, *zero = ir_constant(graph, IR_REAL, 0);
+    struct ir_node *now =
+        ir_ternary(graph, IR_SNAP, date[0]->node, last, ir_constant(graph, IR_REAL, 1));
+    for (size_t i = 0; i < lags->times.count; i++) {
+        struct ir_node *time =
+            times_replace(graph, lags->times.items[i], lags->own, (struct ir_node *[]){now, last});
+        time = ir_ternary(graph, IR_CHOOSE, ir_binary(graph, IR_LESS, last, now), time, zero);
+        times_note(lowering, (struct noted_time){.node = time});
+    }
+    return value_scalar(lowering, ir_binary(graph, IR_MAX, last, now));
+}
+
+void trace_note_lags(struct lowering *lowering, struct ir_loop *process, struct value *dates,
+                     size_t first_read)
+{
+    struct ir_graph *graph = lowering->graph;
+    struct ir_node *zero = ir_constant(graph, IR_REAL, 0);
+    struct lags lags = {.own = {time_at(graph, ir_step(graph, process)),
+                                ir_carried(graph, process, process->variables.count - 2)}};
+    for (size_t i = first_read; i < lowering->reads.count; i++) {
+        struct trace_read *read = &lowering->reads.items[i];
+        struct ir_node *on_date =
+            times_replace(graph, read->time, lags.own, (struct ir_node *[]){zero, zero});
+        if (on_date == read->time || on_date->scope.depths >> process->depth)
+            continue;
+        read->on_date = on_date;
+        if (read->time != lags.own[0] && read->time != lags.own[1])
+            PUSH(lowering->work, lags.times, read->time);
+    }
+    if (!lags.times.count)
+        return;
+    struct value *sorting = value_new(lowering, VALUE_BUILTIN, &dates, 1);
+    sorting->builtin = BUILTIN_SORT;
+    dates = vector_call(lowering, sorting);
+    lower_traverse(lowering,
+                   (struct traversal){note_lags_on, &dates, 1, value_scalar(lowering, zero),
+                                      .is_fold = true, .data = &lags});
+}
+
 static struct value *fold_at(struct lowering *lowering, struct value *input, struct value *state,
                              struct value *fold, struct ir_node *point)
 {
@@ -113,13 +163,10 @@ struct value *trace_scan(struct lowering *lowering, struct value *input, struct 
         fold_at(lowering, input, trace->parts[0], fold, ir_step(graph, trace->loop)));
 }
 
-/* In a loop, each element's scan would replay the path; written out, they share one pass. */
-static void unroll_around_scan(const struct lowering *lowering, const struct ir_loop *scan,
-                               const struct ir_node *time)
+static void unroll_if_short(const struct lowering *lowering, const struct ir_loop *loop)
 {
-    struct attempt *attempt = traverse_attempt(lowering, scan->scope.innermost);
-    if (attempt && !attempt->draws && attempt->loop->length <= MOST_UNROLLED_SCANS &&
-        !time->scope.innermost)
+    struct attempt *attempt = traverse_attempt(lowering, loop);
+    if (attempt && !attempt->draws && attempt->loop->length <= MOST_UNROLLED_READS)
         traverse_unroll(attempt);
 }
 
@@ -135,12 +182,17 @@ struct ir_node *trace_grid_time(struct lowering *lowering, struct ir_node *time)
 
 struct value *trace_at(struct lowering *lowering, const struct value *trace, struct ir_node *time)
 {
-    if (trace->is_scan)
-        unroll_around_scan(lowering, trace->loop, time);
+    /* In a loop, each element's scan would replay the path; written out, they share one pass. */
+    if (trace->is_scan && !time->scope.innermost)
+        unroll_if_short(lowering, trace->loop->scope.innermost);
+    /* `trace_note_lags` cannot see into a loop over the lags. */
+    const struct ir_loop *process = ir_loop_around(time, IR_LOOP_PROCESS);
+    if (process && process->stepping == IR_STEPS_ON_DATES)
+        unroll_if_short(lowering, time->scope.innermost);
     lowering->lowered.reads_trace = true;
     lowering->lowered.reads_scan |= trace->is_scan;
     times_note(lowering, (struct noted_time){time, trace->is_scan});
-    PUSH(lowering->work, lowering->reads, {trace->loop, time});
+    PUSH(lowering->work, lowering->reads, {trace->loop, .time = time});
 
     struct ir_node *point = point_of(time);
     struct ir_loop *reader = point ? ir_loop_of_point(point) : NULL;
@@ -165,14 +217,12 @@ static void need_own_steps(struct lowered *lowered, const struct ir_loop *proces
 
 /* An `iterateOn` looks at other traces on its dates alone, so they need no more points for it. But
  * it walks beside any that has more. */
-static void settle_skipping(const struct lowering *lowering, const bool *is_unfixed)
+static void settle_skipping(const struct lowering *lowering, const bool *is_unfixed, bool *is_dated)
 {
     for (size_t i = 0; i < lowering->reads.count; i++) {
         struct trace_read read = lowering->reads.items[i];
-        const struct ir_loop *reader = trace_of_time(read.time);
-        bool is_on_date =
-            is_last_date(read.time) || (reader && reader->stepping == IR_STEPS_ON_DATES);
-        if (is_unfixed[read.time->id] && !is_on_date)
+        is_dated[read.time->id] |= read.on_date && !is_unfixed[read.on_date->id];
+        if (is_unfixed[read.time->id] && !is_dated[read.time->id])
             read.process->may_skip_points = false;
     }
     for (size_t i = 0; i < lowering->reads.count; i++) {
@@ -184,7 +234,7 @@ static void settle_skipping(const struct lowering *lowering, const bool *is_unfi
 
 /* A read between two points gives the earlier one's value, which is stale by half a step. */
 static void settle_reads_off_grid(struct lowering *lowering, const bool *live,
-                                  const bool *is_unfixed)
+                                  const bool *is_unfixed, const bool *is_dated)
 {
     const struct ir_graph *graph = lowering->graph;
     const bool *is_off_grid = times_off_grid(lowering, is_unfixed),
@@ -194,12 +244,16 @@ static void settle_reads_off_grid(struct lowering *lowering, const bool *live,
         const struct ir_node *read = graph->nodes.items[id];
         if (!live[id] || read->op != IR_READ || read->operands[0]->op != IR_LOCATE)
             continue;
-        size_t time = read->operands[0]->operands[1]->id;
-        if (is_off_grid[time] && read->loop->stepping == IR_STEPS_EXACT &&
-            is_random[ir_variable_of(read)->next->id])
+        struct ir_node *time = read->operands[0]->operands[1];
+        if (!is_off_grid[time->id] || is_dated[time->id])
+            continue;
+        if (read->loop->stepping == IR_STEPS_EXACT && is_random[ir_variable_of(read)->next->id])
             need_own_steps(&lowering->lowered, read->loop);
-        if (is_off_grid[time] && is_continuous[time] && read->loop->stepping == IR_STEPS_OF_DT)
-            lowering->lowered.stale_read = read->span;
+        if (!is_continuous[time->id] || read->loop->stepping != IR_STEPS_OF_DT)
+            continue;
+        lowering->lowered.stale_read = read->span;
+        if (!time->scope.depths)
+            PUSH(lowering->work, lowering->lowered.stale_times, time);
     }
 }
 
@@ -213,7 +267,9 @@ void traces_settle(struct lowering *lowering, const bool *live, const bool *is_u
         if (live[id] && graph->nodes.items[id]->op == IR_STEP)
             uses_time[graph->nodes.items[id]->loop->id] = true;
 
-    settle_skipping(lowering, is_unfixed);
+    /* The times that are fixed whenever an `iterateOn` steps. */
+    bool *is_dated = NEW_ARRAY(work, bool, graph->nodes.count);
+    settle_skipping(lowering, is_unfixed, is_dated);
     for (size_t i = 0; i < lowering->processes.count; i++) {
         struct located generator = lowering->processes.items[i];
         const struct ir_loop *process = generator.node->loop;
@@ -224,5 +280,5 @@ void traces_settle(struct lowering *lowering, const bool *live, const bool *is_u
         if (draws && process->stepping == IR_STEPS_OWN)
             need_own_steps(lowered, process);
     }
-    settle_reads_off_grid(lowering, live, is_unfixed);
+    settle_reads_off_grid(lowering, live, is_unfixed, is_dated);
 }

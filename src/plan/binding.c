@@ -47,6 +47,38 @@ const double *binding_times(struct work *work, const struct model *model,
     return times;
 }
 
+/* Twice the mean of the earliest random read, on a few paths; or the grid's end if that is less. */
+static double reach_of_stale_reads(struct work *work, const struct binding *binding)
+{
+    enum { PATHS = 64, FEWEST_READS = 8 };
+    const struct model *model = binding->plan->model;
+    struct variant variant = {.outputs = model->lowered.stale_times};
+    double end = binding_end(binding), reach = end;
+    if (!variant.outputs.count)
+        return end;
+    work_open_scope(work);
+    struct streams streams = {
+        .tables = NEW_ARRAY(work, uint64_t, streams_table_size(variant.sampling.rng))};
+    streams_seed(&streams, 0);
+    struct ir_machine *machine = binding_machine(
+        work, binding_on_grids(work, plan_compile(work, model, variant), binding->environment),
+        PATHS);
+    if (!binding_run_paths(machine, &streams, 0))
+        work_stop(work, SPL_CANCELLED);
+    for (size_t i = 0; i < variant.outputs.count; i++) {
+        double sum = 0, reads = 0;
+        for (size_t lane = 0; lane < machine->lanes; lane++) {
+            double time = ir_machine_result(machine, i)[lane].number;
+            if (time > 0 && time < end &&
+                isnan(grid_point_within(binding->environment.grids[IR_GRID_FULL], time, time)))
+                sum += time, reads++;
+        }
+        reach = reads < FEWEST_READS ? reach : fmin(reach, 2 * sum / reads);
+    }
+    work_close_scope(work);
+    return reach;
+}
+
 void binding_check_times(struct work *work, const struct binding *binding)
 {
     double dt = binding->stepping.dt;
@@ -62,7 +94,7 @@ void binding_check_times(struct work *work, const struct binding *binding)
         grid_warn_of_date(work, grid_of_dates(work, years, year_count), dt);
     note_long_step(work, lowered, scan_times, binding_end(binding), dt);
     if (plan->model->options.has_default_dt)
-        grid_warn_if_stale(work, lowered->stale_read, binding_end(binding), dt);
+        grid_warn_if_stale(work, lowered->stale_read, reach_of_stale_reads(work, binding), dt);
     if (plan->model->options.has_default_dt && lowered->timeless_step)
         remark(work, WARNING_TIMELESS_STEP, *lowered->timeless_step,
                "for a model with dates of its own, use `iterateOn (schedule 12 1)`; or set dt",

@@ -99,8 +99,8 @@ void grid_warn_if_stale(struct work *work, const struct span *read, double end, 
                         "is exact",
                         365 * ceil(10 * FEW_STEPS * dt / end)),
             "this trace steps once a day, so at a random time it has the value of its last "
-            "step, and the grid is only %s days long",
-            text_of_real(work, end / dt, DIGITS_BRIEF));
+            "step, and it is read within only %.0f days or so",
+            ceil(end / dt - 1e-6));
 }
 
 static void limit_steps(struct work *work, const double *dates, double end, double dt)

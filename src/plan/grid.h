@@ -17,7 +17,7 @@ bool grid_is_like_date(double time);
 /* A date that is passed as a time gives a grid of thousands of years. Returns if it warned. */
 bool grid_warn_of_date(struct work *work, const double *dates, double dt);
 
-/* Of a read at a random time, which may be NULL, if the steps of dt to `end` are few. */
+/* Of a read, which may be NULL, at random times up to about `end`, if that is few steps of dt. */
 void grid_warn_if_stale(struct work *work, const struct span *read, double end, double dt);
 
 /* A point of the grid, or a whole multiple of dt, from `low` to `high`; NaN if there is none. */
