@@ -26,7 +26,7 @@ struct number {
 
 struct ir_prober {
     struct ir_machine *machine;
-    const struct ir_node *columns[2];
+    const struct ir_node *columns[IR_PROBE_COLUMNS];
     LIST(struct number) numbers;
     struct sample low, high, spare;
     struct spell of_all; /* it ends when any condition changes */
@@ -39,7 +39,7 @@ static void run(struct ir_machine *machine)
         work_stop(machine->work, SPL_CANCELLED);
 }
 
-/* What depends on neither column is computed here, once. */
+/* What depends on no column is computed here, once. */
 static struct ir_machine *machine_for(struct work *work, const struct ir_graph *graph,
                                       const struct ir_environment *environment)
 {
@@ -150,7 +150,8 @@ static void end_spell(struct ir_prober *prober, struct spell *spell, struct ir_w
 {
     double length = time - spell->since;
     if (length > bounds.low && length < fmin(bounds.high, 0.99 * spell->last_length))
-        PUSH(prober->machine->work, prober->found.windows, {spell->since, time, bounds.output});
+        PUSH(prober->machine->work, prober->found.windows,
+             {spell->since, time, bounds.output, bounds.number, bounds.value});
     spell->since = time;
     spell->last_length = length;
 }
@@ -164,24 +165,26 @@ static void try_conditions(struct ir_prober *prober, double time, double since)
         struct number *number = &prober->numbers.items[i];
         if (number->watch < IR_WATCH_END || !differ(number->spell.value, prober->spare.values[i]))
             continue;
+        end_spell(prober, &number->spell,
+                  (struct ir_window){0, INFINITY, number->output, i, number->spell.value}, since);
         number->spell.value = prober->spare.values[i];
-        end_spell(prober, &number->spell, (struct ir_window){0, 1.001 * ONE_DAY, number->output},
-                  since);
         changed = number->watch == IR_WATCH_END ? number : changed;
     }
     /* Two conditions may make a window with no `&&`, as nested `if`s do. */
     if (changed)
         end_spell(prober, &prober->of_all,
-                  (struct ir_window){5 * slack_at(time), ONE_MOMENT, changed->output}, since);
+                  (struct ir_window){5 * slack_at(time), ONE_MOMENT, .output = changed->output},
+                  since);
 }
 
-struct ir_switches ir_find_switches(struct ir_prober *prober, double unknown, double from,
-                                    double to)
+struct ir_switches ir_find_switches(struct ir_prober *prober, double unknown, double step,
+                                    double from, double to)
 {
     struct work *work = prober->machine->work;
     prober->found = (struct ir_switches){0};
     prober->of_all = (struct spell){.since = -INFINITY};
     set_column(prober, IR_PROBE_UNKNOWN, unknown);
+    set_column(prober, IR_PROBE_STEP, step);
     take(prober, &prober->low, from);
     for (size_t i = 0; i < prober->numbers.count; i++)
         prober->numbers.items[i].spell = (struct spell){prober->low.values[i], .since = -INFINITY};
@@ -202,4 +205,11 @@ struct ir_switches ir_find_switches(struct ir_prober *prober, double unknown, do
     }
     try_conditions(prober, (last + to) / 2, last + slack_at(last));
     return prober->found;
+}
+
+bool ir_window_is_met(struct ir_prober *prober, struct ir_window window, double step, double time)
+{
+    set_column(prober, IR_PROBE_STEP, step);
+    take(prober, &prober->spare, time);
+    return !differ(prober->spare.values[window.number], window.value);
 }

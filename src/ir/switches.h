@@ -9,8 +9,8 @@
 /* A quarter of an hour. A shorter window is a date with a margin for rounding. */
 #define ONE_MOMENT 3e-5
 
-/* A probe is a graph with these two columns, whose outputs are watched. */
-enum { IR_PROBE_TIME, IR_PROBE_UNKNOWN };
+/* A probe is a graph with these columns, whose outputs are watched. */
+enum { IR_PROBE_TIME, IR_PROBE_UNKNOWN, IR_PROBE_STEP, IR_PROBE_COLUMNS };
 
 enum ir_watch {
     IR_WATCH_SIGN,  /* a branch changes where it passes 0 */
@@ -19,10 +19,11 @@ enum ir_watch {
     IR_WATCH_START, /* the same, on the time at which it starts */
 };
 
-/* For a day at most, from `low` to `high`, a condition differs from what it is on either side. */
+/* From `low` to `high`, a condition differs from what it is on either side, and for less long. */
 struct ir_window {
     double low, high;
-    size_t output;
+    size_t output, number; /* a table is one output, and has many numbers */
+    double value;
 };
 
 struct ir_switches {
@@ -35,7 +36,11 @@ struct ir_prober *ir_prober_new(struct work *work, const struct ir_graph *graph,
                                 const enum ir_watch *watches,
                                 const struct ir_environment *environment);
 
-struct ir_switches ir_find_switches(struct ir_prober *prober, double unknown, double from,
-                                    double to);
+struct ir_switches ir_find_switches(struct ir_prober *prober, double unknown, double step,
+                                    double from, double to);
+
+/* Whether a step of that length to `time` finds the condition as it is in a window of the last
+ * search. */
+bool ir_window_is_met(struct ir_prober *prober, struct ir_window window, double step, double time);
 
 #endif

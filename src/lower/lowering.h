@@ -274,7 +274,6 @@ struct probe_request {
     const bool *is_hidden;           /* it becomes NaN */
     const enum ir_watch *conditions; /* 0 for a node that is none; it may be NULL */
     const struct ir_node *unknown;
-    double step_length; /* what `dt` becomes; both `t` and `t - dt` become the time */
 };
 
 struct time_probe probe_new(struct lowering *lowering, struct probe_request request);
@@ -303,12 +302,17 @@ struct value *trace_iterate(struct lowering *lowering, struct value *start, stru
 struct value *trace_scan(struct lowering *lowering, struct value *input, struct value *start,
                          struct value *fold);
 struct value *trace_at(struct lowering *lowering, const struct value *trace, struct ir_node *time);
+/* Notes the times at which an `iterateOn` reads on its dates. Its reads begin at `first_read`. */
+void trace_note_lags(struct lowering *lowering, struct ir_loop *process, struct value *dates,
+                     size_t first_read);
 /* The time of the grid point at or before that time. */
 struct ir_node *trace_grid_time(struct lowering *lowering, struct ir_node *time);
 /* Once the outputs are known, notes what the processes that they need ask of the grid. */
 void traces_settle(struct lowering *lowering, const bool *live, const bool *is_unfixed);
 /* The process whose step has this as its `t` or `t - dt`, or NULL. */
 struct ir_loop *trace_of_time(const struct ir_node *node);
+/* The same, or a clock in the state that adds up `dt` from 0. The loop must be closed. */
+struct ir_loop *trace_of_clock(const struct ir_node *node);
 /* Whether it is a step's `dt`. */
 bool trace_is_dt(const struct ir_node *node);
 /* The time of the previous grid point if `a - b` is a step's `t - dt`, else NULL. */

@@ -1,6 +1,6 @@
 /* Copies what a step computes from its time into a graph of its own, which the host can run for any
  * time before there is a grid. What only a path knows is NaN there, so `&&` and `||` still tell
- * what they can. */
+ * what they can. Both `t` and `t - dt` become the time. */
 #include <math.h>
 
 #include "ir/rewrite.h"
@@ -50,9 +50,9 @@ static struct ir_node *copy_node(struct ir_rewriter *rewriter, const struct ir_n
     if (old == copying->request->unknown)
         return column(graph, IR_PROBE_UNKNOWN);
     if (trace_is_dt(old))
-        return ir_constant(graph, IR_REAL, copying->request->step_length);
-    return trace_of_time(old) && copying->request->is_timed[old->id] ? column(graph, IR_PROBE_TIME)
-                                                                     : no_value(graph, old);
+        return column(graph, IR_PROBE_STEP);
+    return trace_of_clock(old) && copying->request->is_timed[old->id] ? column(graph, IR_PROBE_TIME)
+                                                                      : no_value(graph, old);
 }
 
 /* Returns false if the operator has no branches. */
@@ -116,7 +116,7 @@ static bool *find_given(struct work *work, const struct ir_graph *graph,
     bool *given = NEW_ARRAY(work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        given[id] = request->is_hidden[id] || node == request->unknown || trace_of_time(node) ||
+        given[id] = request->is_hidden[id] || node == request->unknown || trace_of_clock(node) ||
                     trace_is_dt(node);
         for (const struct ir_loop *loop = sequence; loop && node->op == IR_CARRIED;
              loop = loop->outer)
@@ -155,7 +155,7 @@ static unsigned follow_time(const struct ir_node *node, struct ir_node *sources[
                             const void *data)
 {
     const struct probe_request *request = data;
-    if (!request->is_timed[node->id] || node == request->unknown)
+    if (!request->is_timed[node->id] || node == request->unknown || trace_of_clock(node))
         return 0;
     unsigned count = ir_sources(node, sources);
     return node->op == IR_SNAP ? 1 : count;
@@ -170,7 +170,8 @@ struct time_probe probe_new(struct lowering *lowering, struct probe_request requ
     LIST(struct watched) watched = {0};
     for (size_t id = 0; id < from.nodes.count; id++) {
         const struct ir_node *node = from.nodes.items[id];
-        if (!is_needed[id] || !request.is_timed[id] || node == request.unknown)
+        if (!is_needed[id] || !request.is_timed[id] || node == request.unknown ||
+            trace_of_clock(node))
             continue;
         const struct ir_loop *sequence = ir_loop_around(node, IR_LOOP_SEQUENCE);
         enum ir_watch watch;

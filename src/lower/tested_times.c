@@ -3,11 +3,9 @@
  * on. A run looks for their dates once it has its arguments: see plan/instants.c. */
 #include <math.h>
 
+#include "base/diagnostic.h"
 #include "ir/analysis.h"
 #include "lower/lowering.h"
-
-/* Longer than any window, so that `abs (t - date) <= dt / 2`, which some step meets, makes none. */
-#define PROBED_STEP (2 * ONE_DAY)
 
 /* By node id, within one step of the processes that are surveyed. */
 struct survey {
@@ -35,13 +33,13 @@ static struct survey survey_steps(struct lowering *lowering, bool of_own_steps)
     survey.is_unknown = new_marks(&survey);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        const struct ir_loop *process = trace_of_time(node);
+        const struct ir_loop *process = trace_of_clock(node);
         survey.is_timed[id] = process && process->stepping != IR_STEPS_ON_DATES &&
                               (process->stepping == IR_STEPS_OWN) == of_own_steps;
         is_not_time[id] = !survey.is_timed[id];
-        survey.is_unknown[id] = times_never_fixed(node);
-        survey.is_open[id] =
-            !times_never_fixed(node) && node->op != IR_LOCATE && !trace_is_dt(node);
+        survey.is_unknown[id] = times_never_fixed(node) && !survey.is_timed[id];
+        survey.is_open[id] = !times_never_fixed(node) && !survey.is_timed[id] &&
+                             node->op != IR_LOCATE && !trace_is_dt(node);
     }
     ir_spread_within(graph, survey.is_unknown, is_not_time);
     ir_spread_within(graph, survey.is_timed, survey.is_open);
@@ -60,12 +58,13 @@ static const bool *mark_from(const struct survey *survey, bool (*holds)(const st
 
 static bool is_end_of_step(const struct ir_node *node)
 {
-    return trace_of_time(node) && node->operands[1]->op == IR_STEP;
+    return trace_of_time(node) ? node->operands[1]->op == IR_STEP
+                               : node->op == IR_ADD && trace_of_clock(node);
 }
 
 static bool is_start_of_step(const struct ir_node *node)
 {
-    return trace_of_time(node) && node->operands[1]->op == IR_PREVIOUS;
+    return trace_of_clock(node) && !is_end_of_step(node);
 }
 
 static bool is_held(const struct ir_node *node)
@@ -110,8 +109,7 @@ static struct time_probe probe_of(const struct survey *survey, ir_node_list root
     struct probe_request request = {.is_timed = survey->is_timed,
                                     .is_hidden = is_hidden,
                                     .conditions = survey->conditions,
-                                    .unknown = unknown,
-                                    .step_length = survey->conditions ? PROBED_STEP : 0};
+                                    .unknown = unknown};
     for (size_t i = 0; i < roots.count; i++)
         if (!unknown || is_reached[roots.items[i]->id])
             PUSH(survey->lowering->work, request.roots, roots.items[i]);
@@ -130,7 +128,7 @@ static const bool *find_clocks(const struct survey *survey)
     bool *marks = new_marks(survey), *open = new_marks(survey);
     for (size_t id = 0; id < survey->graph->nodes.count; id++) {
         const struct ir_node *node = survey->graph->nodes.items[id];
-        marks[id] = survey->is_timed[id] && trace_of_time(node);
+        marks[id] = survey->is_timed[id] && trace_of_clock(node);
         open[id] = survey->is_timed[id] && !survey->is_unknown[id] &&
                    (is_linear(node->op) || node->op == IR_SNAP);
     }
@@ -151,6 +149,27 @@ static struct ir_node *unknown_date(const struct survey *survey, const bool *is_
     return other && survey->is_unknown[other->id] ? other : NULL;
 }
 
+/* A probe has one unknown, so it finds no window in `t - start == delay`. */
+static void refuse_random_sums(const struct survey *survey, const bool *is_clock,
+                               ir_node_list conditions)
+{
+    const bool *is_continuous = ir_find_continuous(survey->lowering->work, survey->graph);
+    for (size_t i = 0; i < 2 * conditions.count; i++) {
+        const struct ir_node *test = conditions.items[i / 2];
+        if (test->op != IR_EQUAL && test->op != IR_UNEQUAL)
+            continue;
+        const struct ir_node *sum = ir_unsnapped(test->operands[i % 2]),
+                             *other = test->operands[1 - i % 2];
+        if (is_linear(sum->op) && unknown_date(survey, is_clock, sum) &&
+            survey->is_unknown[other->id] && !survey->is_timed[other->id] &&
+            (is_continuous[sum->id] || is_continuous[other->id]))
+            fail(survey->lowering->work, ERROR_ARGUMENT, *test->span,
+                 "ask whether the step has passed it, with `t - dt < date && date <= t`",
+                 "this tests for a time that is not known before the paths, so no step need fall "
+                 "on it");
+    }
+}
+
 static void add_unknown_dates(const struct survey *survey, ir_node_list conditions,
                               const bool *is_unfixed)
 {
@@ -158,6 +177,7 @@ static void add_unknown_dates(const struct survey *survey, ir_node_list conditio
     /* Describing a date adds nodes, for which the marks have no room. */
     LIST(struct time_test) tests = {0};
     const bool *is_clock = find_clocks(survey);
+    refuse_random_sums(survey, is_clock, conditions);
     const bool *is_used = ir_find_live(lowering->work, survey->graph, conditions, NULL).nodes;
     bool *is_seen = new_marks(survey);
     for (size_t id = 0; id < survey->graph->nodes.count; id++) {
@@ -186,7 +206,8 @@ static void find_own_switches(struct lowering *lowering, const bool *live)
     }
     if (!results.count || !lowering->request.options.has_default_dt)
         return;
-    const struct survey survey = survey_steps(lowering, true);
+    struct survey survey = survey_steps(lowering, true);
+    find_conditions(&survey, live);
     lowering->lowered.own_switches = probe_of(&survey, results, NULL);
 }
 

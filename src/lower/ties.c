@@ -12,6 +12,9 @@
 #define LEAST_MARGIN 5e-15
 #define LARGEST_MARGIN 1e-6
 
+/* As a share of the time. It outweighs every rounding error and every snap. */
+#define TIE_BREAK 1e-9
+
 static bool may_meet_tie(enum ir_op op)
 {
     return ir_compares(op) || op == IR_SUBTRACT || op == IR_FLOOR || op == IR_ROUND || op == IR_MOD;
@@ -45,10 +48,76 @@ static struct ir_node *add_with_slack(struct ir_graph *graph, struct ir_node dra
     return ir_add(graph, draft);
 }
 
+static bool has_size(const struct ir_node *node, double size)
+{
+    return node->is_known && fabs(node->known) == size;
+}
+
+static struct ir_node *unsigned_part(struct ir_node *node)
+{
+    return node->op == IR_NEGATE ? node->operands[0] : node;
+}
+
+/* What the node multiplies by `factor`, whatever the signs, or NULL. */
+static struct ir_node *scaled_by(struct ir_node *node, double factor)
+{
+    node = unsigned_part(node);
+    for (int i = 0; i < 2 && node->op == IR_MULTIPLY; i++)
+        if (has_size(node->operands[i], factor))
+            return unsigned_part(node->operands[!i]);
+    return node->op == IR_DIVIDE && has_size(node->operands[1], 1 / factor)
+               ? unsigned_part(node->operands[0])
+               : NULL;
+}
+
+/* The step's `t`, if the node is its `dt`. */
+static struct ir_node *end_of_step(const struct ir_node *dt)
+{
+    if (!dt || dt->op != IR_SUBTRACT)
+        return NULL;
+    struct ir_node *t =
+        dt->operands[0]->op == IR_SNAP ? dt->operands[0]->operands[0] : dt->operands[0];
+    const struct ir_loop *process = trace_of_time(t);
+    return process && process->stepping != IR_STEPS_OWN && trace_previous_time(t, dt) ? t : NULL;
+}
+
+/* The `dt` in `a`, if comparing that with `b` measures something against half a step. */
+static struct ir_node *halved_step(struct ir_node *a, struct ir_node *b)
+{
+    struct ir_node *candidates[] = {
+        scaled_by(a, 0.5),
+        scaled_by(b, 2) ? unsigned_part(a) : NULL,
+        a->op == IR_ADD ? scaled_by(a->operands[0], 0.5) : NULL,
+        a->op == IR_ADD || a->op == IR_SUBTRACT ? scaled_by(a->operands[1], 0.5) : NULL,
+        a->op == IR_DIVIDE && has_size(b, 0.5) ? a->operands[1] : NULL,
+    };
+    for (size_t i = 0; i < COUNT_OF(candidates); i++)
+        if (end_of_step(candidates[i]))
+            return candidates[i];
+    return NULL;
+}
+
+/* In `abs (t - date) < dt / 2`, a date midway between two steps would tie with both. With `t` a
+ * little earlier, it belongs to the later step alone. */
+static struct ir_node *add_without_tie(struct ir_graph *graph, struct ir_node draft,
+                                       struct ir_node *dt)
+{
+    struct ir_node *from[] = {end_of_step(dt), dt}, *to[] = {NULL, dt};
+    to[0] = ir_binary(graph, IR_MULTIPLY, from[0], ir_constant(graph, IR_REAL, 1 - TIE_BREAK));
+    for (int i = 0; i < 2; i++)
+        draft.operands[i] = times_replace(graph, draft.operands[i], from, to);
+    return ir_add(graph, draft);
+}
+
 struct ir_node *ties_add(struct lowering *lowering, struct ir_node draft)
 {
     if (!may_meet_tie(draft.op))
         return ir_add(lowering->graph, draft);
+    for (int i = 0; i < 2 && ir_compares(draft.op); i++) {
+        struct ir_node *dt = halved_step(draft.operands[i], draft.operands[!i]);
+        if (dt && draft.op != IR_EQUAL && draft.op != IR_UNEQUAL)
+            return add_without_tie(lowering->graph, draft, dt);
+    }
     size_t place = lowering->ties.count;
     const tie_list *before = &lowering->hindsight->ties;
     enum slack slack = place < before->count && before->items[place].op == draft.op

@@ -33,6 +33,27 @@ bool trace_is_dt(const struct ir_node *node)
            trace_previous_time(node->operands[0], node);
 }
 
+/* A part of the state that starts at 0 and adds up `dt`. */
+static bool is_summed_clock(const struct ir_node *node)
+{
+    if (node->op != IR_CARRIED || node->loop->kind != IR_LOOP_PROCESS)
+        return false;
+    const struct ir_node *next = ir_variable_of(node)->next;
+    if (!ir_is_constant(ir_variable_of(node)->initial, 0) || next->op != IR_ADD)
+        return false;
+    const struct ir_node *added = next->operands[next->operands[0] == node];
+    return next->operands[next->operands[0] != node] == node && trace_is_dt(added) &&
+           trace_of_time(added->operands[0]) == node->loop;
+}
+
+struct ir_loop *trace_of_clock(const struct ir_node *node)
+{
+    for (int i = 0; i < 2 && node->op == IR_ADD; i++)
+        if (is_summed_clock(node->operands[i]) && ir_variable_of(node->operands[i])->next == node)
+            return node->operands[i]->loop;
+    return is_summed_clock(node) ? node->loop : trace_of_time(node);
+}
+
 /* The time of the last date on which an `iterateOn` stepped, as the prelude keeps it. */
 static bool is_last_date(const struct ir_node *node)
 {

@@ -11,10 +11,14 @@
 /* Each window has two places, so that the places of a bumped run match those of the run itself. */
 enum { PLACES = 2, SPARE_PLACES = 8, PLACES_FOR_SAMPLES = 1 << 16, MOST_WALKED_STEPS = 20000 };
 
+/* Longer than a day, so that `abs (t - date) <= dt / 2` makes no window that needs a point. */
+#define PROBED_STEP (2 * ONE_DAY)
+
 struct test {
     struct time_test lowered;
     const struct ir_graph *probe;
     const struct ir_schedule *values;
+    bool uses_dt;
 };
 
 struct window {
@@ -53,6 +57,17 @@ static bool is_narrow(double low, double high)
     return high - low < 0.9 * ONE_DAY;
 }
 
+/* No daily grid can miss it, but a process that skips points can. */
+static bool is_long(double low, double high)
+{
+    return high - low >= 1.001 * ONE_DAY;
+}
+
+static bool may_skip(const struct ir_node *condition)
+{
+    return ir_loop_around(condition, IR_LOOP_PROCESS)->may_skip_points;
+}
+
 static struct ir_machine *run(struct work *work, const struct ir_schedule *schedule,
                               const struct ir_environment *environment)
 {
@@ -80,12 +95,16 @@ static window_list windows_of(const struct search *search, const struct test *te
                               struct ir_prober *prober, double date, double from, double to)
 {
     double margin = 1.3 * fmin(ONE_DAY, search->end);
-    struct ir_switches found = ir_find_switches(prober, date, from - margin, to + margin);
+    struct ir_switches found =
+        ir_find_switches(prober, date, PROBED_STEP, from - margin, to + margin);
     window_list windows = {0};
     for (size_t i = 0; i < found.windows.count; i++) {
         struct ir_window window = found.windows.items[i];
-        PUSH(search->work, windows,
-             {window.low, window.high, .condition = test->lowered.probe.nodes[window.output]});
+        const struct ir_node *condition = test->lowered.probe.nodes[window.output];
+        if (!is_long(window.low, window.high) ||
+            (test->lowered.kind == DATE_LISTED && may_skip(condition) &&
+             ir_window_is_met(prober, window, 0, window.low + ONE_MOMENT)))
+            PUSH(search->work, windows, {window.low, window.high, .condition = condition});
     }
     return windows;
 }
@@ -287,8 +306,12 @@ static void add_parameters(struct work *work, const struct instants *instants, i
 static struct test compile(struct work *work, const struct ir_graph *graph, struct time_test test)
 {
     const struct ir_graph *probe = test.probe.graph;
+    bool uses_dt = false;
+    for (size_t id = 0; id < probe->nodes.count; id++)
+        uses_dt |= probe->nodes.items[id]->op == IR_COLUMN &&
+                   probe->nodes.items[id]->parameter == IR_PROBE_STEP;
     return (struct test){test, fragment_schedule(work, probe, probe->outputs)->graph,
-                         test.date ? fragment_schedule(work, graph, test.values) : NULL};
+                         test.date ? fragment_schedule(work, graph, test.values) : NULL, uses_dt};
 }
 
 const struct instants *instants_new(struct work *work, struct lowered *lowered,
@@ -346,8 +369,7 @@ static void place_window(const struct search *search, struct window window, doub
     double point = point_within(search, low, high), length = high - low;
     if (!isnan(point)) {
         /* As a fixed time, it is not skipped, and stays in the window when a Greek moves others. */
-        if (is_narrow(low, high) ||
-            ir_loop_around(window.condition, IR_LOOP_PROCESS)->may_skip_points)
+        if (is_narrow(low, high) || may_skip(window.condition))
             window.places[0] = point;
     } else if (!is_narrow(low, high) || length < ONE_MOMENT) {
         double day = length < ONE_MOMENT ? NAN : grid_multiple_within(ONE_DAY, low, high);
@@ -360,6 +382,18 @@ static void place_window(const struct search *search, struct window window, doub
     }
 }
 
+/* If it has no date, it gets one step of its own length, which suits a payment and a rate alike. */
+static void place_long_window(const struct search *search, struct window window)
+{
+    const double inset = ONE_MOMENT / 1e4;
+    if (window.high < search->end && window.high > inset &&
+        isnan(grid_point_within(search->dates, fmax(window.low, inset), window.high))) {
+        window.places[0] = window.high - inset;
+        if (isnan(grid_point_within(search->dates, window.low - 2 * inset, window.low)))
+            window.places[1] = window.low - inset;
+    }
+}
+
 static int compare_windows(const void *a, const void *b)
 {
     double first = ((const struct window *)a)->low, second = ((const struct window *)b)->low;
@@ -369,7 +403,12 @@ static int compare_windows(const void *a, const void *b)
 static void place_windows(const struct search *search)
 {
     struct window *windows = search->windows.items;
-    size_t count = search->windows.count;
+    size_t count = 0;
+    for (size_t i = 0; i < search->windows.count; i++)
+        if (is_long(windows[i].low, windows[i].high))
+            place_long_window(search, windows[i]);
+        else
+            windows[count++] = windows[i];
     if (count)
         qsort(windows, count, sizeof *windows, compare_windows);
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -424,11 +463,94 @@ static void check_date(const struct search *search, const struct test *test)
     }
 }
 
+/* A window that is as long as the step, and shrinks to its middle with it, stands for the step
+ * nearest to a date. Where steps differ in length, such windows overlap or leave gaps. */
+static void check_nearest(const struct search *search, const struct test *test,
+                          struct ir_prober *prober, double unknown)
+{
+    const double step = ONE_DAY / M_E, *daily = NULL;
+    struct ir_switches found = ir_find_switches(prober, unknown, step, -step, search->end + step);
+    for (size_t i = 0; i < found.windows.count; i++) {
+        struct ir_window window = found.windows.items[i];
+        double date = (window.low + window.high) / 2;
+        if (fabs(window.high - window.low - step) > step / 10 || date < 1e-9 ||
+            date > search->end || !ir_window_is_met(prober, window, step / 10, date) ||
+            ir_window_is_met(prober, window, step / 10, date + step / 4))
+            continue;
+        const struct ir_node *condition = test->lowered.probe.nodes[window.output];
+        daily =
+            daily ? daily : grid_with_steps(search->work, search->dates, search->environment->dt);
+        const double *grid = may_skip(condition) ? search->dates : daily;
+        int steps = 0, before = locate_time(grid, date);
+        for (int k = before > 2 ? before - 2 : 1; k <= before + 1 && k < table_length(grid); k++) {
+            double dt = grid[k] - grid[k - 1];
+            steps +=
+                fabs(grid[k] - date) < 0.6 * dt && ir_window_is_met(prober, window, dt, grid[k]);
+        }
+        if (steps != 1)
+            fail(search->work, ERROR_ARGUMENT, *condition->span,
+                 "test `t == date`, which puts the date on the grid",
+                 "this looks for the step nearest to time %s, but holds on %s",
+                 text_of_real(search->work, date, DIGITS_BRIEF),
+                 steps ? "more than one step" : "no step");
+    }
+}
+
+static void check_nearest_steps(const struct search *search, const struct test *test)
+{
+    struct ir_prober *prober = prober_of(search->work, test, search->environment);
+    if (!test->lowered.date) {
+        check_nearest(search, test, prober, NAN);
+        return;
+    }
+    const double *dates =
+        test->lowered.kind == DATE_OF_STATE
+            ? ir_machine_result(run(search->work, test->values, search->environment), 0)->table
+            : numbers_of(search, test->values);
+    for (int k = 0; k < table_length(dates); k++)
+        if (!k || dates[k] != dates[k - 1])
+            check_nearest(search, test, prober, dates[k]);
+}
+
+static struct ir_switches switches_of_models(struct work *work, const struct instants *instants,
+                                             const struct ir_environment *environment,
+                                             const double *grid)
+{
+    if (!instants->of_models.probe)
+        return (struct ir_switches){0};
+    return ir_find_switches(prober_of(work, &instants->of_models, environment), NAN, 0, 0,
+                            grid[table_length(grid) - 1] + ONE_MOMENT);
+}
+
+static void warn_of_model_instant(struct work *work, const struct instants *instants,
+                                  const struct ir_environment *environment)
+{
+    struct ir_switches found =
+        switches_of_models(work, instants, environment, environment->grids[IR_GRID_DATES]);
+    for (size_t i = 0; i < found.windows.count; i++) {
+        struct ir_window window = found.windows.items[i];
+        if (window.low > 0 && window.high - window.low < ONE_MOMENT) {
+            remark(work, WARNING_STEP_BIAS,
+                   *instants->of_models.lowered.probe.nodes[window.output]->span,
+                   "test for a stretch of time, such as the day `date - 1/365 < t && t <= date`",
+                   "this model moves in continuous time, so what holds only at the instant %s has "
+                   "no effect",
+                   text_of_real(work, (window.low + window.high) / 2, DIGITS_BRIEF));
+            return;
+        }
+    }
+}
+
 void instants_check(struct work *work, const struct instants *instants,
                     const struct ir_environment *environment)
 {
+    warn_of_model_instant(work, instants, environment);
     for (size_t i = 0; i < instants->tests.count; i++) {
         const struct test *test = &instants->tests.items[i];
+        if (test->uses_dt) {
+            const struct search search = start_search(work, instants, environment);
+            check_nearest_steps(&search, test);
+        }
         if (test->lowered.kind == DATE_ON_GRID || test->lowered.kind == DATE_ANYWHERE) {
             const struct search search = start_search(work, instants, environment);
             check_date(&search, test);
@@ -439,9 +561,7 @@ void instants_check(struct work *work, const struct instants *instants,
 const double *instants_of_models(struct work *work, const struct instants *instants,
                                  const struct ir_environment *environment, const double *grid)
 {
-    if (!instants->of_models.probe)
-        return grid;
-    struct ir_switches found = ir_find_switches(prober_of(work, &instants->of_models, environment),
-                                                NAN, 0, grid[table_length(grid) - 1]);
-    return grid_with_points(work, grid, found.times.items, found.times.count);
+    struct ir_switches found = switches_of_models(work, instants, environment, grid);
+    return found.times.count ? grid_with_points(work, grid, found.times.items, found.times.count)
+                             : grid;
 }

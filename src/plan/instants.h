@@ -19,7 +19,8 @@ bool instants_suit(struct work *work, const struct instants *instants,
 void instants_fill(struct work *work, const struct instants *instants,
                    const struct ir_environment *environment, double *times);
 
-/* Refuses a test for a time that could lie between the grid's points. */
+/* Refuses a test for a time that could lie between the grid's points, and one for the nearest step
+ * that does not hold just once. Warns of an instant that a model cannot see. */
 void instants_check(struct work *work, const struct instants *instants,
                     const struct ir_environment *environment);
 
