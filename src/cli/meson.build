@@ -54,7 +54,6 @@ cli_sources = [
     'table/date.c',
     'table/encoding.c',
     'table/foot.c',
-    'table/groups.c',
     'table/head.c',
     'table/layout.c',
     'table/notes.c',

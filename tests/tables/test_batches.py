@@ -136,9 +136,9 @@ class Batches(BookTest):
         self.assertEqual([row["value"] for row in rows], ["3", "8", "11", "15"])
 
     def test_a_last_name_that_adds_up_may_be_a_total(self):
-        start = "id;x;y;desk\nAnna;1,5;2;a\nBert;3;5;a\nCleo;4;1;a\n"
+        start = "id;x;y;desk\nAnna;1,51;2;a\nBert;3;5;a\nCleo;4;1;a\n"
         self.assertEqual(len(self.priced(SUM, start + "Dirk;7;9;a\n")), 4)
-        for last in ["Jumlah;8,5;8;all\n", "Jumlah;7;8;\n", "Jumlah;2,8;8;all\n"]:
+        for last in ["Jumlah;8,51;8;all\n", "Jumlah;3;8;\n", "Jumlah;8,51;2,7;all\n"]:
             self.assertIn("or a total", self.priced(SUM, start + last, status=1)[-1]["error"])
 
     def test_a_signal_leaves_the_output_file_as_it_was(self):

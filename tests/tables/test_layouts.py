@@ -3,6 +3,7 @@
 import datetime
 import itertools
 import json
+import random
 import re
 import unittest
 
@@ -341,7 +342,7 @@ class Layouts(BookTest):
             ("matrix", surface + "\nPuts\n,80,100\n1Y,1,2\n", "", "line 4 seems to start"),
             ("vector", ACTUARIES + "\n" + ACTUARIES, ":1", "line 16 seems to start"),
             ("vector", "BP,1\nShell,2\nTotal,4\n", "", "line 3 is ambiguous.*total"),
-            ("vector", "A,1\nB,2\nAverage,4\n", "", "line 3 is ambiguous.*total"),
+            ("vector", "BP,1\nShell,2\nAverage,4\n", "", "line 3 is ambiguous.*total"),
             ("vector", "A,1\n,1\n", "", "line 2 is ambiguous.*total"),
         ]:
             with self.subTest(table):
@@ -357,7 +358,7 @@ class Layouts(BookTest):
         self.assertEqual(self.read("vector", table, ":x"), found)
         done = self.run_book("main x = x", table)
         self.assertEqual([float(row["value"]) for row in rows_of(done.stdout)], found)
-        self.assertEqual("total" in done.stderr, len(found) < rows.count("\n"), done.stderr)
+        self.assertEqual("left out" in done.stderr, len(found) < rows.count("\n"), done.stderr)
         return found
 
     def test_totals(self):
@@ -374,6 +375,12 @@ class Layouts(BookTest):
             "Total,3\nA,1\nB,2\n",
             "1Y,1\n2Y,2\nTotal,9\n",
             "A,1\nB,2\nAll,3\n",
+            "A,1\nB,2\nNet,3\n",
+            "A,1\nB,2\n,1.5\n",
+            "BP,1\nShell,2\nOverall,1.2\n",
+            "BP,1\nShell,2\nAll ages,1.2\n",
+            "BP,1\nShell,2\nAverage yield,1.2\n",
+            "All ages,3\nYoung,1\nOld,2\n",
             "A,1\nB,2\nWeighted average,1.5\n",
             "A,1\nA Ergebnis,1\nB,2\nB Ergebnis,2\nGesamtergebnis,3\n",
         ]:
@@ -389,12 +396,14 @@ class Layouts(BookTest):
             "Insgesamt",
             "Итого",
             "合計",
+            *["ИТОГО", "Общий итог", "総計", "小計", "Razem", "Ogółem", "Eindtotaal"],
         ]:
             self.assertEqual(self.totalled(f"A,1\nB,2\n{total},3\nC,5\n"), [1, 2, 5])
 
     def test_what_only_looks_like_a_total(self):
         for rows, wanted in [
-            ("BP,1\nTotal,1\nShell,1\n", [1, 1, 1]),
+            ("BP,1\nTotal,2\nShell,1\nEni,1\n", [1, 2, 1, 1]),
+            ("Good,1\nPoor,3\nAverage,2\nFair,2\n", [1, 3, 2, 2]),
             ("Total,1\nBP,2\nShell,4\n", [1, 2, 4]),
             ("A,1\nB,2\nTotal Return,4\n", [1, 2, 4]),
             ("Min,1\nMax,3\nMean,2\n", [1, 3, 2]),
@@ -434,14 +443,14 @@ Grand Total,,,337
     def test_totals_by_other_names_are_not_priced(self):
         total, subtotals, undated = "or a total", "some rows are subtotals", "has no date"
         for table, cause in [
-            ("id,x\nA,100\nB,200\nC,-50\nNet,250\n", total),
-            ("id,x\nA,0.2\nB,0.3\nWeighted average,0.27\n", total),
-            ("id,x\nA,0.2\nB,0.3\nAll,0.27\n", total),
-            ("id,type,x\nT1,C,100\nT2,P,-100\nTotal EUR,,0\n", total),
+            ("id,x\nQ1 2025,100\nQ2 2025,120\nQ3 2025,90\nQ4 2025,140\nFY 2025,450\n", total),
+            ("id,x\nEquity,33.3%\nBonds,33.3%\nLand,33.3%\nPortfolio,100.0%\n", total),
+            ("id,x\nFirm,3925.36\nRates,1234.56\nCredit,2345.67\nFX,345.12\n", total),
+            ("id,type,x\nT1,C,0.2\nT2,P,0.3\n,,0.27\n", total),
             ("id,x\nT1,100\nT2,50\nTotal,150\nLimit,500\n", total),
-            ("Year,x\n1,100\n2,1100\nNPV,1093\n", total),
-            ("desk,id,x\nEQ,T1,1\n,T2,2\n,,3\nFX,T3,5\n,T4,7\n,,12\n", subtotals),
-            ("desk,id,x\nEQ,T1,1\nEQ,T2,2\nEQ,,3\nFX,T3,5\nFX,,5\n", subtotals),
+            ("desk,id,x\nEQ,T1,113\nEQ,T2,254\nEQ,,367\nFX,T3,5\n", total),
+            ("Country,x\nLLP,20\nUFR,3.3\n1,0.022\n2,0.021\n", undated),
+            ("Expiry,x\nStrike,5000\n1M,20\n3M,21\n", undated),
             ("Row Labels,x\nEQ,3\nT1,1\nT2,2\nFX,5\nT3,5\nGrand Total,8\n", subtotals),
             ("Date,x\n2027-03-01,1\n2027-03-02,2\nYTD,9\n", undated),
             ("Date,x\n2027-01-29,1\nJanuary 2027 mean,1\n2027-02-01,2\n", undated),
@@ -462,46 +471,112 @@ Grand Total,,,337
             "Median,200,0.3\nMean,150,0.3\n": 0,
             "Std. Dev.,180.3,0.1\n": 0,
             described: 0,
-            "Portfolio,450,0.275\n": 1,
-            "Portfolio,150,0.9\n": 1,
-            ",450,0.275\n": 1,
-            "Portfolio,450,0.275\nMean,150,0.3\n": 1,
+            ",450,0.275\n": 0,
+            "Portfolio,450,\n": 1,
+            "Portfolio,450,\nMean,150,0.3\n": 1,
             "Portfolio,450,0.275\nTotal,450,0.3\n": 1,
-            "Total EUR,200,0.2\nTotal USD,250,0.35\n": 1,
-            "Total EUR,200,0.2\nTotal USD,250,0.35\nTotal,450,0.3\n": 1,
+            "Total EUR,200,0.2\nTotal USD,250,0.35\n": None,
+            "Total EUR,200,0.2\nTotal USD,250,0.35\nTotal,450,0.3\n": None,
             "Total,450,0.3\nLimit,500,0.5\nRoom,50,0.2\n": 1,
             "Mean,150,0.3\nSkew,-1.15,0\n": 1,
-            "Std,180,0.12\n": 1,
+            "Std,180,0.12\n": 0,
         }
         for labels in [("T-1", "T-2", "T-3"), ("AAPL", "IBM", "GE"), ("Call", "Put", "Call")]:
             book = "id,x,vol\n{},200,0.2\n{},-50,0.3\n{},300,0.4\n".format(*labels)
-            for foot, status in feet.items():
+            for foot, wanted in feet.items():
+                # Among other words, such labels may be those of trades.
+                status = int(labels[0] != "T-1") if wanted is None else wanted
                 with self.subTest(book + foot):
                     done = self.run_book("main x = x", book + foot)
                     priced = [row["value"] for row in rows_of(done.stdout) if row["value"]]
                     self.assertEqual((priced, done.returncode), (["200", "-50", "300"], status))
                     self.assertIn("or a total" if status else "left out", done.stderr)
 
+    def test_weak_evidence_is_read_with_one_note(self):
+        for table, wanted, line in [
+            ("id,x\nAAPL,20%\nMSFT,20%\nNVDA,10%\nCash,50%\n", [0.2, 0.2, 0.1, 0.5], 5),
+            ("id,x\nEquity,50%\nBonds,30%\nLand,15%\nCash,5%\n", [0.5, 0.3, 0.15, 0.05], 2),
+            ("id,x\nEquity,5\nJunior,15\nMezz,30\nSenior,50\n", [5, 15, 30, 50], 5),
+            ("id,k,x\nBP,19,100\nGE,25,100\nKO,12,100\nGM,18,300\n", [100, 100, 100, 300], 5),
+            ("Year,x\n1,100\n2,1100\nNPV,1093\n", [100, 1100, 1093], 4),
+            ("id,x\nBP,1\nGE,2\n,7\n", [1, 2, 7], 4),
+            ("id,x\nEQ,3\nT1,1\nT2,2\nFX,12\nT3,5\nT4,7\n", [3, 1, 2, 12, 5, 7], 2),
+            ("x\n1234.56\n2345.67\n345.12\n3925.35\n", [1234.56, 2345.67, 345.12, 3925.35], 5),
+        ]:
+            with self.subTest(table):
+                self.assertEqual(self.read("vector", table, ":x"), wanted)
+                self.assertRegex(self.said, rf"\Anote: t.csv: line {line} .*read as data\n\Z")
+
+    def test_rounded_sums_and_round_sizes(self):
+        names = ["Apple", "Tesla", "Nvidia", "Amazon", "Meta", "Google", "Intel", "Cisco"]
+        for seed in range(12):
+            draw, count = random.Random(seed), 3 + seed % 6
+            values = [draw.uniform(-2000, 9000) for _ in range(count)]
+            form = ["{:.2f}", "{:.0f}", "{:.3f}%"][seed % 3]
+            book = "id,x\n" + "".join(
+                f"{n},{form.format(x)}\n" for n, x in zip(names, values, strict=False)
+            )
+            total = form.format(sum(values))
+            sizes = "".join(f"{n},{draw.choice([1, 2, 3, 5, -1, -2])}00\n" for n in names[:count])
+            with self.subTest(seed):
+                self.assertEqual(len(self.read("vector", f"{book},{total}\n", ":x")), count)
+                self.refuse(1, "or a total", *self.words("vector", f"{book}Firm,{total}\n", ":x"))
+                self.assertEqual(len(self.read("vector", "id,x\n" + sizes, ":x")), count)
+
+    def test_totals_without_a_label_on_the_left(self):
+        for table in [
+            "x,k,Name\n1,95,Alpha\n2,99,Beta\n3,,Total\n",
+            "x,Name\n1,Fees\n2,Claims\n3,Grand Total\n",
+            "x\n1\n2\n\n3\n",
+            "desk,id,x\nEQ,T1,1\n,,1\nFX,T2,2\n,,2\n",
+        ]:
+            with self.subTest(table):
+                self.assertEqual(self.read("vector", table, ":x"), [1, 2])
+                self.assertRegex(self.said, "left out .*total")
+
+    def test_the_open_end_of_an_axis_is_data(self):
+        for label in ["Ultimate", "Thereafter", "UFR", "3+"]:
+            found = self.read("vector", f"Year,x\n1,4\n2,3\n{label},2\n", ":x")
+            self.assertEqual((found, self.said), ([4, 3, 2], ""))
+
+    def test_a_kind_of_option_is_no_average(self):
+        for table in [
+            "id,kind,x\nBP,Average strike,1\nGE,All or nothing,3\nKO,Average price,2\n",
+            "kind,x\nCall,1\nPut,3\nAverage price,2\n",
+            "id,kind,x\nT1,Call,1\nT2,Put,3\nT3,Average,2\n",
+        ]:
+            self.assertEqual((self.read("vector", table, ":x"), self.said), ([1, 3, 2], ""))
+
+    def test_a_rising_first_column_gets_a_note(self):
+        for table in ["Alter,a\n60,0.2\n61,0.1\n", "TTM,a\n0.25,8\n0.5,7\n", "60,0.2\n61,0.1\n"]:
+            self.read("matrix", table)
+            self.assertRegex(self.said, "column 1 .*is read as data")
+        for table in ["a,b\n61,0.2\n60,0.1\n", "a,b\n0.1,8\n0.2,7\n", "1,2\n3,4\n"]:
+            self.read("matrix", table)
+            self.assertEqual(self.said, "")
+
+    def test_a_batch_notes_a_blank_in_its_only_column(self):
+        self.assertIn("line 3 is blank", self.run_book("main x = x", "x\n5\n\n2\n4\n").stderr)
+
     def test_subtotals_above_their_rows(self):
         for rows in [
-            "EQ,3\nT1,1\nT2,2\nFX,12\nT3,5\nT4,7\n",
-            "EQ,3\nT1,1\nT2,2\nFX,5\nT3,5\n",
-            "Total EQ,3\nT1,1\nT2,2\nTotal FX,12\nT3,5\nT4,7\n",
-            "Equities,3\nApple,1\nShell,2\nBonds,12\nBund,5\nGilt,7\n",
-            "Portfolio,7\nAAPL,1\nIBM,2\nGE,4\n",
-            "EU,8\nEQ,3\nT1,1\nT2,2\nFX,5\nT3,5\nUS,9\nEQ,9\nT4,4\nT5,5\n",
-            "EQ,30.01\nT1,10\nT2,20\nT3,0\nFX,12\nT4,5\nT5,7\n",
+            "EQ,367\nT1,113\nT2,254\nFX,5\nT3,5\n",
+            "Equities,3925.36\nApple,1234.56\nShell,2345.67\nBP,345.12\nBonds,5\nBund,5\n",
+            "EQ,30.01\nT1,10\nT2,20\nT3,0\nFX,12\nT4,5\nT5,7\nTotal,42.01\n",
         ]:
             with self.subTest(rows):
                 self.refuse(1, "are subtotals", *self.words("vector", "id,x\n" + rows, ":x"))
-        table = "desk,id,k,x\nEQ,,95,3\nEQ,T1,90,1\nEQ,T2,99,2\nFX,,1,12\nFX,T3,1,5\nFX,T4,1,7\n"
+        table = "desk,id,k,x\nEQ,,95,367\nEQ,T1,90,113\nEQ,T2,99,254\nFX,,1,5\nFX,T3,1,5\n"
         self.refuse(1, "are subtotals", *self.words("vector", table, ":k"))
+        self.assertEqual(self.totalled("Total EQ,3\nT1,1\nT2,2\nTotal FX,5\nT3,5\n"), [1, 2, 5])
         self.assertEqual(self.totalled("Subtotal,3\nA,1\nB,2\nSubtotal,5\nC,5\n"), [1, 2, 5])
 
     def test_a_column_of_totals(self):
         self.assertEqual(self.read("vector", "Q1,Q2,Total\n1,2,3\n"), [1, 2])
         self.assertEqual(self.read("matrix", "id,a,b,Sum\nA,1,2,3\nB,2,2,4\n"), [[1, 2], [2, 2]])
         self.assertIn("totals in column 4", self.said)
+        self.assertEqual(self.read("vector", "Jan,Feb,Average\n1,2,1.4\n"), [1, 2])
+        self.assertEqual(self.read("vector", "Q1,Q2,Total\n10.33,20.33,30.67\n"), [10.33, 20.33])
         self.assertEqual(self.read("matrix", ",BP,Shell,Total\nA,1,2,4\n"), [[1, 2, 4]])
         self.assertIn("column 4 (`Total`) is read as data", self.said)
 

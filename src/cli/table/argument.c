@@ -190,7 +190,7 @@ static enum exit_status read_numbers(struct sheet *sheet, struct shape shape, do
         return values_of_header(sheet, numbers, &problem)
                    ? EXIT_DONE
                    : complain(EXIT_PROGRAM, problem.hint, "%s, %s", sheet->path, problem.text);
-    size_t row = 0, blank_line = 0;
+    size_t row = 0;
     values_begin(sheet);
     for (; row < shape.rows && sheet_next(sheet); row++) {
         if (!read_row(sheet, shape, numbers + row * shape.width, &problem))
@@ -199,12 +199,8 @@ static enum exit_status read_numbers(struct sheet *sheet, struct shape shape, do
             return complain(EXIT_PROGRAM, "keep one row of headings, or give that row a label",
                             "%s is ambiguous: line %zu has no label, so it could be a header",
                             sheet->path, records->line);
-        if (row && !blank_line && records->follows_blank)
-            blank_line = records->line - 1;
     }
-    if (blank_line)
-        print_note("%s, line %zu is blank, but the numbers below it are read too", sheet->path,
-                   blank_line);
+    note_blank_line(sheet);
     if (row < shape.rows && !records->fault)
         return complain(EXIT_PROGRAM, NULL, "%s changed while it was read", sheet->path);
     return sheet_check(sheet);

@@ -1,5 +1,6 @@
 #include "body.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "number.h"
@@ -153,31 +154,35 @@ static void align_header(struct sheet *sheet)
     sheet->header_shift = 1;
 }
 
-static bool row_adds_up(const struct sheet *sheet, char mark)
+static bool row_adds_up(const struct sheet *sheet, size_t mark, bool is_mean)
 {
-    double sum = 0, value = 0;
+    struct numeral last[MARKS] = {0};
+    double sum = 0, terms = -1, unit = INFINITY;
     for (size_t i = 0; i < sheet->width; i++) {
         if (sheet->columns[i].role != COLUMN_READ)
             continue;
-        if (!number_read(records_cell(sheet->records, i), mark, &value))
+        sum += last[mark].value;
+        terms++;
+        if (!number_survey(records_cell(sheet->records, i), last))
             return false;
-        sum += value;
+        unit = fmin(unit, last[mark].unit);
     }
-    return is_rounded_total(value, sum - value);
+    return adds_up(last[mark], is_mean ? sum / terms : sum, is_mean ? 1 : terms, unit);
 }
 
 /* Of the last column. Without labels, a matrix is a plain list of named columns. */
 static bool ends_with_totals(struct sheet *sheet, size_t labels_end, bool may_be_plain)
 {
     enum summary summary = summary_named(heading_of(sheet, sheet->width - 1));
-    if (!summary || may_be_plain || sheet->width < labels_end + 3)
+    if (!summary || (may_be_plain && summary != SUMMARY_AVERAGE) || sheet->width < labels_end + 3)
         return false;
-    if (summary == SUMMARY_CERTAIN || has_axis_after(sheet, labels_end - !!labels_end))
+    if (summary == SUMMARY_AVERAGE || has_axis_after(sheet, labels_end - !!labels_end))
         return true;
+    bool is_mean = summary > SUMMARY_CERTAIN;
     for (sheet_go_to_body(sheet); sheet_next(sheet);)
-        if (!row_adds_up(sheet, '.') && !row_adds_up(sheet, ','))
-            return false;
-    return summary <= SUMMARY_PART;
+        if (!row_adds_up(sheet, 0, is_mean) && !row_adds_up(sheet, 1, is_mean))
+            return summary == SUMMARY_CERTAIN;
+    return summary <= SUMMARY_MEAN;
 }
 
 static enum column_role role_after_labels(const struct sheet *sheet, size_t index)

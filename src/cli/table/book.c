@@ -282,6 +282,9 @@ static void prepare(struct book *book)
     struct sheet *sheet = &book->sheet;
     size_t parameters = spl_job_parameter_count(book->request.job);
     note_left_out(sheet, false);
+    /* In a file of one column, it may stand for an empty cell. */
+    if (sheet->width == 1)
+        note_blank_line(sheet);
     values_begin(sheet);
     for (size_t i = 0; i < sheet_copied_width(sheet); i++)
         strings_add(&book->header, strings_at(&sheet->header, i),

@@ -46,14 +46,6 @@ enum cell_kind cell_kind(const char *text)
     return date_read(text, &date) ? CELL_DATE : other_cell_kind(text);
 }
 
-size_t cells_filled(const size_t counts[CELL_KINDS])
-{
-    size_t filled = 0;
-    for (int kind = CELL_MISSING; kind < CELL_KINDS; kind++)
-        filled += counts[kind];
-    return filled;
-}
-
 bool starts_like_number(const char *text)
 {
     return isdigit((unsigned char)text[strspn(text, "+-.'~<>=")]);

@@ -3,10 +3,16 @@
 #define SPL_CLI_TABLE_CELL_H
 
 #include <stdbool.h>
-#include <stddef.h>
+
+#include "number.h"
 
 enum cell_kind { CELL_EMPTY, CELL_MISSING, CELL_TEXT, CELL_NUMBER, CELL_DATE, CELL_TENOR };
 enum { CELL_KINDS = CELL_TENOR + 1 };
+
+struct surveyed {
+    enum cell_kind kind;
+    struct numeral numbers[MARKS]; /* if it is one */
+};
 
 enum cell_kind cell_kind(const char *text);
 
@@ -20,8 +26,5 @@ enum cell_kind other_cell_kind(const char *text);
 
 /* Whether text may be a number with a slip in it: 1O0, '5, ~3. */
 bool starts_like_number(const char *text);
-
-/* How many are not empty, given a count of each kind. */
-size_t cells_filled(const size_t counts[CELL_KINDS]);
 
 #endif

@@ -1,309 +1,284 @@
-/* A label alone seldom proves a total, so each row is compared with the rows above it. */
+/* A row is judged first by its shape: its name, a missing label or cell, a label unlike those above
+ * it. Its numbers only confirm that. The rules are in the three `judge` functions. */
 #include "foot.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "cell.h"
-#include "number.h"
 #include "words.h"
 
-enum { LEVELS = 4, KNOWN_WORDS = 32 };
+enum { LEVELS = 4, MOST_HELD = 10, KNOWN_TEXTS = 64, LONGEST_GROUP = 100 };
 
-static const double roughly = 0.05, rounding = 2e-3, exactly = 1e-9;
+/* Odds against chance: those that are strong evidence, and those that a row's shape is worth. */
+static const double strong = 200, telling = 25;
 
-struct figures {
-    double count, sum, squares, least, most, first;
-    double group_sums[LEVELS]; /* since the last total, the last two in a row, and so on */
+struct running {
+    double sum, count;
 };
 
-/* Rows that may be summaries are held in doubt until a row of data or a total settles them. */
-enum view { WITH_HELD, WITHOUT_HELD, VIEWS };
+/* Where a sum may start: after the last total, the last two in a row and so on, after a row that
+ * may have been one, or at the top. It may end before the rows that are held. */
+enum point { AFTER_TOTALS, AFTER_SUSPECT = LEVELS, TOP, BEFORE_HELD, POINTS };
+
+struct figures {
+    struct running all, at[POINTS];
+    double least, most;
+    double unit, step; /* the finest that is printed, and the greatest common divisor */
+};
 
 struct tally {
-    struct figures figures[VIEWS][MARKS];
-    size_t cells[CELL_KINDS];
-    guint words[KNOWN_WORDS]; /* the hashes of its first different texts, such as Call and Put */
+    struct figures figures[MARKS];
+    size_t cells[CELL_KINDS], filled;
+};
+
+struct row {
+    const struct surveyed *cells;
+    const char *label; /* the first cell that is not empty */
+    size_t line, width, first, filled;
+    enum cell_kind kind; /* of the label */
+    enum summary summary;
+    guint texts, series; /* hashes: of its texts, and of the T of T-1, which is 0 for a word */
+    bool is_top, is_mapped;
+    bool fits;        /* it has a value where the rows above have values of that kind */
+    bool lacks;       /* apart from its label, it leaves empty a cell that they all fill */
+    bool is_odd;      /* it is a word under T-1 and T-2, or FY 2025 under Q1 and Q2 */
+    bool is_familiar; /* it is T-3 under T-2, or one more Put */
+};
+
+/* What becomes of a row if data follows it, and if none does. */
+struct verdict {
+    enum fate inside, last;
+};
+
+struct held {
+    size_t line;
+    struct shown label;
+    enum summary summary;
+    struct verdict verdict;
 };
 
 struct scan {
     struct foot *foot;
-    struct records *records;
+    const struct records *records;
     const struct strings *header;
     const struct table_options *options;
 
     struct tally *columns;
-    size_t width;
-    size_t rows, group_rows; /* of data: in all, and since the last total */
-    size_t last_totals;      /* how many come just before the row in hand */
-    size_t label_column, keys, wordy_labels;
-    size_t first_held, held; /* a line, and a count */
-    size_t unproven_phrases; /* among those */
-    size_t top_total;        /* the line of a first row that is labelled as one */
-    struct shown top_label;
-    bool lists_statistics; /* as Min, Mean and Max are, the first row being one of them */
-    bool is_summed_up;     /* the rows since the last one of data show that the body has ended */
-    bool has_sure_total, are_footnotes_set_off;
+    size_t width, rows, words, numbered, keys, gaps; /* the last five count rows of data */
+    size_t run;                                      /* of the latest, which are of one series */
+    guint series, known[KNOWN_TEXTS];
+
+    struct row top;
+    enum fate top_fate;
+    struct held held[MOST_HELD];
+    size_t held_count, last_totals;
+    bool is_summed_up; /* a total has come, and no plain data since */
+    bool are_footnotes_set_off;
 };
 
-/* The row in hand, beside the rows above it. */
-struct row {
-    const char *label;
-    size_t first, filled, numbers;
-    enum cell_kind label_kind;
-    bool fits;         /* it has a value where they have values of that kind */
-    bool lacks;        /* apart from its label, it leaves empty a cell that they all fill */
-    bool has_new_word; /* before its numbers, it has a word that its column has not had */
-    bool has_id;       /* or a text such as T-4 */
-    enum summary summary;
-    bool has_placeholder, has_inner_total, is_mapped;
-};
-
-enum verdict {
-    DATA,
-    UNPROVEN,     /* only its label suggests a total; two such rows are doubtful */
-    DOUBTFUL,     /* it is data, if data follows */
-    HIDDEN_TOTAL, /* it has the shape and the numbers of one, but not the label */
-    LIKELY_TOTAL, /* it is one if the table ends with a total, or has a sure one */
-    SURE_TOTAL,
-};
-
-static bool is_mapped(const struct scan *scan, size_t column)
+/* Rounding errors mostly cancel in a long sum. */
+static double slack(struct numeral total, double terms, double unit)
 {
-    double value = 0;
-    return mapping_read(mapping_for(scan->options, strings_at(scan->header, column)),
-                        records_cell(scan->records, column), &value);
+    return (total.unit + unit * (terms < 4 ? terms : 2 * sqrt(terms))) / 2;
 }
 
-/* The place that holds the word, or else a free one, or else the last. */
-static guint *place_of(struct tally *column, guint hash)
+static bool is_exact(double value, double wanted)
 {
-    size_t i = 0;
-    while (i + 1 < KNOWN_WORDS && column->words[i] && column->words[i] != hash)
-        i++;
-    return &column->words[i];
+    return fabs(value - wanted) < 1e-9 * fabs(value);
 }
 
-static struct row describe_row(const struct scan *scan)
+/* Small whole numbers would add up to anything, if they were taken as rounded. */
+bool adds_up(struct numeral total, double sum, double terms, double unit)
 {
-    struct row row = {.label = "", .is_mapped = is_mapped(scan, scan->label_column)};
-    for (size_t i = 0; i < scan->width; i++) {
-        const char *text = records_cell(scan->records, i);
-        enum cell_kind kind = cell_kind(text);
-        if (kind == CELL_EMPTY) {
-            row.lacks |=
-                i > scan->label_column && cells_filled(scan->columns[i].cells) == scan->rows;
+    double allowed = slack(total, terms, unit);
+    return total.value == sum || is_exact(total.value, sum) ||
+           (fabs(total.value - sum) <= allowed && fabs(total.value) > 2 * telling * allowed);
+}
+
+/* How the numbers of a row compare with those of the other rows. */
+struct match {
+    size_t numbers, sums, means; /* for Min and Max, the extremes count as means */
+    size_t misses;               /* neither a sum, nor in the range where an average would be */
+    double terms, odds;          /* of the sums */
+    bool skips_held, is_counted_again;
+};
+
+static void match_sum(struct match *match, const struct figures *figures, struct numeral number,
+                      struct running terms)
+{
+    if (match->sums || !terms.count || number.value == 0 ||
+        !adds_up(number, terms.sum, terms.count, figures->unit))
+        return;
+    double target = is_exact(number.value, terms.sum)
+                        ? figures->step
+                        : 2 * slack(number, terms.count, figures->unit);
+    match->sums = 1;
+    match->terms = terms.count;
+    match->odds = fmax(fabs(number.value) / target, 1);
+}
+
+static bool is_mean(struct numeral number, struct running terms, double unit)
+{
+    double mean = terms.sum / terms.count, allowed = (number.unit + unit) / 2;
+    return terms.count > 1 && fabs(number.value - mean) <= fmin(allowed, fabs(mean) / telling);
+}
+
+static struct match match_number(const struct scan *scan, const struct row *row,
+                                 const struct figures *figures, struct numeral number)
+{
+    struct match match = {.odds = 1};
+    double value = number.value;
+    struct running all = figures->all, before = figures->at[BEFORE_HELD];
+    if (row->is_top)
+        all = (struct running){all.sum - value, all.count - 1};
+    match_sum(&match, figures, number, all);
+    for (enum point point = row->summary ? 0 : AFTER_SUSPECT; !row->is_top && point < TOP; point++)
+        if (figures->at[point].count)
+            match_sum(&match, figures, number,
+                      (struct running){all.sum - figures->at[point].sum,
+                                       all.count - figures->at[point].count});
+    if (!match.sums && scan->held_count && !row->is_top) {
+        match_sum(&match, figures, number, before);
+        match.skips_held = match.sums;
+    }
+    bool is_extreme = value == figures->least || value == figures->most;
+    bool is_in_range = is_extreme ? !row->is_top || figures->least == figures->most
+                                  : figures->least < value && value < figures->most;
+    match.misses = !match.sums && !is_in_range && (value != 0 || all.sum != 0);
+    match.means = row->summary == SUMMARY_EXTREME
+                      ? is_extreme
+                      : is_mean(number, all, figures->unit) ||
+                            (scan->held_count && is_mean(number, before, figures->unit));
+    /* Each level of subtotals that passed for data adds the total once more. */
+    for (int times = 2; row->summary && value != 0 && times <= LEVELS && times < all.count; times++)
+        match.is_counted_again |= adds_up(number, all.sum / times, all.count, figures->unit);
+    return match;
+}
+
+static struct match compare(const struct scan *scan, const struct row *row)
+{
+    struct match all = {.odds = 1};
+    for (size_t i = 0; i < row->width; i++) {
+        const struct tally *column = &scan->columns[i];
+        const struct numeral *numbers = row->cells[i].numbers;
+        if (row->cells[i].kind != CELL_NUMBER || !column->cells[CELL_NUMBER])
             continue;
+        struct match one = match_number(scan, row, &column->figures[0], numbers[0]);
+        if (!one.sums && (numbers[0].value != numbers[1].value ||
+                          column->figures[0].all.sum != column->figures[1].all.sum)) {
+            struct match other = match_number(scan, row, &column->figures[1], numbers[1]);
+            one = other.sums || other.means || other.misses < one.misses ? other : one;
         }
-        bool is_label = kind == CELL_TEXT && !row.numbers;
-        if (!row.filled++) {
-            row.label = text;
-            row.first = i;
-            row.label_kind = kind;
-            row.summary = is_label ? summary_named(text) : NO_SUMMARY;
-        } else if (is_label && may_name_summary(text) && !is_mapped(scan, i)) {
-            enum summary summary = summary_named(text);
-            row.has_inner_total |= summary == SUMMARY_SUM || summary == SUMMARY_CERTAIN;
-            row.summary = summary == SUMMARY_PART ? summary : row.summary;
-        }
-        if (is_label && is_wordy(text))
-            row.has_new_word |= *place_of(&scan->columns[i], g_str_hash(text)) != g_str_hash(text);
-        row.has_id |= is_label && strpbrk(text, "0123456789");
-        row.numbers += kind == CELL_NUMBER;
-        row.fits |= is_value(kind) && scan->columns[i].cells[kind];
-        row.has_placeholder |= kind == CELL_MISSING;
+        all.numbers++;
+        all.sums += one.sums;
+        all.means += one.means;
+        all.misses += one.misses;
+        all.terms = MAX(all.terms, one.terms);
+        all.odds *= one.odds;
+        all.skips_held |= one.skips_held;
+        all.is_counted_again |= one.is_counted_again;
     }
-    return row;
-}
-
-static void add_figure(struct figures *figures, double value, bool is_first_row)
-{
-    figures->least = figures->count ? fmin(figures->least, value) : value;
-    figures->most = figures->count ? fmax(figures->most, value) : value;
-    figures->first = is_first_row ? value : figures->first;
-    figures->count++;
-    figures->sum += value;
-    figures->squares += value * value;
-    for (size_t level = 0; level < LEVELS; level++)
-        figures->group_sums[level] += value;
-}
-
-static void add_to_tallies(struct scan *scan, struct row row)
-{
-    for (size_t i = 0; i < scan->records->width; i++) {
-        const char *text = records_cell(scan->records, i);
-        struct tally *column = &scan->columns[i];
-        double values[MARKS] = {0};
-        enum cell_kind kind = number_survey(text, values) ? CELL_NUMBER : cell_kind(text);
-        column->cells[kind]++;
-        if (kind == CELL_TEXT)
-            *place_of(column, g_str_hash(text)) = g_str_hash(text);
-        for (size_t mark = 0; kind == CELL_NUMBER && mark < MARKS; mark++)
-            add_figure(&column->figures[WITH_HELD][mark], values[mark], !scan->rows);
-    }
-    scan->wordy_labels += is_wordy(row.label) || !row.label[1];
-    scan->keys += is_key(row.label);
-    scan->rows++;
-    scan->group_rows++;
-}
-
-static bool is_close(double value, double wanted, double tolerance)
-{
-    return fabs(value - wanted) <= tolerance * fabs(value) && isfinite(value);
-}
-
-bool is_exact_total(double total, double sum)
-{
-    return is_close(total, sum, exactly);
-}
-
-bool is_rounded_total(double total, double sum)
-{
-    return is_close(total, sum, rounding);
-}
-
-static bool agrees(const struct figures *figures, enum summary summary, double value,
-                   double tolerance)
-{
-    double count = figures->count, mean = figures->sum / count;
-    if (summary == SUMMARY_MEAN)
-        return is_close(value, mean, tolerance);
-    if (summary == SUMMARY_LEAST || summary == SUMMARY_MOST)
-        return value == (summary == SUMMARY_LEAST ? figures->least : figures->most);
-    if (summary == SUMMARY_COUNT)
-        return value == count || count == 0;
-    if (summary == SUMMARY_MEDIAN) /* the rows are not kept */
-        return figures->least <= value && value <= figures->most;
-    if (summary == SUMMARY_DEVIATION) {
-        double spread = figures->least < figures->most ? figures->squares - mean * figures->sum : 0;
-        return is_close(value, sqrt(spread / (count - 1)), tolerance) ||
-               is_close(value, sqrt(spread / count), tolerance);
-    }
-    bool is_sum = is_close(value, figures->sum, tolerance);
-    for (size_t level = 0; level < LEVELS; level++)
-        is_sum |= is_close(value, figures->group_sums[level], tolerance);
-    return is_sum;
-}
-
-enum agreement { NO_NUMBERS_AGREE, SOME_NUMBERS_AGREE, ALL_NUMBERS_AGREE };
-
-/* Zeros prove nothing. */
-static enum agreement compare_in(const struct scan *scan, enum view view, enum summary summary,
-                                 double tolerance)
-{
-    bool has_proof = false, has_miss = false;
-    for (size_t i = 0; i < scan->records->width; i++) {
-        const struct figures *figures = scan->columns[i].figures[view];
-        double values[MARKS];
-        if (!number_survey(records_cell(scan->records, i), values))
-            continue;
-        bool is_right = agrees(&figures[0], summary, values[0], tolerance) ||
-                        agrees(&figures[1], summary, values[1], tolerance);
-        has_proof |= is_right && values[0] != 0 && figures->count > 0;
-        has_miss |= !is_right;
-    }
-    return !has_proof ? NO_NUMBERS_AGREE : has_miss ? SOME_NUMBERS_AGREE : ALL_NUMBERS_AGREE;
-}
-
-static enum agreement compare(const struct scan *scan, enum summary summary, double tolerance)
-{
-    enum agreement with = compare_in(scan, WITH_HELD, summary, tolerance);
-    enum agreement without = scan->held ? compare_in(scan, WITHOUT_HELD, summary, tolerance) : with;
-    return MAX(with, without);
+    return all;
 }
 
 /* Whether numbers, dates or tenors label most of the rows so far. */
 static bool has_axis(const struct scan *scan)
 {
-    const size_t *cells = scan->columns[scan->label_column].cells;
-    return scan->width > scan->label_column + 1 &&
+    const size_t *cells = scan->columns[scan->top.first].cells;
+    return scan->width > scan->top.first + 1 &&
            2 * (cells[CELL_NUMBER] + cells[CELL_DATE] + cells[CELL_TENOR]) > scan->rows;
 }
 
-static bool has_lost_label(const struct scan *scan, struct row row)
+static bool has_lost_label(const struct scan *scan, const struct row *row)
 {
-    return row.first > scan->label_column &&
-           cells_filled(scan->columns[scan->label_column].cells) == scan->rows;
+    return row->first > scan->top.first && scan->columns[scan->top.first].filled == scan->rows;
 }
 
-/* Under T-1 and T-2, a word is the odd one out. */
-static bool has_serial_labels(const struct scan *scan)
+static bool is_set_apart(const struct scan *scan, const struct row *row)
 {
-    return scan->rows > scan->held + 1 && scan->wordy_labels <= scan->held;
+    return !row->is_top && scan->records->follows_blank && !scan->gaps && scan->rows > 1;
 }
 
-static enum verdict judge_statistic(const struct scan *scan, struct row row)
+/* Total is also a company, Average a scenario, and Max a parameter. So a name is not enough in a
+ * row that looks like the others, unless it is the last and its numbers allow it. */
+static struct verdict judge_named(const struct scan *scan, const struct row *row,
+                                  struct match match)
 {
-    if (scan->lists_statistics)
-        return DATA;
-    if (scan->last_totals || has_axis(scan) ||
-        (scan->rows > 1 && compare(scan, row.summary, rounding) == ALL_NUMBERS_AGREE))
-        return LIKELY_TOTAL;
-    /* `Mean` or `Max` is as likely the name of a parameter. */
-    bool is_average = row.summary == SUMMARY_MEAN && strcasecmp(row.label, "mean") != 0;
-    bool is_near = scan->rows > 1 && compare(scan, row.summary, roughly);
-    return is_average || is_near || row.lacks || scan->held || has_serial_labels(scan) ? DOUBTFUL
-                                                                                       : DATA;
+    enum summary summary = row->summary;
+    bool is_sum = summary <= SUMMARY_OVERALL && match.sums &&
+                  (!match.misses || (summary == SUMMARY_SUM && match.terms + row->lacks > 1));
+    if (summary == SUMMARY_CERTAIN ||
+        (is_sum && (!row->is_familiar || row->lacks || summary == SUMMARY_SUM)))
+        return (struct verdict){ROW_LEFT_OUT, ROW_LEFT_OUT};
+    if (row->is_familiar || (summary > SUMMARY_AVERAGE && scan->top.summary > SUMMARY_AVERAGE))
+        return (struct verdict){ROW_READ, ROW_READ};
+    bool is_plain = summary == SUMMARY_SUM || summary == SUMMARY_AVERAGE;
+    if (row->is_odd || (row->lacks && is_plain))
+        return (struct verdict){ROW_LEFT_OUT, ROW_LEFT_OUT};
+    if (row->lacks || (!row->is_top && scan->is_summed_up) || summary == SUMMARY_SPREAD ||
+        (summary >= SUMMARY_AVERAGE && match.means && match.means == match.numbers) ||
+        (!match.misses && (is_plain || summary == SUMMARY_OVERALL)))
+        return (struct verdict){ROW_NOTED, ROW_LEFT_OUT};
+    bool is_second = summary == SUMMARY_PHRASE && scan->held_count &&
+                     scan->held[scan->held_count - 1].summary == summary;
+    return (struct verdict){ROW_NOTED,
+                            (is_plain || is_second) && !row->is_top ? ROW_REFUSED : ROW_NOTED};
 }
 
-/* A row whose label says nothing. */
-static enum verdict judge_unnamed(const struct scan *scan, struct row row)
+static struct verdict judge_unlabelled(const struct scan *scan, const struct row *row,
+                                       struct match match)
 {
-    /* pandas's `describe` labels its quantiles 25%, 50% and 75%. */
-    if (scan->is_summed_up && scan->last_totals && !scan->has_sure_total &&
-        row.label_kind == CELL_NUMBER && g_str_has_suffix(row.label, "%"))
-        return LIKELY_TOTAL;
-    bool is_named = row.label_kind == CELL_TEXT && is_wordy(row.label);
-    if (!is_named && row.first <= scan->label_column)
-        return DATA;
-    enum agreement agreement = compare(scan, SUMMARY_SUM, exactly);
-    bool adds_up = agreement >= (row.lacks ? SOME_NUMBERS_AGREE : ALL_NUMBERS_AGREE);
-    if (adds_up && has_lost_label(scan, row)) {
-        bool may_be_data = scan->columns[scan->label_column].cells[CELL_NUMBER] || scan->rows == 1;
-        return may_be_data && !row.lacks ? DOUBTFUL : LIKELY_TOTAL;
+    bool is_sum = match.sums && (!match.misses || row->lacks);
+    if (is_sum && (match.terms > 1 || row->lacks || scan->foot->lines[ROW_LEFT_OUT]->len))
+        return (struct verdict){row->first > scan->top.first ? ROW_LEFT_OUT : ROW_READ,
+                                ROW_LEFT_OUT};
+    if (match.means && match.means + match.sums >= match.numbers)
+        return (struct verdict){ROW_READ, ROW_LEFT_OUT};
+    return (struct verdict){ROW_READ, row->lacks || match.sums ? ROW_REFUSED : ROW_NOTED};
+}
+
+/* Round sizes and weights often add up by chance, and some row of a long book always does. */
+static struct verdict judge_unknown(const struct scan *scan, const struct row *row,
+                                    struct match match)
+{
+    int signs = row->lacks + row->is_odd + is_set_apart(scan, row);
+    bool is_word = !row->series && !row->is_familiar;
+    struct verdict verdict = {ROW_READ, ROW_READ};
+    bool is_telling = match.terms > 2 || signs; /* a yield is a rate plus a spread */
+    if (match.terms > 1 && match.odds >= (is_telling ? 2 : 4) && !match.misses) {
+        double odds = is_telling ? match.odds * pow(telling, signs) : 0;
+        verdict.inside = odds >= strong * (double)scan->rows ? ROW_REFUSED
+                         : signs                             ? ROW_NOTED
+                                                             : ROW_READ;
+        /* A label that cannot be decoded may say Total. */
+        verdict.last = odds >= strong || !is_utf8(row->label) ? ROW_REFUSED : ROW_NOTED;
+        /* Bare numbers may be a series that doubles. */
+        if (row->kind == CELL_NUMBER && !signs)
+            return (struct verdict){ROW_READ, odds >= strong ? ROW_NOTED : ROW_READ};
     }
-    if (agreement == ALL_NUMBERS_AGREE && row.lacks && scan->group_rows > 1)
-        return HIDDEN_TOTAL;
-    /* One more `Put` is a trade, whatever its numbers. */
-    if (!row.has_new_word && !row.lacks && !has_lost_label(scan, row))
-        return DATA;
-    /* Words under an axis or a total are as likely a memo: NPV, Limit. */
-    bool is_memo =
-        is_named && !is_named_tenor(row.label) &&
-        (scan->has_sure_total || scan->is_summed_up || (has_axis(scan) && scan->rows > 1) ||
-         (names_side(row.label) && has_serial_labels(scan)));
-    /* Its other columns may hold averages. */
-    bool may_add_up = adds_up || (agreement && !row.has_id);
-    return is_memo || (may_add_up && scan->rows > (row.lacks ? 1 : 2)) ? DOUBTFUL : DATA;
+    if (row->is_top)
+        return verdict;
+    if (is_word && scan->is_summed_up) /* a memo, such as Limit */
+        verdict.last = ROW_REFUSED;
+    if ((is_word && row->is_odd) || has_lost_label(scan, row) || is_set_apart(scan, row))
+        verdict.last = MAX(verdict.last, ROW_NOTED);
+    return verdict;
 }
 
-static enum verdict judge(const struct scan *scan, struct row row)
+static struct verdict judge(const struct scan *scan, const struct row *row, struct match *match)
 {
-    if (row.is_mapped)
-        return DATA;
-    enum summary summary = row.summary;
-    if (summary == SUMMARY_CERTAIN || summary == SUMMARY_PART)
-        return SURE_TOTAL;
-    if (summary >= SUMMARY_MEAN)
-        return judge_statistic(scan, row);
-    if (!summary && !row.has_inner_total)
-        return judge_unnamed(scan, row);
-    enum agreement agreement = compare(scan, SUMMARY_SUM, rounding);
-    bool is_named = summary == SUMMARY_SUM, adds_several = scan->group_rows != 1;
-    /* One number that agrees may be chance, so it takes two more signs. */
-    if (agreement && row.lacks + adds_several + (is_named || agreement == ALL_NUMBERS_AGREE) > 1)
-        return SURE_TOTAL;
-    if (agreement == ALL_NUMBERS_AGREE)
-        return summary || scan->has_sure_total ? LIKELY_TOTAL : DOUBTFUL;
-    if (summary && (has_axis(scan) || (is_named && (row.lacks || scan->last_totals))))
-        return LIKELY_TOTAL;
-    if (is_named || row.lacks || (agreement && adds_several))
-        return DOUBTFUL;
-    if (!summary || !row.has_new_word || g_ascii_strncasecmp(row.label, "total return", 12) == 0)
-        return DATA;
-    return scan->last_totals || has_serial_labels(scan) ? DOUBTFUL : UNPROVEN;
+    *match = (struct match){0};
+    bool is_apart = is_set_apart(scan, row);
+    if (row->is_mapped || (row->is_familiar && !row->summary && !row->lacks && !is_apart))
+        return (struct verdict){ROW_READ, ROW_READ};
+    *match = compare(scan, row);
+    if (row->summary)
+        return judge_named(scan, row, *match);
+    bool is_unlabelled = row->first > scan->top.first ? has_lost_label(scan, row) || !scan->numbered
+                                                      : is_apart && !row->texts;
+    return is_unlabelled && row->kind == CELL_NUMBER ? judge_unlabelled(scan, row, *match)
+                                                     : judge_unknown(scan, row, *match);
 }
 
 static bool is_sentence(const char *text)
@@ -311,191 +286,310 @@ static bool is_sentence(const char *text)
     return strchr(text, ' ') != strrchr(text, ' ');
 }
 
-static bool is_footnote(const struct scan *scan, struct row row)
+static bool is_footnote(const struct scan *scan, const struct row *row)
 {
-    if (row.label_kind != CELL_TEXT || row.is_mapped)
+    if (row->kind != CELL_TEXT || row->is_mapped)
         return false;
+    const char *label = row->label;
     bool is_set_off = scan->records->follows_blank || scan->last_totals || scan->foot->footnotes;
-    if (is_key(row.label) && !scan->keys && (is_set_off || has_axis(scan) || !row.fits))
+    if (is_key(label) && !scan->keys && (is_set_off || has_axis(scan) || !row->fits))
         return true;
-    if (row.fits || row.has_placeholder)
+    if (row->fits)
         return false;
-    bool is_alone = row.filled == 1 && row.lacks;
-    bool is_marked = strchr("*#", *row.label) || strstr(row.label, ": ") || strstr(row.label, "©");
-    if (scan->foot->footnotes || is_marked)
+    for (size_t i = 0; i < row->width; i++)
+        if (is_placeholder(records_cell(scan->records, i)))
+            return false;
+    bool is_alone = row->filled == 1 && row->lacks;
+    if (scan->foot->footnotes || strchr("*#", *label) || strstr(label, ": ") || strstr(label, "©"))
         return true;
-    return is_set_off ? is_alone || (is_sentence(row.label) && (row.lacks || row.filled == 1))
-                      : is_alone && has_axis(scan) && is_sentence(row.label);
+    return is_set_off ? is_alone || (is_sentence(label) && (row->lacks || row->filled == 1))
+                      : is_alone && has_axis(scan) && is_sentence(label);
 }
 
 /* The header of a second surface would pass for a row of the first. */
-static bool is_stray(const struct scan *scan, struct row row)
+static bool is_stray(const struct scan *scan, const struct row *row)
 {
-    if (row.label_kind == CELL_TEXT && has_axis(scan) &&
-        strcmp(row.label, strings_at(scan->header, row.first)) == 0)
+    bool follows_blank = scan->records->follows_blank && !row->is_mapped;
+    if (row->kind != CELL_TEXT)
+        return follows_blank && has_lost_label(scan, row) && row->filled > 1 && !row->lacks;
+    if ((follows_blank || has_axis(scan)) &&
+        strcmp(row->label, strings_at(scan->header, row->first)) == 0)
         return true;
-    if (!scan->records->follows_blank || row.is_mapped)
-        return false;
-    if (row.label_kind != CELL_TEXT)
-        return has_lost_label(scan, row);
-    return (has_axis(scan) && !is_named_tenor(row.label)) || names_both_axes(row.label) ||
-           strcmp(row.label, strings_at(scan->header, row.first)) == 0;
+    return follows_blank &&
+           ((has_axis(scan) && !continues_axis(row->label)) || names_both_axes(row->label));
 }
 
-/* Each level of subtotals that passed for data adds the total once more. A total that is a mean
- * also goes evenly into the sum, but once for each row. */
-static bool is_counted_again(const struct scan *scan, struct row row)
+static bool is_mapped(const struct scan *scan, size_t column)
 {
-    if (row.summary >= SUMMARY_PART || !(row.summary || row.lacks) ||
-        compare(scan, SUMMARY_SUM, rounding))
-        return false;
-    for (size_t i = 0; i < scan->records->width; i++) {
-        double totals[MARKS];
-        if (!number_survey(records_cell(scan->records, i), totals) || totals[0] == 0)
+    double value = 0;
+    return scan->options->mappings &&
+           mapping_read(mapping_for(scan->options, strings_at(scan->header, column)),
+                        records_cell(scan->records, column), &value);
+}
+
+/* Numbers, dates and tenors are of one series. */
+static guint series_of(const struct scan *scan, const struct row *row)
+{
+    guint series = 1;
+    if (row->kind != CELL_TEXT || !row->label[1] || (has_axis(scan) && continues_axis(row->label)))
+        return series;
+    for (size_t i = word_length(row->label); i--;)
+        series = 33 * series + (guchar)row->label[i];
+    return is_wordy(row->label) ? 0 : series;
+}
+
+static struct row describe(const struct scan *scan, const struct surveyed *cells)
+{
+    const struct records *records = scan->records;
+    struct row row = {cells, "", records->line, records->width,
+                      .is_mapped = is_mapped(scan, scan->top.first)};
+    for (size_t i = 0; i < scan->width; i++) {
+        enum cell_kind kind = i < row.width ? cells[i].kind : CELL_EMPTY;
+        if (kind == CELL_EMPTY) {
+            row.lacks |= scan->rows && i > scan->top.first && scan->columns[i].filled == scan->rows;
             continue;
-        for (size_t mark = 0; mark < MARKS; mark++) {
-            const struct figures *figures = &scan->columns[i].figures[WITH_HELD][mark];
-            for (int times = 2; times <= LEVELS && times < figures->count; times++)
-                if (is_close(totals[mark] * times, figures->sum, rounding))
-                    return true;
         }
+        if (!row.filled++) {
+            row.label = records_cell(records, i);
+            row.first = i;
+            row.kind = kind;
+        }
+        row.fits |= is_value(kind) && scan->columns[i].cells[kind];
+        if (kind != CELL_TEXT)
+            continue;
+        const char *text = records_cell(records, i);
+        enum summary summary = summary_named(text);
+        if (summary && (!row.summary || summary == SUMMARY_CERTAIN) && !is_mapped(scan, i) &&
+            (i == row.first || !names_option(text)))
+            row.summary = summary;
+        row.texts = 31 * row.texts + g_str_hash(text);
     }
-    return false;
+    row.series = series_of(scan, &row);
+    bool goes_on = row.series && row.series == scan->series;
+    row.is_familiar = row.kind != CELL_NUMBER &&
+                      ((goes_on && (row.kind == CELL_TEXT || !row.summary)) ||
+                       (row.texts && scan->known[row.texts % KNOWN_TEXTS] == row.texts));
+    row.is_odd = scan->rows > 1 && !goes_on &&
+                 (row.series ? scan->run == scan->rows && scan->rows > 2 && !row.summary
+                             : scan->words <= (scan->top_fate != ROW_READ));
+    if (row.summary && names_option(row.label) && !row.is_odd && !row.lacks)
+        row.summary = NO_SUMMARY;
+    /* pandas's `describe` labels its quantiles 25%, 50% and 75%. */
+    if (row.kind == CELL_NUMBER && scan->is_summed_up && !scan->numbered &&
+        g_str_has_suffix(row.label, "%"))
+        row.summary = SUMMARY_SPREAD;
+    if (!row.summary && row.is_odd && names_side(row.label))
+        row.summary = SUMMARY_PHRASE;
+    return row;
 }
 
-static void hold(struct scan *scan, enum verdict verdict)
+static void add_figure(struct figures *figures, struct numeral number)
 {
-    if (!scan->held++) {
-        scan->first_held = scan->records->line;
-        for (struct tally *column = scan->columns; column < scan->columns + scan->width; column++)
-            memcpy(column->figures[WITHOUT_HELD], column->figures[WITH_HELD],
-                   sizeof column->figures[WITH_HELD]);
+    double value = number.value;
+    bool is_first = !figures->all.count++;
+    figures->all.sum += value;
+    figures->least = is_first || value < figures->least ? value : figures->least;
+    figures->most = is_first || value > figures->most ? value : figures->most;
+    figures->unit = is_first || number.unit < figures->unit ? number.unit : figures->unit;
+    if (figures->step && figures->step <= figures->unit)
+        return;
+    double a = rint(figures->step / figures->unit), b = rint(fabs(value) / figures->unit);
+    while (b >= 1) {
+        double rest = a - b * floor(a / b);
+        a = b;
+        b = rest < b ? rest : 0;
     }
-    if (verdict == DOUBTFUL || scan->unproven_phrases++)
-        scan->foot->doubtful_total = scan->first_held;
+    figures->step = a * figures->unit;
 }
 
-/* The rows in doubt have turned out to be data. */
-static void release(struct scan *scan)
+static void add_data(struct scan *scan, const struct row *row)
 {
-    scan->held = scan->unproven_phrases = scan->foot->doubtful_total = 0;
+    for (size_t i = 0; i < row->width; i++) {
+        struct tally *column = &scan->columns[i];
+        const struct surveyed *cell = &row->cells[i];
+        column->cells[cell->kind]++;
+        column->filled += cell->kind != CELL_EMPTY;
+        for (size_t mark = 0; cell->kind == CELL_NUMBER && mark < MARKS; mark++)
+            add_figure(&column->figures[mark], cell->numbers[mark]);
+    }
+    scan->known[row->texts % KNOWN_TEXTS] = row->texts;
+    scan->run = row->series == scan->series ? scan->run + 1 : 1;
+    scan->series = row->series;
+    scan->words += !row->series;
+    scan->numbered += row->kind == CELL_NUMBER && !row->summary;
+    scan->keys += is_key(row->label);
+    scan->gaps += scan->rows && scan->records->follows_blank;
+    scan->rows++;
+}
+
+static void set_point(struct scan *scan, size_t point)
+{
+    for (struct tally *column = scan->columns; column < scan->columns + scan->width; column++)
+        for (size_t mark = 0; mark < MARKS; mark++)
+            column->figures[mark].at[point] = column->figures[mark].all;
+}
+
+static void list_row(struct foot *foot, enum fate fate, size_t line, struct shown label)
+{
+    if (fate == ROW_READ)
+        return;
+    g_array_append_val(foot->lines[fate], line);
+    foot->labels[fate] = label;
+}
+
+/* If the held rows are the last, a doubt about one extends to those above it. */
+static void settle(struct scan *scan, bool are_last, bool is_doubted)
+{
+    while (scan->held_count) {
+        const struct held *row = &scan->held[--scan->held_count];
+        enum fate fate = are_last ? row->verdict.last : row->verdict.inside;
+        is_doubted |= are_last && fate == ROW_REFUSED && row->summary;
+        list_row(scan->foot, is_doubted ? MAX(fate, ROW_REFUSED) : fate, row->line, row->label);
+    }
     scan->is_summed_up = false;
 }
 
-/* A total shows whether the rows in doubt are among its terms. */
-static void settle_held(struct scan *scan, struct row row, bool is_sure)
+/* The first row may sum the whole body or, as in a compact pivot table, the group that it heads. */
+static void judge_top(struct scan *scan, bool is_last)
 {
-    enum summary summary = row.summary >= SUMMARY_MEAN ? row.summary : SUMMARY_SUM;
-    enum agreement with = compare_in(scan, WITH_HELD, summary, rounding);
-    enum agreement without = compare_in(scan, WITHOUT_HELD, summary, rounding);
-    if (without > with)
-        scan->foot->doubtful_total = scan->first_held;
-    else if (summary == SUMMARY_SUM ? with || is_sure : with > without)
-        release(scan);
+    struct row *top = &scan->top;
+    if (scan->rows < 3 || top->summary > SUMMARY_AVERAGE ||
+        (top->series && !top->summary && !top->lacks))
+        return;
+    struct match match;
+    top->is_odd = scan->words == 1 && !top->series;
+    struct verdict verdict = judge(scan, top, &match);
+    if (!is_last && !match.sums)
+        return;
+    enum fate fate = is_last ? verdict.last : verdict.inside;
+    if (fate == ROW_REFUSED && !is_last)
+        scan->foot->hidden_total = top->line;
+    if (is_last && match.sums && scan->foot->hidden_total == top->line)
+        scan->foot->hidden_total = 0;
+    scan->top_fate = MAX(scan->top_fate, fate);
 }
 
-static void take_total(struct scan *scan, struct row row, bool is_sure)
+static void take_total(struct scan *scan, const struct row *row, struct match match)
+{
+    list_row(scan->foot, ROW_LEFT_OUT, row->line, shown(row->kind == CELL_TEXT ? row->label : ""));
+    /* Its sum shows whether the held rows are among its terms. */
+    if (match.sums || row->summary == SUMMARY_CERTAIN)
+        settle(scan, match.skips_held, match.skips_held);
+    for (size_t level = 0; level <= scan->last_totals && level < LEVELS; level++)
+        set_point(scan, AFTER_TOTALS + level);
+    set_point(scan, AFTER_SUSPECT);
+    scan->last_totals++;
+    scan->is_summed_up = true;
+}
+
+static void take_data(struct scan *scan, const struct row *row, struct verdict verdict,
+                      struct match match)
 {
     struct foot *foot = scan->foot;
-    g_array_append_val(foot->totals, scan->records->line);
-    foot->total_label = shown(row.label_kind == CELL_TEXT ? row.label : "");
-    if (scan->held)
-        settle_held(scan, row, is_sure);
-    /* A lone Min or Max is often right by chance. */
-    bool is_telling = row.summary >= SUMMARY_MEAN && row.summary != SUMMARY_LEAST &&
-                      row.summary != SUMMARY_MOST && scan->rows > 2;
-    scan->is_summed_up |= is_telling || scan->last_totals;
-    scan->has_sure_total |= is_sure;
-    scan->group_rows = 0;
-    for (size_t i = 0; i < scan->width; i++)
-        for (size_t mark = 0; mark < MARKS; mark++)
-            for (size_t level = 0; level <= scan->last_totals && level < LEVELS; level++)
-                scan->columns[i].figures[WITH_HELD][mark].group_sums[level] = 0;
-    scan->last_totals++;
+    /* Data follows, so those were no footnotes. */
+    if (!foot->stray_row && foot->footnotes && scan->are_footnotes_set_off)
+        foot->stray_row = foot->footnotes;
+    if (!foot->stray_row && verdict.last != ROW_LEFT_OUT && is_stray(scan, row))
+        foot->stray_row = row->line;
+    foot->footnotes = scan->last_totals = 0;
+    /* Only a memo or a statistic can stand under a total. */
+    if (scan->held_count == MOST_HELD ||
+        !(row->summary || (scan->is_summed_up && verdict.last >= ROW_REFUSED)))
+        settle(scan, false, false);
+    if (verdict.last && !scan->held_count)
+        set_point(scan, BEFORE_HELD);
+    if (verdict.last)
+        scan->held[scan->held_count++] = (struct held){
+            row->line, shown(row->kind == CELL_TEXT ? row->label : ""), row->summary, verdict};
+    scan->is_summed_up |= row->summary && row->summary != SUMMARY_EXTREME &&
+                          verdict.last == ROW_LEFT_OUT && scan->rows > 2 && match.means &&
+                          match.means == match.numbers;
+    for (size_t i = 0; scan->rows == 1 && i < row->width; i++)
+        scan->top.lacks |= row->cells[i].kind != CELL_EMPTY && !scan->columns[i].filled;
+    add_data(scan, row);
+    if (match.terms > 1 && !match.misses)
+        set_point(scan, AFTER_SUSPECT);
+    if (scan->rows <= LONGEST_GROUP)
+        judge_top(scan, false);
 }
 
-static void take_first_row(struct scan *scan, struct row row)
+void foot_add(struct scan *scan, const struct surveyed *cells)
 {
-    if (!row.is_mapped && (row.summary == SUMMARY_CERTAIN || row.summary == SUMMARY_PART)) {
-        take_total(scan, row, true);
+    struct foot *foot = scan->foot;
+    if (scan->records->width >= scan->width) {
+        size_t width = MAX(scan->records->width, 1);
+        scan->columns = g_renew(struct tally, scan->columns, width);
+        memset(scan->columns + scan->width, 0, (width - scan->width) * sizeof *scan->columns);
+        scan->width = width;
+    }
+    struct row row = describe(scan, cells);
+    if (!scan->rows && (row.summary != SUMMARY_CERTAIN || row.is_mapped)) {
+        scan->top = row;
+        scan->top.is_top = true;
+        scan->top.cells = g_memdup2(cells, row.width * sizeof *cells);
+        scan->top.label = g_strdup(row.label);
+        scan->last_totals = scan->is_summed_up = false;
+        add_data(scan, &row);
         return;
     }
-    scan->label_column = row.first;
-    scan->lists_statistics = row.summary >= SUMMARY_MEAN;
-    scan->last_totals = 0;
-    scan->is_summed_up = false;
-    if (row.summary == SUMMARY_SUM && !scan->has_sure_total) {
-        scan->top_total = scan->records->line;
-        scan->top_label = shown(row.label);
-    }
-    add_to_tallies(scan, row);
-}
-
-static void take_row(struct scan *scan, struct row row)
-{
-    struct foot *foot = scan->foot;
-    size_t line = scan->records->line;
-    enum verdict verdict = judge(scan, row);
-    if (verdict < LIKELY_TOTAL && is_footnote(scan, row)) {
+    struct match match;
+    struct verdict verdict = judge(scan, &row, &match);
+    bool is_total = verdict.inside == ROW_LEFT_OUT;
+    if (!is_total && is_footnote(scan, &row)) {
         if (!foot->footnotes) {
-            foot->footnotes = line;
+            foot->footnotes = row.line;
             foot->footnote = shown(row.label);
             scan->are_footnotes_set_off = scan->records->follows_blank;
         }
         return;
     }
-    if (!foot->hidden_total &&
-        (verdict == HIDDEN_TOTAL || (verdict >= DOUBTFUL && is_counted_again(scan, row))))
-        foot->hidden_total = line;
-    if (verdict >= LIKELY_TOTAL) {
-        take_total(scan, row, verdict == SURE_TOTAL);
-        return;
-    }
-    /* Data follows, so those were no footnotes. */
-    if (!foot->stray_row && foot->footnotes && scan->are_footnotes_set_off)
-        foot->stray_row = foot->footnotes;
-    if (!foot->stray_row && is_stray(scan, row))
-        foot->stray_row = line;
-    foot->footnotes = 0;
-    if (verdict == DATA || verdict == HIDDEN_TOTAL)
-        release(scan);
+    if (match.is_counted_again && !match.sums && !match.means &&
+        (row.summary == SUMMARY_SUM || row.summary == SUMMARY_CERTAIN) && !scan->last_totals &&
+        !foot->hidden_total)
+        foot->hidden_total = row.line;
+    if (is_total)
+        take_total(scan, &row, match);
     else
-        hold(scan, verdict);
-    scan->last_totals = 0;
-    add_to_tallies(scan, row);
+        take_data(scan, &row, verdict, match);
 }
 
-/* Such a row makes up half of each sum. */
-static bool is_top_total(const struct scan *scan)
+struct scan *foot_begin(struct foot *foot, const struct records *records,
+                        const struct strings *header, const struct table_options *options)
 {
-    bool has_proof = false;
-    for (size_t i = 0; i < scan->width; i++) {
-        for (size_t mark = 0; mark < MARKS; mark++) {
-            const struct figures *figures = &scan->columns[i].figures[WITH_HELD][mark];
-            has_proof |= figures->first != 0 &&
-                         is_rounded_total(figures->first, figures->sum - figures->first);
-        }
-    }
-    return scan->top_total && scan->rows > 2 && has_proof;
-}
-
-void foot_find(struct foot *foot, struct records *records, const struct strings *header,
-               const struct table_options *options)
-{
+    for (size_t fate = 0; fate < FATES; fate++)
+        foot->lines[fate] = g_array_new(FALSE, FALSE, sizeof(size_t));
     struct scan scan = {foot, records, header, .options = options};
-    g_autoptr(GArray) columns = g_array_new(TRUE, TRUE, sizeof(struct tally));
-    while (records_next(records)) {
-        scan.width = MAX(scan.width, records->width);
-        scan.columns = (void *)g_array_set_size(columns, (guint)scan.width)->data;
-        if (scan.rows)
-            take_row(&scan, describe_row(&scan));
-        else
-            take_first_row(&scan, describe_row(&scan));
-    }
-    if (!scan.has_sure_total && !scan.last_totals && !scan.is_summed_up)
-        g_array_set_size(foot->totals, 0);
-    if (is_top_total(&scan)) {
-        foot->total_label = foot->totals->len ? foot->total_label : scan.top_label;
-        g_array_prepend_val(foot->totals, scan.top_total);
-    }
+    return g_memdup2(&scan, sizeof scan);
+}
+
+static int compare_lines(const void *a, const void *b)
+{
+    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
+}
+
+void foot_end(struct scan *scan)
+{
+    struct foot *foot = scan->foot;
+    settle(scan, true, false);
+    judge_top(scan, true);
+    if (scan->top_fate)
+        list_row(foot, scan->top_fate, scan->top.line, shown(scan->top.label));
+    for (size_t fate = 0; fate < FATES; fate++)
+        g_array_sort(foot->lines[fate], compare_lines);
+    g_free((void *)scan->top.cells);
+    g_free((void *)scan->top.label);
+    g_free(scan->columns);
+    g_free(scan);
+}
+
+void foot_free(struct foot *foot)
+{
+    for (size_t fate = 0; fate < FATES; fate++)
+        g_clear_pointer(&foot->lines[fate], g_array_unref);
+}
+
+bool foot_has(const struct foot *foot, enum fate fate, size_t line)
+{
+    const GArray *lines = foot->lines[fate];
+    return lines->len && bsearch(&line, lines->data, lines->len, sizeof line, compare_lines);
 }

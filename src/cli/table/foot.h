@@ -1,29 +1,36 @@
-/* The rows from the body on that are not data: totals, subtotals and footnotes. */
+/* The rows from the body on that are not data, or may not be: totals, subtotals and footnotes. */
 #ifndef SPL_CLI_TABLE_FOOT_H
 #define SPL_CLI_TABLE_FOOT_H
 
+#include "cell.h"
 #include "options.h"
 #include "records.h"
 #include "text.h"
 
+enum fate { ROW_READ, ROW_NOTED, ROW_REFUSED, ROW_LEFT_OUT, FATES };
+
 /* Each place is a line of the file, or 0 if there is none. */
 struct foot {
-    GArray *totals;           /* of size_t, in order */
-    struct shown total_label; /* of the last */
-    size_t footnotes;         /* they go on to the end */
+    GArray *lines[FATES];       /* of size_t, in order; rows that are just read are not listed */
+    struct shown labels[FATES]; /* of one row of each */
+    size_t footnotes;           /* they go on to the end */
     struct shown footnote;
 
-    size_t doubtful_total; /* the first of the last rows, if those may as well be data */
-    size_t hidden_total;   /* its numbers show that some rows of the body may be subtotals */
-    size_t stray_row;      /* it starts something else, such as a second table */
+    size_t hidden_total; /* its numbers show that some rows of the body are subtotals */
+    size_t stray_row;    /* it starts something else, such as a second table */
 };
 
-/* `records` is about to give the first row of the body. */
-void foot_find(struct foot *foot, struct records *records, const struct strings *header,
-               const struct table_options *options);
+/* A scan is shown each row as `records` gives it, with a cell for each of its `width`. Ending it
+ * completes `foot`, and frees the scan. */
+struct scan *foot_begin(struct foot *foot, const struct records *records,
+                        const struct strings *header, const struct table_options *options);
+void foot_add(struct scan *scan, const struct surveyed *cells);
+void foot_end(struct scan *scan);
 
-bool is_exact_total(double total, double sum);
-/* A labelled total may have been added up before its terms were rounded for display. */
-bool is_rounded_total(double total, double sum);
+void foot_free(struct foot *foot);
+bool foot_has(const struct foot *foot, enum fate fate, size_t line);
+
+/* Whether that many terms, printed to that unit, add up to the total as it is printed. */
+bool adds_up(struct numeral total, double sum, double terms, double unit);
 
 #endif

@@ -22,7 +22,8 @@ static void outline_label(struct outline *row, const char *text)
     row->is_named_tenor = is_named_tenor(text);
     row->is_overnight = is_overnight(text);
     row->is_at_the_money = names_at_the_money(text);
-    row->is_summary = summary_named(text) != NO_SUMMARY;
+    enum summary summary = summary_named(text);
+    row->is_summary = summary && summary != SUMMARY_OVERALL; /* `Average vol` may be a corner */
     row->names_both_axes = names_both_axes(text);
     row->names_axis = names_axis(text);
     row->names_labels = names_labels(text);

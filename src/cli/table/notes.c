@@ -70,19 +70,13 @@ static void add_head(struct parts *parts, bool is_whole)
     }
 }
 
-static void add_foot(struct parts *parts)
+static void add_lines(struct parts *parts, enum fate fate, const char *one, const char *several)
 {
     const struct foot *foot = &parts->sheet->foot;
-    if (foot->totals->len) {
-        char what[64] = "the total on line";
-        if (foot->totals->len > 1)
-            snprintf(what, sizeof what, "%u rows of totals within line", foot->totals->len);
-        add_part(parts, what, g_array_index(foot->totals, size_t, 0),
-                 g_array_index(foot->totals, size_t, foot->totals->len - 1),
-                 foot->total_label.text);
-    }
-    if (foot->footnotes)
-        add_part(parts, "the footnotes from line", foot->footnotes, 0, foot->footnote.text);
+    const GArray *lines = foot->lines[fate];
+    if (lines->len)
+        add_part(parts, lines->len > 1 ? several : one, g_array_index(lines, size_t, 0),
+                 g_array_index(lines, size_t, lines->len - 1), foot->labels[fate].text);
 }
 
 void note_left_out(struct sheet *sheet, bool is_whole)
@@ -92,7 +86,12 @@ void note_left_out(struct sheet *sheet, bool is_whole)
                                           [COLUMN_TOTALS] = "the totals in column"};
     struct parts parts = {.sheet = sheet};
     add_head(&parts, is_whole);
-    add_foot(&parts);
+    const struct foot *foot = &sheet->foot;
+    g_autofree char *totals =
+        g_strdup_printf("%u rows of totals within line", foot->lines[ROW_LEFT_OUT]->len);
+    add_lines(&parts, ROW_LEFT_OUT, "the total on line", totals);
+    if (foot->footnotes)
+        add_part(&parts, "the footnotes from line", foot->footnotes, 0, foot->footnote.text);
     sheet_go_to_body(sheet);
     sheet_next(sheet);
     for (size_t i = 0; i < sheet->width; i++) {
@@ -107,6 +106,17 @@ void note_left_out(struct sheet *sheet, bool is_whole)
                    parts.count - MOST_PARTS);
     else if (parts.count)
         print_note("%s: left out %s", sheet->path, parts.text);
+    parts = (struct parts){.sheet = sheet};
+    add_lines(&parts, ROW_NOTED, "line", "a row within line");
+    if (parts.count)
+        print_note("%s: %s may be a total, but is read as data", sheet->path, parts.text);
+}
+
+void note_blank_line(const struct sheet *sheet)
+{
+    if (sheet->blank_line)
+        print_note("%s, line %zu is blank, but the numbers below it are read too", sheet->path,
+                   sheet->blank_line);
 }
 
 static void note_doubtful_row(struct sheet *sheet)
@@ -139,8 +149,12 @@ static bool may_be_labels(const struct sheet *sheet, size_t index)
         return false;
     if (names_at_the_money(heading))
         return false;
-    return (!index &&
-            (names_axis(heading) || names_labels(heading) || strcmp(heading, "index") == 0)) ||
+    const struct sheet_column *column = &sheet->columns[index];
+    bool rises =
+        column->cells[CELL_NUMBER] == sheet->rows && !column->falls && !column->has_fractions;
+    /* With no header, it takes a column of another kind beside it to set it off. */
+    rises = rises && (sheet->header_width || column[1].has_fractions);
+    return (!index && (names_axis(heading) || names_labels(heading) || rises)) ||
            (cell_kind(heading) == CELL_TEXT && !strpbrk(heading, "0123456789") &&
             strpbrk(strings_at(&sheet->header, index + 1), "0123456789") &&
             !(index && is_named_tenor(heading)));
@@ -165,7 +179,7 @@ void note_doubts(struct sheet *sheet)
                        sheet->path, i + 1);
         } else if (may_be_labels(sheet, i)) {
             print_note("%s: column %zu (`%s`) is read as data, and not as labels", sheet->path,
-                       i + 1, shown(heading).text);
+                       i + 1, shown(*heading ? heading : "no name").text);
             print_hint(i ? "if it is no data, remove it"
                          : "if it holds labels, leave the cell above them empty");
         } else if (i + 1 == sheet->width && summary_named(heading) == SUMMARY_SUM) {

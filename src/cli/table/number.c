@@ -89,13 +89,14 @@ static bool take_exponent(struct decimal *number)
     return number->at > first;
 }
 
+static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
 /* Few digits and a small power of ten are both exact, so one operation rounds them correctly
  * (Clinger, 1990). With strtod alone, a Black-Scholes book takes 23% more instructions. */
 static double value_of(struct decimal *number)
 {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     int power = abs(number->exponent);
     if (number->count > EXACT_DIGITS || power > EXACT_POWER || FLT_EVAL_METHOD != 0) {
         snprintf(number->digits + number->count, sizeof number->digits - (size_t)number->count,
@@ -107,6 +108,14 @@ static double value_of(struct decimal *number)
     for (int i = 0; i < number->count; i++)
         whole = 10 * whole + (number->digits[i] - '0');
     return number->exponent < 0 ? (double)whole / powers[power] : (double)whole * powers[power];
+}
+
+static struct numeral numeral_of(struct decimal *number, bool is_negative)
+{
+    double power =
+        powers[abs(number->exponent) < EXACT_POWER ? abs(number->exponent) : EXACT_POWER];
+    return (struct numeral){(is_negative ? -1 : 1) * value_of(number),
+                            number->exponent < 0 ? 1 / power : power};
 }
 
 static bool take_currency(struct decimal *number)
@@ -159,17 +168,17 @@ static bool is_dash_for_zero(const char *text)
     return (has_currency || take_currency(&number)) && !*number.at;
 }
 
-bool number_read(const char *text, char mark, double *value)
+static bool read_numeral(const char *text, char mark, struct numeral *value)
 {
     struct decimal number;
     start(&number, text);
     if (take_plain(&number, mark)) {
         if (value)
-            *value = value_of(&number);
+            *value = numeral_of(&number, false);
         return true;
     }
     if (!number.count && is_dash_for_zero(text))
-        return number_read("0", mark, value);
+        return read_numeral("0", mark, value);
     start(&number, text);
     bool has_currency = take_currency(&number), is_bracketed = take_char(&number, '(');
     bool is_negative = is_bracketed || take(&number, minus_signs);
@@ -187,28 +196,42 @@ bool number_read(const char *text, char mark, double *value)
             return false;
     }
     if (value)
-        *value = (is_negative ? -1 : 1) * (is_infinite ? INFINITY : value_of(&number));
+        *value = is_infinite ? (struct numeral){is_negative ? -INFINITY : INFINITY, 1}
+                             : numeral_of(&number, is_negative);
     return true;
 }
 
-enum number_marks number_survey(const char *text, double values[MARKS])
+bool number_read(const char *text, char mark, double *value)
+{
+    struct numeral number;
+    bool is_number = read_numeral(text, mark, value ? &number : NULL);
+    if (is_number && value)
+        *value = number.value;
+    return is_number;
+}
+
+enum number_marks number_survey(const char *text, struct numeral numbers[MARKS])
 {
     if (*text >= 'A' && *text <= 'z' && *text != 'i' && *text != 'I')
         return NOT_A_NUMBER;
     /* A point that three digits do not follow groups no thousands. */
     struct decimal number;
     start(&number, text + (*text == '-'));
-    if (take_plain(&number, '.') && number.exponent != -3 && number.at[-1] != '.') {
-        if (values)
-            values[0] = values[1] = *text == '-' ? -value_of(&number) : value_of(&number);
-        return number.exponent ? NUMBER_WITH_POINT : NUMBER_UNMARKED;
+    bool is_plain = take_plain(&number, '.');
+    bool is_percentage = number.count && number.at[0] == '%' && !number.at[1];
+    if ((is_plain || is_percentage) && number.exponent != -3 && number.at[-1] != '.') {
+        enum number_marks marks = number.exponent ? NUMBER_WITH_POINT : NUMBER_UNMARKED;
+        number.exponent -= 2 * is_percentage;
+        if (numbers)
+            numbers[0] = numbers[1] = numeral_of(&number, *text == '-');
+        return marks;
     }
-    bool is_marked = strpbrk(text, ".,"), with_point = number_read(text, '.', values);
-    bool with_comma = is_marked && number_read(text, ',', values ? values + 1 : NULL);
+    bool is_marked = strpbrk(text, ".,"), with_point = read_numeral(text, '.', numbers);
+    bool with_comma = is_marked && read_numeral(text, ',', numbers ? numbers + 1 : NULL);
     if (with_point == with_comma)
         return with_point ? NUMBER_DOUBTFUL : NOT_A_NUMBER;
-    if (values)
-        values[with_point] = values[with_comma];
+    if (numbers)
+        numbers[with_point] = numbers[with_comma];
     return with_comma ? NUMBER_WITH_COMMA : is_marked ? NUMBER_WITH_POINT : NUMBER_UNMARKED;
 }
 

@@ -18,9 +18,14 @@ enum number_marks {
 
 enum number_marks number_marks(const char *text);
 
+/* A number as it is printed. */
+struct numeral {
+    double value, unit; /* that of its last digit */
+};
+
 /* Until the decimal mark is settled, a number has a value with a point and one with a comma. */
 enum { MARKS = 2 };
 /* As number_marks. A number that reads in only one way has that value in both. */
-enum number_marks number_survey(const char *text, double values[MARKS]);
+enum number_marks number_survey(const char *text, struct numeral numbers[MARKS]);
 
 #endif

@@ -15,7 +15,6 @@
 enum exit_status sheet_open(struct sheet *sheet, const char *path, struct table_options *options)
 {
     *sheet = (struct sheet){.path = strcmp(path, "-") == 0 ? "<stdin>" : path, .options = options};
-    sheet->foot.totals = g_array_new(FALSE, FALSE, sizeof(size_t));
     sheet->column_array = g_array_new(TRUE, TRUE, sizeof *sheet->columns);
     FILE *file = NULL;
     enum exit_status status = open_table(path, options->encoding, &file);
@@ -27,7 +26,7 @@ enum exit_status sheet_open(struct sheet *sheet, const char *path, struct table_
 void sheet_free(struct sheet *sheet)
 {
     records_free(sheet->records);
-    g_clear_pointer(&sheet->foot.totals, g_array_unref);
+    foot_free(&sheet->foot);
     strings_free(&sheet->header);
     g_clear_pointer(&sheet->column_array, g_array_unref);
 }
@@ -64,7 +63,6 @@ void sheet_go_to_body(struct sheet *sheet)
     pass_rows(sheet, sheet->layout.title_rows + sheet->layout.header_rows);
     /* Programs write a missing number as "" where it would otherwise leave a blank line. */
     sheet->records->keeps_empty_cell = sheet->header.count <= 1;
-    sheet->totals_passed = 0;
 }
 
 bool sheet_next(struct sheet *sheet)
@@ -72,10 +70,7 @@ bool sheet_next(struct sheet *sheet)
     const struct foot *foot = &sheet->foot;
     while (records_next(sheet->records)) {
         size_t line = sheet->records->line;
-        if (sheet->totals_passed < foot->totals->len &&
-            g_array_index(foot->totals, size_t, sheet->totals_passed) == line)
-            sheet->totals_passed++;
-        else if (!foot->footnotes || line < foot->footnotes)
+        if (!foot_has(foot, ROW_LEFT_OUT, line) && (!foot->footnotes || line < foot->footnotes))
             return true;
     }
     return false;
@@ -107,13 +102,17 @@ static void survey_unit(struct sheet_column *column, const char *text)
     }
 }
 
-static enum cell_kind survey_cell(struct sheet_column *column, const char *text)
+static enum cell_kind survey_cell(struct sheet_column *column, const char *text,
+                                  struct numeral numbers[MARKS])
 {
-    column->last[0] = column->last[1] = 0;
-    enum number_marks marks = number_survey(text, column->last);
+    enum number_marks marks = number_survey(text, numbers);
     struct date date;
     if (marks != NOT_A_NUMBER) {
         column->serials += marks == NUMBER_UNMARKED && is_like_date(text);
+        double value = numbers[0].value;
+        column->falls |= column->cells[CELL_NUMBER] && value <= column->last;
+        column->has_fractions = column->has_fractions || 4 * value != floor(4 * value);
+        column->last = value;
         column->marks.point |= marks == NUMBER_WITH_POINT;
         column->marks.comma |= marks == NUMBER_WITH_COMMA;
         return CELL_NUMBER;
@@ -131,11 +130,10 @@ static enum cell_kind survey_cell(struct sheet_column *column, const char *text)
                                                                      : other_cell_kind(text);
 }
 
-enum cell_kind sheet_survey_cell(struct sheet_column *column, const char *text)
+void sheet_survey_cell(struct sheet_column *column, const char *text, struct surveyed *cell)
 {
-    enum cell_kind kind = survey_cell(column, text);
-    column->cells[kind]++;
-    return kind;
+    cell->kind = survey_cell(column, text, cell->numbers);
+    column->cells[cell->kind]++;
 }
 
 static void widen(struct sheet *sheet, size_t width)
@@ -164,130 +162,55 @@ static void read_header(struct sheet *sheet)
     sheet->header_width = records->width;
 }
 
-struct row_survey {
-    struct row_look look;
-    bool has_number;
-    bool is_odd; /* its label names a summary, or is not of the kind of those above it */
-};
-
-static struct row_survey survey_row(struct sheet *sheet)
+/* With a scan, it takes in every row; without, those that the scan has left as data. */
+static void survey_body(struct sheet *sheet, struct scan *scan)
 {
-    const struct records *records = sheet->records;
-    struct row_survey row = {.is_odd = sheet->rows && records->follows_blank};
-    widen(sheet, records->width);
-    for (size_t i = 0; i < sheet->width; i++) {
-        struct sheet_column *column = &sheet->columns[i];
-        if (i >= records->width) {
-            column->last[0] = column->last[1] = 0;
-            continue;
-        }
-        const char *text = records_cell(records, i);
-        enum cell_kind kind = sheet_survey_cell(column, text);
-        for (size_t mark = 0; mark < MARKS; mark++)
-            column->sum[mark] += column->last[mark];
-        row.has_number |= kind == CELL_NUMBER;
-        row.is_odd |= !row.look.filled && !is_value(kind) && column->cells[kind] <= sheet->rows;
-        row.is_odd |=
-            kind == CELL_TEXT && !row.has_number && may_name_summary(text) && summary_named(text);
-        if (kind == CELL_TEXT && !row.look.filled) {
-            row.look.is_wordy = is_wordy(text);
-            row.look.is_capitals = !islower((unsigned char)text[1]);
-        }
-        row.look.filled += kind != CELL_EMPTY;
-    }
-    if (records->cells.count < sheet->fewest_cells)
-        sheet->fewest_cells = records->cells.count;
-    return row;
-}
-
-/* Whether, in some column, the last row surveyed is the sum of those above it. */
-static bool ends_with_sum(const struct sheet *sheet)
-{
-    for (const struct sheet_column *at = sheet->columns; at < sheet->columns + sheet->width; at++)
-        for (size_t mark = 0; mark < MARKS; mark++)
-            if (at->last[mark] != 0 && is_exact_total(2 * at->last[mark], at->sum[mark]))
-                return true;
-    return false;
-}
-
-/* Returns whether any column may still fall into groups. */
-static bool add_to_groups(struct sheet *sheet, struct row_look row, struct row_look above)
-{
-    bool is_possible = false;
-    for (struct sheet_column *at = sheet->columns; at < sheet->columns + sheet->width; at++) {
-        for (size_t mark = 0; at->cells[CELL_NUMBER] && mark < MARKS; mark++) {
-            groups_add(&at->groups[mark], at->last[mark], &row, sheet->rows ? &above : NULL);
-            is_possible |= !at->groups[mark].is_broken;
-        }
-    }
-    return is_possible;
-}
-
-static bool falls_into_groups(const struct sheet *sheet)
-{
-    int evidence = 0;
-    for (const struct sheet_column *at = sheet->columns; at < sheet->columns + sheet->width; at++)
-        evidence += MAX(groups_evidence(&at->groups[0]), groups_evidence(&at->groups[1]));
-    return evidence >= ENOUGH_EVIDENCE;
-}
-
-/* Returns whether any row may be a total or a footnote. Finding those takes longer, and most books
- * have none. */
-static bool survey_body(struct sheet *sheet)
-{
-    enum { MOST_SIDES = 4 }; /* Long, Short, Gross and Net */
-    struct row_survey last = {.has_number = true};
-    g_autoptr(GString) last_label = g_string_new(NULL);
-    size_t wordy_labels = 0;
-    bool has_odd_row = false, may_have_groups = true;
-    sheet_go_to_body(sheet);
+    struct records *records = sheet->records;
+    struct surveyed *cells = NULL;
+    sheet->width = sheet->rows = sheet->blank_line = sheet->axis_line = 0;
+    sheet->fewest_cells = SIZE_MAX;
+    g_array_set_size(sheet->column_array, 0);
     widen(sheet, sheet->header_width);
-    for (sheet->fewest_cells = SIZE_MAX; sheet_next(sheet); sheet->rows++) {
-        struct row_look above = last.look;
-        last = survey_row(sheet);
-        has_odd_row |= last.is_odd || (last.look.is_wordy && last.look.filled < above.filled &&
-                                       ends_with_sum(sheet));
-        may_have_groups = may_have_groups && add_to_groups(sheet, last.look, above);
-        wordy_labels += last.look.is_wordy;
-        g_string_assign(last_label, records_first_text(sheet->records));
+    sheet_go_to_body(sheet);
+    for (; scan ? records_next(records) : sheet_next(sheet); sheet->rows++) {
+        if (!cells || records->width > sheet->width) {
+            widen(sheet, records->width);
+            cells = g_renew(struct surveyed, cells, sheet->width + 1);
+        }
+        for (size_t i = 0; i < records->width; i++)
+            sheet_survey_cell(&sheet->columns[i], records_cell(records, i), &cells[i]);
+        sheet->fewest_cells = MIN(sheet->fewest_cells, records->cells.count);
+        if (sheet->rows && records->follows_blank && !sheet->blank_line)
+            sheet->blank_line = records->line - 1;
+        if (records->width && cells[0].kind == CELL_TEXT && sheet->axis_line &&
+            !continues_axis(records_cell(records, 0)))
+            sheet->columns[0].falls = true;
+        if (records->width && is_value(cells[0].kind) && !sheet->axis_line)
+            sheet->axis_line = records->line;
+        if (scan)
+            foot_add(scan, cells);
     }
-    const char *label = last_label->str;
-    return has_odd_row || !last.has_number || summary_named(label) || is_key(label) ||
-           (last.look.is_wordy &&
-            (ends_with_sum(sheet) || (names_side(label) && wordy_labels <= MOST_SIDES))) ||
-           (sheet->width && sheet->columns[0].cells[CELL_EMPTY]);
-}
-
-static enum exit_status refuse_subtotals(const struct sheet *sheet, size_t line)
-{
-    return complain(
-        EXIT_PROGRAM,
-        "remove any subtotals, or label each `Subtotal`; if there are none, move that row",
-        "%s is ambiguous: the numbers on line %zu suggest that some rows are subtotals",
-        sheet->path, line);
+    g_free(cells);
 }
 
 enum exit_status sheet_survey(struct sheet *sheet, struct layout layout)
 {
+    struct foot *foot = &sheet->foot;
     sheet->layout = layout;
     if (layout.header_rows)
         read_header(sheet);
-    if (survey_body(sheet) && !sheet->records->fault) {
-        sheet_go_to_body(sheet);
-        foot_find(&sheet->foot, sheet->records, &sheet->header, sheet->options);
-    }
-    if (sheet->foot.hidden_total)
-        return refuse_subtotals(sheet, sheet->foot.hidden_total);
-    if (sheet->foot.totals->len || sheet->foot.footnotes) {
-        memset(sheet->columns, 0, sheet->width * sizeof *sheet->columns);
-        sheet->width = sheet->rows = 0;
-        survey_body(sheet);
-    }
-    if (sheet->records->fault || !falls_into_groups(sheet))
-        return sheet_check(sheet);
-    sheet_go_to_body(sheet);
-    sheet_next(sheet);
-    return refuse_subtotals(sheet, sheet->records->line);
+    struct scan *scan = foot_begin(foot, sheet->records, &sheet->header, sheet->options);
+    survey_body(sheet, scan);
+    foot_end(scan);
+    if (foot->hidden_total && !sheet->records->fault)
+        return complain(
+            EXIT_PROGRAM,
+            "remove any subtotals, or label each `Subtotal`; if there are none, move that row",
+            "%s is ambiguous: the numbers on line %zu suggest that some rows are subtotals",
+            sheet->path, foot->hidden_total);
+    if (foot->lines[ROW_LEFT_OUT]->len || foot->footnotes)
+        survey_body(sheet, NULL);
+    return sheet_check(sheet);
 }
 
 struct problem sheet_column_list(const struct sheet *sheet)
@@ -337,29 +260,30 @@ bool sheet_row_fits(const struct sheet *sheet, struct problem *problem)
     return false;
 }
 
-/* `Decimals` or `January mean` among the dates of a series. */
-static bool has_lost_date(const struct sheet *sheet)
+/* `January mean` among the dates of a series, or `Strike` above tenors or rising numbers. */
+static bool is_off_axis(const struct sheet *sheet)
 {
     const struct sheet_column *first = &sheet->columns[0];
+    const size_t *cells = first->cells;
+    bool is_above = sheet->records->line < sheet->axis_line && !first->falls &&
+                    cells[CELL_NUMBER] + cells[CELL_DATE] + cells[CELL_TENOR] > 1;
     const char *label = records_cell(sheet->records, 0);
-    return first->role != COLUMN_READ && first->cells[CELL_TEXT] &&
-           first->cells[CELL_DATE] > first->cells[CELL_TEXT] && cell_kind(label) == CELL_TEXT &&
-           !is_named_tenor(label);
+    return first->role != COLUMN_READ && cells[CELL_TEXT] &&
+           (cells[CELL_DATE] > cells[CELL_TEXT] || (is_above && is_wordy(label))) &&
+           cell_kind(label) == CELL_TEXT && !continues_axis(label);
 }
 
 bool sheet_row_is_data(const struct sheet *sheet, struct problem *problem)
 {
     const struct records *records = sheet->records;
-    bool is_undated = has_lost_date(sheet);
-    size_t doubtful = sheet->foot.doubtful_total;
-    if (!is_undated && (!doubtful || records->line < doubtful))
+    bool is_off = is_off_axis(sheet);
+    if (!is_off && !foot_has(&sheet->foot, ROW_REFUSED, records->line))
         return true;
     snprintf(problem->text, sizeof problem->text, "line %zu is ambiguous: %s", records->line,
-             is_undated ? "it has no date, unlike the other rows"
-                        : "it could be data, or a total of the rows above it");
+             is_off ? "it has no date, tenor or number for a label, unlike the other rows"
+                    : "it could be data, or a total of the other rows");
     problem->hint = !is_utf8(records_first_text(records)) ? encoding_hint
-                    : is_undated
-                        ? "remove that row, or give it a date"
-                        : "remove that row or, if it is data, give it a label such as `Row 9`";
+                    : is_off ? "remove that row, or label it as the others are"
+                             : "remove that row or, if it is data, move it among the others";
     return false;
 }

@@ -7,7 +7,6 @@
 
 #include "cell.h"
 #include "foot.h"
-#include "groups.h"
 #include "layout.h"
 #include "number.h"
 
@@ -24,15 +23,14 @@ struct sheet_column {
 
     size_t cells[CELL_KINDS];
     size_t serials; /* numbers such as 46477 and 20270331 */
+    double last;
+    bool falls, has_fractions; /* unlike ages, years, row numbers and maturities in quarters */
     struct marks_seen marks;
     bool shows_day_first, shows_month_first;
     bool holds_amounts;               /* such as 500K, 25bp or 1.2M */
     bool holds_times;                 /* such as 1Y, 3 Mo or ON, beside which 5M is a tenor */
     bool holds_quarters, holds_fives; /* 3M or 6M, as tenors go; 5M or 10M, as amounts go */
     bool is_named_as_time, is_named_as_amount;
-
-    double last[MARKS], sum[MARKS]; /* `last` is 0 for a cell that is no number */
-    struct groups groups[MARKS];
 };
 
 struct sheet {
@@ -48,9 +46,9 @@ struct sheet {
     GArray *column_array;
     struct sheet_column *columns; /* its elements, and then one of zeros */
     size_t width, rows, fewest_cells;
+    size_t axis_line;  /* where the first column turns to values */
+    size_t blank_line; /* the first inside the body, or 0 */
     struct marks_seen in_read_columns, in_other_columns;
-
-    size_t totals_passed;
 };
 
 /* Why a row cannot be read. */
@@ -64,7 +62,7 @@ enum exit_status sheet_open(struct sheet *sheet, const char *path, struct table_
 enum exit_status sheet_survey(struct sheet *sheet, struct layout layout);
 void sheet_free(struct sheet *sheet);
 
-enum cell_kind sheet_survey_cell(struct sheet_column *column, const char *text);
+void sheet_survey_cell(struct sheet_column *column, const char *text, struct surveyed *cell);
 
 /* These put `records` on the row of names, before the body, and on the body's next row. */
 void sheet_go_to_names(struct sheet *sheet);

@@ -277,7 +277,7 @@ bool values_of_header(struct sheet *sheet, double *values, struct problem *probl
     for (size_t i = 0; i < sheet->width; i++) {
         add_marks(&sheet->in_other_columns, sheet->columns[i].marks);
         if (sheet->columns[i].role == COLUMN_READ)
-            sheet_survey_cell(&peers, strings_at(&sheet->header, i));
+            sheet_survey_cell(&peers, strings_at(&sheet->header, i), &(struct surveyed){0});
     }
     add_marks(&sheet->in_read_columns, peers.marks);
     sheet_go_to_names(sheet);

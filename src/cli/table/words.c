@@ -1,16 +1,10 @@
 #include "words.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <string.h>
 #include <strings.h>
 
-static const char sums[] = "total|totals|totale|totaal|totalt|sum|summe|summa|suma|somme|gesamt|"
-                           "insgesamt|ergebnis|Итог|Итого|Всего|合計|合计";
-static const char certain_sums[] =
-    "subtotal|sub-total|sub total|grand total|total général|total general|"
-    "zwischensumme|gesamtsumme|gesamtergebnis";
-static const char deviations[] = "std|sd|stdev|stddev|std dev|st dev|std. dev|st. dev|std.dev|"
-                                 "std deviation|std. deviation|standard deviation";
 static const char sides[] = "long|longs|short|shorts|net|gross|buy|buys|sell|sells|calls|puts";
 static const char times[] =
     "expiry|expiries|expiration|maturity|maturities|tenor|tenors|term|time|date|dates|day|days|"
@@ -55,6 +49,12 @@ bool is_overnight(const char *text)
 bool is_named_tenor(const char *text)
 {
     return is_overnight(text) || is_one_of("tn|t/n|sn|s/n|sw|s/w|spot|cash|today|now", text);
+}
+
+bool continues_axis(const char *text)
+{
+    return is_named_tenor(text) || names_at_the_money(text) ||
+           is_one_of("ultimate|ult|thereafter|ufr|terminal|perpetual", text);
 }
 
 bool is_unit(const char *text)
@@ -140,6 +140,12 @@ static bool holds_any(const char *list, const char *text)
     return false;
 }
 
+bool names_option(const char *label)
+{
+    return holds_any("average price|average rate|average strike|nothing|option|call|put", label) &&
+           summary_named(label) == SUMMARY_OVERALL;
+}
+
 bool names_dates(const char *heading)
 {
     return holds_any("date|day|expir|matur", heading);
@@ -173,56 +179,69 @@ bool names_deltas(const char *heading)
     return holds_any("delta", heading);
 }
 
-static const char *last_word(const char *text, size_t length)
+static const char *const summaries[] = {
+    [SUMMARY_SUM] = "total|totals|totale|totaal|totalt|sum|summe|summa|suma|somme|som|gesamt|"
+                    "insgesamt|ergebnis|razem|ogółem|ogÓŁem|łącznie|Łącznie|Итог|итог|ИТОГ|Итого|"
+                    "итого|ИТОГО|Всего|всего|ВСЕГО|Сумма|合計|合计|総計|総合計|集計|計|overall",
+    [SUMMARY_CERTAIN] = "subtotal|sub-total|sub total|grand total|total général|total general|"
+                        "zwischensumme|gesamtsumme|gesamtergebnis|subtotaal|eindtotaal|"
+                        "suma końcowa|Общий итог|小計",
+    [SUMMARY_AVERAGE] = "average|avg|median|mittelwert|durchschnitt|moyenne|gemiddelde|Średnia|"
+                        "Среднее|平均",
+    [SUMMARY_MEAN] = "mean",
+    [SUMMARY_EXTREME] = "min|minimum|lowest|max|maximum|highest",
+    [SUMMARY_SPREAD] = "count|std|sd|stdev|stddev|std dev|st dev|std. dev|st. dev|std.dev|"
+                       "std deviation|std. deviation|standard deviation",
+};
+
+/* Every text of a book is looked up, so the lists are hashed. */
+static enum summary summary_word(const char *word, size_t length)
 {
-    while (length && !strchr(" -", text[length - 1]))
-        length--;
-    return text + length;
+    static GHashTable *words;
+    char key[32];
+    if (length < 2 || length >= sizeof key)
+        return NO_SUMMARY;
+    if (!words) {
+        words = g_hash_table_new(g_str_hash, g_str_equal);
+        for (size_t summary = 0; summary < G_N_ELEMENTS(summaries); summary++) {
+            const char *list = summaries[summary];
+            for (size_t size; list && *list; list += size + (list[size] == '|')) {
+                size = strcspn(list, "|");
+                g_hash_table_insert(words, g_strndup(list, size), (void *)&summaries[summary]);
+            }
+        }
+    }
+    for (size_t i = 0; i < length; i++)
+        key[i] = word[i] >= 'A' && word[i] <= 'Z' ? word[i] | ' ' : word[i];
+    key[length] = '\0';
+    const char *const *list = g_hash_table_lookup(words, key);
+    return list ? (enum summary)(list - summaries) : NO_SUMMARY;
 }
 
 enum summary summary_named(const char *label)
 {
-    static const char *const lists[] = {
-        [SUMMARY_SUM] = sums,
-        [SUMMARY_CERTAIN] = certain_sums,
-        [SUMMARY_PART] = "",
-        [SUMMARY_MEAN] = "average|avg|mean|mittelwert|durchschnitt|moyenne",
-        [SUMMARY_LEAST] = "min|minimum|lowest",
-        [SUMMARY_MOST] = "max|maximum|highest",
-        [SUMMARY_COUNT] = "count",
-        [SUMMARY_MEDIAN] = "median",
-        [SUMMARY_DEVIATION] = deviations,
-    };
-    if (strcmp(label, "All") == 0) /* as pandas writes it; ALL is a ticker and a currency */
-        return SUMMARY_SUM;
-    size_t length = strlen(label);
+    size_t length = strlen(label), first = word_length(label);
     while (length && strchr(":. ", label[length - 1]))
         length--;
-    for (enum summary summary = SUMMARY_SUM; summary <= SUMMARY_DEVIATION; summary++)
-        if (is_listed(lists[summary], label, length))
-            return summary;
-    const char *const ends[] = {label, last_word(label, length)};
-    if (is_listed("average|avg|mittelwert|durchschnitt", ends[1], word_length(ends[1])))
-        return SUMMARY_MEAN;
-    const size_t lengths[] = {word_length(ends[0]), word_length(ends[1])};
-    bool is_pair = !memchr(label, ' ', length) || strchr(label, ' ') + 1 == ends[1];
-    for (size_t i = 0; i < 2; i++)
-        if (is_listed(sums, ends[i], lengths[i]) || is_listed(certain_sums, ends[i], lengths[i]))
-            return is_pair && is_listed(sides, ends[!i], lengths[!i]) ? SUMMARY_PART
-                                                                      : SUMMARY_PHRASE;
-    return NO_SUMMARY;
-}
-
-bool may_name_summary(const char *label)
-{
-    int initial = *label | ' ';
-    if ((initial == 'm' && (label[1] | ' ') == 'e') || (initial == 'a' && (label[1] | ' ') == 'v'))
-        return is_one_of("mean|median|average|avg", label);
-    for (; *label; label++) {
-        int first = *label | ' ', second = label[1] | ' ';
-        if (*label & 0x80 || (first == 'o' && second == 't') ||
-            (second == 'm' && (first == 'u' || first == 'o' || first == 'a')))
-            return true;
+    /* As pandas writes it; ALL is a ticker and a currency. */
+    if (first == 3 && strncmp(label, "All", 3) == 0)
+        return length == 3 ? SUMMARY_SUM : SUMMARY_OVERALL;
+    enum summary whole = first > 1 ? summary_word(label, length) : NO_SUMMARY;
+    if (whole || first >= length)
+        return whole;
+    const char *last = label + length;
+    while (last > label && last[-1] != ' ' && last[-1] != '-')
+        last--;
+    const char *const ends[] = {label, last};
+    const size_t lengths[] = {first, word_length(last)};
+    for (size_t i = 0; i < 2; i++) {
+        enum summary summary = summary_word(ends[i], lengths[i]);
+        if (!summary || summary > SUMMARY_AVERAGE || strncasecmp(label, "total return", 12) == 0)
+            continue;
+        if (summary == SUMMARY_AVERAGE || is_listed("overall", ends[i], lengths[i]))
+            return SUMMARY_OVERALL;
+        bool is_side = last == label + first + 1 && is_listed(sides, ends[!i], lengths[!i]);
+        return is_side ? SUMMARY_CERTAIN : SUMMARY_PHRASE;
     }
-    return false;
+    return NO_SUMMARY;
 }

@@ -16,6 +16,8 @@ bool is_placeholder(const char *text);
 bool is_overnight(const char *text);
 /* A place among tenors that has no number: ON, T/N, Spot. */
 bool is_named_tenor(const char *text);
+/* Such a place, ATM, or the open end of a table by years: Ultimate, Thereafter. */
+bool continues_axis(const char *text);
 /* %, bp, (years) */
 bool is_unit(const char *text);
 /* The first half of a line such as `Table Name:,Example`. */
@@ -39,6 +41,9 @@ bool names_at_the_money(const char *label);
 /* Long, Short, Net */
 bool names_side(const char *label);
 
+/* Average price, All or nothing */
+bool names_option(const char *label);
+
 bool names_dates(const char *heading);
 bool names_times(const char *heading);
 bool names_amounts(const char *heading);
@@ -46,21 +51,17 @@ bool names_deltas(const char *heading);
 
 enum summary {
     NO_SUMMARY,
-    SUMMARY_PHRASE,  /* Total EUR or Desk Total, but also Total Return Swap */
+    SUMMARY_PHRASE,  /* Total EUR or Desk Total, but also Total Energies */
     SUMMARY_SUM,     /* Total, which is a company too */
-    SUMMARY_CERTAIN, /* Subtotal */
-    SUMMARY_PART,    /* Total long, which is as certain, but adds up only some rows */
-    SUMMARY_MEAN,    /* the statistics start here */
-    SUMMARY_LEAST,
-    SUMMARY_MOST,
-    SUMMARY_COUNT,
-    SUMMARY_MEDIAN,
-    SUMMARY_DEVIATION,
+    SUMMARY_CERTAIN, /* Subtotal, Total long */
+    SUMMARY_OVERALL, /* All ages, Average vol */
+    SUMMARY_AVERAGE,
+    SUMMARY_MEAN, /* these are as often the names of parameters */
+    SUMMARY_EXTREME,
+    SUMMARY_SPREAD, /* Std, Count */
 };
 
 /* What a row or a column with that label would hold. */
 enum summary summary_named(const char *label);
-/* A quick test that passes means, medians and every kind of sum but for All and Ergebnis. */
-bool may_name_summary(const char *label);
 
 #endif
