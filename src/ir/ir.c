@@ -184,8 +184,8 @@ struct ir_node *ir_slice(struct ir_graph *graph, struct ir_node *table, struct i
 
 struct ir_node *ir_grid(struct ir_graph *graph, enum ir_grid grid)
 {
-    const char *name = grid == IR_GRID_DATES ? "dates" : grid == IR_GRID_HELD ? "held" : "times";
-    return ir_add(graph, (struct ir_node){.op = IR_GRID, .grid = grid, .name = name});
+    static const char *const names[IR_GRID_COUNT] = {"times", "dates", "times", "held", "paused"};
+    return ir_add(graph, (struct ir_node){.op = IR_GRID, .grid = grid, .name = names[grid]});
 }
 
 struct ir_node *ir_unary(struct ir_graph *graph, enum ir_op op, struct ir_node *a)

@@ -18,6 +18,7 @@ enum ir_grid {
     IR_GRID_DATES,  /* 0 and the fixed times */
     IR_GRID_COARSE, /* the full grid as it was before any step was cut in two */
     IR_GRID_HELD,   /* for each point of the full grid, the time of the last point of dt up to it */
+    IR_GRID_PAUSED, /* the same, of the last point at which a process that may pause steps */
     IR_GRID_COUNT
 };
 
@@ -116,6 +117,7 @@ struct ir_loop {
     enum ir_stepping stepping;
     bool wraps;           /* it has more steps than `length`, and collects the last of them */
     bool may_skip_points; /* an exact process that is read at fixed times only */
+    bool may_pause;       /* an exact process that keeps to dt on the days that it tests for */
 
     bool is_closed;
     struct ir_scope scope; /* known once it is closed */

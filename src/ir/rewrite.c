@@ -10,6 +10,7 @@ static struct ir_loop *copy_loop(struct ir_rewriter *rewriter, const struct ir_l
     loop->draws = old->draws;
     loop->stepping = old->stepping;
     loop->may_skip_points = old->may_skip_points;
+    loop->may_pause = old->may_pause;
 
     const bool *live = rewriter->live.variables[old->id];
     size_t *places = NEW_ARRAY(rewriter->to->work, size_t, old->variables.count);

@@ -156,9 +156,10 @@ static void end_spell(struct ir_prober *prober, struct spell *spell, struct ir_w
     spell->last_length = length;
 }
 
-/* The conditions are as at `time` from `since` on. */
-static void try_conditions(struct ir_prober *prober, double time, double since)
+/* The conditions are as at `time` from the switch on, or from just after it. */
+static void try_conditions(struct ir_prober *prober, double time, double at, bool is_after)
 {
+    double since = is_after ? at + slack_at(at) : at - slack_at(at);
     take(prober, &prober->spare, time);
     const struct number *changed = NULL;
     for (size_t i = 0; i < prober->numbers.count; i++) {
@@ -167,6 +168,9 @@ static void try_conditions(struct ir_prober *prober, double time, double since)
             continue;
         end_spell(prober, &number->spell,
                   (struct ir_window){0, INFINITY, number->output, i, number->spell.value}, since);
+        PUSH(prober->machine->work, prober->found.edges,
+             {is_after ? at : at - ONE_INSET, is_after ? at + ONE_INSET : at, number->output, i,
+              number->spell.value});
         number->spell.value = prober->spare.values[i];
         changed = number->watch == IR_WATCH_END ? number : changed;
     }
@@ -199,11 +203,11 @@ struct ir_switches ir_find_switches(struct ir_prober *prober, double unknown, do
                        MOST_SWITCHES, "jumps and kinks");
         double time = close_in(prober);
         PUSH(work, prober->found.times, time);
-        try_conditions(prober, (last + time) / 2, last + slack_at(last));
-        try_conditions(prober, time, time - slack_at(time));
+        try_conditions(prober, (last + time) / 2, last, true);
+        try_conditions(prober, time, time, false);
         last = time;
     }
-    try_conditions(prober, (last + to) / 2, last + slack_at(last));
+    try_conditions(prober, (last + to) / 2, last, true);
     return prober->found;
 }
 

@@ -8,6 +8,8 @@
 #define ONE_DAY (1.0 / 365)
 /* A quarter of an hour. A shorter window is a date with a margin for rounding. */
 #define ONE_MOMENT 3e-5
+/* A tenth of a second, which is just far enough from a time to be another. */
+#define ONE_INSET (ONE_MOMENT / 1e4)
 
 /* A probe is a graph with these columns, whose outputs are watched. */
 enum { IR_PROBE_TIME, IR_PROBE_UNKNOWN, IR_PROBE_STEP, IR_PROBE_COLUMNS };
@@ -29,6 +31,7 @@ struct ir_window {
 struct ir_switches {
     LIST(double) times; /* rising */
     LIST(struct ir_window) windows;
+    LIST(struct ir_window) edges; /* a condition has `value` at `low`, and another at `high` */
 };
 
 /* The graph is fused. Each output has a watch, and comes after those that it is made from. */

@@ -60,6 +60,12 @@ struct time_test {
     ir_node_list values;
 };
 
+/* Reads that may fall between the grid's points. */
+struct late_reads {
+    const struct span *span; /* of one of them, or NULL */
+    ir_node_list times;      /* of those outside loops */
+};
+
 struct lowered {
     /* Nothing in it is simplified, so its fixed times are all that the program mentions. A table
      * among its outputs stands for as many of `outputs` as it has elements. */
@@ -68,16 +74,19 @@ struct lowered {
     struct shape shape; /* of the result, as far as it is vectors */
 
     ir_node_list fixed_times; /* times, and tables of them */
-    ir_node_list scan_times;  /* those of them at which a scan is read */
-    ir_node_list years;       /* other times, known before any path, that should be no dates */
+    size_t arms; /* how many of their numbers, the last, are only values of a random time */
+    ir_node_list scan_times; /* those of them at which a scan is read */
+    ir_node_list years;      /* other times, known before any path, that should be no dates */
     LIST(struct time_test) time_tests; /* the first has all the conditions, and no date */
-    struct ir_node *no_time;           /* NaN, if there are tests */
-    struct time_probe own_switches;    /* of the models that take their own steps */
+    const bool *may_pay;     /* by id of a condition, whether a step of no length could feel it */
+    struct ir_node *no_time; /* NaN, if there are tests */
+    struct time_probe own_switches; /* of the models that take their own steps */
     bool reads_trace, reads_scan;
     bool needs_own_steps; /* a model's bias would shrink with steps between the grid's points */
     bool own_steps_take_uniforms;     /* which a step does not share with its halves */
-    const struct span *stale_read;    /* of a trace that keeps to dt, at a continuous random time */
-    ir_node_list stale_times;         /* the times of such reads, outside loops */
+    struct late_reads stale_reads;    /* of traces that keep to dt, at continuous random times */
+    struct late_reads paused_reads;   /* the same, of processes that may pause */
+    struct late_reads discrete_reads; /* at other random times */
     const struct span *timeless_step; /* a process that draws, but uses neither `t` nor `dt` */
 
     LIST(struct fit) fits;  /* those that the outputs need */

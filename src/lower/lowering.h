@@ -8,7 +8,8 @@
 /* A time, or a table of times, that is a fixed time unless it turns out to be random. */
 struct noted_time {
     struct ir_node *node;
-    bool is_scanned; /* a scan is read there */
+    bool is_scanned;             /* a scan is read there */
+    const struct ir_node *whole; /* if it is only an arm, the time that is read */
 };
 
 /* How near two numbers must be to count as one: see `snap` in kernel/grid.cl. */
@@ -218,6 +219,11 @@ struct value *loop_read(struct lowering *lowering, const struct value *carried,
                         struct ir_node *point);
 struct value *loop_while(struct lowering *lowering, struct value *condition, struct value *step,
                          struct value *start);
+
+/* arms.c */
+
+/* Notes the values that a time takes by `min`, `max`, `if` or an index. */
+void arms_note(struct lowering *lowering, struct ir_node *time);
 
 /* times.c */
 

@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'arms.c',
   'builtins.c',
   'elements.c',
   'evaluate.c',

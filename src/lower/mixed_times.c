@@ -72,7 +72,7 @@ static void add_mixed_times(const struct judge *judge, time_list times, ir_node_
 {
     for (size_t i = 0; i < times.count; i++) {
         struct ir_node *time = times.items[i].node;
-        if (is_mixed(judge, time) && !is_random_after_zero(judge, time))
+        if (!times.items[i].whole && is_mixed(judge, time) && !is_random_after_zero(judge, time))
             PUSH(judge->lowering->work, *mixed, time);
     }
 }

@@ -91,6 +91,73 @@ static ir_node_list find_conditions(struct survey *survey, const bool *live)
     return conditions;
 }
 
+static bool is_sum(enum ir_op op)
+{
+    return op == IR_ADD || op == IR_SUBTRACT;
+}
+
+static unsigned follow_lasting(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
+                               const void *vanishes)
+{
+    return ((const bool *)vanishes)[node->id] ? 0 : ir_sources(node, sources);
+}
+
+/* What reaches a state other than through a factor of `dt`. The rest is a rate or a volatility,
+ * which does not care how many steps it holds for. */
+static const bool *find_payments(const struct survey *survey)
+{
+    struct work *work = survey->lowering->work;
+    struct ir_graph graph = *survey->graph;
+    bool *vanishes = new_marks(survey);
+    graph.outputs = (ir_node_list){0};
+    for (size_t id = 0; id < graph.nodes.count; id++) {
+        struct ir_node *node = graph.nodes.items[id];
+        bool a = ir_arity(node) > 0 && vanishes[node->operands[0]->id],
+             b = ir_arity(node) > 1 && vanishes[node->operands[1]->id];
+        vanishes[id] = trace_is_dt(node) || (node->op == IR_MULTIPLY && (a || b)) ||
+                       (node->op == IR_DIVIDE && a && !b) || (is_sum(node->op) && a && b) ||
+                       (a && (node->op == IR_SQRT || node->op == IR_NEGATE || node->op == IR_SNAP));
+        if ((node->op == IR_DIVIDE && b) ||
+            (node->op == IR_CARRIED && node->loop->kind == IR_LOOP_PROCESS))
+            PUSH(work, graph.outputs, node);
+    }
+    return ir_mark_from_outputs(work, &graph, follow_lasting, vanishes);
+}
+
+static bool rounds(const struct ir_node *node)
+{
+    return node->op == IR_FLOOR || node->op == IR_ROUND;
+}
+
+/* No condition shows where `vols[floor t]`, `floor t > floor (t - dt)` or `mod t 1 < dt` switches,
+ * so a process that has one has to take every step. */
+static void keep_switches(const struct survey *survey, const bool *live)
+{
+    const struct ir_graph *graph = survey->graph;
+    const bool *at_end = mark_from(survey, is_end_of_step),
+               *at_start = mark_from(survey, is_start_of_step), *held = mark_from(survey, is_held);
+    bool *jumps = new_marks(survey), *open = new_marks(survey);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        open[id] = survey->is_timed[id] && !survey->conditions[id] && !(at_end[id] && at_start[id]);
+        jumps[id] = open[id] && rounds(node) && !held[id];
+    }
+    ir_spread_within(graph, jumps, open);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        if (live[id] && node->op == IR_CARRIED && node->loop->stepping == IR_STEPS_EXACT &&
+            jumps[ir_variable_of(node)->next->id])
+            node->loop->may_skip_points = false;
+        bool is_crossing =
+            ir_compares(node->op) && survey->is_timed[id] && !held[id] &&
+            ((at_end[id] && at_start[id]) || trace_is_dt(ir_unsnapped(node->operands[0])) ||
+             trace_is_dt(ir_unsnapped(node->operands[1])));
+        if (live[id] && is_crossing &&
+            ir_loop_around(node, IR_LOOP_PROCESS)->stepping == IR_STEPS_EXACT)
+            ir_loop_around(node, IR_LOOP_PROCESS)->may_skip_points = false;
+    }
+}
+
 /* Of all the roots, or of those that depend on `unknown`. */
 static struct time_probe probe_of(const struct survey *survey, ir_node_list roots,
                                   const struct ir_node *unknown)
@@ -118,8 +185,7 @@ static struct time_probe probe_of(const struct survey *survey, ir_node_list root
 
 static bool is_linear(enum ir_op op)
 {
-    return op == IR_ADD || op == IR_SUBTRACT || op == IR_MULTIPLY || op == IR_DIVIDE ||
-           op == IR_NEGATE;
+    return is_sum(op) || op == IR_MULTIPLY || op == IR_DIVIDE || op == IR_NEGATE;
 }
 
 /* The time in any unit, and from any origin. */
@@ -218,8 +284,15 @@ void times_find_tests(struct lowering *lowering, const bool *live, const bool *i
     find_own_switches(lowering, live);
     struct survey survey = survey_steps(lowering, false);
     ir_node_list conditions = find_conditions(&survey, live);
+    keep_switches(&survey, live);
     if (!conditions.count)
         return;
+    lowering->lowered.may_pay = find_payments(&survey);
+    for (size_t i = 0; i < conditions.count; i++) {
+        struct ir_loop *process = ir_loop_around(conditions.items[i], IR_LOOP_PROCESS);
+        process->may_pause |= process->stepping == IR_STEPS_EXACT &&
+                              lowering->lowered.may_pay[conditions.items[i]->id];
+    }
     PUSH(lowering->work, lowering->lowered.time_tests,
          {.probe = probe_of(&survey, conditions, NULL)});
     add_unknown_dates(&survey, conditions, is_unfixed);

@@ -15,12 +15,13 @@ void times_note(struct lowering *lowering, struct noted_time time)
 {
     const struct ir_loop *loop = time.node->scope.innermost;
     struct attempt *attempt = traverse_attempt(lowering, loop);
-    const size_t key[] = {time.node->id, time.is_scanned};
+    const size_t key[] = {time.node->id, time.is_scanned, time.whole ? time.whole->id + 1 : 0};
     void **place = map_place(lowering->work, &lowering->noted, key, sizeof key);
     if (*place)
         return;
     *place = time.node;
-    PUSH(lowering->work, lowering->used_as_times, time.node);
+    if (!time.whole)
+        PUSH(lowering->work, lowering->used_as_times, time.node);
     time_list *list = attempt ? &attempt->times : loop ? &lowering->step_times : &lowering->times;
     PUSH(lowering->work, *list, time);
 }
@@ -95,11 +96,18 @@ static void list_fixed_times(struct lowering *lowering, const bool *is_unfixed)
     struct lowered *lowered = &lowering->lowered;
     for (size_t i = 0; i < lowering->times.count; i++) {
         struct noted_time time = lowering->times.items[i];
-        if (is_unfixed[time.node->id])
+        if (is_unfixed[time.node->id] || time.whole)
             continue;
         PUSH(lowering->work, lowered->fixed_times, time.node);
         if (time.is_scanned)
             PUSH(lowering->work, lowered->scan_times, time.node);
+    }
+    for (size_t i = 0; i < lowering->times.count; i++) {
+        struct noted_time time = lowering->times.items[i];
+        if (is_unfixed[time.node->id] || !time.whole || !is_unfixed[time.whole->id])
+            continue;
+        PUSH(lowering->work, lowered->fixed_times, time.node);
+        lowered->arms += ir_width(time.node);
     }
 }
 

@@ -212,7 +212,8 @@ struct value *trace_at(struct lowering *lowering, const struct value *trace, str
         unroll_if_short(lowering, time->scope.innermost);
     lowering->lowered.reads_trace = true;
     lowering->lowered.reads_scan |= trace->is_scan;
-    times_note(lowering, (struct noted_time){time, trace->is_scan});
+    times_note(lowering, (struct noted_time){time, .is_scanned = trace->is_scan});
+    arms_note(lowering, time);
     PUSH(lowering->work, lowering->reads, {trace->loop, .time = time});
 
     struct ir_node *point = point_of(time);
@@ -270,11 +271,16 @@ static void settle_reads_off_grid(struct lowering *lowering, const bool *live,
             continue;
         if (read->loop->stepping == IR_STEPS_EXACT && is_random[ir_variable_of(read)->next->id])
             need_own_steps(&lowering->lowered, read->loop);
-        if (!is_continuous[time->id] || read->loop->stepping != IR_STEPS_OF_DT)
-            continue;
-        lowering->lowered.stale_read = read->span;
-        if (!time->scope.depths)
-            PUSH(lowering->work, lowering->lowered.stale_times, time);
+        struct lowered *lowered = &lowering->lowered;
+        struct late_reads *reads = read->loop->stepping == IR_STEPS_ON_DATES ? NULL
+                                   : !is_continuous[time->id] ? &lowered->discrete_reads
+                                   : read->loop->stepping == IR_STEPS_OF_DT ? &lowered->stale_reads
+                                   : read->loop->may_pause                  ? &lowered->paused_reads
+                                                                            : NULL;
+        if (reads)
+            reads->span = read->span;
+        if (reads && !time->scope.depths)
+            PUSH(lowering->work, reads->times, time);
     }
 }
 

@@ -112,7 +112,8 @@ void dates_describe(struct lowering *lowering, struct time_test *tests, size_t c
                      : origins.has_other     ? DATE_ANYWHERE
                      : origins.has_grid_time ? DATE_ON_GRID
                                              : DATE_LISTED;
-        if (origins.has_grid_time)
-            ir_loop_around(test->use, IR_LOOP_PROCESS)->may_skip_points = false;
+        struct ir_loop *process = ir_loop_around(test->use, IR_LOOP_PROCESS);
+        if (origins.has_grid_time || (origins.has_other && !(date->scope.depths >> process->depth)))
+            process->may_skip_points = false;
     }
 }

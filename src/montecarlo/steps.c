@@ -1,5 +1,8 @@
 #include "montecarlo/steps.h"
 
+#include <string.h>
+
+#include "base/diagnostic.h"
 #include "montecarlo/simulate.h"
 #include "montecarlo/train.h"
 
@@ -25,6 +28,11 @@ enum {
 /* A trial that leaves room for no more standard errors of bias than this has shown enough. */
 #define POSSIBLE_BIAS 1.5
 
+/* Probes for Greeks keep this share of their span away from its ends. */
+#define PROBE_MARGIN 0.1
+
+#define GROWTH_OF_BIAS 1.25
+
 /* Differences within this share of an output's size come from rounding. */
 #define ROUNDING_F64 1e-11
 #define ROUNDING_F32 2e-6
@@ -33,6 +41,11 @@ enum {
 #define USUAL_LEAST_SHARE 0.25
 #define USUAL_LARGEST_SHARE M_SQRT1_2
 #define LARGEST_SHARE 0.95
+
+static double clamp(double x, double low, double high)
+{
+    return fmin(fmax(x, low), high);
+}
 
 /* The fall in an output's mean when the steps are halved; 0 if that is within rounding. */
 static struct bias step_effect(const struct estimate *estimate, size_t output, size_t column,
@@ -92,6 +105,14 @@ static struct probes choose_probes(const struct run *run, const struct binding *
     for (size_t i = 0; i < count * outputs; i++)
         probes.thresholds[i] =
             pilot.quantiles[i % outputs * count + i / outputs].figures[SPL_QUANTILE_VALUE];
+    /* A payoff's floor or cap may be an atom, with paths that differ from it by next to nothing. */
+    for (size_t i = asked * outputs; i < count * outputs; i++) {
+        const struct quantile *own = &pilot.quantiles[i % outputs * count];
+        double low = own[asked].figures[SPL_QUANTILE_VALUE],
+               high = own[count - 1].figures[SPL_QUANTILE_VALUE];
+        probes.thresholds[i] = clamp(probes.thresholds[i], low + PROBE_MARGIN * (high - low),
+                                     high - PROBE_MARGIN * (high - low));
+    }
     return probes;
 }
 
@@ -220,10 +241,30 @@ static bool guess(const struct run *run, const struct binding *binding, struct v
     return true;
 }
 
+/* A bias that shorter steps make larger is no bias: some step acts once for each time it is taken.
+ */
+static bool warn_of_growth(const struct run *run, const struct bias *before, const struct bias *now)
+{
+    for (size_t i = 0; i < run->request.outputs; i++)
+        if (fabs(before[i].value) > 3 * before[i].error &&
+            fabs(now[i].value) - 3 * now[i].error >
+                GROWTH_OF_BIAS * (fabs(before[i].value) + 3 * before[i].error)) {
+            remark(run->work, WARNING_STEP_BIAS, NO_SPAN,
+                   "a step of `iterateExact` must suit any `dt`, so pay on `t == date` alone; or "
+                   "set dt",
+                   "`%s` moves ever more as the steps are cut, so models take none of their own, "
+                   "and their bias is unknown",
+                   model_output_name(run->model, i));
+            return true;
+        }
+    return false;
+}
+
 void steps_choose(const struct run *run, const struct binding *base, struct step_choice *choice)
 {
     struct work *work = run->work;
     choice->own_biases = NEW_ARRAY(work, struct bias, run->request.outputs);
+    struct bias *before = NEW_ARRAY(work, struct bias, run->request.outputs);
     struct probes probes = choose_probes(run, base);
     bool has_guessed = false; /* it has taken steps that no trial showed to be needed */
     for (bool is_over = false; !is_over; work_close_scope(work)) {
@@ -242,8 +283,12 @@ void steps_choose(const struct run *run, const struct binding *base, struct step
             affordable_paths(run, binding_steps(binding),
                              is_thorough ? PATHS_FOR_A_THOROUGH_PATH : PATHS_FOR_A_TRIAL_PATH);
         struct verdict verdict;
+        memcpy(before, choice->own_biases, run->request.outputs * sizeof *before);
         if (!measure(experiment, probes, most, choice->own_biases, &verdict)) {
             choice->own_biases = NULL;
+            is_over = true;
+        } else if (warn_of_growth(run, before, choice->own_biases)) {
+            *choice = (struct step_choice){0};
             is_over = true;
         } else if (verdict.found > 0) {
             is_over = choice->is_capped =
@@ -275,11 +320,6 @@ struct bias *steps_second_effects(const struct run *run, const struct binding *b
         effects[i] = trial.failures ? (struct bias){0, INFINITY} : effect_in_trial(run, &trial, i);
     work_close_scope(run->work);
     return effects;
-}
-
-static double clamp(double x, double low, double high)
-{
-    return fmin(fmax(x, low), high);
 }
 
 /* If each halving leaves a share r of the bias, the bias is the first effect over 1 - r. Where

@@ -47,36 +47,93 @@ const double *binding_times(struct work *work, const struct model *model,
     return times;
 }
 
-/* Twice the mean of the earliest random read, on a few paths; or the grid's end if that is less. */
-static double reach_of_stale_reads(struct work *work, const struct binding *binding)
+enum { SAMPLED_PATHS = 64, FEWEST_READS = 8 };
+
+/* For each of the reads, its time on a few paths; or NaN, if that is not between two points. */
+static const double *sample_reads(struct work *work, const struct binding *binding,
+                                  struct late_reads reads)
 {
-    enum { PATHS = 64, FEWEST_READS = 8 };
-    const struct model *model = binding->plan->model;
-    struct variant variant = {.outputs = model->lowered.stale_times};
-    double end = binding_end(binding), reach = end;
-    if (!variant.outputs.count)
-        return end;
+    double *times = ir_table_new(work, reads.times.count * SAMPLED_PATHS);
+    if (!reads.times.count)
+        return times;
     work_open_scope(work);
+    struct variant variant = {.outputs = reads.times};
     struct streams streams = {
         .tables = NEW_ARRAY(work, uint64_t, streams_table_size(variant.sampling.rng))};
     streams_seed(&streams, 0);
-    struct ir_machine *machine = binding_machine(
-        work, binding_on_grids(work, plan_compile(work, model, variant), binding->environment),
-        PATHS);
+    struct ir_machine *machine =
+        binding_machine(work,
+                        binding_on_grids(work, plan_compile(work, binding->plan->model, variant),
+                                         binding->environment),
+                        SAMPLED_PATHS);
     if (!binding_run_paths(machine, &streams, 0))
         work_stop(work, SPL_CANCELLED);
-    for (size_t i = 0; i < variant.outputs.count; i++) {
-        double sum = 0, reads = 0;
-        for (size_t lane = 0; lane < machine->lanes; lane++) {
-            double time = ir_machine_result(machine, i)[lane].number;
-            if (time > 0 && time < end &&
-                isnan(grid_point_within(binding->environment.grids[IR_GRID_FULL], time, time)))
-                sum += time, reads++;
-        }
-        reach = reads < FEWEST_READS ? reach : fmin(reach, 2 * sum / reads);
+    for (size_t i = 0; i < reads.times.count * SAMPLED_PATHS; i++) {
+        size_t lane = i % SAMPLED_PATHS;
+        double time = lane < machine->lanes
+                          ? ir_machine_result(machine, i / SAMPLED_PATHS)[lane].number
+                          : NAN;
+        bool is_between =
+            time > 0 && time < binding_end(binding) &&
+            isnan(grid_point_within(binding->environment.grids[IR_GRID_FULL], time, time));
+        times[i] = is_between ? time : NAN;
     }
     work_close_scope(work);
+    return times;
+}
+
+/* Twice the mean time of the earliest of them, or the grid's end if that is less. */
+static double reach_of_reads(struct work *work, const struct binding *binding,
+                             struct late_reads reads)
+{
+    const double *times = sample_reads(work, binding, reads);
+    double reach = binding_end(binding);
+    for (size_t i = 0; i < reads.times.count; i++, times += SAMPLED_PATHS) {
+        double sum = 0, count = 0;
+        for (size_t path = 0; path < SAMPLED_PATHS; path++)
+            if (!isnan(times[path]))
+                sum += times[path], count++;
+        reach = count < FEWEST_READS ? reach : fmin(reach, 2 * sum / count);
+    }
     return reach;
+}
+
+/* Halving the steps need not bring a point any nearer to one time, so no trial can be trusted. */
+static void warn_of_common_time(struct work *work, const struct binding *binding,
+                                struct late_reads reads)
+{
+    const double *times = sample_reads(work, binding, reads),
+                 *grid = binding->environment.grids[IR_GRID_FULL];
+    for (int i = 0; i < table_length(times); i++) {
+        int same = 0;
+        for (int k = i - i % SAMPLED_PATHS; k <= i; k++)
+            same += times[k] == times[i];
+        if (same == FEWEST_READS &&
+            grid[locate_time(grid, times[i])] < times[i] * (1 - 0.5 / GRID_FEW_STEPS)) {
+            remark(work, WARNING_STEP_BIAS, *reads.span,
+                   "put the possible times on the grid with `withTimes`",
+                   "many paths read this trace at time %s, which is not on the grid, so they get "
+                   "the value of an earlier step",
+                   text_of_real(work, times[i], DIGITS_BRIEF));
+            return;
+        }
+    }
+}
+
+static void warn_of_pauses(struct work *work, const struct binding *binding,
+                           struct late_reads reads)
+{
+    const struct instants *instants = binding->plan->model->instants;
+    if (!reads.span ||
+        !instants_paused_days(work, instants, &binding->environment, binding_end(binding)))
+        return;
+    double reach = reach_of_reads(work, binding, reads), days = reach / binding->stepping.dt;
+    /* Each pause lasts two days, and only the reads in it are late. */
+    double paused = 2 * (double)instants_paused_days(work, instants, &binding->environment, reach);
+    if (days < GRID_FEW_STEPS * paused / days)
+        remark(work, WARNING_STEP_BIAS, *reads.span, "test `t == date`, which needs no whole day",
+               "this trace takes whole days around a day that it tests for, so at a random time "
+               "there it has the value of its last step");
 }
 
 void binding_check_times(struct work *work, const struct binding *binding)
@@ -93,8 +150,12 @@ void binding_check_times(struct work *work, const struct binding *binding)
     if (!grid_warn_of_date(work, dates, dt) && year_count)
         grid_warn_of_date(work, grid_of_dates(work, years, year_count), dt);
     note_long_step(work, lowered, scan_times, binding_end(binding), dt);
-    if (plan->model->options.has_default_dt)
-        grid_warn_if_stale(work, lowered->stale_read, reach_of_stale_reads(work, binding), dt);
+    if (plan->model->options.has_default_dt) {
+        grid_warn_if_stale(work, lowered->stale_reads.span,
+                           reach_of_reads(work, binding, lowered->stale_reads), dt);
+        warn_of_pauses(work, binding, lowered->paused_reads);
+        warn_of_common_time(work, binding, lowered->discrete_reads);
+    }
     if (plan->model->options.has_default_dt && lowered->timeless_step)
         remark(work, WARNING_TIMELESS_STEP, *lowered->timeless_step,
                "for a model with dates of its own, use `iterateOn (schedule 12 1)`; or set dt",
@@ -147,6 +208,9 @@ double binding_end(const struct binding *binding)
 struct binding *binding_on_grids(struct work *work, const struct plan *plan,
                                  struct ir_environment environment)
 {
+    if (plan->model->takes_own_steps)
+        environment.grids[IR_GRID_PAUSED] =
+            instants_paused(work, plan->model->instants, &environment);
     struct binding *binding = NEW(work, struct binding);
     *binding = (struct binding){
         plan, environment, .inputs = NEW_ARRAY(work, union ir_cell, plan->setup->results.count)};

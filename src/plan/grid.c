@@ -86,18 +86,15 @@ bool grid_warn_of_date(struct work *work, const double *dates, double dt)
     return true;
 }
 
-/* Such a read is half a step late on average, which with fewer steps is over 0.5% of the time. */
-enum { FEW_STEPS = 100 };
-
 void grid_warn_if_stale(struct work *work, const struct span *read, double end, double dt)
 {
-    if (read && end > 0 && end / dt < FEW_STEPS)
+    if (read && end > 0 && end / dt < GRID_FEW_STEPS)
         remark(
             work, WARNING_STEP_BIAS, *read,
             text_format(work,
                         "set a shorter dt, such as 1/%.0f; or use `iterateExact` for a step that "
                         "is exact",
-                        365 * ceil(10 * FEW_STEPS * dt / end)),
+                        365 * ceil(10 * GRID_FEW_STEPS * dt / end)),
             "this trace steps once a day, so at a random time it has the value of its last "
             "step, and it is read within only %.0f days or so",
             ceil(end / dt - 1e-6));

@@ -17,6 +17,9 @@ bool grid_is_like_date(double time);
 /* A date that is passed as a time gives a grid of thousands of years. Returns if it warned. */
 bool grid_warn_of_date(struct work *work, const double *dates, double dt);
 
+/* A read at random is half a step late, which with fewer steps is over 0.5% of the time. */
+enum { GRID_FEW_STEPS = 100 };
+
 /* Of a read, which may be NULL, at random times up to about `end`, if that is few steps of dt. */
 void grid_warn_if_stale(struct work *work, const struct span *read, double end, double dt);
 

@@ -24,6 +24,7 @@ struct test {
 struct window {
     double low, high;
     const struct ir_node *condition;
+    bool is_edge; /* the condition only switches, between `low` and `high` */
     double *places;
 };
 
@@ -34,7 +35,8 @@ struct instants {
     LIST(struct test) tests;
     struct test of_models;
     const struct ir_schedule *read_times; /* the fixed times before the room */
-    size_t room;
+    size_t reads, arms, room; /* how many numbers those are, and how many of them are arms */
+    const bool *may_pay;
     const bool *moves_date; /* by node id, the conditions that have a narrow window; may be NULL */
 
     /* A run asks several times, and the rows of a batch mostly share their dates. */
@@ -46,9 +48,10 @@ struct instants {
 struct search {
     struct work *work;
     const struct ir_environment *environment;
+    const bool *may_pay;
     const double *dates; /* those of the reads */
     double end;
-    window_list windows;
+    window_list windows, paying;
 };
 
 /* A daily grid could miss it. */
@@ -77,7 +80,7 @@ static struct ir_machine *run(struct work *work, const struct ir_schedule *sched
     return machine;
 }
 
-static const double *numbers_of(const struct search *search, const struct ir_schedule *schedule)
+static double *numbers_of(const struct search *search, const struct ir_schedule *schedule)
 {
     double *numbers = ir_table_new(search->work, fragment_numbers(schedule->results));
     fragment_evaluate(search->work, schedule, search->environment->parameters, numbers);
@@ -90,6 +93,11 @@ static struct ir_prober *prober_of(struct work *work, const struct test *test,
     return ir_prober_new(work, test->probe, test->lowered.probe.watches, environment);
 }
 
+static bool has_dates(const struct test *test)
+{
+    return test->lowered.kind == DATE_LISTED || test->lowered.kind == DATE_OF_STATE;
+}
+
 /* It looks a little past both ends, to see all of a window there. */
 static window_list windows_of(const struct search *search, const struct test *test,
                               struct ir_prober *prober, double date, double from, double to)
@@ -98,13 +106,27 @@ static window_list windows_of(const struct search *search, const struct test *te
     struct ir_switches found =
         ir_find_switches(prober, date, PROBED_STEP, from - margin, to + margin);
     window_list windows = {0};
+    bool *tests_dates = NEW_ARRAY(search->work, bool, test->probe->outputs.count);
     for (size_t i = 0; i < found.windows.count; i++) {
         struct ir_window window = found.windows.items[i];
         const struct ir_node *condition = test->lowered.probe.nodes[window.output];
+        if (may_skip(condition) && !search->may_pay[condition->id] &&
+            window.high - window.low > ONE_MOMENT && has_dates(test))
+            continue;
+        tests_dates[window.output] |= !is_long(window.low, window.high);
         if (!is_long(window.low, window.high) ||
             (test->lowered.kind == DATE_LISTED && may_skip(condition) &&
              ir_window_is_met(prober, window, 0, window.low + ONE_MOMENT)))
             PUSH(search->work, windows, {window.low, window.high, .condition = condition});
+    }
+    for (size_t i = 0; i < found.edges.count && has_dates(test); i++) {
+        struct ir_window edge = found.edges.items[i];
+        const struct ir_node *condition = test->lowered.probe.nodes[edge.output];
+        /* One that moves with the step's length is no date. */
+        if (may_skip(condition) && !tests_dates[edge.output] && edge.low > 0 &&
+            ir_window_is_met(prober, edge, 0, edge.low) &&
+            !ir_window_is_met(prober, edge, 0, edge.high))
+            PUSH(search->work, windows, {edge.low, edge.high, condition, .is_edge = true});
     }
     return windows;
 }
@@ -142,6 +164,7 @@ static void add_point(struct work *work, struct walk *walk, double time)
 /* Returns whether the grid lacked a point in it. */
 static bool meet_window(const struct search *search, struct walk *walk, struct window window)
 {
+    window.low = window.is_edge ? window.high - ONE_INSET / 1e4 : window.low;
     if (window.high < 0 || window.low > search->end ||
         !isnan(grid_point_within(walk->grid.items + 1, window.low, window.high)))
         return false;
@@ -183,11 +206,23 @@ static void search_state(struct search *search, const struct test *test, struct 
     }
 }
 
+/* An arm may stand for "never", so it does not lengthen a grid that has an end. */
+static void drop_late_arms(const struct instants *instants, double *times)
+{
+    double end = 0;
+    for (size_t i = 0; i < instants->reads; i++)
+        if (i < instants->reads - instants->arms)
+            end = isfinite(times[i]) ? fmax(end, times[i]) : end;
+        else if (end > 0 && times[i] > end)
+            times[i] = NAN;
+}
+
 static struct search start_search(struct work *work, const struct instants *instants,
                                   const struct ir_environment *environment)
 {
-    struct search search = {work, .environment = environment};
-    const double *times = numbers_of(&search, instants->read_times);
+    struct search search = {work, environment, .may_pay = instants->may_pay};
+    double *times = numbers_of(&search, instants->read_times);
+    drop_late_arms(instants, times);
     search.dates = grid_of_dates(work, times, (size_t)table_length(times));
     search.end = search.dates[table_length(search.dates) - 1];
     return search;
@@ -318,7 +353,8 @@ const struct instants *instants_new(struct work *work, struct lowered *lowered,
                                     const union ir_cell *parameters)
 {
     struct instants *instants = NEW(work, struct instants);
-    instants->graph = lowered->graph;
+    *instants = (struct instants){lowered->graph, .reads = fragment_numbers(lowered->fixed_times),
+                                  .arms = lowered->arms, .may_pay = lowered->may_pay};
     if (lowered->own_switches.graph)
         instants->of_models =
             compile(work, lowered->graph, (struct time_test){.probe = lowered->own_switches});
@@ -328,7 +364,7 @@ const struct instants *instants_new(struct work *work, struct lowered *lowered,
         return instants;
 
     instants->read_times = fragment_schedule(work, lowered->graph, lowered->fixed_times);
-    size_t wanted = PLACES_FOR_SAMPLES, before = fragment_numbers(lowered->fixed_times);
+    size_t wanted = PLACES_FOR_SAMPLES, before = instants->reads;
     if (parameters) {
         const struct ir_environment environment = {.parameters = parameters};
         struct search search = find_windows(work, instants, &environment);
@@ -363,6 +399,15 @@ static double point_within(const struct search *search, double low, double high)
     return isnan(date) ? grid_multiple_within(search->environment->dt, low, high) : date;
 }
 
+/* The time, or NaN if a point there would lengthen the grid or make a window pay again. */
+static double if_free(const struct search *search, double time)
+{
+    for (size_t i = 0; i < search->paying.count; i++)
+        if (time >= search->paying.items[i].low && time <= search->paying.items[i].high)
+            return NAN;
+    return time < search->end ? time : NAN;
+}
+
 /* `low` and `high` are what it has in common with the windows that it overlaps. */
 static void place_window(const struct search *search, struct window window, double low, double high)
 {
@@ -379,19 +424,32 @@ static void place_window(const struct search *search, struct window window, doub
         double before = low - length / 100;
         window.places[0] = before + length;
         window.places[1] = isnan(point_within(search, before, low)) ? before : NAN;
+        return;
+    }
+    if (may_skip(window.condition) && length >= ONE_MOMENT) {
+        /* Or a rate there would hold all the way from the last date. */
+        double before = window.places[0] - length;
+        double day = grid_multiple_within(ONE_DAY, before - ONE_INSET, before + ONE_INSET);
+        window.places[1] = if_free(search, isnan(day) ? before : day);
     }
 }
 
 /* If it has no date, it gets one step of its own length, which suits a payment and a rate alike. */
 static void place_long_window(const struct search *search, struct window window)
 {
-    const double inset = ONE_MOMENT / 1e4;
-    if (window.high < search->end && window.high > inset &&
-        isnan(grid_point_within(search->dates, fmax(window.low, inset), window.high))) {
-        window.places[0] = window.high - inset;
-        if (isnan(grid_point_within(search->dates, window.low - 2 * inset, window.low)))
-            window.places[1] = window.low - inset;
+    if (window.high < search->end && window.high > ONE_INSET &&
+        isnan(grid_point_within(search->dates, fmax(window.low, ONE_INSET), window.high))) {
+        window.places[0] = window.high - ONE_INSET;
+        if (isnan(grid_point_within(search->dates, window.low - 2 * ONE_INSET, window.low)))
+            window.places[1] = window.low - ONE_INSET;
     }
+}
+
+/* A point on each side gives the old value its whole stretch, and has a step cross just there. */
+static void place_edge(const struct search *search, struct window edge)
+{
+    edge.places[0] = if_free(search, edge.low);
+    edge.places[1] = if_free(search, edge.high);
 }
 
 static int compare_windows(const void *a, const void *b)
@@ -400,12 +458,17 @@ static int compare_windows(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void place_windows(const struct search *search)
+static void place_windows(struct search *search)
 {
     struct window *windows = search->windows.items;
+    for (size_t i = 0; i < search->windows.count; i++)
+        if (!windows[i].is_edge && search->may_pay[windows[i].condition->id])
+            PUSH(search->work, search->paying, windows[i]);
     size_t count = 0;
     for (size_t i = 0; i < search->windows.count; i++)
-        if (is_long(windows[i].low, windows[i].high))
+        if (windows[i].is_edge)
+            place_edge(search, windows[i]);
+        else if (is_long(windows[i].low, windows[i].high))
             place_long_window(search, windows[i]);
         else
             windows[count++] = windows[i];
@@ -424,9 +487,11 @@ static void place_windows(const struct search *search)
 void instants_fill(struct work *work, const struct instants *instants,
                    const struct ir_environment *environment, double *times)
 {
+    if (environment)
+        drop_late_arms(instants, times);
     if (!instants->room)
         return;
-    double *room = times + fragment_numbers(instants->read_times->results);
+    double *room = times + instants->reads;
     for (size_t i = 0; i < instants->room; i++)
         room[i] = environment ? NAN : M_SQRT1_2 * (double)(i + 1) / (double)instants->room;
     if (!environment)
@@ -564,4 +629,53 @@ const double *instants_of_models(struct work *work, const struct instants *insta
     struct ir_switches found = switches_of_models(work, instants, environment, grid);
     return found.times.count ? grid_with_points(work, grid, found.times.items, found.times.count)
                              : grid;
+}
+
+static window_list find_pauses(struct work *work, const struct instants *instants,
+                               const struct ir_environment *environment)
+{
+    window_list pauses = {0};
+    window_list found = instants->room ? find_windows(work, instants, environment).windows : pauses;
+    for (size_t i = 0; i < found.count; i++) {
+        const struct ir_node *condition = found.items[i].condition;
+        if (ir_loop_around(condition, IR_LOOP_PROCESS)->may_pause && !may_skip(condition) &&
+            instants->may_pay[condition->id])
+            PUSH(work, pauses, found.items[i]);
+    }
+    return pauses;
+}
+
+const double *instants_paused(struct work *work, const struct instants *instants,
+                              const struct ir_environment *environment)
+{
+    const double *grid = environment->grids[IR_GRID_FULL], *held = environment->grids[IR_GRID_HELD];
+    window_list pauses = find_pauses(work, instants, environment);
+    if (!pauses.count)
+        return grid;
+    int count = table_length(grid);
+    double *paused = ir_table_new(work, (size_t)count);
+    memcpy(paused, grid, (size_t)count * sizeof *grid);
+    for (size_t i = 0; i < pauses.count; i++) {
+        struct window window = pauses.items[i];
+        /* The condition may also choose a rate, so the steps of dt that meet a day stay whole. */
+        bool is_day = window.high - window.low >= ONE_MOMENT;
+        int k = locate_time(grid, fmin(fmax(window.low, 0), grid[count - 1]));
+        while (is_day && held[k] != grid[k])
+            k--;
+        for (k += grid[k] < window.low;
+             k < count && (grid[k] <= window.high || (is_day && held[k] != grid[k])); k++)
+            paused[k] = k && held[k] != grid[k] ? paused[k - 1] : grid[k];
+    }
+    return paused;
+}
+
+size_t instants_paused_days(struct work *work, const struct instants *instants,
+                            const struct ir_environment *environment, double end)
+{
+    window_list pauses = find_pauses(work, instants, environment);
+    size_t days = 0;
+    for (size_t i = 0; i < pauses.count; i++)
+        days += pauses.items[i].high > 0 && pauses.items[i].low < end &&
+                pauses.items[i].high - pauses.items[i].low >= ONE_MOMENT;
+    return days;
 }

@@ -14,8 +14,8 @@ const struct instants *instants_new(struct work *work, struct lowered *lowered,
 bool instants_suit(struct work *work, const struct instants *instants,
                    const union ir_cell *parameters);
 
-/* Fills that room among the values of the fixed times. With no environment, it gets as many
- * different times as it could hold. */
+/* Fills that room among the values of the fixed times, and blanks the arms past their end. With no
+ * environment, it gets as many different times as it could hold. */
 void instants_fill(struct work *work, const struct instants *instants,
                    const struct ir_environment *environment, double *times);
 
@@ -27,5 +27,13 @@ void instants_check(struct work *work, const struct instants *instants,
 /* The grid, with the times at which a model that takes its own steps jumps or bends. */
 const double *instants_of_models(struct work *work, const struct instants *instants,
                                  const struct ir_environment *environment, const double *grid);
+
+/* The table IR_GRID_PAUSED. With more than one step in a window, a process would pay again. */
+const double *instants_paused(struct work *work, const struct instants *instants,
+                              const struct ir_environment *environment);
+
+/* How many such windows before `end` are longer than a moment. */
+size_t instants_paused_days(struct work *work, const struct instants *instants,
+                            const struct ir_environment *environment, double end);
 
 #endif

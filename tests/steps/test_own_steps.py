@@ -97,6 +97,12 @@ class OwnSteps(SplcTest):
             chance = (put(1, value + 1e-4) - put(1, value - 1e-4)) / 2e-4
             self.assertAlmostEqual(chance, 0.01, delta=4.5 * math.sqrt(0.01 * 0.99 / PATHS))
 
+    def test_greeks_take_no_steps_for_paths_that_are_all_but_absorbed(self):
+        """One path in seven ends at the put's cap, or a hair's breadth from it."""
+        words = "run", "models.spl", "cevPut", 1, 0.3, 0, 5, "--paths", 10_000
+        steps = self.report(*words)["steps"]
+        self.assertLessEqual(self.report(*words, "--greeks=v")["steps"], 4 * steps)
+
     def test_a_late_date_takes_no_steps_from_an_early_one(self):
         output = self.report("run", "models.spl", "withLong", 5, "--paths", PATHS)["outputs"][0]
         truth = truths.heston_call(100, 100, (0.01, 8, 0.05, 2.5, -0.75), 1 / 365)
