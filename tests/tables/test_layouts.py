@@ -498,7 +498,7 @@ Grand Total,,,337
             ("id,x\nEquity,50%\nBonds,30%\nLand,15%\nCash,5%\n", [0.5, 0.3, 0.15, 0.05], 2),
             ("id,x\nEquity,5\nJunior,15\nMezz,30\nSenior,50\n", [5, 15, 30, 50], 5),
             ("id,k,x\nBP,19,100\nGE,25,100\nKO,12,100\nGM,18,300\n", [100, 100, 100, 300], 5),
-            ("Year,x\n1,100\n2,1100\nNPV,1093\n", [100, 1100, 1093], 4),
+            ("id,x\n1,100\n2,1100\nNPV,1093\n", [100, 1100, 1093], 4),
             ("id,x\nBP,1\nGE,2\n,7\n", [1, 2, 7], 4),
             ("id,x\nEQ,3\nT1,1\nT2,2\nFX,12\nT3,5\nT4,7\n", [3, 1, 2, 12, 5, 7], 2),
             ("x\n1234.56\n2345.67\n345.12\n3925.35\n", [1234.56, 2345.67, 345.12, 3925.35], 5),
@@ -535,9 +535,65 @@ Grand Total,,,337
                 self.assertRegex(self.said, "left out .*total")
 
     def test_the_open_end_of_an_axis_is_data(self):
-        for label in ["Ultimate", "Thereafter", "UFR", "3+"]:
+        for label in ["Ultimate", "Thereafter", "UFR", "3+", "Ult.", "Over 2", "Age 3+"]:
             found = self.read("vector", f"Year,x\n1,4\n2,3\n{label},2\n", ":x")
             self.assertEqual((found, self.said), ([4, 3, 2], ""))
+
+    def test_words_under_an_axis_are_not_priced(self):
+        axes = ["2027 2028 2029", "9 8 7", "6M 1Y 2Y", "Jan Feb Mar", "Jan-27 Feb-27 Mar-27"]
+        feet = [
+            ["YTD"],
+            ["NPV", "IRR"],
+            ["NPV at 8%", "IRR"],
+            [f"Ratio {c}" for c in "ABCDEFGHIJKL"],
+        ]
+        for axis, foot in itertools.product(axes, feet):
+            table = "t,x\n{},-90\n{},34\n{},75\n".format(*axis.split())
+            table += "".join(f"{label},1.7\n" for label in foot)
+            with self.subTest(table):
+                self.refuse(1, "line 5 is ambiguous", *self.words("vector", table, ":x"))
+                values = [row["value"] for row in self.priced("main x = x", table, status=1)]
+                self.assertEqual(values, ["-90", "34", "75"] + [""] * len(foot))
+
+    def test_a_run_of_odd_rows_gets_a_note(self):
+        for rows in [
+            "AAPL,1200\nMSFT,3400\nIBM,-2750\nNet,1850\nGross,7350\n",
+            "AAPL,1200\nMSFT,3400\nIBM,-2750\nGross,7350\nNet,1850\n",
+            "AAPL,1201\nMSFT,3400\nIBM,-4150\nFirm,451\nLimit,7350\n",
+            "T-1,12\nT-2,34\nT-3,-27\nBeta,1.1\nVaR 95%,7\n",
+            "7203,12\n9984,34\n8306,-27\nBeta,1.1\nSharpe,7\n",
+        ]:
+            with self.subTest(rows):
+                self.assertEqual(len(self.read("vector", "Code,x\n" + rows, ":x")), 5)
+                self.assertRegex(self.said, r"\Anote: .* lines 5 to 6 .*read as data\n\Z")
+
+    def test_words_that_end_no_axis(self):
+        for labels in [
+            "Jan Feb Mär",
+            "Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez",
+            "AAPL MAR MAY IBM GE",
+            "T-1 T-2 Hedge T-3",
+            "Long Short Net",
+        ]:
+            table = "t,x\n" + "".join(f"{label},7\n" for label in labels.split())
+            with self.subTest(labels):
+                self.assertEqual(self.read("vector", table, ":x"), [7] * len(labels.split()))
+                self.assertEqual(self.said, "")
+        counted = "Year,x\n2027,11\n2028,23\nLater,40\nTotal,74\n"
+        self.assertEqual(self.read("vector", counted, ":x"), [11, 23, 40])
+
+    def test_words_after_an_axis_of_columns(self):
+        for header, column in [
+            (",2027,2028,NPV,IRR", 4),
+            ("Issue Age,1,2,Ult.,Attained Age", 5),
+            ("Year,Jan,Feb,Mar,YTD", 5),
+            ("Expiry,1Y,2Y,5Y,Forward", 5),
+        ]:
+            with self.subTest(header):
+                words = self.words("matrix", header + "\n40,5,3,8,1\n41,6,2,9,4\n")
+                self.refuse(1, f"column {column} .*is ambiguous", *words)
+        select = "Age,1,2,Ult.\n40,5,3,8\n41,6,2,9\n"
+        self.assertEqual(self.read("matrix", select), [[5, 3, 8], [6, 2, 9]])
 
     def test_a_kind_of_option_is_no_average(self):
         for table in [

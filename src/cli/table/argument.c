@@ -7,9 +7,11 @@
 
 #include "../common/output.h"
 #include "body.h"
+#include "date.h"
 #include "notes.h"
 #include "number.h"
 #include "value.h"
+#include "words.h"
 
 /* Far more than the library takes, which gives the exact limit. */
 enum { MOST_NUMBERS = 1 << 25 };
@@ -133,6 +135,26 @@ static enum exit_status choose_labels(struct sheet *sheet)
     return EXIT_DONE;
 }
 
+/* `NPV` after years, or `Attained Age` after durations. */
+static enum exit_status check_headings(const struct sheet *sheet)
+{
+    struct axis axis = {0};
+    for (size_t i = 0; i < sheet->width; i++) {
+        const char *heading = strings_at(&sheet->header, i);
+        /* The first heading may be a corner. */
+        if (sheet->columns[i].role == COLUMN_READ &&
+            (i || !is_phrase(heading) || is_month(heading)))
+            axis_add(&axis, heading, cell_kind(heading), i + 1);
+    }
+    size_t end = axis_end(axis);
+    if (!end)
+        return EXIT_DONE;
+    return complain(EXIT_PROGRAM, "remove that column, or head it as the others are",
+                    "%s, column %zu (`%s`) is ambiguous: it has no date, tenor or number for a "
+                    "heading, unlike those before it",
+                    sheet->path, end, shown(strings_at(&sheet->header, end - 1)).text);
+}
+
 static enum exit_status choose_part(struct sheet *sheet, const char *selector, spl_type type)
 {
     enum part part = part_named(selector);
@@ -146,6 +168,8 @@ static enum exit_status choose_part(struct sheet *sheet, const char *selector, s
     if (part == COLUMN_HEADINGS && !sheet->layout.header_rows)
         return complain(EXIT_PROGRAM, "if that row is a header, leave its corner cell empty",
                         "%s has no labels for its columns: its first row is data", sheet->path);
+    if (part == WHOLE_BODY)
+        return check_headings(sheet);
     return part == ROW_LABELS ? choose_labels(sheet) : EXIT_DONE;
 }
 

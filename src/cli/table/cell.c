@@ -1,6 +1,7 @@
 #include "cell.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <string.h>
 
 #include "date.h"
@@ -49,4 +50,25 @@ enum cell_kind cell_kind(const char *text)
 bool starts_like_number(const char *text)
 {
     return isdigit((unsigned char)text[strspn(text, "+-.'~<>=")]);
+}
+
+void axis_add(struct axis *axis, const char *text, enum cell_kind kind, size_t place)
+{
+    if (axis->is_mixed)
+        return;
+    char word[sizeof "september?"];
+    g_strlcpy(word, text, MIN(word_length(text) + 1, sizeof word));
+    /* In other languages, March is the first month to differ. */
+    if (is_value(kind) || is_month(word) ||
+        is_listed("mär|märz|mrz|mrt|mars", word, strlen(word))) {
+        axis->is_mixed = axis->first_word;
+        axis->points++;
+    } else if (!axis->first_word && kind == CELL_TEXT && is_phrase(text) && !continues_axis(text)) {
+        axis->first_word = place;
+    }
+}
+
+size_t axis_end(struct axis axis)
+{
+    return axis.points > 1 && !axis.is_mixed ? axis.first_word : 0;
 }

@@ -3,6 +3,7 @@
 #define SPL_CLI_TABLE_CELL_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "number.h"
 
@@ -26,5 +27,16 @@ enum cell_kind other_cell_kind(const char *text);
 
 /* Whether text may be a number with a slip in it: 1O0, '5, ~3. */
 bool starts_like_number(const char *text);
+
+/* Labels or headings in order: numbers, dates, tenors or months, and then perhaps words. */
+struct axis {
+    size_t points, first_word;
+    bool is_mixed; /* a point follows a word */
+};
+
+/* Places count from 1. */
+void axis_add(struct axis *axis, const char *text, enum cell_kind kind, size_t place);
+/* The place where words follow an axis, or 0. */
+size_t axis_end(struct axis axis);
 
 #endif

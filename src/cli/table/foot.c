@@ -58,6 +58,12 @@ struct held {
     struct verdict verdict;
 };
 
+/* The latest rows, if all are words and the first would be doubted as a last row. */
+struct tail {
+    size_t first, last, room;
+    struct shown label;
+};
+
 struct scan {
     struct foot *foot;
     const struct records *records;
@@ -69,6 +75,8 @@ struct scan {
     size_t run;                                      /* of the latest, which are of one series */
     guint series, known[KNOWN_TEXTS];
 
+    struct axis axis;
+    struct tail tail;
     struct row top;
     enum fate top_fate;
     struct held held[MOST_HELD];
@@ -402,8 +410,43 @@ static void add_figure(struct figures *figures, struct numeral number)
     figures->step = a * figures->unit;
 }
 
+/* Numbers out of order, or under a heading such as Ticker, are names and no axis. */
+static void follow_axis(struct scan *scan, const struct row *row)
+{
+    if (row->first != scan->top.first || row->is_mapped)
+        return;
+    if (row->kind == CELL_NUMBER) {
+        const struct figures *seen = &scan->columns[row->first].figures[0];
+        double value = row->cells[row->first].numbers[0].value;
+        scan->axis.is_mixed |= seen->least < value && value < seen->most;
+    }
+    scan->axis.is_mixed |= !scan->rows && names_labels(strings_at(scan->header, row->first));
+    axis_add(&scan->axis, row->label, row->kind, row->line);
+}
+
+static void follow_tail(struct scan *scan, const struct row *row, struct verdict verdict)
+{
+    struct tail *tail = &scan->tail;
+    bool is_word = !row->series && !row->is_familiar;
+    bool is_phrased = row->series > 1 && row->series != scan->top.series && is_phrase(row->label);
+    if (row->is_mapped || !(is_word || is_phrased) || !tail->room)
+        tail->first = 0;
+    if (row->is_mapped || row->summary || !(is_word || tail->first))
+        return;
+    if (!tail->first) {
+        bool is_odd = row->is_odd || (scan->rows > 2 && has_axis(scan));
+        if (!is_odd && verdict.last != ROW_REFUSED && !is_set_apart(scan, row) &&
+            (scan->rows < 2 || !names_side(row->label) || names_side(scan->top.label)))
+            return;
+        *tail = (struct tail){row->line, 0, is_odd ? SIZE_MAX : MOST_HELD, shown(row->label)};
+    }
+    tail->last = row->line;
+    tail->room--;
+}
+
 static void add_data(struct scan *scan, const struct row *row)
 {
+    follow_axis(scan, row);
     for (size_t i = 0; i < row->width; i++) {
         struct tally *column = &scan->columns[i];
         const struct surveyed *cell = &row->cells[i];
@@ -431,7 +474,7 @@ static void set_point(struct scan *scan, size_t point)
 
 static void list_row(struct foot *foot, enum fate fate, size_t line, struct shown label)
 {
-    if (fate == ROW_READ)
+    if (fate == ROW_READ || (fate == ROW_NOTED && foot->off_axis && line >= foot->off_axis))
         return;
     g_array_append_val(foot->lines[fate], line);
     foot->labels[fate] = label;
@@ -475,6 +518,8 @@ static void take_total(struct scan *scan, const struct row *row, struct match ma
     /* Its sum shows whether the held rows are among its terms. */
     if (match.sums || row->summary == SUMMARY_CERTAIN)
         settle(scan, match.skips_held, match.skips_held);
+    if (match.sums && !match.skips_held)
+        scan->tail.first = scan->axis.first_word = 0;
     for (size_t level = 0; level <= scan->last_totals && level < LEVELS; level++)
         set_point(scan, AFTER_TOTALS + level);
     set_point(scan, AFTER_SUSPECT);
@@ -492,6 +537,7 @@ static void take_data(struct scan *scan, const struct row *row, struct verdict v
     if (!foot->stray_row && verdict.last != ROW_LEFT_OUT && is_stray(scan, row))
         foot->stray_row = row->line;
     foot->footnotes = scan->last_totals = 0;
+    follow_tail(scan, row, verdict);
     /* Only a memo or a statistic can stand under a total. */
     if (scan->held_count == MOST_HELD ||
         !(row->summary || (scan->is_summed_up && verdict.last >= ROW_REFUSED)))
@@ -567,15 +613,31 @@ static int compare_lines(const void *a, const void *b)
     return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
 }
 
+/* Unless the row has a fate already. */
+static void note_row(struct foot *foot, size_t line, struct shown label)
+{
+    for (size_t fate = 0; fate < FATES; fate++)
+        if (foot_has(foot, fate, line))
+            return;
+    list_row(foot, ROW_NOTED, line, label);
+    g_array_sort(foot->lines[ROW_NOTED], compare_lines);
+}
+
 void foot_end(struct scan *scan)
 {
     struct foot *foot = scan->foot;
+    foot->off_axis = axis_end(scan->axis);
+    foot->label_column = scan->top.first;
     settle(scan, true, false);
     judge_top(scan, true);
     if (scan->top_fate)
         list_row(foot, scan->top_fate, scan->top.line, shown(scan->top.label));
     for (size_t fate = 0; fate < FATES; fate++)
         g_array_sort(foot->lines[fate], compare_lines);
+    if (scan->tail.first) {
+        note_row(foot, scan->tail.first, scan->tail.label);
+        note_row(foot, scan->tail.last, scan->tail.label);
+    }
     g_free((void *)scan->top.cells);
     g_free((void *)scan->top.label);
     g_free(scan->columns);

@@ -18,6 +18,8 @@ struct foot {
 
     size_t hidden_total; /* its numbers show that some rows of the body are subtotals */
     size_t stray_row;    /* it starts something else, such as a second table */
+    size_t off_axis;     /* from here on, words follow the axis in `label_column` */
+    size_t label_column;
 };
 
 /* A scan is shown each row as `records` gives it, with a cell for each of its `width`. Ending it

@@ -260,9 +260,13 @@ bool sheet_row_fits(const struct sheet *sheet, struct problem *problem)
     return false;
 }
 
-/* `January mean` among the dates of a series, or `Strike` above tenors or rising numbers. */
+/* `January mean` among the dates of a series, `Strike` above tenors or rising numbers, or `NPV`
+ * under years. */
 static bool is_off_axis(const struct sheet *sheet)
 {
+    const struct foot *foot = &sheet->foot;
+    if (foot->off_axis && sheet->records->line >= foot->off_axis)
+        return sheet->columns[foot->label_column].role != COLUMN_READ;
     const struct sheet_column *first = &sheet->columns[0];
     const size_t *cells = first->cells;
     bool is_above = sheet->records->line < sheet->axis_line && !first->falls &&

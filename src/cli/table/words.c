@@ -53,8 +53,11 @@ bool is_named_tenor(const char *text)
 
 bool continues_axis(const char *text)
 {
+    size_t length = word_length(text);
     return is_named_tenor(text) || names_at_the_money(text) ||
-           is_one_of("ultimate|ult|thereafter|ufr|terminal|perpetual", text);
+           is_one_of("ultimate|ult|ult.|thereafter|ufr|terminal|perpetual|default", text) ||
+           (length && !is_wordy(text) &&
+            (is_listed("over|above|after|beyond", text, length) || g_str_has_suffix(text, "+")));
 }
 
 bool is_unit(const char *text)
@@ -76,6 +79,11 @@ bool is_key(const char *text)
 bool is_wordy(const char *text)
 {
     return *text && text[1] && !strpbrk(text, "0123456789");
+}
+
+bool is_phrase(const char *text)
+{
+    return is_wordy(text) || (word_length(text) && strchr(text, ' '));
 }
 
 /* How many words name an axis, up to a unit in brackets; 0 if any other word matters. */

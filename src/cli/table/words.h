@@ -16,7 +16,7 @@ bool is_placeholder(const char *text);
 bool is_overnight(const char *text);
 /* A place among tenors that has no number: ON, T/N, Spot. */
 bool is_named_tenor(const char *text);
-/* Such a place, ATM, or the open end of a table by years: Ultimate, Thereafter. */
+/* Such a place, ATM, or the open end of a table by years: Ultimate, Thereafter, Over 100. */
 bool continues_axis(const char *text);
 /* %, bp, (years) */
 bool is_unit(const char *text);
@@ -25,6 +25,8 @@ bool is_key(const char *text);
 
 /* Portfolio or YTD, as against T-101, B or a date, which only tell one row from the next. */
 bool is_wordy(const char *text);
+/* Those, and also NPV at 8%. */
+bool is_phrase(const char *text);
 
 /* A corner cell that names both axes: Row\Column, Expiry/Strike; or that pandas has left empty
  * and then saved again. */
