@@ -334,6 +334,12 @@ void fits_forbid(const struct lowering *lowering);
 /* Lists the fits, once the outputs are known. */
 void fits_settle(struct lowering *lowering, const bool *is_unfixed);
 
+/* fitted.c */
+
+/* The function with that record, at a state. `payoff` is NULL for a forecast. */
+struct value *fitted_value(struct lowering *lowering, const struct regressor *regressor,
+                           struct value *record, struct value *state, struct ir_node *payoff);
+
 /* lower_bounds.c */
 
 void lower_bounds_mark(struct lowering *lowering);

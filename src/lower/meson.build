@@ -4,6 +4,7 @@ compiler_sources += files(
   'elements.c',
   'evaluate.c',
   'fits.c',
+  'fitted.c',
   'lengths.c',
   'lift.c',
   'loops.c',
