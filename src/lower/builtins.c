@@ -84,6 +84,7 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_CHOLESKY:
         return vector_call(lowering, call);
     case BUILTIN_FORECAST:
+    case BUILTIN_FORECAST_AT:
     case BUILTIN_FIT_RULE:
     case BUILTIN_CONTINUATION:
     case BUILTIN_PAYMENT:

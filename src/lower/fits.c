@@ -120,6 +120,11 @@ struct value *fits_call(struct lowering *lowering, const struct value *call)
     struct value **arguments = call->parts;
     if (call->builtin == BUILTIN_FORECAST)
         return forecast(lowering, arguments);
+    if (call->builtin == BUILTIN_FORECAST_AT) {
+        struct ir_sites drawn = lowering->graph->sites;
+        return drawn.streams || drawn.uniforms || drawn.normals ? forecast(lowering, arguments + 1)
+                                                                : arguments[2];
+    }
     if (call->builtin == BUILTIN_FIT_RULE)
         return fit_rule(lowering, arguments[0], arguments[1]);
     if (call->builtin == BUILTIN_LOWER_BOUND)

@@ -76,6 +76,7 @@ enum builtin_family {
     X(CHOLESKY, "cholesky", 1, DECLARED) \
     X(DRAWS, "draws", 2, DECLARED) \
     X(FORECAST, "forecast", 2, DECLARED) \
+    X(FORECAST_AT, "_forecastAt", 3, DECLARED) \
     X(FIT_RULE, "_fitRule", 2, DECLARED) \
     X(CONTINUATION, "_continuation", 3, DECLARED) \
     X(PAYMENT, "_payment", 1, DECLARED) \
