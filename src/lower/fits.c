@@ -98,33 +98,61 @@ static struct value *add_fit(struct lowering *lowering, struct fit draft)
 static struct value *fit_rule(struct lowering *lowering, struct value *dates, struct value *offers)
 {
     if (!offers->length)
-        return offers;
-    struct fit fit = {FIT_RULE, .date_count = offers->length};
+        return value_new(lowering, VALUE_TUPLE, (struct value *[]){offers, offers}, 2);
+    require_no_step(lowering);
+    require_value(lowering, value_is_vector(value_nth(lowering, offers, 0)->parts[0]));
+    struct completed completed = state_complete_offers(lowering, dates, offers);
+    offers = completed.value;
+    struct fit fit = {FIT_RULE, .date_count = offers->length, .lacks_state = completed.is_missing};
     fit.regressor = choose_model(lowering, FIT_RULE, value_nth(lowering, offers, 0)->parts[0]);
     fit.inputs = value_as_table(lowering, offers);
     fit.dates = value_as_table(lowering, dates);
-    return add_fit(lowering, fit);
+    return value_new(lowering, VALUE_TUPLE, (struct value *[]){offers, add_fit(lowering, fit)}, 2);
 }
 
-static struct value *forecast(struct lowering *lowering, struct value *const *arguments)
+static struct value *estimate(struct lowering *lowering, const struct regressor *regressor,
+                              struct value *record, struct value *state, struct ir_node *payoff)
 {
-    struct fit fit = {FIT_FORECAST, .date_count = 1};
+    struct value *value = fitted_value(lowering, regressor, record, state, payoff);
+    state_note_fit(lowering, value, state, payoff);
+    return value;
+}
+
+static struct value *forecast(struct lowering *lowering, struct value *const *arguments,
+                              bool lacks_state)
+{
+    struct fit fit = {FIT_FORECAST, .date_count = 1, .lacks_state = lacks_state};
     fit.regressor = choose_model(lowering, FIT_FORECAST, arguments[0]);
     fit.inputs = value_as_table(lowering, value_new(lowering, VALUE_TUPLE, arguments, 2));
     struct value *record = value_nth(lowering, add_fit(lowering, fit), 0);
-    return fitted_value(lowering, &fit.regressor, record, arguments[0], NULL);
+    return estimate(lowering, &fit.regressor, record, arguments[0], NULL);
+}
+
+static struct value *forecast_at(struct lowering *lowering, struct ir_node *time,
+                                 struct value *state, struct value *target)
+{
+    struct ir_sites drawn = lowering->graph->sites;
+    if (!drawn.streams && !drawn.uniforms && !drawn.normals)
+        return target;
+    require_no_step(lowering);
+    require_value(lowering, value_is_vector(state));
+    struct completed completed = state_complete_forecast(lowering, time, state, target);
+    if (completed.is_known->is_known && completed.is_known->known != 0)
+        return target;
+    struct value *fitted =
+        forecast(lowering, (struct value *[]){completed.value, target}, completed.is_missing);
+    return completed.is_known->is_known
+               ? fitted
+               : lift_choice(lowering, value_scalar(lowering, completed.is_known), target, fitted);
 }
 
 struct value *fits_call(struct lowering *lowering, const struct value *call)
 {
     struct value **arguments = call->parts;
     if (call->builtin == BUILTIN_FORECAST)
-        return forecast(lowering, arguments);
-    if (call->builtin == BUILTIN_FORECAST_AT) {
-        struct ir_sites drawn = lowering->graph->sites;
-        return drawn.streams || drawn.uniforms || drawn.normals ? forecast(lowering, arguments + 1)
-                                                                : arguments[2];
-    }
+        return forecast(lowering, arguments, false);
+    if (call->builtin == BUILTIN_FORECAST_AT)
+        return forecast_at(lowering, arguments[0]->node, arguments[1], arguments[2]);
     if (call->builtin == BUILTIN_FIT_RULE)
         return fit_rule(lowering, arguments[0], arguments[1]);
     if (call->builtin == BUILTIN_LOWER_BOUND)
@@ -134,7 +162,7 @@ struct value *fits_call(struct lowering *lowering, const struct value *call)
         return arguments[0];
     }
     struct regressor regressor = choose_model(lowering, FIT_RULE, arguments[1]);
-    return fitted_value(lowering, &regressor, arguments[0], arguments[1], arguments[2]->node);
+    return estimate(lowering, &regressor, arguments[0], arguments[1], arguments[2]->node);
 }
 
 size_t fits_collect(struct lowering *lowering, const struct attempt *attempt)
@@ -178,7 +206,7 @@ void fits_forbid(const struct lowering *lowering)
         fail(lowering->work, ERROR_FIT, *lowering->fits.items[0]->span,
              "use it in a `do` block that draws samples and ends with `return`",
              "`bermudan`, `exerciseTime` and `forecast` are fitted on simulated paths, so they "
-             "cannot be used in a plain entry");
+             "cannot be used in a formula");
 }
 
 /* A fit's coefficients need what it is trained on. */
@@ -210,6 +238,8 @@ void fits_settle(struct lowering *lowering, const bool *is_unfixed)
                  "list all the dates, and make the payoff 0 where exercise is not allowed",
                  "exercise dates cannot depend on a sample: only on constants and the entry's "
                  "arguments");
+        if (fit->lacks_state)
+            state_fail_missing(lowering->work, fit);
         numbers += fit->inputs->size;
         if (numbers > LIMIT_OUTPUTS)
             fail_limit(lowering->work, *fit->span, "use fewer dates, or a shorter state",

@@ -11,6 +11,8 @@
 
 #define NO_SAMPLE_TIME SIZE_MAX
 
+typedef LIST(double) number_list;
+
 struct output {
     const char *name;
     enum ir_type type;  /* before a Bool is counted as 0 or 1 */
@@ -28,6 +30,7 @@ struct fit {
     struct ir_node *dates;        /* rising; NULL for a forecast */
     struct ir_node *records;      /* a parameter: for each date a record of the regressor */
     const struct span *span;
+    bool lacks_state;    /* none is listed, and none can be found */
     uint64_t open_loops; /* while lowering, the depths of those that the inputs are still in */
 };
 
@@ -97,6 +100,9 @@ struct lowered {
     /* The graph is right only for arguments that give these nodes these values. */
     ir_node_list lengths;
     LIST(size_t) assumed_lengths;
+    /* Nor is it right for arguments that complete the fits' states otherwise. These numbers spell
+     * out how they were completed. */
+    number_list completions;
 };
 
 struct lower_options {
@@ -115,6 +121,8 @@ struct lower_request {
     /* Computes a node that depends only on constants and parameters. */
     double (*evaluate)(const void *data, const struct ir_graph *graph, struct ir_node *node);
     const void *data;
+    const union ir_cell *values; /* of the arguments, for completing states */
+    size_t value_count;
 };
 
 struct lowered lower_entry(struct work *work, struct lower_request request);

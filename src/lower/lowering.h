@@ -2,6 +2,7 @@
 #ifndef SPL_LOWER_LOWERING_H
 #define SPL_LOWER_LOWERING_H
 
+#include "chain/chain.h"
 #include "lower/lower.h"
 #include "lower/value.h"
 
@@ -46,6 +47,11 @@ struct trace_read {
     const struct ir_node *on_date; /* in a step of `iterateOn`, the time as it is on some date */
 };
 
+struct copied_loop {
+    struct ir_loop *copy;
+    const struct ir_loop *original;
+};
+
 /* A loop over a vector, while its step is being lowered. */
 struct attempt {
     struct ir_loop *loop;
@@ -75,6 +81,8 @@ struct lowering {
     LIST(struct located) processes; /* the generator of each */
     LIST(struct attempt *) attempts;
     fit_list fits;
+    struct chain *chain;
+    LIST(struct copied_loop) copied_loops;
     struct map seams;
     ir_node_list used_as_times;
     ir_node_list conditions; /* the Bools that the program's own operations make */
@@ -180,7 +188,7 @@ struct traversal {
     size_t count;
     struct value *state;
     bool is_fold; /* it gives the last step's result, and not the vector of them all */
-    bool draws;
+    bool draws, is_unrolled;
     const void *data;
 };
 
@@ -192,6 +200,7 @@ _Noreturn void traverse_unroll(struct attempt *attempt);
 /* vectors.c */
 
 struct value *vector_of(struct lowering *lowering, struct value *const *elements, size_t count);
+struct value *vector_range(struct lowering *lowering, size_t length);
 struct value *vector_map(struct lowering *lowering, struct value *function, struct value *vector);
 struct value *vector_call(struct lowering *lowering, const struct value *call);
 struct value *vector_draw(struct lowering *lowering, struct value *count,
@@ -339,6 +348,31 @@ void fits_settle(struct lowering *lowering, const bool *is_unfixed);
 /* The function with that record, at a state. `payoff` is NULL for a forecast. */
 struct value *fitted_value(struct lowering *lowering, const struct regressor *regressor,
                            struct value *record, struct value *state, struct ir_node *payoff);
+
+/* state.c */
+
+struct completed {
+    struct value *value;      /* a rule's offers, or a forecast's state */
+    struct ir_node *is_known; /* whether a forecast's target is known at its time */
+    bool is_missing;          /* it cannot be completed, and the program lists nothing */
+};
+
+struct completed state_complete_offers(struct lowering *lowering, struct value *dates,
+                                       struct value *offers);
+struct completed state_complete_forecast(struct lowering *lowering, struct ir_node *time,
+                                         struct value *state, struct value *target);
+/* Tells the chain what a fit's value is a function of. `payoff` is NULL for a forecast. */
+void state_note_fit(struct lowering *lowering, const struct value *value, struct value *state,
+                    struct ir_node *payoff);
+_Noreturn void state_fail_missing(struct work *work, const struct fit *fit);
+
+/* instances.c */
+
+/* The sequences that the number depends on. */
+struct ir_scope instance_scope(struct chain_number number);
+/* `points` has a point of each of those, by depth. A variable of a process is read at `time`. */
+struct ir_node *instance_of(struct lowering *lowering, struct chain_number number,
+                            struct ir_node *const *points, struct ir_node *time);
 
 /* lower_bounds.c */
 

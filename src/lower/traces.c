@@ -297,6 +297,10 @@ void traces_settle(struct lowering *lowering, const bool *live, const bool *is_u
     /* The times that are fixed whenever an `iterateOn` steps. */
     bool *is_dated = NEW_ARRAY(work, bool, graph->nodes.count);
     settle_skipping(lowering, is_unfixed, is_dated);
+    for (size_t i = 0; i < lowering->copied_loops.count; i++) {
+        struct copied_loop loops = lowering->copied_loops.items[i];
+        loops.copy->may_skip_points = loops.original->may_skip_points;
+    }
     for (size_t i = 0; i < lowering->processes.count; i++) {
         struct located generator = lowering->processes.items[i];
         const struct ir_loop *process = generator.node->loop;

@@ -119,6 +119,8 @@ static struct value *attempt_loop(struct lowering *lowering, const struct traver
         return result;
     }
     abandon_loops(lowering, attempt->loop->outer);
+    if (lowering->chain)
+        chain_restart(lowering->chain);
     lowering->attempt = attempt->outer;
     lowering->stream = stream;
     lowering->graph->span = span;
@@ -153,8 +155,8 @@ static bool is_fixed(struct lowering *lowering, struct value *value)
 
 static bool suits_loop(struct lowering *lowering, const struct traversal *traversal, size_t length)
 {
-    if (length <= SHORT_VECTOR || (traversal->state && !value_is_data(traversal->state)) ||
-        times_mix_here(lowering))
+    if (length <= SHORT_VECTOR || traversal->is_unrolled ||
+        (traversal->state && !value_is_data(traversal->state)) || times_mix_here(lowering))
         return false;
     for (size_t i = 0; i < traversal->count; i++) {
         struct value *input = traversal->inputs[i];

@@ -9,7 +9,7 @@ struct value *vector_of(struct lowering *lowering, struct value *const *elements
     return value_new(lowering, VALUE_VECTOR, elements, count);
 }
 
-static struct value *range(struct lowering *lowering, size_t length)
+struct value *vector_range(struct lowering *lowering, size_t length)
 {
     struct value *vector = value_new(lowering, length > SHORT_VECTOR ? VALUE_RANGE : VALUE_VECTOR,
                                      NULL, length > SHORT_VECTOR ? 0 : length);
@@ -46,7 +46,7 @@ static struct value *sample_once(struct lowering *lowering, const struct travers
 struct value *vector_draw(struct lowering *lowering, struct value *count,
                           struct value *distribution)
 {
-    struct value *indices = range(lowering, lengths_evaluate(lowering, count->node));
+    struct value *indices = vector_range(lowering, lengths_evaluate(lowering, count->node));
     return lower_traverse(lowering, (struct traversal){sample_once, &indices, .count = 1,
                                                        .draws = true, .data = distribution});
 }
@@ -81,7 +81,7 @@ static struct value *append(struct lowering *lowering, struct value *const *halv
     size_t length = front->length + back->length;
     lengths_limit(lowering, (double)length);
     if (front->kind != VALUE_VECTOR || back->kind != VALUE_VECTOR) {
-        struct value *indices = range(lowering, length);
+        struct value *indices = vector_range(lowering, length);
         return lower_traverse(
             lowering, (struct traversal){element_of_either, &indices, .count = 1, .data = halves});
     }
@@ -131,7 +131,7 @@ struct value *vector_call(struct lowering *lowering, const struct value *call)
 {
     struct value **arguments = call->parts, *last = arguments[call->count - 1];
     if (call->builtin == BUILTIN_RANGE)
-        return range(lowering, lengths_evaluate(lowering, last->node));
+        return vector_range(lowering, lengths_evaluate(lowering, last->node));
     require_value(lowering, value_is_vector(last));
     struct traversal traversal = {call_function, &last, .count = 1, .data = arguments[0]};
     switch (call->builtin) {

@@ -94,6 +94,36 @@ static const double *evaluate_times(struct work *work, const struct model *model
     return times;
 }
 
+/* An argument that is not set counts as 1, which leaves times apart and weights in play. */
+static struct lowered lower_for(struct work *work, const struct model *model,
+                                const struct argument *arguments)
+{
+    const struct entry *entry = model->entry;
+    union ir_cell *values = model_parameters(work, entry, arguments);
+    for (size_t i = 0; i < entry->parameters.count; i++)
+        values[i] = arguments[i].is_set ? values[i] : (union ir_cell){.number = 1};
+    const struct length_query query = {work, entry, arguments, &(size_t){0}};
+    return lower_entry(work,
+                       (struct lower_request){entry, model->shapes, model->options, evaluate_length,
+                                              &query, values, entry->parameters.count});
+}
+
+/* All the arguments' numbers, one after another. */
+static number_list numbers_of(struct work *work, const struct model *model,
+                              const struct argument *arguments)
+{
+    number_list numbers = {0};
+    for (size_t i = 0; i < model->entry->parameters.count; i++) {
+        struct argument argument = arguments[i];
+        for (size_t j = 0; j < shape_size(argument.shape); j++)
+            PUSH(work, numbers,
+                 !argument.is_set       ? NAN
+                 : argument.shape.depth ? argument.value.table[j]
+                                        : argument.value.number);
+    }
+    return numbers;
+}
+
 struct model *model_new(struct work *work, const struct entry *entry,
                         const struct argument *arguments, struct lower_options options)
 {
@@ -104,9 +134,9 @@ struct model *model_new(struct work *work, const struct entry *entry,
     *model = (struct model){entry, options, shapes,
                             .is_random = entry_check(work, entry, shapes, options.sample_times)};
 
-    const struct length_query query = {work, entry, arguments, &(size_t){0}};
-    model->lowered =
-        lower_entry(work, (struct lower_request){entry, shapes, options, evaluate_length, &query});
+    model->lowered = lower_for(work, model, arguments);
+    if (model->lowered.completions.count)
+        model->completed_for = numbers_of(work, model, arguments);
     model->takes_own_steps = options.has_default_dt && model->lowered.needs_own_steps;
     model->lengths = fragment_schedule(work, model->lowered.graph, model->lowered.lengths);
     model->instants =
@@ -143,12 +173,32 @@ bool model_keeps_lengths(struct work *work, const struct model *model,
     return true;
 }
 
+static bool are_same_numbers(number_list a, number_list b)
+{
+    return a.count == b.count && (!a.count || !memcmp(a.items, b.items, a.count * sizeof *a.items));
+}
+
+/* What a state needs hangs on the order of the dates, and on any weight that is 0. */
+static bool keeps_states(struct work *work, const struct model *model,
+                         const struct argument *arguments)
+{
+    if (!model->lowered.completions.count)
+        return true;
+    work_open_scope(work);
+    bool does =
+        are_same_numbers(model->completed_for, numbers_of(work, model, arguments)) ||
+        are_same_numbers(model->lowered.completions, lower_for(work, model, arguments).completions);
+    work_close_scope(work);
+    return does;
+}
+
 bool model_fits(struct work *work, const struct model *model, const struct argument *arguments)
 {
     for (size_t i = 0; i < model->entry->parameters.count; i++)
         if (!is_same_shape(model->shapes[i], arguments[i].shape))
             return false;
     return model_keeps_lengths(work, model, model_parameters(work, model->entry, arguments)) &&
+           keeps_states(work, model, arguments) &&
            instants_suit(work, model->instants, model_parameters(work, model->entry, arguments)) &&
            (!model->gathering.reads.count ||
             gathering_suits(work, &model->gathering, evaluate_times(work, model, arguments),

@@ -23,6 +23,7 @@ struct model {
     const struct shape *shapes; /* of the arguments */
     bool is_random, takes_own_steps;
     struct lowered lowered;
+    number_list completed_for; /* the arguments, if it has completed any state */
     const struct instants *instants;
     struct gathering gathering;
     const struct ir_schedule *lengths;

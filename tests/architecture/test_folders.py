@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PUBLIC = ["runtime/include"]
 RUNTIME = ["rng", "runtime/kernel", "runtime", "runtime/statistics", "runtime/device"]
-COMPILER = "base syntax types ir fit lower passes derive opencl plan greeks"
+COMPILER = "base syntax types ir chain fit lower passes derive opencl plan greeks"
 ENGINE = "engine formula montecarlo api"
 COMMAND = "common report ranks table plot repl validate ."
 ORDERS = [

@@ -1,0 +1,128 @@
+/* What the files of this folder share. */
+#ifndef SPL_CHAIN_TERMS_H
+#define SPL_CHAIN_TERMS_H
+
+#include "chain/chain.h"
+
+typedef LIST(struct chain_term *) term_list;
+
+struct chain_term {
+    enum ir_op op;
+    size_t id;
+    term_list operands;              /* the random ones */
+    struct chain_term *root;         /* all its chance comes from this term, which may be itself */
+    struct chain_variable *variable; /* of a leaf */
+    struct chain_number origin;      /* the first node that had this value, if any has */
+    double date;                     /* infinite if it cannot be told */
+    bool is_random;
+    bool is_invertible; /* in each operand, given the others */
+    bool is_gate;       /* it is 0, or else invertible with no operand 0 */
+    bool is_untraced;   /* it depends on more than it lists */
+    bool has_sample;    /* it is made from one that no process takes in */
+
+    /* A search sets each of these to a mark of its own. */
+    size_t seen, rooted, given, open, shown, compared;
+    double shown_at, compared_at;
+    bool is_shared, is_threshold;
+};
+
+/* A variable of a process or a `while`, with all that its steps reach, in other processes too. */
+struct chain_variable {
+    size_t id;
+    struct chain_number origin;
+    LIST(struct chain_variable *) state;    /* those whose previous values are used */
+    LIST(struct chain_variable *) followed; /* those of other processes that are read */
+    term_list inputs;                       /* the random numbers from outside the loop */
+    double date;                            /* the latest of those, and of the initial values */
+    bool is_random;
+    bool is_untraced;      /* a step reads a trace elsewhere than at its own two ends */
+    size_t seen, is_state; /* the marks of future.c */
+};
+
+struct node_facts {
+    bool has_value;
+    uint64_t context; /* in which it has */
+    struct chain_value value;
+    size_t visit;
+    ir_node_list state; /* of a fit's value */
+    struct ir_node *same;
+};
+
+struct loop_facts {
+    double step; /* of a process, the time */
+    struct unrolled **variables;
+    const bool *is_derived; /* by variable */
+};
+
+struct chain {
+    struct work *work;
+    struct chain_request request;
+    LIST(struct node_facts) nodes;
+    LIST(struct loop_facts) loops;
+    struct map terms, variables;
+    uint64_t *key; /* room to spell one */
+    size_t key_length, term_count, marks, operations;
+    unsigned depth;
+};
+
+static inline bool is_random(struct chain_value value)
+{
+    return value.term && value.term->is_random;
+}
+
+/* terms.c */
+
+/* The term of an operator, which is kept apart from others by `tag`. No operand is a table. */
+struct chain_term *term_of(struct chain *chain, enum ir_op op, uint64_t tag,
+                           const struct chain_value *operands, size_t count);
+/* The same for a node, after folding constants and identities. */
+struct chain_value term_simplified(struct chain *chain, const struct ir_node *node,
+                                   const struct chain_value *operands);
+/* Puts operands before their users. */
+void terms_sort(term_list terms);
+/* Stands for a number of which nothing can be told. */
+struct chain_term *term_untraced(struct chain *chain);
+
+/* unroll.c */
+
+struct chain_value unroll_node(struct chain *chain, struct ir_node *node);
+/* The same, with a table as one term. */
+struct chain_value unroll_whole(struct chain *chain, struct ir_node *node);
+/* As one term, all the values that a read of a sequence could give. */
+struct chain_value unroll_sequence(struct chain *chain, const struct ir_node *read);
+/* It tells apart the steps at which the scope's loops stand. */
+uint64_t unroll_context(const struct chain *chain, struct ir_scope scope);
+/* Whether a node with that scope can be computed again elsewhere. A sample cannot. */
+bool unroll_can_repeat(struct ir_scope scope);
+/* The steps of the scope's loops, by depth; and putting the loops back at them. */
+const double *unroll_steps(const struct chain *chain, struct ir_scope scope);
+void unroll_resume(struct chain *chain, struct ir_scope scope, const double *steps);
+
+/* variables.c */
+
+/* A variable of a process at a time, or what a `while` ends with at the time 0. */
+struct chain_value variable_read(struct chain *chain, struct ir_loop *loop, size_t index,
+                                 struct chain_value time);
+/* The variable of which a node in a process's step is the next value, or SIZE_MAX. */
+size_t variable_set_by(const struct chain *chain, const struct ir_node *node);
+
+/* samples.c */
+
+/* Marks the terms of the sights that have samples, and sets when each is shown. */
+void samples_show(struct chain *chain, const struct chain_sight *sights, size_t count, size_t mark);
+
+/* knowledge.c */
+
+struct knowledge {
+    struct work *work;
+    size_t mark;
+    term_list terms;
+};
+
+bool knowledge_has(const struct knowledge *knowledge, const struct chain_term *term);
+/* Returns whether it is news. */
+bool knowledge_learn(struct knowledge *knowledge, struct chain_value value);
+/* A payoff in the money tells the stock, and that no barrier has knocked it out. */
+void knowledge_learn_nonzero(struct knowledge *knowledge, struct chain_value value);
+
+#endif

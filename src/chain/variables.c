@@ -1,0 +1,232 @@
+/* The leaves: what each variable of a process goes on from. */
+#include <math.h>
+
+#include "chain/terms.h"
+
+/* What one variable's next value reaches in its step. */
+struct reach {
+    LIST(size_t) carried;
+    ir_node_list inputs, thresholds; /* the second are those of the first that it compares */
+    ir_node_list reads;              /* of other processes, at either end of the step */
+    bool draws, is_untraced;
+    bool looks_back; /* to the previous point, in any way */
+};
+
+static bool is_outside(struct ir_scope scope, const struct ir_loop *loop)
+{
+    return !(scope.depths >> loop->depth);
+}
+
+static size_t setter_among(const struct ir_loop *loop, const bool *is_derived,
+                           const struct ir_node *node)
+{
+    for (size_t i = 0; is_derived && i < loop->variables.count; i++)
+        if (loop->variables.items[i].next == node && !is_derived[i])
+            return i;
+    return SIZE_MAX;
+}
+
+size_t variable_set_by(const struct chain *chain, const struct ir_node *node)
+{
+    const struct ir_loop *loop = node->scope.innermost;
+    return loop ? setter_among(loop, chain->loops.items[loop->id].is_derived, node) : SIZE_MAX;
+}
+
+/* Returns whether to go on to the node's sources. */
+static bool note(struct work *work, struct reach *reach, const struct ir_loop *loop,
+                 struct ir_node *node)
+{
+    if (node->type == IR_GENERATOR) {
+        reach->draws = true;
+        return false;
+    }
+    if (is_outside(node->scope, loop) && node->type != IR_LIST) {
+        if (node->op != IR_GRID && node->op != IR_BLANK)
+            PUSH(work, reach->inputs, node);
+        return false;
+    }
+    for (unsigned i = 0; ir_compares(node->op) && i < ir_arity(node); i++) {
+        struct ir_node *side = node->operands[i];
+        side = side->op == IR_SNAP ? side->operands[0] : side;
+        if (is_outside(side->scope, loop))
+            PUSH(work, reach->thresholds, side);
+    }
+    bool is_own = node->op == IR_CARRIED && node->loop == loop;
+    reach->looks_back |= is_own || node->op == IR_PREVIOUS;
+    if (is_own)
+        PUSH(work, reach->carried, node->variable);
+    if (node->op != IR_READ || !is_outside(ir_variable_of(node)->scope, loop))
+        return true;
+    if (node->loop->kind == IR_LOOP_PROCESS && ir_loop_of_point(node->operands[0]) != loop)
+        reach->is_untraced = true;
+    PUSH(work, reach->reads, node);
+    return false;
+}
+
+/* With `is_derived`, it stops at the next values of the variables that are not. */
+static struct reach reach_of(struct chain *chain, const struct ir_loop *loop, size_t index,
+                             const bool *is_derived)
+{
+    struct reach reach = {0};
+    ir_node_list pending = {0};
+    size_t visit = ++chain->marks;
+    PUSH(chain->work, pending, loop->variables.items[index].next);
+    while (pending.count) {
+        struct ir_node *node = pending.items[--pending.count], *sources[IR_MOST_SOURCES];
+        if (chain->nodes.items[node->id].visit == visit ||
+            (node->scope.innermost == loop && setter_among(loop, is_derived, node) != SIZE_MAX))
+            continue;
+        chain->nodes.items[node->id].visit = visit;
+        if (!note(chain->work, &reach, loop, node)) {
+            if (node->op == IR_READ && !is_outside(node->scope, loop))
+                PUSH(chain->work, pending, node->operands[0]);
+        } else if (node->loop == loop && node->op == IR_CARRIED && loop->kind == IR_LOOP_PROCESS) {
+            PUSH(chain->work, pending, ir_variable_of(node)->next);
+        } else {
+            for (unsigned i = ir_sources(node, sources); i-- > 0;)
+                PUSH(chain->work, pending, sources[i]);
+        }
+    }
+    return reach;
+}
+
+/* A derived variable is a function of the others at the same point, as a shifted rate is. */
+static const bool *find_derived(struct chain *chain, const struct ir_loop *loop)
+{
+    size_t count = loop->variables.count;
+    bool *is_derived = NEW_ARRAY(chain->work, bool, count);
+    for (size_t i = 0; i < count; i++)
+        is_derived[i] = true;
+    /* Each can be made only from those whose next values come before its own. */
+    bool *is_done = NEW_ARRAY(chain->work, bool, count);
+    const struct ir_variable *variables = loop->variables.items;
+    for (size_t round = 0; round < count; round++) {
+        size_t first = SIZE_MAX;
+        for (size_t i = 0; i < count; i++)
+            if (!is_done[i] &&
+                (first == SIZE_MAX || variables[i].next->id < variables[first].next->id))
+                first = i;
+        struct reach reach = reach_of(chain, loop, first, is_derived);
+        is_derived[first] = !reach.draws && !reach.looks_back && !reach.is_untraced;
+        is_done[first] = true;
+    }
+    return is_derived;
+}
+
+static struct chain_variable *variable_of(struct chain *chain, struct ir_loop *loop, size_t index);
+
+/* What only the initial value uses is no input of the steps. */
+static void use(struct chain *chain, struct chain_variable *variable, struct chain_value value,
+                bool is_input)
+{
+    if (!is_random(value))
+        return;
+    variable->is_random = true;
+    variable->date = fmax(variable->date, value.term->date);
+    if (is_input)
+        PUSH(chain->work, variable->inputs, value.term);
+}
+
+static void use_read(struct chain *chain, struct chain_variable *variable, struct ir_node *read)
+{
+    if (read->loop->kind != IR_LOOP_PROCESS) {
+        use(chain, variable, unroll_sequence(chain, read), true);
+        return;
+    }
+    struct chain_variable *other = variable_of(chain, read->loop, read->variable);
+    variable->is_random |= other->is_random;
+    variable->is_untraced |= other->is_untraced;
+    variable->date = fmax(variable->date, other->date);
+    PUSH(chain->work, variable->followed, other);
+    if (read->operands[0]->op == IR_PREVIOUS)
+        PUSH(chain->work, variable->state, other);
+}
+
+/* A process shows a sample that is one of its parameters, such as its volatility. It does not show
+ * a default time that it tests for, or a table of its shocks. */
+static void show_parameters(struct chain *chain, const struct chain_variable *variable,
+                            ir_node_list thresholds)
+{
+    for (size_t i = 0; i < thresholds.count; i++) {
+        struct chain_value value = unroll_node(chain, thresholds.items[i]);
+        if (is_random(value) && value.term->has_sample)
+            value.term->is_threshold = true;
+    }
+    for (size_t i = 0; i < variable->inputs.count; i++) {
+        struct chain_term *input = variable->inputs.items[i];
+        if (!input->is_threshold && input->origin.node)
+            input->has_sample = false;
+    }
+}
+
+static struct chain_variable *variable_of(struct chain *chain, struct ir_loop *loop, size_t index)
+{
+    struct work *work = chain->work;
+    const uint64_t key[] = {loop->id, index, unroll_context(chain, loop->scope)};
+    void **place = map_place(work, &chain->variables, key, sizeof key);
+    if (*place)
+        return *place;
+    struct chain_variable *variable = *place = NEW(work, struct chain_variable);
+    variable->id = ++chain->marks;
+    variable->origin = (struct chain_number){
+        .process = loop, .variable = index, .steps = unroll_steps(chain, loop->scope)};
+    struct reach reach = reach_of(chain, loop, index, NULL);
+    variable->is_random = reach.draws;
+    variable->is_untraced = reach.is_untraced;
+    bool is_while = loop->kind == IR_LOOP_WHILE;
+    use(chain, variable, unroll_whole(chain, loop->variables.items[index].initial), is_while);
+    for (size_t i = 0; i < reach.inputs.count; i++)
+        use(chain, variable, unroll_whole(chain, reach.inputs.items[i]), true);
+    for (size_t i = 0; i < reach.reads.count; i++)
+        use_read(chain, variable, reach.reads.items[i]);
+    for (size_t i = 0; i < reach.carried.count; i++) {
+        size_t carried = reach.carried.items[i];
+        use(chain, variable, unroll_whole(chain, loop->variables.items[carried].initial), is_while);
+        if (!is_while)
+            PUSH(work, variable->state, variable_of(chain, loop, carried));
+    }
+    if (!is_while)
+        show_parameters(chain, variable, reach.thresholds);
+    return variable;
+}
+
+/* Times that differ by a rounding error share their leaves. */
+static struct chain_value leaf(struct chain *chain, struct chain_variable *variable,
+                               struct chain_value time, size_t element)
+{
+    const struct chain_value operands[] = {{time.term, .number = round(time.number * 1e10)},
+                                           {.number = (double)element}};
+    struct chain_term *term = term_of(chain, IR_READ, variable->id, operands, 2);
+    if (!term->variable && variable->is_random) {
+        term->variable = variable;
+        term->is_random = true;
+        term->has_sample = variable->origin.process->kind == IR_LOOP_WHILE;
+        term->is_untraced = time.term || variable->is_untraced;
+        term->date = term->is_untraced ? INFINITY : fmax(time.number, variable->date);
+    }
+    return (struct chain_value){.term = term};
+}
+
+struct chain_value variable_read(struct chain *chain, struct ir_loop *loop, size_t index,
+                                 struct chain_value time)
+{
+    const struct ir_variable *own = &loop->variables.items[index];
+    if (loop->kind == IR_LOOP_PROCESS && !time.term) {
+        struct loop_facts *facts = &chain->loops.items[loop->id];
+        if (!(time.number > 0))
+            return unroll_node(chain, own->initial);
+        if (!facts->is_derived)
+            facts->is_derived = find_derived(chain, loop);
+        if (facts->is_derived[index]) {
+            facts->step = time.number;
+            return unroll_node(chain, own->next);
+        }
+    }
+    struct chain_variable *variable = variable_of(chain, loop, index);
+    if (!own->size)
+        return leaf(chain, variable, time, 0);
+    struct chain_value *table = NEW_ARRAY(chain->work, struct chain_value, own->size);
+    for (size_t i = 0; i < own->size; i++)
+        table[i] = leaf(chain, variable, time, i);
+    return (struct chain_value){.table = table};
+}
