@@ -1,13 +1,19 @@
 /* The functions that a regression chooses among, and the record of numbers that picks one.
  *
- * Each variable is clamped, and standardised to z. The function is a polynomial in all the z, plus
- * weight * max 0 (z - knot) for each knot of each variable. */
+ * Each variable is clamped, and standardised to a score s. A layer is a polynomial in all the
+ * log (1 + bend * s) / bend, which is s itself unless the variable is skewed, plus
+ * weight * min s knot for each knot of each variable. Its value is a variable of the next layer.
+ *
+ * A record has the scales of all the variables, the coefficients of each layer, and the limits. */
 #ifndef SPL_FIT_BASIS_H
 #define SPL_FIT_BASIS_H
 
 #include "base/work.h"
 
-enum { MOST_TERMS_OF_BASIS = 1000 };
+enum { MOST_TERMS_OF_BASIS = 1000, MOST_LAYERS = 3 };
+
+/* It keeps the logarithm finite, however the score is rounded. */
+#define LEAST_BENT_SCORE 1e-6
 
 /* An earlier term times a variable. Term 0 is 1. */
 struct monomial {
@@ -15,50 +21,64 @@ struct monomial {
     unsigned degree;
 };
 
+/* One layer. */
 struct basis {
-    size_t variables, knots; /* knots for each variable */
+    size_t first_variable, variables;
+    size_t first_knotted, knots; /* the variables from that one on have so many knots each */
+    size_t first_coefficient;    /* in the record */
     unsigned degree;
     LIST(struct monomial) terms; /* by rising degree */
 };
 
-/* A record starts with these for each variable. */
-enum { RECORD_LOWEST, RECORD_HIGHEST, RECORD_CENTRE, RECORD_SCALE, RECORD_OF_VARIABLE };
+/* A variable's scale. */
+enum { SCALE_LOWEST, SCALE_HIGHEST, SCALE_CENTRE, SCALE_FACTOR, SCALE_BEND, SCALE_SIZE };
 
-/* Then come the terms' coefficients. */
-static inline size_t record_terms(const struct basis *basis)
+static inline size_t record_scale(const struct basis *basis, size_t variable)
 {
-    return basis->variables * RECORD_OF_VARIABLE;
+    return (basis->first_variable + variable) * SCALE_SIZE;
 }
 
-/* Last come each variable's knots, followed by their weights. */
+/* After the terms' coefficients come each variable's knots, followed by their weights. */
 static inline size_t record_knots(const struct basis *basis, size_t variable)
 {
-    return record_terms(basis) + basis->terms.count + 2 * variable * basis->knots;
-}
-
-static inline size_t record_size(const struct basis *basis)
-{
-    return record_knots(basis, basis->variables);
+    return basis->first_coefficient + basis->terms.count +
+           2 * (variable - basis->first_knotted) * basis->knots;
 }
 
 enum fit_kind {
-    FIT_RULE,     /* for each date, the gain from going on, from the state and the payoff */
+    FIT_RULE,     /* for each date, the sign of the gain from going on, from the state and payoff */
     FIT_FORECAST, /* a number, from a state */
 };
 
-/* What one regression fits: `inner`, and then, if it has a variable, `outer` of that. Their records
- * follow each other. */
 struct regressor {
-    struct basis inner, outer;
+    struct basis layers[MOST_LAYERS];
+    size_t layer_count;
+    bool is_adaptive; /* false for a plain polynomial of the user's degree */
+    size_t gates;     /* a forecast with limits has one for each state variable */
 };
+
+/* A forecast's limits are two bounds, and then the gates. A gate scores its variable from 0 to 1,
+ * as a scale does. Where that is 0, as after a knock-out, the forecast is the gate's own value. */
+enum { LIMIT_LEAST, LIMIT_MOST, LIMIT_GATES };
+enum { GATE_VALUE = SCALE_BEND, GATE_SIZE };
+
+static inline size_t record_limits(const struct regressor *regressor)
+{
+    const struct basis *last = &regressor->layers[regressor->layer_count - 1];
+    return record_knots(last, last->variables);
+}
 
 static inline size_t regressor_size(const struct regressor *regressor)
 {
-    return record_size(&regressor->inner) + record_size(&regressor->outer);
+    return record_limits(regressor) +
+           (regressor->gates ? LIMIT_GATES + regressor->gates * GATE_SIZE : 0);
 }
 
 /* A degree of 0 asks for the default. Returns false if that makes too many terms. */
 bool basis_choose(struct work *work, enum fit_kind kind, size_t state_length, unsigned degree,
                   struct regressor *regressor);
+
+/* One layer that is a polynomial alone. */
+struct regressor basis_polynomial(struct work *work, size_t variables, unsigned degree);
 
 #endif

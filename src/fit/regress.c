@@ -15,12 +15,6 @@ enum {
     OBSERVATIONS_A_TERM = 8,
 };
 
-/* A forecast follows its state this share of the observed range beyond it, and is flat from there
- * on. */
-#define FORECAST_MARGIN 0.5
-/* In standard deviations. The gain from going on levels out in the tails, where a polynomial would
- * swing, so a rule is flat beyond this. */
-#define RULE_REACH 3.5
 /* In standard deviations. A weight is a half there. */
 #define WEIGHT_REACH 2.0
 
@@ -49,17 +43,29 @@ struct design {
     const struct basis *basis;
     struct observations observations;
     const double *record;
-    bool is_weighted;
+    bool discounts_tails, is_raw;
     bool *is_varying;   /* by variable */
     size_t *knots;      /* by variable, how many are in use */
     LIST(size_t) terms; /* those in use */
     chunk *scores;      /* by variable */
+    chunk *bent;        /* by variable, if it has a bend */
     chunk *values;      /* by term */
 };
 
-static const double *record_of_variable(const struct design *design, size_t variable)
+static const double *scale_of(const struct design *design, size_t variable)
 {
-    return design->record + variable * RECORD_OF_VARIABLE;
+    return design->record + record_scale(design->basis, variable);
+}
+
+static bool is_bent(const struct design *design, size_t variable)
+{
+    return !design->is_raw && scale_of(design, variable)[SCALE_BEND] != 0;
+}
+
+/* What the polynomial takes for the variable. */
+static double *argument_of(const struct design *design, size_t variable)
+{
+    return (is_bent(design, variable) ? design->bent : design->scores)[variable];
 }
 
 static void choose_terms(struct design *design, unsigned degree)
@@ -75,6 +81,11 @@ static void choose_terms(struct design *design, unsigned degree)
     }
 }
 
+static double bent_score(double score, double bend)
+{
+    return log(greater(1 + bend * score, LEAST_BENT_SCORE)) / bend;
+}
+
 WIDE_WHERE_POSSIBLE static void load_scores(const struct design *design, size_t first)
 {
     struct observations observations = design->observations;
@@ -82,25 +93,35 @@ WIDE_WHERE_POSSIBLE static void load_scores(const struct design *design, size_t 
         if (!design->is_varying[variable])
             continue;
         chunk spare;
-        const double *record = record_of_variable(design, variable);
-        const double centre = record[RECORD_CENTRE], scale = record[RECORD_SCALE];
+        const double *scale = scale_of(design, variable);
+        const double centre = scale[SCALE_CENTRE], factor = scale[SCALE_FACTOR];
         const double *restrict numbers =
             chunk_at(observations.variables[variable], observations.count, first, spare);
         double *restrict scores = design->scores[variable];
 #pragma GCC unroll 4
         for (size_t i = 0; i < CHUNK; i++)
-            scores[i] = (numbers[i] - centre) * scale;
+            scores[i] = (numbers[i] - centre) * factor;
+        if (is_bent(design, variable))
+            for (size_t i = 0; i < CHUNK; i++)
+                design->bent[variable][i] = bent_score(scores[i], scale[SCALE_BEND]);
     }
 }
 
-/* A rule is decided in the bulk of the paths, and its cashflows are noisiest in the tails. So the
- * tails count less: each observation is multiplied by the root of its weight. */
-WIDE_WHERE_POSSIBLE static void load_weights(const struct design *design)
+/* Each observation is multiplied by the root of its weight. A rule is decided in the bulk of the
+ * paths, and its cashflows are noisiest in the tails. So its tails count less. */
+WIDE_WHERE_POSSIBLE static void load_weights(const struct design *design, size_t first)
 {
-    if (!design->is_weighted) {
+    struct observations observations = design->observations;
+    double *roots = design->values[0];
+    if (observations.roots) {
+        chunk spare;
+        memcpy(roots, chunk_at(observations.roots, observations.count, first, spare), sizeof spare);
+        return;
+    }
+    if (!design->discounts_tails) {
 #pragma GCC unroll 4
         for (size_t i = 0; i < CHUNK; i++)
-            design->values[0][i] = 1;
+            roots[i] = 1;
         return;
     }
     chunk squares = {0};
@@ -109,44 +130,48 @@ WIDE_WHERE_POSSIBLE static void load_weights(const struct design *design)
         if (!design->is_varying[variable])
             continue;
         count++;
+        const double *arguments = argument_of(design, variable);
 #pragma GCC unroll 4
         for (size_t i = 0; i < CHUNK; i++)
-            squares[i] += design->scores[variable][i] * design->scores[variable][i];
+            squares[i] += arguments[i] * arguments[i];
     }
     float reach = (float)(WEIGHT_REACH * WEIGHT_REACH * greater(count, 1));
-    double *roots = design->values[0];
     /* Any weights give a sound fit, so they need few digits. */
     for (size_t i = 0; i < CHUNK; i++)
         roots[i] = sqrtf(reach / (reach + (float)squares[i]));
 }
 
-WIDE_WHERE_POSSIBLE static void clamp_scores(const struct design *design)
+WIDE_WHERE_POSSIBLE static void clamp_arguments(const struct design *design)
 {
     for (size_t variable = 0; variable < design->basis->variables; variable++) {
-        if (!design->is_varying[variable])
+        if (!design->is_varying[variable] || design->is_raw)
             continue;
-        double *scores = design->scores[variable];
-        const double *record = record_of_variable(design, variable);
-        const double lowest = score_of(record, record[RECORD_LOWEST]),
-                     highest = score_of(record, record[RECORD_HIGHEST]);
+        double *arguments = argument_of(design, variable);
+        const double *scale = scale_of(design, variable);
+        double lowest = score_of(scale, scale[SCALE_LOWEST]),
+               highest = score_of(scale, scale[SCALE_HIGHEST]);
+        if (is_bent(design, variable)) {
+            lowest = bent_score(lowest, scale[SCALE_BEND]);
+            highest = bent_score(highest, scale[SCALE_BEND]);
+        }
 #pragma GCC unroll 4
         for (size_t i = 0; i < CHUNK; i++)
-            scores[i] = greater(lowest, lesser(highest, scores[i]));
+            arguments[i] = greater(lowest, lesser(highest, arguments[i]));
     }
 }
 
 /* Every term is 0 in the padding of a short chunk. */
-WIDE_WHERE_POSSIBLE static void load_terms(const struct design *design, size_t first)
+WIDE_WHERE_POSSIBLE static void load_terms(const struct design *design, size_t first, size_t length)
 {
     load_scores(design, first);
-    load_weights(design);
-    clamp_scores(design);
-    for (size_t i = chunk_length(design->observations.count, first); i < CHUNK; i++)
+    load_weights(design, first);
+    clamp_arguments(design);
+    for (size_t i = length; i < CHUNK; i++)
         design->values[0][i] = 0;
     for (size_t i = 1; i < design->terms.count; i++) {
         struct monomial term = design->basis->terms.items[design->terms.items[i]];
         multiply(design->values[design->terms.items[i]], design->values[term.parent],
-                 design->scores[term.variable]);
+                 argument_of(design, term.variable));
     }
 }
 
@@ -193,7 +218,7 @@ static moment_list find_moments(const struct design *design, moment_list *distin
 }
 
 /* The knots' columns are hats: 1 at their own knot, and 0 from its neighbours on. They span what
- * the record's hinges do, but only two of a variable's are not 0 at any point. */
+ * the record's knots do, but only two of a variable's are not 0 at any point. */
 struct hat {
     size_t column;
     double height;
@@ -218,31 +243,46 @@ static size_t find_hats(const struct design *design, size_t place, struct hat *h
     return count;
 }
 
-static void add_hats(const struct design *design, size_t length, const double *target,
-                     struct hat *hats, struct equations equations)
+/* `row` has room for an observation's terms. Each hat's heights are added up in `masses`. */
+WIDE_WHERE_POSSIBLE static void add_hats(const struct design *design, size_t length,
+                                         const double *target, struct hat *hats,
+                                         double *restrict row, struct equations equations,
+                                         double *masses)
 {
+    const size_t terms = design->terms.count;
     for (size_t place = 0; place < length; place++) {
+        for (size_t j = 0; j < terms; j++)
+            row[j] = design->values[design->terms.items[j]][place];
         size_t count = find_hats(design, place, hats);
         for (size_t i = 0; i < count; i++) {
-            double *row = equations.products + hats[i].column * equations.count;
-            for (size_t j = 0; j < design->terms.count; j++)
-                row[j] += hats[i].height * design->values[design->terms.items[j]][place];
+            masses[hats[i].column] += hats[i].height;
+            const double height = hats[i].height *= *row;
+            double *restrict products = equations.products + hats[i].column * equations.count;
+            for (size_t j = 0; j < terms; j++)
+                products[j] += height * row[j];
             for (size_t j = 0; j <= i; j++)
-                row[hats[j].column] += hats[i].height * hats[j].height;
-            equations.sides[hats[i].column] += hats[i].height * target[place];
+                products[hats[j].column] += height * hats[j].height;
+            equations.sides[hats[i].column] += height * target[place];
         }
     }
 }
 
-/* Over the chunks that start from `begin` up to `end`. The target is measured from its first value,
- * so that a constant comes out exactly. */
-WIDE_WHERE_POSSIBLE static struct equations sum_equations(const struct design *design, size_t begin,
-                                                          size_t end)
+static size_t count_columns(const struct design *design)
 {
-    struct observations observations = design->observations;
-    size_t terms = design->terms.count, columns = terms;
+    size_t columns = design->terms.count;
     for (size_t variable = 0; variable < design->basis->variables; variable++)
         columns += design->knots[variable];
+    return columns;
+}
+
+/* Over the observations from `begin` up to `end`. The target is measured from its first value,
+ * so that a constant comes out exactly. */
+WIDE_WHERE_POSSIBLE static struct equations sum_equations(const struct design *design, size_t begin,
+                                                          size_t end, double *masses)
+{
+    struct observations observations = design->observations;
+    size_t terms = design->terms.count, columns = count_columns(design);
+    double *row = NEW_ARRAY(design->work, double, terms);
     struct equations equations = equations_new(design->work, columns);
     struct hat *hats = NEW_ARRAY(design->work, struct hat, 2 * design->basis->variables);
     moment_list moments = {0}, of_pairs = find_moments(design, &moments);
@@ -250,7 +290,8 @@ WIDE_WHERE_POSSIBLE static struct equations sum_equations(const struct design *d
     for (size_t first = begin; first < end; first += CHUNK) {
         chunk target, spare;
         const double *numbers = chunk_at(observations.target, observations.count, first, spare);
-        load_terms(design, first);
+        size_t length = chunk_length(end, first);
+        load_terms(design, first, length);
 #pragma GCC unroll 4
         for (size_t i = 0; i < CHUNK; i++)
             target[i] = (numbers[i] - *observations.target) * design->values[0][i];
@@ -260,7 +301,7 @@ WIDE_WHERE_POSSIBLE static struct equations sum_equations(const struct design *d
         for (size_t i = 0; i < terms; i++)
             equations.sides[i] += dot(design->values[design->terms.items[i]], target);
         if (columns > terms)
-            add_hats(design, chunk_length(observations.count, first), target, hats, equations);
+            add_hats(design, length, target, hats, row, equations, masses);
     }
 
     for (size_t i = 0, pair = 0; i < columns; i++) {
@@ -279,7 +320,9 @@ static void drop_collinear_variables(struct design *design, size_t end)
     if (design->terms.count <= 2)
         return;
     double *coefficients = NEW_ARRAY(design->work, double, design->terms.count);
-    struct equations equations = sum_equations(design, 0, end);
+    design->is_raw = true;
+    struct equations equations = sum_equations(design, 0, end, NULL);
+    design->is_raw = false;
     /* The later of two such variables goes, so that a kernel can skip a rule's payoff. */
     for (size_t i = 0; i < equations.count; i++)
         equations.grades[i] = (unsigned)i;
@@ -289,57 +332,65 @@ static void drop_collinear_variables(struct design *design, size_t end)
             is_kept[i];
 }
 
-static bend_list find_bends(const struct design *design)
+/* A kink is measured by how far it moves the function from one knot to the next, against the noise
+ * there. One penalty then suits knots that lie orders of magnitude apart. */
+static kink_list find_kinks(const struct design *design, const struct equations halves[2],
+                            const double *masses)
 {
-    bend_list bends = {0};
-    for (size_t variable = 0, column = design->terms.count; variable < design->basis->variables;
-         variable++) {
-        const double *knots = design->record + record_knots(design->basis, variable);
+    kink_list kinks = {0};
+    const struct basis *basis = design->basis;
+    for (size_t variable = basis->first_knotted, column = design->terms.count;
+         variable < basis->variables; variable++) {
+        const double *knots = design->record + record_knots(basis, variable);
         for (size_t i = 0; i + 2 < design->knots[variable]; i++) {
+            size_t middle = column + i + 1, row = middle * halves->count;
+            double weight = (halves[0].products[row] + halves[1].products[row]) / masses[middle];
             double before = 1 / (knots[i + 1] - knots[i]),
                    after = 1 / (knots[i + 2] - knots[i + 1]);
-            PUSH(design->work, bends, {column + i, {before, -before - after, after}});
+            double size = sqrt(weight) / (before + after);
+            PUSH(design->work, kinks,
+                 {column + i, {size * before, -size * (before + after), size * after}});
         }
         column += design->knots[variable];
     }
-    return bends;
+    return kinks;
 }
 
 static const double *solve(const struct design *design)
 {
-    size_t count = design->observations.count;
-    bend_list bends = find_bends(design);
-    size_t middle = bends.count ? count / 2 / CHUNK * CHUNK : count;
-    struct equations halves[2] = {sum_equations(design, 0, middle)};
-    double *coefficients = NEW_ARRAY(design->work, double, halves->count);
-    if (!bends.count) {
-        equations_solve(design->work, *halves, coefficients);
+    size_t count = design->observations.count, columns = count_columns(design);
+    double *coefficients = NEW_ARRAY(design->work, double, columns);
+    double *masses = NEW_ARRAY(design->work, double, columns);
+    if (columns == design->terms.count) {
+        equations_solve(design->work, sum_equations(design, 0, count, masses), coefficients);
         return coefficients;
     }
-    halves[1] = sum_equations(design, middle, count);
-    smooth_solve(design->work, halves, bends, coefficients);
+    struct equations halves[2];
+    halves[0] = sum_equations(design, 0, count / 2, masses);
+    halves[1] = sum_equations(design, count / 2, count, masses);
+    smooth_solve(design->work, halves, count, find_kinks(design, halves, masses), coefficients);
     return coefficients;
 }
 
-/* A hinge's weight is the change of slope at its knot. */
+/* The weight of `min score knot` is how much the slope falls at the knot. */
 static void write_record(const struct design *design, const double *coefficients, double *record)
 {
     const struct basis *basis = design->basis;
-    double *of_terms = record + record_terms(basis);
+    double *of_terms = record + basis->first_coefficient;
     for (size_t i = 0; i < design->terms.count; i++)
         of_terms[design->terms.items[i]] = *coefficients++;
-    *of_terms += *design->observations.target;
-    for (size_t variable = 0; variable < basis->variables; variable++) {
+    for (size_t variable = basis->first_knotted; variable < basis->variables; variable++) {
         double *knots = record + record_knots(basis, variable), slope = 0;
         size_t count = design->knots[variable];
-        *of_terms += count ? *coefficients : 0;
-        for (size_t i = 0; i < count; i++, coefficients++) {
-            double next =
-                i + 1 < count ? (coefficients[1] - *coefficients) / (knots[i + 1] - knots[i]) : 0;
-            knots[basis->knots + i] = next - slope;
-            slope = next;
+        for (size_t i = count; i-- > 1;) {
+            double before = (coefficients[i] - coefficients[i - 1]) / (knots[i] - knots[i - 1]);
+            knots[basis->knots + i] = before - slope;
+            slope = before;
         }
+        *of_terms += count ? *coefficients - slope * *knots : 0;
+        coefficients += count;
     }
+    *of_terms += *design->observations.target;
 }
 
 static chunk *chunks_new(struct work *work, size_t count)
@@ -359,47 +410,34 @@ static struct design design_new(struct work *work, const struct basis *basis,
         .is_varying = NEW_ARRAY(work, bool, basis->variables),
         .knots = NEW_ARRAY(work, size_t, basis->variables),
         .scores = chunks_new(work, basis->variables),
+        .bent = chunks_new(work, basis->variables),
         .values = chunks_new(work, basis->terms.count),
     };
     for (size_t variable = 0; variable < basis->variables; variable++)
-        design.is_varying[variable] = record_of_variable(&design, variable)[RECORD_SCALE] != 0;
+        design.is_varying[variable] = scale_of(&design, variable)[SCALE_FACTOR] != 0;
     return design;
-}
-
-static void trim_tails(double *record)
-{
-    double reach = RULE_REACH / record[RECORD_SCALE];
-    record[RECORD_LOWEST] = greater(record[RECORD_LOWEST], record[RECORD_CENTRE] - reach);
-    record[RECORD_HIGHEST] = lesser(record[RECORD_HIGHEST], record[RECORD_CENTRE] + reach);
 }
 
 void regress_fit(struct work *work, const struct basis *basis, struct observations observations,
                  enum fit_kind kind, double *record)
 {
     size_t count = observations.count;
-    struct range *ranges = NEW_ARRAY(work, struct range, basis->variables);
-    for (size_t i = 0; i < basis->variables; i++)
-        ranges[i] = scale_standardise(observations.variables[i], count,
-                                      kind == FIT_FORECAST ? FORECAST_MARGIN : 0,
-                                      record + i * RECORD_OF_VARIABLE);
     struct design design = design_new(work, basis, observations, record);
     /* What differs on hardly any path costs a rule little, but may be a forecast's rare event. */
     drop_collinear_variables(&design, kind == FIT_RULE && count > SAMPLE ? SAMPLE : count);
 
-    design.is_weighted = kind == FIT_RULE;
+    design.discounts_tails = kind == FIT_RULE;
     unsigned degree = basis->degree;
     do
         choose_terms(&design, degree);
     while (degree-- > 0 && design.terms.count * OBSERVATIONS_A_TERM > count);
     for (size_t i = 0; i < basis->variables; i++) {
+        double *scale = record + record_scale(basis, i);
         if (!design.is_varying[i])
-            record[i * RECORD_OF_VARIABLE + RECORD_SCALE] = 0;
-        else if (kind == FIT_RULE)
-            trim_tails(record + i * RECORD_OF_VARIABLE);
-        else if (basis->knots && count >= SAMPLE)
-            design.knots[i] =
-                scale_knots(work, observations.variables[i], record_of_variable(&design, i),
-                            ranges[i], basis->knots, record + record_knots(basis, i));
+            scale[SCALE_FACTOR] = scale[SCALE_BEND] = 0;
+        else if (basis->knots && i >= basis->first_knotted && design.terms.count > 1)
+            design.knots[i] = scale_knots(work, observations.variables[i], count, scale,
+                                          basis->knots, record + record_knots(basis, i));
     }
     write_record(&design, solve(&design), record);
 }
@@ -411,10 +449,10 @@ static void add_multiple(double *restrict sums, double weight, const double *val
         sums[i] += weight * values[i];
 }
 
-static void add_hinge(double *restrict sums, double weight, const double *scores, double knot)
+static void add_knot(double *restrict sums, double weight, const double *scores, double knot)
 {
     for (size_t i = 0; i < CHUNK; i++)
-        sums[i] += weight * greater(scores[i] - knot, 0);
+        sums[i] += weight * lesser(scores[i], knot);
 }
 
 WIDE_WHERE_POSSIBLE static void predict_with(const struct design *design, double *values)
@@ -424,14 +462,15 @@ WIDE_WHERE_POSSIBLE static void predict_with(const struct design *design, double
     size_t count = design->observations.count;
     for (size_t first = 0; first < count; first += CHUNK) {
         chunk sums = {0};
-        load_terms(design, first);
+        load_terms(design, first, CHUNK);
         for (size_t i = 0; i < design->terms.count; i++)
-            add_multiple(sums, record[record_terms(basis) + design->terms.items[i]],
+            add_multiple(sums, record[basis->first_coefficient + design->terms.items[i]],
                          design->values[design->terms.items[i]]);
-        for (size_t variable = 0; variable < basis->variables; variable++) {
+        for (size_t variable = basis->first_knotted; variable < basis->variables; variable++) {
             const double *knots = record + record_knots(basis, variable);
             for (size_t i = 0; i < basis->knots; i++)
-                add_hinge(sums, knots[basis->knots + i], design->scores[variable], knots[i]);
+                if (knots[basis->knots + i] != 0)
+                    add_knot(sums, knots[basis->knots + i], design->scores[variable], knots[i]);
         }
         memcpy(values + first, sums, chunk_length(count, first) * sizeof *values);
     }
@@ -440,6 +479,7 @@ WIDE_WHERE_POSSIBLE static void predict_with(const struct design *design, double
 void regress_predict(struct work *work, const struct basis *basis, const double *record,
                      struct observations observations, double *values)
 {
+    observations.roots = NULL;
     struct design design = design_new(work, basis, observations, record);
     choose_terms(&design, basis->degree);
     predict_with(&design, values);

@@ -2,20 +2,33 @@
 #ifndef SPL_FIT_REGRESS_H
 #define SPL_FIT_REGRESS_H
 
+#include <math.h>
+
 #include "fit/basis.h"
 
-/* Each array has `count` numbers, and at least one. No number is NaN, and no target infinite. */
+/* Each array has `count` numbers, and at least one. All are finite. */
 struct observations {
     double *const *variables;
+    size_t variable_count;
     const double *target;
     size_t count;
+    const double *roots; /* of their weights, or NULL */
 };
 
-/* Fills in a record that is all zeros. Infinite variables are overwritten. */
+static inline bool has_state(double *const *variables, size_t state_length, size_t place)
+{
+    bool has_it = true;
+    for (size_t i = 0; i < state_length; i++)
+        has_it &= !isnan(variables[i][place]);
+    return has_it;
+}
+
+/* Fills in the layer's part of a record, which is all zeros but for its variables' scales. A
+ * variable that adds nothing to those before it gets the factor 0. */
 void regress_fit(struct work *work, const struct basis *basis, struct observations observations,
                  enum fit_kind kind, double *record);
 
-/* The function's value at each observation. */
+/* The layer's value at each observation. */
 void regress_predict(struct work *work, const struct basis *basis, const double *record,
                      struct observations observations, double *values);
 

@@ -1,16 +1,35 @@
+/* All that is chosen here moves continuously with the numbers, or by steps too small to matter, so
+ * that a fit under a bump stays close to the fit without it. */
 #include "fit/scale.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "fit/chunk.h"
 
+enum { BULK_SAMPLE = 2048, KNOT_SAMPLE = 16384, FEWEST_TO_BEND = 16 };
+
 /* A variable that moves by less than this share of its size shows only rounding. */
 #define LEAST_RANGE 1e-13
+/* The share of the observations on each side that lie outside the bulk. */
+#define TAIL_SHARE 0.02
+/* A variable's skew is the longer side of its bulk over the shorter: exp (2 sigma) for a lognormal.
+ * Bending starts at these, and is complete at twice as much. A rule does without it for longer,
+ * since logarithms would double its time. */
+#define FORECAST_SKEW 1.2
+#define RULE_SKEW 4.0
+/* A slighter bend would lose its digits in single precision. */
+#define LEAST_SHARE_OF_BEND 0.05
+/* A forecast follows its state this share of the observed range beyond it, and is flat from there
+ * on. The largest numbers of a long tail differ by factors from one sample to the next. */
+#define MARGIN 0.5
+#define LONG_TAIL_MARGIN 4.0
+/* In standard deviations. The gain from going on levels out in the tails, where a polynomial would
+ * swing, so a rule is flat beyond this. */
+#define RULE_REACH 3.5
 /* In standard deviations. Closer knots would have huge weights that cancel. */
-#define LEAST_KNOT_GAP 1e-3
-/* The inner knots lie at the quantiles of evenly spaced normal scores up to this. */
-#define LAST_KNOT_SCORE 2.75
+#define LEAST_KNOT_GAP 1e-4
+/* The observations beyond the outermost inner knots. */
+#define BEYOND_KNOTS 24.0
 
 WIDE_WHERE_POSSIBLE static struct range range_of(const double *numbers, size_t count)
 {
@@ -30,6 +49,11 @@ WIDE_WHERE_POSSIBLE static struct range range_of(const double *numbers, size_t c
     return range;
 }
 
+struct range scale_range(const double *numbers, size_t count)
+{
+    return range_of(numbers, count);
+}
+
 /* An infinity, such as a `firstTime` that has not come, becomes a value well beyond the others. */
 static void tame_infinities(double *numbers, size_t count)
 {
@@ -45,57 +69,199 @@ static void tame_infinities(double *numbers, size_t count)
         numbers[i] = greater(finite.lowest - gap, lesser(finite.highest + gap, numbers[i]));
 }
 
-/* Only the conditioning depends on the centre and the scale, so a sample is enough for them. */
-struct range scale_standardise(double *numbers, size_t count, double margin, double *record)
-{
-    struct range range = range_of(numbers, count);
-    if (isinf(range.lowest) || isinf(range.highest)) {
-        tame_infinities(numbers, count);
-        range = range_of(numbers, count);
-        margin = 0;
-    }
-    double width = range.highest - range.lowest;
-    record[RECORD_LOWEST] = range.lowest - margin * width;
-    record[RECORD_HIGHEST] = range.highest + margin * width;
-    record[RECORD_CENTRE] = range.lowest;
-    if (!(width > LEAST_RANGE * fabs(range.lowest) && isnormal(width)))
-        return (struct range){0};
-
-    /* The two ends count too, so that the spread is never 0. */
-    size_t sample = count < SAMPLE ? count : SAMPLE;
-    double sum = 1, squares = 1, unit = 1 / width;
-    for (size_t i = 0; i < sample; i++) {
-        double share = (numbers[i] - range.lowest) * unit;
-        sum += share;
-        squares += share * share;
-    }
-    double mean = sum / (double)(sample + 2);
-    record[RECORD_CENTRE] += mean * width;
-    record[RECORD_SCALE] = unit / sqrt(squares / (double)(sample + 2) - mean * mean);
-    return (struct range){score_of(record, range.lowest), score_of(record, range.highest)};
-}
-
 static int compare_numbers(const void *left, const void *right)
 {
     double a = *(const double *)left, b = *(const double *)right;
     return (a > b) - (a < b);
 }
 
-size_t scale_knots(struct work *work, const double *numbers, const double *record,
-                   struct range scores, size_t most, double *knots)
+/* The first few numbers, in order. */
+struct ranking {
+    double *numbers;
+    size_t count;
+};
+
+static struct ranking rank_all(struct work *work, const double *numbers, size_t count, size_t most)
 {
-    double *sorted = NEW_ARRAY(work, double, SAMPLE);
-    memcpy(sorted, numbers, SAMPLE * sizeof *sorted);
-    qsort(sorted, SAMPLE, sizeof *sorted, compare_numbers);
-    size_t used = 0;
-    knots[used++] = scores.lowest;
-    for (size_t i = 1; i + 1 < most; i++) {
-        double normal = LAST_KNOT_SCORE * (2 * (double)(i - 1) / (double)(most - 3) - 1);
-        double level = erfc(-normal * M_SQRT1_2) / 2;
-        double knot = score_of(record, sorted[(size_t)(level * SAMPLE)]);
-        if (knot - knots[used - 1] > LEAST_KNOT_GAP && scores.highest - knot > LEAST_KNOT_GAP)
+    count = count < most ? count : most;
+    struct ranking ranking = {NEW_ARRAY(work, double, count), count};
+    memcpy(ranking.numbers, numbers, count * sizeof *numbers);
+    qsort(ranking.numbers, count, sizeof *numbers, compare_numbers);
+    return ranking;
+}
+
+/* Without repeats. A number that many paths share, such as a payoff of 0, would take most of the
+ * quantiles. */
+static struct ranking rank(struct work *work, const double *numbers, size_t count, size_t most)
+{
+    struct ranking all = rank_all(work, numbers, count, most), distinct = {all.numbers, 1};
+    for (size_t i = 1; i < all.count; i++)
+        if (all.numbers[i] > distinct.numbers[distinct.count - 1])
+            distinct.numbers[distinct.count++] = all.numbers[i];
+    return distinct;
+}
+
+static double quantile(struct ranking ranking, double level)
+{
+    return ranking.numbers[(size_t)(level * (double)ranking.count)];
+}
+
+double scale_median(struct work *work, const double *numbers, size_t count)
+{
+    return quantile(rank_all(work, numbers, count, BULK_SAMPLE), 0.5);
+}
+
+static struct bulk bulk_of(struct ranking ranking)
+{
+    return (struct bulk){quantile(ranking, TAIL_SHARE), quantile(ranking, 0.5),
+                         quantile(ranking, 1 - TAIL_SHARE)};
+}
+
+struct bulk scale_bulk(struct work *work, const double *numbers, size_t count)
+{
+    return bulk_of(rank(work, numbers, count, BULK_SAMPLE));
+}
+
+/* log (1 + curvature * (x - origin)) / curvature. */
+struct warp {
+    double origin, curvature;
+};
+
+static double warped(struct warp warp, double x)
+{
+    x -= warp.origin;
+    return warp.curvature != 0 ? log1p(warp.curvature * x) / warp.curvature : x;
+}
+
+static double unwarped(struct warp warp, double y)
+{
+    return warp.origin + (warp.curvature != 0 ? expm1(warp.curvature * y) / warp.curvature : y);
+}
+
+/* Only the conditioning depends on the centre and the factor, so a sample is enough for them. The
+ * two ends count too, so that the spread is never 0. */
+static void standardise(const double *numbers, size_t count, struct range range, struct warp warp,
+                        double *scale)
+{
+    size_t sample = count < SAMPLE ? count : SAMPLE;
+    double start = warped(warp, range.lowest), width = warped(warp, range.highest) - start;
+    double sum = 1, squares = 1, unit = 1 / width;
+    for (size_t i = 0; i < sample; i++) {
+        double share = (warped(warp, numbers[i]) - start) * unit;
+        sum += share;
+        squares += share * share;
+    }
+    double mean = sum / (double)(sample + 2);
+    double deviation = width * sqrt(squares / (double)(sample + 2) - mean * mean);
+    mean = start + mean * width;
+    scale[SCALE_CENTRE] = unwarped(warp, mean);
+    scale[SCALE_FACTOR] = exp(-warp.curvature * mean) / deviation;
+    scale[SCALE_BEND] = warp.curvature * deviation;
+}
+
+/* From 0 at the least skew to 1 at twice that, smoothly. */
+static double share_of_bend(double below, double above, double least_skew)
+{
+    double x = greater(0, lesser(1, greater(above / below, below / above) / least_skew - 1));
+    x = x * x * (3 - 2 * x);
+    return x < LEAST_SHARE_OF_BEND ? 0 : x;
+}
+
+/* The warp that makes the bulk symmetric has its pole at 0 for a lognormal. It is kept clear of the
+ * observations. Returns the share of it that was taken. */
+static double bend(struct work *work, const double *numbers, size_t count, struct range range,
+                   double least_skew, double *scale)
+{
+    double share = share_of_bend(scale[SCALE_CENTRE] - range.lowest,
+                                 range.highest - scale[SCALE_CENTRE], least_skew);
+    if (share == 0) /* which spares the sorting */
+        return 0;
+    struct ranking ranking = rank(work, numbers, count, BULK_SAMPLE);
+    if (ranking.count < FEWEST_TO_BEND)
+        return 0;
+    struct bulk bulk = bulk_of(ranking);
+    double below = bulk.median - bulk.low, above = bulk.high - bulk.median;
+    share = lesser(share, share_of_bend(below, above, least_skew));
+    double curvature = share * (1 / below - 1 / above);
+    double side = curvature > 0 ? bulk.median - range.lowest : range.highest - bulk.median;
+    double pole = side + 0.1 * (side - lesser(below, above)) + 100 * LEAST_BENT_SCORE * side;
+    if (!isnormal(curvature) || !isnormal(pole) || pole < LEAST_RANGE * fabs(bulk.median))
+        return 0;
+    struct warp warp = {bulk.median, copysign(lesser(fabs(curvature), 1 / pole), curvature)};
+    standardise(numbers, count, range, warp, scale);
+    return share;
+}
+
+static void trim_tails(double *scale)
+{
+    struct warp warp = {0, scale[SCALE_BEND]};
+    double centre = scale[SCALE_CENTRE], unit = 1 / scale[SCALE_FACTOR];
+    scale[SCALE_LOWEST] = greater(scale[SCALE_LOWEST], centre + unwarped(warp, -RULE_REACH) * unit);
+    scale[SCALE_HIGHEST] = lesser(scale[SCALE_HIGHEST], centre + unwarped(warp, RULE_REACH) * unit);
+}
+
+static void add_margins(double *scale)
+{
+    double width = scale[SCALE_HIGHEST] - scale[SCALE_LOWEST];
+    for (size_t end = SCALE_LOWEST; end <= SCALE_HIGHEST; end++) {
+        double sign = end == SCALE_HIGHEST ? 1 : -1, outwards = sign * scale[SCALE_BEND];
+        double margin = MARGIN * width;
+        if (outwards > 0)
+            margin += lesser(outwards, 1) * (LONG_TAIL_MARGIN - MARGIN) * width;
+        else if (outwards < 0) /* half of the way to the pole */
+            margin = lesser(margin, (1 + scale[SCALE_BEND] * score_of(scale, scale[end])) /
+                                        (-2 * outwards * scale[SCALE_FACTOR]));
+        scale[end] += sign * margin;
+    }
+}
+
+double scale_fit(struct work *work, double *numbers, size_t count, enum fit_kind kind,
+                 bool may_bend, double *scale)
+{
+    struct range range = range_of(numbers, count);
+    bool is_finite = !isinf(range.lowest) && !isinf(range.highest);
+    if (!is_finite) {
+        tame_infinities(numbers, count);
+        range = range_of(numbers, count);
+    }
+    double width = range.highest - range.lowest;
+    scale[SCALE_LOWEST] = scale[SCALE_CENTRE] = range.lowest;
+    scale[SCALE_HIGHEST] = range.highest;
+    scale[SCALE_FACTOR] = scale[SCALE_BEND] = 0;
+    if (!(width > LEAST_RANGE * fabs(range.lowest) && isnormal(width)))
+        return 0;
+
+    standardise(numbers, count, range, (struct warp){range.lowest, 0}, scale);
+    double least_skew = kind == FIT_RULE ? RULE_SKEW : FORECAST_SKEW;
+    double share = may_bend ? bend(work, numbers, count, range, least_skew, scale) : 0;
+    if (kind == FIT_RULE)
+        trim_tails(scale);
+    else if (is_finite)
+        add_margins(scale);
+    return share;
+}
+
+/* The inner knots lie at the quantiles of normal scores, which are further apart in the tails.
+ * Their number follows the cube root of the observations; new ones come in at the ends. */
+size_t scale_knots(struct work *work, const double *numbers, size_t count, const double *scale,
+                   size_t most, double *knots)
+{
+    struct ranking ranking = rank(work, numbers, count, KNOT_SAMPLE);
+    double least_level = greater(BEYOND_KNOTS / (double)count, 4.0 / KNOT_SAMPLE);
+    double last = score_of(scale, scale[SCALE_HIGHEST]);
+    size_t inner = most - 2, used = 0;
+    double step = 2 / lesser((double)inner, 1.5 * cbrt((double)count));
+    bool takes_all = ranking.count <= inner && ranking.count * BEYOND_KNOTS <= (double)count;
+    knots[used++] = score_of(scale, scale[SCALE_LOWEST]);
+    for (size_t i = 0; i < (takes_all ? ranking.count : inner); i++) {
+        double t = step * ((double)i - (double)(inner - 1) / 2);
+        double level = erfc(-(2.2 * t + 1.3 * t * t * t) * M_SQRT1_2) / 2;
+        if (!takes_all && lesser(level, 1 - level) < least_level)
+            continue;
+        double knot = score_of(scale, takes_all ? ranking.numbers[i] : quantile(ranking, level));
+        if (knot - knots[used - 1] > LEAST_KNOT_GAP && last - knot > LEAST_KNOT_GAP)
             knots[used++] = knot;
     }
-    knots[used++] = scores.highest;
+    knots[used++] = last;
     return used;
 }

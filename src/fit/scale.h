@@ -1,6 +1,8 @@
-/* Fitting a variable's range, centre, scale and knots to its observations, of which none is NaN. */
+/* Fitting a variable's scale and knots to its observations, of which none is NaN. */
 #ifndef SPL_FIT_SCALE_H
 #define SPL_FIT_SCALE_H
+
+#include <math.h>
 
 #include "fit/basis.h"
 
@@ -11,18 +13,30 @@ struct range {
     double lowest, highest;
 };
 
-static inline double score_of(const double *record, double number)
+static inline double score_of(const double *scale, double number)
 {
-    return (number - record[RECORD_CENTRE]) * record[RECORD_SCALE];
+    return (number - scale[SCALE_CENTRE]) * scale[SCALE_FACTOR];
 }
 
-/* Fills in the variable's part of a record, and returns the range of its scores. A constant gets
- * the scale 0. Infinite numbers are overwritten. */
-struct range scale_standardise(double *numbers, size_t count, double margin, double *record);
+struct range scale_range(const double *numbers, size_t count);
 
-/* There must be SAMPLE numbers. Writes up to `most` rising scores, from one end of the range to the
- * other, and returns their count. */
-size_t scale_knots(struct work *work, const double *numbers, const double *record,
-                   struct range scores, size_t most, double *knots);
+/* Fills in the scale. A constant gets the factor 0, and infinite numbers are overwritten. A skewed
+ * variable is bent if it `may_bend`. Returns how far: from 0 to 1, which makes it symmetric. */
+double scale_fit(struct work *work, double *numbers, size_t count, enum fit_kind kind,
+                 bool may_bend, double *scale);
+
+double scale_median(struct work *work, const double *numbers, size_t count);
+
+/* The median, and the quantiles at which the tails start. Repeated numbers count once. */
+struct bulk {
+    double low, median, high;
+};
+
+struct bulk scale_bulk(struct work *work, const double *numbers, size_t count);
+
+/* Writes up to `most` rising scores, from one end of the scale to the other, and returns their
+ * count. It grows with the observations. */
+size_t scale_knots(struct work *work, const double *numbers, size_t count, const double *scale,
+                   size_t most, double *knots);
 
 #endif

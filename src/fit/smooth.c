@@ -2,8 +2,16 @@
 
 #include <math.h>
 
-/* For each observation. The first leaves little but the polynomial. */
-static const double penalties[] = {10, 1, 0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 0};
+enum { PENALTIES = 9 };
+
+/* For each observation. The largest leaves little but the polynomial. */
+#define LARGEST_PENALTY 1e3
+#define PENALTY_RATIO 20.0
+/* The penalty that predicts best leaves a bias as large as the noise. A mean over many paths
+ * averages the noise away but not the bias, so only this share of it is used. */
+#define SHARE_OF_BEST 0.25
+/* Losses count as alike within this share of the squared distance between the halves' fits. */
+#define SHARE_OF_DISTANCE (1.0 / 16)
 
 static void add_equations(struct equations sum, struct equations more)
 {
@@ -16,28 +24,30 @@ static void add_equations(struct equations sum, struct equations more)
 }
 
 static void solve_with_penalty(struct work *work, const struct equations *parts, size_t count,
-                               bend_list bends, double penalty, double *coefficients)
+                               kink_list kinks, double penalty, double *coefficients)
 {
+    work_open_scope(work);
     struct equations sum = equations_new(work, parts->count);
     for (size_t i = 0; i < count; i++)
         add_equations(sum, parts[i]);
-    for (size_t k = 0; k < bends.count; k++) {
-        const struct bend *bend = &bends.items[k];
-        double *corner = sum.products + bend->first_column * (sum.count + 1);
-        for (size_t i = 0; i < COUNT_OF(bend->weights); i++)
+    for (size_t k = 0; k < kinks.count; k++) {
+        const struct kink *kink = &kinks.items[k];
+        double *corner = sum.products + kink->first_column * (sum.count + 1);
+        for (size_t i = 0; i < COUNT_OF(kink->weights); i++)
             for (size_t j = 0; j <= i; j++)
-                corner[i * sum.count + j] += penalty * bend->weights[i] * bend->weights[j];
+                corner[i * sum.count + j] += penalty * kink->weights[i] * kink->weights[j];
     }
     equations_solve(work, sum, coefficients);
+    work_close_scope(work);
 }
 
-/* The sum of the squared residuals, less that of the squared targets. */
-static double misfit(struct equations equations, const double *coefficients)
+/* The sum of the function's squares. */
+static double square_of(struct equations equations, const double *coefficients)
 {
     double sum = 0;
     for (size_t i = 0; i < equations.count; i++) {
         const double *row = equations.products + i * equations.count;
-        double half = row[i] * coefficients[i] / 2 - equations.sides[i];
+        double half = row[i] * coefficients[i] / 2;
         for (size_t j = 0; j < i; j++)
             half += row[j] * coefficients[j];
         sum += 2 * half * coefficients[i];
@@ -45,22 +55,47 @@ static double misfit(struct equations equations, const double *coefficients)
     return sum;
 }
 
-void smooth_solve(struct work *work, const struct equations halves[2], bend_list bends,
-                  double *coefficients)
+/* The sum of the squared residuals, less that of the squared targets. */
+static double misfit(struct equations equations, const double *coefficients)
 {
-    /* The first column is 1. */
-    double observations = *halves[0].products + *halves[1].products;
-    double best = 0, least = INFINITY;
-    for (size_t i = 0; i < COUNT_OF(penalties); i++) {
-        double penalty = penalties[i] * observations, total = 0;
-        for (size_t half = 0; half < 2; half++) {
-            solve_with_penalty(work, &halves[half], 1, bends, penalty, coefficients);
-            total += misfit(halves[1 - half], coefficients);
-        }
-        if (total < least) {
-            least = total;
-            best = penalty;
-        }
+    double sum = square_of(equations, coefficients);
+    for (size_t i = 0; i < equations.count; i++)
+        sum -= 2 * equations.sides[i] * coefficients[i];
+    return sum;
+}
+
+/* The steps down from the largest penalty are averaged, with more weight for a lower loss. Taking
+ * the best alone would make the fit jump when a bump changes which one that is. */
+static double choose_penalty(struct work *work, const struct equations halves[2], double largest,
+                             kink_list kinks)
+{
+    size_t columns = halves->count;
+    double *first = NEW_ARRAY(work, double, columns), *second = NEW_ARRAY(work, double, columns);
+    double losses[PENALTIES], least = INFINITY, temperature = SHARE_OF_DISTANCE;
+    for (size_t step = 0; step < PENALTIES; step++) {
+        double penalty = largest / pow(PENALTY_RATIO, (double)step);
+        solve_with_penalty(work, &halves[0], 1, kinks, penalty, first);
+        solve_with_penalty(work, &halves[1], 1, kinks, penalty, second);
+        losses[step] = misfit(halves[1], first) + misfit(halves[0], second);
+        least = fmin(least, losses[step]);
+        for (size_t i = 0; i < columns; i++)
+            first[i] -= second[i];
+        double distance = square_of(halves[0], first) + square_of(halves[1], first);
+        temperature *= pow(fabs(distance), 1.0 / PENALTIES);
     }
-    solve_with_penalty(work, halves, 2, bends, best, coefficients);
+    double total = 0, steps = 0;
+    for (size_t step = 0; step < PENALTIES; step++) {
+        double weight = losses[step] > least ? exp((least - losses[step]) / temperature) : 1;
+        total += weight;
+        steps += weight * (double)step;
+    }
+    return largest / pow(PENALTY_RATIO, steps / total);
+}
+
+void smooth_solve(struct work *work, const struct equations halves[2], size_t observations,
+                  kink_list kinks, double *coefficients)
+{
+    double largest = LARGEST_PENALTY * (double)observations;
+    double penalty = kinks.count ? choose_penalty(work, halves, largest, kinks) : 0;
+    solve_with_penalty(work, halves, 2, kinks, SHARE_OF_BEST * penalty, coefficients);
 }

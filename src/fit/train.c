@@ -6,21 +6,11 @@
 
 #include "fit/chunk.h"
 #include "fit/regress.h"
+#include "fit/scale.h"
+#include "fit/spread.h"
 
-static bool has_state(double *const *variables, size_t state_length, size_t place)
-{
-    bool has_it = true;
-    for (size_t i = 0; i < state_length; i++)
-        has_it &= !isnan(variables[i][place]);
-    return has_it;
-}
-
-/* Moves the numbers at `places`, which rise, to the front of `to`. */
-static void gather(double *to, const double *from, const uint32_t *places, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        to[i] = from[places[i]];
-}
+/* In usual spreads. The noise that a path hands on to earlier dates is cut down to this. */
+#define MOST_SPREAD 1.5
 
 static size_t find_paths_in_the_money(const struct training_set *set, struct column payoffs)
 {
@@ -62,7 +52,7 @@ WIDE_WHERE_POSSIBLE static bool widen(double *restrict to, struct column column,
  * gives a lower bound, and a pricing path that meets the same fault reports it. */
 static struct observations observe_offers(struct work *work, const struct training_set *set)
 {
-    size_t state_length = set->regressor->inner.variables - 1;
+    size_t state_length = set->regressor->layers->variables - 1;
     size_t count = find_paths_in_the_money(set, set->columns[state_length]);
     double **variables = NEW_ARRAY(work, double *, state_length + 1);
     bool are_finite = true;
@@ -78,7 +68,7 @@ static struct observations observe_offers(struct work *work, const struct traini
             variables[i][kept] = variables[i][place];
         set->places[kept++] = set->places[place];
     }
-    return (struct observations){variables, set->spare, kept};
+    return (struct observations){variables, state_length + 1, set->spare, kept, NULL};
 }
 
 /* `spare` holds the gain from going on. Listing the paths that stop costs less than a branch that
@@ -98,11 +88,35 @@ static void exercise(const struct training_set *set, const double *payoffs, size
     }
 }
 
+/* Under a heavy tail, the gain and its noise grow with the state. The rule is then fitted to the
+ * gain over its spread, which has the same sign, and in which a huge path counts no more than any
+ * other. Such a path also hands on its fitted value in place of its own cashflow, which has the
+ * same mean, and would swamp the fits of the earlier dates. */
+static void fit_heavy_gains(struct work *work, const struct training_set *set,
+                            struct observations observations, double heaviness)
+{
+    const struct basis *basis = set->regressor->layers;
+    const double *payoffs = observations.variables[basis->variables - 1];
+    double usual = scale_median(work, payoffs, observations.count);
+    double *gains = set->spare, *roots = spread_roots(work, observations, usual);
+    for (size_t i = 0; i < observations.count; i++) {
+        roots[i] = heaviness < 1 ? pow(roots[i], heaviness) : roots[i];
+        gains[i] *= roots[i];
+    }
+    regress_fit(work, basis, observations, FIT_RULE, set->record);
+    regress_predict(work, basis, set->record, observations, gains);
+    for (size_t i = 0; i < observations.count; i++) {
+        double *cashflow = &set->cashflows[set->places[i]];
+        double fitted = payoffs[i] + gains[i] / roots[i], own = lesser(1, MOST_SPREAD * roots[i]);
+        *cashflow = fitted + own * (*cashflow - fitted);
+    }
+}
+
 /* Longstaff and Schwartz's step: regress what the later cashflows gain over the payoff, and
  * exercise where that is nothing. */
 void fit_rule(struct work *work, const struct training_set *set)
 {
-    const struct basis *basis = &set->regressor->inner;
+    const struct basis *basis = set->regressor->layers;
     struct observations observations = observe_offers(work, set);
     const double *payoffs = observations.variables[basis->variables - 1];
     size_t count = observations.count;
@@ -115,49 +129,23 @@ void fit_rule(struct work *work, const struct training_set *set)
     }
     if (!count) {
         /* With nothing to go by, the holder waits. */
-        set->record[record_terms(basis)] = FLT_MAX;
+        set->record[basis->first_coefficient] = FLT_MAX;
         return;
     }
 
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         set->spare[i] = set->cashflows[set->places[i]] - payoffs[i];
-    regress_fit(work, basis, observations, FIT_RULE, set->record);
-    regress_predict(work, basis, set->record, observations, set->spare);
+    double heaviness = 0;
+    for (size_t i = 0; i < basis->variables; i++)
+        heaviness = greater(heaviness, scale_fit(work, observations.variables[i], count, FIT_RULE,
+                                                 set->regressor->is_adaptive,
+                                                 set->record + record_scale(basis, i)));
+    if (heaviness > 0) {
+        fit_heavy_gains(work, set, observations, heaviness);
+    } else {
+        regress_fit(work, basis, observations, FIT_RULE, set->record);
+        regress_predict(work, basis, set->record, observations, set->spare);
+    }
     exercise(set, payoffs, count);
-}
-
-/* A path whose state has no value gets no forecast, and so teaches nothing. A target with no value
- * leaves the whole forecast without one, which matters only where it is used. */
-void fit_forecast(struct work *work, const struct training_set *set)
-{
-    const struct regressor *regressor = set->regressor;
-    size_t state_length = regressor->inner.variables, count = 0;
-    double **variables = NEW_ARRAY(work, double *, state_length + 1);
-    for (size_t i = 0; i <= state_length; i++)
-        variables[i] = set->columns[i].exact;
-    const double *targets = variables[state_length];
-    bool has_value = true;
-    for (size_t path = 0; path < set->paths; path++) {
-        if (has_state(variables, state_length, path)) {
-            set->places[count++] = (uint32_t)path;
-            has_value &= isfinite(targets[path]) != 0;
-        }
-    }
-    memset(set->record, 0, regressor_size(regressor) * sizeof *set->record);
-    if (!count || !has_value) {
-        set->record[record_terms(&regressor->inner)] = NAN;
-        return;
-    }
-
-    for (size_t i = 0; count < set->paths && i <= state_length; i++)
-        gather(variables[i], variables[i], set->places, count);
-    struct observations observations = {variables, targets, count};
-    regress_fit(work, &regressor->inner, observations, FIT_FORECAST, set->record);
-    if (!regressor->outer.variables)
-        return;
-    regress_predict(work, &regressor->inner, set->record, observations, set->spare);
-    observations.variables = &set->spare;
-    regress_fit(work, &regressor->outer, observations, FIT_FORECAST,
-                set->record + record_size(&regressor->inner));
 }

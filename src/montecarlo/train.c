@@ -62,7 +62,7 @@ uint64_t train_paths(const struct run *run)
     uint64_t paths = 0, asked = run->job->options.training_paths;
     for (size_t i = 0; i < run->model->lowered.fits.count; i++) {
         const struct fit *fit = &run->model->lowered.fits.items[i];
-        uint64_t usual = USUAL_TRAINING_PATHS << (fit->regressor.inner.terms.count > FEW_TERMS);
+        uint64_t usual = USUAL_TRAINING_PATHS << (fit->regressor.layers->terms.count > FEW_TERMS);
         paths = fit_is_trained(fit) && paths < usual ? usual : paths;
     }
     return paths && asked ? asked : paths;
