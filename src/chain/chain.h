@@ -56,8 +56,10 @@ struct chain_state {
 
 struct chain *chain_new(struct chain_request request);
 
-/* Has a fit's value count as one function of its state, whatever it is computed by. */
-void chain_note_fit(struct chain *chain, const struct ir_node *value, ir_node_list state);
+/* Has a fit's value count as one function of its state, whatever it is computed by. `payoff` is
+ * NULL for a forecast. */
+void chain_note_fit(struct chain *chain, const struct ir_node *value, ir_node_list state,
+                    struct ir_node *payoff);
 /* Has a node count as another, from which it differs only where that is not finite. */
 void chain_note_same(struct chain *chain, const struct ir_node *node, struct ir_node *same);
 /* Forgets all terms, which may have come from a loop that is given up. */
@@ -80,6 +82,8 @@ struct chain_sight {
 struct chain_future *chain_future_new(struct chain *chain, const struct chain_sight *sights,
                                       size_t count, size_t most);
 void chain_future_add(struct chain_future *future, struct chain_value value);
+/* The same, for a future that is this one number and is wanted at one date. That may need less. */
+void chain_future_set(struct chain_future *future, struct chain_value value, double date);
 bool chain_is_known(const struct chain_future *future, struct chain_value value, double date);
 
 /* What the future depends on at a sight's date, other than through its numbers. All of that is

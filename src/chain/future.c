@@ -45,6 +45,13 @@ void chain_future_add(struct chain_future *future, struct chain_value value)
         add_term(future, value.term);
 }
 
+void chain_future_set(struct chain_future *future, struct chain_value value, double date)
+{
+    chain_future_add(future, value);
+    if (is_random(value) && date > 0)
+        levels_cancel(future->chain, value.term, date, future->mark);
+}
+
 static void add_variable(struct chain_future *future, struct chain_variable *variable)
 {
     if (variable->seen == future->mark)
@@ -54,7 +61,8 @@ static void add_variable(struct chain_future *future, struct chain_variable *var
         add_term(future, variable->inputs.items[i]);
     for (size_t i = 0; i < variable->state.count; i++) {
         struct chain_variable *carried = variable->state.items[i];
-        if (carried->is_state != future->mark && carried->is_random)
+        if (carried->is_state != future->mark && carried->is_random &&
+            carried->cancelled != future->mark)
             PUSH(future->chain->work, future->variables, carried);
         carried->is_state = future->mark;
         add_variable(future, carried);
@@ -82,7 +90,10 @@ static void peel(struct chain_future *future, double date)
     for (size_t i = 0; i < future->terms.count; i++) {
         struct chain_term *term = future->terms.items[i];
         bool is_known = chain_is_known(future, (struct chain_value){.term = term}, date);
-        if (is_known && term->origin.node) {
+        bool is_cancelled = term->cancelled == future->mark;
+        if (is_known && is_cancelled && term->variable)
+            continue;
+        if (is_known && term->origin.node && !is_cancelled) {
             future->terms.items[kept++] = term;
             continue;
         }
@@ -112,11 +123,17 @@ static void add_current_value(const struct chain_future *future, struct chain_st
     size_t width = ir_width(number.process->variables.items[number.variable].next);
     for (; number.element < width && state->numbers.count <= future->most; number.element++) {
         struct chain_value element = chain_element(value, number.element);
-        if ((element.term && date > 0 && !chain_is_known(future, element, date)) ||
-            !unroll_can_repeat(number.process->scope))
+        if (date > 0 && !chain_is_known(future, element, date)) {
             state->is_partial = true;
-        else if (knowledge_learn(knowledge, element))
-            PUSH(chain->work, state->numbers, number);
+        } else if (knowledge_learn(knowledge, element)) {
+            const struct ir_loop *loop = unroll_unrepeatable(number.process->scope);
+            if (loop && !loop->is_closed)
+                chain->request.meets_open_loop(chain->request.data, loop);
+            if (loop)
+                state->is_partial = true;
+            else
+                PUSH(chain->work, state->numbers, number);
+        }
     }
 }
 

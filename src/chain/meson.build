@@ -1,6 +1,7 @@
 compiler_sources += files(
   'future.c',
   'knowledge.c',
+  'levels.c',
   'samples.c',
   'terms.c',
   'unroll.c',

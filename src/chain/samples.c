@@ -8,13 +8,24 @@
 
 #include "chain/terms.h"
 
-static void note_comparison(const struct chain_term *comparison, double date, size_t mark)
+static void note_side(const struct chain_term *side, double date, size_t mark)
 {
-    for (size_t i = 0; i < comparison->operands.count; i++) {
-        struct chain_term *side = comparison->operands.items[i];
-        side->is_threshold |= side->compared == mark && side->compared_at != date && !side->date;
-        side->compared = mark;
-        side->compared_at = date;
+    struct chain_term *root = side->root;
+    root->is_threshold |= root->compared == mark && root->compared_at != date && root->date == 0;
+    root->compared = mark;
+    root->compared_at = date;
+}
+
+/* A test may also be written as `hazard t - limit > 0`, or as `min defaultTime t`. */
+static void note_test(const struct chain_term *term, double date, size_t mark)
+{
+    bool is_test =
+        ir_compares(term->op) || ((term->op == IR_MIN || term->op == IR_MAX) && term->date == 0);
+    for (size_t i = 0; is_test && i < term->operands.count; i++) {
+        const struct chain_term *side = term->operands.items[i];
+        note_side(side, date, mark);
+        for (size_t j = 0; side->op == IR_SUBTRACT && j < side->operands.count; j++)
+            note_side(side->operands.items[j], date, mark);
     }
 }
 
@@ -53,8 +64,7 @@ void samples_show(struct chain *chain, const struct chain_sight *sights, size_t 
             reach(chain, &terms, sight->values[i].term, sight->date, mark);
         for (; done < terms.count; done++) {
             const struct chain_term *term = terms.items[done];
-            if (ir_compares(term->op))
-                note_comparison(term, sight->date, mark);
+            note_test(term, sight->date, mark);
             for (size_t i = 0; i < term->operands.count; i++)
                 reach(chain, &terms, term->operands.items[i], sight->date, mark);
         }

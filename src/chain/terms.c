@@ -33,12 +33,11 @@ static bool is(struct chain_value value, double number)
     return !value.term && value.number == number;
 }
 
-static bool is_gate(enum ir_op op, const struct chain_value *operands)
+static bool is_gate(const struct chain_term *term)
 {
-    if (op == IR_MAX || op == IR_MIN)
-        return is(operands[0], 0) || is(operands[1], 0);
-    if (op == IR_CHOOSE)
-        return is_random(operands[0]) && (is(operands[1], 0) || is(operands[2], 0));
+    enum ir_op op = term->op;
+    if (op == IR_MAX || op == IR_MIN || op == IR_CHOOSE)
+        return term->zeros && (op != IR_CHOOSE || term->randoms & 1);
     return op == IR_MULTIPLY || op == IR_DIVIDE || op == IR_NEGATE || op == IR_INDICATOR;
 }
 
@@ -74,9 +73,13 @@ struct chain_term *term_of(struct chain *chain, enum ir_op op, uint64_t tag,
         return *place;
 
     struct chain_term *term = NEW(work, struct chain_term);
-    *term = (struct chain_term){op, ++chain->term_count, .is_gate = is_gate(op, operands)};
+    *term = (struct chain_term){op, .id = ++chain->term_count};
     term->operands.items = NEW_ARRAY(work, struct chain_term *, count);
     for (size_t i = 0; i < count; i++) {
+        if (i < IR_MOST_OPERANDS) {
+            term->randoms |= (unsigned)is_random(operands[i]) << i;
+            term->zeros |= (unsigned)is(operands[i], 0) << i;
+        }
         if (!is_random(operands[i]))
             continue;
         term->operands.items[term->operands.count++] = operands[i].term;
@@ -85,6 +88,7 @@ struct chain_term *term_of(struct chain *chain, enum ir_op op, uint64_t tag,
         term->is_random = true;
     }
     term->root = root_of(term);
+    term->is_gate = is_gate(term);
     if (op == IR_EXP && term->is_random && operands[0].term->variable)
         operands[0].term->variable->origin.is_logarithm = true;
     term->is_invertible = is_invertible(op, term->operands);

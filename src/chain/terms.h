@@ -6,6 +6,12 @@
 
 typedef LIST(struct chain_term *) term_list;
 
+/* When a variable rises by c, a term rises by c * shift, or grows by a factor of exp (c * degree).
+ */
+struct response {
+    double shift, degree;
+};
+
 struct chain_term {
     enum ir_op op;
     size_t id;
@@ -14,15 +20,18 @@ struct chain_term {
     struct chain_variable *variable; /* of a leaf */
     struct chain_number origin;      /* the first node that had this value, if any has */
     double date;                     /* infinite if it cannot be told */
+    unsigned randoms, zeros;         /* a bit for each of the first operands that is so */
     bool is_random;
-    bool is_invertible; /* in each operand, given the others */
-    bool is_gate;       /* it is 0, or else invertible with no operand 0 */
-    bool is_untraced;   /* it depends on more than it lists */
-    bool has_sample;    /* it is made from one that no process takes in */
+    bool is_invertible;   /* in each operand, given the others */
+    bool is_gate;         /* it is 0, or else invertible with no operand 0 */
+    bool is_untraced;     /* it depends on more than it lists */
+    bool has_sample;      /* it is made from one that no process takes in */
+    bool is_continuation; /* a rule's value of going on, which scales as its payoff does */
 
     /* A search sets each of these to a mark of its own. */
-    size_t seen, rooted, given, open, shown, compared;
+    size_t seen, rooted, given, open, shown, compared, late, cancelled;
     double shown_at, compared_at;
+    struct response response;
     bool is_shared, is_threshold;
 };
 
@@ -35,8 +44,9 @@ struct chain_variable {
     term_list inputs;                       /* the random numbers from outside the loop */
     double date;                            /* the latest of those, and of the initial values */
     bool is_random;
-    bool is_untraced;      /* a step reads a trace elsewhere than at its own two ends */
-    size_t seen, is_state; /* the marks of future.c */
+    bool is_untraced;   /* a step reads a trace elsewhere than at its own two ends */
+    bool is_cumulative; /* a step only adds to it, and no other variable uses it */
+    size_t seen, is_state, tried, cancelled; /* marks, as a term's */
 };
 
 struct node_facts {
@@ -45,7 +55,7 @@ struct node_facts {
     struct chain_value value;
     size_t visit;
     ir_node_list state; /* of a fit's value */
-    struct ir_node *same;
+    struct ir_node *payoff, *same;
 };
 
 struct loop_facts {
@@ -92,8 +102,8 @@ struct chain_value unroll_whole(struct chain *chain, struct ir_node *node);
 struct chain_value unroll_sequence(struct chain *chain, const struct ir_node *read);
 /* It tells apart the steps at which the scope's loops stand. */
 uint64_t unroll_context(const struct chain *chain, struct ir_scope scope);
-/* Whether a node with that scope can be computed again elsewhere. A sample cannot. */
-bool unroll_can_repeat(struct ir_scope scope);
+/* A loop of the scope whose steps cannot be computed again elsewhere, as they draw; or NULL. */
+const struct ir_loop *unroll_unrepeatable(struct ir_scope scope);
 /* The steps of the scope's loops, by depth; and putting the loops back at them. */
 const double *unroll_steps(const struct chain *chain, struct ir_scope scope);
 void unroll_resume(struct chain *chain, struct ir_scope scope, const double *steps);
@@ -110,6 +120,12 @@ size_t variable_set_by(const struct chain *chain, const struct ir_node *node);
 
 /* Marks the terms of the sights that have samples, and sets when each is shown. */
 void samples_show(struct chain *chain, const struct chain_sight *sights, size_t count, size_t mark);
+
+/* levels.c */
+
+/* Marks as cancelled each variable whose value at the date does not matter to the target, and the
+ * terms that move with it. */
+void levels_cancel(struct chain *chain, struct chain_term *target, double date, size_t mark);
 
 /* knowledge.c */
 

@@ -32,9 +32,11 @@ static void follow_graph(struct chain *chain)
         PUSH(chain->work, chain->loops, {0});
 }
 
-void chain_note_fit(struct chain *chain, const struct ir_node *value, ir_node_list state)
+void chain_note_fit(struct chain *chain, const struct ir_node *value, ir_node_list state,
+                    struct ir_node *payoff)
 {
     follow_graph(chain);
+    chain->nodes.items[value->id].payoff = payoff;
     chain->nodes.items[value->id].state = state;
 }
 
@@ -77,15 +79,15 @@ uint64_t unroll_context(const struct chain *chain, struct ir_scope scope)
     return context;
 }
 
-bool unroll_can_repeat(struct ir_scope scope)
+const struct ir_loop *unroll_unrepeatable(struct ir_scope scope)
 {
     for (const struct ir_loop *loop = scope.innermost; loop; loop = loop->outer) {
         struct ir_sites sites = loop->draws.sites;
         if ((scope.depths >> loop->depth & 1) &&
             (loop->kind != IR_LOOP_SEQUENCE || sites.streams || sites.uniforms || sites.normals))
-            return false;
+            return loop;
     }
-    return true;
+    return NULL;
 }
 
 const double *unroll_steps(const struct chain *chain, struct ir_scope scope)
@@ -262,13 +264,18 @@ static struct chain_value operate(struct chain *chain, const struct ir_node *nod
 
 static struct chain_value fitted(struct chain *chain, const struct ir_node *node)
 {
-    ir_node_list state = chain->nodes.items[node->id].state;
-    struct chain_value *operands = new_table(chain, state.count);
-    for (size_t i = 0; i < state.count; i++)
-        operands[i] = unroll_whole(chain, state.items[i]);
+    struct node_facts fit = chain->nodes.items[node->id];
+    size_t count = fit.state.count;
+    struct chain_value *operands = new_table(chain, count + 1);
+    for (size_t i = 0; i < count; i++)
+        operands[i] = unroll_whole(chain, fit.state.items[i]);
+    if (fit.payoff)
+        operands[count] = unroll_node(chain, fit.payoff);
     /* Each step of a loop has coefficients of its own. */
     uint64_t tag = node->id + unroll_context(chain, node->scope);
-    return (struct chain_value){.term = term_of(chain, IR_PARAMETER, tag, operands, state.count)};
+    struct chain_term *term = term_of(chain, IR_PARAMETER, tag, operands, count + 1);
+    term->is_continuation = is_random(operands[count]);
+    return (struct chain_value){.term = term};
 }
 
 /* Its generator only tells it from other samples. */
@@ -289,7 +296,7 @@ static struct chain_value compute(struct chain *chain, const struct ir_node *nod
         return variable_read(chain, process, variable,
                              constant(chain->loops.items[process->id].step));
     }
-    if (chain->nodes.items[node->id].state.count)
+    if (chain->nodes.items[node->id].state.count || chain->nodes.items[node->id].payoff)
         return fitted(chain, node);
     if (chain->nodes.items[node->id].same)
         return unroll_node(chain, chain->nodes.items[node->id].same);
@@ -339,7 +346,7 @@ struct chain_value unroll_node(struct chain *chain, struct ir_node *node)
     struct chain_value value = compute(chain, node);
     chain->depth--;
     if (is_random(value) && !value.term->origin.node && !node->size &&
-        unroll_can_repeat(node->scope))
+        !unroll_unrepeatable(node->scope))
         value.term->origin = (struct chain_number){node, .steps = unroll_steps(chain, node->scope)};
     facts->has_value = true;
     facts->context = context;

@@ -3,6 +3,9 @@
 
 #include "chain/terms.h"
 
+/* How far a sum is taken apart. */
+enum { MOST_SUMMANDS = 16 };
+
 /* What one variable's next value reaches in its step. */
 struct reach {
     LIST(size_t) carried;
@@ -32,6 +35,21 @@ size_t variable_set_by(const struct chain *chain, const struct ir_node *node)
     return loop ? setter_among(loop, chain->loops.items[loop->id].is_derived, node) : SIZE_MAX;
 }
 
+static void note_side(struct work *work, struct reach *reach, const struct ir_loop *loop,
+                      struct ir_node *side)
+{
+    ir_node_list sides = {0};
+    PUSH(work, sides, side);
+    for (size_t i = 0; i < sides.count && i < MOST_SUMMANDS; i++) {
+        side = sides.items[i];
+        if (is_outside(side->scope, loop))
+            PUSH(work, reach->thresholds, side);
+        else
+            for (unsigned j = 0; (side->op == IR_SNAP || side->op == IR_SUBTRACT) && j < 2; j++)
+                PUSH(work, sides, side->operands[j]);
+    }
+}
+
 /* Returns whether to go on to the node's sources. */
 static bool note(struct work *work, struct reach *reach, const struct ir_loop *loop,
                  struct ir_node *node)
@@ -45,12 +63,8 @@ static bool note(struct work *work, struct reach *reach, const struct ir_loop *l
             PUSH(work, reach->inputs, node);
         return false;
     }
-    for (unsigned i = 0; ir_compares(node->op) && i < ir_arity(node); i++) {
-        struct ir_node *side = node->operands[i];
-        side = side->op == IR_SNAP ? side->operands[0] : side;
-        if (is_outside(side->scope, loop))
-            PUSH(work, reach->thresholds, side);
-    }
+    for (unsigned i = 0; ir_compares(node->op) && i < ir_arity(node); i++)
+        note_side(work, reach, loop, node->operands[i]);
     bool is_own = node->op == IR_CARRIED && node->loop == loop;
     reach->looks_back |= is_own || node->op == IR_PREVIOUS;
     if (is_own)
@@ -64,13 +78,13 @@ static bool note(struct work *work, struct reach *reach, const struct ir_loop *l
 }
 
 /* With `is_derived`, it stops at the next values of the variables that are not. */
-static struct reach reach_of(struct chain *chain, const struct ir_loop *loop, size_t index,
+static struct reach reach_of(struct chain *chain, const struct ir_loop *loop, struct ir_node *start,
                              const bool *is_derived)
 {
     struct reach reach = {0};
     ir_node_list pending = {0};
     size_t visit = ++chain->marks;
-    PUSH(chain->work, pending, loop->variables.items[index].next);
+    PUSH(chain->work, pending, start);
     while (pending.count) {
         struct ir_node *node = pending.items[--pending.count], *sources[IR_MOST_SOURCES];
         if (chain->nodes.items[node->id].visit == visit ||
@@ -106,11 +120,34 @@ static const bool *find_derived(struct chain *chain, const struct ir_loop *loop)
             if (!is_done[i] &&
                 (first == SIZE_MAX || variables[i].next->id < variables[first].next->id))
                 first = i;
-        struct reach reach = reach_of(chain, loop, first, is_derived);
+        struct reach reach = reach_of(chain, loop, variables[first].next, is_derived);
         is_derived[first] = !reach.draws && !reach.looks_back && !reach.is_untraced;
         is_done[first] = true;
     }
     return is_derived;
+}
+
+static bool uses(struct chain *chain, const struct ir_loop *loop, struct ir_node *node,
+                 size_t index)
+{
+    struct reach reach = reach_of(chain, loop, node, NULL);
+    for (size_t i = 0; i < reach.carried.count; i++)
+        if (reach.carried.items[i] == index)
+            return true;
+    return false;
+}
+
+/* Whether a step adds to the variable what does not depend on it. */
+static bool only_adds(struct chain *chain, const struct ir_loop *loop, size_t index)
+{
+    const struct ir_node *sum = loop->variables.items[index].next;
+    for (size_t i = 0; i < MOST_SUMMANDS && (sum->op == IR_ADD || sum->op == IR_SUBTRACT); i++) {
+        bool is_right = uses(chain, loop, sum->operands[1], index);
+        if (is_right && (sum->op == IR_SUBTRACT || uses(chain, loop, sum->operands[0], index)))
+            return false;
+        sum = sum->operands[is_right];
+    }
+    return sum->op == IR_CARRIED && sum->loop == loop && sum->variable == index;
 }
 
 static struct chain_variable *variable_of(struct chain *chain, struct ir_loop *loop, size_t index);
@@ -134,6 +171,7 @@ static void use_read(struct chain *chain, struct chain_variable *variable, struc
         return;
     }
     struct chain_variable *other = variable_of(chain, read->loop, read->variable);
+    other->is_cumulative = false;
     variable->is_random |= other->is_random;
     variable->is_untraced |= other->is_untraced;
     variable->date = fmax(variable->date, other->date);
@@ -170,10 +208,11 @@ static struct chain_variable *variable_of(struct chain *chain, struct ir_loop *l
     variable->id = ++chain->marks;
     variable->origin = (struct chain_number){
         .process = loop, .variable = index, .steps = unroll_steps(chain, loop->scope)};
-    struct reach reach = reach_of(chain, loop, index, NULL);
+    struct reach reach = reach_of(chain, loop, loop->variables.items[index].next, NULL);
     variable->is_random = reach.draws;
     variable->is_untraced = reach.is_untraced;
     bool is_while = loop->kind == IR_LOOP_WHILE;
+    variable->is_cumulative = !is_while && only_adds(chain, loop, index);
     use(chain, variable, unroll_whole(chain, loop->variables.items[index].initial), is_while);
     for (size_t i = 0; i < reach.inputs.count; i++)
         use(chain, variable, unroll_whole(chain, reach.inputs.items[i]), true);
@@ -182,8 +221,11 @@ static struct chain_variable *variable_of(struct chain *chain, struct ir_loop *l
     for (size_t i = 0; i < reach.carried.count; i++) {
         size_t carried = reach.carried.items[i];
         use(chain, variable, unroll_whole(chain, loop->variables.items[carried].initial), is_while);
-        if (!is_while)
-            PUSH(work, variable->state, variable_of(chain, loop, carried));
+        if (is_while)
+            continue;
+        struct chain_variable *other = variable_of(chain, loop, carried);
+        other->is_cumulative &= other == variable;
+        PUSH(work, variable->state, other);
     }
     if (!is_while)
         show_parameters(chain, variable, reach.thresholds);

@@ -17,6 +17,7 @@ static struct ir_node *copy_node(struct lowering *lowering, struct stand_in *inn
 
 static struct stand_in *stand_in_for(struct stand_in *inner, const struct ir_loop *loop)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each loop of a scope has one */
     while (inner->loop != loop)
         inner = inner->outer;
     return inner;

@@ -50,9 +50,7 @@ void state_note_fit(struct lowering *lowering, const struct value *value, struct
     ir_node_list numbers = {0};
     for (size_t i = 0; i < state->length; i++)
         PUSH(lowering->work, numbers, value_nth(lowering, state, i)->node);
-    if (payoff)
-        PUSH(lowering->work, numbers, payoff);
-    chain_note_fit(chain_of(lowering), value->node, numbers);
+    chain_note_fit(chain_of(lowering), value->node, numbers, payoff);
 }
 
 static bool are_alike(struct chain_number a, struct chain_number b)
@@ -148,7 +146,7 @@ static void fill_instance(struct lowering *lowering, struct completion *completi
     if (completion->kind == FIT_FORECAST) {
         completion->is_known[instance] = chain_is_known(future, *sights[1].values, sights->date);
         if (completion->is_known[instance] == 0)
-            chain_future_add(future, *sights[1].values);
+            chain_future_set(future, *sights[1].values, sights->date);
     }
     for (size_t i = count; i-- > 0 && completion->slots <= MOST_ADDED_NUMBERS;) {
         fill_row(lowering, completion, instance * count + i, chain_state_at(future, sights[i]));
@@ -202,9 +200,7 @@ static struct completion complete(struct lowering *lowering, enum fit_kind kind,
     struct completion completion = {kind, dates, inputs, inputs->size / dates->size - 1,
                                     .open_loops = dates->scope.depths | inputs->scope.depths};
     fill_instances(lowering, &completion);
-    if (completion.slots > MOST_ADDED_NUMBERS ||
-        !basis_choose(lowering->work, kind, completion.listed + completion.slots,
-                      lowering->request.options.degree, &(struct regressor){0})) {
+    if (completion.slots > MOST_ADDED_NUMBERS) {
         completion.is_partial = true;
         completion.slots = completion.fillers.count = 0;
     }
@@ -243,7 +239,9 @@ static struct ir_node *as_regressor(struct lowering *lowering, struct ir_node *n
     node = node->type == IR_BOOL    ? ir_unary(graph, IR_INDICATOR, node)
            : node->type == IR_POINT ? ir_unary(graph, IR_POSITION, node)
                                     : node;
-    struct ir_node *is_finite = ir_binary(graph, IR_LESS, ir_unary(graph, IR_ABS, node),
+    /* As with `_held`, a Greek sees no jump here. */
+    struct ir_node *held = ir_binary(graph, IR_WITH_SLOPE, node, ir_constant(graph, IR_REAL, 0));
+    struct ir_node *is_finite = ir_binary(graph, IR_LESS, ir_unary(graph, IR_ABS, held),
                                           ir_constant(graph, IR_REAL, INFINITY));
     struct ir_node *finite = ir_ternary(graph, IR_CHOOSE, ir_unary(graph, IR_HOLDS, is_finite),
                                         node, ir_constant(graph, IR_REAL, -1));
@@ -274,9 +272,10 @@ static struct value *completed(struct lowering *lowering, const struct completio
                                struct value *state, struct ir_node *row, struct ir_node *time)
 {
     struct ir_graph *graph = lowering->graph;
-    struct ir_node *slots[MOST_ADDED_NUMBERS];
-    for (size_t i = 0; i < completion->slots; i++)
-        slots[i] = ir_constant(graph, IR_REAL, 0);
+    struct value *both = value_new(lowering, VALUE_VECTOR, NULL, state->length + completion->slots);
+    for (size_t i = 0; i < both->count; i++)
+        both->parts[i] = i < state->length ? value_nth(lowering, state, i)
+                                           : value_scalar(lowering, ir_constant(graph, IR_REAL, 0));
     for (size_t i = 0; i < completion->fillers.count; i++) {
         const struct filler *filler = &completion->fillers.items[i];
         struct ir_node *is_used = flag_of_row(lowering, completion, filler->is_used, row);
@@ -284,14 +283,11 @@ static struct value *completed(struct lowering *lowering, const struct completio
             continue;
         struct ir_node *number =
             as_regressor(lowering, value_of_filler(lowering, completion, filler, row, time));
-        slots[filler->slot] =
-            is_used->is_known ? number
-                              : ir_ternary(graph, IR_CHOOSE, is_used, number, slots[filler->slot]);
+        struct value **slot = &both->parts[state->length + filler->slot];
+        if (!is_used->is_known)
+            number = ir_ternary(graph, IR_CHOOSE, is_used, number, (*slot)->node);
+        *slot = value_scalar(lowering, number);
     }
-    struct value *both = value_new(lowering, VALUE_VECTOR, NULL, state->length + completion->slots);
-    for (size_t i = 0; i < both->count; i++)
-        both->parts[i] = i < state->length ? value_nth(lowering, state, i)
-                                           : value_scalar(lowering, slots[i - state->length]);
     return both;
 }
 

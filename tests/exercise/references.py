@@ -10,7 +10,7 @@ from scipy.stats import norm
 SPACING = 5e-4
 
 
-def bermudan_put(dates, s=36, v=0.2, t=1, k=40, r=0.06, is_straddle=False):
+def bermudan_put(dates, s=36, v=0.2, t=1, k=40, r=0.06, is_straddle=False, hazard=0):
     """The value and the chance of exercise, by convolution on a grid of the stock's logarithm."""
     dt, middle = t / dates, round(4 / SPACING)
     reach = round(8 * v * dt**0.5 / SPACING)
@@ -21,11 +21,47 @@ def bermudan_put(dates, s=36, v=0.2, t=1, k=40, r=0.06, is_straddle=False):
     payoff = abs(gain) if is_straddle else np.maximum(0, gain)
     value, chance = payoff, (payoff > 0) * 1.0
     for date in reversed(range(dates)):
-        value = np.exp(-r * dt) * np.convolve(value, weights, "same")
+        value = np.exp(-(r + hazard) * dt) * np.convolve(value, weights, "same")
         chance = np.convolve(chance, weights, "same")
         takes = (payoff > value) & (date > 0)
         value, chance = np.where(takes, payoff, value), np.where(takes, 1, chance)
     return value[middle], chance[middle]
+
+
+def roll_back(layers, r, v, dt):
+    """One step back, for values on the grid of the stock's logarithm."""
+    moves = np.arange(-round(8 * v * dt**0.5 / SPACING), round(8 * v * dt**0.5 / SPACING) + 1)
+    weights = norm.pdf(moves * SPACING, -(r - v * v / 2) * dt, v * dt**0.5)
+    return [np.exp(-r * dt) * np.convolve(x, weights / weights.sum(), "same") for x in layers]
+
+
+def switching_option(dates=12, s=36, level=39, r=0.06, v=0.2):
+    """A put at 40 that becomes a call at 34 once the stock is above the level on a date."""
+    offset = np.log(level / s) % SPACING + SPACING / 2
+    logs = np.arange(-8000, 8001) * SPACING + offset
+    stock = s * np.exp(logs)
+    put, switched = np.zeros_like(stock), np.zeros_like(stock)
+    for _ in range(dates):
+        switched = np.maximum(switched, stock - 34)
+        put = np.where(stock > level, switched, np.maximum(put, 40 - stock))
+        put, switched = roll_back([put, switched], r, v, 1 / dates)
+    return np.interp(0, logs, put)
+
+
+def floating_strike_put(remember, strike, start, dates=12, s=36, r=0.06, v=0.2):
+    """With the stock as the numeraire, the one state is what is remembered, over the stock."""
+    dt, ratios = 1 / dates, np.linspace(0, 4 * dates, 48001)
+    shocks = np.linspace(-7, 7, 1401)
+    falls = np.exp(-(r + v * v / 2) * dt - v * dt**0.5 * shocks)
+    weights = norm.pdf(shocks) / norm.pdf(shocks).sum()
+    value = np.zeros_like(ratios)
+    for date in range(dates, 0, -1):
+        value = np.maximum(value, strike(ratios, date) - 1)
+        value = sum(
+            weight * np.interp(remember(ratios * fall), ratios, value)
+            for fall, weight in zip(falls, weights, strict=True)
+        )
+    return s * np.interp(start, ratios, value)
 
 
 def put_greeks(dates):
@@ -67,6 +103,14 @@ if __name__ == "__main__":
     print("a call on a call:", option_on_call(1, 10, 0.05, 0.3))
     print("a put on a call:", option_on_call(-1, 10, 0.05, 0.3))
     print("a call on a basket's call:", option_on_call(1, 6, 0, 0.3 / 2**0.5))
+    print("a put that may switch:", switching_option())
+    print("an Asian:", floating_strike_put(lambda x: x + 1, lambda x, date: x / date, 0))
+    print("a lookback:", floating_strike_put(lambda x: np.maximum(x, 1), lambda x, _: x, 1))
+    print("a forward start:", 36 * bermudan_put(6, s=1, t=0.5, k=1)[0])
+    print("two regimes:", np.mean([bermudan_put(12, v=v)[0] for v in (0.1, 0.4)]))
+    print("three strikes:", np.mean([bermudan_put(12, k=k)[0] for k in (36, 40, 44)]))
+    print("a put with 12 dates:", bermudan_put(12)[0])
+    print("the same, lost on default:", bermudan_put(12, hazard=0.5)[0])
     with (Path(__file__).parent / "puts.csv").open() as table:
         for row in csv.DictReader(table):
             s, v, t = (float(row[name]) for name in "svt")

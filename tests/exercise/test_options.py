@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """What a run with fits reports, and how they go with the other options."""
 
+import csv
+import re
 import subprocess
 import unittest
 
@@ -12,6 +14,7 @@ rule w = on (schedule 5 1) (\t -> (1.2 - t) * w t) w
 main = fmap rule brownian
 dated n = fmap (\w -> on (schedule n 1) w w) brownian
 profile n = fmap (\w -> sum (map (\t -> forecast [w t] (w 1)) (schedule n 1))) brownian
+lagged n = fmap (\w -> on (schedule n 1) (\t -> w (max 0 (t - 2 / n)) - w t) w) brownian
 mixed = do
   w <- brownian
   return { long = 2 * rule w + w 1, short = w 1 - rule w, plain = w 1,
@@ -20,6 +23,17 @@ mixed = do
 stepped = fmap (\x -> forecast [] (x 1)) $
   iterate 0 $ \x t dt -> fmap (\z -> x + 2 * t * dt + 1e-9 * z) normal
 expected = fmap (\w -> \t -> forecast [w t] (2 * w t) - 2 * w t + 7) brownian
+"""
+STATES = r"""
+on payoff state = fmap (\s -> bermudan (schedule 20 1) (payoff s) (state s)) (underlying 1 0 20%)
+now s t = [s t]
+listing n = on (\s t -> (1 - s t)^2) (\s t -> map (\i -> s t + i) (range n))
+squared = on (\s t -> (1 - s t)^2) (\_ _ -> [])
+asian = on (\s t -> max 0 (average s t - 1)) now
+asianListed = on (\s t -> (average s t - 1)^2) (\s t -> [s t, average s t])
+knockedOut = on (\s t -> if ever (s > 1.2) t then 0 else max 0 (1 - s t)) now
+rising = on (\s t -> max (s (min t 0.1)) (0.5 + t) - s t) now
+fixing start = on (\s t -> exp (-t) * (s (min t start) - s t)^2) now
 """
 FEW = ["--paths=2000", "--training-paths=3000"]
 
@@ -60,11 +74,31 @@ class Options(SplcTest):
             self.refuse(2, "must be a whole number from 1 to", *self.run_, option)
 
     def test_the_kernel_does_not_grow_with_the_dates(self):
-        for entry in "dated", "profile":
+        for entry in "dated", "profile", "lagged":
             few, many = (
                 self.succeed("emit", "fits.spl", entry, n, "--lanes=1").stdout for n in (10, 400)
             )
             self.assertEqual(few.count("\n"), many.count("\n"))
+
+    def test_the_state_gains_only_what_it_lacks(self):
+        def size_of_rule(*arguments):
+            listing = self.succeed("emit", self.write("state.spl", STATES), *arguments, "--ir")
+            return re.search(r"rule%\d+: real\[(\d+)\]", listing.stdout)[1]
+
+        one, two = size_of_rule("listing", 1), size_of_rule("listing", 2)
+        self.assertNotEqual(one, two)
+        for entry in "squared", "asian", "knockedOut":
+            self.assertEqual(size_of_rule(entry), one, entry)
+        for entry in "rising", "asianListed":
+            self.assertEqual(size_of_rule(entry), two, entry)
+
+    def test_each_row_gets_its_own_state(self):
+        run = ["run", self.write("state.spl", STATES), "fixing", *FEW]
+        starts = [0, 0.3, 0.7, 0]
+        table = self.write("rows.csv", "\n".join(map(str, ["start", *starts])))
+        rows = csv.DictReader(self.succeed(*run, "--batch", table).stdout.splitlines())
+        alone = [self.means(*run, start)[0] for start in starts]
+        self.assertEqual([float(row["value"]) for row in rows], alone)
 
     def test_the_bias_refits_a_forecast(self):
         [output] = self.report(*self.run_, "stepped", *FEW, "--dt=0.25", "--bias")["outputs"]
