@@ -2,7 +2,8 @@
  *
  * Each variable is clamped, and standardised to a score s. A layer is a polynomial in all the
  * log (1 + bend * s) / bend, which is s itself unless the variable is skewed, plus
- * weight * min s knot for each knot of each variable. Its value is a variable of the next layer.
+ * weight * min s knot for each knot of each variable. Its value is a variable of the next layer,
+ * which may also take it in ramps: copies that are each clamped to one part of its range.
  *
  * A record has the scales of all the variables, the coefficients of each layer, and the limits. */
 #ifndef SPL_FIT_BASIS_H
@@ -10,7 +11,7 @@
 
 #include "base/work.h"
 
-enum { MOST_TERMS_OF_BASIS = 1000, MOST_LAYERS = 3 };
+enum { MOST_TERMS_OF_BASIS = 1000, MOST_LAYERS = 4, RAMPS = 4 };
 
 /* It keeps the logarithm finite, however the score is rounded. */
 #define LEAST_BENT_SCORE 1e-6
@@ -21,9 +22,11 @@ struct monomial {
     unsigned degree;
 };
 
-/* One layer. */
+/* One layer. Its variables are the state's, if it takes them, and then its own. These are all the
+ * value of the layer before: any ramps, and last the whole of it. */
 struct basis {
-    size_t first_variable, variables;
+    size_t state_length, variables;
+    size_t first_own;            /* among the variables of all the layers */
     size_t first_knotted, knots; /* the variables from that one on have so many knots each */
     size_t first_coefficient;    /* in the record */
     unsigned degree;
@@ -33,9 +36,16 @@ struct basis {
 /* A variable's scale. */
 enum { SCALE_LOWEST, SCALE_HIGHEST, SCALE_CENTRE, SCALE_FACTOR, SCALE_BEND, SCALE_SIZE };
 
+/* Its place among the variables of all the layers. */
+static inline size_t basis_variable(const struct basis *basis, size_t variable)
+{
+    return variable < basis->state_length ? variable
+                                          : basis->first_own + variable - basis->state_length;
+}
+
 static inline size_t record_scale(const struct basis *basis, size_t variable)
 {
-    return (basis->first_variable + variable) * SCALE_SIZE;
+    return basis_variable(basis, variable) * SCALE_SIZE;
 }
 
 /* After the terms' coefficients come each variable's knots, followed by their weights. */

@@ -102,28 +102,42 @@ static void fit_limits(const struct training_set *set, struct observations *obse
     }
 }
 
-static void fit_layers(struct work *work, const struct training_set *set,
-                       struct observations observations)
+/* Fits a later layer to `values`, which are those of the layer before. The weights depend on these
+ * alone, or else the last layer would not keep the mean. */
+static struct observations refine(struct work *work, const struct basis *basis,
+                                  struct observations state, double *values, double *record)
+{
+    size_t whole = basis->variables - 1;
+    double **variables = NEW_ARRAY(work, double *, basis->variables);
+    for (size_t i = 0; i <= whole; i++)
+        variables[i] = i < basis->state_length ? state.variables[i] : values;
+    double *scale = record + record_scale(basis, whole);
+    scale_fit(work, values, state.count, FIT_FORECAST, false, scale);
+    if (basis->state_length)
+        scale_ramps(values, state.count, scale, record + record_scale(basis, basis->state_length));
+
+    struct observations own = {&values, 1, state.target, state.count, NULL};
+    struct observations all = {variables, basis->variables, state.target, state.count,
+                               spread_roots(work, own, 0)};
+    regress_fit(work, basis, all, (struct method){FIT_FORECAST, basis->state_length > 0}, record);
+    return all;
+}
+
+static void fit_layers(struct work *work, const struct training_set *set, struct observations state)
 {
     const struct regressor *regressor = set->regressor;
-    double **variables = NEW_ARRAY(work, double *, observations.variable_count + MOST_LAYERS);
-    memcpy(variables, observations.variables, observations.variable_count * sizeof *variables);
-    size_t scaled = 0;
-    for (size_t i = 0; i < regressor->layer_count; i++) {
-        const struct basis *basis = &regressor->layers[i];
-        for (; scaled < basis->first_variable + basis->variables; scaled++)
-            scale_fit(work, variables[scaled], observations.count, FIT_FORECAST,
-                      regressor->is_adaptive, set->record + scaled * SCALE_SIZE);
-        observations.variables = variables + basis->first_variable;
-        observations.variable_count = basis->variables;
-        /* The mean is kept only if the weights depend on nothing but the layer's variables. */
-        if (regressor->is_adaptive && (i == 0 || basis->first_variable))
-            observations.roots = spread_roots(work, observations, 0);
-        regress_fit(work, basis, observations, FIT_FORECAST, set->record);
-        if (i + 1 < regressor->layer_count) {
-            variables[scaled] = NEW_ARRAY(work, double, observations.count);
-            regress_predict(work, basis, set->record, observations, variables[scaled]);
-        }
+    const struct basis *layers = regressor->layers;
+    for (size_t i = 0; i < state.variable_count; i++)
+        scale_fit(work, state.variables[i], state.count, FIT_FORECAST, regressor->is_adaptive,
+                  set->record + record_scale(layers, i));
+    if (regressor->is_adaptive)
+        state.roots = spread_roots(work, state, 0);
+    regress_fit(work, layers, state, (struct method){FIT_FORECAST, 0}, set->record);
+
+    struct observations latest = state;
+    for (size_t i = 1; i < regressor->layer_count; i++) {
+        regress_predict(work, &layers[i - 1], set->record, latest, set->spare);
+        latest = refine(work, &layers[i], state, set->spare, set->record);
     }
 }
 

@@ -17,6 +17,9 @@ enum {
 
 /* In standard deviations. A weight is a half there. */
 #define WEIGHT_REACH 2.0
+/* With these, the largest penalty halves a cubic term's coefficient. */
+#define CUBIC_SHRINKAGE 1e-3
+#define SHRINKAGE_A_DEGREE 4.0
 
 WIDE_WHERE_POSSIBLE static double dot(const double *a, const double *b)
 {
@@ -356,19 +359,40 @@ static kink_list find_kinks(const struct design *design, const struct equations 
     return kinks;
 }
 
-static const double *solve(const struct design *design)
+/* Each term's mean square, the more for a higher degree. The value of the layer before is free, so
+ * that a layer with nothing to add gives that back. */
+static const double *find_shrinkage(const struct design *design, const struct equations halves[2],
+                                    double share)
+{
+    const struct basis *basis = design->basis;
+    double *sizes = NEW_ARRAY(design->work, double, halves->count);
+    for (size_t i = 1; i < design->terms.count; i++) {
+        struct monomial term = basis->terms.items[design->terms.items[i]];
+        size_t own = i * (halves->count + 1);
+        double square = (halves[0].products[own] + halves[1].products[own]) /
+                        (double)design->observations.count;
+        if (term.variable < basis->state_length || term.variable + 1 < basis->variables)
+            sizes[i] =
+                share * square * CUBIC_SHRINKAGE * pow(SHRINKAGE_A_DEGREE, term.degree - 3.0);
+    }
+    return sizes;
+}
+
+static const double *solve(const struct design *design, double shrinkage)
 {
     size_t count = design->observations.count, columns = count_columns(design);
     double *coefficients = NEW_ARRAY(design->work, double, columns);
     double *masses = NEW_ARRAY(design->work, double, columns);
-    if (columns == design->terms.count) {
+    if (columns == design->terms.count && (shrinkage == 0 || columns == 1)) {
         equations_solve(design->work, sum_equations(design, 0, count, masses), coefficients);
         return coefficients;
     }
     struct equations halves[2];
     halves[0] = sum_equations(design, 0, count / 2, masses);
     halves[1] = sum_equations(design, count / 2, count, masses);
-    smooth_solve(design->work, halves, count, find_kinks(design, halves, masses), coefficients);
+    struct roughness roughness = {find_kinks(design, halves, masses),
+                                  shrinkage > 0 ? find_shrinkage(design, halves, shrinkage) : NULL};
+    smooth_solve(design->work, halves, count, roughness, coefficients);
     return coefficients;
 }
 
@@ -419,14 +443,16 @@ static struct design design_new(struct work *work, const struct basis *basis,
 }
 
 void regress_fit(struct work *work, const struct basis *basis, struct observations observations,
-                 enum fit_kind kind, double *record)
+                 struct method method, double *record)
 {
     size_t count = observations.count;
     struct design design = design_new(work, basis, observations, record);
     /* What differs on hardly any path costs a rule little, but may be a forecast's rare event. */
-    drop_collinear_variables(&design, kind == FIT_RULE && count > SAMPLE ? SAMPLE : count);
+    if (basis->state_length == basis->variables)
+        drop_collinear_variables(&design,
+                                 method.kind == FIT_RULE && count > SAMPLE ? SAMPLE : count);
 
-    design.discounts_tails = kind == FIT_RULE;
+    design.discounts_tails = method.kind == FIT_RULE;
     unsigned degree = basis->degree;
     do
         choose_terms(&design, degree);
@@ -439,7 +465,7 @@ void regress_fit(struct work *work, const struct basis *basis, struct observatio
             design.knots[i] = scale_knots(work, observations.variables[i], count, scale,
                                           basis->knots, record + record_knots(basis, i));
     }
-    write_record(&design, solve(&design), record);
+    write_record(&design, solve(&design, method.shrinkage), record);
 }
 
 static void add_multiple(double *restrict sums, double weight, const double *values)

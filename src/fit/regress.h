@@ -23,12 +23,17 @@ static inline bool has_state(double *const *variables, size_t state_length, size
     return has_it;
 }
 
-/* Fills in the layer's part of a record, which is all zeros but for its variables' scales. A
- * variable that adds nothing to those before it gets the factor 0. */
-void regress_fit(struct work *work, const struct basis *basis, struct observations observations,
-                 enum fit_kind kind, double *record);
+struct method {
+    enum fit_kind kind;
+    double shrinkage; /* from 0 to 1: how far held-out observations may shrink the terms */
+};
 
-/* The layer's value at each observation. */
+/* Fills in the layer's part of a record, which is all zeros but for its variables' scales. A
+ * state variable that adds nothing to those before it gets the factor 0. */
+void regress_fit(struct work *work, const struct basis *basis, struct observations observations,
+                 struct method method, double *record);
+
+/* The layer's value at each observation. `values` may be one of the variables. */
 void regress_predict(struct work *work, const struct basis *basis, const double *record,
                      struct observations observations, double *values);
 

@@ -265,3 +265,30 @@ size_t scale_knots(struct work *work, const double *numbers, size_t count, const
     knots[used++] = last;
     return used;
 }
+
+/* The mean of the numbers within the range. */
+static double mean_within(const double *numbers, size_t count, struct range range)
+{
+    double sum = 0, found = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool is_within = numbers[i] >= range.lowest && numbers[i] <= range.highest;
+        sum += is_within ? numbers[i] - range.lowest : 0;
+        found += is_within;
+    }
+    return range.lowest + sum / greater(found, 1);
+}
+
+/* Each part is cut in two at its mean. Quantiles would miss a digital's steep part. */
+void scale_ramps(const double *numbers, size_t count, const double *whole, double *ramps)
+{
+    double cuts[RAMPS + 1] = {whole[SCALE_LOWEST], [RAMPS] = whole[SCALE_HIGHEST]};
+    for (size_t half = RAMPS / 2; half; half /= 2)
+        for (size_t i = half; i < RAMPS; i += 2 * half)
+            cuts[i] = mean_within(numbers, count, (struct range){cuts[i - half], cuts[i + half]});
+    for (size_t i = 0; i < RAMPS; i++, ramps += SCALE_SIZE) {
+        ramps[SCALE_LOWEST] = cuts[i];
+        ramps[SCALE_HIGHEST] = cuts[i + 1];
+        ramps[SCALE_CENTRE] = cuts[i + (i < RAMPS / 2)];
+        ramps[SCALE_FACTOR] = whole[SCALE_FACTOR];
+    }
+}

@@ -25,6 +25,9 @@ struct range scale_range(const double *numbers, size_t count);
 double scale_fit(struct work *work, double *numbers, size_t count, enum fit_kind kind,
                  bool may_bend, double *scale);
 
+/* Fills in the scales of the ramps, which clamp a variable to each of the parts of its `whole`. */
+void scale_ramps(const double *numbers, size_t count, const double *whole, double *ramps);
+
 double scale_median(struct work *work, const double *numbers, size_t count);
 
 /* The median, and the quantiles at which the tails start. Repeated numbers count once. */

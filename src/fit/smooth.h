@@ -12,9 +12,15 @@ struct kink {
 
 typedef LIST(struct kink) kink_list;
 
-/* Solves the equations of both halves of the observations together, with a penalty on the squared
- * kinks. Its size comes from how well each half predicts the other. */
+/* What is penalised: the squared kinks, and each squared coefficient times its number here. */
+struct roughness {
+    kink_list kinks;
+    const double *of_columns; /* or NULL */
+};
+
+/* Solves the equations of both halves of the observations together. The size of each of the two
+ * penalties comes from how well each half predicts the other. */
 void smooth_solve(struct work *work, const struct equations halves[2], size_t observations,
-                  kink_list kinks, double *coefficients);
+                  struct roughness roughness, double *coefficients);
 
 #endif

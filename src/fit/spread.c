@@ -69,7 +69,7 @@ double *spread_roots(struct work *work, struct observations observations, double
             measure_target(work, observations.target, block, least, roots);
             for (size_t i = 0; i < 2 * length; i++)
                 scale_fit(work, sides[i], block, FIT_FORECAST, false, record + i * SCALE_SIZE);
-            regress_fit(work, regressor.layers, part, FIT_FORECAST, record);
+            regress_fit(work, regressor.layers, part, (struct method){FIT_FORECAST, 0}, record);
         }
         regress_predict(work, regressor.layers, record, part, roots + first);
     }

@@ -103,7 +103,9 @@ static void fit_heavy_gains(struct work *work, const struct training_set *set,
         roots[i] = heaviness < 1 ? pow(roots[i], heaviness) : roots[i];
         gains[i] *= roots[i];
     }
-    regress_fit(work, basis, observations, FIT_RULE, set->record);
+    /* The cube lets shrinking start from next to nothing. */
+    regress_fit(work, basis, observations, (struct method){FIT_RULE, pow(heaviness, 3)},
+                set->record);
     regress_predict(work, basis, set->record, observations, gains);
     for (size_t i = 0; i < observations.count; i++) {
         double *cashflow = &set->cashflows[set->places[i]];
@@ -144,7 +146,7 @@ void fit_rule(struct work *work, const struct training_set *set)
     if (heaviness > 0) {
         fit_heavy_gains(work, set, observations, heaviness);
     } else {
-        regress_fit(work, basis, observations, FIT_RULE, set->record);
+        regress_fit(work, basis, observations, (struct method){FIT_RULE, 0}, set->record);
         regress_predict(work, basis, set->record, observations, set->spare);
     }
     exercise(set, payoffs, count);

@@ -48,14 +48,14 @@ struct fitted {
     struct ir_node **scores, **arguments; /* by variable: for the knots, and for the polynomials */
 };
 
-static void add_variable(struct fitted *fitted, struct ir_node *number)
+static void add_variable(struct fitted *fitted, struct ir_node *number, bool may_bend)
 {
     struct lowering *lowering = fitted->lowering;
     struct ir_graph *graph = lowering->graph;
     size_t first = fitted->variables * SCALE_SIZE;
     struct ir_node *argument = score(lowering, fitted->record, first, number);
     fitted->scores[fitted->variables] = argument;
-    if (fitted->regressor->is_adaptive) {
+    if (may_bend) {
         struct ir_node *one = ir_constant(graph, IR_REAL, 1);
         struct ir_node *bend = number_at(lowering, fitted->record, first + SCALE_BEND);
         struct ir_node *bent =
@@ -81,7 +81,7 @@ static struct ir_node *polynomial(const struct fitted *fitted, const struct basi
         if (term.variable < count)
             sums[term.parent] =
                 add_product(lowering->graph, sums[term.parent],
-                            fitted->arguments[basis->first_variable + term.variable], sums[i]);
+                            fitted->arguments[basis_variable(basis, term.variable)], sums[i]);
     }
     return *sums;
 }
@@ -96,7 +96,7 @@ static struct ir_node *evaluate_layer(const struct fitted *fitted, const struct 
             size_t knot = record_knots(basis, variable) + i;
             struct ir_node *below =
                 ir_binary(lowering->graph, IR_MIN, number_at(lowering, fitted->record, knot),
-                          fitted->scores[basis->first_variable + variable]);
+                          fitted->scores[basis_variable(basis, variable)]);
             sum = add_product(lowering->graph, sum,
                               number_at(lowering, fitted->record, knot + basis->knots), below);
         }
@@ -109,7 +109,7 @@ static struct ir_node *evaluate_rule(struct fitted *fitted, struct ir_node *payo
 {
     struct lowering *lowering = fitted->lowering;
     const struct basis *basis = fitted->regressor->layers;
-    add_variable(fitted, payoff);
+    add_variable(fitted, payoff, fitted->regressor->is_adaptive);
     struct ir_node *gain = evaluate_layer(fitted, basis);
     /* A plain put's or call's payoff adds nothing to its state, which spares most of the terms. */
     if (basis->variables == 2)
@@ -127,8 +127,10 @@ static struct ir_node *evaluate_forecast(struct fitted *fitted, struct value *st
     struct value *record = fitted->record;
     struct ir_node *value = evaluate_layer(fitted, regressor->layers);
     for (size_t i = 1; i < regressor->layer_count; i++) {
-        add_variable(fitted, value);
-        value = evaluate_layer(fitted, &regressor->layers[i]);
+        const struct basis *basis = &regressor->layers[i];
+        for (size_t j = basis->state_length; j < basis->variables; j++)
+            add_variable(fitted, value, false);
+        value = evaluate_layer(fitted, basis);
     }
     if (!regressor->gates)
         return value;
@@ -148,13 +150,13 @@ static struct ir_node *evaluate_forecast(struct fitted *fitted, struct value *st
 struct value *fitted_value(struct lowering *lowering, const struct regressor *regressor,
                            struct value *record, struct value *state, struct ir_node *payoff)
 {
-    size_t most = state->length + MOST_LAYERS;
+    size_t most = state->length + (size_t)MOST_LAYERS * (RAMPS + 1);
     struct fitted fitted = {lowering, regressor, record,
                             .scores = NEW_ARRAY(lowering->work, struct ir_node *, most),
                             .arguments = NEW_ARRAY(lowering->work, struct ir_node *, most)};
     state = value_stored(lowering, state);
     for (size_t i = 0; i < state->length; i++)
-        add_variable(&fitted, number_at(lowering, state, i));
+        add_variable(&fitted, number_at(lowering, state, i), regressor->is_adaptive);
     return value_scalar(lowering, payoff ? evaluate_rule(&fitted, payoff)
                                          : evaluate_forecast(&fitted, state));
 }

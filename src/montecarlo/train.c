@@ -12,7 +12,7 @@
 
 enum {
     USUAL_TRAINING_PATHS = 1 << 17,
-    /* A polynomial with more terms gets twice the paths. */
+    /* A plain polynomial with more terms gets twice the paths. */
     FEW_TERMS = 50,
     /* If a round's inputs take more, its paths are simulated again for each share of them. */
     MOST_KEPT_BYTES = 256 << 20,
@@ -62,7 +62,8 @@ uint64_t train_paths(const struct run *run)
     uint64_t paths = 0, asked = run->job->options.training_paths;
     for (size_t i = 0; i < run->model->lowered.fits.count; i++) {
         const struct fit *fit = &run->model->lowered.fits.items[i];
-        uint64_t usual = USUAL_TRAINING_PATHS << (fit->regressor.layers->terms.count > FEW_TERMS);
+        const struct basis *basis = fit->regressor.layers;
+        uint64_t usual = USUAL_TRAINING_PATHS << (!basis->knots && basis->terms.count > FEW_TERMS);
         paths = fit_is_trained(fit) && paths < usual ? usual : paths;
     }
     return paths && asked ? asked : paths;
