@@ -13,7 +13,7 @@ enum {
     EXTREMES = 16,
     /* A target's bound lies beyond its extreme by this many such gaps. */
     BOUND_MARGIN = 8,
-    /* A gate shuts out at least this many paths, and this many times as many as lie in the gap. */
+    /* A gate shuts out at least this many paths more than twice those in the gap. */
     LEAST_SHUT = 16,
 };
 
@@ -54,8 +54,8 @@ static double bound_of(struct observations observations, double sign)
     return top.highest <= 0 ? lesser(bound, 0) : bound;
 }
 
-/* Looks for an edge in `sign` times the numbers, beyond which the target is always the same. It has
- * to be sharp, as a flag's or a barrier's is: an option that is far out of the money has none. */
+/* Looks for an edge in `sign` times the numbers, beyond which the target is always the same. A rare
+ * event misses the last few paths by chance, so it takes many to show an edge. */
 static bool find_gate(struct observations observations, const double *numbers, double sign,
                       double *gate)
 {
@@ -71,7 +71,7 @@ static bool find_gate(struct observations observations, const double *numbers, d
         shut = number > top.highest ? lesser(shut, number) : shut;
     }
     double factor = sign / (top.highest - shut);
-    if (beyond < LEAST_SHUT * (near + 1) || !isnormal(factor))
+    if (beyond < LEAST_SHUT + 2 * near || !isnormal(factor))
         return false;
     gate[SCALE_LOWEST] = sign > 0 ? top.highest : -shut;
     gate[SCALE_HIGHEST] = sign > 0 ? shut : -top.highest;
