@@ -4,4 +4,8 @@ compiler_tests = {
   'cases': {'script': case_runner, 'args': ['--reference', here / 'interpreted']},
   'options': {},
 }
-device_tests = {'cases': {'script': case_runner, 'args': here / 'device'}, 'puts': {}}
+device_tests = {
+  'cases': {'script': case_runner, 'args': here / 'device'},
+  'puts': {},
+  'sweep': {},
+}
