@@ -4,9 +4,10 @@
 #include "base/bounds.h"
 #include "base/diagnostic.h"
 #include "ir/analysis.h"
+#include "ir/evaluate.h"
 #include "lower/lowering.h"
 
-enum { MOST_TERMS = 32 };
+enum { MOST_TERMS = 32, MOST_VISITS = 1000, MOST_SEARCHES = 2 };
 
 void lengths_limit(struct lowering *lowering, double length)
 {
@@ -48,25 +49,82 @@ static struct dependence dependence_of(const struct ir_graph *graph, struct ir_n
     return dependence;
 }
 
+/* A number that depends only on constants and the entry's arguments. */
+struct constant {
+    double value;
+    bool has_parameter, is_assumed;
+};
+
+/* Unless the node is a parameter, this searches the whole graph. */
+static struct constant evaluate_whole(struct lowering *lowering, struct ir_node *node)
+{
+    struct dependence dependence = dependence_of(lowering->graph, node);
+    if (dependence.on_path)
+        fail(lowering->work, ERROR_LENGTH, *lowering->graph->span,
+             "`compound n d` adds up a random number of samples; or take a fixed length, and mask "
+             "with `if`",
+             "a length cannot depend on a sample, a trace or a step: only on constants and the "
+             "entry's arguments");
+    return (struct constant){
+        .value = lowering->request.evaluate(lowering->request.data, lowering->graph, node),
+        .has_parameter = dependence.on_parameter};
+}
+
+static bool is_arithmetic(const struct ir_node *node)
+{
+    return node->op != IR_LOOKUP && ir_op_info(node->op)->opencl;
+}
+
+/* The lengths of a long contract share their dates, so each part's value is kept. Returns NULL if
+ * the parts are too many, and one search for the whole would be quicker. */
+static struct constant *evaluate_parts(struct lowering *lowering, struct ir_node *node,
+                                       size_t *visits, size_t *searches)
+{
+    void **place = map_place_of_pair(lowering->work, &lowering->lengths, node, NULL);
+    if (*place)
+        return *place;
+    bool is_searched = !node->is_fixed && !is_arithmetic(node);
+    if (node->size || ++*visits > MOST_VISITS || (is_searched && ++*searches > MOST_SEARCHES))
+        return NULL;
+    struct constant constant = {.value = node->known};
+    if (is_searched || node->op == IR_PARAMETER) {
+        constant = evaluate_whole(lowering, node);
+    } else if (!node->is_known) {
+        union ir_cell cells[IR_MOST_OPERANDS] = {0}, result;
+        for (unsigned i = 0; i < ir_arity(node); i++) {
+            struct constant *operand =
+                evaluate_parts(lowering, node->operands[i], visits, searches);
+            if (!operand)
+                return NULL;
+            cells[i].number = operand->value;
+            constant.has_parameter |= operand->has_parameter;
+        }
+        ir_evaluate(node->op, &result, (const union ir_cell *[]){cells, cells + 1, cells + 2}, 1);
+        constant.value = result.number;
+    }
+    struct constant *kept = *place = NEW(lowering->work, struct constant);
+    *kept = constant;
+    return kept;
+}
+
 static size_t evaluate_length(struct lowering *lowering, struct ir_node *node)
 {
     struct work *work = lowering->work;
     struct attempt *attempt = traverse_attempt(lowering, node->scope.innermost);
     if (attempt)
         traverse_unroll(attempt);
-    struct dependence dependence = dependence_of(lowering->graph, node);
-    if (dependence.on_path)
-        fail(work, ERROR_LENGTH, *lowering->graph->span,
-             "`compound n d` adds up a random number of samples; or take a fixed length, and mask "
-             "with `if`",
-             "a length cannot depend on a sample, a trace or a step: only on constants and the "
-             "entry's arguments");
-
-    size_t length = whole_length(
-        lowering, lowering->request.evaluate(lowering->request.data, lowering->graph, node));
-    if (dependence.on_parameter) {
+    struct constant *constant =
+        node->scope.innermost ? NULL : evaluate_parts(lowering, node, &(size_t){0}, &(size_t){0});
+    if (!constant) {
+        constant = NEW(work, struct constant);
+        *constant = evaluate_whole(lowering, node);
+        *map_place_of_pair(work, &lowering->lengths, node, NULL) = constant;
+    }
+    size_t length = whole_length(lowering, constant->value);
+    if (constant->has_parameter && !constant->is_assumed) {
         PUSH(work, lowering->lowered.lengths, node);
         PUSH(work, lowering->lowered.assumed_lengths, length);
+        constant->is_assumed = true;
     }
     return length;
 }
@@ -116,13 +174,5 @@ static struct ir_node *without_step(struct lowering *lowering, struct ir_node *l
 size_t lengths_evaluate(struct lowering *lowering, struct ir_node *node)
 {
     node = without_step(lowering, node);
-    if (node->is_known)
-        return whole_length(lowering, node->known);
-    void **place = map_place_of_pair(lowering->work, &lowering->lengths, node, NULL);
-    if (!*place) {
-        size_t *length = NEW(lowering->work, size_t);
-        *length = evaluate_length(lowering, node);
-        *place = length;
-    }
-    return *(size_t *)*place;
+    return node->is_known ? whole_length(lowering, node->known) : evaluate_length(lowering, node);
 }

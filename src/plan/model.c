@@ -23,38 +23,15 @@ struct length_query {
 };
 
 /* What it costs to find and schedule a length's nodes, in operations for each node of the graph. */
-enum { SEARCH_OPERATIONS = 4, MOST_DIRECT_NODES = 64 };
-
-/* Most lengths are short formulas such as `n - 1`, which need no search of the whole graph. */
-static bool evaluate_directly(const struct argument *arguments, const struct ir_node *node,
-                              union ir_cell *result, size_t *visits)
-{
-    union ir_cell cells[IR_MOST_OPERANDS] = {0};
-    if (!node->is_fixed || ++*visits > MOST_DIRECT_NODES)
-        return false;
-    if (node->op == IR_PARAMETER) {
-        *result = arguments[node->parameter].value;
-        return arguments[node->parameter].is_set;
-    }
-    if (node->is_known) {
-        result->number = node->known;
-        return true;
-    }
-    for (unsigned i = 0; i < ir_arity(node); i++)
-        if (!evaluate_directly(arguments, node->operands[i], &cells[i], visits))
-            return false;
-    ir_evaluate(node->op, result, (const union ir_cell *[]){cells, cells + 1, cells + 2}, 1);
-    return true;
-}
+enum { SEARCH_OPERATIONS = 4 };
 
 static double evaluate_length(const void *data, const struct ir_graph *graph,
                               struct ir_node *length)
 {
     const struct length_query *query = data;
     struct work *work = query->work;
-    union ir_cell result;
-    if (evaluate_directly(query->arguments, length, &result, &(size_t){0}))
-        return result.number;
+    if (length->op == IR_PARAMETER && query->arguments[length->parameter].is_set)
+        return query->arguments[length->parameter].value.number;
     work_open_scope(work);
     const struct ir_schedule *schedule = fragment_schedule(work, graph, (ir_node_list){&length, 1});
     for (size_t id = 0; id < schedule->graph->nodes.count; id++) {
@@ -66,10 +43,11 @@ static double evaluate_length(const void *data, const struct ir_graph *graph,
                  query->entry->parameters.items[node->parameter].name);
     }
     *query->spent += SEARCH_OPERATIONS * graph->nodes.count;
+    double result = 0;
     fragment_evaluate_next(work, schedule, model_parameters(work, query->entry, query->arguments),
-                           &result.number, query->spent);
+                           &result, query->spent);
     work_close_scope(work);
-    return result.number;
+    return result;
 }
 
 static const struct ir_schedule *schedule_times(struct work *work, const struct lowered *lowered)
