@@ -39,6 +39,9 @@ void ir_rewrite_close(const struct ir_rewriter *rewriter, const struct ir_loop *
         loop->end = rewriter->nodes[old->end->id];
     }
     ir_loop_close(loop);
+    /* What was read from outside an enclosing loop must stay readable there. */
+    if (loop->kind == IR_LOOP_SEQUENCE)
+        ir_loop_narrow(rewriter->to, loop);
 }
 
 static struct ir_node draft_of(struct ir_rewriter *rewriter, const struct ir_node *old)
