@@ -335,7 +335,7 @@ struct chain_value unroll_node(struct chain *chain, struct ir_node *node)
     if (node->is_known)
         return constant(node->known);
     struct node_facts *facts = &chain->nodes.items[node->id];
-    uint64_t context = unroll_context(chain, node->scope);
+    uint64_t context = unroll_context(chain, ir_scope_with_state(node->scope));
     if (facts->has_value && facts->context == context)
         return facts->value;
     if (++chain->operations > LIMIT_CONSTANT_OPERATIONS || chain->term_count > MOST_TERMS ||
@@ -346,7 +346,7 @@ struct chain_value unroll_node(struct chain *chain, struct ir_node *node)
     struct chain_value value = compute(chain, node);
     chain->depth--;
     if (is_random(value) && !value.term->origin.node && !node->size &&
-        !unroll_unrepeatable(node->scope))
+        !unroll_unrepeatable(ir_scope_with_state(node->scope)))
         value.term->origin = (struct chain_number){node, .steps = unroll_steps(chain, node->scope)};
     facts->has_value = true;
     facts->context = context;

@@ -276,6 +276,14 @@ void ir_loop_narrow(struct ir_graph *graph, struct ir_loop *loop)
     }
 }
 
+struct ir_scope ir_scope_with_state(struct ir_scope scope)
+{
+    for (const struct ir_loop *loop = scope.innermost; loop; loop = loop->outer)
+        if (scope.depths >> loop->depth & 1)
+            scope.depths |= loop->scope.depths;
+    return scope;
+}
+
 struct ir_node *ir_step(struct ir_graph *graph, struct ir_loop *loop)
 {
     return ir_add(graph, (struct ir_node){.op = IR_STEP, .loop = loop});

@@ -184,6 +184,9 @@ void ir_loop_close(struct ir_loop *loop);
 /* Gives each variable of a closed recipe the scope of only those variables that it is made from. */
 void ir_loop_narrow(struct ir_graph *graph, struct ir_loop *loop);
 
+/* A scope in closed loops, with the enclosing loops that their variables may depend on. */
+struct ir_scope ir_scope_with_state(struct ir_scope scope);
+
 struct ir_node *ir_step(struct ir_graph *graph, struct ir_loop *loop);
 struct ir_node *ir_carried(struct ir_graph *graph, struct ir_loop *loop, size_t variable);
 struct ir_node *ir_result(struct ir_graph *graph, struct ir_loop *loop, size_t variable);

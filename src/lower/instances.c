@@ -105,7 +105,7 @@ static struct ir_node *copy_node(struct lowering *lowering, struct stand_in *inn
 
 struct ir_scope instance_scope(struct chain_number number)
 {
-    return number.node ? number.node->scope : number.process->scope;
+    return ir_scope_with_state(number.node ? number.node->scope : number.process->scope);
 }
 
 struct ir_node *instance_of(struct lowering *lowering, struct chain_number number,
