@@ -20,7 +20,8 @@ const bool *derive_active(struct work *work, const struct ir_graph *graph, const
 bool derive_flows(const struct ir_node *node, unsigned operand)
 {
     return !has_no_slope(node) && node->operands[operand]->type == IR_REAL &&
-           (node->op != IR_WITH_SLOPE || operand == 1) && (node->op != IR_SNAP || operand == 0);
+           (node->op != IR_WITH_SLOPE || operand == 1) &&
+           ((node->op != IR_SNAP && node->op != IR_KNOWN_AT) || operand == 0);
 }
 
 static struct ir_node *real(struct ir_graph *graph, double number)
@@ -113,6 +114,7 @@ static struct ir_node *factor_of(struct ir_graph *graph, const struct applicatio
     case IR_WITHIN:
     case IR_IF_FOUND:
     case IR_WITH_SLOPE:
+    case IR_KNOWN_AT:
     case IR_SNAP:
         return real(graph, 1);
     default:

@@ -146,6 +146,12 @@ static void computed(struct ir_observer *observer, const struct ir_node *node)
     case IR_LOOKUP:
         *own.of_elements = of_lookup(horizons, node);
         break;
+    case IR_KNOWN_AT:
+        *own.of_elements = of_operation(horizons, node);
+        /* A fit that is not trained yet must still be waited for. */
+        if (isfinite(*own.of_elements))
+            *own.of_elements = fmin(*own.of_elements, number_of(horizons, node->operands[1]));
+        break;
     case IR_NORMALS:
     case IR_UNIFORMS:
     case IR_SPLIT:

@@ -130,6 +130,8 @@ enum ir_form {
     X(HOLDS, "holds", "B", BOOL, LANES, "holds($0)", x == 1) \
     /* The value of its first operand, with the derivative of its second. */ \
     X(WITH_SLOPE, "with_slope", "RR", REAL, LANES, "($0)", x) \
+    /* Its first operand, which nothing after the time that is its second can change. */ \
+    X(KNOWN_AT, "known_at", "RR", REAL, LANES, "($0)", x) \
     /* Its first operand, or its second if they are one time; the third is the least scale. */ \
     X(SNAP, "snap", "RRR", REAL, LANES, "snap($0, $1, $2)", snap(x, y, c.number)) \
     X(CHAIN, "chain", "RRR", REAL, LANES, "chain($0, $1, $2)", chain(x, y, c.number)) \

@@ -283,6 +283,7 @@ static struct value *completed(struct lowering *lowering, const struct completio
             continue;
         struct ir_node *number =
             as_regressor(lowering, value_of_filler(lowering, completion, filler, row, time));
+        number = ir_binary(graph, IR_KNOWN_AT, number, time);
         struct value **slot = &both->parts[state->length + filler->slot];
         if (!is_used->is_known)
             number = ir_ternary(graph, IR_CHOOSE, is_used, number, (*slot)->node);
