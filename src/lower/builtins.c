@@ -85,6 +85,7 @@ static struct value *run(struct lowering *lowering, struct value *call)
         return vector_call(lowering, call);
     case BUILTIN_FORECAST:
     case BUILTIN_FORECAST_AT:
+    case BUILTIN_MAY_BE_RANDOM:
     case BUILTIN_FIT_RULE:
     case BUILTIN_CONTINUATION:
     case BUILTIN_PAYMENT:

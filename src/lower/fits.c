@@ -128,22 +128,33 @@ static struct value *forecast(struct lowering *lowering, struct value *const *ar
     return estimate(lowering, &fit.regressor, record, arguments[0], NULL);
 }
 
-static struct value *forecast_at(struct lowering *lowering, struct ir_node *time,
-                                 struct value *state, struct value *target)
+static bool has_drawn(const struct lowering *lowering)
 {
     struct ir_sites drawn = lowering->graph->sites;
-    if (!drawn.streams && !drawn.uniforms && !drawn.normals)
+    return drawn.streams || drawn.uniforms || drawn.normals;
+}
+
+static struct value *forecast_at(struct lowering *lowering, struct value *const *arguments)
+{
+    struct ir_node *time = arguments[0]->node;
+    struct value *state = arguments[1], *fuller = arguments[2], *target = arguments[3];
+    if (!has_drawn(lowering))
         return target;
     require_no_step(lowering);
     require_value(lowering, value_is_vector(state));
     struct completed completed = state_complete_forecast(lowering, time, state, target);
+    if (completed.is_partial && !completed.is_missing && fuller->length > state->length)
+        completed = state_complete_forecast(lowering, time, fuller, target);
+    /* It may still read later times where they make no difference, as in `if c then 0 else 0`. */
+    struct value *known =
+        value_scalar(lowering, ir_binary(lowering->graph, IR_KNOWN_AT, target->node, time));
     if (completed.is_known->is_known && completed.is_known->known != 0)
-        return target;
+        return known;
     struct value *fitted =
         forecast(lowering, (struct value *[]){completed.value, target}, completed.is_missing);
     return completed.is_known->is_known
                ? fitted
-               : lift_choice(lowering, value_scalar(lowering, completed.is_known), target, fitted);
+               : lift_choice(lowering, value_scalar(lowering, completed.is_known), known, fitted);
 }
 
 struct value *fits_call(struct lowering *lowering, const struct value *call)
@@ -152,7 +163,9 @@ struct value *fits_call(struct lowering *lowering, const struct value *call)
     if (call->builtin == BUILTIN_FORECAST)
         return forecast(lowering, arguments, false);
     if (call->builtin == BUILTIN_FORECAST_AT)
-        return forecast_at(lowering, arguments[0]->node, arguments[1], arguments[2]);
+        return forecast_at(lowering, arguments);
+    if (call->builtin == BUILTIN_MAY_BE_RANDOM)
+        return value_scalar(lowering, ir_constant(lowering->graph, IR_BOOL, has_drawn(lowering)));
     if (call->builtin == BUILTIN_FIT_RULE)
         return fit_rule(lowering, arguments[0], arguments[1]);
     if (call->builtin == BUILTIN_LOWER_BOUND)

@@ -355,6 +355,7 @@ struct completed {
     struct value *value;      /* a rule's offers, or a forecast's state */
     struct ir_node *is_known; /* whether a forecast's target is known at its time */
     bool is_missing;          /* it cannot be completed, and the program lists nothing */
+    bool is_partial;          /* a forecast's state cannot be completed */
 };
 
 struct completed state_complete_offers(struct lowering *lowering, struct value *dates,

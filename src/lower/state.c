@@ -348,7 +348,7 @@ struct completed state_complete_forecast(struct lowering *lowering, struct ir_no
     if (completion.slots)
         state = completed(lowering, &completion, state, row, time);
     return (struct completed){state, flag_of_row(lowering, &completion, completion.is_known, row),
-                              completion.is_missing};
+                              completion.is_missing, completion.is_partial};
 }
 
 void state_fail_missing(struct work *work, const struct fit *fit)

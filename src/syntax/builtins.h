@@ -76,11 +76,12 @@ enum builtin_family {
     X(CHOLESKY, "cholesky", 1, DECLARED) \
     X(DRAWS, "draws", 2, DECLARED) \
     X(FORECAST, "forecast", 2, DECLARED) \
-    X(FORECAST_AT, "_forecastAt", 3, DECLARED) \
+    X(FORECAST_AT, "_forecastAt", 4, DECLARED) \
     X(FIT_RULE, "_fitRule", 2, DECLARED) \
     X(CONTINUATION, "_continuation", 3, DECLARED) \
     X(PAYMENT, "_payment", 1, DECLARED) \
     X(LOWER_BOUND, "_lowerBound", 1, DECLARED) \
+    X(MAY_BE_RANDOM, "_mayBeRandom", 1, DECLARED) \
     X(WHILE, "_while", 3, STATEFUL) \
     X(WITHIN, "_within", 2, DECLARED)
 

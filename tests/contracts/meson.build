@@ -2,4 +2,5 @@
 compiler_tests = {
   'cases': {'script': case_runner, 'args': ['--reference', meson.current_source_dir()]},
   'library': {},
+  'trees': {},
 }
