@@ -12,6 +12,7 @@ The comments after it say what that run must do:
 
     -- expect: OUTPUT VALUE [tol=X] [below=X] [stddev=X] [stderr=X] [stderr<X]
     -- expect: OUTPUT/PARAMETER VALUE [method=WORD] ...     a Greek, with the same bounds
+    -- expect: OUTPUT@LEVEL VALUE ...  a quantile, whose interval gives its standard error
     -- steps: N                        the grid has N steps
     -- taken: N                        a path takes N steps
     -- warns: REGEX...                 it succeeds, and standard error matches each
@@ -114,6 +115,11 @@ def report_faults(run, report, noise):
     outputs = {output["name"]: output for output in report["outputs"]}
     for output in report["outputs"]:
         outputs |= {f"{output['name']}/{greek['wrt']}": greek for greek in output.get("greeks", [])}
+        for quantile in output.get("quantiles", []):
+            low, high = quantile["interval"]
+            error = None if None in (low, high) else (high - low) / (2 * 1.96)
+            name = f"{output['name']}@{quantile['p']:g}"
+            outputs[name] = {"mean": quantile["value"], "stderr": error}
     for name, value, *words in run.demanded("expect"):
         if name not in outputs:
             yield f"there is no output `{name}`"

@@ -4,6 +4,7 @@ import numpy as np
 import QuantLib as ql
 from market import DAYS, TODAY, date_at, discount_curve, flat, quote
 from outputs import Near
+from scipy import stats
 
 TIMES, FACTORS = [1, 2, 5, 10], [0.97, 0.938, 0.84, 0.69]
 
@@ -65,14 +66,48 @@ def bermudan_swaption():
     }
 
 
+def swap_values(t, is_discounted, kappa=0.1, sigma=0.01):
+    """The swap's value at t, on Sobol points of the rate's deviation at the last reset and at t.
+
+    To discount is to draw those under the forward measure (Brigo and Mercurio, section 4.2).
+    """
+    curve, reset = discount_curve(TIMES, FACTORS), int(t)
+
+    def span(speed, years):
+        return (1 - np.exp(-speed * years)) / speed
+
+    def area_variance(years):
+        return (sigma / kappa) ** 2 * (years - 2 * span(kappa, years) + span(2 * kappa, years))
+
+    def bond(now, end, x):
+        convexity = (area_variance(end - now) - area_variance(end) + area_variance(now)) / 2
+        ratio = curve.discount(float(end)) / curve.discount(float(now))
+        return ratio * np.exp(convexity - span(kappa, end - now) * x)
+
+    def forward_drift(s):
+        return sigma**2 / kappa * (np.exp(-kappa * (t - s)) * span(2 * kappa, s) - span(kappa, s))
+
+    z = stats.norm.ppf(stats.qmc.Sobol(2, seed=0).random_base2(22) + 2.0**-31).T
+    then = sigma * np.sqrt(span(2 * kappa, reset)) * z[0]
+    now = then * np.exp(-kappa * (t - reset)) + sigma * np.sqrt(span(2 * kappa, t - reset)) * z[1]
+    if is_discounted:
+        then, now = then + forward_drift(reset), now + forward_drift(t)
+    floating = bond(t, reset + 1, now) / bond(reset, reset + 1, then) - bond(t, 6, now)
+    fixed = 0.035 * sum(bond(t, end, now) for end in range(reset + 1, 7))
+    return 100 * (floating - fixed) * (curve.discount(t) if is_discounted else 1)
+
+
 def swap_exposure():
-    """The discounted exposure on a reset date is a swaption on what is left of the swap."""
-    exposures = np.array([european_swaption(year, 6, 0.035) for year in range(1, 6)])
-    defaults = -np.diff(np.exp(-0.02 * np.arange(6)))
+    middles = np.arange(6) + 0.5
+    exposures = [np.maximum(swap_values(t, False), 0) for t in middles]
+    discounted = [np.maximum(swap_values(t, True), 0).mean() for t in middles]
+    assert abs(discounted[-1] - european_swaption(5, 6, 0.035)) < 1e-5
+    defaults = -np.diff(np.exp(-0.02 * np.arange(7)))
     return {
-        "exposure": [Near(value, 0.002) for value in exposures],
-        "cva": Near(0.6 * defaults @ exposures, 1e-4),
-    }
+        "exposure": [Near(exposure.mean(), 0.002) for exposure in exposures],
+        "discounted": [Near(value, 0.002) for value in discounted],
+        "cva": Near(0.6 * defaults @ discounted, 1e-4),
+    } | {f"exposure[{i}]@0.95": Near(np.quantile(x, 0.95), 0.002) for i, x in enumerate(exposures)}
 
 
 def callable_bond():
