@@ -408,8 +408,8 @@ SPL_API double spl_result_interval_high(const spl_result *result, size_t index);
  * spl_result_stderr unless the interval was widened, and may be infinite or NaN as a bound may. */
 SPL_API double spl_result_widened_stderr(const spl_result *result, size_t index);
 
-/* How many paths its exercise rules and forecasts were fitted on; 0 if it has none. The standard
- * error leaves out the error of that fit. */
+/* How many paths its exercise rules and forecasts were fitted on; 0 if it has none. Errors and
+ * intervals include the error of that fit, except those of a lower bound's mean. */
 SPL_API uint64_t spl_result_training_paths(const spl_result *result);
 /* Whether the output is known to estimate a lower bound on its price, as a `bermudan` does. */
 SPL_API bool spl_result_is_lower_bound(const spl_result *result, size_t index);

@@ -162,6 +162,31 @@ double widened_error(struct errors errors, double factor)
     return margin == factor * errors.standard_error ? errors.standard_error : margin / factor;
 }
 
+static double fit_error_of(const struct tally *tally, size_t figure)
+{
+    return tally->fit_errors ? tally->fit_errors[figure] : 0;
+}
+
+static struct errors with_fit_error(struct errors errors, double fit_error, double factor)
+{
+    if (fit_error == 0)
+        return errors;
+    double whole = hypot(errors.standard_error, fit_error);
+    for (enum side side = BELOW; side < SIDES; side++)
+        errors.margins[side] = errors.margins[side] == factor * errors.standard_error
+                                   ? factor * whole
+                                   : hypot(errors.margins[side], factor * fit_error);
+    errors.standard_error = whole;
+    return errors;
+}
+
+/* What the fit's error leaves of the tolerance. Below half of it, more paths would gain little. */
+static double tolerance_for(const struct tally *tally, size_t output)
+{
+    double share = fit_error_of(tally, output) / tally->request->tolerance;
+    return tally->request->tolerance * sqrt(fmax(1 - share * share, 0.25));
+}
+
 static bool has_tame_tails(const struct tally *tally, size_t output)
 {
     struct sample sample = sample_of(tally, output);
@@ -178,8 +203,8 @@ static bool meets_tolerance(const struct tally *tally)
     const struct statistics_request *request = tally->request;
     bool is_met = request->tolerance > 0, is_last = tally->end == blocks_for(request->paths);
     for (size_t i = 0; is_met && i < request->outputs; i++)
-        is_met = mean_of(tally, i).error <= request->tolerance &&
-                 widened_error(errors_of(tally, i), factor_of(tally)) <= request->tolerance &&
+        is_met = mean_of(tally, i).error <= tolerance_for(tally, i) &&
+                 widened_error(errors_of(tally, i), factor_of(tally)) <= tolerance_for(tally, i) &&
                  (is_last || has_tame_tails(tally, i)) &&
                  !may_hide_rare_event(request, i, tally_moments(tally, i, SERIES_PATHS, 0));
     return is_met;
@@ -193,6 +218,15 @@ bool tally_is_complete(const struct tally *tally)
            (tally->end == blocks_for(request->paths) || meets_tolerance(tally));
 }
 
+/* The figures are an estimate and its two bounds. */
+static void stretch(double *figures, double fit_error)
+{
+    if (fit_error == 0)
+        return;
+    figures[1] = figures[0] - hypot(figures[0] - figures[1], NORMAL_QUANTILE_97_5 * fit_error);
+    figures[2] = figures[0] + hypot(figures[2] - figures[0], NORMAL_QUANTILE_97_5 * fit_error);
+}
+
 static void find_quantiles(struct tally *tally, size_t output, struct quantile *quantiles)
 {
     const struct statistics_request *request = tally->request;
@@ -201,9 +235,13 @@ static void find_quantiles(struct tally *tally, size_t output, struct quantile *
         shortfalls[side] = shortfall_of(sample_of(tally, output), side);
     uint64_t paths = paths_before(request, tally->end);
     sketch_sort(&tally->sketches[output]);
-    for (size_t level = 0; level < request->level_count; level++)
+    for (size_t level = 0; level < request->level_count; level++) {
         quantiles[level] = sketch_quantile(&tally->sketches[output], request->levels[level], paths,
                                            units_in(request->sampling, paths), shortfalls);
+        size_t figure = request_columns(request) + 2 * (output * request->level_count + level);
+        stretch(quantiles[level].figures + SPL_QUANTILE_VALUE, fit_error_of(tally, figure));
+        stretch(quantiles[level].figures + SPL_QUANTILE_TAIL_MEAN, fit_error_of(tally, figure + 1));
+    }
 }
 
 void estimate_from_tally(struct estimate *estimate, struct tally *tally)
@@ -218,7 +256,11 @@ void estimate_from_tally(struct estimate *estimate, struct tally *tally)
         estimate->outputs[i] = tally_moments(tally, i, SERIES_PATHS, 0);
         /* Taken over units, it is exact where the halves of each pair cancel. */
         estimate->outputs[i].mean = mean_of(tally, i).value;
-        estimate->errors[i] = errors_of(tally, i);
+        estimate->errors[i] =
+            with_fit_error(errors_of(tally, i), fit_error_of(tally, i), factor_of(tally));
+        if (i < request->outputs && fit_error_of(tally, i) > 0)
+            estimate->meets_tolerance &=
+                widened_error(estimate->errors[i], factor_of(tally)) <= request->tolerance;
         if (i < request->outputs && request->level_count && isfinite(estimate->outputs[i].mean))
             find_quantiles(tally, i, estimate->quantiles + i * request->level_count);
     }

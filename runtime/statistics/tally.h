@@ -33,6 +33,12 @@ static inline size_t request_columns(const struct statistics_request *request)
     return request->outputs + request->derivatives;
 }
 
+/* The columns, and then the value and the tail mean of each output's quantiles. */
+static inline size_t request_figures(const struct statistics_request *request)
+{
+    return request_columns(request) + 2 * request->outputs * request->level_count;
+}
+
 /* Of every `stride`th one among the first `count`. */
 struct moments moments_of_values(const double *values, size_t count, size_t stride);
 
@@ -69,6 +75,8 @@ struct tally {
     struct moments *subtrees;
     struct tails *tails;     /* for each column */
     struct sketch *sketches; /* for each output */
+    /* For each of the request's figures, a standard error that no path shows; or NULL. */
+    const double *fit_errors;
 };
 
 /* An empty one, at a block. It returns false if memory runs out, and must be freed either way. */

@@ -28,7 +28,6 @@
     X(WARNING_TOLERANCE, "tolerance", SPL_WARNING, SPL_OK) \
     X(WARNING_GREEK, "doubtful-greek", SPL_WARNING, SPL_OK) \
     X(NOTE_NO_GREEK, "no-greek", SPL_NOTE, SPL_OK) \
-    X(NOTE_FITTED_GREEK, "fitted-greek", SPL_NOTE, SPL_OK) \
     X(NOTE_BUMP, "bump", SPL_NOTE, SPL_OK) \
     X(NOTE_NO_DEVICE, "no-device", SPL_NOTE, SPL_OK) \
     X(NOTE_PRECISION, "precision", SPL_NOTE, SPL_OK) \

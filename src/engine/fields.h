@@ -46,6 +46,7 @@ enum in_formula { HIDDEN, IN_JSON, SHOWN };
     X(MEAN, WIDENED, ERROR, "widened_stderr", "_stderr", "standard error", HIDDEN) \
     X(MEAN, LOW, LOW, "interval", NULL, "95% interval", HIDDEN) \
     X(MEAN, HIGH, HIGH, "interval", NULL, "95% interval", HIDDEN) \
+    X(MEAN, FIT_STDERR, NUMBER, "fit_stderr", NULL, NULL, HIDDEN) \
     X(MEAN, IS_LOWER_BOUND, MARK, "lower_bound", NULL, NULL, IN_JSON) \
     \
     X(BIAS, VALUE, BIAS, "mean", "_bias", "step bias", SHOWN) \

@@ -11,7 +11,6 @@ enum greek_warning {
     GREEK_CORNER,
     GREEK_COARSE,
     GREEK_STRETCHED,
-    GREEK_FITTED,
     GREEK_UNSETTLED,
     GREEK_WARNING_COUNT
 };

@@ -62,9 +62,6 @@ static void remark_on_schemes(struct work *work, const struct greeks *greeks,
                              "the grid is stretched, so a scan sees as many points as before",
                              "that suits an average or an integral; a scan that counts days should "
                              "add `dt` for each, with `scanTimed`"},
-        [GREEK_FITTED] = {NOTE_FITTED_GREEK, "the standard error leaves out the error of the fit",
-                          "that is about 1% of a first derivative and more of a second; other "
-                          "seeds show it, and more training paths lessen it"},
         [GREEK_UNSETTLED] = {WARNING_GREEK,
                              "the Greek changes with its bump however small that is, so it is "
                              "not to be trusted",

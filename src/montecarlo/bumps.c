@@ -308,10 +308,6 @@ static struct greek_scheme choose_scheme(struct work *work, const struct trial *
                      : moved < greek->wanted.order          ? METHOD_ADJOINT_BUMP
                      : scheme->sides[0] || scheme->sides[1] ? METHOD_ONE_SIDED_BUMP
                                                             : METHOD_BUMP;
-    const struct dependence *first =
-        &trial->run->greeks->dependences[greek->wanted.by[0].parameter];
-    if (!scheme->warning && (first->reaches_rule || first->moves_fit))
-        scheme->warning = GREEK_FITTED;
     if (search.is_free[0] || search.is_free[1])
         choose_bumps(work, &search);
     return *scheme;

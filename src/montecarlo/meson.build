@@ -3,6 +3,7 @@ compiler_sources += files(
   'checks.c',
   'combination.c',
   'experiment.c',
+  'fit_error.c',
   'montecarlo.c',
   'parts.c',
   'results.c',

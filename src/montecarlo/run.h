@@ -13,6 +13,7 @@ struct run {
     const struct plan *plan;     /* as the options ask for it */
     const struct greeks *greeks; /* or NULL */
     bool has_bias;
+    unsigned training_subset; /* 0, or which small set of other paths the fits are made on */
     struct streams streams;
     struct statistics_request
         request; /* the Greeks are its derivatives, and then the step effect */

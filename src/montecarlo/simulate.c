@@ -77,6 +77,7 @@ static const struct estimate *estimate_rows(struct experiment *const *experiment
     struct tally *tally = simulate_new_tally(work, request, 0);
     bool goes_on = true;
     for (size_t row = 0; row < rows && goes_on; row++) {
+        tally->fit_errors = experiments[row]->fit_errors;
         goes_on = advance(&launches, row, tally, &estimates[row]);
         estimate_from_tally(&estimates[row], tally);
         tally_clear(tally);
@@ -98,6 +99,7 @@ struct estimate simulate_range(struct experiment *experiment, struct tally *tall
         open_launches(&experiment, 1, &run->request, &run->streams, run->watch);
     struct estimate estimate = {0};
     launches.end = end;
+    tally->fit_errors = experiment->fit_errors;
     if (!advance(&launches, 0, tally, &estimate))
         work_stop(run->work, SPL_CANCELLED);
     return estimate;
@@ -109,25 +111,23 @@ static bool ask_run(void *watch, uint64_t paths_done, uint64_t paths)
     return !watch_should_stop(watch);
 }
 
-struct estimate simulate_quantiles(struct experiment *experiment, uint64_t salt, uint64_t paths,
-                                   const double *levels, size_t count)
+const struct estimate *simulate_trials(struct experiment *const *experiments, size_t rows,
+                                       uint64_t salt, const struct statistics_request *request)
 {
-    const struct run *run = experiment->run;
+    const struct run *run = experiments[0]->run;
     struct streams streams = run_streams(run, run->streams.sampling, salt);
     struct watch watch = {run->watch->callback ? ask_run : NULL, .data = run->watch};
-    const struct statistics_request request = {run->request.sampling,
-                                               paths,
-                                               .levels = levels,
-                                               count,
-                                               experiment->estimators * run->request.outputs,
-                                               count ? run->request.ranges : NULL};
-    struct estimate estimate = *estimate_rows(&experiment, 1, &request, &streams, &watch);
+    const struct estimate *estimates = estimate_rows(experiments, rows, request, &streams, &watch);
     if (run->watch->is_cancelled)
         work_stop(run->work, SPL_CANCELLED);
-    return estimate;
+    return estimates;
 }
 
 struct estimate simulate_trial(struct experiment *experiment, uint64_t salt, uint64_t paths)
 {
-    return simulate_quantiles(experiment, salt, paths, NULL, 0);
+    const struct statistics_request *own = &experiment->run->request;
+    return *simulate_trials(
+        &experiment, 1, salt,
+        &(struct statistics_request){own->sampling, paths,
+                                     .outputs = experiment->estimators * own->outputs});
 }

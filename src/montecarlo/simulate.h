@@ -23,8 +23,8 @@ struct estimate simulate_range(struct experiment *experiment, struct tally *tall
  * each estimator's means and errors, and counts as no progress. */
 struct estimate simulate_trial(struct experiment *experiment, uint64_t salt, uint64_t paths);
 
-/* A trial of the outputs' quantiles at these levels. */
-struct estimate simulate_quantiles(struct experiment *experiment, uint64_t salt, uint64_t paths,
-                                   const double *levels, size_t count);
+/* Trials on common random numbers, with what that request finds. */
+const struct estimate *simulate_trials(struct experiment *const *experiments, size_t rows,
+                                       uint64_t salt, const struct statistics_request *request);
 
 #endif

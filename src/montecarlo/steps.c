@@ -100,8 +100,11 @@ static struct probes choose_probes(const struct run *run, const struct binding *
     struct probes probes = {count, levels, NEW_ARRAY(run->work, double, count *outputs)};
     if (!count)
         return probes;
-    struct estimate pilot = simulate_quantiles(experiment_new(run, base, false), TRIAL_SALT,
-                                               FIRST_TRIAL_PATHS, levels, count);
+    struct experiment *experiment = experiment_new(run, base, false);
+    const struct statistics_request request = {
+        run->request.sampling, FIRST_TRIAL_PATHS, .levels = levels, count, outputs,
+        run->request.ranges};
+    struct estimate pilot = *simulate_trials(&experiment, 1, TRIAL_SALT, &request);
     for (size_t i = 0; i < count * outputs; i++)
         probes.thresholds[i] =
             pilot.quantiles[i % outputs * count + i / outputs].figures[SPL_QUANTILE_VALUE];

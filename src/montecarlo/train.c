@@ -66,7 +66,8 @@ uint64_t train_paths(const struct run *run)
         uint64_t usual = USUAL_TRAINING_PATHS << (!basis->knots && basis->terms.count > FEW_TERMS);
         paths = fit_is_trained(fit) && paths < usual ? usual : paths;
     }
-    return paths && asked ? asked : paths;
+    paths = paths && asked ? asked : paths;
+    return run->training_subset ? (paths + TRAINING_SUBSETS - 1) / TRAINING_SUBSETS : paths;
 }
 
 static size_t width_of(const struct fit *fit)
@@ -116,11 +117,12 @@ static ir_node_list plan_training(struct work *work, struct training *training)
             PUSH(work, dates, fit->dates);
     }
 
-    /* The error of a forecast is no part of a run's standard error, so it has to be much smaller.
-     */
+    /* Sobol points leave a fit much less error. */
     training->variant.sampling = (struct sampling){.rng = RNG_SOBOL};
     training->variant.outputs = nodes;
-    training->streams = run_streams(training->run, training->variant.sampling, TRAINING_SALT);
+    training->streams =
+        run_streams(training->run, training->variant.sampling,
+                    TRAINING_SALT + ((uint64_t)training->run->training_subset << 32));
     streams_join_replicates(&training->streams);
     training->plan = job_plan(training->run->job, training->variant);
     for (size_t i = 0; i < dates.count; i++)

@@ -4,6 +4,9 @@
 
 #include "montecarlo/run.h"
 
+/* Together they have as many paths as the run's own fits. */
+enum { TRAINING_SUBSETS = 8 };
+
 enum fitting {
     FIT_NOTHING,   /* leaves blanks, for a binding that simulates no path */
     FIT_ALL,       /* the parameters need only be those of model_parameters */

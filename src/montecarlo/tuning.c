@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "montecarlo/bumps.h"
+#include "montecarlo/fit_error.h"
 #include "montecarlo/train.h"
 
 static struct stepping stepping_of(const struct run *run, const struct tuning *tuning)
@@ -32,6 +33,7 @@ const struct binding *tuning_choose(const struct run *run, const struct argument
         tuning->steps.second_effects = steps_second_effects(run, base);
     if (run->greeks)
         tuning->schemes = bumps_choose(run, base);
+    tuning->fit_errors = fit_error_measure(run, base, tuning);
     return base;
 }
 
@@ -61,6 +63,7 @@ struct experiment *tuning_experiment(const struct run *run, const struct binding
     for (size_t i = 0; i < count_greeks(run); i++)
         has_adjoints |= tuning->schemes[i].method == METHOD_ADJOINT;
     struct experiment *experiment = experiment_new(run, base, has_adjoints);
+    experiment->fit_errors = tuning->fit_errors;
     for (size_t i = 0; i < count_greeks(run); i++) {
         const struct greek *greek = &run->greeks->list.items[i];
         if (!experiment_add_greek(experiment, greek, tuning->schemes[i], 1 + i, 1))
@@ -99,6 +102,9 @@ void tuning_pack(const struct run *run, const struct tuning *tuning, struct pack
     pack_word(packer, tuning->steps.is_capped);
     pack_biases(packer, tuning->steps.own_biases, run->request.outputs);
     pack_biases(packer, tuning->steps.second_effects, run->request.outputs);
+    pack_word(packer, tuning->fit_errors != NULL);
+    for (size_t i = 0; tuning->fit_errors && i < request_figures(&run->request); i++)
+        pack_real(packer, tuning->fit_errors[i]);
     for (size_t greek = 0; greek < count_greeks(run); greek++) {
         const struct greek_scheme *scheme = &tuning->schemes[greek];
         pack_word(packer, scheme->method);
@@ -118,6 +124,10 @@ struct tuning tuning_unpack(const struct run *run, struct unpacker *from)
     steps.is_capped = unpack_word(from);
     steps.own_biases = unpack_biases(run->work, from, run->request.outputs);
     steps.second_effects = unpack_biases(run->work, from, run->request.outputs);
+    size_t figures = request_figures(&run->request);
+    double *fit_errors = unpack_word(from) ? NEW_ARRAY(run->work, double, figures) : NULL;
+    for (size_t i = 0; fit_errors && i < figures; i++)
+        fit_errors[i] = unpack_real(from);
     struct greek_scheme *schemes = NEW_ARRAY(run->work, struct greek_scheme, count_greeks(run));
     for (struct greek_scheme *scheme = schemes; scheme < schemes + count_greeks(run); scheme++) {
         scheme->method = (enum greek_method)(unpack_word(from) % METHOD_COUNT);
@@ -128,7 +138,7 @@ struct tuning tuning_unpack(const struct run *run, struct unpacker *from)
             scheme->sides[i] = (side > 0) - (side < 0);
         }
     }
-    return (struct tuning){NULL, steps, schemes};
+    return (struct tuning){NULL, steps, schemes, fit_errors};
 }
 
 void tuning_require_same(const struct run *run, const struct tuning *a, const struct tuning *b)

@@ -2,6 +2,7 @@
 here = meson.current_source_dir()
 compiler_tests = {
   'cases': {'script': case_runner, 'args': ['--reference', here / 'interpreted']},
+  'fit_error': {},
   'options': {},
 }
 device_tests = {

@@ -56,7 +56,7 @@ class Options(SplcTest):
             [output["name"] for output in outputs if "lower_bound" in output], ["long"]
         )
         text = self.succeed(*self.run_, "mixed", *FEW).stdout
-        self.assertTrue(text.endswith("not in the standard error\na lower bound: long\n"), text)
+        self.assertTrue(text.endswith("errors include the fit's\na lower bound: long\n"), text)
         self.assertNotIn("training_paths", self.report("eval", "normal", *FEW))
 
     def test_one_date_needs_no_training(self):

@@ -58,7 +58,6 @@ ROUNDING = {"f64": 1e-13, "f32": 1e-5}
 # Relative, between the device and the interpreter. A bumped Greek magnifies rounding.
 BETWEEN_DEVICES = 1e-9
 # Nothing else may reach standard error.
-FIT_NOTE = re.compile(r"note: .* leaves out the error of the fit\nhint: .*\n")
 TABLE_NOTE = re.compile(r"note: \S+\.csv: left out .*\n")
 ADDED_KEYS = {"greeks", "quantiles", "bias"}
 
@@ -108,7 +107,7 @@ class Subject:
         else:
             done = splc(*words, cwd=self.folder)
         self.counts["runs of splc"] += 1
-        if done.returncode or TABLE_NOTE.sub("", FIT_NOTE.sub("", done.stderr)):
+        if done.returncode or TABLE_NOTE.sub("", done.stderr):
             raise Failure(f"`splc {' '.join(words)}` gave status {done.returncode}:\n{done.stderr}")
         return json.loads(done.stdout.splitlines()[-1])
 

@@ -29,7 +29,7 @@ static void write_training(FILE *stream, const spl_result *result)
           stream);
     write_count(stream, spl_result_training_paths(result));
     fputs(spl_result_training_paths(result) == 1 ? " other path" : " other paths", stream);
-    fputs(are_all ? "\n" : "; the fit's error is not in the standard error\n", stream);
+    fputs(are_all ? "\n" : "; errors include the fit's\n", stream);
     if (are_all || !bounds)
         return;
     fputs(bounds == 1 ? "a lower bound:" : "lower bounds:", stream);
