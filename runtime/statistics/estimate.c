@@ -164,18 +164,24 @@ double widened_error(struct errors errors, double factor)
 
 static double fit_error_of(const struct tally *tally, size_t figure)
 {
-    return tally->fit_errors ? tally->fit_errors[figure] : 0;
+    return tally->fit.errors ? tally->fit.errors[figure] : 0;
 }
 
-static struct errors with_fit_error(struct errors errors, double fit_error, double factor)
+static double widened_fit_error(const struct tally *tally, size_t figure)
 {
-    if (fit_error == 0)
+    return fit_error_of(tally, figure) > 0 ? fit_error_of(tally, figure) * tally->fit.widening : 0;
+}
+
+struct errors errors_including(struct errors errors, double other, double widened, double factor)
+{
+    if (other == 0)
         return errors;
-    double whole = hypot(errors.standard_error, fit_error);
+    double whole = hypot(errors.standard_error, other);
     for (enum side side = BELOW; side < SIDES; side++)
-        errors.margins[side] = errors.margins[side] == factor * errors.standard_error
-                                   ? factor * whole
-                                   : hypot(errors.margins[side], factor * fit_error);
+        errors.margins[side] =
+            errors.margins[side] == factor * errors.standard_error && widened == other
+                ? factor * whole
+                : hypot(errors.margins[side], factor * widened);
     errors.standard_error = whole;
     return errors;
 }
@@ -183,7 +189,7 @@ static struct errors with_fit_error(struct errors errors, double fit_error, doub
 /* What the fit's error leaves of the tolerance. Below half of it, more paths would gain little. */
 static double tolerance_for(const struct tally *tally, size_t output)
 {
-    double share = fit_error_of(tally, output) / tally->request->tolerance;
+    double share = widened_fit_error(tally, output) / tally->request->tolerance;
     return tally->request->tolerance * sqrt(fmax(1 - share * share, 0.25));
 }
 
@@ -239,8 +245,9 @@ static void find_quantiles(struct tally *tally, size_t output, struct quantile *
         quantiles[level] = sketch_quantile(&tally->sketches[output], request->levels[level], paths,
                                            units_in(request->sampling, paths), shortfalls);
         size_t figure = request_columns(request) + 2 * (output * request->level_count + level);
-        stretch(quantiles[level].figures + SPL_QUANTILE_VALUE, fit_error_of(tally, figure));
-        stretch(quantiles[level].figures + SPL_QUANTILE_TAIL_MEAN, fit_error_of(tally, figure + 1));
+        stretch(quantiles[level].figures + SPL_QUANTILE_VALUE, widened_fit_error(tally, figure));
+        stretch(quantiles[level].figures + SPL_QUANTILE_TAIL_MEAN,
+                widened_fit_error(tally, figure + 1));
     }
 }
 
@@ -256,8 +263,8 @@ void estimate_from_tally(struct estimate *estimate, struct tally *tally)
         estimate->outputs[i] = tally_moments(tally, i, SERIES_PATHS, 0);
         /* Taken over units, it is exact where the halves of each pair cancel. */
         estimate->outputs[i].mean = mean_of(tally, i).value;
-        estimate->errors[i] =
-            with_fit_error(errors_of(tally, i), fit_error_of(tally, i), factor_of(tally));
+        estimate->errors[i] = errors_including(errors_of(tally, i), fit_error_of(tally, i),
+                                               widened_fit_error(tally, i), factor_of(tally));
         if (i < request->outputs && fit_error_of(tally, i) > 0)
             estimate->meets_tolerance &=
                 widened_error(estimate->errors[i], factor_of(tally)) <= request->tolerance;

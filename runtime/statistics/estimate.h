@@ -37,6 +37,10 @@ bool may_hide_rare_event(const struct statistics_request *request, size_t output
 /* Half the width of the 95% interval of a mean, in standard errors; NaN for a single unit. */
 double interval_factor(struct sampling sampling, uint64_t paths);
 
+/* With another standard error, which no path shows, and which counts as `widened` in the margins.
+ */
+struct errors errors_including(struct errors errors, double other, double widened, double factor);
+
 /* The standard error that would give the wider of the margins, with that interval factor. */
 double widened_error(struct errors errors, double factor);
 

@@ -65,6 +65,12 @@ enum series { SERIES_PATHS, SERIES_UNITS };
 
 enum { MOST_SUBTREES = 128 };
 
+/* Errors that no path of the run shows. */
+struct fit_errors {
+    const double *errors; /* a standard error for each of the request's figures; or NULL */
+    double widening;      /* of their intervals, for heavy tails: from 1 to infinity */
+};
+
 struct tally {
     const struct statistics_request *request;
     uint64_t first, end; /* blocks */
@@ -75,8 +81,7 @@ struct tally {
     struct moments *subtrees;
     struct tails *tails;     /* for each column */
     struct sketch *sketches; /* for each output */
-    /* For each of the request's figures, a standard error that no path shows; or NULL. */
-    const double *fit_errors;
+    struct fit_errors fit;
 };
 
 /* An empty one, at a block. It returns false if memory runs out, and must be freed either way. */

@@ -195,7 +195,7 @@ void check_estimate(const struct run *run, const struct binding *base, const str
     if (run->greeks)
         greeks_check(run->work, run->greeks, base, tuning->schemes, estimate);
     if (run->request.tolerance > 0 && !estimate->meets_tolerance && !estimate->is_partial)
-        warn_of_cap(run, tuning->fit_errors, estimate);
+        warn_of_cap(run, tuning->fit.errors, estimate);
     if (tuning->steps.is_capped && tuning->steps.own_biases)
         check_own_steps(run, base, tuning->steps.own_biases, estimate);
 }

@@ -29,7 +29,7 @@ struct experiment {
     const struct run *run;
     const struct binding *base; /* of the run's plan */
     bool keeps_fits;            /* moved parameters get no fits of their own */
-    const double *fit_errors;   /* as a tally has them */
+    struct fit_errors fit;
     size_t estimators;
     LIST(struct path_source *) sources;
     struct map by_moves;

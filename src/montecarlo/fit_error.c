@@ -6,7 +6,7 @@
 enum {
     /* The trial then adds about a quarter to the pricing. Its noise is that of differences. */
     PATHS_FOR_A_TRIAL_PATH = 32,
-    FEWEST_TRIAL_PATHS = 4096,
+    FEWEST_TRIAL_PATHS = 8192,
     LIKELY_PATHS = 1 << 22,
 };
 
@@ -37,8 +37,8 @@ static double figure_of(const struct statistics_request *request, const struct e
         .figures[index % 2 ? SPL_QUANTILE_TAIL_MEAN : SPL_QUANTILE_VALUE];
 }
 
-/* The first estimate is of the run's own fits. A kink, as in `max 0 (forecast ...)`, turns a fit's
- * noise into a bias, which falls with the root of the training paths as the noise does. */
+/* The first estimate is of the run's own fits. The mean shift from it shows what the spread cannot:
+ * a huge path among its own, the bias that a kink makes of noise, and that of a coarser basis. */
 static double error_of(const struct statistics_request *request, const struct estimate *estimates,
                        size_t index)
 {
@@ -54,7 +54,7 @@ static double error_of(const struct statistics_request *request, const struct es
     double spread = sqrt(moments.squares / (moments.count - 1) / TRAINING_SUBSETS);
     /* So few sets call for Student's t. */
     double margin = interval_factor((struct sampling){0}, count) * spread;
-    return hypot(margin / NORMAL_QUANTILE_97_5, moments.mean / (sqrt(TRAINING_SUBSETS) - 1));
+    return hypot(margin / NORMAL_QUANTILE_97_5, moments.mean * M_SQRT1_2);
 }
 
 const double *fit_error_measure(const struct run *run, const struct binding *base,

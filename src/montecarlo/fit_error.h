@@ -7,7 +7,7 @@
 
 #include "montecarlo/tuning.h"
 
-/* Standard errors, laid out as a tally's `fit_errors`; NULL if no figure has one. */
+/* A standard error for each figure of the run's request; NULL if no figure has one. */
 const double *fit_error_measure(const struct run *run, const struct binding *base,
                                 const struct tuning *tuning);
 

@@ -184,7 +184,7 @@ static void append(struct range *range, const spl_part *part)
         if (all->end > all->first)
             tuning_require_same(run, &range->tuning, &tuning);
         range->tuning = tuning;
-        range->tally->fit_errors = tuning.fit_errors;
+        range->tally->fit = tuning.fit;
     }
     saved_close(work, &from, "a part");
     all->end = next.end;

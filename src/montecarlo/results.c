@@ -72,7 +72,7 @@ void results_state(struct figures *table, const struct run *run, const struct bi
             batch_state_exact(table, run->job, i, estimate->outputs[i].mean);
         if (train_paths(run))
             FIGURES_NUMBERS(table, MEAN_FIT_STDERR, OF_OUTPUT(i),
-                            tuning->fit_errors ? tuning->fit_errors[i] : 0);
+                            tuning->fit.errors ? tuning->fit.errors[i] : 0);
         if (run->has_bias)
             state_bias(table, BIAS_VALUE, i,
                        steps_bias(run, &tuning->steps, estimate, effort.precision, i));

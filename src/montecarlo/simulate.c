@@ -77,7 +77,7 @@ static const struct estimate *estimate_rows(struct experiment *const *experiment
     struct tally *tally = simulate_new_tally(work, request, 0);
     bool goes_on = true;
     for (size_t row = 0; row < rows && goes_on; row++) {
-        tally->fit_errors = experiments[row]->fit_errors;
+        tally->fit = experiments[row]->fit;
         goes_on = advance(&launches, row, tally, &estimates[row]);
         estimate_from_tally(&estimates[row], tally);
         tally_clear(tally);
@@ -99,7 +99,7 @@ struct estimate simulate_range(struct experiment *experiment, struct tally *tall
         open_launches(&experiment, 1, &run->request, &run->streams, run->watch);
     struct estimate estimate = {0};
     launches.end = end;
-    tally->fit_errors = experiment->fit_errors;
+    tally->fit = experiment->fit;
     if (!advance(&launches, 0, tally, &estimate))
         work_stop(run->work, SPL_CANCELLED);
     return estimate;
@@ -130,4 +130,27 @@ struct estimate simulate_trial(struct experiment *experiment, uint64_t salt, uin
         &experiment, 1, salt,
         &(struct statistics_request){own->sampling, paths,
                                      .outputs = experiment->estimators * own->outputs});
+}
+
+double simulate_widening(struct work *work, const double *values, size_t count)
+{
+    static const enum output_range range = RANGE_ANY;
+    const struct statistics_request request = {.paths = count, .outputs = 1, .ranges = &range};
+    work_open_scope(work);
+    struct tally *tally = simulate_new_tally(work, &request, 0);
+    double *summary = NEW_ARRAY(work, double, summary_size(1));
+    for (uint64_t block = 0; block < blocks_for(count); block++) {
+        *digests_of(summary) =
+            digest_of_values(values + block * BLOCK_PATHS, paths_in_block(count, block));
+        if (!tally_add(tally, (struct launched){summary, NULL}))
+            work_stop(work, SPL_NO_MEMORY);
+    }
+    struct estimate estimate = simulate_new_estimate(work, &request);
+    estimate_from_tally(&estimate, tally);
+    struct errors errors = *estimate.errors;
+    work_close_scope(work);
+    return errors.standard_error > 0
+               ? widened_error(errors, interval_factor(request.sampling, count)) /
+                     errors.standard_error
+               : NAN;
 }

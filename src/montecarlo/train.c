@@ -9,6 +9,7 @@
 #include "engine/launches.h"
 #include "fit/horizon.h"
 #include "fit/train.h"
+#include "montecarlo/simulate.h"
 
 enum {
     USUAL_TRAINING_PATHS = 1 << 17,
@@ -46,6 +47,7 @@ struct training {
     union ir_cell *parameters;
     struct stepping stepping;
     enum fitting which;
+    double *widening; /* or NULL */
 
     size_t paths, inputs, dates;
     struct streams streams;
@@ -287,6 +289,10 @@ static size_t train_some(struct work *work, struct training *training, regressio
             regression.instance->records + regression.date * regressor_size(&fit->regressor);
         set.is_last_date = regression.date + 1 == fit->date_count;
         work_open_scope(work);
+        if (training->widening && fit->kind == FIT_FORECAST)
+            *training->widening =
+                fmax(*training->widening,
+                     simulate_widening(work, set.columns[width_of(fit) - 1].exact, set.paths));
         (fit->kind == FIT_RULE ? fit_rule : fit_forecast)(work, &set);
         work_close_scope(work);
         if (regression.date == 0)
@@ -319,17 +325,21 @@ static void train(struct work *work, struct training *training)
     work_close_scope(work);
 }
 
-const union ir_cell *train_fits(const struct run *run, const struct plan *plan,
-                                const union ir_cell *parameters, struct stepping stepping,
-                                enum fitting which)
+static const union ir_cell *train_noting(const struct run *run, const struct plan *plan,
+                                         const union ir_cell *parameters, struct stepping stepping,
+                                         enum fitting which, double *widening)
 {
     struct work *work = run->work;
     const struct lowered *lowered = &run->model->lowered;
     if (!lowered->fits.count)
         return parameters;
-    struct training training = {
-        run,      plan->variant, NEW_ARRAY(work, union ir_cell, lowered->parameter_count),
-        stepping, which,         .paths = train_paths(run)};
+    struct training training = {run,
+                                plan->variant,
+                                NEW_ARRAY(work, union ir_cell, lowered->parameter_count),
+                                stepping,
+                                which,
+                                widening,
+                                .paths = train_paths(run)};
     size_t given =
         which == FIT_FORECASTS ? lowered->parameter_count : run->model->entry->parameters.count + 1;
     memcpy(training.parameters, parameters, given * sizeof *parameters);
@@ -344,4 +354,18 @@ const union ir_cell *train_fits(const struct run *run, const struct plan *plan,
     if (wants_any)
         train(work, &training);
     return training.parameters;
+}
+
+const union ir_cell *train_fits(const struct run *run, const struct plan *plan,
+                                const union ir_cell *parameters, struct stepping stepping,
+                                enum fitting which)
+{
+    return train_noting(run, plan, parameters, stepping, which, NULL);
+}
+
+const union ir_cell *train_own_fits(const struct run *run, const union ir_cell *parameters,
+                                    struct stepping stepping, double *widening)
+{
+    *widening = 1;
+    return train_noting(run, run->plan, parameters, stepping, FIT_ALL, widening);
 }

@@ -19,6 +19,12 @@ const union ir_cell *train_fits(const struct run *run, const struct plan *plan,
                                 const union ir_cell *parameters, struct stepping stepping,
                                 enum fitting which);
 
+/* All the fits of the run's plan. It sets `widening` to the most that heavy tails widen the
+ * interval of the mean of something that is forecast: every set of paths may then miss much of that
+ * mean. */
+const union ir_cell *train_own_fits(const struct run *run, const union ir_cell *parameters,
+                                    struct stepping stepping, double *widening);
+
 /* How many paths the fits are trained on; 0 if there are none. */
 uint64_t train_paths(const struct run *run);
 

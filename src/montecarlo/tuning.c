@@ -13,7 +13,7 @@ static struct stepping stepping_of(const struct run *run, const struct tuning *t
 static const struct binding *train_and_bind(const struct run *run, const union ir_cell *parameters,
                                             struct tuning *tuning)
 {
-    tuning->fits = train_fits(run, run->plan, parameters, stepping_of(run, tuning), FIT_ALL);
+    tuning->fits = train_own_fits(run, parameters, stepping_of(run, tuning), &tuning->fit.widening);
     return run_bind(run, run->plan, tuning->fits, stepping_of(run, tuning));
 }
 
@@ -33,7 +33,7 @@ const struct binding *tuning_choose(const struct run *run, const struct argument
         tuning->steps.second_effects = steps_second_effects(run, base);
     if (run->greeks)
         tuning->schemes = bumps_choose(run, base);
-    tuning->fit_errors = fit_error_measure(run, base, tuning);
+    tuning->fit.errors = fit_error_measure(run, base, tuning);
     return base;
 }
 
@@ -63,7 +63,7 @@ struct experiment *tuning_experiment(const struct run *run, const struct binding
     for (size_t i = 0; i < count_greeks(run); i++)
         has_adjoints |= tuning->schemes[i].method == METHOD_ADJOINT;
     struct experiment *experiment = experiment_new(run, base, has_adjoints);
-    experiment->fit_errors = tuning->fit_errors;
+    experiment->fit = tuning->fit;
     for (size_t i = 0; i < count_greeks(run); i++) {
         const struct greek *greek = &run->greeks->list.items[i];
         if (!experiment_add_greek(experiment, greek, tuning->schemes[i], 1 + i, 1))
@@ -102,9 +102,10 @@ void tuning_pack(const struct run *run, const struct tuning *tuning, struct pack
     pack_word(packer, tuning->steps.is_capped);
     pack_biases(packer, tuning->steps.own_biases, run->request.outputs);
     pack_biases(packer, tuning->steps.second_effects, run->request.outputs);
-    pack_word(packer, tuning->fit_errors != NULL);
-    for (size_t i = 0; tuning->fit_errors && i < request_figures(&run->request); i++)
-        pack_real(packer, tuning->fit_errors[i]);
+    pack_real(packer, tuning->fit.widening);
+    pack_word(packer, tuning->fit.errors != NULL);
+    for (size_t i = 0; tuning->fit.errors && i < request_figures(&run->request); i++)
+        pack_real(packer, tuning->fit.errors[i]);
     for (size_t greek = 0; greek < count_greeks(run); greek++) {
         const struct greek_scheme *scheme = &tuning->schemes[greek];
         pack_word(packer, scheme->method);
@@ -125,6 +126,7 @@ struct tuning tuning_unpack(const struct run *run, struct unpacker *from)
     steps.own_biases = unpack_biases(run->work, from, run->request.outputs);
     steps.second_effects = unpack_biases(run->work, from, run->request.outputs);
     size_t figures = request_figures(&run->request);
+    double widening = unpack_real(from);
     double *fit_errors = unpack_word(from) ? NEW_ARRAY(run->work, double, figures) : NULL;
     for (size_t i = 0; fit_errors && i < figures; i++)
         fit_errors[i] = unpack_real(from);
@@ -138,7 +140,7 @@ struct tuning tuning_unpack(const struct run *run, struct unpacker *from)
             scheme->sides[i] = (side > 0) - (side < 0);
         }
     }
-    return (struct tuning){NULL, steps, schemes, fit_errors};
+    return (struct tuning){NULL, steps, schemes, {fit_errors, widening}};
 }
 
 void tuning_require_same(const struct run *run, const struct tuning *a, const struct tuning *b)

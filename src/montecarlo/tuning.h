@@ -10,7 +10,7 @@ struct tuning {
     const union ir_cell *fits; /* parameters, of which only the fits' are read; NULL for blanks */
     struct step_choice steps;
     const struct greek_scheme *schemes; /* for each Greek */
-    const double *fit_errors;           /* as a tally has them */
+    struct fit_errors fit;
 };
 
 /* Fills in the tuning, and returns the row bound with it. */

@@ -71,6 +71,14 @@ class FitError(SplcTest):
                 for put in puts:
                     self.assertTrue(put["stderr"] / 2 < put["fit_stderr"] < put["stderr"])
 
+    def test_a_tail_that_the_training_paths_miss(self):
+        calls = [
+            call for _, call in self.reports("10 1 15", "--paths=4096", "--training-paths=8192")
+        ]
+        self.assert_covered(
+            [call["interval"] for call in calls], 200 * NORMAL.cdf(30**0.5 / 2) - 100
+        )
+
     def test_greeks(self):
         options = "--paths=8192", "--training-paths=2048", "--greeks=v", "--bump=v=0.005"
         vegas = [put["greeks"][0] for put, _ in self.reports("6 0.2 0.5", *options)]
