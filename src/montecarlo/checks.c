@@ -83,7 +83,7 @@ static const char *describe_error(const struct run *run, const struct estimate *
 }
 
 /* Names an output that kept the run going. */
-static void warn_of_cap(const struct run *run, const double *fit_errors,
+static void warn_of_cap(const struct run *run, struct fit_errors fit,
                         const struct estimate *estimate)
 {
     struct work *work = run->work;
@@ -94,14 +94,14 @@ static void warn_of_cap(const struct run *run, const double *fit_errors,
     if (error_of(run, estimate, worst) <= run->request.tolerance)
         for (size_t i = run->request.outputs; i-- > 0;)
             worst = may_hide_rare_event(&run->request, i, estimate->outputs[i]) ? i : worst;
-    if (fit_errors && fit_errors[worst] > run->request.tolerance / 2 &&
-        fit_errors[worst] > error_of(run, estimate, worst) * M_SQRT1_2)
+    double fit_error = fit.errors ? fit.errors[worst] * fit.widening : 0;
+    if (fit_error > run->request.tolerance / 2 &&
+        fit_error >= error_of(run, estimate, worst) * M_SQRT1_2)
         remark(
             work, WARNING_TOLERANCE, NO_SPAN, "allow more training paths",
             "the tolerance of %s is out of reach: the fit alone gives `%s` a standard error of %s",
             text_of_real(work, run->request.tolerance, DIGITS_BRIEF),
-            model_output_name(run->model, worst),
-            text_of_real(work, fit_errors[worst], DIGITS_BRIEF));
+            model_output_name(run->model, worst), text_of_real(work, fit_error, DIGITS_BRIEF));
     else
         remark(work, WARNING_TOLERANCE, NO_SPAN, "allow more paths",
                "the cap of %s path%s came before the tolerance of %s: `%s` %s",
@@ -195,7 +195,7 @@ void check_estimate(const struct run *run, const struct binding *base, const str
     if (run->greeks)
         greeks_check(run->work, run->greeks, base, tuning->schemes, estimate);
     if (run->request.tolerance > 0 && !estimate->meets_tolerance && !estimate->is_partial)
-        warn_of_cap(run, tuning->fit.errors, estimate);
+        warn_of_cap(run, tuning->fit, estimate);
     if (tuning->steps.is_capped && tuning->steps.own_biases)
         check_own_steps(run, base, tuning->steps.own_biases, estimate);
 }
