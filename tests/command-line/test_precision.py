@@ -33,7 +33,7 @@ samples size = do
 
 -- Each output counts misses of a random one of the n grid points up to t.
 dates n t = do
-  steps <- iterate 0 (\k _ _ -> fmap (\z -> k + 1 + 0 * z) normal)
+  steps <- withTimes (schedule n t) $ iterate 0 (\k _ _ -> fmap (\z -> k + 1 + 0 * z) normal)
   u <- uniform
   let k = 1 + floor (u * n)
       computed = k * t / n

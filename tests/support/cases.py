@@ -11,6 +11,7 @@ A comment that starts a run, on a line of its own or after code:
 The comments after it say what that run must do:
 
     -- expect: OUTPUT VALUE [tol=X] [below=X] [stddev=X] [stderr=X] [stderr<X]
+    -- expect: OUTPUT VALUE within=X   a bound that no standard error widens, as for a fit's miss
     -- expect: OUTPUT/PARAMETER VALUE [method=WORD] ...     a Greek, with the same bounds
     -- expect: OUTPUT@LEVEL VALUE ...  a quantile, whose interval gives its standard error
     -- steps: N                        the grid has N steps
@@ -85,7 +86,7 @@ def read_runs(path):
 def read_bounds(words):
     bounds = {}
     for word in words:
-        match = re.fullmatch(r"(tol=|below=|stddev=|stderr=|stderr<|method=)(.+)", word)
+        match = re.fullmatch(r"(tol=|within=|below=|stddev=|stderr=|stderr<|method=)(.+)", word)
         if not match:
             raise ValueError(f"`{word}` is no bound")
         bounds[match[1]] = match[2] if match[1] == "method=" else float(match[2])
@@ -99,6 +100,10 @@ def output_faults(output, value, bounds, noise):
     error = output["stderr"]
     if output["mean"] is None or error is None:
         yield "has no value or no standard error"
+        return
+    if "within=" in bounds:
+        if not abs(output["mean"] - value) <= bounds["within="]:
+            yield f"is {output['mean']}, not within {bounds['within=']} of {value}"
         return
     slack = STANDARD_ERRORS * error + bounds.get("tol=", 1e-12 * max(1, abs(value)))
     if not -slack - bounds.get("below=", 0) <= output["mean"] - value <= slack:
