@@ -30,6 +30,49 @@ INLINE real real_log(real x)
     return result;
 }
 
+/* A driver's vector functions are not to be trusted with every argument. With AVX-512, PoCL's `pow`
+ * and `fmod` are wrong for large ones, and in its `sin` one large lane spoils the others. This
+ * defines a function that makes a scalar call for each lane. */
+#if LANES == 1
+#define LANE_BY_LANE(name, call) \
+    INLINE real name(real x, real y) \
+    { \
+        (void)y; \
+        return call; \
+    }
+#else
+#define LANE_BY_LANE(name, call) \
+    OUTLINE void name##_in_place(scalar *xs, const scalar *ys) \
+    { \
+        for (int lane = 0; lane < LANES; lane++) { \
+            const scalar x = xs[lane], y = ys[lane]; \
+            xs[lane] = call; \
+        } \
+    } \
+    INLINE real name(real x, real y) \
+    { \
+        scalar xs[LANES], ys[LANES]; \
+        STORE_LANES(x, xs); \
+        STORE_LANES(y, ys); \
+        name##_in_place(xs, ys); \
+        return LOAD_LANES(xs); \
+    }
+#endif
+
+LANE_BY_LANE(fmod_of_any, fmod(x, y))
+LANE_BY_LANE(pow_of_any, x == 1 ? x : pow(x, y))
+
+#define PERIODIC(name) \
+    LANE_BY_LANE(name##_of_any, name(x)) \
+    INLINE real real_##name(real x) \
+    { \
+        return LANES == 1 || are_all_below(fabs(x), 10000) ? name(x) : name##_of_any(x, x); \
+    }
+
+PERIODIC(sin)
+PERIODIC(cos)
+PERIODIC(tan)
+
 /* The library's min, max and pow can all lose a NaN, and PoCL's isnan is slow. */
 INLINE real real_min(real a, real b)
 {
@@ -43,7 +86,7 @@ INLINE real real_max(real a, real b)
 
 INLINE real real_power(real base, real exponent)
 {
-    return isunordered(base, exponent) ? base + exponent : pow(base, exponent);
+    return isunordered(base, exponent) ? base + exponent : pow_of_any(base, exponent);
 }
 
 /* For a base that varies continuously, so that no result need be exact. It is within 32 ulp. */
@@ -52,12 +95,16 @@ INLINE real power_by_logarithm(real base, real exponent)
     real logarithm = exponent * real_log(base), power = real_exp(logarithm);
     if (are_all_below(fabs(logarithm), 12))
         return power;
-    return fabs(logarithm) < 12 ? power : real_power(base, exponent);
+    real exact = real_power(fabs(logarithm) < 12 ? (real)(1) : base, exponent);
+    return fabs(logarithm) < 12 ? power : exact;
 }
 
+/* A rest that is smaller than b is right, however the quotient was rounded. */
 INLINE real real_mod(real a, real b)
 {
-    real rest = fmod(a, b);
+    real rest = fma(-floor(a / b), b, a);
+    if (!are_all_below(fabs(rest) - fabs(b), 0))
+        rest = fmod_of_any(a, b);
     return (b < 0 ? -rest : rest) < 0 ? rest + b : rest + 0;
 }
 

@@ -101,9 +101,9 @@ enum ir_form {
     X(SQRT, "sqrt", "R", REAL, SCALAR, "sqrt($0)", sqrt(x)) \
     X(EXP, "exp", "R", REAL, LANES, "real_exp($0)", real_exp(x)) \
     X(LOG, "log", "R", REAL, LANES, "real_log($0)", real_log(x)) \
-    X(SIN, "sin", "R", REAL, SCALAR, "sin($0)", sin(x)) \
-    X(COS, "cos", "R", REAL, SCALAR, "cos($0)", cos(x)) \
-    X(TAN, "tan", "R", REAL, SCALAR, "tan($0)", tan(x)) \
+    X(SIN, "sin", "R", REAL, LANES, "real_sin($0)", sin(x)) \
+    X(COS, "cos", "R", REAL, LANES, "real_cos($0)", cos(x)) \
+    X(TAN, "tan", "R", REAL, LANES, "real_tan($0)", tan(x)) \
     X(TANH, "tanh", "R", REAL, SCALAR, "tanh($0)", tanh(x)) \
     X(FLOOR, "floor", "R", REAL, SCALAR, "floor($0)", floor(x)) \
     X(ROUND, "round", "R", REAL, SCALAR, "round($0)", round(x)) \

@@ -7,6 +7,18 @@ enum probe {
     PROBE_LOG,
     PROBE_NORMAL_CDF,
     PROBE_POWER,
+    PROBE_MOD_WHOLE,
+    PROBE_MOD_NEGATIVE,
+    PROBE_MOD_BY,
+    PROBE_POW,
+    PROBE_SQRT,
+    PROBE_SIN,
+    PROBE_COS,
+    PROBE_TAN,
+    PROBE_TANH,
+    PROBE_FLOOR,
+    PROBE_ROUND,
+    PROBE_RINT,
     PROBE_WORD,
     PROBE_STEP,
     PROBE_SPLIT,
@@ -18,6 +30,8 @@ enum probe {
 };
 
 #define PROBED_EXPONENT LITERAL(1.75)
+#define PROBED_DIVISOR LITERAL(-0.1)
+#define PROBED_DIVIDEND LITERAL(1000.0)
 
 #ifdef __OPENCL_VERSION__
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -53,6 +67,30 @@ INLINE bits probe(int which, GLOBAL const uint64_t *jumps, bits input)
         return PACK(real_normal_cdf(UNPACK(input)));
     case PROBE_POWER:
         return PACK(power_by_logarithm(UNPACK(input), (real)(PROBED_EXPONENT)));
+    case PROBE_MOD_WHOLE:
+        return PACK(real_mod(UNPACK(input), (real)(3)));
+    case PROBE_MOD_NEGATIVE:
+        return PACK(real_mod(UNPACK(input), (real)(PROBED_DIVISOR)));
+    case PROBE_MOD_BY:
+        return PACK(real_mod((real)(PROBED_DIVIDEND), UNPACK(input)));
+    case PROBE_POW:
+        return PACK(real_power(UNPACK(input), (real)(PROBED_EXPONENT)));
+    case PROBE_SQRT:
+        return PACK(sqrt(UNPACK(input)));
+    case PROBE_SIN:
+        return PACK(real_sin(UNPACK(input)));
+    case PROBE_COS:
+        return PACK(real_cos(UNPACK(input)));
+    case PROBE_TAN:
+        return PACK(real_tan(UNPACK(input)));
+    case PROBE_TANH:
+        return PACK(tanh(UNPACK(input)));
+    case PROBE_FLOOR:
+        return PACK(floor(UNPACK(input)));
+    case PROBE_ROUND:
+        return PACK(round(UNPACK(input)));
+    case PROBE_RINT:
+        return PACK(rint(UNPACK(input)));
     case PROBE_WORD:
         return mwc64x_word(input);
     case PROBE_STEP:

@@ -205,6 +205,56 @@ static void a_power_is_within_32_ulp(void **state)
     assert_accuracy(PROBE_POWER, power, 32, ranges, COUNT_OF(ranges));
 }
 
+static long double modulo(long double a, long double b)
+{
+    long double rest = fmodl(a, b);
+    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+static long double mod_whole(long double x)
+{
+    return modulo(x, 3);
+}
+
+static long double mod_negative(long double x)
+{
+    return modulo(x, in_precision(PROBED_DIVISOR));
+}
+
+static long double mod_by(long double x)
+{
+    return modulo(PROBED_DIVIDEND, x);
+}
+
+/* The first range has a step of 1/4, so that it meets whole numbers and halves. */
+static const double plain_ranges[][2] = {{-1000, (SAMPLES - 1) / 4.0 - 1000}, {-8, 8}};
+
+static void a_modulus_is_exact(void **state)
+{
+    (void)state;
+    assert_accuracy(PROBE_MOD_WHOLE, mod_whole, 0.5, plain_ranges, COUNT_OF(plain_ranges));
+    assert_accuracy(PROBE_MOD_NEGATIVE, mod_negative, 0.5, plain_ranges, COUNT_OF(plain_ranges));
+    assert_accuracy(PROBE_MOD_BY, mod_by, 0.5, plain_ranges, COUNT_OF(plain_ranges));
+}
+
+/* The bounds are those of the OpenCL specification. */
+static void the_drivers_functions_are_as_accurate_as_specified(void **state)
+{
+    (void)state;
+    static const struct {
+        enum probe probe;
+        long double (*reference)(long double);
+        double ulps;
+    } functions[] = {
+        {PROBE_POW, power, 16},   {PROBE_SQRT, sqrtl, 3},   {PROBE_SIN, sinl, 4},
+        {PROBE_COS, cosl, 4},     {PROBE_TAN, tanl, 5},     {PROBE_TANH, tanhl, 5},
+        {PROBE_FLOOR, floorl, 0}, {PROBE_ROUND, roundl, 0}, {PROBE_RINT, rintl, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        assert_accuracy(functions[i].probe, functions[i].reference, functions[i].ulps, plain_ranges,
+                        COUNT_OF(plain_ranges));
+}
+
 /* The first word runs from the lowest to the highest, and the second is scattered. In single
  * precision a uniform is rounded, which moves a small radius most. */
 static void variates_match_their_formulas(void **state)
@@ -262,6 +312,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(log_is_within_2_ulp),
         cmocka_unit_test(the_normal_cdf_is_within_16_ulp),
         cmocka_unit_test(a_power_is_within_32_ulp),
+        cmocka_unit_test(a_modulus_is_exact),
+        cmocka_unit_test(the_drivers_functions_are_as_accurate_as_specified),
         cmocka_unit_test(variates_match_their_formulas),
         cmocka_unit_test(the_quantile_inverts_the_normal_cdf),
     };
