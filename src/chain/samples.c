@@ -1,12 +1,16 @@
 /* When a sample that is drawn outside any process becomes known. It has no time of its own: it may
  * be a strike, or the shock of a later date, or a default time. So a term that is made from one is
- * known from the first date whose numbers use it.
+ * known from the first date whose numbers use it on every path. The size of a jump that may not
+ * have come yet is not known, though the jump so far is.
  *
  * A threshold, which is compared with something new at a later date, is never known. Only the
  * results of its comparisons are. */
 #include <math.h>
 
 #include "chain/terms.h"
+
+/* A search that ends early only leaves a sample unknown. */
+enum { MOST_GATES = 64 };
 
 static void note_side(const struct chain_term *side, double date, size_t mark)
 {
@@ -29,26 +33,125 @@ static void note_test(const struct chain_term *term, double date, size_t mark)
     }
 }
 
-static void reach(struct chain *chain, term_list *terms, struct chain_term *term, double date,
-                  size_t mark)
+static bool tests_threshold(const struct chain_term *term)
 {
-    if (!term || !term->has_sample || term->shown == mark)
+    bool does = false;
+    for (size_t i = 0; ir_compares(term->op) && i < term->operands.count; i++) {
+        const struct chain_term *side = term->operands.items[i];
+        does |= side->root->is_threshold;
+        for (size_t j = 0; side->op == IR_SUBTRACT && j < side->operands.count; j++)
+            does |= side->operands.items[j]->root->is_threshold;
+    }
+    return does;
+}
+
+/* Whether the term uses that one of its random operands on only some paths. */
+static bool may_skip(const struct chain_term *term, size_t place)
+{
+    struct chain_term *const *operands = term->operands.items;
+    bool are_two = term->operands.count == 2;
+    switch (term->op) {
+    case IR_CHOOSE:
+    case IR_PICK:
+        return place > 0;
+    case IR_LOOKUP:
+    case IR_READ:
+        return are_two && place == 0;
+    case IR_POWER:
+        return are_two && place == 0 && operands[1]->is_switch;
+    case IR_MULTIPLY:
+        return are_two && operands[1 - place]->is_switch;
+    case IR_AND:
+    case IR_OR:
+        return are_two;
+    default:
+        return false;
+    }
+}
+
+/* A search of the terms with samples, from one sight after another. */
+struct search {
+    struct work *work;
+    size_t mark;
+    term_list terms;
+};
+
+static void reach(struct search *search, struct chain_term *term, double date)
+{
+    if (!term || !term->has_sample || term->shown == search->mark)
         return;
-    term->shown = mark;
+    term->shown = search->mark;
     term->shown_at = date;
-    PUSH(chain->work, *terms, term);
+    PUSH(search->work, search->terms, term);
+}
+
+/* Sets when each term is first used on any path. */
+static term_list find_terms(struct work *work, const struct chain_sight *sights, size_t count,
+                            size_t mark)
+{
+    struct search search = {work, .mark = mark};
+    for (const struct chain_sight *sight = sights; sight < sights + count; sight++) {
+        size_t done = search.terms.count;
+        for (size_t i = 0; i < sight->count; i++)
+            reach(&search, sight->values[i].term, sight->date);
+        for (; done < search.terms.count; done++) {
+            const struct chain_term *term = search.terms.items[done];
+            note_test(term, sight->date, mark);
+            for (size_t i = 0; i < term->operands.count; i++)
+                reach(&search, term->operands.items[i], sight->date);
+        }
+    }
+    terms_sort(search.terms);
+    return search.terms;
+}
+
+static void show(struct chain_term *term, double date)
+{
+    if (term && term->has_sample)
+        term->shown_at = fmin(term->shown_at, date);
+}
+
+/* A holder decides only where the payoff is not 0, and there its gates skip nothing. */
+static void show_payoff(struct work *work, struct chain_term *payoff, double date)
+{
+    term_list nonzero = {0};
+    PUSH(work, nonzero, payoff);
+    for (size_t i = 0; i < nonzero.count && i < MOST_GATES; i++) {
+        const struct chain_term *term = nonzero.items[i];
+        for (size_t j = 0; term->is_gate && j < term->operands.count; j++) {
+            show(term->operands.items[j], date);
+            PUSH(work, nonzero, term->operands.items[j]);
+        }
+    }
+}
+
+static void hide_skipped(struct work *work, term_list terms, const struct chain_sight *sights,
+                         size_t count)
+{
+    for (size_t i = 0; i < terms.count; i++)
+        if (!tests_threshold(terms.items[i]))
+            terms.items[i]->shown_at = INFINITY;
+    for (const struct chain_sight *sight = sights; sight < sights + count; sight++) {
+        for (size_t i = 0; i < sight->count; i++)
+            show(sight->values[i].term, sight->date);
+        if (sight->ends_with_payoff && is_random(sight->values[sight->count - 1]))
+            show_payoff(work, sight->values[sight->count - 1].term, sight->date);
+    }
+    for (size_t i = terms.count; i-- > 0;)
+        for (size_t j = 0; j < terms.items[i]->operands.count; j++)
+            if (!may_skip(terms.items[i], j))
+                show(terms.items[i]->operands.items[j], terms.items[i]->shown_at);
 }
 
 static void hide_thresholds(term_list terms)
 {
-    terms_sort(terms);
     for (size_t i = terms.count; i-- > 0;)
         for (size_t j = 0; terms.items[i]->is_threshold && j < terms.items[i]->operands.count; j++)
             terms.items[i]->operands.items[j]->is_threshold = true;
     for (size_t i = 0; i < terms.count; i++) {
         struct chain_term *term = terms.items[i];
         for (size_t j = 0; !ir_compares(term->op) && j < term->operands.count; j++)
-            if (term->operands.items[j]->has_sample)
+            if (term->operands.items[j]->has_sample && !may_skip(term, j))
                 term->shown_at = fmax(term->shown_at, term->operands.items[j]->shown_at);
         if (term->is_threshold)
             term->shown_at = INFINITY;
@@ -57,17 +160,7 @@ static void hide_thresholds(term_list terms)
 
 void samples_show(struct chain *chain, const struct chain_sight *sights, size_t count, size_t mark)
 {
-    term_list terms = {0};
-    for (const struct chain_sight *sight = sights; sight < sights + count; sight++) {
-        size_t done = terms.count;
-        for (size_t i = 0; i < sight->count; i++)
-            reach(chain, &terms, sight->values[i].term, sight->date, mark);
-        for (; done < terms.count; done++) {
-            const struct chain_term *term = terms.items[done];
-            note_test(term, sight->date, mark);
-            for (size_t i = 0; i < term->operands.count; i++)
-                reach(chain, &terms, term->operands.items[i], sight->date, mark);
-        }
-    }
+    term_list terms = find_terms(chain->work, sights, count, mark);
+    hide_skipped(chain->work, terms, sights, count);
     hide_thresholds(terms);
 }

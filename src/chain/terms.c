@@ -41,6 +41,16 @@ static bool is_gate(const struct chain_term *term)
     return op == IR_MULTIPLY || op == IR_DIVIDE || op == IR_NEGATE || op == IR_INDICATOR;
 }
 
+static bool is_switch(const struct chain_term *term)
+{
+    if (term->op == IR_FLOOR || term->op == IR_ROUND)
+        return true;
+    bool is_so = term->is_gate && may_be_zero(term);
+    for (size_t i = 0; term->is_gate && i < term->operands.count; i++)
+        is_so |= term->operands.items[i]->is_switch;
+    return is_so;
+}
+
 /* A stock is a better root than its logarithm, and a flag shows less than what it tests. */
 static struct chain_term *root_of(struct chain_term *term)
 {
@@ -89,6 +99,7 @@ struct chain_term *term_of(struct chain *chain, enum ir_op op, uint64_t tag,
     }
     term->root = root_of(term);
     term->is_gate = is_gate(term);
+    term->is_switch = is_switch(term);
     if (op == IR_EXP && term->is_random && operands[0].term->variable)
         operands[0].term->variable->origin.is_logarithm = true;
     term->is_invertible = is_invertible(op, term->operands);

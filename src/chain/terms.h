@@ -24,6 +24,7 @@ struct chain_term {
     bool is_random;
     bool is_invertible;   /* in each operand, given the others */
     bool is_gate;         /* it is 0, or else invertible with no operand 0 */
+    bool is_switch;       /* it is 0 on some paths, as an indicator is */
     bool is_untraced;     /* it depends on more than it lists */
     bool has_sample;      /* it is made from one that no process takes in */
     bool is_continuation; /* a rule's value of going on, which scales as its payoff does */
@@ -80,6 +81,11 @@ static inline bool is_random(struct chain_value value)
     return value.term && value.term->is_random;
 }
 
+static inline bool is_outside(struct ir_scope scope, const struct ir_loop *loop)
+{
+    return !(scope.depths >> loop->depth);
+}
+
 /* terms.c */
 
 /* The term of an operator, which is kept apart from others by `tag`. No operand is a table. */
@@ -115,6 +121,11 @@ struct chain_value variable_read(struct chain *chain, struct ir_loop *loop, size
                                  struct chain_value time);
 /* The variable of which a node in a process's step is the next value, or SIZE_MAX. */
 size_t variable_set_by(const struct chain *chain, const struct ir_node *node);
+
+/* parameters.c */
+
+/* Takes as known from the start the samples that are parameters of a process's variable. */
+void parameters_show(struct chain *chain, const struct ir_loop *loop, size_t index);
 
 /* samples.c */
 

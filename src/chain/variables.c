@@ -15,11 +15,6 @@ struct reach {
     bool looks_back; /* to the previous point, in any way */
 };
 
-static bool is_outside(struct ir_scope scope, const struct ir_loop *loop)
-{
-    return !(scope.depths >> loop->depth);
-}
-
 static size_t setter_among(const struct ir_loop *loop, const bool *is_derived,
                            const struct ir_node *node)
 {
@@ -180,8 +175,7 @@ static void use_read(struct chain *chain, struct chain_variable *variable, struc
         PUSH(chain->work, variable->state, other);
 }
 
-/* A process shows a sample that is one of its parameters, such as its volatility. It does not show
- * a default time that it tests for, or a table of its shocks. */
+/* A default time that a process tests for is none of its parameters. */
 static void show_parameters(struct chain *chain, const struct chain_variable *variable,
                             ir_node_list thresholds)
 {
@@ -190,11 +184,11 @@ static void show_parameters(struct chain *chain, const struct chain_variable *va
         if (is_random(value) && value.term->has_sample)
             value.term->is_threshold = true;
     }
-    for (size_t i = 0; i < variable->inputs.count; i++) {
-        struct chain_term *input = variable->inputs.items[i];
-        if (!input->is_threshold && input->origin.node)
-            input->has_sample = false;
-    }
+    bool has_sample = false;
+    for (size_t i = 0; i < variable->inputs.count; i++)
+        has_sample |= variable->inputs.items[i]->has_sample;
+    if (has_sample)
+        parameters_show(chain, variable->origin.process, variable->origin.variable);
 }
 
 static struct chain_variable *variable_of(struct chain *chain, struct ir_loop *loop, size_t index)

@@ -355,7 +355,7 @@ void state_fail_missing(struct work *work, const struct fit *fit)
 {
     fail(work, ERROR_FIT, *fit->span,
          "list the few numbers that matter most at each date, such as a swap's rate and annuity, "
-         "or a basket's value",
+         "a basket's value, or a sample that the holder knows",
          "the state is empty, and cannot be worked out: the future depends on more than %d "
          "numbers, on a trace at another time, or on a sample that the holder may not know",
          MOST_ADDED_NUMBERS);

@@ -48,6 +48,19 @@ def switching_option(dates=12, s=36, level=39, r=0.06, v=0.2):
     return np.interp(0, logs, put)
 
 
+def jumping_put(chance_at, dates=12, s=36, r=0.06, v=0.2):
+    """The stock jumps once, to half or one and a half times itself, with a chance at each date."""
+    logs = np.arange(-8000, 8001) * SPACING
+    payoff = np.maximum(0, 40 - s * np.exp(logs))
+    before, after = payoff, payoff
+    for date in range(dates, 0, -1):
+        before, after = np.maximum(before, payoff), np.maximum(after, payoff)
+        jumped = sum(np.interp(logs + np.log(size), logs, after) for size in (0.5, 1.5)) / 2
+        before = before + chance_at(date) * (jumped - before)
+        before, after = roll_back([before, after], r, v, 1 / dates)
+    return before[8000]
+
+
 def floating_strike_put(remember, strike, start, dates=12, s=36, r=0.06, v=0.2):
     """With the stock as the numeraire, the one state is what is remembered, over the stock."""
     dt, ratios = 1 / dates, np.linspace(0, 4 * dates, 48001)
@@ -111,6 +124,8 @@ if __name__ == "__main__":
     print("three strikes:", np.mean([bermudan_put(12, k=k)[0] for k in (36, 40, 44)]))
     print("a put with 12 dates:", bermudan_put(12)[0])
     print("the same, lost on default:", bermudan_put(12, hazard=0.5)[0])
+    print("a jump in the ninth month:", jumping_put(lambda date: date == 9))
+    print("a jump at a random time:", jumping_put(lambda _: 1 - np.exp(-1 / 12)))
     with (Path(__file__).parent / "puts.csv").open() as table:
         for row in csv.DictReader(table):
             s, v, t = (float(row[name]) for name in "svt")
