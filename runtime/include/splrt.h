@@ -551,9 +551,9 @@ typedef enum spl_greek_figure {
 /* Each output has this many. Past the end, the functions below return NULL or NaN. */
 SPL_API size_t spl_result_greek_count(const spl_result *result);
 SPL_API const char *spl_result_greek_name(const spl_result *result, size_t greek);
-/* "adjoint", "bump", "one-sided-bump", or "adjoint-bump" for a bump of a first derivative. It is
- * "none", and the figures are NaN, if the parameter cannot move at all, as on the diagonal of a
- * correlation matrix. */
+/* "adjoint", "smoothed-adjoint" through jumps, "bump", "one-sided-bump", or "adjoint-bump" for a
+ * bump of a first derivative. It is "none", and the figures are NaN, if the parameter cannot move
+ * at all, as on the diagonal of a correlation matrix. */
 SPL_API const char *spl_result_greek_method(const spl_result *result, size_t index, size_t greek);
 SPL_API double spl_result_greek(const spl_result *result, size_t index, size_t greek,
                                 spl_greek_figure figure);

@@ -2,7 +2,10 @@ compiler_sources += files(
   'adjoints.c',
   'copier.c',
   'forward.c',
+  'gauges.c',
   'reverse.c',
   'rules.c',
+  'smooth.c',
+  'smoothed.c',
   'tape.c',
 )

@@ -21,7 +21,7 @@ bool derive_flows(const struct ir_node *node, unsigned operand)
 {
     return !has_no_slope(node) && node->operands[operand]->type == IR_REAL &&
            (node->op != IR_WITH_SLOPE || operand == 1) &&
-           ((node->op != IR_SNAP && node->op != IR_KNOWN_AT) || operand == 0);
+           (!ir_passes_first(node->op) || operand == 0);
 }
 
 static struct ir_node *real(struct ir_graph *graph, double number)
@@ -85,8 +85,10 @@ static struct ir_node *factor_of(struct ir_graph *graph, const struct applicatio
     case IR_CHAIN:
         return operand == 2 ? real(graph, 1) : application->operands[1 - operand];
     case IR_ABS:
-        return ir_ternary(graph, IR_CHOOSE, ir_binary(graph, IR_LESS, x, real(graph, 0)),
-                          real(graph, -1), real(graph, 1));
+        return ir_binary(
+            graph, IR_SUBTRACT,
+            ir_unary(graph, IR_INDICATOR, ir_binary(graph, IR_GREATER, x, real(graph, 0))),
+            ir_unary(graph, IR_INDICATOR, ir_binary(graph, IR_LESS, x, real(graph, 0))));
     case IR_SQRT:
         return ir_binary(graph, IR_DIVIDE, real(graph, 0.5), value);
     case IR_EXP:
@@ -115,6 +117,7 @@ static struct ir_node *factor_of(struct ir_graph *graph, const struct applicatio
     case IR_IF_FOUND:
     case IR_WITH_SLOPE:
     case IR_KNOWN_AT:
+    case IR_GAUGE:
     case IR_SNAP:
         return real(graph, 1);
     default:
@@ -134,10 +137,15 @@ struct ir_node *derive_add(struct ir_graph *graph, const struct application *app
     case IR_PICK:
         return plus(graph, sum, route(graph, op, x, operand == 1, slope));
     case IR_MIN:
-    case IR_MAX:
+    case IR_MAX: {
+        /* At a tie, a difference gives the mean of the two slopes. */
+        struct ir_node *is_tie = ir_unary(graph, IR_HOLDS, ir_binary(graph, IR_EQUAL, x, y));
+        struct ir_node *own =
+            route(graph, IR_CHOOSE, ir_binary(graph, IR_EQUAL, value, x), operand == 0, slope);
         return plus(
             graph, sum,
-            route(graph, IR_CHOOSE, ir_binary(graph, IR_EQUAL, value, x), operand == 0, slope));
+            ir_ternary(graph, IR_CHOOSE, is_tie, times(graph, real(graph, 0.5), slope), own));
+    }
     case IR_DIVIDE:
         if (!operand)
             return chain(graph, slope, inverse(graph, y), sum);

@@ -116,7 +116,7 @@ static void read_greeks(const struct reader *reader)
     bool *has_value = NEW_ARRAY(reader->table->work, bool, reader->greek_count);
     for (size_t greek = 0; greek < reader->greek_count; greek++) {
         uint64_t method = unpack_word(from);
-        from->is_damaged |= method >= METHOD_COUNT;
+        from->is_damaged |= method > METHOD_ADJOINT_BUMP;
         has_value[greek] = method != METHOD_NONE;
         const double *rest = read_reals(reader, 5); /* a warning, and each bump with its side */
         for (struct place place = {0, greek}; place.output < reader->outputs; place.output++) {

@@ -63,12 +63,6 @@ static void computed(struct ir_observer *observer, const struct ir_node *node)
                        1;
 }
 
-static void assigned(struct ir_observer *observer, const struct ir_loop *loop, size_t variable,
-                     const struct ir_node *value)
-{
-    (void)observer, (void)loop, (void)variable, (void)value;
-}
-
 static void watch_machine(struct work *work, struct survey *survey, struct ir_machine *machine)
 {
     survey->machine = machine;
@@ -103,8 +97,7 @@ static bool is_on_corner(struct work *work, struct survey *survey,
     for (int sign = -1; sign <= 1 && !has_changed; sign += 2) {
         for (size_t i = 0; i < count; i++) {
             double size = fabs(moves_base_value(survey->binding, directions[i]));
-            /* Equal nudges would keep equal arguments equal. */
-            double weight = 1 + fmod((double)i * M_SQRT2, 1);
+            double weight = 2 * moves_uneven_share(i);
             moves[i] = (struct move){directions[i],
                                      .distance = sign * weight * NUDGE * (size > 0 ? size : 1)};
         }
@@ -159,7 +152,7 @@ const bool *greeks_find_corners(struct work *work, const struct greeks *greeks,
 {
     size_t count = greeks->derivatives.count;
     bool *corners = NEW_ARRAY(work, bool, 1 + count);
-    struct survey survey = {{computed, assigned},
+    struct survey survey = {{.computed = computed},
                             .is_choice =
                                 count ? find_choices(work, binding->plan->setup->graph) : NULL,
                             .binding = binding,

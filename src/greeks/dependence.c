@@ -1,6 +1,7 @@
 #include "greeks/dependence.h"
 
 #include "derive/rules.h"
+#include "derive/smooth.h"
 
 static unsigned follow_useful(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
                               const void *through_choices)
@@ -211,7 +212,8 @@ struct dependence dependence_find(struct work *work, const struct lowered *lower
                *sloped = reach_of(work, graph, parameter, stops_slope),
                *varying = ir_find_varying(work, graph), *timed = find_timed(work, graph),
                *useful = dependence_useful(work, graph, true),
-               *seams = find_seams(work, graph, useful);
+               *seams = find_seams(work, graph, useful),
+               *can_smooth = smooth_find_candidates(work, graph);
     const struct ir_node *time = first_marked(lowered->fixed_times, moved);
     const struct fit *fit = moved_fit(work, lowered, reached, useful, varying);
     struct dependence found = {
@@ -235,6 +237,9 @@ struct dependence dependence_find(struct work *work, const struct lowered *lower
         found.has_kink |= varying[id] && (is_kink(node) || is_jump(node) || node->op == IR_SORT);
         if (!(is_jump(node) || is_sign(node)) || seams[id] || !takes_marked(node, sloped))
             continue;
+        found.has_jump |= can_smooth[id];
+        if (can_smooth[id])
+            continue;
         /* Any other jump is the same on every path, and is no obstacle unless it lies just here. */
         bool meets_grid = !varying[id] && (node->op == IR_LOCATE || takes_marked(node, timed));
         found.meets_grid |= meets_grid && !time;
@@ -242,6 +247,31 @@ struct dependence dependence_find(struct work *work, const struct lowered *lower
             found.obstacle = node->span;
     }
     return found;
+}
+
+const bool *dependence_turns(struct work *work, const struct ir_graph *graph,
+                             const bool *parameters, size_t count, bool has_kinks)
+{
+    const bool *useful = dependence_useful(work, graph, true),
+               *seams = find_seams(work, graph, useful),
+               *can_smooth = smooth_find_candidates(work, graph),
+               *continuous = ir_find_continuous(work, graph);
+    bool *sloped = NEW_ARRAY(work, bool, graph->nodes.count),
+         *turns = NEW_ARRAY(work, bool, graph->nodes.count);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        sloped[id] =
+            node->op == IR_PARAMETER && node->parameter < count && parameters[node->parameter];
+    }
+    ir_spread(graph, sloped, stops_slope);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        bool bends = (is_kink(node) || seams[id]) && takes_marked(node, continuous) &&
+                     !ir_loop_around(node, IR_LOOP_PROCESS) && !ir_loop_around(node, IR_LOOP_WHILE);
+        turns[id] = useful[id] && takes_marked(node, sloped) &&
+                    ((can_smooth[id] && !seams[id]) || (has_kinks && bends));
+    }
+    return turns;
 }
 
 bool dependence_on_time(struct work *work, const struct lowered *lowered)

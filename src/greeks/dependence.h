@@ -11,15 +11,21 @@ struct dependence {
     bool moves_fit;  /* a forecast, or a rule, that has to be trained again when it moves */
     bool moves_rule;
     bool reaches_rule;  /* even one that may be held fixed */
+    bool has_jump;      /* on some paths its value jumps, in a way that can be smoothed */
     bool has_kink;      /* on some paths its derivative jumps */
     bool is_factored;   /* it reaches `cholesky` */
     bool is_rearranged; /* that or `sort`, which have no second derivative here */
-    /* Where each path's derivative misses something. NULL if they are right. */
+    /* Where each path's derivative misses something, even if smoothed. NULL if they are right. */
     const struct span *obstacle;
 };
 
 struct dependence dependence_find(struct work *work, const struct lowered *lowered,
                                   size_t parameter);
+
+/* By node: the jumps that the marked parameters move, and that can be smoothed. With `has_kinks`,
+ * also the kinks outside the steps of processes. */
+const bool *dependence_turns(struct work *work, const struct ir_graph *graph,
+                             const bool *parameters, size_t count, bool has_kinks);
 
 /* Whether some step does one thing before a time and another after it. */
 bool dependence_on_time(struct work *work, const struct lowered *lowered);

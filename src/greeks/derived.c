@@ -1,5 +1,6 @@
 #include "greeks/derived.h"
 
+#include "derive/smooth.h"
 #include "ir/verify.h"
 
 /* A direction adds most of the path's cost again, and a reverse sweep about three times it. Both
@@ -19,7 +20,9 @@ static bool is_pathwise(const struct choice *choice, struct direction direction)
     enum greek_method forced = greeks->options[direction.parameter].method;
     if (greeks->model->shapes[direction.parameter].depth && !choice->has_elements)
         return false;
-    return forced ? forced == METHOD_ADJOINT : !greeks->dependences[direction.parameter].obstacle;
+    const struct dependence *dependence = &greeks->dependences[direction.parameter];
+    bool wants_bump = dependence->has_jump && greeks->options[direction.parameter].bump > 0;
+    return forced ? forced == METHOD_ADJOINT : !dependence->obstacle && !wants_bump;
 }
 
 static bool is_pathwise_twice(const struct choice *choice, struct derivative wanted)
@@ -87,16 +90,40 @@ static void append(struct work *work, ir_node_list *list, struct ir_node *const 
         PUSH(work, *list, nodes[i]);
 }
 
-static const struct ir_graph *fuse_for(struct work *work, const struct greeks *greeks,
+/* Returns the graph with gauges on what the marked parameters move. */
+static struct ir_graph *gauge(struct work *work, const struct model *model, struct variant variant,
+                              const bool *marks, bool has_kinks, struct gauged *gauged)
+{
+    struct ir_graph *graph = plan_lowered(work, model, variant);
+    const bool *turns =
+        dependence_turns(work, graph, marks, model->entry->parameters.count, has_kinks);
+    struct ir_graph *with_gauges = gauges_add(graph, turns, &gauged->gauges);
+    gauged->plan = NULL;
+    if (!gauged->gauges.places)
+        return graph;
+    gauged->plan =
+        plan_schedule(work, model, variant, passes_run(work, with_gauges, OPTIMISE_FULLY));
+    return with_gauges;
+}
+
+static const struct ir_graph *fuse_for(struct work *work, struct greeks *greeks,
                                        struct variant variant, enum ir_sweep sweep)
 {
-    struct ir_graph *graph = plan_lowered(work, greeks->model, variant);
+    const struct model *model = greeks->model;
+    bool *marks = NEW_ARRAY(work, bool, model->entry->parameters.count);
+    for (size_t i = 0; i < greeks->derivatives.count; i++) {
+        size_t parameter = greeks->derivatives.items[i].by[0].parameter;
+        marks[parameter] = greeks->dependences[parameter].has_jump;
+    }
+    struct ir_graph *graph = gauge(work, model, variant, marks, false, &greeks->jumps);
+    if (greeks->jumps.plan)
+        graph = smooth_graph(graph, model->lowered.parameter_count, greeks->jumps.gauges.places);
     graph->sweep = sweep;
     return passes_run(work, graph, OPTIMISE_FULLY);
 }
 
 /* A second sweep goes over the graph of the first, with its derivatives as outputs. */
-static struct ir_graph *sweep_forward(struct work *work, const struct greeks *greeks,
+static struct ir_graph *sweep_forward(struct work *work, struct greeks *greeks,
                                       struct variant variant)
 {
     direction_list directions[HIGHEST_ORDER] = {0};
@@ -142,7 +169,7 @@ static size_t length_of_run(const struct greeks *greeks, size_t first)
 }
 
 /* NULL if it cannot be done. */
-static struct ir_graph *sweep_in_reverse(struct work *work, const struct greeks *greeks,
+static struct ir_graph *sweep_in_reverse(struct work *work, struct greeks *greeks,
                                          struct variant variant)
 {
     size_t parameters = greeks->model->entry->parameters.count;
@@ -183,6 +210,7 @@ static struct ir_graph *derived_graph(struct work *work, struct greeks *greeks,
         if (graph)
             return graph;
     }
+    greeks->jumps = (struct gauged){0};
     choose_sources(work, greeks, true, true);
     if (greeks->derivatives.count > MOST_DIRECTIONS)
         choose_sources(work, greeks, false, directions <= MOST_DIRECTIONS);
@@ -191,6 +219,8 @@ static struct ir_graph *derived_graph(struct work *work, struct greeks *greeks,
 
 void greeks_derive(struct work *work, struct greeks *greeks, struct variant variant)
 {
+    if (greeks->model->is_random)
+        gauge(work, greeks->model, variant, greeks->is_asked, true, &greeks->turns);
     const struct ir_graph *graph = derived_graph(work, greeks, variant);
     if (!graph)
         return;

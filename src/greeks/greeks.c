@@ -12,6 +12,7 @@ const char *greek_method_name(enum greek_method method)
         [METHOD_BUMP] = "bump",
         [METHOD_ONE_SIDED_BUMP] = "one-sided-bump",
         [METHOD_ADJOINT_BUMP] = "adjoint-bump",
+        [METHOD_SMOOTHED_ADJOINT] = "smoothed-adjoint",
     };
     return names[method];
 }

@@ -3,6 +3,7 @@
 #define SPL_GREEKS_GREEKS_H
 
 #include "derive/derive.h"
+#include "derive/gauges.h"
 #include "greeks/dependence.h"
 #include "plan/plan.h"
 
@@ -30,6 +31,7 @@ enum greek_method {
     METHOD_BUMP,
     METHOD_ONE_SIDED_BUMP,
     METHOD_ADJOINT_BUMP,
+    METHOD_SMOOTHED_ADJOINT,
     METHOD_COUNT
 };
 
@@ -63,6 +65,12 @@ struct greek {
     bool moves[HIGHEST_ORDER];
 };
 
+/* The model with gauges, for the interpreter. It has no plan if it would have no gauge. */
+struct gauged {
+    const struct plan *plan;
+    struct gauges gauges;
+};
+
 struct greeks {
     const struct model *model;
     const struct greek_option *options;
@@ -74,6 +82,8 @@ struct greeks {
     /* The plan that gives the outputs and then each derivative of them. NULL if there are none. */
     const struct plan *derived;
     LIST(struct derivative) derivatives;
+    struct gauged jumps; /* that it smooths. If there are any, its outputs are smoothed too */
+    struct gauged turns; /* the jumps and kinks that a bump could leap over */
 };
 
 const struct greeks *greeks_new(struct work *work, const struct model *model,

@@ -60,7 +60,7 @@ bool moves_apply(struct work *work, const struct greeks *greeks, const struct bi
                  const struct move *moves, size_t count, struct moved *moved)
 {
     *moved = (struct moved){.environment = unmoved->environment};
-    struct move all[2 * HIGHEST_ORDER] = {0};
+    struct move *all = NEW_ARRAY(work, struct move, 2 * count);
     bool sets_time = false;
     for (size_t i = 0; i < count; i++) {
         const struct dependence *own = &greeks->dependences[moves[i].direction.parameter];

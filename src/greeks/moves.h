@@ -2,6 +2,8 @@
 #ifndef SPL_GREEKS_MOVES_H
 #define SPL_GREEKS_MOVES_H
 
+#include <math.h>
+
 #include "greeks/greeks.h"
 #include "plan/binding.h"
 
@@ -14,6 +16,19 @@ struct move {
 };
 
 double moves_base_value(const struct binding *binding, struct direction direction);
+
+/* The argument's size, or 1 if it has none. */
+static inline double moves_unit(const struct binding *binding, struct direction direction)
+{
+    double size = fabs(moves_base_value(binding, direction));
+    return size > 0 && isfinite(size) ? size : 1;
+}
+
+/* From a half to 1. Equal moves would keep equal arguments equal. */
+static inline double moves_uneven_share(size_t index)
+{
+    return 1 - fmod((double)index * M_SQRT2, 1) / 2;
+}
 
 const union ir_cell *moves_parameters(struct work *work, const struct binding *binding,
                                       const struct move *moves, size_t count);

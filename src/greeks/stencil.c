@@ -67,8 +67,24 @@ struct stencil stencil_of(const struct greek *greek, struct greek_scheme scheme)
         unsigned a = i / second.count, b = i % second.count;
         stencil.points[i] = point_at(greek, first.offsets[a], second.offsets[b]);
         stencil.points[i].weight = first.weights[a] * second.weights[b];
+        if (stencil.source)
+            stencil.points[i].smoothing = scheme.smoothing;
     }
     return stencil;
+}
+
+struct greek_scheme scheme_stretched(struct greek_scheme scheme)
+{
+    for (unsigned i = 0; i < HIGHEST_ORDER; i++)
+        scheme.bumps[i] *= scheme.stretch;
+    scheme.smoothing.stretch = scheme.stretch;
+    return scheme;
+}
+
+/* The bias grows with the square. */
+double scheme_bias(struct greek_scheme scheme, double change)
+{
+    return scheme.stretch > 0 ? fabs(change / (scheme.stretch * scheme.stretch - 1)) : 0;
 }
 
 struct stencil stencil_ends(const struct greek *greek, struct greek_scheme scheme)

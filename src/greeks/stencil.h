@@ -3,6 +3,7 @@
 #define SPL_GREEKS_STENCIL_H
 
 #include "greeks/moves.h"
+#include "greeks/scales.h"
 
 /* Why a Greek deserves a remark. */
 enum greek_warning {
@@ -21,11 +22,26 @@ struct greek_scheme {
     enum greek_warning warning;
     double bumps[HIGHEST_ORDER]; /* 0 for a direction that does not move */
     int sides[HIGHEST_ORDER];    /* 0 for a central difference, or the sign of a one-sided one */
+    struct smoothing smoothing;
+    /* The run takes the Greek again with its bumps and bands this many times as wide, which shows
+     * its bias. It is 0 if there is none. */
+    double stretch;
 };
+
+static inline bool scheme_moves(struct greek_scheme scheme)
+{
+    return scheme.bumps[0] > 0 || scheme.bumps[1] > 0;
+}
+
+struct greek_scheme scheme_stretched(struct greek_scheme scheme);
+
+/* The size of the bias, given how much the stretch changed the Greek. */
+double scheme_bias(struct greek_scheme scheme, double change);
 
 struct stencil_point {
     struct move moves[HIGHEST_ORDER];
     size_t move_count;
+    struct smoothing smoothing;
     double weight;
 };
 

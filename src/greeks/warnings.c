@@ -84,7 +84,7 @@ static void remark_on_unused_bumps(struct work *work, const struct greeks *greek
     for (size_t i = 0; i < greeks->list.count; i++)
         for (unsigned j = 0; j < greeks->list.items[i].wanted.order; j++)
             is_moved[greeks->list.items[i].wanted.by[j].parameter] |=
-                schemes[i].method != METHOD_ADJOINT;
+                scheme_moves(schemes[i]) || schemes[i].method == METHOD_NONE;
     for (size_t i = 0; i < entry->parameters.count; i++)
         if (greeks->options[i].bump > 0 && greeks->is_asked[i] && !is_moved[i])
             remark(work, NOTE_BUMP, NO_SPAN, "the method bump uses it",

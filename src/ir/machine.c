@@ -250,7 +250,7 @@ static void assign_variables(struct ir_machine *machine, const struct ir_loop *l
         const struct ir_variable *variable = &loop->variables.items[i];
         const struct ir_node *value = are_initial ? variable->initial : variable->next;
         assign(machine, loop, i, value);
-        if (machine->observer)
+        if (machine->observer && machine->observer->assigned)
             machine->observer->assigned(machine->observer, loop, i, value);
     }
 }

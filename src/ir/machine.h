@@ -19,7 +19,7 @@ struct ir_environment {
     void *data;
 };
 
-/* Told of every value, to follow one back to its source. */
+/* Told of every value, to follow one back to its source. `assigned` may be NULL. */
 struct ir_observer {
     void (*computed)(struct ir_observer *observer, const struct ir_node *node);
     void (*assigned)(struct ir_observer *observer, const struct ir_loop *loop, size_t variable,

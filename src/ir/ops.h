@@ -132,6 +132,8 @@ enum ir_form {
     X(WITH_SLOPE, "with_slope", "RR", REAL, LANES, "($0)", x) \
     /* Its first operand, which nothing after the time that is its second can change. */ \
     X(KNOWN_AT, "known_at", "RR", REAL, LANES, "($0)", x) \
+    /* Its first operand. A survey notes how far that is from the second, at the place given. */ \
+    X(GAUGE, "gauge", "RRP", REAL, LANES, "($0)", x) \
     /* Its first operand, or its second if they are one time; the third is the least scale. */ \
     X(SNAP, "snap", "RRR", REAL, LANES, "snap($0, $1, $2)", snap(x, y, c.number)) \
     X(CHAIN, "chain", "RRR", REAL, LANES, "chain($0, $1, $2)", chain(x, y, c.number)) \
@@ -170,6 +172,17 @@ enum ir_op {
 static inline bool ir_compares(enum ir_op op)
 {
     return op >= IR_EQUAL && op <= IR_AT_LEAST;
+}
+
+/* Whether its other operands only say something about its first. */
+static inline bool ir_passes_first(enum ir_op op)
+{
+    return op == IR_KNOWN_AT || op == IR_GAUGE || op == IR_SNAP;
+}
+
+static inline bool ir_orders(enum ir_op op)
+{
+    return op >= IR_LESS && op <= IR_AT_LEAST;
 }
 
 struct ir_op_info {

@@ -1,7 +1,7 @@
 #include "montecarlo/bumps.h"
 
 #include "base/diagnostic.h"
-#include "greeks/corners.h"
+#include "greeks/gaps.h"
 #include "montecarlo/simulate.h"
 
 enum {
@@ -9,24 +9,15 @@ enum {
     /* The rungs above it magnify its bias, so that a short trial can see it. */
     HIGHEST_CHOICE = 2,
     MOST_LADDERS = 3,
-    MOST_RAISES = 6,
+    MOST_RAISES = 12,
     /* With more, some would seem biased by chance. */
     FEW_OUTPUTS = 4,
     RUNGS_TO_NEXT_LADDER = RUNGS - HIGHEST_CHOICE,
     /* About 1%, for a bump that gets no trial. */
     USUAL_RUNG = 4,
-
-    /* With eight rungs, a trial then adds a quarter to the cost of a bumped Greek. */
-    PATHS_FOR_A_TRIAL_PATH = 32,
-    ENOUGH_TRIAL_PATHS = 4096,
-    FEWEST_TRIAL_PATHS = 128,
-    LIKELY_PATHS = 1 << 22,
-    ROUNDINGS_IN_A_PATH = 16,
 };
 
-#define TRIAL_SALT UINT64_C(0x747269616C)
-
-/* The top rung, as a share of the argument, and for an argument near 0 such as a rate. */
+/* The top rung, as a share of the argument, and for one such as a rate that is small by chance. */
 #define TOP_SHARE 0.2
 #define LEAST_TOP 0.02
 #define DAYS_A_YEAR 365.0
@@ -42,23 +33,16 @@ enum {
 #define NEGLIGIBLE_BIAS 1e-8
 #define NOTABLE_BIAS 1e-4
 
-struct trial {
-    const struct run *run;
-    const struct binding *base;
-    uint64_t paths;
-    double error_ratio; /* of the real run's standard error to the trial's */
-    double rounding;    /* of a value along a path, as a share of it */
-};
-
 struct search {
     const struct trial *trial;
     const struct greek *greek;
     struct greek_scheme scheme;
-    bool is_free[HIGHEST_ORDER]; /* its bump is for the ladder to choose */
+    bool is_free[HIGHEST_ORDER];  /* its bump is for the ladder to choose */
+    double widest[HIGHEST_ORDER]; /* that the top rung may be */
     /* Training for every rung would take long, and its unevenness would pass for bias. So the trial
      * keeps the fits, and goes by the size of the changes alone. */
     bool refits;
-    bool lacks_scale; /* the argument is too near 0 to say what a small move is */
+    bool lacks_scale; /* the argument may be too near 0 to say what a small move is */
 
     /* The last ladder's verdict. */
     int rung;
@@ -131,9 +115,16 @@ static void open_direction(struct work *work, struct search *search, unsigned in
         top = ldexp(top, -HIGHEST_CHOICE);
     else if (refits && top > 2 * LEAST_TOP)
         top /= 2;
+    else if (size > 0)
+        top = TOP_SHARE * size;
     search->is_free[index] = given == 0 && !is_coarse;
     search->refits |= refits;
-    search->lacks_scale |= search->is_free[index] && top == LEAST_TOP;
+    if (search->is_free[index]) {
+        search->widest[index] = ldexp(
+            gaps_finest_move(work, greeks, trial->base, trial->streams, direction), HIGHEST_CHOICE);
+        search->lacks_scale |= top <= LEAST_TOP && top < search->widest[index];
+        top = fmax(fmin(top, search->widest[index]), least);
+    }
     if (is_coarse || stretches_scan)
         search->scheme.warning = is_coarse ? GREEK_COARSE : GREEK_STRETCHED;
     search->scheme.bumps[index] =
@@ -162,28 +153,14 @@ static size_t estimator_of(int rung, enum part part)
     return 1 + PARTS * (size_t)rung + part;
 }
 
-struct reading {
-    double mean, error, stddev;
-};
-
-static struct reading reading_of(const struct search *search, const struct estimate *estimate,
-                                 size_t estimator, size_t output)
-{
-    size_t column = estimator * search->trial->run->request.outputs + output;
-    double error = estimate->errors[column].standard_error;
-    struct moments moments = estimate->outputs[column];
-    return (struct reading){moments.mean, isnan(error) ? 0 : error,
-                            sqrt(moments.squares / moments.count)};
-}
-
 /* A move that leaps over a narrow feature shows no bias, since all larger ones leap as well. It
  * does move the mean by about as much as the paths vary. */
-static bool leaps(const struct search *search, const struct estimate *estimate, int rung,
+static bool leaps(const struct trial *trial, const struct estimate *estimate, int rung,
                   size_t output)
 {
-    double stddev = reading_of(search, estimate, 0, output).stddev;
+    double stddev = trial_reading(trial, estimate, 0, output).stddev;
     for (enum part part = PART_CHANGE; stddev > 0 && part < PARTS; part++)
-        if (fabs(reading_of(search, estimate, estimator_of(rung, part), output).mean) >
+        if (fabs(trial_reading(trial, estimate, estimator_of(rung, part), output).mean) >
             LARGEST_CHANGE * stddev)
             return true;
     return false;
@@ -191,7 +168,7 @@ static bool leaps(const struct search *search, const struct estimate *estimate, 
 
 static double allowed_bias(const struct search *search, struct reading greek)
 {
-    return fmax(ALLOWED_BIAS * greek.error * search->trial->error_ratio,
+    return fmax(ALLOWED_BIAS * greek.error * trial_error_ratio(search->trial),
                 NEGLIGIBLE_BIAS * fabs(greek.mean));
 }
 
@@ -202,21 +179,21 @@ static void judge_output(struct search *search, const struct estimate *estimate,
     double threshold = trial->run->request.outputs > FEW_OUTPUTS ? 4 : 3;
     struct reading greeks[RUNGS];
     for (int rung = 0; rung < RUNGS; rung++)
-        greeks[rung] = reading_of(search, estimate, estimator_of(rung, PART_GREEK), output);
+        greeks[rung] = trial_reading(trial, estimate, estimator_of(rung, PART_GREEK), output);
     double top = fabs(greeks->mean);
     search->is_significant |= top > threshold * greeks->error;
     /* A bumped derivative is about as large as the Greek times the argument. */
     double size = search->scheme.method == METHOD_ADJOINT_BUMP
                       ? top * (search->scheme.bumps[0] + search->scheme.bumps[1]) / TOP_SHARE
-                      : fabs(reading_of(search, estimate, 0, output).mean);
+                      : fabs(trial_reading(trial, estimate, 0, output).mean);
     for (int rung = 1; rung < RUNGS; rung++) {
         struct reading excess =
-            reading_of(search, estimate, estimator_of(rung, PART_EXCESS), output);
+            trial_reading(trial, estimate, estimator_of(rung, PART_EXCESS), output);
         double noise =
             trial->rounding * size * stencil_gain(search->greek, scheme_at(search, rung));
         bool is_seen = !search->refits && fabs(excess.mean) > fmax(threshold * excess.error, noise);
         double bias = is_seen ? fabs(excess.mean) / 3 : 0;
-        bool is_leap = leaps(search, estimate, rung, output);
+        bool is_leap = leaps(trial, estimate, rung, output);
         int needed = rung + is_leap;
         while (needed < RUNGS &&
                ldexp(bias, 2 * (rung - needed)) > allowed_bias(search, greeks[needed]))
@@ -224,9 +201,23 @@ static void judge_output(struct search *search, const struct estimate *estimate,
         if ((is_seen || is_leap) && needed > search->rung)
             search->rung = needed;
         if (rung == RUNGS - 1)
-            search->is_biased |= bias > fmax(greeks[rung].error * trial->error_ratio,
+            search->is_biased |= bias > fmax(greeks[rung].error * trial_error_ratio(trial),
                                              NOTABLE_BIAS * fmax(top, fabs(greeks[rung].mean)));
     }
+}
+
+static bool add_rung(const struct search *search, struct experiment *experiment, int rung)
+{
+    const struct greek *greek = search->greek;
+    struct greek_scheme scheme = scheme_at(search, rung);
+    if (!experiment_add_greek(experiment, greek, scheme, estimator_of(rung, PART_GREEK), 1))
+        return false;
+    if (rung < RUNGS - 1)
+        experiment_add_greek(experiment, greek, scheme, estimator_of(rung + 1, PART_EXCESS), 1);
+    if (rung > 0)
+        experiment_add_greek(experiment, greek, scheme, estimator_of(rung, PART_EXCESS), -1);
+    experiment_add_changes(experiment, greek, scheme, estimator_of(rung, PART_CHANGE));
+    return true;
 }
 
 static void climb(struct work *work, struct search *search)
@@ -234,24 +225,13 @@ static void climb(struct work *work, struct search *search)
     const struct trial *trial = search->trial;
     work_open_scope(work);
     struct experiment *experiment =
-        experiment_new(trial->run, trial->base, search->scheme.method == METHOD_ADJOINT_BUMP);
-    experiment->keeps_fits = true;
+        trial_experiment(trial, search->scheme.method == METHOD_ADJOINT_BUMP);
     bool is_bound = true;
-    for (int rung = 0; is_bound && rung < RUNGS; rung++) {
-        struct greek_scheme scheme = scheme_at(search, rung);
-        is_bound = experiment_add_greek(experiment, search->greek, scheme,
-                                        estimator_of(rung, PART_GREEK), 1);
-        if (rung < RUNGS - 1)
-            experiment_add_greek(experiment, search->greek, scheme,
-                                 estimator_of(rung + 1, PART_EXCESS), 1);
-        if (rung > 0)
-            experiment_add_greek(experiment, search->greek, scheme, estimator_of(rung, PART_EXCESS),
-                                 -1);
-        experiment_add_changes(experiment, search->greek, scheme, estimator_of(rung, PART_CHANGE));
-    }
+    for (int rung = 0; is_bound && rung < RUNGS; rung++)
+        is_bound = add_rung(search, experiment, rung);
     struct estimate estimate = {0};
     if (is_bound)
-        estimate = simulate_trial(experiment, TRIAL_SALT, trial->paths);
+        estimate = simulate_trial(experiment, TRIAL_OF_GREEKS_SALT, trial->paths);
     search->has_failed = !is_bound || estimate.failures;
     search->is_biased = search->is_significant = false;
     search->rung = HIGHEST_CHOICE;
@@ -260,25 +240,55 @@ static void climb(struct work *work, struct search *search)
     work_close_scope(work);
 }
 
-/* A threshold of 0 may be on a loss of millions, which no path crosses for a move of 0.02. */
-static void raise_until_significant(struct work *work, struct search *search)
+/* How many rungs lie between the top of the ladder and the usual top for a small argument. */
+static int rungs_below_usual(const struct search *search)
+{
+    double rungs = 0;
+    for (unsigned i = 0; i < HIGHEST_ORDER; i++)
+        if (search->is_free[i])
+            rungs = fmax(rungs, round(log2(LEAST_TOP / search->scheme.bumps[i])));
+    return (int)fmin(rungs, RUNGS_TO_NEXT_LADDER);
+}
+
+static int rungs_within(const struct search *search, int rungs)
+{
+    for (unsigned i = 0; i < HIGHEST_ORDER; i++)
+        while (rungs && search->is_free[i] &&
+               (ldexp(search->scheme.bumps[i], rungs) > search->widest[i] ||
+                !has_room(search->trial, search->greek->wanted.by[i],
+                          ldexp(search->scheme.bumps[i], rungs), search->scheme.sides[i])))
+            rungs--;
+    return rungs;
+}
+
+/* A rate of 0.01% wants the bump of any other rate, and a price of a millionth does not; only the
+ * second shows a bias on its own scale. And a threshold of 0 may be on a loss of millions, which no
+ * path crosses for a move of 0.02. */
+static void raise_small_bumps(struct work *work, struct search *search)
 {
     struct search raised = *search;
-    for (int i = 0; i < MOST_RAISES && !raised.is_significant && !raised.has_failed &&
-                    raised.rung == HIGHEST_CHOICE;
-         i++) {
-        raised.scheme = scheme_at(&raised, -RUNGS_TO_NEXT_LADDER);
+    for (int i = 0; i < MOST_RAISES && raised.rung == HIGHEST_CHOICE; i++) {
+        int rungs = rungs_below_usual(&raised);
+        if (!rungs && (raised.is_significant || !search->trial->run->model->is_random))
+            break;
+        bool is_up_to_usual = rungs;
+        rungs = rungs_within(&raised, rungs ? rungs : RUNGS_TO_NEXT_LADDER);
+        if (!rungs)
+            break;
+        raised.scheme = scheme_at(&raised, -rungs);
         climb(work, &raised);
+        if (raised.has_failed || raised.rung == RUNGS)
+            break;
+        if (is_up_to_usual || raised.is_significant)
+            *search = raised;
     }
-    if (raised.is_significant)
-        *search = raised;
 }
 
 static void choose_bumps(struct work *work, struct search *search)
 {
     climb(work, search);
-    if (search->lacks_scale && search->trial->run->model->is_random)
-        raise_until_significant(work, search);
+    if (search->lacks_scale && !search->has_failed)
+        raise_small_bumps(work, search);
     struct greek_scheme usual = scheme_at(search, USUAL_RUNG);
     for (int i = 1; i < MOST_LADDERS && (search->has_failed || search->rung == RUNGS); i++) {
         search->scheme =
@@ -290,22 +300,22 @@ static void choose_bumps(struct work *work, struct search *search)
     search->scheme = search->is_biased ? usual : scheme_at(search, search->rung);
 }
 
-static struct greek_scheme choose_scheme(struct work *work, const struct trial *trial,
-                                         const struct greek *greek, bool is_on_corner)
+struct greek_scheme bumps_choose(const struct trial *trial, const struct greek *greek,
+                                 struct smoothing smoothing)
 {
-    struct search search = {trial, greek, .scheme = {.warning = is_on_corner ? GREEK_CORNER : 0}};
+    struct work *work = trial->run->work;
+    struct search search = {trial, greek, .scheme = {.smoothing = smoothing}};
     struct greek_scheme *scheme = &search.scheme;
     unsigned moved = 0;
     for (unsigned i = 0; i < greek->wanted.order; i++) {
-        if (!greek->moves[i] && !is_on_corner)
+        if (!greek->moves[i])
             continue;
         moved++;
         open_direction(work, &search, i);
         if (scheme->bumps[i] == 0)
             return (struct greek_scheme){METHOD_NONE, .warning = GREEK_NO_ROOM};
     }
-    scheme->method = !moved                                 ? METHOD_ADJOINT
-                     : moved < greek->wanted.order          ? METHOD_ADJOINT_BUMP
+    scheme->method = moved < greek->wanted.order            ? METHOD_ADJOINT_BUMP
                      : scheme->sides[0] || scheme->sides[1] ? METHOD_ONE_SIDED_BUMP
                                                             : METHOD_BUMP;
     if (search.is_free[0] || search.is_free[1])
@@ -313,34 +323,18 @@ static struct greek_scheme choose_scheme(struct work *work, const struct trial *
     return *scheme;
 }
 
-static bool is_forced(const struct greeks *greeks, const struct greek *greek)
+/* Twice the bump shows the bias with less noise than half does, if there is room for it. */
+double bumps_choose_stretch(const struct trial *trial, const struct greek *greek,
+                            struct greek_scheme scheme)
 {
-    return greeks->options[greek->wanted.by[0].parameter].method == METHOD_ADJOINT;
-}
-
-static uint64_t trial_paths(uint64_t paths)
-{
-    if (paths < ENOUGH_TRIAL_PATHS)
-        return paths > FEWEST_TRIAL_PATHS ? paths : FEWEST_TRIAL_PATHS;
-    uint64_t share = blocks_for(paths / PATHS_FOR_A_TRIAL_PATH) * BLOCK_PATHS;
-    return share > ENOUGH_TRIAL_PATHS ? share : ENOUGH_TRIAL_PATHS;
-}
-
-const struct greek_scheme *bumps_choose(const struct run *run, const struct binding *base)
-{
-    struct work *work = run->work;
-    const struct greeks *greeks = run->greeks;
-    uint64_t likely = run_likely_paths(run, LIKELY_PATHS);
-    uint64_t paths = run->model->is_random ? trial_paths(likely) : 1;
-    double epsilon = run_precision(run) == PRECISION_F32 ? FLT_EPSILON : DBL_EPSILON;
-    const struct trial trial = {run, base, paths, sqrt((double)paths / (double)likely),
-                                ROUNDINGS_IN_A_PATH * epsilon};
-    const bool *corners = greeks_find_corners(work, greeks, base, &run->streams);
-    struct greek_scheme *schemes = NEW_ARRAY(work, struct greek_scheme, greeks->list.count);
-    for (size_t i = 0; i < greeks->list.count; i++) {
-        const struct greek *greek = &greeks->list.items[i];
-        schemes[i] =
-            choose_scheme(work, &trial, greek, corners[greek->source] && !is_forced(greeks, greek));
-    }
-    return schemes;
+    if (!scheme_moves(scheme))
+        return scheme.smoothing.width > 0 ? 2 : 0;
+    struct work *work = trial->run->work;
+    work_open_scope(work);
+    scheme.stretch = 2;
+    struct experiment *experiment = trial_experiment(trial, false);
+    bool has_room = experiment_add_greek(experiment, greek, scheme_stretched(scheme), 1, 1) &&
+                    !simulate_trial(experiment, TRIAL_OF_GREEKS_SALT, trial->paths).failures;
+    work_close_scope(work);
+    return has_room ? 2 : 0.5;
 }

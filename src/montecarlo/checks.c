@@ -193,7 +193,7 @@ void check_estimate(const struct run *run, const struct binding *base, const str
 {
     check_variances(run, estimate, precision);
     if (run->greeks)
-        greeks_check(run->work, run->greeks, base, tuning->schemes, estimate);
+        greeks_check(run->work, run->greeks, base, tuning->greeks.schemes, estimate);
     if (run->request.tolerance > 0 && !estimate->meets_tolerance && !estimate->is_partial)
         warn_of_cap(run, tuning->fit, estimate);
     if (tuning->steps.is_capped && tuning->steps.own_biases)

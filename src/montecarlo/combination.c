@@ -1,7 +1,5 @@
 #include "montecarlo/combination.h"
 
-#include "plan/fragment.h"
-
 enum { VALUE_BYTES = 16 << 20 };
 
 /* The sources that have one plan are the rows of one simulator. */
@@ -21,8 +19,8 @@ struct combination {
     struct experiment *const *experiments;
     size_t width; /* of a group */
     LIST(struct pool) pools;
-    struct seat **seats; /* by experiment and source */
-    double *summaries, *values;
+    struct seat **seats;        /* by experiment and source */
+    double *summaries, *values; /* no values, if the sources' summaries are enough */
 };
 
 /* Some blocks of one row, and where they are in the launch. */
@@ -45,13 +43,16 @@ static void add_terms(const struct combination *combination, const struct path_s
                       size_t block, struct launched launched, size_t paths)
 {
     size_t width = combination->width;
+    double *summary = summary_at(combination, block);
+    if (!combination->values && summary[SUMMARY_FAILURES] == 0)
+        memcpy(summary, launched.summaries, SUMMARY_HEADER * sizeof *summary);
     for (size_t i = 0; i < source->terms.count; i++) {
         struct term term = source->terms.items[i];
         if (term.is_whole)
-            memcpy(digests_of(summary_at(combination, block)) + term.estimator * width,
+            memcpy(digests_of(summary) + term.estimator * width,
                    digests_of(launched.summaries) + term.group * width,
                    width * sizeof(struct digest));
-        for (size_t output = 0; output < width; output++) {
+        for (size_t output = 0; combination->values && output < width; output++) {
             double *restrict sums = values_at(combination, block, term.estimator * width + output);
             const double *restrict own =
                 launched.values + (term.group * width + output) * BLOCK_PATHS;
@@ -90,14 +91,18 @@ static bool add_sources(const struct combination *combination, struct stretch st
 static void sum_up(const struct combination *combination, size_t block, size_t paths)
 {
     double *summary = summary_at(combination, block);
+    static const double zeros[BLOCK_PATHS];
+    const struct digest nothing = digest_of_values(zeros, paths);
     bool is_finite = true;
     for (size_t output = 0; output < combination->simulator.outputs; output++) {
         struct digest *digest = &digests_of(summary)[output];
         if (digest->moments.count == 0)
-            *digest = digest_of_values(values_at(combination, block, output), paths);
+            *digest = combination->values
+                          ? digest_of_values(values_at(combination, block, output), paths)
+                          : nothing;
         is_finite &= isfinite(digest->moments.mean) != 0;
     }
-    for (size_t path = is_finite ? 0 : paths; path-- > 0;) {
+    for (size_t path = is_finite || !combination->values ? 0 : paths; path-- > 0;) {
         bool has_failed = false;
         for (size_t output = 0; output < combination->simulator.outputs; output++)
             has_failed |= !isfinite(values_at(combination, block, output)[path]);
@@ -112,7 +117,7 @@ static spl_status launch(struct simulator *simulator, uint64_t first_block, size
     const struct combination *combination = (struct combination *)simulator;
     uint64_t row_blocks = blocks_for(simulator->paths);
     memset(combination->summaries, 0, blocks * summary_size(simulator->outputs) * sizeof(double));
-    for (size_t block = 0; block < blocks; block++)
+    for (size_t block = 0; combination->values && block < blocks; block++)
         for (size_t output = 0; output < simulator->outputs; output++)
             memset(values_at(combination, block, output), 0,
                    paths_in_block(simulator->paths, first_block + block) * sizeof(double));
@@ -142,16 +147,22 @@ static struct seat take_seat(struct combination *combination, const struct bindi
     return (struct seat){pool, combination->pools.items[pool].bindings.count - 1};
 }
 
-/* Whether its one source gives the estimators as they are. */
-static bool is_direct(const struct experiment *experiment, size_t width)
+/* An estimator that takes several terms has to be summed path by path. Returns whether any is. */
+static bool settle_terms(const struct experiment *experiment)
 {
-    const struct path_source *source = experiment->sources.items[0];
-    bool is_so =
-        experiment->sources.count == 1 && source->terms.count == experiment->estimators &&
-        fragment_numbers(source->binding->plan->path->results) == experiment->estimators * width;
-    for (size_t i = 0; is_so && i < source->terms.count; i++)
-        is_so = source->terms.items[i].is_whole && source->terms.items[i].group == i;
-    return is_so;
+    unsigned *counts = NEW_ARRAY(experiment->run->work, unsigned, experiment->estimators);
+    bool has_sums = false;
+    for (size_t i = 0; i < experiment->sources.count; i++)
+        for (size_t j = 0; j < experiment->sources.items[i]->terms.count; j++)
+            counts[experiment->sources.items[i]->terms.items[j].estimator]++;
+    for (size_t i = 0; i < experiment->sources.count; i++) {
+        for (size_t j = 0; j < experiment->sources.items[i]->terms.count; j++) {
+            struct term *term = &experiment->sources.items[i]->terms.items[j];
+            term->is_whole = counts[term->estimator] == 1 && term->weight == 1 && !term->thresholds;
+            has_sums |= !term->is_whole;
+        }
+    }
+    return has_sums;
 }
 
 struct simulator *combination_new(struct experiment *const *experiments,
@@ -162,8 +173,7 @@ struct simulator *combination_new(struct experiment *const *experiments,
     size_t width = model_outputs(run->model), outputs = width * experiments[0]->estimators;
     struct combination *combination = NEW(work, struct combination);
     *combination = (struct combination){
-        {outputs, simulation.rows, simulation.paths, .fewest_blocks = 1,
-         .most_blocks = 1 + VALUE_BYTES / (outputs * BLOCK_PATHS * sizeof(double)), launch},
+        {outputs, simulation.rows, simulation.paths, .fewest_blocks = 1, .launch = launch},
         work,
         simulation.watch,
         experiments,
@@ -176,11 +186,14 @@ struct simulator *combination_new(struct experiment *const *experiments,
         for (size_t i = 0; i < experiment->sources.count; i++)
             combination->seats[row][i] =
                 take_seat(combination, experiment->sources.items[i]->binding);
-        are_direct &= is_direct(experiment, width);
+        simulation.keeps_values |= settle_terms(experiment);
+        are_direct &= experiment->estimators == 1;
     }
 
     struct simulator *own = &combination->simulator;
-    simulation.keeps_values |= !are_direct;
+    size_t block_numbers = summary_size(outputs) + simulation.keeps_values * outputs * BLOCK_PATHS;
+    own->most_blocks = (size_t)fmin(1 + VALUE_BYTES / (double)(block_numbers * sizeof(double)),
+                                    (double)(simulation.rows * blocks_for(simulation.paths)));
     for (size_t i = 0; i < combination->pools.count; i++) {
         struct pool *pool = &combination->pools.items[i];
         simulation.bindings = pool->bindings.items;
@@ -194,6 +207,7 @@ struct simulator *combination_new(struct experiment *const *experiments,
             (size_t)fmin((double)own->most_blocks, (double)pool->simulator->fewest_blocks);
     }
     combination->summaries = NEW_ARRAY(work, double, own->most_blocks *summary_size(outputs));
-    combination->values = NEW_ARRAY(work, double, own->most_blocks *outputs *BLOCK_PATHS);
+    if (simulation.keeps_values)
+        combination->values = NEW_ARRAY(work, double, own->most_blocks *outputs *BLOCK_PATHS);
     return own;
 }

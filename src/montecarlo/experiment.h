@@ -13,10 +13,9 @@
 struct term {
     size_t estimator, group;
     double weight;
-    bool
-        is_whole; /* the estimator is just this group, and keeps the digits that the source gives */
     /* If there is one for each output, a path counts as 1 if it is above that, and else as 0. */
     const double *thresholds;
+    bool is_whole; /* a combination finds it to be all of its estimator, which keeps its digits */
 };
 
 struct path_source {
@@ -29,15 +28,27 @@ struct experiment {
     const struct run *run;
     const struct binding *base; /* of the run's plan */
     bool keeps_fits;            /* moved parameters get no fits of their own */
+    bool shows_nan;             /* that smoothing makes */
+    const struct scale *scales; /* for sources that are smoothed */
     struct fit_errors fit;
     size_t estimators;
     LIST(struct path_source *) sources;
     struct map by_moves;
 };
 
-/* It has estimator 0, from the plan with derivatives if that is asked for. */
+/* It has estimator 0, from the plan with derivatives if that is asked for and not smoothed. */
 struct experiment *experiment_new(const struct run *run, const struct binding *base,
                                   bool is_derived);
+
+/* These two give NULL if the moves cannot be bound. Greeks share the sources of the second. */
+struct path_source *experiment_add_source(struct experiment *experiment, const struct move *moves,
+                                          size_t count, bool is_derived,
+                                          struct smoothing smoothing);
+struct path_source *experiment_source_at(struct experiment *experiment, struct stencil_point point,
+                                         bool is_derived);
+
+void experiment_add_term(struct experiment *experiment, struct path_source *source,
+                         struct term term);
 
 /* Adds `weight` times a Greek to an estimator. It returns false if a point cannot be bound. */
 bool experiment_add_greek(struct experiment *experiment, const struct greek *greek,

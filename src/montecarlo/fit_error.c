@@ -70,7 +70,7 @@ const double *fit_error_measure(const struct run *run, const struct binding *bas
         struct run *own = NEW(work, struct run);
         *own = *run;
         own->training_subset = i;
-        own->has_bias = false;
+        own->has_bias = own->stretches_greeks = false;
         const union ir_cell *parameters = base->environment.parameters;
         if (i)
             parameters = train_fits(own, run->plan, parameters, base->stepping, FIT_ALL);
@@ -83,12 +83,14 @@ const double *fit_error_measure(const struct run *run, const struct binding *bas
     request.paths =
         blocks_for(paths > FEWEST_TRIAL_PATHS ? paths : FEWEST_TRIAL_PATHS) * BLOCK_PATHS;
     request.tolerance = 0;
-    request.derivatives -= run->has_bias ? request.outputs : 0;
+    request.derivatives = run->greeks ? run->greeks->list.count * request.outputs : 0;
     const struct estimate *estimates =
         simulate_trials(experiments, COUNT_OF(experiments), TRIAL_SALT, &request);
     /* If the run's own fits fail on some path, that is for the run to report. */
     for (size_t i = 0; !estimates->failures && i < request_figures(&request); i++) {
-        size_t place = i + (i >= request_columns(&request) && run->has_bias ? request.outputs : 0);
+        size_t place =
+            i +
+            (i >= request_columns(&request) ? run->request.derivatives - request.derivatives : 0);
         errors[place] = is_bound(run, i) ? 0 : error_of(&request, estimates, i);
     }
     work_close_scope(work);

@@ -2,6 +2,7 @@ compiler_sources += files(
   'bumps.c',
   'checks.c',
   'combination.c',
+  'cross_check.c',
   'experiment.c',
   'fit_error.c',
   'montecarlo.c',
@@ -9,8 +10,10 @@ compiler_sources += files(
   'results.c',
   'run.c',
   'samples.c',
+  'schemes.c',
   'simulate.c',
   'steps.c',
   'train.c',
   'tuning.c',
+  'widths.c',
 )

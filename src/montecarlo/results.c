@@ -4,10 +4,9 @@
 
 /* The standard error, the widened one, and the interval. */
 static void state_error(struct figures *table, enum field first, struct place place,
-                        const struct run *run, const struct estimate *estimate, size_t column,
-                        double mean)
+                        const struct run *run, const struct estimate *estimate,
+                        struct errors errors, double mean)
 {
-    struct errors errors = estimate->errors[column];
     bool is_lone_path = estimate->paths == 1 && run->request.sampling.rng != RNG_SOBOL;
     if (isnan(mean))
         FIGURES_NUMBERS(table, first, place, NAN, NAN, NAN, NAN);
@@ -26,7 +25,8 @@ static void state_mean(struct figures *table, const struct run *run,
     struct moments moments = estimate->outputs[output];
     FIGURES_NUMBERS(table, MEAN_VALUE, OF_OUTPUT(output), moments.mean,
                     moments.count > 1 ? sqrt(moments.squares / (moments.count - 1)) : 0);
-    state_error(table, MEAN_STDERR, OF_OUTPUT(output), run, estimate, output, moments.mean);
+    state_error(table, MEAN_STDERR, OF_OUTPUT(output), run, estimate, estimate->errors[output],
+                moments.mean);
     for (size_t i = 0; i < run->request.level_count; i++)
         figures_numbers(table, QUANTILE_LEVEL, (struct place){output, i},
                         estimate->quantiles[output * run->request.level_count + i].figures,
@@ -40,7 +40,14 @@ static void state_greek(struct figures *table, const struct run *run, struct gre
     double mean = scheme.method == METHOD_NONE ? NAN : estimate->outputs[column].mean;
     figures_word(table, GREEK_NAME, place, run->greeks->list.items[place.item].name);
     FIGURES_NUMBERS(table, GREEK_VALUE, place, mean);
-    state_error(table, GREEK_STDERR, place, run, estimate, column, mean);
+    struct errors errors = estimate->errors[column];
+    if (scheme.stretch > 0) {
+        size_t stretched = column + run->greeks->list.count * run->request.outputs;
+        double bias = scheme_bias(scheme, estimate->outputs[stretched].mean - mean);
+        errors = errors_including(errors, bias, bias,
+                                  interval_factor(run->request.sampling, estimate->paths));
+    }
+    state_error(table, GREEK_STDERR, place, run, estimate, errors, mean);
     figures_word(table, GREEK_METHOD, place, greek_method_name(scheme.method));
     FIGURES_NUMBERS(table, GREEK_BUMP, place, scheme.bumps[0] > 0 ? scheme.bumps[0] : NAN,
                     scheme.bumps[1] > 0 ? scheme.bumps[1] : NAN);
@@ -81,6 +88,7 @@ void results_state(struct figures *table, const struct run *run, const struct bi
                        tuning->steps.own_biases ? tuning->steps.own_biases[i]
                                                 : (struct bias){NAN, NAN});
         for (size_t greek = 0; run->greeks && greek < run->greeks->list.count; greek++)
-            state_greek(table, run, tuning->schemes[greek], estimate, (struct place){i, greek});
+            state_greek(table, run, tuning->greeks.schemes[greek], estimate,
+                        (struct place){i, greek});
     }
 }

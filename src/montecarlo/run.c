@@ -43,7 +43,8 @@ static struct statistics_request request_of(const struct run *run)
 {
     const struct options *options = &run->job->options;
     size_t outputs = model_outputs(run->model);
-    size_t derivatives = ((run->greeks ? run->greeks->list.count : 0) + run->has_bias) * outputs;
+    size_t greeks = run->greeks ? run->greeks->list.count : 0;
+    size_t derivatives = (greeks * (1 + run->stretches_greeks) + run->has_bias) * outputs;
     if (!run->model->is_random)
         return (struct statistics_request){
             .paths = 1, .outputs = outputs, .derivatives = derivatives};
@@ -70,6 +71,7 @@ struct run *run_new(struct job *job, struct watch *watch)
                         job_plan(job, job_variant(job)),
                         .has_bias = job->options.bias && job->model->is_random};
     run->greeks = job_greeks(job);
+    run->stretches_greeks = run->greeks && job->model->is_random;
     run->streams = run_streams(run, options_sampling(&job->options), 0);
     run->request = request_of(run);
     return run;

@@ -12,11 +12,12 @@ struct run {
     const struct model *model;
     const struct plan *plan;     /* as the options ask for it */
     const struct greeks *greeks; /* or NULL */
+    bool stretches_greeks;       /* to measure the bias of their bumps and widths */
     bool has_bias;
     unsigned training_subset; /* 0, or which small set of other paths the fits are made on */
     struct streams streams;
-    struct statistics_request
-        request; /* the Greeks are its derivatives, and then the step effect */
+    /* Its derivatives are the Greeks, the stretched Greeks, and the step effect. */
+    struct statistics_request request;
 };
 
 /* For the job's present model. */

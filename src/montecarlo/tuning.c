@@ -1,7 +1,6 @@
 #include "montecarlo/tuning.h"
 
 #include "base/diagnostic.h"
-#include "montecarlo/bumps.h"
 #include "montecarlo/fit_error.h"
 #include "montecarlo/train.h"
 
@@ -32,7 +31,7 @@ const struct binding *tuning_choose(const struct run *run, const struct argument
         (run->plan->longest_grid == IR_GRID_FULL || run->model->lowered.fits.count))
         tuning->steps.second_effects = steps_second_effects(run, base);
     if (run->greeks)
-        tuning->schemes = bumps_choose(run, base);
+        tuning->greeks = schemes_choose(run, base);
     tuning->fit.errors = fit_error_measure(run, base, tuning);
     return base;
 }
@@ -61,15 +60,22 @@ struct experiment *tuning_experiment(const struct run *run, const struct binding
 {
     bool has_adjoints = false;
     for (size_t i = 0; i < count_greeks(run); i++)
-        has_adjoints |= tuning->schemes[i].method == METHOD_ADJOINT;
+        has_adjoints |= tuning->greeks.schemes[i].method == METHOD_ADJOINT;
     struct experiment *experiment = experiment_new(run, base, has_adjoints);
     experiment->fit = tuning->fit;
+    experiment->scales = tuning->greeks.scales;
     for (size_t i = 0; i < count_greeks(run); i++) {
         const struct greek *greek = &run->greeks->list.items[i];
-        if (!experiment_add_greek(experiment, greek, tuning->schemes[i], 1 + i, 1))
+        if (!experiment_add_greek(experiment, greek, tuning->greeks.schemes[i], 1 + i, 1))
             fail(run->work, ERROR_ARGUMENT, NO_SPAN, "give it a smaller bump",
                  "the bumps for the Greek `%s` would move one fixed time past another",
                  greek->name);
+    }
+    for (size_t i = 0; run->stretches_greeks && i < count_greeks(run); i++) {
+        struct greek_scheme stretched = scheme_stretched(tuning->greeks.schemes[i]);
+        stretched.method = stretched.stretch > 0 ? stretched.method : METHOD_NONE;
+        experiment_add_greek(experiment, &run->greeks->list.items[i], stretched,
+                             1 + count_greeks(run) + i, 1);
     }
     if (run->has_bias)
         experiment_add_step_effect(experiment, IR_HALVES_ALL);
@@ -107,9 +113,11 @@ void tuning_pack(const struct run *run, const struct tuning *tuning, struct pack
     for (size_t i = 0; tuning->fit.errors && i < request_figures(&run->request); i++)
         pack_real(packer, tuning->fit.errors[i]);
     for (size_t greek = 0; greek < count_greeks(run); greek++) {
-        const struct greek_scheme *scheme = &tuning->schemes[greek];
+        const struct greek_scheme *scheme = &tuning->greeks.schemes[greek];
         pack_word(packer, scheme->method);
         pack_word(packer, scheme->warning);
+        pack_real(packer, scheme->smoothing.width);
+        pack_real(packer, scheme->stretch);
         for (size_t i = 0; i < HIGHEST_ORDER; i++) {
             pack_real(packer, scheme->bumps[i]);
             pack_real(packer, scheme->sides[i]);
@@ -134,13 +142,15 @@ struct tuning tuning_unpack(const struct run *run, struct unpacker *from)
     for (struct greek_scheme *scheme = schemes; scheme < schemes + count_greeks(run); scheme++) {
         scheme->method = (enum greek_method)(unpack_word(from) % METHOD_COUNT);
         scheme->warning = (enum greek_warning)(unpack_word(from) % GREEK_WARNING_COUNT);
+        scheme->smoothing = (struct smoothing){unpack_real(from), .stretch = 1};
+        scheme->stretch = unpack_real(from);
         for (size_t i = 0; i < HIGHEST_ORDER; i++) {
             scheme->bumps[i] = unpack_real(from);
             double side = unpack_real(from);
             scheme->sides[i] = (side > 0) - (side < 0);
         }
     }
-    return (struct tuning){NULL, steps, schemes, {fit_errors, widening}};
+    return (struct tuning){NULL, steps, {schemes, NULL}, {fit_errors, widening}};
 }
 
 void tuning_require_same(const struct run *run, const struct tuning *a, const struct tuning *b)
@@ -149,10 +159,11 @@ void tuning_require_same(const struct run *run, const struct tuning *a, const st
         fail(run->work, ERROR_ARGUMENT, NO_SPAN, "set dt, or use devices of one kind",
              "the parts chose different steps");
     for (size_t greek = 0; greek < count_greeks(run); greek++) {
-        struct greek_scheme first = a->schemes[greek], second = b->schemes[greek];
+        struct greek_scheme first = a->greeks.schemes[greek], second = b->greeks.schemes[greek];
         for (size_t i = 0; i < HIGHEST_ORDER; i++)
             if (first.method != second.method || first.bumps[i] != second.bumps[i] ||
-                first.sides[i] != second.sides[i])
+                first.sides[i] != second.sides[i] || first.stretch != second.stretch ||
+                first.smoothing.width != second.smoothing.width)
                 fail(run->work, ERROR_ARGUMENT, NO_SPAN, "set its bump, or use devices of one kind",
                      "the parts chose different bumps for the Greek `%s`",
                      run->greeks->list.items[greek].name);

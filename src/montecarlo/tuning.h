@@ -4,12 +4,13 @@
 #define SPL_MONTECARLO_TUNING_H
 
 #include "montecarlo/experiment.h"
+#include "montecarlo/schemes.h"
 #include "montecarlo/steps.h"
 
 struct tuning {
     const union ir_cell *fits; /* parameters, of which only the fits' are read; NULL for blanks */
     struct step_choice steps;
-    const struct greek_scheme *schemes; /* for each Greek */
+    struct greek_choice greeks;
     struct fit_errors fit;
 };
 

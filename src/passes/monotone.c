@@ -91,9 +91,7 @@ static struct ir_node *order_arguments(struct ir_rewriter *rewriter, const struc
 {
     const struct monotone *facts = rewriter->state;
     struct ir_graph *graph = rewriter->to;
-    bool is_order = old->op == IR_LESS || old->op == IR_AT_MOST || old->op == IR_GREATER ||
-                    old->op == IR_AT_LEAST;
-    for (unsigned side = 0; is_order && side < 2; side++) {
+    for (unsigned side = 0; ir_orders(old->op) && side < 2; side++) {
         struct exponential value = as_exponential(facts, old->operands[side]);
         if (value.argument && !facts->varying[old->operands[1 - side]->id])
             return compare_arguments(rewriter, draft, side, value);

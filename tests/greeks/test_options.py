@@ -105,7 +105,8 @@ class Formats(Greeks):
             exact = greek["mean"], greek["stderr"], *greek["interval"]
             for text, number in zip(shown, exact, strict=True):
                 self.assertAlmostEqual(float(text), number, delta=greek["stderr"] / 19)
-            self.assertEqual(bump, [f"{greek['bump']:.4g}"] if "bump" in greek else [])
+            sizes = {greek[key] for key in ("bump", "second_bump") if key in greek}
+            self.assertEqual(bump, [f"{size:.4g}" for size in sizes])
 
     def test_decimal_points_line_up(self):
         done = self.succeed(*RUN, "total", "curve=range 80", "--greeks=curve")
