@@ -144,6 +144,10 @@ SPL_API unsigned spl_diagnostic_line(const spl_diagnostic *diagnostic);
 SPL_API unsigned spl_diagnostic_column(const spl_diagnostic *diagnostic);
 /* The source line, and a line of carets under it. */
 SPL_API const char *spl_diagnostic_excerpt(const spl_diagnostic *diagnostic);
+/* For an index where there is none. */
+#define SPL_NONE ((size_t)-1)
+/* The row of a batch that it is about, counted from 0, or SPL_NONE. */
+SPL_API size_t spl_diagnostic_row(const spl_diagnostic *diagnostic);
 
 /* ---- Programs ---- */
 
@@ -473,8 +477,6 @@ SPL_API spl_status spl_result_from_bytes(spl_context *context, const void *bytes
  * come output by output, with the run's own last. Within an output they come by statistic, and then
  * by item. An estimate's errors and bounds follow it. A figure lasts as long as its result. */
 
-#define SPL_NONE ((size_t)-1)
-
 typedef enum spl_role {
     SPL_ROLE_NONE = 0,
     SPL_ROLE_WORD = 1,
@@ -624,6 +626,9 @@ SPL_API size_t spl_batch_rows(const spl_batch *batch);
  * all the rows that shared its launches. */
 SPL_API const spl_result *spl_batch_result(const spl_batch *batch, size_t row);
 SPL_API const spl_diagnostic *spl_batch_error(const spl_batch *batch, size_t row);
+/* A row's warnings and notes, which belong to the batch; NULL past the last. The context has one
+ * of each code, which names the first row with that code and counts the others. */
+SPL_API const spl_diagnostic *spl_batch_remark(const spl_batch *batch, size_t row, size_t index);
 /* Writes one output's mean for each row, NaN where there is none, until `capacity` is used up.
  * Returns how many it wrote. It is much faster than asking each row's result. */
 SPL_API size_t spl_batch_means(const spl_batch *batch, size_t output, double *means,

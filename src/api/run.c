@@ -13,13 +13,33 @@ static void price(struct work *work, void *batch)
         pricers[i](batch);
 }
 
-static void pass_on_notes(struct work *work, const struct diagnostics *of_rows)
+/* The call reports each kind of remark once, for the first row that has it. */
+static void pass_on_remarks(struct work *work, const spl_batch *batch)
 {
-    uint64_t kinds_seen = 0;
-    for (const spl_diagnostic *note = of_rows->first; note; note = note->next) {
-        if (note->severity != SPL_ERROR && !(kinds_seen >> note->kind & 1))
-            remark(work, note->kind, NO_SPAN, note->hint, "in at least one row, %s", note->message);
-        kinds_seen |= UINT64_C(1) << note->kind;
+    struct {
+        const spl_diagnostic *first;
+        size_t rows, last_row;
+    } kinds[DIAGNOSTIC_KIND_COUNT] = {0};
+    for (size_t row = 0; batch->diagnostics.count && batch->outcomes && row < batch->count; row++) {
+        for (const spl_diagnostic *own = batch->outcomes[row].remarks; own;
+             own = own->next_of_row) {
+            if (!kinds[own->kind].first)
+                kinds[own->kind].first = own;
+            kinds[own->kind].rows += !kinds[own->kind].rows || kinds[own->kind].last_row != row;
+            kinds[own->kind].last_row = row;
+        }
+    }
+    for (const spl_diagnostic *each = batch->diagnostics.first; each; each = each->next) {
+        size_t rows = kinds[each->kind].rows;
+        if (each->row == SPL_NONE) {
+            remark(work, each->kind, NO_SPAN, each->hint, "%s", each->message);
+        } else if (each == kinds[each->kind].first) {
+            remark(work, each->kind, NO_SPAN, each->hint, "in row %zu%s, %s", each->row,
+                   rows > 1 ? text_format(work, " (and %s more)", text_of_count(work, rows - 1))
+                            : "",
+                   each->message);
+            work->diagnostics->last->row = each->row;
+        }
     }
 }
 
@@ -33,7 +53,7 @@ static spl_batch *run_rows(struct job *job, size_t rows, bool is_lone, double *m
     batch->means = means;
     spl_status status = work_try(job->work, job->work->diagnostics, price, batch);
     if (status == SPL_OK)
-        pass_on_notes(job->work, &batch->diagnostics);
+        pass_on_remarks(job->work, batch);
     else if (status != SPL_CANCELLED)
         work_stop(job->work, status);
     job->work->status = status;
@@ -146,6 +166,15 @@ const spl_result *spl_batch_result(const spl_batch *batch, size_t row)
 const spl_diagnostic *spl_batch_error(const spl_batch *batch, size_t row)
 {
     return row < spl_batch_rows(batch) && batch->outcomes ? batch->outcomes[row].error : NULL;
+}
+
+const spl_diagnostic *spl_batch_remark(const spl_batch *batch, size_t row, size_t index)
+{
+    const spl_diagnostic *found =
+        row < spl_batch_rows(batch) && batch->outcomes ? batch->outcomes[row].remarks : NULL;
+    for (; found && index; index--)
+        found = found->next_of_row;
+    return found;
 }
 
 size_t spl_batch_means(const spl_batch *batch, size_t output, double *means, size_t capacity)

@@ -56,6 +56,7 @@ static void add(struct work *work, enum diagnostic_kind kind, struct span span, 
     struct spl_diagnostic made = {
         .kind = kind,
         .severity = kinds[kind].severity,
+        .row = SPL_NONE,
         .code = kinds[kind].code,
         .message = keep_string(work, message),
         .hint = keep_string(work, hint),

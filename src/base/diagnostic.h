@@ -48,10 +48,11 @@ enum { MOST_REMARKS = 100 };
 
 /* Absent parts are empty strings and zeros. */
 struct spl_diagnostic {
-    struct spl_diagnostic *next;
+    struct spl_diagnostic *next, *next_of_row;
     enum diagnostic_kind kind;
     spl_severity severity;
     struct position position;
+    size_t row; /* of a batch, or SPL_NONE */
     const char *code, *message, *hint, *file, *excerpt, *text;
 };
 

@@ -60,6 +60,7 @@ cli_sources = [
     'table/number.c',
     'table/options.c',
     'table/records.c',
+    'table/remarks.c',
     'table/sheet.c',
     'table/tenor.c',
     'table/text.c',

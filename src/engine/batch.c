@@ -1,5 +1,7 @@
 #include "engine/batch.h"
 
+#include <string.h>
+
 #include "clock.h"
 
 static void clear_diagnostics(void *diagnostics)
@@ -59,11 +61,32 @@ static struct outcome *outcome_of(spl_batch *batch, size_t row)
     return &batch->outcomes[row];
 }
 
+/* Gives the row all diagnostics from `first` on. */
+static void assign(spl_batch *batch, size_t row, spl_diagnostic *first)
+{
+    for (spl_diagnostic *each = first; each; each = each->next) {
+        /* It is said once, when some row first needs a device, but holds for them all. */
+        if (each->kind == NOTE_NO_DEVICE)
+            continue;
+        each->row = row;
+        if (each->severity == SPL_ERROR)
+            continue;
+        spl_diagnostic **end = &outcome_of(batch, row)->remarks;
+        while (*end)
+            end = &(*end)->next_of_row;
+        *end = each;
+    }
+    /* The limit on remarks is for each row. */
+    memset(batch->diagnostics.remarks, 0, sizeof batch->diagnostics.remarks);
+}
+
 bool batch_try(spl_batch *batch, size_t row, work_step *step, void *data)
 {
     struct work *work = batch->job->work;
+    const spl_diagnostic *before = batch->diagnostics.last;
     spl_status status =
         work_try(work, batch->is_lone ? work->diagnostics : &batch->diagnostics, step, data);
+    assign(batch, row, before ? before->next : batch->diagnostics.first);
     if (status == SPL_OK)
         return true;
     if (batch->is_lone || status == SPL_NO_MEMORY || status == SPL_CANCELLED)

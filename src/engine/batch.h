@@ -25,7 +25,8 @@ struct spl_batch {
     struct outcome {
         const spl_result *result;
         const spl_diagnostic *error;
-    } * outcomes; /* NULL until a row is settled by itself */
+        spl_diagnostic *remarks; /* the first of its warnings and notes; see `next_of_row` */
+    } * outcomes;                /* NULL until a row has any of these by itself */
 
     /* While it is priced. */
     struct job *job;
@@ -48,7 +49,8 @@ const spl_result *batch_result(const spl_batch *batch, size_t row);
 
 struct argument *batch_arguments(const spl_batch *batch, size_t row);
 
-/* Runs a step for one row, and returns whether it succeeded. If not, that settles the row. */
+/* Runs a step for one row, and returns whether it succeeded. If not, that settles the row. The
+ * step's diagnostics become the row's. */
 bool batch_try(spl_batch *batch, size_t row, work_step *step, void *data);
 
 void batch_settle(spl_batch *batch, size_t row, const spl_result *result);

@@ -122,6 +122,37 @@ static void rows_may_differ_in_length_and_outlive_their_job(void **state)
     spl_batch_free(batch);
 }
 
+static void each_row_has_its_own_remarks(void **state)
+{
+    (void)state;
+    struct host host;
+    double strikes[150];
+    for (size_t row = 0; row < COUNT_OF(strikes); row++)
+        strikes[row] = row == 1 ? NAN : row % 10 ? 9 : 0;
+    assert_ok(host_open(&host, "main k = fmap (\\z -> max 0 (z - k)) normal"));
+    assert_ok(spl_job_set_paths(host.job, 64));
+    assert_ok(spl_job_set_column(host.job, "k", strikes, COUNT_OF(strikes)));
+    assert_ok(spl_job_run_batch(host.job, &host.batch));
+    assert_int_equal(spl_context_diagnostic_count(host.context), 1);
+    const spl_diagnostic *summary = spl_context_diagnostic(host.context, 0);
+    assert_int_equal(spl_diagnostic_row(summary), 2);
+    assert_contains(spl_diagnostic_message(summary), "in row 2 (and 133 more), the result was");
+    assert_int_equal(spl_diagnostic_row(spl_batch_error(host.batch, 1)), 1);
+
+    assert_ok(spl_job_set_real(host.job, "k", 9));
+    assert_true(mean_of_run(&host) == 0);
+    assert_int_equal(spl_context_diagnostic_count(host.context), 1);
+    assert_true(spl_diagnostic_row(spl_context_diagnostic(host.context, 0)) == SPL_NONE);
+    for (size_t row = 0; row < COUNT_OF(strikes); row++) {
+        const spl_diagnostic *remark = spl_batch_remark(host.batch, row, 0);
+        assert_string_equal(spl_diagnostic_code(remark), strikes[row] == 9 ? "all-zero" : "");
+        assert_true(spl_diagnostic_row(remark) == (remark ? row : SPL_NONE));
+        assert_null(spl_batch_remark(host.batch, row, 1));
+    }
+    assert_null(spl_batch_remark(host.batch, COUNT_OF(strikes), 0));
+    host_close(&host);
+}
+
 static void samples_are_the_paths_of_a_run(void **state)
 {
     (void)state;
@@ -175,6 +206,7 @@ static void null_handles_are_refused_or_empty(void **state)
     assert_bad_call(spl_job_sample(NULL, NULL, 0, 1, &host.samples));
     assert_int_equal(spl_batch_rows(NULL), 0);
     assert_null(spl_batch_error(NULL, 0));
+    assert_null(spl_batch_remark(NULL, 0, 0));
     assert_int_equal(spl_samples_output_count(NULL), 0);
     assert_null(spl_samples_values(NULL, 0));
     host_close(&host);
@@ -188,6 +220,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(only_a_new_length_or_disorder_needs_a_new_kernel),
         cmocka_unit_test(each_row_gives_the_digits_that_it_would_alone),
         cmocka_unit_test(rows_may_differ_in_length_and_outlive_their_job),
+        cmocka_unit_test(each_row_has_its_own_remarks),
         cmocka_unit_test(samples_are_the_paths_of_a_run),
         cmocka_unit_test(a_trace_is_sampled_at_times_in_any_order),
         cmocka_unit_test(null_handles_are_refused_or_empty),

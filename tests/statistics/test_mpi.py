@@ -73,7 +73,7 @@ class Ranks(SplcTest):
 
     def test_a_warning_from_any_rank_is_shown(self):
         self.write("model.spl", r"main k = fmap (\z -> k * z) normal")
-        self.write("book.csv", "k\n1\n1000\n1\n")
+        self.write("book.csv", "k\n1\n1000\n1\n2000\n1\n3000\n")
         self.assert_as_alone(*INTERPRETED, "--batch=book.csv", "--paths=1e3", "--tolerance=1")
 
     def test_ranks_take_the_devices_in_turn(self):

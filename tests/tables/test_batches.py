@@ -165,6 +165,25 @@ class Batches(BookTest):
         self.assertEqual((process.returncode, set(rows)), (130, {"1,2,3,"}))
         self.assertEqual(errors.decode(), f"interrupted after {len(rows)} of 100000 rows\n")
 
+    def test_a_note_names_its_lines_and_counts_them_across_chunks(self):
+        strikes = [0, 0, 9, "n/a", 0] + [9] * 1200
+        table = "k\n" + "".join(f"{k}\n" for k in strikes)
+        done = self.run_book(r"main k = fmap (\z -> max 0 (z - k)) normal", table, "--paths=64")
+        self.assertEqual(done.stderr.count("zero on every path"), 1)
+        self.assertIn("book.csv, line 4: the result was zero on every path", done.stderr)
+        self.assertIn("likewise for 1200 more rows, on lines 7, 8, 9,", done.stderr)
+
+    def test_only_warnings_with_the_same_words_are_counted_together(self):
+        program = r"main a b = fmap (\z -> [a * z, b * z]) normal"
+        table = "a,b\n1,1\n100,1\n1,100\n2e9,1\n"
+        done = self.run_book(program, table, "--paths=1000", "--tolerance=1")
+        self.assertRegex(done.stderr, r"warning: \S*book.csv, line 3: the cap")
+        self.assertIn("likewise for 2 more rows, on lines 4, 5\n", done.stderr)
+        program = program.replace("[a * z, b * z]", "{x1 = a * z, x2 = b * z}")
+        done = self.run_book(program, table, "--paths=1000", "--tolerance=1")
+        self.assertRegex(done.stderr, r"line 3: .*`x1`.*\n.*\n.*1 more row, on line 5\n")
+        self.assertRegex(done.stderr, r"line 4: .*`x2`")
+
     def test_a_full_disk_is_an_error(self):
         done = self.run_book(SUM, "x,y\n" + "1,2\n" * 5000, "-o", "/dev/full")
         self.assertEqual(done.returncode, 1)

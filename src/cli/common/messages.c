@@ -73,21 +73,26 @@ enum exit_status complain(enum exit_status status, const char *hint, const char 
     return status;
 }
 
-static void print_diagnostic(const spl_diagnostic *diagnostic)
+struct message message_of(const spl_diagnostic *diagnostic)
 {
-    if (spl_diagnostic_line(diagnostic))
-        fprintf(sink(), "%s:%u:%u: ", spl_diagnostic_file(diagnostic),
-                spl_diagnostic_line(diagnostic), spl_diagnostic_column(diagnostic));
-    spl_severity severity = spl_diagnostic_severity(diagnostic);
-    if (severity == SPL_ERROR)
+    return (struct message){spl_diagnostic_severity(diagnostic), spl_diagnostic_line(diagnostic),
+                            spl_diagnostic_column(diagnostic),   spl_diagnostic_file(diagnostic),
+                            spl_diagnostic_message(diagnostic),  spl_diagnostic_excerpt(diagnostic),
+                            spl_diagnostic_hint(diagnostic)};
+}
+
+void print_message(struct message message)
+{
+    if (message.line)
+        fprintf(sink(), "%s:%u:%u: ", message.file, message.line, message.column);
+    if (message.severity == SPL_ERROR)
         print_label("error", RED);
-    else if (severity == SPL_WARNING)
+    else if (message.severity == SPL_WARNING)
         print_label("warning", MAGENTA);
     else
         print_label("note", CYAN);
-    fprintf(sink(), "%s\n%s", spl_diagnostic_message(diagnostic),
-            spl_diagnostic_excerpt(diagnostic));
-    print_hint(spl_diagnostic_hint(diagnostic));
+    fprintf(sink(), "%s\n%s", message.text, message.excerpt);
+    print_hint(message.hint);
 }
 
 static enum exit_status exit_status_of(spl_status status)
@@ -124,8 +129,10 @@ enum exit_status relay_news(const spl_context *context, spl_status status, struc
     for (size_t i = 0; i < spl_context_diagnostic_count(context); i++) {
         const spl_diagnostic *diagnostic = spl_context_diagnostic(context, i);
         bool is_error = spl_diagnostic_severity(diagnostic) == SPL_ERROR;
-        if (is_error || !seen || is_new_code(seen, spl_diagnostic_code(diagnostic)))
-            print_diagnostic(diagnostic);
+        if (is_error || !seen ||
+            (spl_diagnostic_row(diagnostic) == SPL_NONE &&
+             is_new_code(seen, spl_diagnostic_code(diagnostic))))
+            print_message(message_of(diagnostic));
         is_explained |= is_error;
     }
     if (!is_explained)

@@ -28,6 +28,17 @@ __attribute__((format(printf, 1, 2))) void print_note(const char *format, ...);
 __attribute__((format(printf, 3, 4))) enum exit_status
 complain(enum exit_status status, const char *hint, const char *format, ...);
 
+/* The parts of a diagnostic, which may have come from another rank. */
+struct message {
+    spl_severity severity;
+    unsigned line, column;
+    const char *file, *text, *excerpt, *hint;
+};
+
+/* Its strings are the diagnostic's own. */
+struct message message_of(const spl_diagnostic *diagnostic);
+void print_message(struct message message);
+
 /* Prints the diagnostics of the call that returned `status`. */
 enum exit_status relay(const spl_context *context, spl_status status);
 
@@ -38,7 +49,7 @@ struct codes_seen {
 /* It is then seen. */
 bool is_new_code(struct codes_seen *seen, const char *code);
 
-/* As relay, without warnings and notes of a kind that has been seen. */
+/* As relay, without warnings and notes of a kind that has been seen, or about a batch's rows. */
 enum exit_status relay_news(const spl_context *context, spl_status status, struct codes_seen *seen);
 
 #endif

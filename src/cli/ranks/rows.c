@@ -1,5 +1,6 @@
 /* A parcel is a series of fields, each after its size. First come a code and a text for each
- * diagnostic, and an empty code. Then each row has a result, an error and a hint. */
+ * diagnostic, and an empty code. Then each row has a result, an error and a hint, the
+ * parts of each remark, and an empty field. */
 #include "rows.h"
 
 #include <string.h>
@@ -21,19 +22,32 @@ GString *outbox_new(const spl_context *context)
 {
     GString *outbox = g_string_new(NULL);
     for (size_t i = 0; i < spl_context_diagnostic_count(context); i++) {
-        add_text(outbox, spl_diagnostic_code(spl_context_diagnostic(context, i)));
-        add_text(outbox, spl_diagnostic_text(spl_context_diagnostic(context, i)));
+        const spl_diagnostic *diagnostic = spl_context_diagnostic(context, i);
+        if (spl_diagnostic_row(diagnostic) != SPL_NONE)
+            continue;
+        add_text(outbox, spl_diagnostic_code(diagnostic));
+        add_text(outbox, spl_diagnostic_text(diagnostic));
     }
     add_text(outbox, "");
     return outbox;
 }
 
-void outbox_add(GString *outbox, struct row_outcome outcome)
+void outbox_add(GString *outbox, struct row_outcome outcome, const spl_batch *batch, size_t row)
 {
     size_t size = spl_result_to_bytes(outcome.result, NULL, 0);
     spl_result_to_bytes(outcome.result, add_field(outbox, size), size);
     add_text(outbox, outcome.error);
     add_text(outbox, outcome.hint);
+    for (size_t i = 0; spl_batch_remark(batch, row, i); i++) {
+        struct message remark = message_of(spl_batch_remark(batch, row, i));
+        const unsigned numbers[] = {remark.severity, remark.line, remark.column};
+        memcpy(add_field(outbox, sizeof numbers), numbers, sizeof numbers);
+        add_text(outbox, remark.file);
+        add_text(outbox, remark.text);
+        add_text(outbox, remark.excerpt);
+        add_text(outbox, remark.hint);
+    }
+    add_field(outbox, 0);
 }
 
 void outbox_send(GString *outbox)
@@ -96,6 +110,22 @@ enum exit_status inbox_next(struct inbox *inbox, spl_context *context, size_t ra
                     : EXIT_DONE;
     outcome->result = inbox->last;
     return status;
+}
+
+bool inbox_next_remark(struct inbox *inbox, size_t rank, struct message *remark)
+{
+    struct sender *sender = &inbox->senders[rank];
+    struct parcel field = next_field(sender);
+    if (!field.size)
+        return false;
+    unsigned numbers[3];
+    memcpy(numbers, field.bytes, sizeof numbers);
+    *remark = (struct message){(spl_severity)numbers[0], numbers[1], .column = numbers[2]};
+    remark->file = next_text(sender);
+    remark->text = next_text(sender);
+    remark->excerpt = next_text(sender);
+    remark->hint = next_text(sender);
+    return true;
 }
 
 void inbox_free(struct inbox *inbox)

@@ -12,9 +12,10 @@ struct row_outcome {
     const char *error, *hint;
 };
 
-/* A follower's parcel. It starts with the context's warnings and notes. */
+/* A follower's parcel. It starts with the warnings and notes that are about no row. */
 GString *outbox_new(const spl_context *context);
-void outbox_add(GString *outbox, struct row_outcome outcome);
+/* The outcome of that row, and its warnings and notes. */
+void outbox_add(GString *outbox, struct row_outcome outcome, const spl_batch *batch, size_t row);
 /* Sends it, and frees it. */
 void outbox_send(GString *outbox);
 
@@ -25,6 +26,8 @@ struct inbox *inbox_receive(struct codes_seen *seen);
 /* That rank's next row, which lasts until the next call. */
 enum exit_status inbox_next(struct inbox *inbox, spl_context *context, size_t rank,
                             struct row_outcome *outcome);
+/* After inbox_next, call it until it returns false, for that row's warnings and notes. */
+bool inbox_next_remark(struct inbox *inbox, size_t rank, struct message *remark);
 void inbox_free(struct inbox *inbox);
 
 /* Adds to a hash of what a rank has read. Start from 0. A lone rank does not bother. */

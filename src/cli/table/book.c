@@ -10,6 +10,7 @@
 #include "../ranks/rows.h"
 #include "columns.h"
 #include "notes.h"
+#include "remarks.h"
 #include "value.h"
 #include "writer.h"
 
@@ -38,6 +39,7 @@ struct book {
     size_t *columns, *slots; /* a parameter's column, and a column's parameter */
     struct strings header;
     struct codes_seen seen;
+    struct remarks *remarks;
     struct output output;
     struct writer *writer;
     struct bar bar;
@@ -139,8 +141,10 @@ static void send_chunk(const struct book *book, const spl_batch *batch)
     GString *outbox = outbox_new(book->request.context);
     struct problem problem;
     for (size_t i = 0, priced = 0, own = 0; i < chunk->count; i++)
-        if (!*strings_at(&chunk->problems, i) && priced++ % ranks_count() == ranks_own())
-            outbox_add(outbox, own_outcome(batch, own++, chunk->lines[i], &problem));
+        if (!*strings_at(&chunk->problems, i) && priced++ % ranks_count() == ranks_own()) {
+            outbox_add(outbox, own_outcome(batch, own, chunk->lines[i], &problem), batch, own);
+            own++;
+        }
     outbox_send(outbox);
 }
 
@@ -153,10 +157,17 @@ static enum exit_status write_chunk(struct book *book, const spl_batch *batch, s
         struct problem problem;
         struct row_outcome outcome = {NULL, strings_at(&chunk->problems, i), chunk->hints[i]};
         if (!*outcome.error) {
-            if (!rank)
+            if (!rank) {
+                for (size_t j = 0; spl_batch_remark(batch, own, j); j++)
+                    remarks_add(book->remarks, chunk->lines[i],
+                                message_of(spl_batch_remark(batch, own, j)));
                 outcome = own_outcome(batch, own++, chunk->lines[i], &problem);
-            else if (inbox)
+            } else if (inbox) {
                 status = inbox_next(inbox, book->request.context, rank, &outcome);
+                struct message remark;
+                while (status == EXIT_DONE && inbox_next_remark(inbox, rank, &remark))
+                    remarks_add(book->remarks, chunk->lines[i], remark);
+            }
             rank = rank + 1 < ranks_count() ? rank + 1 : 0;
         }
         if (status != EXIT_DONE || !(outcome.result || (outcome.error && *outcome.error)))
@@ -267,6 +278,7 @@ static enum exit_status write_book(struct book *book)
         status = output_close(&book->output);
     else
         output_discard(&book->output);
+    remarks_print(book->remarks, book->sheet.path);
     if (status == EXIT_INTERRUPTED)
         fprintf(stderr, "interrupted after %zu of %zu rows%s%s%s\n", book->rows_done,
                 book->sheet.rows, path ? ", so " : "", path ? path : "",
@@ -347,9 +359,11 @@ enum exit_status book_price(struct book_request request)
     book->request = request;
     book->chunk_rows = FIRST_CHUNK_ROWS;
     book->bar = bar_new();
+    book->remarks = remarks_new();
     book->columns = g_new0(size_t, spl_job_parameter_count(request.job));
     enum exit_status status = open_and_price(book);
     writer_free(book->writer);
+    remarks_free(book->remarks);
     sheet_free(&book->sheet);
     strings_free(&book->header);
     strings_free(&book->chunk.cells);
