@@ -5,6 +5,7 @@ compiler_sources += files(
   'gaps.c',
   'greeks.c',
   'moves.c',
+  'rough.c',
   'scales.c',
   'stencil.c',
   'warnings.c',

@@ -62,6 +62,10 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_WITH_TIMES:
         fix_times(lowering, arguments[0]);
         return arguments[1];
+    case BUILTIN_ROUGH_IF:
+        PUSH(lowering->work, lowering->lowered.rough_states,
+             {ir_unary(lowering->graph, IR_INDICATOR, arguments[0]->node), arguments[1]->node});
+        return arguments[1];
     case BUILTIN_GRID_TIME:
         return value_scalar(lowering, trace_grid_time(lowering, arguments[0]->node));
     case BUILTIN_AS_TIMES:

@@ -69,6 +69,12 @@ struct late_reads {
     ir_node_list times;      /* of those outside loops */
 };
 
+/* A state in which a small change may grow without bound along a path. See `_roughIf`. */
+struct rough_state {
+    struct ir_node *condition; /* as 0 or 1; NULL if it is not known before the first path */
+    struct ir_node *value;
+};
+
 struct lowered {
     /* Nothing in it is simplified, so its fixed times are all that the program mentions. A table
      * among its outputs stands for as many of `outputs` as it has elements. */
@@ -86,7 +92,8 @@ struct lowered {
     struct time_probe own_switches; /* of the models that take their own steps */
     bool reads_trace, reads_scan;
     bool needs_own_steps; /* a model's bias would shrink with steps between the grid's points */
-    bool own_steps_take_uniforms;     /* which a step does not share with its halves */
+    bool halves_stray;    /* from such a step, as it draws uniforms or its state may be rough */
+    LIST(struct rough_state) rough_states;
     struct late_reads stale_reads;    /* of traces that keep to dt, at continuous random times */
     struct late_reads paused_reads;   /* the same, of processes that may pause */
     struct late_reads discrete_reads; /* at other random times */

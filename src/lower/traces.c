@@ -233,8 +233,7 @@ struct value *trace_at(struct lowering *lowering, const struct value *trace, str
 static void need_own_steps(struct lowered *lowered, const struct ir_loop *process)
 {
     lowered->needs_own_steps = true;
-    lowered->own_steps_take_uniforms |=
-        process->draws.sites.uniforms || process->draws.sites.streams;
+    lowered->halves_stray |= process->draws.sites.uniforms || process->draws.sites.streams;
 }
 
 /* An `iterateOn` looks at other traces on its dates alone, so they need no more points for it. But
@@ -284,6 +283,20 @@ static void settle_reads_off_grid(struct lowering *lowering, const bool *live,
     }
 }
 
+static void settle_rough_states(struct lowered *lowered, const bool *live, const bool *is_unfixed)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < lowered->rough_states.count; i++) {
+        struct rough_state state = lowered->rough_states.items[i];
+        if (is_unfixed[state.condition->id] || state.condition->scope.depths)
+            state.condition = NULL;
+        if (live[state.value->id])
+            lowered->rough_states.items[kept++] = state;
+    }
+    lowered->rough_states.count = kept;
+    lowered->halves_stray |= kept > 0;
+}
+
 void traces_settle(struct lowering *lowering, const bool *live, const bool *is_unfixed)
 {
     struct work *work = lowering->work;
@@ -312,4 +325,5 @@ void traces_settle(struct lowering *lowering, const bool *live, const bool *is_u
             need_own_steps(lowered, process);
     }
     settle_reads_off_grid(lowering, live, is_unfixed, is_dated);
+    settle_rough_states(lowered, live, is_unfixed);
 }

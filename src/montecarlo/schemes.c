@@ -1,6 +1,7 @@
 #include "montecarlo/schemes.h"
 
 #include "greeks/corners.h"
+#include "greeks/rough.h"
 #include "montecarlo/bumps.h"
 #include "montecarlo/cross_check.h"
 #include "montecarlo/widths.h"
@@ -33,13 +34,14 @@ static bool has_jump(const struct greeks *greeks, struct derivative derivative)
 }
 
 /* All the first derivatives come from one source. Its width is 0 if it cannot be smoothed. */
-static struct smoothing choose_shared_smoothing(const struct trial *trial)
+static struct smoothing choose_shared_smoothing(const struct trial *trial, const bool *is_rough)
 {
     const struct greeks *greeks = trial->run->greeks;
     LIST(struct greek) sharing = {0};
     for (size_t i = 0; trial->scales && i < greeks->derivatives.count; i++) {
         struct derivative derivative = greeks->derivatives.items[i];
-        if (derivative.order == 1 && has_jump(greeks, derivative))
+        if (derivative.order == 1 && has_jump(greeks, derivative) &&
+            (!is_rough[1 + i] || is_forced(greeks, derivative)))
             PUSH(trial->run->work, sharing, {.wanted = derivative, .source = 1 + i});
     }
     struct greek_scheme scheme = {METHOD_SMOOTHED_ADJOINT, .smoothing = widths_usual(trial, 1)};
@@ -86,13 +88,14 @@ struct greek_choice schemes_choose(const struct run *run, const struct binding *
                                 likely,
                                 ROUNDINGS_IN_A_PATH * epsilon};
 
-    /* Both are by source. */
+    /* These are by source. */
+    const bool *is_rough = greeks_find_rough(work, greeks, base);
     const bool *corners = greeks_find_corners(work, greeks, base, &run->streams);
     bool *is_trusted = NEW_ARRAY(work, bool, 1 + greeks->derivatives.count);
-    struct smoothing shared = choose_shared_smoothing(&trial);
+    struct smoothing shared = choose_shared_smoothing(&trial, is_rough);
     for (size_t i = 0; i < greeks->derivatives.count; i++) {
         struct derivative derivative = greeks->derivatives.items[i];
-        is_trusted[1 + i] = (run->model->is_random || !corners[1 + i]) &&
+        is_trusted[1 + i] = (run->model->is_random || !corners[1 + i]) && !is_rough[1 + i] &&
                             !is_forced(greeks, derivative) &&
                             (shared.width > 0 || !has_jump(greeks, derivative));
     }

@@ -225,13 +225,13 @@ static bool measure(struct experiment *experiment, struct probes probes, uint64_
     }
 }
 
-/* Where a trial is too noisy to rule a bias out, steps cost less than proof. If the halves share
- * all of a step's draws, the noise shows that the steps matter, and says how much. Otherwise it
+/* Where a trial is too noisy to rule a bias out, steps cost less than proof. If the halves stay
+ * close to their step, the noise shows that the steps matter, and says how much. Otherwise it
  * says nothing, and the steps are a number that is known to do for Heston's model. */
 static bool guess(const struct run *run, const struct binding *binding, struct verdict verdict,
                   struct own_steps *own)
 {
-    bool is_coupled = !run->model->lowered.own_steps_take_uniforms;
+    bool is_coupled = !run->model->lowered.halves_stray;
     bool has_more = is_coupled && verdict.possible > POSSIBLE_BIAS &&
                     multiply_steps(run->work, binding, verdict.possible / POSSIBLE_BIAS, own);
     if (is_coupled && !verdict.may_hide_event)
@@ -281,7 +281,7 @@ void steps_choose(const struct run *run, const struct binding *base, struct step
         for (size_t i = 0; i < probes.count; i++)
             experiment_add_step_effect_above(experiment,
                                              probes.thresholds + i * run->request.outputs);
-        bool is_thorough = !run->model->lowered.own_steps_take_uniforms && !has_guessed;
+        bool is_thorough = !run->model->lowered.halves_stray && !has_guessed;
         uint64_t most =
             affordable_paths(run, binding_steps(binding),
                              is_thorough ? PATHS_FOR_A_THOROUGH_PATH : PATHS_FOR_A_TRIAL_PATH);

@@ -60,6 +60,7 @@ enum builtin_family {
     X(ITERATE_EXACT, "iterateExact", 2, STATEFUL) \
     X(ITERATE_FINELY, "_iterateFinely", 2, STATEFUL) \
     X(ITERATE_ON, "_iterateOn", 3, STATEFUL) \
+    X(ROUGH_IF, "_roughIf", 2, DECLARED) \
     X(GRID_TIME, "_gridTime", 1, DECLARED) \
     X(SCAN_TIMED, "scanTimed", 3, STATEFUL) \
     X(WITH_TIMES, "withTimes", 2, DECLARED) \

@@ -55,6 +55,31 @@ def geometric_asian(s, k, r, v, t):
     return np.exp(-r * t) * black(forward, k, variance)
 
 
+def stochastic_vol(s, v0, kappa, theta, xi, rho):
+    """Lewis's integral for Heston's call, and its slope in the strike, over arcsinh u."""
+    y = np.linspace(0, 10, 4001)
+    u, k, t = np.sinh(y), 100, 0.25
+    b = kappa - rho * xi * (0.5 + 1j * u)
+    d = np.sqrt(b * b + xi * xi * (u * u + 0.25))
+    g, decay = (b - d) / (b + d), np.exp(-d * t)
+    power = kappa * theta * ((b - d) * t - 2 * np.log((1 - g * decay) / (1 - g)))
+    power += v0 * (b - d) * (1 - decay) / (1 - g * decay)
+    wave = np.exp(power / xi**2 + 1j * u * np.log(s / k)) / (u * u + 0.25)
+    wave *= np.cosh(y) * np.sqrt(s * k) / np.pi
+    return {
+        "call": s - integrate.trapezoid(wave.real, y),
+        "digital": integrate.trapezoid((wave * (0.5 - 1j * u)).real, y) / k,
+    }
+
+
+def heston_call(*arguments):
+    return stochastic_vol(*arguments)["call"]
+
+
+def heston_digital(*arguments):
+    return stochastic_vol(*arguments)["digital"]
+
+
 def coin(p, prize):
     return p * prize + 1 - p
 
