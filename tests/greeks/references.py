@@ -3,13 +3,16 @@
 
 A run's prices come from the function that is named after its entry, and its Greeks from differences
 of those prices. So each function is smooth, and free of noise or on fixed samples. The value on
-each `-- expect:` line is replaced; a run with no such function is left as it is.
+each `-- expect:` line is replaced; a run with no such function is left as it is. It rewrites
+the files that it is given, or else all.
 """
 
 import ast
 import functools
+import operator
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -213,6 +216,169 @@ def long_bond(levels):
     return np.exp(-mean + 0.01**2 * dt * reach[1:] @ reach[1:] / 2)
 
 
+@functools.cache
+def walks(seed):
+    z = stats.norm.ppf(stats.qmc.Sobol(6, seed=seed).random_base2(16) + 2.0**-31)
+    return 0.3 + 1.2 * z.cumsum(axis=1).T
+
+
+def on_walk(payoff):
+    """As for the autocallable, the paths stay as they are. `x[i]` is the walk at time i + 1."""
+    payoffs = functools.cache(lambda seed: payoff(walks(seed)))
+
+    @functools.lru_cache(16)
+    def weights(seed, s, v):
+        def likelihood(s, v):
+            moves = np.diff(walks(seed), axis=0, prepend=s)
+            return -(moves**2).sum(axis=0) / (2 * v * v) - 6 * np.log(v)
+
+        return np.exp(likelihood(s, v) - likelihood(0.3, 1.2))
+
+    def prices(s, v):
+        def mean(pick):
+            return np.array(
+                [np.average(pick(payoffs(i)), weights=weights(i, s[()], v[()])) for i in range(16)]
+            )
+
+        if isinstance(payoffs(0), dict):
+            return {name: mean(operator.itemgetter(name)) for name in payoffs(0)}
+        return mean(np.asarray)
+
+    return prices
+
+
+DATES = np.arange(1, 7)[:, None]
+
+
+def before(amounts):
+    return amounts.cumsum(axis=0) - amounts
+
+
+def first_time(holds):
+    return np.where(holds, DATES, np.inf).min(axis=0)
+
+
+@on_walk
+def parisian(x):
+    return ((x[:-2] > 1) & (x[1:-1] > 1) & (x[2:] > 1)).any(axis=0)
+
+
+@on_walk
+def range_accrual(x):
+    days = ((x > 0) & (x < 3)).sum(axis=0)
+    return {"accrued": days, "capped": days.clip(0, 3), "bonus": days >= 4, "exactly": days == 5}
+
+
+@on_walk
+def tarn(x):
+    return ((before(x.clip(0)) < 2) * np.where(x > 0, x, 2 * x - 1)).sum(axis=0)
+
+
+@on_walk
+def counted_tarn(x):
+    return ((before(1 * (x > 0)) < 2) * (x - 3)).sum(axis=0)
+
+
+@on_walk
+def memory(x):
+    """All the coupons are paid, up to the last date that pays any."""
+    return (DATES * (x > 0) * (DATES <= first_time(x >= 2))).max(axis=0)
+
+
+@on_walk
+def regime(x):
+    y = x[0]
+    for move in np.diff(x, axis=0):
+        y = y + move + (y > 0.5) * (move - 0.3)
+    return {"level": y.clip(0), "digital": y > 0}
+
+
+@on_walk
+def reset(x):
+    y, paid = x[0], 0
+    for move in np.diff(x, axis=0):
+        y, paid = np.where(y + move > 1, -1, y + move), paid + (y + move > 1)
+    return paid
+
+
+def twice(s, v):
+    above = cdf((s - 1) / (v * 2**0.5))
+    return dict.fromkeys(["both", "product", "scaled", "shifted"], above) | {
+        "either": s + 1,
+        "neither": s,
+    }
+
+
+@on_walk
+def parity(x):
+    return {"knockIn": (x > 2).any(axis=0) * x[5], "whole": x[5]}
+
+
+@on_walk
+def at_hit(x):
+    hit = first_time(x > 1)
+    return {
+        "level": (x * (hit.clip(0, 6) == DATES)).sum(axis=0),
+        "rebate": np.exp(-0.2 * hit),
+        "early": hit < 3.5,
+        "paid": hit.clip(0, 8),
+    }
+
+
+@on_walk
+def chosen_date(x):
+    return np.where(x[0] > 0.5, x[4], x[1]) ** 2
+
+
+@on_walk
+def chosen_index(x):
+    return np.array([0, 1, 3, 4, 8, 9, 15])[(x > 0).sum(axis=0)]
+
+
+@on_walk
+def knock_out_time(x):
+    out = first_time(x < -1)
+    return {"coupons": (out > DATES).sum(axis=0), "life": out.clip(0, 7), "inverse": 1 / out}
+
+
+@on_walk
+def lots(x):
+    return {
+        "floor": x[0] // 3,
+        "round": np.round(x[1] / 4) ** 2,
+        "mod": x[0] % 5,
+        "ceiling": np.ceil(x[2] / 2),
+    }
+
+
+@on_walk
+def ladder(x):
+    return {f"value[{i}]": (x > i / 2).any(axis=0) & (x >= -2).all(axis=0) for i in (0, 2, 5)}
+
+
+@on_walk
+def until_hit(x):
+    return (x >= -1).all(axis=0) * (x[5] + 2)
+
+
+def atom(s, v):
+    return cdf(s / v)
+
+
+@on_walk
+def guarded_root(x):
+    return (x[0] > 0) + x[0].clip(0) ** 1.5
+
+
+def guarded_log(s, v):
+    return cdf((np.e - s) / v) - cdf(-s / v)
+
+
+@on_walk
+def ranked(x):
+    return np.sort(DATES * (x > 0), axis=0)[3]
+
+
 def derivative(price, arguments, names):
     if not names:
         return price(arguments)
@@ -249,5 +415,5 @@ def rewrite_run(run):
 
 
 if __name__ == "__main__":
-    for path in Path(__file__).parent.glob("*/*.spl"):
+    for path in map(Path, sys.argv[1:] or Path(__file__).parent.glob("*/*.spl")):
         path.write_text(RUN.sub(rewrite_run, path.read_text()))
