@@ -7,7 +7,7 @@
 #include "ir/rewrite.h"
 
 struct smoother {
-    const bool *jumps, *varying, *may_be_infinite;
+    const bool *jumps, *varying, *may_be_infinite, *is_uneven;
     struct ir_node *widths;
     struct smoothed *values; /* by old id */
     /* By old loop and variable: the new variable for `to`, which that for `excess` follows. */
@@ -57,6 +57,44 @@ static const bool *find_infinite(struct work *work, const struct ir_graph *graph
         marks[id] = node->is_known && isinf(node->known);
         open[id] = (node->type == IR_REAL || node->type == IR_LIST) && node->op != IR_MIN &&
                    node->op != IR_MAX && node->op != IR_EXP && (jumps[id] || only_selects(node));
+    }
+    ir_spread_within(graph, marks, open);
+    return marks;
+}
+
+static bool is_one_more(const struct ir_node *a, const struct ir_node *b)
+{
+    for (unsigned i = 0; a->op == IR_ADD && i < 2; i++)
+        if (a->operands[i] == b && a->operands[1 - i]->is_known && a->operands[1 - i]->known == 1)
+            return true;
+    return a->is_known && b->is_known && a->known == b->known + 1;
+}
+
+/* Whether it steps by 1 at a time if its operands do. */
+static bool keeps_count(const struct ir_node *node, const bool *jumps)
+{
+    struct ir_node *const *operands = node->operands;
+    if (node->op == IR_CHOOSE || node->op == IR_PICK)
+        return !jumps[operands[0]->id] || is_one_more(operands[1], operands[2]) ||
+               is_one_more(operands[2], operands[1]);
+    if (node->op == IR_MULTIPLY)
+        return operands[0]->op == IR_INDICATOR && operands[1]->op == IR_INDICATOR;
+    for (unsigned i = 0; i < ir_arity(node); i++)
+        if (operands[i]->type == IR_POINT && jumps[operands[i]->id])
+            return false;
+    return node->op == IR_INDICATOR || node->op == IR_ADD || node->op == IR_SUBTRACT ||
+           node->op == IR_NEGATE || only_selects(node);
+}
+
+/* What may take a step of another size than 1. Any other number that jumps is a count. */
+static const bool *find_uneven(struct work *work, const struct ir_graph *graph, const bool *jumps)
+{
+    bool *marks = NEW_ARRAY(work, bool, graph->nodes.count),
+         *open = NEW_ARRAY(work, bool, graph->nodes.count);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        open[id] = jumps[id] && (node->type == IR_REAL || node->type == IR_LIST);
+        marks[id] = open[id] && !keeps_count(node, jumps);
     }
     ir_spread_within(graph, marks, open);
     return marks;
@@ -211,7 +249,11 @@ static struct smoothed smooth_value(const struct ir_rewriter *rewriter, const st
         return smooth_pack(rewriter, old->operands[0]);
     if (old->loop || old->op == IR_LOOKUP)
         return smooth_element(rewriter, old, draft, operands);
-    return smoothed_apply(rewriter->to, old->op, operands, smoother->may_be_infinite[old->id]);
+    struct smoothed value =
+        smoothed_apply(rewriter->to, old->op, operands, smoother->may_be_infinite[old->id]);
+    bool adds_steps = operands[0].excess && operands[1].excess && old->type == IR_REAL &&
+                      !old->size && !smoother->is_uneven[old->id];
+    return adds_steps ? smoothed_count(rewriter->to, value) : value;
 }
 
 static struct ir_node *smooth_node(struct ir_rewriter *rewriter, const struct ir_node *old,
@@ -262,18 +304,50 @@ static struct ir_node *output_of(struct ir_graph *graph, struct ir_node *widths,
     return ir_store(graph, loop, 0);
 }
 
-struct ir_graph *smooth_graph(const struct ir_graph *graph, size_t parameter, size_t places)
+static const bool *find_jumps(const struct ir_graph *graph)
 {
-    struct work *work = graph->work;
-    bool *jumps = NEW_ARRAY(work, bool, graph->nodes.count);
+    bool *jumps = NEW_ARRAY(graph->work, bool, graph->nodes.count);
     for (size_t id = 0; id < graph->nodes.count; id++)
         jumps[id] = is_gauged(graph->nodes.items[id]);
     ir_spread(graph, jumps, NULL);
+    return jumps;
+}
+
+/* Whether the mean of the result needs more of an operand than its mean. */
+static bool bends(const struct ir_node *node, const bool *marks)
+{
+    if (node->op == IR_DIVIDE)
+        return marks[node->operands[1]->id];
+    if (only_selects(node) || node->op == IR_ADD || node->op == IR_SUBTRACT ||
+        node->op == IR_NEGATE || node->op == IR_MULTIPLY || node->op == IR_WITHIN ||
+        node->op == IR_WITH_SLOPE || node->op == IR_KNOWN_AT)
+        return false;
+    for (unsigned i = 0; i < ir_arity(node); i++)
+        if (marks[node->operands[i]->id])
+            return true;
+    return false;
+}
+
+unsigned smooth_bias_order(const struct ir_graph *graph)
+{
+    const bool *live = ir_find_live(graph->work, graph, graph->outputs, NULL).nodes,
+               *is_uneven = find_uneven(graph->work, graph, find_jumps(graph));
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        if (live[id] && bends(graph->nodes.items[id], is_uneven))
+            return 1;
+    return 2;
+}
+
+struct ir_graph *smooth_graph(const struct ir_graph *graph, size_t parameter, size_t places)
+{
+    struct work *work = graph->work;
+    const bool *jumps = find_jumps(graph);
     struct ir_graph *to = ir_graph_new(work);
     to->drawing = graph->drawing;
     struct smoother smoother = {jumps,
                                 ir_find_varying(work, graph),
                                 find_infinite(work, graph, jumps),
+                                find_uneven(work, graph, jumps),
                                 ir_add(to, (struct ir_node){.op = IR_PARAMETER,
                                                             .type = IR_REAL,
                                                             .size = places + 1,

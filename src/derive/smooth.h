@@ -13,4 +13,8 @@ const bool *smooth_find_candidates(struct work *work, const struct ir_graph *gra
  * within a band is to show, and 0 if such a path is to go unsmoothed. */
 struct ir_graph *smooth_graph(const struct ir_graph *graph, size_t parameter, size_t places);
 
+/* The power of the widths by which the bias of that graph's derivatives grows. It is 2, or 1 if the
+ * graph takes a function of a value whose uneven steps may overlap. */
+unsigned smooth_bias_order(const struct ir_graph *graph);
+
 #endif

@@ -127,6 +127,45 @@ static struct ir_node *excess_of_turn(struct ir_graph *graph, struct smoothed ch
                 minus(graph, overlap(graph, choice, a), overlap(graph, choice, b)));
 }
 
+static struct smoothed side_of(struct ir_graph *graph, struct ir_node *choice,
+                               const struct smoothed *operands)
+{
+    struct smoothed a = operands[1], b = operands[2];
+    return (struct smoothed){
+        ir_ternary(graph, IR_CHOOSE, choice, a.from, b.from),
+        ir_ternary(graph, IR_CHOOSE, choice, a.to, b.to),
+        ir_ternary(graph, IR_CHOOSE, choice, smoothed_excess(graph, a), smoothed_excess(graph, b))};
+}
+
+static struct ir_node *is_less(struct ir_graph *graph, struct ir_node *a, struct ir_node *b)
+{
+    return ir_unary(graph, IR_HOLDS, ir_binary(graph, IR_LESS, a, b));
+}
+
+/* Vast terms that cancel would leave only their rounding. So this adds up the values that the
+ * choice passes through, and lets none of them count as further off than both its ends. */
+static struct ir_node *excess_of_vast_choice(struct ir_graph *graph,
+                                             const struct smoothed *operands)
+{
+    struct smoothed early = side_of(graph, operands[0].from, operands),
+                    late = side_of(graph, operands[0].to, operands);
+    struct ir_node *turned = possible_share(graph, operands[0]),
+                   *both = common_share(graph, operands[0], late),
+                   *whole = difference(graph, late.to, early.from), *half = real(graph, VAST / 2);
+    struct ir_node *ends[] = {early.to, late.from},
+                   *shares[] = {minus(graph, possible_share(graph, early),
+                                      common_share(graph, operands[0], early)),
+                                minus(graph, turned, both)},
+                   *sum = times(graph, whole, both);
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        struct ir_node *change = difference(graph, ends[i], early.from);
+        change = ir_ternary(graph, IR_CHOOSE, is_less(graph, ir_unary(graph, IR_ABS, change), half),
+                            change, whole);
+        sum = plus(graph, sum, times(graph, change, shares[i]));
+    }
+    return ir_ternary(graph, IR_CHOOSE, is_less(graph, real(graph, 0), turned), sum, early.excess);
+}
+
 static struct ir_node *excess_of_point(struct ir_graph *graph, const struct smoothed *operands,
                                        unsigned count)
 {
@@ -184,6 +223,8 @@ static struct ir_node *excess_of(struct ir_graph *graph, enum ir_op op,
                      excess_of_product(graph, operands[0], operands[1]));
     case IR_CHOOSE:
     case IR_PICK: {
+        if (may_be_infinite && operands[0].excess && !operands[1].from->size)
+            return excess_of_vast_choice(graph, operands);
         struct ir_node *kept = NULL;
         if (operands[1].excess || operands[2].excess)
             kept = ir_ternary(graph, op, operands[0].from, smoothed_excess(graph, operands[1]),
@@ -221,6 +262,19 @@ struct smoothed smoothed_apply(struct ir_graph *graph, enum ir_op op,
     return value.excess ? value : smoothed_plain(value.from);
 }
 
+struct smoothed smoothed_count(struct ir_graph *graph, struct smoothed count)
+{
+    if (!count.excess)
+        return count;
+    struct ir_node *zero = real(graph, 0);
+    struct ir_node *sign =
+        difference(graph, is_less(graph, zero, count.excess), is_less(graph, count.excess, zero));
+    struct ir_node *whole = ir_binary(
+        graph, IR_MULTIPLY, sign, ir_unary(graph, IR_FLOOR, ir_unary(graph, IR_ABS, count.excess)));
+    struct ir_node *from = plus(graph, count.from, whole);
+    return (struct smoothed){from, plus(graph, from, sign), minus(graph, count.excess, whole)};
+}
+
 struct smoothed smoothed_at(struct ir_graph *graph, struct smoothed point, struct smoothed at_from,
                             struct smoothed at_to)
 {
@@ -234,8 +288,7 @@ struct smoothed smoothed_at(struct ir_graph *graph, struct smoothed point, struc
 static struct ir_node *is_in_band(struct ir_graph *graph, struct ir_node *gap,
                                   struct ir_node *width)
 {
-    return ir_unary(graph, IR_HOLDS,
-                    ir_binary(graph, IR_LESS, ir_unary(graph, IR_ABS, gap), width));
+    return is_less(graph, ir_unary(graph, IR_ABS, gap), width);
 }
 
 /* The threshold spends its time by Epanechnikov's kernel, so that derivatives are continuous too.

@@ -30,6 +30,10 @@ struct ir_node *smoothed_excess(struct ir_graph *graph, struct smoothed value);
 struct smoothed smoothed_apply(struct ir_graph *graph, enum ir_op op,
                                const struct smoothed *operands, bool may_be_infinite);
 
+/* A count, as if it took one step between the two values around its mean. Otherwise a function of
+ * it would jump whenever one more of its terms entered a band. */
+struct smoothed smoothed_count(struct ir_graph *graph, struct smoothed count);
+
 /* An element at a point that steps, given the elements at both its places. */
 struct smoothed smoothed_at(struct ir_graph *graph, struct smoothed point, struct smoothed at_from,
                             struct smoothed at_to);

@@ -116,8 +116,10 @@ static const struct ir_graph *fuse_for(struct work *work, struct greeks *greeks,
         marks[parameter] = greeks->dependences[parameter].has_jump;
     }
     struct ir_graph *graph = gauge(work, model, variant, marks, false, &greeks->jumps);
-    if (greeks->jumps.plan)
+    if (greeks->jumps.plan) {
+        greeks->jumps.bias_order = smooth_bias_order(graph);
         graph = smooth_graph(graph, model->lowered.parameter_count, greeks->jumps.gauges.places);
+    }
     graph->sweep = sweep;
     return passes_run(work, graph, OPTIMISE_FULLY);
 }

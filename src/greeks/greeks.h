@@ -69,6 +69,7 @@ struct greek {
 struct gauged {
     const struct plan *plan;
     struct gauges gauges;
+    unsigned bias_order; /* as in smooth.h, if they are smoothed */
 };
 
 struct greeks {

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* As a share of the Greek, for a band as wide as its spread. */
+#define FOURTH_ORDER_BIAS 0.06
+
 /* A first derivative from two or three points, with an error of the second order. */
 struct rule {
     unsigned count;
@@ -81,10 +84,13 @@ struct greek_scheme scheme_stretched(struct greek_scheme scheme)
     return scheme;
 }
 
-/* The bias grows with the square. */
-double scheme_bias(struct greek_scheme scheme, double change)
+/* A wide band's bias has a term of the fourth order too, which may cancel the change. */
+double scheme_bias(const struct greeks *greeks, struct greek_scheme scheme, double value,
+                   double stretched)
 {
-    return scheme.stretch > 0 ? fabs(change / (scheme.stretch * scheme.stretch - 1)) : 0;
+    double width = scheme.smoothing.width, order = width > 0 ? greeks->jumps.bias_order : 2;
+    return hypot((stretched - value) / (pow(scheme.stretch, order) - 1),
+                 FOURTH_ORDER_BIAS * pow(width, 4) * value);
 }
 
 struct stencil stencil_ends(const struct greek *greek, struct greek_scheme scheme)

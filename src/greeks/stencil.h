@@ -35,8 +35,9 @@ static inline bool scheme_moves(struct greek_scheme scheme)
 
 struct greek_scheme scheme_stretched(struct greek_scheme scheme);
 
-/* The size of the bias, given how much the stretch changed the Greek. */
-double scheme_bias(struct greek_scheme scheme, double change);
+/* The size of the bias, given the Greek as it is and as it is when stretched. */
+double scheme_bias(const struct greeks *greeks, struct greek_scheme scheme, double value,
+                   double stretched);
 
 struct stencil_point {
     struct move moves[HIGHEST_ORDER];

@@ -178,8 +178,11 @@ static void judge_output(struct search *search, const struct estimate *estimate,
     const struct trial *trial = search->trial;
     double threshold = trial->run->request.outputs > FEW_OUTPUTS ? 4 : 3;
     struct reading greeks[RUNGS];
-    for (int rung = 0; rung < RUNGS; rung++)
+    for (int rung = 0; rung < RUNGS; rung++) {
         greeks[rung] = trial_reading(trial, estimate, estimator_of(rung, PART_GREEK), output);
+        /* A narrow bump that took no path across a jump has shown no precision. */
+        greeks[rung].error = fmax(greeks[rung].error, greeks[rung - (rung > 0)].error);
+    }
     double top = fabs(greeks->mean);
     search->is_significant |= top > threshold * greeks->error;
     /* A bumped derivative is about as large as the Greek times the argument. */
@@ -194,7 +197,7 @@ static void judge_output(struct search *search, const struct estimate *estimate,
         bool is_seen = !search->refits && fabs(excess.mean) > fmax(threshold * excess.error, noise);
         double bias = is_seen ? fabs(excess.mean) / 3 : 0;
         bool is_leap = leaps(trial, estimate, rung, output);
-        int needed = rung + is_leap;
+        int needed = is_leap ? rung + 1 : HIGHEST_CHOICE;
         while (needed < RUNGS &&
                ldexp(bias, 2 * (rung - needed)) > allowed_bias(search, greeks[needed]))
             needed++;

@@ -43,7 +43,7 @@ static void state_greek(struct figures *table, const struct run *run, struct gre
     struct errors errors = estimate->errors[column];
     if (scheme.stretch > 0) {
         size_t stretched = column + run->greeks->list.count * run->request.outputs;
-        double bias = scheme_bias(scheme, estimate->outputs[stretched].mean - mean);
+        double bias = scheme_bias(run->greeks, scheme, mean, estimate->outputs[stretched].mean);
         errors = errors_including(errors, bias, bias,
                                   interval_factor(run->request.sampling, estimate->paths));
     }

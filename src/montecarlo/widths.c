@@ -13,8 +13,9 @@ enum {
 #define USUAL_WIDTH 2.5
 #define WIDEST 0.5
 /* A trial is too short to see a small bias. It is usually this share of the Greek, times the square
- * of the width. */
+ * of the width, or else that share times the width. */
 #define USUAL_BIAS 0.06
+#define USUAL_LINEAR_BIAS 0.3
 #define EVENNESS (1.0 / 3)
 /* How much noise is worth adding for narrower bands, whose bias is less. */
 #define AFFORDABLE_NOISE 1.12
@@ -115,13 +116,16 @@ static double squared_error(const struct search *search, size_t column, double t
     double part = place - (double)above, width = top * exp2(-place);
     double error = (1 - part) * errors[above] + part * errors[above + 1];
 
-    double bias = USUAL_BIAS * width * width * fabs(reading_of(search, 2, column).mean);
+    double order = search->trial->run->greeks->jumps.bias_order;
+    double bias = (order == 1 ? USUAL_LINEAR_BIAS : USUAL_BIAS) * pow(width, order) *
+                  fabs(reading_of(search, 2, column).mean);
     for (size_t rung = 0; rung < RUNGS - 1; rung++) {
         struct reading excess = reading_of(search, 2 * rung + 1, column);
         /* Chance at a low rung would be magnified on the way up. */
         double chance = (rung ? 3 : 2) * excess.error;
-        double own = sqrt(fmax(excess.mean * excess.mean - chance * chance, 0)) / 0.75;
-        bias = fmax(bias, own * exp2(2 * ((double)rung - place)));
+        double own =
+            sqrt(fmax(excess.mean * excess.mean - chance * chance, 0)) / (1 - exp2(-order));
+        bias = fmax(bias, own * exp2(order * ((double)rung - place)));
     }
     return pow(error * trial_error_ratio(search->trial), 2) + bias * bias;
 }

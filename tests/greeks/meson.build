@@ -1,4 +1,4 @@
-# references.py derives the cases' expected values, and only it needs SciPy.
+# references.py and sweep_references.py derive the expected values, and only they need SciPy.
 here = meson.current_source_dir()
 compiler_tests = {
   'cases': {'script': case_runner, 'args': ['--reference', here / 'interpreted']},
@@ -10,4 +10,5 @@ device_tests = {
   'cases': {'script': case_runner, 'args': here / 'device'},
   'generated': {'args': 'Device'},
   'kernels': {},
+  'sweep': {},
 }

@@ -270,6 +270,11 @@ def range_accrual(x):
 
 
 @on_walk
+def uneven_accrual(x):
+    return ((x > 0) & (x < 3)).sum(axis=0) >= 4
+
+
+@on_walk
 def tarn(x):
     return ((before(x.clip(0)) < 2) * np.where(x > 0, x, 2 * x - 1)).sum(axis=0)
 

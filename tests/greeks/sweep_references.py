@@ -22,7 +22,11 @@ def carried_back(edges, v, t, n, last, earlier):
     drift, stddev = (RATE - v * v / 2) * dt, v * dt**0.5
     ends = np.log(edges)
     ends = np.unique(
-        [x for a, b in zip(ends, ends[1:]) for x in np.linspace(a, b, int((b - a) / stddev / 2) + 2)]
+        [
+            x
+            for a, b in zip(ends, ends[1:])
+            for x in np.linspace(a, b, int((b - a) / stddev / 2) + 2)
+        ]
     )
     halves = np.diff(ends)[:, None] / 2
     logs, weights = (ends[:-1, None] + halves * (1 + NODES)).ravel(), (halves * WEIGHTS).ravel()

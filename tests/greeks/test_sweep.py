@@ -50,12 +50,12 @@ def outcomes_of(entry, trades, *options):
 
 
 def sweep(seeds, paths, most_days, *options):
-    """The ways to write a barrier take turns. Its paths are fewer once it has many days."""
+    """A seed writes its barriers in two of the ways. They get fewer paths over many days."""
     for seed in seeds:
         batches = {}
         for i, trade in enumerate(TRADES):
             is_barrier, days = trade["product"] == "barrier", int(trade["n"])
-            entry = BARRIERS[(i + seed) % len(BARRIERS)] if is_barrier else trade["product"]
+            entry = BARRIERS[2 * (seed % 2) + i % 2] if is_barrier else trade["product"]
             if days <= most_days:
                 share = 8 if days > 1000 else 2 if days > 50 else 1
                 batches.setdefault((entry, paths // share), []).append(trade)
