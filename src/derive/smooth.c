@@ -83,7 +83,8 @@ static bool keeps_count(const struct ir_node *node, const bool *jumps)
         if (operands[i]->type == IR_POINT && jumps[operands[i]->id])
             return false;
     return node->op == IR_INDICATOR || node->op == IR_ADD || node->op == IR_SUBTRACT ||
-           node->op == IR_NEGATE || only_selects(node);
+           node->op == IR_NEGATE || node->op == IR_FLOOR || node->op == IR_ROUND ||
+           only_selects(node);
 }
 
 /* What may take a step of another size than 1. Any other number that jumps is a count. */

@@ -20,6 +20,8 @@ enum {
 #define NUDGE 1e-7
 /* A bump of this share of a spread leaves a bias of a few percent, which a run can measure. */
 #define FINEST_SHARE 0.6
+/* Twice the bump has to stop short of it too. */
+#define SHARE_OF_A_CLIFF 0.45
 
 struct survey {
     struct ir_observer observer;
@@ -74,6 +76,22 @@ static double speed_of(const double *gaps, const double *moved)
     return sum / count / NUDGE;
 }
 
+/* The least move that takes many paths across at once, so that the price itself jumps or bends. */
+static double move_to_cliff(const double *gaps, const double *moved)
+{
+    double moves[FEW_PATHS];
+    size_t count = 0;
+    for (size_t i = 0; i < FEW_PATHS; i++) {
+        moves[count] = fabs(NUDGE * gaps[i] / (moved[i] - gaps[i]));
+        count += isnormal(moves[count]) != 0;
+    }
+    qsort(moves, count, sizeof *moves, compare_sizes);
+    for (size_t i = 0; i + PATHS_OF_AN_ATOM <= count; i++)
+        if (moves[i] == moves[i + PATHS_OF_AN_ATOM - 1])
+            return moves[i];
+    return INFINITY;
+}
+
 /* A law may end just past the threshold, as a uniform sample's does past a small chance. The paths
  * on that side tell how soon. If there are too few, a crowd on the other side tells that it does.
  */
@@ -97,7 +115,7 @@ static struct gap gap_of(double *gaps, size_t paths, double speed)
         if (isfinite(gaps[i]))
             gaps[count++] = gaps[i];
     if (!count)
-        return (struct gap){INFINITY, NAN, INFINITY, NAN};
+        return (struct gap){INFINITY, NAN, INFINITY, .speed = NAN};
     qsort(gaps, count, sizeof *gaps, compare_sizes);
     double room = INFINITY;
     for (size_t i = 0, end = 0; i < count; i = end) {
@@ -106,7 +124,7 @@ static struct gap gap_of(double *gaps, size_t paths, double speed)
         room = end - i >= PATHS_OF_AN_ATOM ? fmin(room, fabs(gaps[i])) : room;
         gaps[distinct++] = gaps[i];
     }
-    struct gap gap = {fabs(*gaps), fabs(*gaps), distinct > 1 ? room : INFINITY, speed};
+    struct gap gap = {fabs(*gaps), fabs(*gaps), distinct > 1 ? room : INFINITY, .speed = speed};
     if (distinct >= FEWEST_FOR_A_SPREAD) {
         struct moments nearer = moments_of_values(gaps, distinct / 2, 1);
         gap.spread = 2 * sqrt(nearer.squares / nearer.count);
@@ -131,9 +149,11 @@ struct gap *gaps_survey(struct work *work, const struct greeks *greeks, const st
     size_t paths = gauged == &greeks->jumps ? SURVEYED_PATHS : FEW_PATHS;
     double *before = find_gaps(work, gauged, binding->environment, streams, paths);
     const double *after = find_gaps(work, gauged, moved.environment, streams, FEW_PATHS);
-    for (size_t i = 0; i < gauged->gauges.places; i++)
-        gaps[i] =
-            gap_of(before + i * paths, paths, speed_of(before + i * paths, after + i * FEW_PATHS));
+    for (size_t i = 0; i < gauged->gauges.places; i++) {
+        double *own = before + i * paths, cliff = move_to_cliff(own, after + i * FEW_PATHS);
+        gaps[i] = gap_of(own, paths, speed_of(own, after + i * FEW_PATHS));
+        gaps[i].cliff = cliff;
+    }
     work_close_scope(work);
     return gaps;
 }
@@ -150,6 +170,7 @@ double gaps_finest_move(struct work *work, const struct greeks *greeks,
                                          &(struct move){direction, .distance = unit}, 1);
     for (const struct gap *gap = gaps; gap < gaps + greeks->turns.gauges.places; gap++) {
         double move = (FINEST_SHARE * gap->spread + gap->nearest / 2) / gap->speed * unit;
+        move = fmin(move, SHARE_OF_A_CLIFF * gap->cliff * unit);
         finest = move > 0 && move < finest ? move : finest;
     }
     work_close_scope(work);

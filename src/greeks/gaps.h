@@ -10,6 +10,7 @@ struct gap {
     double spread; /* about their standard deviation near 0; NaN if no path came this way */
     double room;   /* to one that many paths share, or to the edge of their law; or infinity */
     double speed;  /* how far they move on average, for each unit that the arguments do */
+    double cliff;  /* how many times the moves would take many paths across at once */
 };
 
 /* One for each place. The moves give only a direction and its unit. */

@@ -1,5 +1,6 @@
 #include "montecarlo/cross_check.h"
 
+#include "greeks/gaps.h"
 #include "montecarlo/simulate.h"
 
 enum {
@@ -15,6 +16,8 @@ enum {
 #define SMALL_ARGUMENT 0.25
 /* A difference's own bias falls to a quarter or less from rung to rung. */
 #define PERSISTENT 0.6
+/* Across a kink, the scatter of a difference about the derivative falls to about a half. */
+#define CONVERGING 0.75
 /* How much noisier than the other either method may be. */
 #define NOISIER 3
 
@@ -120,9 +123,12 @@ static bool means_differ(const struct reading *gaps, const double *least, double
         rung--;
     if (rung == RUNGS - 1)
         return fabs(gaps[rung].mean) > PERSISTENT * fabs(gaps[rung - 1].mean);
-    return rung >= 0 && gaps[rung + 1].mean / gaps[rung].mean +
-                                2 * fabs(gaps[rung + 1].error / gaps[rung].mean) >
-                            PERSISTENT;
+    if (rung < 0)
+        return false;
+    /* Path by path, differences close in on the slope of a kink, and stray from that of a jump. */
+    bool converges = gaps[rung + 1].stddev < CONVERGING * gaps[rung].stddev;
+    double doubt = converges ? 0 : 2 * fabs(gaps[rung + 1].error / gaps[rung].mean);
+    return gaps[rung + 1].mean / gaps[rung].mean + doubt > PERSISTENT;
 }
 
 static bool output_fails(const struct check *check, const struct estimate *estimate, size_t output)
@@ -154,13 +160,26 @@ static bool output_fails(const struct check *check, const struct estimate *estim
 
 enum verdict { VERDICT_FAILS, VERDICT_HOLDS, VERDICT_BARELY_MOVED, VERDICT_NO_ROOM };
 
+/* A difference says nothing if it passes clean over a jump, as of a barrier just below the spot. */
+static double shrinkage_for_jumps(const struct check *check)
+{
+    const struct trial *trial = check->trial;
+    if (check->smoothing.width == 0 || check->members.count > 1)
+        return 1;
+    struct move top = top_move(check, 0, 0);
+    return fmax(1,
+                fabs(top.distance) / gaps_finest_move(trial->run->work, trial->run->greeks,
+                                                      trial->base, trial->streams, top.direction));
+}
+
 static enum verdict judge(struct check check)
 {
     const struct trial *trial = check.trial;
+    check.shrinkage *= shrinkage_for_jumps(&check);
     work_open_scope(trial->run->work);
     struct estimate estimate = simulate_check(&check);
     if (!estimate.paths) {
-        check.shrinkage = 16;
+        check.shrinkage *= 16;
         estimate = simulate_check(&check);
     }
     bool fails = false, has_moved = false, has_varied = false;

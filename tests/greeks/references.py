@@ -287,7 +287,7 @@ def counted_tarn(x):
 @on_walk
 def memory(x):
     """All the coupons are paid, up to the last date that pays any."""
-    return (DATES * (x > 0) * (DATES <= first_time(x >= 2))).max(axis=0)
+    return (DATES * (x > 0) * (first_time(x >= 2) >= DATES)).max(axis=0)
 
 
 @on_walk

@@ -5,6 +5,7 @@ Each value is carried back from date to date by quadrature, in panels that end w
 
 import csv
 import functools
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,7 @@ def carried_back(edges, v, t, n, last, earlier):
     ends = np.unique(
         [
             x
-            for a, b in zip(ends, ends[1:])
+            for a, b in itertools.pairwise(ends)
             for x in np.linspace(a, b, int((b - a) / stddev / 2) + 2)
         ]
     )
