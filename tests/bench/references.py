@@ -1,7 +1,7 @@
 """Recomputes the reference values that the workloads quote. It needs NumPy and SciPy, and minutes.
 
 It shares no code with SPL or the peers, and follows the textbooks' formulas without their tuning.
-Usage: references.py [asian | heston | basket | note | libor]...
+Usage: references.py [asian | autocallable | heston | basket | note | libor]...
 """
 
 import importlib
@@ -35,6 +35,35 @@ def asian_greeks(steps, *arguments):
         up, down = (asian_moment(1, steps, *(arguments + side * move)) for side in (1, -1))
         greeks[name] = float(up - down) / (2 * h)
     return greeks
+
+
+def autocallable():
+    """The moments of the payments still to come are carried back by quadrature, in panels that end
+    where they jump or bend. The surface is the same at all times. Returns them, and the delta."""
+    dt, edges = 1 / 52, np.log([5, 50, 60, 70, 100, 140, 800])
+    ends = np.interp(np.linspace(0, 6, 6 * 40 + 1), range(7), edges)
+    nodes, weights = np.polynomial.legendre.leggauss(8)
+    halves = np.diff(ends)[:, None] / 2
+    spots, weights = np.exp(ends[:-1, None] + halves * (1 + nodes)).ravel(), halves * weights
+
+    def back(starts):
+        vols = np.interp(starts, [50, 140], [0.3, 0.3 - 9 * 0.012])[:, None]
+        moves = np.log(spots / starts[:, None]) - (0.03 - vols**2 / 2) * dt
+        chances = weights.ravel() * np.exp(-(moves**2) / (2 * vols**2 * dt))
+        return chances / chances.sum(1, keepdims=True)
+
+    step, powers = back(spots), np.arange(5)
+    moments = (math.exp(-0.09) * np.where(spots < 60, spots, 100))[:, None] ** powers
+    for week in range(156, 0, -1):
+        if week % 13 == 0:
+            paid = math.exp(-0.03 * week * dt) * (2 * (spots >= 70) + 100 * (spots >= 100))
+            later = np.where(spots[:, None] >= 100, powers == 0, moments)
+            for n in powers:
+                moments[:, n] = sum(
+                    math.comb(n, i) * paid**i * later[:, n - i] for i in range(n + 1)
+                )
+        moments = (step if week > 1 else back(np.array([99.99, 100, 100.01]))) @ moments
+    return reference_from_moments(moments[1, 1:], 156), float(moments[2, 1] - moments[0, 1]) / 0.02
 
 
 def heston(random, steps, s, k, barrier, r, v0, kappa, theta, xi, rho, t):
@@ -123,7 +152,10 @@ def simulated(name):
 
 
 def main():
-    for name in sys.argv[1:] or ["asian", *SIMULATIONS]:
+    for name in sys.argv[1:] or ["asian", "autocallable", *SIMULATIONS]:
+        if name == "autocallable":
+            print(name, *autocallable(), flush=True)
+            continue
         if name != "asian":
             print(name, simulated(name), flush=True)
             continue
