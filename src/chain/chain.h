@@ -51,7 +51,8 @@ struct chain_number {
 
 struct chain_state {
     LIST(struct chain_number) numbers;
-    bool is_partial; /* the future depends on more, such as a trace at a random time */
+    bool is_partial;  /* the future depends on more, such as a trace at a random time */
+    bool is_in_doubt; /* it tests a sample that may be a time, of which nothing tells */
 };
 
 struct chain *chain_new(struct chain_request request);
@@ -74,6 +75,7 @@ struct chain_sight {
     double date;
     const struct chain_value *values;
     size_t count;
+    size_t listed; /* by the program; after those come a payoff, or the weights of a forecast */
     bool ends_with_payoff; /* only the paths matter on which the last one is not 0 */
 };
 

@@ -11,7 +11,8 @@ struct chain_future {
     struct chain *chain;
     size_t mark, most;
     term_list terms;
-    LIST(struct chain_variable *) variables;
+    variable_list variables;
+    struct events events;
     bool is_partial;
 };
 
@@ -20,6 +21,7 @@ struct chain_future *chain_future_new(struct chain *chain, const struct chain_si
 {
     struct chain_future *future = NEW(chain->work, struct chain_future);
     *future = (struct chain_future){chain, ++chain->marks, .most = most};
+    future->events = (struct events){chain, future->mark, sights, .sight_count = count};
     samples_show(chain, sights, count, future->mark);
     return future;
 }
@@ -57,6 +59,7 @@ static void add_variable(struct chain_future *future, struct chain_variable *var
     if (variable->seen == future->mark)
         return;
     variable->seen = future->mark;
+    events_note_variable(&future->events, variable);
     for (size_t i = 0; i < variable->inputs.count; i++)
         add_term(future, variable->inputs.items[i]);
     for (size_t i = 0; i < variable->state.count; i++) {
@@ -97,6 +100,7 @@ static void peel(struct chain_future *future, double date)
             future->terms.items[kept++] = term;
             continue;
         }
+        events_note_term(&future->events, term);
         future->is_partial |=
             term->is_untraced || (!term->operands.count && (is_known || term->has_sample));
         for (size_t j = 0; j < term->operands.count; j++)
@@ -167,6 +171,7 @@ struct chain_state chain_state_at(struct chain_future *future, struct chain_sigh
         knowledge_learn_nonzero(&knowledge, sight.values[sight.count - 1]);
 
     struct chain_state state = {.is_partial = future->is_partial};
+    state.is_in_doubt = events_are_in_doubt(&future->events, future, future->variables, sight);
     for (size_t i = 0; i < future->variables.count; i++)
         add_current_value(future, &state, &knowledge, future->variables.items[i]->origin,
                           sight.date);

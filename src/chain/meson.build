@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'events.c',
   'future.c',
   'knowledge.c',
   'levels.c',

@@ -90,6 +90,8 @@ struct chain_term *term_of(struct chain *chain, enum ir_op op, uint64_t tag,
             term->randoms |= (unsigned)is_random(operands[i]) << i;
             term->zeros |= (unsigned)is(operands[i], 0) << i;
         }
+        if (!operands[i].term && ir_compares(op))
+            term->bound = operands[i].number;
         if (!is_random(operands[i]))
             continue;
         term->operands.items[term->operands.count++] = operands[i].term;

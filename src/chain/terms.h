@@ -5,6 +5,7 @@
 #include "chain/chain.h"
 
 typedef LIST(struct chain_term *) term_list;
+typedef LIST(struct chain_variable *) variable_list;
 
 /* When a variable rises by c, a term rises by c * shift, or grows by a factor of exp (c * degree).
  */
@@ -20,6 +21,7 @@ struct chain_term {
     struct chain_variable *variable; /* of a leaf */
     struct chain_number origin;      /* the first node that had this value, if any has */
     double date;                     /* infinite if it cannot be told */
+    double bound;                    /* the constant that it compares with, if any */
     unsigned randoms, zeros;         /* a bit for each of the first operands that is so */
     bool is_random;
     bool is_invertible;   /* in each operand, given the others */
@@ -31,6 +33,7 @@ struct chain_term {
 
     /* A search sets each of these to a mark of its own. */
     size_t seen, rooted, given, open, shown, compared, late, cancelled;
+    size_t tested, clipped, tossed, told, visit;
     double shown_at, compared_at;
     struct response response;
     bool is_shared, is_threshold;
@@ -131,6 +134,24 @@ void parameters_show(struct chain *chain, const struct ir_loop *loop, size_t ind
 
 /* Marks the terms of the sights that have samples, and sets when each is shown. */
 void samples_show(struct chain *chain, const struct chain_sight *sights, size_t count, size_t mark);
+
+/* events.c */
+
+struct events {
+    struct chain *chain;
+    size_t mark;
+    const struct chain_sight *sights; /* those whose listed numbers are yet to be gone through */
+    size_t sight_count;
+    term_list sides; /* made of samples, and tested by the future */
+    term_list pending;
+};
+
+/* These take the terms and the variables that are yet to come. */
+void events_note_term(struct events *events, const struct chain_term *term);
+void events_note_variable(struct events *events, const struct chain_variable *variable);
+/* Whether they test a sample that neither the sight nor the carried variables tell of. */
+bool events_are_in_doubt(struct events *events, const struct chain_future *future,
+                         variable_list carried, struct chain_sight sight);
 
 /* levels.c */
 

@@ -103,7 +103,7 @@ static struct value *fit_rule(struct lowering *lowering, struct value *dates, st
     require_value(lowering, value_is_vector(value_nth(lowering, offers, 0)->parts[0]));
     struct completed completed = state_complete_offers(lowering, dates, offers);
     offers = completed.value;
-    struct fit fit = {FIT_RULE, .date_count = offers->length, .lacks_state = completed.is_missing};
+    struct fit fit = {FIT_RULE, .date_count = offers->length, .lack = completed.lack};
     fit.regressor = choose_model(lowering, FIT_RULE, value_nth(lowering, offers, 0)->parts[0]);
     fit.inputs = value_as_table(lowering, offers);
     fit.dates = value_as_table(lowering, dates);
@@ -119,9 +119,9 @@ static struct value *estimate(struct lowering *lowering, const struct regressor 
 }
 
 static struct value *forecast(struct lowering *lowering, struct value *const *arguments,
-                              bool lacks_state)
+                              enum state_lack lack)
 {
-    struct fit fit = {FIT_FORECAST, .date_count = 1, .lacks_state = lacks_state};
+    struct fit fit = {FIT_FORECAST, .date_count = 1, .lack = lack};
     fit.regressor = choose_model(lowering, FIT_FORECAST, arguments[0]);
     fit.inputs = value_as_table(lowering, value_new(lowering, VALUE_TUPLE, arguments, 2));
     struct value *record = value_nth(lowering, add_fit(lowering, fit), 0);
@@ -142,16 +142,17 @@ static struct value *forecast_at(struct lowering *lowering, struct value *const 
         return target;
     require_no_step(lowering);
     require_value(lowering, value_is_vector(state));
-    struct completed completed = state_complete_forecast(lowering, time, state, target);
-    if (completed.is_partial && !completed.is_missing && fuller->length > state->length)
-        completed = state_complete_forecast(lowering, time, fuller, target);
+    struct completed completed = state_complete_forecast(lowering, time, state, 0, target);
+    if (completed.is_partial && state->length && fuller->length > state->length)
+        completed =
+            state_complete_forecast(lowering, time, fuller, fuller->length - state->length, target);
     /* It may still read later times where they make no difference, as in `if c then 0 else 0`. */
     struct value *known =
         value_scalar(lowering, ir_binary(lowering->graph, IR_KNOWN_AT, target->node, time));
     if (completed.is_known->is_known && completed.is_known->known != 0)
         return known;
     struct value *fitted =
-        forecast(lowering, (struct value *[]){completed.value, target}, completed.is_missing);
+        forecast(lowering, (struct value *[]){completed.value, target}, completed.lack);
     return completed.is_known->is_known
                ? fitted
                : lift_choice(lowering, value_scalar(lowering, completed.is_known), known, fitted);
@@ -161,7 +162,7 @@ struct value *fits_call(struct lowering *lowering, const struct value *call)
 {
     struct value **arguments = call->parts;
     if (call->builtin == BUILTIN_FORECAST)
-        return forecast(lowering, arguments, false);
+        return forecast(lowering, arguments, STATE_LACKS_NOTHING);
     if (call->builtin == BUILTIN_FORECAST_AT)
         return forecast_at(lowering, arguments);
     if (call->builtin == BUILTIN_MAY_BE_RANDOM)
@@ -251,7 +252,7 @@ void fits_settle(struct lowering *lowering, const bool *is_unfixed)
                  "list all the dates, and make the payoff 0 where exercise is not allowed",
                  "exercise dates cannot depend on a sample: only on constants and the entry's "
                  "arguments");
-        if (fit->lacks_state)
+        if (fit->lack != STATE_LACKS_NOTHING)
             state_fail_missing(lowering->work, fit);
         numbers += fit->inputs->size;
         if (numbers > LIMIT_OUTPUTS)

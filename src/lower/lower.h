@@ -20,6 +20,12 @@ struct output {
     bool is_lower_bound;
 };
 
+enum state_lack {
+    STATE_LACKS_NOTHING,
+    STATE_LACKS_ALL,   /* none is listed, and none can be found */
+    STATE_LACKS_EVENT, /* a sample may be a time, and nothing says whether that has come */
+};
+
 /* A call of `forecast`, or an exercise rule. Within maps and folds it has an instance for each
  * element, and its tables hold those one after another. */
 struct fit {
@@ -30,7 +36,7 @@ struct fit {
     struct ir_node *dates;        /* rising; NULL for a forecast */
     struct ir_node *records;      /* a parameter: for each date a record of the regressor */
     const struct span *span;
-    bool lacks_state;    /* none is listed, and none can be found */
+    enum state_lack lack;
     uint64_t open_loops; /* while lowering, the depths of those that the inputs are still in */
 };
 

@@ -354,14 +354,15 @@ struct value *fitted_value(struct lowering *lowering, const struct regressor *re
 struct completed {
     struct value *value;      /* a rule's offers, or a forecast's state */
     struct ir_node *is_known; /* whether a forecast's target is known at its time */
-    bool is_missing;          /* it cannot be completed, and the program lists nothing */
-    bool is_partial;          /* a forecast's state cannot be completed */
+    enum state_lack lack;
+    bool is_partial; /* a forecast's state cannot be completed */
 };
 
 struct completed state_complete_offers(struct lowering *lowering, struct value *dates,
                                        struct value *offers);
+/* The last `weights` numbers of the state are a contract's, and the others the program's. */
 struct completed state_complete_forecast(struct lowering *lowering, struct ir_node *time,
-                                         struct value *state, struct value *target);
+                                         struct value *state, size_t weights, struct value *target);
 /* Tells the chain what a fit's value is a function of. `payoff` is NULL for a forecast. */
 void state_note_fit(struct lowering *lowering, const struct value *value, struct value *state,
                     struct ir_node *payoff);

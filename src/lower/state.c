@@ -23,11 +23,13 @@ struct completion {
     enum fit_kind kind;
     struct ir_node *dates, *inputs; /* as in `struct fit` */
     size_t listed;                  /* the length of the program's state */
+    size_t weights;                 /* how many of those a contract has added to it */
     uint64_t open_loops;
     size_t rows, slots;
     LIST(struct filler) fillers;
     double *is_known; /* by row, whether a forecast's target is known already */
-    bool is_partial, is_missing;
+    bool is_partial, is_in_doubt;
+    enum state_lack lack;
 };
 
 static void unroll_open_loop(void *data, const struct ir_loop *loop)
@@ -91,6 +93,7 @@ static void fill_row(struct lowering *lowering, struct completion *completion, s
 {
     unsigned taken = 0;
     completion->is_partial |= state.is_partial;
+    completion->is_in_doubt |= state.is_in_doubt;
     note(lowering,
          (double[]){completion->is_known[row], state.is_partial, (double)state.numbers.count}, 3);
     for (size_t i = 0; i < state.numbers.count; i++) {
@@ -128,7 +131,7 @@ static const struct chain_sight *sights_of(struct lowering *lowering,
         if (date.term || !inputs.table)
             return NULL;
         sights[i] = (struct chain_sight){date.number, inputs.table + i * (listed + 1),
-                                         listed + is_rule, is_rule};
+                                         listed + is_rule, listed - completion->weights, is_rule};
     }
     sights[count] = (struct chain_sight){INFINITY, inputs.table + listed, .count = !is_rule};
     return sights;
@@ -195,17 +198,21 @@ static void fill_instances(struct lowering *lowering, struct completion *complet
 }
 
 static struct completion complete(struct lowering *lowering, enum fit_kind kind,
-                                  struct ir_node *dates, struct ir_node *inputs)
+                                  struct ir_node *dates, struct ir_node *inputs, size_t weights)
 {
-    struct completion completion = {kind, dates, inputs, inputs->size / dates->size - 1,
-                                    .open_loops = dates->scope.depths | inputs->scope.depths};
+    struct completion completion = {
+        kind,    dates,
+        inputs,  inputs->size / dates->size - 1,
+        weights, .open_loops = dates->scope.depths | inputs->scope.depths};
     fill_instances(lowering, &completion);
     if (completion.slots > MOST_ADDED_NUMBERS) {
         completion.is_partial = true;
         completion.slots = completion.fillers.count = 0;
     }
-    completion.is_missing = completion.is_partial && !completion.listed;
-    PUSH(lowering->work, lowering->lowered.completions, completion.is_missing);
+    completion.lack = completion.is_in_doubt                        ? STATE_LACKS_EVENT
+                      : completion.is_partial && !completion.listed ? STATE_LACKS_ALL
+                                                                    : STATE_LACKS_NOTHING;
+    PUSH(lowering->work, lowering->lowered.completions, completion.lack);
     return completion;
 }
 
@@ -320,7 +327,7 @@ struct completed state_complete_offers(struct lowering *lowering, struct value *
     if (offers->length < 2)
         return (struct completed){.value = offers};
     struct offers all = {complete(lowering, FIT_RULE, value_as_table(lowering, dates),
-                                  value_as_table(lowering, offers)),
+                                  value_as_table(lowering, offers), 0),
                          dates, .offers = offers};
     if (all.completion.slots) {
         all.instance = instance_in_hand(lowering->graph, &all.completion, lowering->loop);
@@ -331,28 +338,36 @@ struct completed state_complete_offers(struct lowering *lowering, struct value *
                                                         .is_unrolled = offers->kind == VALUE_VECTOR,
                                                         .data = &all});
     }
-    return (struct completed){offers, .is_missing = all.completion.is_missing};
+    return (struct completed){offers, .lack = all.completion.lack};
 }
 
 struct completed state_complete_forecast(struct lowering *lowering, struct ir_node *time,
-                                         struct value *state, struct value *target)
+                                         struct value *state, size_t weights, struct value *target)
 {
     struct ir_graph *graph = lowering->graph;
     struct value *inputs = value_new(lowering, VALUE_TUPLE, (struct value *[]){state, target}, 2);
     struct completion completion =
         complete(lowering, FIT_FORECAST, ir_pack(graph, (ir_node_list){&time, 1}),
-                 value_as_table(lowering, inputs));
+                 value_as_table(lowering, inputs), weights);
     if (!completion.rows)
         return (struct completed){state, .is_known = ir_constant(graph, IR_BOOL, 0)};
     struct ir_node *row = instance_in_hand(graph, &completion, lowering->loop);
     if (completion.slots)
         state = completed(lowering, &completion, state, row, time);
     return (struct completed){state, flag_of_row(lowering, &completion, completion.is_known, row),
-                              completion.is_missing, completion.is_partial};
+                              completion.lack, completion.is_partial};
 }
 
 void state_fail_missing(struct work *work, const struct fit *fit)
 {
+    if (fit->lack == STATE_LACKS_EVENT)
+        fail(work, ERROR_FIT, *fit->span,
+             "list what the holder knows of it in the state: `indicator (tau > t)` at time `t` for "
+             "a time, or the sample itself. If it is a shock that comes at time 3, draw it then, "
+             "with `iterateOn [3] 0 (\\_ _ _ -> shock)`",
+             "a later payment tests a sample that is drawn outside any process, and the state does "
+             "not say what is known of it: it may be a time, as of a default, or a shock that is "
+             "yet to come");
     fail(work, ERROR_FIT, *fit->span,
          "list the few numbers that matter most at each date, such as a swap's rate and annuity, "
          "a basket's value, or a sample that the holder knows",

@@ -1,0 +1,156 @@
+/* Samples that may be the times of events. A holder who is paid if `tau > 3` knows at time 1
+ * whether `tau > 1`, but one who is paid if `claim > 3` knows nothing yet, and the two are written
+ * alike. So a sample that the future tests is in doubt, until the program shows what is known of
+ * it. */
+#include <math.h>
+
+#include "chain/terms.h"
+#include "kernel/host.h"
+
+static void note(struct events *events, struct chain_term *side, bool is_compared)
+{
+    size_t *mark = is_compared ? &side->tested : &side->clipped;
+    if (!side->has_sample || side->date > 0 || *mark == events->mark)
+        return;
+    *mark = events->mark;
+    PUSH(events->chain->work, events->sides, side);
+}
+
+/* A uniform that is compared only once is a coin, which has no time. */
+static void note_compared(struct events *events, struct chain_term *side)
+{
+    if (side->op == IR_DRAW_UNIFORM && side->tossed != events->mark)
+        side->tossed = events->mark;
+    else
+        note(events, side, true);
+}
+
+void events_note_term(struct events *events, const struct chain_term *term)
+{
+    bool clips =
+        term->op == IR_MIN || term->op == IR_MAX || term->op == IR_FLOOR || term->op == IR_ROUND;
+    for (size_t i = 0; i < term->operands.count; i++) {
+        struct chain_term *side = term->operands.items[i];
+        if (ir_compares(term->op) || term->variable)
+            note_compared(events, side);
+        else if (clips && term->date == 0)
+            note(events, side, false);
+        bool is_gap = ir_compares(term->op) && side->op == IR_SUBTRACT;
+        for (size_t j = 0; is_gap && j < side->operands.count; j++)
+            note_compared(events, side->operands.items[j]);
+    }
+}
+
+void events_note_variable(struct events *events, const struct chain_variable *variable)
+{
+    for (size_t i = 0; i < variable->inputs.count; i++)
+        if (variable->inputs.items[i]->is_threshold)
+            note(events, variable->inputs.items[i], true);
+}
+
+/* A flag tells of the tests that set it. A stock does not tell which regime it is in. */
+static void push_flag_inputs(struct work *work, term_list *terms,
+                             const struct chain_variable *variable)
+{
+    const struct chain_number origin = variable->origin;
+    bool is_flag = origin.process->variables.items[origin.variable].next->type == IR_BOOL;
+    for (size_t i = 0; is_flag && i < variable->inputs.count; i++)
+        PUSH(work, *terms, variable->inputs.items[i]);
+}
+
+static void push_operands(struct work *work, term_list *terms, const struct chain_term *term)
+{
+    for (size_t i = 0; i < term->operands.count; i++)
+        PUSH(work, *terms, term->operands.items[i]);
+}
+
+/* Marks the pending terms as told of, and all that they are made from. */
+static void tell(struct events *events, size_t mark)
+{
+    while (events->pending.count) {
+        struct chain_term *term = events->pending.items[--events->pending.count];
+        if (term->told == mark || term->told == events->mark)
+            continue;
+        term->told = mark;
+        push_operands(events->chain->work, &events->pending, term);
+        if (term->variable)
+            push_flag_inputs(events->chain->work, &events->pending, term->variable);
+    }
+}
+
+static void push_values(struct events *events, const struct chain_value *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (is_random(values[i]))
+            PUSH(events->chain->work, events->pending, values[i].term);
+}
+
+/* A weight is behind the times, unless it makes its test at the very date. */
+static void push_current_tests(struct events *events, struct chain_sight sight)
+{
+    term_list tests = {0};
+    size_t visit = ++events->chain->marks;
+    push_values(events, sight.values + sight.listed, sight.count - sight.listed);
+    while (events->pending.count) {
+        struct chain_term *term = events->pending.items[--events->pending.count];
+        if (term->visit == visit)
+            continue;
+        term->visit = visit;
+        double date = term->date > 0 ? term->date : term->bound;
+        if ((ir_compares(term->op) || term->variable) &&
+            fabs(date - sight.date) <= 2 * GRID_RESOLUTION * sight.date)
+            PUSH(events->chain->work, tests, term);
+        push_operands(events->chain->work, &events->pending, term);
+    }
+    for (size_t i = 0; i < tests.count; i++)
+        PUSH(events->chain->work, events->pending, tests.items[i]);
+}
+
+/* A path that is built from shocks is clipped too, as `max 0` does. So a clipped side is in doubt
+ * only if none of it has been seen, and no later date shows it. */
+static bool is_in_doubt(struct events *events, const struct chain_future *future,
+                        struct chain_term *side, double date, size_t told)
+{
+    bool has_seen = side->shown == events->mark && side->shown_at < INFINITY, has_unseen = false;
+    size_t visit = ++events->chain->marks;
+    PUSH(events->chain->work, events->pending, side);
+    while (events->pending.count) {
+        struct chain_term *term = events->pending.items[--events->pending.count];
+        if (term->visit == visit || !term->has_sample)
+            continue;
+        term->visit = visit;
+        if (term->told == told || term->told == events->mark ||
+            chain_is_known(future, (struct chain_value){.term = term}, date))
+            has_seen = true;
+        else if (term->operands.count)
+            push_operands(events->chain->work, &events->pending, term);
+        else
+            has_unseen = true;
+    }
+    return has_unseen && (side->tested == events->mark || !has_seen);
+}
+
+bool events_are_in_doubt(struct events *events, const struct chain_future *future,
+                         variable_list carried, struct chain_sight sight)
+{
+    const struct chain_value *payoff = sight.ends_with_payoff ? &sight.values[sight.listed] : NULL;
+    if (!events->sides.count || sight.date <= 0 || (payoff && !payoff->term && payoff->number <= 0))
+        return false;
+    for (; events->sight_count; events->sight_count--, events->sights++)
+        push_values(events, events->sights->values, events->sights->listed);
+    tell(events, events->mark);
+
+    size_t told = ++events->chain->marks;
+    if (payoff)
+        push_values(events, payoff, 1);
+    else
+        push_current_tests(events, sight);
+    for (size_t i = 0; i < carried.count; i++)
+        push_flag_inputs(events->chain->work, &events->pending, carried.items[i]);
+    tell(events, told);
+
+    for (size_t i = 0; i < events->sides.count; i++)
+        if (is_in_doubt(events, future, events->sides.items[i], sight.date, told))
+            return true;
+    return false;
+}
