@@ -26,6 +26,9 @@ enum { BULK_SAMPLE = 2048, KNOT_SAMPLE = 16384, FEWEST_TO_BEND = 16 };
 /* In standard deviations. The gain from going on levels out in the tails, where a polynomial would
  * swing, so a rule is flat beyond this. */
 #define RULE_REACH 3.5
+/* The same on the long side of a heavy tail. The few paths out there carry much of the price, and
+ * each one's noise is many times its gain, so they have to decide together. */
+#define HEAVY_RULE_REACH 2.0
 /* In standard deviations. Closer knots would have huge weights that cancel. */
 #define LEAST_KNOT_GAP 1e-4
 /* The observations beyond the outermost inner knots. */
@@ -192,12 +195,15 @@ static double bend(struct work *work, const double *numbers, size_t count, struc
     return share;
 }
 
-static void trim_tails(double *scale)
+static void trim_tails(double *scale, double heaviness)
 {
     struct warp warp = {0, scale[SCALE_BEND]};
+    double reach = RULE_REACH + heaviness * (HEAVY_RULE_REACH - RULE_REACH);
+    double below = warp.curvature < 0 ? reach : RULE_REACH,
+           above = warp.curvature > 0 ? reach : RULE_REACH;
     double centre = scale[SCALE_CENTRE], unit = 1 / scale[SCALE_FACTOR];
-    scale[SCALE_LOWEST] = greater(scale[SCALE_LOWEST], centre + unwarped(warp, -RULE_REACH) * unit);
-    scale[SCALE_HIGHEST] = lesser(scale[SCALE_HIGHEST], centre + unwarped(warp, RULE_REACH) * unit);
+    scale[SCALE_LOWEST] = greater(scale[SCALE_LOWEST], centre + unwarped(warp, -below) * unit);
+    scale[SCALE_HIGHEST] = lesser(scale[SCALE_HIGHEST], centre + unwarped(warp, above) * unit);
 }
 
 static void add_margins(double *scale)
@@ -235,7 +241,7 @@ double scale_fit(struct work *work, double *numbers, size_t count, enum fit_kind
     double least_skew = kind == FIT_RULE ? RULE_SKEW : FORECAST_SKEW;
     double share = may_bend ? bend(work, numbers, count, range, least_skew, scale) : 0;
     if (kind == FIT_RULE)
-        trim_tails(scale);
+        trim_tails(scale, share);
     else if (is_finite)
         add_margins(scale);
     return share;

@@ -28,6 +28,18 @@ def bermudan_put(dates, s=36, v=0.2, t=1, k=40, r=0.06, is_straddle=False, hazar
     return value[middle], chance[middle]
 
 
+def bermudan_call(dates, v, t, r, q):
+    """At the money at 100, with the yield q. It is the put that has r and q swapped."""
+    dt, spacing = t / dates, v * t**0.5 / 400
+    payoff = np.maximum(0, 100 - 100 * np.exp(np.arange(-6000, 6001) * spacing))
+    weights = norm.pdf(np.arange(-1500, 1501) * spacing, (q - r - v * v / 2) * dt, v * dt**0.5)
+    value = payoff
+    for _ in range(dates):
+        best = np.pad(np.maximum(value, payoff), 1500, "edge")
+        value = np.exp(-q * dt) * np.correlate(best, weights / weights.sum(), "valid")
+    return value[6000]
+
+
 def roll_back(layers, r, v, dt):
     """One step back, for values on the grid of the stock's logarithm."""
     moves = np.arange(-round(8 * v * dt**0.5 / SPACING), round(8 * v * dt**0.5 / SPACING) + 1)
@@ -124,6 +136,7 @@ if __name__ == "__main__":
     print("three strikes:", np.mean([bermudan_put(12, k=k)[0] for k in (36, 40, 44)]))
     print("a put with 12 dates:", bermudan_put(12)[0])
     print("the same, lost on default:", bermudan_put(12, hazard=0.5)[0])
+    print("a long call with dividends:", bermudan_call(12, 1, 30, 0.05, 0.04))
     print("a jump in the ninth month:", jumping_put(lambda date: date == 9))
     print("a jump at a random time:", jumping_put(lambda _: 1 - np.exp(-1 / 12)))
     with (Path(__file__).parent / "puts.csv").open() as table:
