@@ -10,35 +10,19 @@
 static void note(struct events *events, struct chain_term *side, bool is_compared)
 {
     size_t *mark = is_compared ? &side->tested : &side->clipped;
-    if (!side->has_sample || side->date > 0 || *mark == events->mark)
+    if (!side->has_sample || side->is_toss || *mark == events->mark)
         return;
     *mark = events->mark;
     PUSH(events->chain->work, events->sides, side);
 }
 
-/* A uniform that is compared only once is a coin, which has no time. */
-static void note_compared(struct events *events, struct chain_term *side)
-{
-    if (side->op == IR_DRAW_UNIFORM && side->tossed != events->mark)
-        side->tossed = events->mark;
-    else
-        note(events, side, true);
-}
-
 void events_note_term(struct events *events, const struct chain_term *term)
 {
+    bool compares = ir_compares(term->op) || term->variable;
     bool clips =
         term->op == IR_MIN || term->op == IR_MAX || term->op == IR_FLOOR || term->op == IR_ROUND;
-    for (size_t i = 0; i < term->operands.count; i++) {
-        struct chain_term *side = term->operands.items[i];
-        if (ir_compares(term->op) || term->variable)
-            note_compared(events, side);
-        else if (clips && term->date == 0)
-            note(events, side, false);
-        bool is_gap = ir_compares(term->op) && side->op == IR_SUBTRACT;
-        for (size_t j = 0; is_gap && j < side->operands.count; j++)
-            note_compared(events, side->operands.items[j]);
-    }
+    for (size_t i = 0; (compares || clips) && i < term->operands.count; i++)
+        note(events, term->operands.items[i], compares);
 }
 
 void events_note_variable(struct events *events, const struct chain_variable *variable)
@@ -133,15 +117,16 @@ static bool is_in_doubt(struct events *events, const struct chain_future *future
 bool events_are_in_doubt(struct events *events, const struct chain_future *future,
                          variable_list carried, struct chain_sight sight)
 {
-    const struct chain_value *payoff = sight.ends_with_payoff ? &sight.values[sight.listed] : NULL;
-    if (!events->sides.count || sight.date <= 0 || (payoff && !payoff->term && payoff->number <= 0))
+    const struct chain_value *payoff = sight.values + sight.listed;
+    bool offers_nothing = sight.ends_with_payoff && !payoff->term && payoff->number <= 0;
+    if (!events->sides.count || sight.date <= 0 || offers_nothing)
         return false;
     for (; events->sight_count; events->sight_count--, events->sights++)
         push_values(events, events->sights->values, events->sights->listed);
     tell(events, events->mark);
 
     size_t told = ++events->chain->marks;
-    if (payoff)
+    if (sight.ends_with_payoff)
         push_values(events, payoff, 1);
     else
         push_current_tests(events, sight);

@@ -29,11 +29,12 @@ struct chain_term {
     bool is_switch;       /* it is 0 on some paths, as an indicator is */
     bool is_untraced;     /* it depends on more than it lists */
     bool has_sample;      /* it is made from one that no process takes in */
+    bool is_toss;         /* it only decides a `bernoulli` */
     bool is_continuation; /* a rule's value of going on, which scales as its payoff does */
 
     /* A search sets each of these to a mark of its own. */
     size_t seen, rooted, given, open, shown, compared, late, cancelled;
-    size_t tested, clipped, tossed, told, visit;
+    size_t tested, clipped, told, visit;
     double shown_at, compared_at;
     struct response response;
     bool is_shared, is_threshold;

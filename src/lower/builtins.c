@@ -99,6 +99,7 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_WHILE:
     case BUILTIN_RETURN:
     case BUILTIN_UNIFORM:
+    case BUILTIN_TOSS:
     case BUILTIN_NORMAL:
     case BUILTIN_ITERATE:
     case BUILTIN_ITERATE_EXACT:
@@ -142,7 +143,11 @@ struct value *lower_sample_builtin(struct lowering *lowering, const struct value
     case BUILTIN_RETURN:
         return arguments[0];
     case BUILTIN_UNIFORM:
-        return value_scalar(lowering, lower_draw(lowering, IR_DRAW_UNIFORM));
+    case BUILTIN_TOSS: {
+        struct ir_node *draw = lower_draw(lowering, IR_DRAW_UNIFORM);
+        draw->is_toss = distribution->builtin == BUILTIN_TOSS;
+        return value_scalar(lowering, draw);
+    }
     case BUILTIN_NORMAL:
         return value_scalar(lowering, lower_draw(lowering, IR_DRAW_NORMAL));
     case BUILTIN_DRAWS:

@@ -366,8 +366,8 @@ void state_fail_missing(struct work *work, const struct fit *fit)
              "a time, or the sample itself. If it is a shock that comes at time 3, draw it then, "
              "with `iterateOn [3] 0 (\\_ _ _ -> shock)`",
              "a later payment tests a sample that is drawn outside any process, and the state does "
-             "not say what is known of it: it may be a time, as of a default, or a shock that is "
-             "yet to come");
+             "not say what is known of it: it may be a time, as of a default, or be known already, "
+             "or be a shock that is yet to come");
     fail(work, ERROR_FIT, *fit->span,
          "list the few numbers that matter most at each date, such as a swap's rate and annuity, "
          "a basket's value, or a sample that the holder knows",

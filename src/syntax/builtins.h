@@ -55,6 +55,7 @@ enum builtin_family {
     X(SECOND, "second", 1, PROJECTION) \
     X(RETURN, "return", 1, DECLARED) \
     X(UNIFORM, "uniform", 0, DECLARED) \
+    X(TOSS, "_toss", 0, DECLARED) \
     X(NORMAL, "normal", 0, DECLARED) \
     X(ITERATE, "iterate", 2, STATEFUL) \
     X(ITERATE_EXACT, "iterateExact", 2, STATEFUL) \
