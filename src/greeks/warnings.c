@@ -5,7 +5,7 @@
 #define NOISY_SHARE 0.05
 #define WILD_RATIO 300
 
-static void remark_on_parameters(struct work *work, const struct greeks *greeks)
+void greeks_remark_on_parameters(struct work *work, const struct greeks *greeks)
 {
     const struct entry *entry = greeks->model->entry;
     if (!entry->parameters.count)
@@ -124,7 +124,6 @@ void greeks_check(struct work *work, const struct greeks *greeks, const struct b
     if (wild)
         remark(work, WARNING_GREEK, NO_SPAN, "a square root near 0 does that; try the method bump",
                "a few paths have huge derivatives, which swamp the Greek `%s`", wild);
-    remark_on_parameters(work, greeks);
     remark_on_unused_bumps(work, greeks, schemes);
     remark_on_schemes(work, greeks, schemes);
 }

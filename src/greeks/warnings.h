@@ -9,4 +9,7 @@
 void greeks_check(struct work *work, const struct greeks *greeks, const struct binding *binding,
                   const struct greek_scheme *schemes, const struct estimate *estimate);
 
+/* These remarks hold for every row of a batch. */
+void greeks_remark_on_parameters(struct work *work, const struct greeks *greeks);
+
 #endif

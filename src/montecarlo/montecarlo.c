@@ -2,6 +2,7 @@
  * figures, and then its other memory is freed. */
 #include "montecarlo/montecarlo.h"
 
+#include "greeks/warnings.h"
 #include "montecarlo/checks.h"
 #include "montecarlo/results.h"
 #include "montecarlo/simulate.h"
@@ -95,6 +96,7 @@ static void price_group(struct group *group)
 void montecarlo_price(spl_batch *batch)
 {
     struct work *work = batch->job->work;
+    bool has_remarked = false;
     for (size_t first = batch->bulk.has_gaps ? 0 : batch->bulk.done;
          first < batch->count && !batch->watch.is_cancelled; first++) {
         if (!batch_is_open(batch, first))
@@ -113,6 +115,10 @@ void montecarlo_price(spl_batch *batch)
         }
         if (group.members.count)
             price_group(&group);
+        if (group.members.count && group.run->greeks && !has_remarked) {
+            greeks_remark_on_parameters(work, group.run->greeks);
+            has_remarked = true;
+        }
         work_close_scope(work);
     }
     if (batch->watch.is_cancelled)

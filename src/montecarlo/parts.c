@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/saved.h"
+#include "greeks/warnings.h"
 #include "montecarlo/checks.h"
 #include "montecarlo/results.h"
 #include "montecarlo/simulate.h"
@@ -228,6 +229,8 @@ struct figures *part_finish(struct job *job, const spl_part *part)
     const struct binding *base = tuning_bind(run, job->arguments, &range.tuning);
     binding_check_times(work, base);
     check_estimate(run, base, &range.tuning, &estimate, range.label.effort.precision);
+    if (run->greeks)
+        greeks_remark_on_parameters(run->work, run->greeks);
     struct figures *table = figures_new(work, 1);
     results_state(table, run, base, &range.tuning, &estimate, range.label.effort);
     figures_finish(table);

@@ -10,6 +10,7 @@ from splc import SplcTest, splc
 MODEL = r"""
 main s k = fmap (\z -> {call = max 0 (s * exp z - k), digital = s * exp z > k}) normal
 cubic x y = x^3 * y
+flags up long x = if up && long then x else -x
 ladder n x = x * range n
 corner x = max x 1 + indicator (x > 1)
 total curve = fmap (\z -> (2 + z) * dot curve (10 ^ (range 80 / 20))) normal
@@ -145,6 +146,12 @@ class Formats(Greeks):
         rows = self.table(*RUN, "corner", "--greeks=x", "--batch=book.csv")
         self.assertEqual([row["value/x_method"] for row in rows], ["adjoint", "bump", "adjoint"])
         self.assertEqual([rows[0]["value/x"], rows[2]["value/x"]], ["1", "0"])
+
+    def test_notes_on_parameters_name_no_row(self):
+        self.write("book.csv", "x\n2\n1\n")
+        done = self.succeed(*RUN, "flags", "True", "False", "--greeks=all", "--batch=book.csv")
+        notes = [f"note: `{name}` is a Bool, so it has no Greek" for name in ("up", "long")]
+        self.assertEqual(done.stderr.splitlines(), notes)
 
     def test_rows_may_differ_in_length_or_fail(self):
         self.write("book.csv", "n\n-1\n1\n2\n")

@@ -123,15 +123,22 @@ bool is_new_code(struct codes_seen *seen, const char *code)
     return true;
 }
 
+bool is_news(struct codes_seen *seen, struct codes_seen before, const char *code)
+{
+    is_new_code(seen, code);
+    return is_new_code(&before, code);
+}
+
 enum exit_status relay_news(const spl_context *context, spl_status status, struct codes_seen *seen)
 {
     bool is_explained = status == SPL_OK || status == SPL_CANCELLED;
+    struct codes_seen before = seen ? *seen : (struct codes_seen){0};
     for (size_t i = 0; i < spl_context_diagnostic_count(context); i++) {
         const spl_diagnostic *diagnostic = spl_context_diagnostic(context, i);
         bool is_error = spl_diagnostic_severity(diagnostic) == SPL_ERROR;
         if (is_error || !seen ||
             (spl_diagnostic_row(diagnostic) == SPL_NONE &&
-             is_new_code(seen, spl_diagnostic_code(diagnostic))))
+             is_news(seen, before, spl_diagnostic_code(diagnostic))))
             print_message(message_of(diagnostic));
         is_explained |= is_error;
     }

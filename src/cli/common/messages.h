@@ -49,6 +49,9 @@ struct codes_seen {
 /* It is then seen. */
 bool is_new_code(struct codes_seen *seen, const char *code);
 
+/* Likewise, but by what was seen `before` a call, which may make several remarks of one kind. */
+bool is_news(struct codes_seen *seen, struct codes_seen before, const char *code);
+
 /* As relay, without warnings and notes of a kind that has been seen, or about a batch's rows. */
 enum exit_status relay_news(const spl_context *context, spl_status status, struct codes_seen *seen);
 

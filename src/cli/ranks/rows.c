@@ -83,9 +83,10 @@ struct inbox *inbox_receive(struct codes_seen *seen)
     for (size_t rank = 1; rank < ranks_count(); rank++) {
         struct sender *sender = &inbox->senders[rank];
         sender->parcel = ranks_receive(rank);
+        struct codes_seen before = *seen;
         for (const char *code = next_text(sender); *code; code = next_text(sender)) {
             const char *text = next_text(sender);
-            if (is_new_code(seen, code))
+            if (is_news(seen, before, code))
                 fputs(text, stderr);
         }
     }
