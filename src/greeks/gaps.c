@@ -7,11 +7,13 @@
 enum {
     SURVEYED_PATHS = 1024,
     FEW_PATHS = 256,
+    PATHS_TO_PLACE_AN_EDGE = 2048,
     /* Two may be an antithetic pair. */
     PATHS_OF_AN_ATOM = 3,
     FEWEST_FOR_A_SPREAD = 8,
     FEWEST_FOR_AN_EDGE = 4,
     PATHS_AT_AN_EDGE = 32,
+    OUTERMOST_PATHS = 8,
 };
 
 /* So many paths lie within a tenth of the spread of a uniform sample's edge, and within two thirds
@@ -20,8 +22,9 @@ enum {
 #define NUDGE 1e-7
 /* A bump of this share of a spread leaves a bias of a few percent, which a run can measure. */
 #define FINEST_SHARE 0.6
-/* Twice the bump has to stop short of it too. */
-#define SHARE_OF_A_CLIFF 0.45
+/* The outermost of 32 parts of a sample spans a sixteenth of the interquartile range if it is
+ * uniform, and about three quarters of it if it is normal. */
+#define SPAN_OF_AN_EDGE 0.15
 
 struct survey {
     struct ir_observer observer;
@@ -76,22 +79,6 @@ static double speed_of(const double *gaps, const double *moved)
     return sum / count / NUDGE;
 }
 
-/* The least move that takes many paths across at once, so that the price itself jumps or bends. */
-static double move_to_cliff(const double *gaps, const double *moved)
-{
-    double moves[FEW_PATHS];
-    size_t count = 0;
-    for (size_t i = 0; i < FEW_PATHS; i++) {
-        moves[count] = fabs(NUDGE * gaps[i] / (moved[i] - gaps[i]));
-        count += isnormal(moves[count]) != 0;
-    }
-    qsort(moves, count, sizeof *moves, compare_sizes);
-    for (size_t i = 0; i + PATHS_OF_AN_ATOM <= count; i++)
-        if (moves[i] == moves[i + PATHS_OF_AN_ATOM - 1])
-            return moves[i];
-    return INFINITY;
-}
-
 /* A law may end just past the threshold, as a uniform sample's does past a small chance. The paths
  * on that side tell how soon. If there are too few, a crowd on the other side tells that it does.
  */
@@ -100,9 +87,14 @@ static double room_before_edge(const double *gaps, size_t count, double spread)
     size_t fewer = 0;
     for (size_t i = 0; i < count; i++)
         fewer += gaps[i] < 0;
-    fewer = fewer < count - fewer ? fewer : count - fewer;
-    if (fewer >= FEWEST_FOR_AN_EDGE)
-        return fabs(gaps[2 * fewer - 1]);
+    bool is_below = fewer < count - fewer;
+    fewer = is_below ? fewer : count - fewer;
+    if (fewer >= FEWEST_FOR_AN_EDGE) {
+        size_t last = count - 1;
+        while ((gaps[last] < 0) != is_below)
+            last--;
+        return fabs(gaps[last < 2 * fewer ? last : 2 * fewer - 1]);
+    }
     size_t crowd = count * PATHS_AT_AN_EDGE / SURVEYED_PATHS;
     return crowd >= FEWEST_FOR_A_SPREAD && fabs(gaps[crowd]) < NEAR_AN_EDGE * spread ? 0 : INFINITY;
 }
@@ -133,46 +125,125 @@ static struct gap gap_of(double *gaps, size_t paths, double speed)
     return gap;
 }
 
-struct gap *gaps_survey(struct work *work, const struct greeks *greeks, const struct gauged *gauged,
-                        const struct binding *binding, const struct streams *streams,
-                        const struct move *moves, size_t count)
+/* The gaps after a tiny share of the moves. */
+static const double *find_nudged_gaps(struct work *work, const struct greeks *greeks,
+                                      const struct gauged *gauged, const struct binding *binding,
+                                      const struct streams *streams, const struct move *moves,
+                                      size_t count, size_t paths)
 {
-    struct gap *gaps = NEW_ARRAY(work, struct gap, gauged->gauges.places);
-    work_open_scope(work);
     struct move *nudges = NEW_ARRAY(work, struct move, count);
     for (size_t i = 0; i < count; i++)
         nudges[i] = (struct move){moves[i].direction, .distance = NUDGE * moves[i].distance};
     struct moved moved;
     if (!moves_apply(work, greeks, binding, nudges, count, &moved))
         moved.environment = binding->environment;
-    /* Only bands need to know their room. */
-    size_t paths = gauged == &greeks->jumps ? SURVEYED_PATHS : FEW_PATHS;
-    double *before = find_gaps(work, gauged, binding->environment, streams, paths);
-    const double *after = find_gaps(work, gauged, moved.environment, streams, FEW_PATHS);
+    return find_gaps(work, gauged, moved.environment, streams, paths);
+}
+
+struct gap *gaps_survey(struct work *work, const struct greeks *greeks,
+                        const struct binding *binding, const struct streams *streams,
+                        const struct move *moves, size_t count)
+{
+    const struct gauged *gauged = &greeks->jumps;
+    struct gap *gaps = NEW_ARRAY(work, struct gap, gauged->gauges.places);
+    work_open_scope(work);
+    double *before = find_gaps(work, gauged, binding->environment, streams, SURVEYED_PATHS);
+    const double *after =
+        find_nudged_gaps(work, greeks, gauged, binding, streams, moves, count, FEW_PATHS);
     for (size_t i = 0; i < gauged->gauges.places; i++) {
-        double *own = before + i * paths, cliff = move_to_cliff(own, after + i * FEW_PATHS);
-        gaps[i] = gap_of(own, paths, speed_of(own, after + i * FEW_PATHS));
-        gaps[i].cliff = cliff;
+        double *own = before + i * SURVEYED_PATHS;
+        gaps[i] = gap_of(own, SURVEYED_PATHS, speed_of(own, after + i * FEW_PATHS));
     }
     work_close_scope(work);
     return gaps;
 }
 
-double gaps_finest_move(struct work *work, const struct greeks *greeks,
-                        const struct binding *binding, const struct streams *streams,
-                        struct direction direction)
+static int compare_values(const void *left, const void *right)
 {
-    if (!greeks->turns.plan)
-        return INFINITY;
-    double unit = moves_unit(binding, direction), finest = INFINITY;
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static void stop_at(struct leeway *leeway, double move)
+{
+    double *side = move < 0 ? &leeway->down : &leeway->up;
+    *side = fmin(*side, fabs(move));
+}
+
+/* `crossings` are the moves that take each path across, in order. Returns whether their law ends
+ * too near 0 for so few paths to tell on which side. It is then taken to end just past 0. */
+static bool stop_at_edges(struct leeway *leeway, const double *crossings, size_t count)
+{
+    size_t crowd = count > FEW_PATHS ? count * PATHS_AT_AN_EDGE / SURVEYED_PATHS : OUTERMOST_PATHS;
+    bool is_unsure = false;
+    for (ptrdiff_t inward = -1; count >= FEW_PATHS / 2 && inward <= 1; inward += 2) {
+        const double *end = inward > 0 ? crossings : crossings + count - 1;
+        if (fabs(end[inward * (ptrdiff_t)(crowd - 1)] - *end) >=
+            SPAN_OF_AN_EDGE * (crossings[count - count / 4] - crossings[count / 4]))
+            continue;
+        double span = end[inward * (OUTERMOST_PATHS - 1)] - *end;
+        bool is_near = *end / span > 0 && *end / span < 2;
+        stop_at(leeway, is_near ? -span / (2 * OUTERMOST_PATHS) : *end);
+        is_unsure |= is_near;
+    }
+    return is_unsure;
+}
+
+/* Whether the law ends only because it is capped, as by `min`. A move then brings other paths out
+ * from under the cap, so the price stays smooth. */
+static bool is_capped(const double *gaps, const double *moved, size_t paths)
+{
+    size_t lowest = 0, highest = 0;
+    for (size_t i = 0; i < paths; i++) {
+        lowest = gaps[i] < gaps[lowest] || isnan(gaps[lowest]) ? i : lowest;
+        highest = gaps[i] > gaps[highest] || isnan(gaps[highest]) ? i : highest;
+    }
+    size_t end = fabs(gaps[lowest]) < fabs(gaps[highest]) ? lowest : highest;
+    return moved[end] == gaps[end];
+}
+
+static bool survey_leeway(struct work *work, const struct greeks *greeks,
+                          const struct binding *binding, const struct streams *streams,
+                          struct move unit, size_t paths, struct leeway *leeway)
+{
+    const struct gauged *gauged = &greeks->turns;
+    *leeway = (struct leeway){INFINITY, INFINITY, INFINITY};
+    bool is_unsure = false;
     work_open_scope(work);
-    const struct gap *gaps = gaps_survey(work, greeks, &greeks->turns, binding, streams,
-                                         &(struct move){direction, .distance = unit}, 1);
-    for (const struct gap *gap = gaps; gap < gaps + greeks->turns.gauges.places; gap++) {
-        double move = (FINEST_SHARE * gap->spread + gap->nearest / 2) / gap->speed * unit;
-        move = fmin(move, SHARE_OF_A_CLIFF * gap->cliff * unit);
-        finest = move > 0 && move < finest ? move : finest;
+    double *before = find_gaps(work, gauged, binding->environment, streams, paths),
+           *crossings = NEW_ARRAY(work, double, paths);
+    const double *after = find_nudged_gaps(work, greeks, gauged, binding, streams, &unit, 1, paths);
+    for (size_t place = 0; place < gauged->gauges.places; place++) {
+        double *own = before + place * paths;
+        const double *moved = after + place * paths;
+        size_t count = 0;
+        for (size_t i = 0; i < paths; i++) {
+            crossings[count] = NUDGE * unit.distance * own[i] / (own[i] - moved[i]);
+            count += isnormal(crossings[count]) != 0;
+        }
+        qsort(crossings, count, sizeof *crossings, compare_values);
+        for (size_t i = 0; i + PATHS_OF_AN_ATOM <= count; i++)
+            if (crossings[i] == crossings[i + PATHS_OF_AN_ATOM - 1])
+                stop_at(leeway, crossings[i]);
+        if (!is_capped(own, moved, paths))
+            is_unsure |= stop_at_edges(leeway, crossings, count);
+
+        struct gap gap = gap_of(own, paths, speed_of(own, moved));
+        double move = (FINEST_SHARE * gap.spread + gap.nearest / 2) / gap.speed * unit.distance;
+        leeway->finest = move > 0 && move < leeway->finest ? move : leeway->finest;
     }
     work_close_scope(work);
-    return finest;
+    return !is_unsure;
+}
+
+struct leeway gaps_leeway(struct work *work, const struct greeks *greeks,
+                          const struct binding *binding, const struct streams *streams,
+                          struct direction direction)
+{
+    struct leeway leeway = {INFINITY, INFINITY, INFINITY};
+    struct move unit = {direction, .distance = moves_unit(binding, direction)};
+    if (greeks->turns.plan &&
+        !survey_leeway(work, greeks, binding, streams, unit, FEW_PATHS, &leeway))
+        survey_leeway(work, greeks, binding, streams, unit, PATHS_TO_PLACE_AN_EDGE, &leeway);
+    return leeway;
 }

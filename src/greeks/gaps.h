@@ -10,18 +10,26 @@ struct gap {
     double spread; /* about their standard deviation near 0; NaN if no path came this way */
     double room;   /* to one that many paths share, or to the edge of their law; or infinity */
     double speed;  /* how far they move on average, for each unit that the arguments do */
-    double cliff;  /* how many times the moves would take many paths across at once */
 };
 
-/* One for each place. The moves give only a direction and its unit. */
-struct gap *gaps_survey(struct work *work, const struct greeks *greeks, const struct gauged *gauged,
+/* One for each place of the jumps that are smoothed. The moves give only a direction and its unit.
+ */
+struct gap *gaps_survey(struct work *work, const struct greeks *greeks,
                         const struct binding *binding, const struct streams *streams,
                         const struct move *moves, size_t count);
 
-/* How far an argument can move before it passes over some jump or kink; infinite if it has none. A
- * wider bump may leap over one so cleanly that a short trial sees no bias. */
-double gaps_finest_move(struct work *work, const struct greeks *greeks,
-                        const struct binding *binding, const struct streams *streams,
-                        struct direction direction);
+/* How far an argument can move. Each is infinite if nothing limits it. */
+struct leeway {
+    /* Before it passes over some jump or kink. A wider bump may leap over one so cleanly that a
+     * short trial sees no bias. */
+    double finest;
+    /* Before the price itself jumps or bends, because many paths cross a threshold at once or
+     * because the threshold leaves their range. */
+    double down, up;
+};
+
+struct leeway gaps_leeway(struct work *work, const struct greeks *greeks,
+                          const struct binding *binding, const struct streams *streams,
+                          struct direction direction);
 
 #endif

@@ -19,8 +19,8 @@ const struct scale *scales_survey(struct work *work, const struct greeks *greeks
         moves[i] = (struct move){direction, .distance = moves_uneven_share(i) *
                                                         moves_unit(binding, direction)};
     }
-    const struct gap *gaps = gaps_survey(work, greeks, &greeks->jumps, binding, streams, moves,
-                                         greeks->derivatives.count);
+    const struct gap *gaps =
+        gaps_survey(work, greeks, binding, streams, moves, greeks->derivatives.count);
     double densest = 0;
     for (const struct gap *gap = gaps; gap < gaps + gauges->places; gap++) {
         if (gap->room == 0)

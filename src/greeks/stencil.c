@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* As a share of the Greek, for a band as wide as its spread. */
+/* As a share of the Greek, for a band as wide as its spread. By quadrature, a digital's delta needs
+ * up to 0.044 under normal and lognormal laws, at the strikes where the change cancels. */
 #define FOURTH_ORDER_BIAS 0.06
 
 /* A first derivative from two or three points, with an error of the second order. */

@@ -23,6 +23,10 @@ enum {
 #define DAYS_A_YEAR 365.0
 /* With less room than this, an argument is on the edge of its domain. */
 #define LEAST_SHARE 1e-5
+/* How much of the way to a jump or a corner of the price the top rung may go. */
+#define SHARE_OF_LEEWAY 0.9
+/* A one-sided difference is as noisy as a central one that is this many times narrower. */
+#define ONE_SIDED_VARIANCE 5
 /* In standard errors. */
 #define ALLOWED_BIAS 0.3
 /* In standard deviations of the output. */
@@ -63,12 +67,12 @@ static bool has_room(const struct trial *trial, struct direction direction, doub
                 : can_move(trial, direction, -bump) && can_move(trial, direction, bump);
 }
 
-/* The largest bump from `most` down to `least` that stays in the domain, on both sides if it can.
- * Returns 0 if there is none. */
+/* The largest bump from `most` down to `least` that stays in the domain. It tries the given side
+ * first, which is 0 for both. Returns 0 if there is none. */
 static double find_room(const struct trial *trial, struct direction direction, double most,
                         double least, int *side)
 {
-    static const int sides[] = {0, 1, -1};
+    const int sides[] = {*side, 1, -1};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         *side = sides[i];
         if (!has_room(trial, direction, least, *side))
@@ -79,6 +83,22 @@ static double find_room(const struct trial *trial, struct direction direction, d
         return fmax(bump, least);
     }
     return 0;
+}
+
+/* The widest that the top rung may be. If the price jumps or bends close by on one side, as it does
+ * at a barrier just below the spot, the bump goes the other way. */
+static double find_widest(const struct trial *trial, struct direction direction, double top,
+                          int *side)
+{
+    struct leeway leeway =
+        gaps_leeway(trial->run->work, trial->run->greeks, trial->base, trial->streams, direction);
+    double widest = ldexp(leeway.finest, HIGHEST_CHOICE),
+           central = fmin(widest, SHARE_OF_LEEWAY * fmin(leeway.down, leeway.up)),
+           one_sided = fmin(widest, SHARE_OF_LEEWAY * fmax(leeway.down, leeway.up)) / 2;
+    if (fmin(one_sided, fmax(top, LEAST_TOP)) <= ONE_SIDED_VARIANCE * central)
+        return central;
+    *side = leeway.up > leeway.down ? 1 : -1;
+    return one_sided;
 }
 
 /* Sets the top rung, or else the bump itself. */
@@ -119,16 +139,18 @@ static void open_direction(struct work *work, struct search *search, unsigned in
         top = TOP_SHARE * size;
     search->is_free[index] = given == 0 && !is_coarse;
     search->refits |= refits;
+    int side = 0;
     if (search->is_free[index]) {
-        search->widest[index] = ldexp(
-            gaps_finest_move(work, greeks, trial->base, trial->streams, direction), HIGHEST_CHOICE);
-        search->lacks_scale |= top <= LEAST_TOP && top < search->widest[index];
+        search->widest[index] = find_widest(trial, direction, top, &side);
+        if (top <= LEAST_TOP && top < search->widest[index])
+            search->lacks_scale = true;
         top = fmax(fmin(top, search->widest[index]), least);
     }
     if (is_coarse || stretches_scan)
         search->scheme.warning = is_coarse ? GREEK_COARSE : GREEK_STRETCHED;
     search->scheme.bumps[index] =
-        isfinite(size) ? find_room(trial, direction, top, least, &search->scheme.sides[index]) : 0;
+        isfinite(size) ? find_room(trial, direction, top, least, &side) : 0;
+    search->scheme.sides[index] = side;
 }
 
 static struct greek_scheme scheme_at(const struct search *search, int rung)
@@ -189,12 +211,15 @@ static void judge_output(struct search *search, const struct estimate *estimate,
     double size = search->scheme.method == METHOD_ADJOINT_BUMP
                       ? top * (search->scheme.bumps[0] + search->scheme.bumps[1]) / TOP_SHARE
                       : fabs(trial_reading(trial, estimate, 0, output).mean);
+    bool is_seen = true;
     for (int rung = 1; rung < RUNGS; rung++) {
         struct reading excess =
             trial_reading(trial, estimate, estimator_of(rung, PART_EXCESS), output);
         double noise =
             trial->rounding * size * stencil_gain(search->greek, scheme_at(search, rung));
-        bool is_seen = !search->refits && fabs(excess.mean) > fmax(threshold * excess.error, noise);
+        /* A bias shows more clearly on the rung above. If it did not, this is likely chance. */
+        double errors = is_seen ? threshold : 2 * threshold;
+        is_seen = !search->refits && fabs(excess.mean) > fmax(errors * excess.error, noise);
         double bias = is_seen ? fabs(excess.mean) / 3 : 0;
         bool is_leap = leaps(trial, estimate, rung, output);
         int needed = is_leap ? rung + 1 : HIGHEST_CHOICE;

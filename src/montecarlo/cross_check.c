@@ -18,6 +18,8 @@ enum {
 #define PERSISTENT 0.6
 /* Across a kink, the scatter of a difference about the derivative falls to about a half. */
 #define CONVERGING 0.75
+/* The scatter about a sound derivative is below this share of a wide difference. */
+#define STRAYING 0.7
 /* How much noisier than the other either method may be. */
 #define NOISIER 3
 
@@ -104,8 +106,12 @@ static struct estimate simulate_check(const struct check *check)
             return (struct estimate){0};
         add_derivative(check, experiment, source, difference_at(rung) + 1, -1);
     }
-    struct estimate estimate =
-        simulate_trial(experiment, TRIAL_OF_GREEKS_SALT, check->trial->paths);
+    const struct run *run = check->trial->run;
+    size_t outputs = experiment->estimators * run->request.outputs;
+    struct statistics_request request = {
+        run->request.sampling, check->trial->paths, .outputs = outputs,
+        .ranges = NEW_ARRAY(run->work, enum output_range, outputs)};
+    struct estimate estimate = *simulate_trials(&experiment, 1, TRIAL_OF_GREEKS_SALT, &request);
     return estimate.failures ? (struct estimate){0} : estimate;
 }
 
@@ -131,6 +137,30 @@ static bool means_differ(const struct reading *gaps, const double *least, double
     return gaps[rung + 1].mean / gaps[rung].mean + doubt > PERSISTENT;
 }
 
+/* A difference says nothing if it passes clean over a jump, as of a barrier just below the spot. */
+static double shrinkage_for_jumps(const struct check *check)
+{
+    const struct trial *trial = check->trial;
+    if (check->members.count > 1)
+        return 1;
+    struct move top = top_move(check, 0, 0);
+    struct leeway leeway = gaps_leeway(trial->run->work, trial->run->greeks, trial->base,
+                                       trial->streams, top.direction);
+    return fmax(1, fabs(top.distance) / fmin(leeway.finest, fmin(leeway.down, leeway.up) / 2));
+}
+
+/* Whether derivatives say little of how their own paths change, and are wild or stay so over a far
+ * shorter move. Rare huge slopes do that, long before a trial could see a bias in their mean. */
+static bool strays(const struct check *check, struct reading derivative, const struct reading *gaps,
+                   struct reading widest)
+{
+    if (gaps[0].stddev <= STRAYING * size_of(widest))
+        return false;
+    return (derivative.is_unbounded && !widest.is_unbounded) ||
+           (gaps[2].stddev > CONVERGING * CONVERGING * CONVERGING * gaps[0].stddev &&
+            shrinkage_for_jumps(check) == 1);
+}
+
 static bool output_fails(const struct check *check, const struct estimate *estimate, size_t output)
 {
     const struct trial *trial = check->trial;
@@ -149,6 +179,9 @@ static bool output_fails(const struct check *check, const struct estimate *estim
     bool may_jump = trial->run->greeks->dependences[first.by[0].parameter].reaches_rule;
     if (!may_jump && gaps[0].stddev > NOISIER * size_of(derivative) + noises[0])
         return true;
+    if (!may_jump && check->smoothing.width == 0 && gaps[0].stddev > noises[RUNGS - 1] &&
+        strays(check, derivative, gaps, trial_reading(trial, estimate, difference_at(0), output)))
+        return true;
     /* A narrow band is noisier than a wide difference, and rightly so. */
     int rung = check->smoothing.width > 0 ? RUNGS - 1 : 1;
     if (derivative.stddev >
@@ -160,22 +193,11 @@ static bool output_fails(const struct check *check, const struct estimate *estim
 
 enum verdict { VERDICT_FAILS, VERDICT_HOLDS, VERDICT_BARELY_MOVED, VERDICT_NO_ROOM };
 
-/* A difference says nothing if it passes clean over a jump, as of a barrier just below the spot. */
-static double shrinkage_for_jumps(const struct check *check)
-{
-    const struct trial *trial = check->trial;
-    if (check->smoothing.width == 0 || check->members.count > 1)
-        return 1;
-    struct move top = top_move(check, 0, 0);
-    return fmax(1,
-                fabs(top.distance) / gaps_finest_move(trial->run->work, trial->run->greeks,
-                                                      trial->base, trial->streams, top.direction));
-}
-
 static enum verdict judge(struct check check)
 {
     const struct trial *trial = check.trial;
-    check.shrinkage *= shrinkage_for_jumps(&check);
+    if (check.smoothing.width > 0)
+        check.shrinkage *= shrinkage_for_jumps(&check);
     work_open_scope(trial->run->work);
     struct estimate estimate = simulate_check(&check);
     if (!estimate.paths) {

@@ -43,6 +43,9 @@ static void state_greek(struct figures *table, const struct run *run, struct gre
     struct errors errors = estimate->errors[column];
     if (scheme.stretch > 0) {
         size_t stretched = column + run->greeks->list.count * run->request.outputs;
+        /* A narrow bump that took no path across a jump has shown no precision. */
+        if (scheme.stretch > 1 && errors.standard_error == 0)
+            errors = estimate->errors[stretched];
         double bias = scheme_bias(run->greeks, scheme, mean, estimate->outputs[stretched].mean);
         errors = errors_including(errors, bias, bias,
                                   interval_factor(run->request.sampling, estimate->paths));

@@ -33,6 +33,7 @@ static inline struct experiment *trial_experiment(const struct trial *trial, boo
 
 struct reading {
     double mean, error, stddev;
+    bool is_unbounded; /* its tail is too heavy for any interval, if the trial asked for one */
 };
 
 static inline struct reading trial_reading(const struct trial *trial,
@@ -41,9 +42,11 @@ static inline struct reading trial_reading(const struct trial *trial,
 {
     size_t column = estimator * trial->run->request.outputs + output;
     double error = estimate->errors[column].standard_error;
+    const double *margins = estimate->errors[column].margins;
     struct moments moments = estimate->outputs[column];
     return (struct reading){moments.mean, isnan(error) ? 0 : error,
-                            sqrt(moments.squares / moments.count)};
+                            sqrt(moments.squares / moments.count),
+                            isinf(margins[BELOW] + margins[ABOVE])};
 }
 
 #endif
