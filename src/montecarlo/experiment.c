@@ -112,6 +112,22 @@ void experiment_add_changes(struct experiment *experiment, const struct greek *g
     }
 }
 
+void experiment_add_lopsidedness(struct experiment *experiment, struct smoothing smoothing,
+                                 size_t estimator)
+{
+    experiment->estimators = estimator + 1;
+    if (smoothing.width == 0)
+        return;
+    const double weights[] = {-3, 4, -1};
+    for (size_t i = 0; i < COUNT_OF(weights); i++) {
+        smoothing.stretch = (double)i;
+        experiment_add_term(
+            experiment,
+            experiment_source_at(experiment, (struct stencil_point){.smoothing = smoothing}, i > 0),
+            (struct term){estimator, .weight = weights[i]});
+    }
+}
+
 void experiment_add_step_effect(struct experiment *experiment, enum ir_halving halving)
 {
     const struct run *run = experiment->run;

@@ -43,4 +43,10 @@ static inline enum precision run_precision(const struct run *run)
     return job_precision(run->job, job_device(run->job));
 }
 
+/* Whether an estimator of how lopsided the bands are follows the stretched Greeks. */
+static inline bool run_has_lopsidedness(const struct run *run)
+{
+    return run->stretches_greeks && run->greeks->jumps.plan;
+}
+
 #endif

@@ -55,6 +55,14 @@ static size_t count_greeks(const struct run *run)
     return run->greeks ? run->greeks->list.count : 0;
 }
 
+static struct smoothing shared_smoothing(const struct run *run, const struct tuning *tuning)
+{
+    for (size_t i = 0; i < count_greeks(run); i++)
+        if (tuning->greeks.schemes[i].method == METHOD_SMOOTHED_ADJOINT)
+            return tuning->greeks.schemes[i].smoothing;
+    return (struct smoothing){0};
+}
+
 struct experiment *tuning_experiment(const struct run *run, const struct binding *base,
                                      const struct tuning *tuning)
 {
@@ -77,6 +85,9 @@ struct experiment *tuning_experiment(const struct run *run, const struct binding
         experiment_add_greek(experiment, &run->greeks->list.items[i], stretched,
                              1 + count_greeks(run) + i, 1);
     }
+    if (run_has_lopsidedness(run))
+        experiment_add_lopsidedness(experiment, shared_smoothing(run, tuning),
+                                    1 + 2 * count_greeks(run));
     if (run->has_bias)
         experiment_add_step_effect(experiment, IR_HALVES_ALL);
     return experiment;

@@ -19,6 +19,8 @@ enum {
 #define EVENNESS (1.0 / 3)
 /* How much noise is worth adding for narrower bands, whose bias is less. */
 #define AFFORDABLE_NOISE 1.12
+/* In the logarithm of a variance. */
+#define LEAST_GAIN 0.005
 
 struct search {
     const struct trial *trial;
@@ -130,16 +132,23 @@ static double squared_error(const struct search *search, size_t column, double t
     return pow(error * trial_error_ratio(search->trial), 2) + bias * bias;
 }
 
-/* Where on the ladder the geometric mean of the errors is least. */
+static double log_errors(const struct search *search, double top, double place)
+{
+    double sum = 0;
+    for (size_t column = 0; column < count_columns(search); column++)
+        sum += weight_of(search, column) *
+               log(fmax(squared_error(search, column, top, place), DBL_MIN));
+    return sum;
+}
+
+/* Where on the ladder the geometric mean of the errors is least. A trial may have seen none of the
+ * rare paths that a narrower band would lose, so it must gain something to go there. */
 static double best_place(const struct search *search, double top)
 {
     double best = WIDEST_RUNG, least = INFINITY;
     for (int i = WIDEST_RUNG * CHOICES_IN_A_RUNG; i <= (RUNGS - 1) * CHOICES_IN_A_RUNG; i++) {
-        double place = (double)i / CHOICES_IN_A_RUNG, sum = 0;
-        for (size_t column = 0; column < count_columns(search); column++)
-            sum += weight_of(search, column) *
-                   log(fmax(squared_error(search, column, top, place), DBL_MIN));
-        if (sum < least) {
+        double place = (double)i / CHOICES_IN_A_RUNG, sum = log_errors(search, top, place);
+        if (sum < least - LEAST_GAIN) {
             best = place;
             least = sum;
         }
