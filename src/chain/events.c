@@ -1,7 +1,8 @@
 /* Samples that may be the times of events. A holder who is paid if `tau > 3` knows at time 1
  * whether `tau > 1`, but one who is paid if `claim > 3` knows nothing yet, and the two are written
  * alike. So a sample that the future tests is in doubt, until the program shows what is known of
- * it. */
+ * it. A listed state that is made from some of a vector's draws shows that the rest are the shocks
+ * of later dates. */
 #include <math.h>
 
 #include "chain/terms.h"
@@ -32,13 +33,15 @@ void events_note_variable(struct events *events, const struct chain_variable *va
             note(events, variable->inputs.items[i], true);
 }
 
-/* A flag tells of the tests that set it. A stock does not tell which regime it is in. */
-static void push_flag_inputs(struct work *work, term_list *terms,
+/* A flag tells of the tests that set it, and a sampler's result of what went into it. A stock does
+ * not tell which regime it is in. */
+static void push_told_inputs(struct work *work, term_list *terms,
                              const struct chain_variable *variable)
 {
     const struct chain_number origin = variable->origin;
-    bool is_flag = origin.process->variables.items[origin.variable].next->type == IR_BOOL;
-    for (size_t i = 0; is_flag && i < variable->inputs.count; i++)
+    bool tells = origin.process->kind == IR_LOOP_WHILE ||
+                 origin.process->variables.items[origin.variable].next->type == IR_BOOL;
+    for (size_t i = 0; tells && i < variable->inputs.count; i++)
         PUSH(work, *terms, variable->inputs.items[i]);
 }
 
@@ -56,9 +59,11 @@ static void tell(struct events *events, size_t mark)
         if (term->told == mark || term->told == events->mark)
             continue;
         term->told = mark;
+        if (mark == events->mark && term->has_sample && (term->series || ir_compares(term->op)))
+            PUSH(events->chain->work, events->listed, term);
         push_operands(events->chain->work, &events->pending, term);
         if (term->variable)
-            push_flag_inputs(events->chain->work, &events->pending, term->variable);
+            push_told_inputs(events->chain->work, &events->pending, term->variable);
     }
 }
 
@@ -67,6 +72,11 @@ static void push_values(struct events *events, const struct chain_value *values,
     for (size_t i = 0; i < count; i++)
         if (is_random(values[i]))
             PUSH(events->chain->work, events->pending, values[i].term);
+}
+
+static bool is_at(double time, double date)
+{
+    return fabs(time - date) <= 2 * GRID_RESOLUTION * date;
 }
 
 /* A weight is behind the times, unless it makes its test at the very date. */
@@ -81,13 +91,41 @@ static void push_current_tests(struct events *events, struct chain_sight sight)
             continue;
         term->visit = visit;
         double date = term->date > 0 ? term->date : term->bound;
-        if ((ir_compares(term->op) || term->variable) &&
-            fabs(date - sight.date) <= 2 * GRID_RESOLUTION * sight.date)
+        if ((ir_compares(term->op) || term->variable) && is_at(date, sight.date))
             PUSH(events->chain->work, tests, term);
         push_operands(events->chain->work, &events->pending, term);
     }
     for (size_t i = 0; i < tests.count; i++)
         PUSH(events->chain->work, events->pending, tests.items[i]);
+}
+
+/* The one sample that a term is made from, if there is only one. */
+static struct chain_term *source_of(struct chain_term *term)
+{
+    for (term = term->root; term->operands.count == 1;)
+        term = term->operands.items[0]->root;
+    return term;
+}
+
+/* A listed sample says nothing of the rest of its vector if it is a time, as one of several lives
+ * is: if it is compared with the date, or tested again by itself. A bare uniform has no unit. */
+static void tell_series(struct events *events, double date, size_t told)
+{
+    size_t timed = ++events->chain->marks;
+    for (size_t i = 0; i < events->sides.count; i++) {
+        struct chain_term *source = source_of(events->sides.items[i]);
+        if (source->is_threshold)
+            source->visit = timed;
+    }
+    for (size_t i = 0; i < events->listed.count; i++) {
+        const struct chain_term *term = events->listed.items[i];
+        if (term->operands.count == 1 && is_at(term->bound, date) &&
+            term->operands.items[0]->op != IR_DRAW_UNIFORM)
+            source_of(term->operands.items[0])->visit = timed;
+    }
+    for (size_t i = 0; i < events->listed.count; i++)
+        if (events->listed.items[i]->series && events->listed.items[i]->visit != timed)
+            events->listed.items[i]->series->told = told;
 }
 
 /* A path that is built from shocks is clipped too, as `max 0` does. So a clipped side is in doubt
@@ -108,7 +146,7 @@ static bool is_in_doubt(struct events *events, const struct chain_future *future
             has_seen = true;
         else if (term->operands.count)
             push_operands(events->chain->work, &events->pending, term);
-        else
+        else if (!term->series || term->series->told != told)
             has_unseen = true;
     }
     return has_unseen && (side->tested == events->mark || !has_seen);
@@ -131,8 +169,9 @@ bool events_are_in_doubt(struct events *events, const struct chain_future *futur
     else
         push_current_tests(events, sight);
     for (size_t i = 0; i < carried.count; i++)
-        push_flag_inputs(events->chain->work, &events->pending, carried.items[i]);
+        push_told_inputs(events->chain->work, &events->pending, carried.items[i]);
     tell(events, told);
+    tell_series(events, sight.date, told);
 
     for (size_t i = 0; i < events->sides.count; i++)
         if (is_in_doubt(events, future, events->sides.items[i], sight.date, told))

@@ -129,6 +129,13 @@ struct chain_term *term_untraced(struct chain *chain)
     return term;
 }
 
+void term_set_sample(struct chain *chain, struct chain_term *term, const struct ir_node *draw)
+{
+    term->is_random = term->has_sample = true;
+    term->is_toss = draw->is_toss;
+    term->series = term_of(chain, IR_DRAW_STREAM, draw->series, NULL, 0);
+}
+
 static bool are_same(struct chain_value a, struct chain_value b)
 {
     return a.term == b.term && a.number == b.number;

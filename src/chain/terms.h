@@ -18,6 +18,7 @@ struct chain_term {
     size_t id;
     term_list operands;              /* the random ones */
     struct chain_term *root;         /* all its chance comes from this term, which may be itself */
+    struct chain_term *series;       /* of a sample: it stands for all those of its `draws` */
     struct chain_variable *variable; /* of a leaf */
     struct chain_number origin;      /* the first node that had this value, if any has */
     double date;                     /* infinite if it cannot be told */
@@ -29,7 +30,7 @@ struct chain_term {
     bool is_switch;       /* it is 0 on some paths, as an indicator is */
     bool is_untraced;     /* it depends on more than it lists */
     bool has_sample;      /* it is made from one that no process takes in */
-    bool is_toss;         /* it only decides a `bernoulli` */
+    bool is_toss;         /* it only decides a `bernoulli` or a `poisson` */
     bool is_continuation; /* a rule's value of going on, which scales as its payoff does */
 
     /* A search sets each of these to a mark of its own. */
@@ -102,6 +103,8 @@ struct chain_value term_simplified(struct chain *chain, const struct ir_node *no
 void terms_sort(term_list terms);
 /* Stands for a number of which nothing can be told. */
 struct chain_term *term_untraced(struct chain *chain);
+/* Makes the term a sample, which that node draws. */
+void term_set_sample(struct chain *chain, struct chain_term *term, const struct ir_node *draw);
 
 /* unroll.c */
 
@@ -143,7 +146,8 @@ struct events {
     size_t mark;
     const struct chain_sight *sights; /* those whose listed numbers are yet to be gone through */
     size_t sight_count;
-    term_list sides; /* made of samples, and tested by the future */
+    term_list sides;  /* made of samples, and tested by the future */
+    term_list listed; /* the samples that the listed numbers are made from, and their tests */
     term_list pending;
 };
 

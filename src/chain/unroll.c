@@ -284,8 +284,7 @@ static struct chain_value sample(struct chain *chain, const struct ir_node *node
     struct chain_value generator = unroll_node(chain, node->operands[0]);
     struct chain_term *term = term_of(chain, node->op, node->site, &generator, 1);
     if (!term->is_random)
-        term->is_random = term->has_sample = true;
-    term->is_toss = node->is_toss;
+        term_set_sample(chain, term, node);
     return (struct chain_value){.term = term};
 }
 

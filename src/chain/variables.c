@@ -236,7 +236,9 @@ static struct chain_value leaf(struct chain *chain, struct chain_variable *varia
     if (!term->variable && variable->is_random) {
         term->variable = variable;
         term->is_random = true;
-        term->has_sample = variable->origin.process->kind == IR_LOOP_WHILE;
+        const struct ir_loop *loop = variable->origin.process;
+        if (loop->kind == IR_LOOP_WHILE) /* Its last variable is its generator. */
+            term_set_sample(chain, term, loop->variables.items[loop->variables.count - 1].initial);
         term->is_untraced = time.term || variable->is_untraced;
         term->date = term->is_untraced ? INFINITY : fmax(time.number, variable->date);
     }

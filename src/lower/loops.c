@@ -16,8 +16,10 @@ struct ir_node *lower_draw(struct lowering *lowering, enum ir_op op)
     size_t *count = op == IR_DRAW_STREAM    ? &sites->streams
                     : op == IR_DRAW_UNIFORM ? &sites->uniforms
                                             : &sites->normals;
-    return ir_add(lowering->graph,
-                  (struct ir_node){.op = op, .operands = {stream}, .site = (*count)++});
+    struct ir_node *draw = ir_add(
+        lowering->graph, (struct ir_node){.op = op, .operands = {stream}, .site = (*count)++});
+    draw->series = ++lowering->series;
+    return draw;
 }
 
 struct ir_loop *loop_open(struct lowering *lowering, enum ir_loop_kind kind)

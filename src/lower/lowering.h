@@ -93,6 +93,7 @@ struct lowering {
     struct ir_loop *loop; /* the innermost one whose step is being lowered */
     struct attempt *attempt;
     struct ir_node *stream; /* the generator that draws come from */
+    size_t series;          /* that of the latest draw */
     size_t steps;
     unsigned depth;
 };

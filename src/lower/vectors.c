@@ -36,19 +36,27 @@ struct value *vector_map(struct lowering *lowering, struct value *function, stru
                           (struct traversal){call_function, &vector, .count = 1, .data = function});
 }
 
+struct each_draw {
+    struct value *distribution;
+    size_t series; /* from which each element numbers its draws */
+};
+
 static struct value *sample_once(struct lowering *lowering, const struct traversal *traversal,
                                  struct value *state, struct value *const *elements)
 {
     (void)state, (void)elements;
-    return lower_sample(lowering, (struct value *)traversal->data);
+    const struct each_draw *each = traversal->data;
+    lowering->series = each->series;
+    return lower_sample(lowering, each->distribution);
 }
 
 struct value *vector_draw(struct lowering *lowering, struct value *count,
                           struct value *distribution)
 {
     struct value *indices = vector_range(lowering, lengths_evaluate(lowering, count->node));
+    struct each_draw each = {distribution, lowering->series};
     return lower_traverse(lowering, (struct traversal){sample_once, &indices, .count = 1,
-                                                       .draws = true, .data = distribution});
+                                                       .draws = true, .data = &each});
 }
 
 static struct value *element_of_either(struct lowering *lowering, const struct traversal *traversal,
