@@ -40,6 +40,8 @@ typedef WIDE(uint) halves; /* of that width: random words */
 typedef ulong uint64_t;
 typedef uint uint32_t;
 
+#define as_scalar(value) EXPAND_AND_PASTE(as_, SCALAR)(value)
+#define as_whole(value) EXPAND_AND_PASTE(as_, WHOLE)(value)
 #define as_real(value) WIDE(EXPAND_AND_PASTE(as_, SCALAR))(value)
 #define as_mask(value) WIDE(EXPAND_AND_PASTE(as_, WHOLE))(value)
 #define as_pattern(value) WIDE(EXPAND_AND_PASTE(as_u, WHOLE))(value)

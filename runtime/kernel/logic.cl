@@ -34,9 +34,12 @@ INLINE real choose_real(mask condition, real yes, real no)
     return condition < 0 ? yes : as_real(as_pattern(no) | as_pattern(-condition));
 }
 
+/* It chooses between integers. With AVX-512, choosing a real or 0 becomes a masked move, which on
+ * AMD's cores waits for its register's old value, and so for the whole of a loop's last step. */
 INLINE scalar shared_choose_real(whole condition, scalar yes, scalar no)
 {
-    return condition < 0 ? yes : condition == 0 ? no : (scalar)NAN;
+    const whole is_true = -(whole)(condition < 0);
+    return as_scalar((as_whole(yes) & is_true) | ((as_whole(no) | -condition) & ~is_true));
 }
 
 INLINE mask choose_bool(mask condition, mask yes, mask no)
