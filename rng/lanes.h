@@ -15,6 +15,7 @@ typedef double real;
 typedef uint64_t pattern;
 typedef uint64_t bits;
 typedef uint32_t halves;
+typedef float single;
 
 #define LANES 1
 #define PRECISION 64
@@ -23,6 +24,10 @@ typedef uint32_t halves;
 #define to_pattern(value) ((pattern)(value))
 #define to_halves(value) ((halves)(value))
 #define to_bits(value) ((bits)(value))
+#define single_of_signed(value) ((single)(int32_t)(value))
+#define to_real(value) ((real)(value))
+#define single_fma fmaf
+#define single_sqrt sqrtf
 #define GLOBAL
 #define INLINE static inline __attribute__((always_inline))
 #define OUTLINE INLINE
@@ -37,6 +42,20 @@ INLINE real as_real(pattern value)
 INLINE pattern as_pattern(real value)
 {
     pattern result;
+    memcpy(&result, &value, sizeof result);
+    return result;
+}
+
+INLINE single as_single(halves value)
+{
+    single result;
+    memcpy(&result, &value, sizeof result);
+    return result;
+}
+
+INLINE halves as_halves(single value)
+{
+    halves result;
     memcpy(&result, &value, sizeof result);
     return result;
 }

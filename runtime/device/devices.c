@@ -22,18 +22,24 @@ const char *device_kind_name(enum device_kind kind)
     return names[kind];
 }
 
-/* A CPU driver does not vectorise across work-items, and going wider than the hardware hides
- * latency. */
+/* A CPU driver does not vectorise across work-items, and going four times as wide as the hardware
+ * hides latency. */
 unsigned device_lanes(const struct device *device)
 {
-    return device->kind == DEVICE_CPU ? 16 : 1;
+    return device->kind != DEVICE_CPU ? 1 : device->doubles_in_vector < 8 ? 16 : 32;
+}
+
+/* Normals are made in single precision, and must be the same on every device. */
+const char *device_options(const struct device *device)
+{
+    return device->can_round_f32 ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
 }
 
 static cl_int describe(struct device *device)
 {
     cl_device_type type = 0;
     cl_uint units = 0;
-    cl_device_fp_config doubles = 0;
+    cl_device_fp_config doubles = 0, singles = 0;
     cl_int code =
         clGetDeviceInfo(device->id, CL_DEVICE_NAME, sizeof device->name, device->name, NULL);
     if (code == CL_SUCCESS)
@@ -46,11 +52,18 @@ static cl_int describe(struct device *device)
     if (code == CL_SUCCESS)
         code =
             clGetDeviceInfo(device->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+    if (code == CL_SUCCESS)
+        code =
+            clGetDeviceInfo(device->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof singles, &singles, NULL);
+    if (code == CL_SUCCESS)
+        code = clGetDeviceInfo(device->id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE,
+                               sizeof device->doubles_in_vector, &device->doubles_in_vector, NULL);
     device->kind = type & CL_DEVICE_TYPE_GPU   ? DEVICE_GPU
                    : type & CL_DEVICE_TYPE_CPU ? DEVICE_CPU
                                                : DEVICE_OTHER;
     device->compute_units = units ? units : 1;
     device->has_f64 = doubles != 0;
+    device->can_round_f32 = singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     return code;
 }
 

@@ -14,7 +14,9 @@ struct device {
     cl_platform_id platform;
     cl_device_id id;
     unsigned compute_units;
+    cl_uint doubles_in_vector;
     bool has_f64;
+    bool can_round_f32; /* divisions and roots correctly, if it is asked to */
 };
 
 enum { MOST_DEVICES = 64 };
@@ -31,6 +33,9 @@ const char *device_kind_name(enum device_kind kind);
 
 /* The paths for each work-item that suit it. */
 unsigned device_lanes(const struct device *device);
+
+/* What its compiler is told for every kernel. */
+const char *device_options(const struct device *device);
 
 spl_status devices_find(struct device_list *list, struct fault *fault);
 

@@ -83,8 +83,9 @@ static spl_status build(const struct session *session, const struct kernel_sourc
 
     cl_device_id device = session->device->id;
     /* Without -w, some drivers print a count of warnings on the host's standard error. */
-    char options[3 * CACHE_NAME_BYTES];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -D%s=%s", name, built->cached.name);
+    char options[4 * CACHE_NAME_BYTES];
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -D%s=%s %s", name, built->cached.name,
+             device_options(session->device));
     if (code == CL_SUCCESS)
         built->program = clCreateProgramWithSource(session->context, 1, &text, NULL, &code);
     if (code == CL_SUCCESS)

@@ -323,7 +323,7 @@ SPL_API spl_status spl_job_set_paths(spl_job *job, uint64_t paths);
 SPL_API spl_status spl_job_set_dt(spl_job *job, double dt);
 /* The same version, device, program and options give the same digits. The default is 1. */
 SPL_API spl_status spl_job_set_seed(spl_job *job, uint64_t seed);
-/* Paths for each work-item: 1, 2, 4, 8 or 16. The default, 0, is what suits the device. */
+/* Paths for each work-item: 1, 2, 4, 8, 16 or 32. The default, 0, is what suits the device. */
 SPL_API spl_status spl_job_set_lanes(spl_job *job, unsigned lanes);
 /* The arithmetic along a path: "f64" or "f32". Both draw the same samples, and what is computed
  * once a run, or on the host, is always f64. The default, NULL, is f64 where the device has it. */

@@ -44,37 +44,13 @@ INLINE real log_tail(real x)
 }
 
 /* -2 (atanh s) / (s log 2) at x = s^2, for x from 0 to 0.02944. */
-INLINE real radius_series(real x)
+INLINE real halvings_series(real x)
 {
     real sum = (real)(-0x1.5ce421557bb1fp-2);
     sum = fma(sum, x, (real)(-0x1.a58dc808b5a9bp-2));
     sum = fma(sum, x, (real)(-0x1.27777f53b91d4p-1));
     sum = fma(sum, x, (real)(-0x1.ec709d13af6cep-1));
     sum = fma(sum, x, (real)(-0x1.71547652bed2p+1));
-    return sum;
-}
-
-/* sqrt (2 log 2) sin (pi a) / a at x = a^2, for x from 0 to 0.25. */
-INLINE real sine_series(real x)
-{
-    real sum = (real)(-0x1.0f295ece6de5cp-7);
-    sum = fma(sum, x, (real)(0x1.8bb3ae82909e9p-4));
-    sum = fma(sum, x, (real)(-0x1.693fe29cd1f67p-1));
-    sum = fma(sum, x, (real)(0x1.8054cc74aeae6p+1));
-    sum = fma(sum, x, (real)(-0x1.8568b929b05bfp+2));
-    sum = fma(sum, x, (real)(0x1.d976f4219b24bp+1));
-    return sum;
-}
-
-/* sqrt (2 log 2) cos (pi a) at x = a^2, for x from 0 to 0.25. */
-INLINE real cosine_series(real x)
-{
-    real sum = (real)(-0x1.d69d40374e218p-6);
-    sum = fma(sum, x, (real)(0x1.1b418e078268dp-2));
-    sum = fma(sum, x, (real)(-0x1.92749de7a57a1p+0));
-    sum = fma(sum, x, (real)(0x1.31d74878dccd3p+2));
-    sum = fma(sum, x, (real)(-0x1.73dbb7b1862b1p+2));
-    sum = fma(sum, x, (real)(0x1.2d6abe4391dd5p+0));
     return sum;
 }
 
@@ -135,96 +111,105 @@ INLINE real quantile_series(real x)
 /* (exp x - 1 - x) / x^2, for x from -0.3466 to 0.3466. */
 INLINE real exp_tail(real x)
 {
-    real sum = (real)(0x1.6d1106p-10f);
-    sum = fma(sum, x, (real)(0x1.120b6cp-7f));
-    sum = fma(sum, x, (real)(0x1.55551ap-5f));
-    sum = fma(sum, x, (real)(0x1.5554dcp-3f));
-    sum = fma(sum, x, (real)(0x1.p-1f));
+    real sum = (real)(0x1.6d1106p-10F);
+    sum = fma(sum, x, (real)(0x1.120b6cp-7F));
+    sum = fma(sum, x, (real)(0x1.55551ap-5F));
+    sum = fma(sum, x, (real)(0x1.5554dcp-3F));
+    sum = fma(sum, x, (real)(0x1.p-1F));
     return sum;
 }
 
 /* The same, for x from -0.2 to 0.2. */
 INLINE real short_exp_tail(real x)
 {
-    real sum = (real)(0x1.1153acp-7f);
-    sum = fma(sum, x, (real)(0x1.55c9eap-5f));
-    sum = fma(sum, x, (real)(0x1.55555p-3f));
-    sum = fma(sum, x, (real)(0x1.ffffeep-2f));
+    real sum = (real)(0x1.1153acp-7F);
+    sum = fma(sum, x, (real)(0x1.55c9eap-5F));
+    sum = fma(sum, x, (real)(0x1.55555p-3F));
+    sum = fma(sum, x, (real)(0x1.ffffeep-2F));
     return sum;
 }
 
 /* (2 atanh s - 2 s) / s^3 at x = s^2, for x from 0 to 0.02944. */
 INLINE real log_tail(real x)
 {
-    real sum = (real)(0x1.2ee65p-2f);
-    sum = fma(sum, x, (real)(0x1.997c2ep-2f));
-    sum = fma(sum, x, (real)(0x1.55555cp-1f));
+    real sum = (real)(0x1.2ee65p-2F);
+    sum = fma(sum, x, (real)(0x1.997c2ep-2F));
+    sum = fma(sum, x, (real)(0x1.55555cp-1F));
     return sum;
 }
 
 /* -2 (atanh s) / (s log 2) at x = s^2, for x from 0 to 0.02944. */
-INLINE real radius_series(real x)
+INLINE real halvings_series(real x)
 {
-    real sum = (real)(-0x1.3107a4p-1f);
-    sum = fma(sum, x, (real)(-0x1.ec5562p-1f));
-    sum = fma(sum, x, (real)(-0x1.71547ap+1f));
-    return sum;
-}
-
-/* sqrt (2 log 2) sin (pi a) / a at x = a^2, for x from 0 to 0.25. */
-INLINE real sine_series(real x)
-{
-    real sum = (real)(0x1.76824ap-4f);
-    sum = fma(sum, x, (real)(-0x1.68ab76p-1f));
-    sum = fma(sum, x, (real)(0x1.80517cp+1f));
-    sum = fma(sum, x, (real)(-0x1.8568acp+2f));
-    sum = fma(sum, x, (real)(0x1.d976f4p+1f));
-    return sum;
-}
-
-/* sqrt (2 log 2) cos (pi a) at x = a^2, for x from 0 to 0.25. */
-INLINE real cosine_series(real x)
-{
-    real sum = (real)(0x1.08dd32p-2f);
-    sum = fma(sum, x, (real)(-0x1.9172f8p+0f));
-    sum = fma(sum, x, (real)(0x1.31d188p+2f));
-    sum = fma(sum, x, (real)(-0x1.73db8ap+2f));
-    sum = fma(sum, x, (real)(0x1.2d6abep+0f));
+    real sum = (real)(-0x1.3107a4p-1F);
+    sum = fma(sum, x, (real)(-0x1.ec5562p-1F));
+    sum = fma(sum, x, (real)(-0x1.71547ap+1F));
     return sum;
 }
 
 /* See real_normal_cdf; x = 2 u - 1, for x from -1 to 0.82. */
 INLINE real tail_series(real x)
 {
-    real sum = (real)(-0x1.0bae64p-14f);
-    sum = fma(sum, x, (real)(0x1.2d0114p-13f));
-    sum = fma(sum, x, (real)(0x1.43870cp-11f));
-    sum = fma(sum, x, (real)(-0x1.376cbcp-9f));
-    sum = fma(sum, x, (real)(-0x1.671896p-10f));
-    sum = fma(sum, x, (real)(0x1.02acc6p-5f));
-    sum = fma(sum, x, (real)(-0x1.ff5a1ap-4f));
-    sum = fma(sum, x, (real)(0x1.460d18p-2f));
-    sum = fma(sum, x, (real)(-0x1.3ea5a2p-1f));
+    real sum = (real)(-0x1.0bae64p-14F);
+    sum = fma(sum, x, (real)(0x1.2d0114p-13F));
+    sum = fma(sum, x, (real)(0x1.43870cp-11F));
+    sum = fma(sum, x, (real)(-0x1.376cbcp-9F));
+    sum = fma(sum, x, (real)(-0x1.671896p-10F));
+    sum = fma(sum, x, (real)(0x1.02acc6p-5F));
+    sum = fma(sum, x, (real)(-0x1.ff5a1ap-4F));
+    sum = fma(sum, x, (real)(0x1.460d18p-2F));
+    sum = fma(sum, x, (real)(-0x1.3ea5a2p-1F));
     return sum;
 }
 
 /* See signed_tail, for x from -0.985 to 1.2. */
 INLINE real quantile_series(real x)
 {
-    real sum = (real)(0x1.804508p-19f);
-    sum = fma(sum, x, (real)(0x1.76b9d8p-10f));
-    sum = fma(sum, x, (real)(-0x1.5d2edp-9f));
-    sum = fma(sum, x, (real)(-0x1.402f1cp-8f));
-    sum = fma(sum, x, (real)(0x1.9de06cp-8f));
-    sum = fma(sum, x, (real)(0x1.739f7ap-6f));
-    sum = fma(sum, x, (real)(-0x1.9c1f12p-6f));
-    sum = fma(sum, x, (real)(-0x1.90ce14p-6f));
-    sum = fma(sum, x, (real)(-0x1.43c3ecp-5f));
-    sum = fma(sum, x, (real)(0x1.86f4acp-3f));
-    sum = fma(sum, x, (real)(-0x1.2fdeb4p-3f));
-    sum = fma(sum, x, (real)(0x1.0e753ep-1f));
-    sum = fma(sum, x, (real)(-0x1.213d3cp+1f));
-    sum = fma(sum, x, (real)(0x1.9de314p+1f));
+    real sum = (real)(0x1.804508p-19F);
+    sum = fma(sum, x, (real)(0x1.76b9d8p-10F));
+    sum = fma(sum, x, (real)(-0x1.5d2edp-9F));
+    sum = fma(sum, x, (real)(-0x1.402f1cp-8F));
+    sum = fma(sum, x, (real)(0x1.9de06cp-8F));
+    sum = fma(sum, x, (real)(0x1.739f7ap-6F));
+    sum = fma(sum, x, (real)(-0x1.9c1f12p-6F));
+    sum = fma(sum, x, (real)(-0x1.90ce14p-6F));
+    sum = fma(sum, x, (real)(-0x1.43c3ecp-5F));
+    sum = fma(sum, x, (real)(0x1.86f4acp-3F));
+    sum = fma(sum, x, (real)(-0x1.2fdeb4p-3F));
+    sum = fma(sum, x, (real)(0x1.0e753ep-1F));
+    sum = fma(sum, x, (real)(-0x1.213d3cp+1F));
+    sum = fma(sum, x, (real)(0x1.9de314p+1F));
     return sum;
 }
 #endif
+
+/* -2 (atanh s) / (s log 2) at x = s^2, for x from 0 to 0.02944. */
+INLINE single radius_series(single x)
+{
+    single sum = (single)(-0x1.3107a4p-1F);
+    sum = single_fma(sum, x, (single)(-0x1.ec5562p-1F));
+    sum = single_fma(sum, x, (single)(-0x1.71547ap+1F));
+    return sum;
+}
+
+/* sqrt (2 log 2) sin (pi a) / a at x = a^2, for x from 0 to 0.25. */
+INLINE single sine_series(single x)
+{
+    single sum = (single)(0x1.76824ap-4F);
+    sum = single_fma(sum, x, (single)(-0x1.68ab76p-1F));
+    sum = single_fma(sum, x, (single)(0x1.80517cp+1F));
+    sum = single_fma(sum, x, (single)(-0x1.8568acp+2F));
+    sum = single_fma(sum, x, (single)(0x1.d976f4p+1F));
+    return sum;
+}
+
+/* sqrt (2 log 2) cos (pi a) at x = a^2, for x from 0 to 0.25. */
+INLINE single cosine_series(single x)
+{
+    single sum = (single)(0x1.08dd32p-2F);
+    sum = single_fma(sum, x, (single)(-0x1.9172f8p+0F));
+    sum = single_fma(sum, x, (single)(0x1.31d188p+2F));
+    sum = single_fma(sum, x, (single)(-0x1.73db8ap+2F));
+    sum = single_fma(sum, x, (single)(0x1.2d6abep+0F));
+    return sum;
+}

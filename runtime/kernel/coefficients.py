@@ -89,7 +89,7 @@ class Polynomial:
     function: Callable[[Decimal], Decimal]
     low: str
     high: str
-    degrees: tuple[int, int]  # in double and in single precision
+    degrees: tuple[int, ...]  # in double and in single precision, or in single alone
     # Even and odd powers can form two chains, which halves the latency of Horner's rule.
     chains: int = 1
 
@@ -102,14 +102,13 @@ POLYNOMIALS = [
         "log_tail", "(2 atanh s - 2 s) / s^3 at x = s^2", log_tail, "0", RATIO_SQUARED, (6, 2)
     ),
     Polynomial(
-        "radius_series", "-2 (atanh s) / (s log 2) at x = s^2", radius, "0", RATIO_SQUARED, (4, 2)
+        "halvings_series", "-2 (atanh s) / (s log 2) at x = s^2", radius, "0", RATIO_SQUARED, (4, 2)
     ),
     Polynomial(
-        "sine_series", "sqrt (2 log 2) sin (pi a) / a at x = a^2", sine, "0", "0.25", (5, 4)
+        "radius_series", "-2 (atanh s) / (s log 2) at x = s^2", radius, "0", RATIO_SQUARED, (2,)
     ),
-    Polynomial(
-        "cosine_series", "sqrt (2 log 2) cos (pi a) at x = a^2", cosine, "0", "0.25", (5, 4)
-    ),
+    Polynomial("sine_series", "sqrt (2 log 2) sin (pi a) / a at x = a^2", sine, "0", "0.25", (4,)),
+    Polynomial("cosine_series", "sqrt (2 log 2) cos (pi a) at x = a^2", cosine, "0", "0.25", (4,)),
     Polynomial(
         "tail_series", "See real_normal_cdf; x = 2 u - 1", normal_tail, "-1", "0.82", (20, 8), 2
     ),
@@ -137,32 +136,37 @@ def interpolate(polynomial: Polynomial, degree: int) -> list[Decimal]:
 def literal(number: Decimal, is_single: bool) -> str:
     rounded = struct.unpack("f", struct.pack("f", number))[0] if is_single else float(number)
     digits, exponent = rounded.hex().split("p")
-    return f"(real)({digits.rstrip('0')}p{exponent}{'f' if is_single else ''})"
+    return f"{digits.rstrip('0')}p{exponent}{'F' if is_single else ''}"
 
 
-def definition(polynomial: Polynomial, is_single: bool) -> str:
-    powers = [literal(c, is_single) for c in interpolate(polynomial, polynomial.degrees[is_single])]
+def definition(polynomial: Polynomial, kind: str, is_single: bool) -> str:
+    coefficients = interpolate(polynomial, polynomial.degrees[-is_single])
+    powers = [f"({kind})({literal(c, is_single)})" for c in coefficients]
     is_split = polynomial.chains == 2 and not is_single
+    fma = "fma" if kind == "real" else "single_fma"
     lines = [
         f"/* {polynomial.meaning}, for x from {polynomial.low} to {polynomial.high}. */",
-        f"INLINE real {polynomial.name}(real x)",
+        f"INLINE {kind} {polynomial.name}({kind} x)",
         "{",
     ]
     chains = {"even": powers[0::2], "odd": powers[1::2]} if is_split else {"sum": powers}
     for chain, values in chains.items():
-        lines.append(f"    real {chain} = {values[-1]};")
-        step = f"    {chain} = fma({chain}, {'x * x' if is_split else 'x'}, %s);"
+        lines.append(f"    {kind} {chain} = {values[-1]};")
+        step = f"    {chain} = {fma}({chain}, {'x * x' if is_split else 'x'}, %s);"
         lines += [step % value for value in reversed(values[:-1])]
     return "\n".join([*lines, f"    return {'fma(odd, x, even)' if is_split else 'sum'};", "}"])
 
 
+def definitions(kind: str, is_single: bool) -> str:
+    chosen = [p for p in POLYNOMIALS if (len(p.degrees) == 1) == (kind == "single")]
+    return "\n\n".join(definition(polynomial, kind, is_single) for polynomial in chosen)
+
+
 def main() -> None:
-    doubles, singles = (
-        "\n\n".join(definition(polynomial, is_single) for polynomial in POLYNOMIALS)
-        for is_single in (False, True)
-    )
     print("/* Polynomials, written by coefficients.py. */")
-    print(f"#if PRECISION == 64\n{doubles}\n#else\n{singles}\n#endif")
+    print(f"#if PRECISION == 64\n{definitions('real', False)}")
+    print(f"#else\n{definitions('real', True)}\n#endif\n")
+    print(definitions("single", True))
 
 
 if __name__ == "__main__":

@@ -58,8 +58,13 @@ INLINE real greater(real value, real greatest)
 
 INLINE void store_strands(__global struct digest *digest, uint first, real least, real greatest)
 {
+#if LANES > STRANDS
+    vstore16(least.lo < least.hi ? least.lo : least.hi, 0, digest->least);
+    vstore16(greatest.lo > greatest.hi ? greatest.lo : greatest.hi, 0, digest->greatest);
+#else
     STORE_LANES(least, digest->least + first);
     STORE_LANES(greatest, digest->greatest + first);
+#endif
 }
 
 /* In a smaller group a lane passes through several strands, which are then kept in the digest. */
@@ -134,7 +139,8 @@ INLINE void merge_strands(__local real *shared, real least, real greatest,
         store_strands(digest, item * LANES, least, greatest);
 }
 
-__constant ulong lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+__constant ulong lane_numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                     16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
 
 /* The local size is a power of two, up to LARGEST_GROUP. path.cl lays out the tables. With
  * `keeps_values`, each block also writes BLOCK_PATHS values for each output. */
@@ -160,7 +166,7 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
     scratch += get_global_id(0) * SCRATCH_REALS;
 
     const bits lanes = LOAD_LANES(lane_numbers);
-    const mask lane_places = WIDE(EXPAND_AND_PASTE(convert_, WHOLE))(lanes);
+    const mask lane_places = CONVERT(WHOLE, lanes);
     GLOBAL const ulong *jumps = tables + TABLE_JUMPS;
     const bits stride_jump = (bits)(jumps[31 - clz(max(stride >> ANTITHETIC, 1U))]);
     struct path path = {.tables = tables};

@@ -86,7 +86,7 @@ INLINE real real_max(real a, real b)
 
 INLINE real real_power(real base, real exponent)
 {
-    return isunordered(base, exponent) ? base + exponent : pow_of_any(base, exponent);
+    return (base != base) | (exponent != exponent) ? base + exponent : pow_of_any(base, exponent);
 }
 
 /* For a base that varies continuously, so that no result need be exact. It is within 32 ulp. */

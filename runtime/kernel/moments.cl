@@ -1,7 +1,7 @@
 /* Paths are summed up in blocks of a fixed size, so that the digits do not depend on launches. */
 #define BLOCK_PATHS 1024
 #define LARGEST_GROUP 128
-/* A block's paths are dealt in turn into this many strands, a multiple of any number of lanes. */
+/* A block's paths are dealt in turn into this many strands. */
 #define STRANDS 16
 
 /* A block's summary is this many scalars, and then one `struct digest` for each output. */

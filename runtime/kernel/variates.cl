@@ -9,23 +9,12 @@ INLINE real uniform_of(pattern word)
 {
     return as_real(word | as_pattern((real)(0x1p20))) - (0x1p20 - 0x1p-33);
 }
-
-/* From -1/2 to just below 1/2. */
-INLINE real centred_uniform_of(pattern word)
-{
-    return as_real(word | as_pattern((real)(0x1p20))) - (0x1p20 + 0.5);
-}
 #else
 /* Near 0, where a logarithm would show it, all but one of the bits count. */
 INLINE real uniform_of(pattern word)
 {
-    real u = fma(WIDE(convert_float)(as_mask(word >> 1)), (real)(0x1p-31f), (real)(0x1p-32f));
+    real u = fma(single_of_signed(word >> 1), (real)(0x1p-31f), (real)(0x1p-32f));
     return u < BELOW_ONE ? u : (real)(BELOW_ONE);
-}
-
-INLINE real centred_uniform_of(pattern word)
-{
-    return WIDE(convert_float)(as_mask(word ^ 0x80000000U)) * 0x1p-32f;
 }
 #endif
 
@@ -49,13 +38,13 @@ INLINE real quantile_argument(real tail)
 {
     const real quarter = fma(-tail, tail, fabs(tail)), mantissa = mantissa_of(quarter);
     const real ratio = (mantissa - 1) / (mantissa + 1);
-    const real halvings = fma(ratio, radius_series(ratio * ratio), -exponent_of(quarter, 2));
+    const real halvings = fma(ratio, halvings_series(ratio * ratio), -exponent_of(quarter, 2));
     return 32 / fma(halvings, (real)(LITERAL(0x1.62e42fefa39efp-1)), (real)(10)) - 2;
 }
 
 INLINE real quantile_of(real tail, real argument)
 {
-    return (2 * tail - copysign((real)(1), tail)) * quantile_series(argument);
+    return (2 * tail - (tail < 0 ? (real)(-1) : (real)(1))) * quantile_series(argument);
 }
 
 INLINE pattern next_word(bits *generator)
@@ -65,29 +54,41 @@ INLINE pattern next_word(bits *generator)
     return word;
 }
 
-/* Box and Muller: a radius, times the cosine and the sine of one angle, gives two normals. The
- * radius comes from the logarithm of a uniform, which is 2^-halvings * (1 + ratio) / (1 - ratio). A
- * word picks an angle within a half circle, and its lowest bit the half. */
+/* Box and Muller: a radius, times the cosine and the sine of one angle, gives two normals. They are
+ * computed in single precision, which is twice as fast. Every operation is correctly rounded, so
+ * all devices get the same bits. No normal is 0.
+ *
+ * The radius comes from the logarithm of a uniform, which is 2^-halvings * (1 + ratio) / (1 - ratio).
+ * A word picks an angle within a half circle, and its lowest bit the half. */
 struct polar {
-    real ratio, halvings;
-    pattern word;
+    single ratio, halvings;
+    halves word;
 };
 
-INLINE struct polar polar_of(real u, pattern word)
+INLINE struct polar polar_of(halves first, halves second)
 {
-    const real mantissa = mantissa_of(u);
-    const struct polar polar = {(mantissa - 1) / (mantissa + 1), -exponent_of(u, 0), word};
+    const uint32_t root_half = 0x3F3504F3U, one = 0x3F800000U, fraction = 0x007FFFFFU;
+    const single u = single_fma(single_of_signed(first >> 1), (single)(0x1p-31F), (single)(0x1p-32F));
+    const halves shifted = as_halves(u < 0x1.fffffep-1F ? u : (single)(0x1.fffffep-1F)) + (one - root_half);
+    const single mantissa = as_single((shifted & fraction) + root_half);
+    const struct polar polar = {(mantissa - 1) / (mantissa + 1), single_of_signed(127 - (shifted >> 23)), second};
     return polar;
 }
 
 /* The series take over the radius's factor sqrt (2 log 2). */
 INLINE void normals_of(struct polar polar, real *pair)
 {
-    real radius = sqrt(fma(polar.ratio, radius_series(polar.ratio * polar.ratio), polar.halvings));
-    radius = as_real(as_pattern(radius) ^ (polar.word << (PRECISION - 1)));
-    real angle = centred_uniform_of(polar.word), square = angle * angle;
-    pair[0] = radius * cosine_series(square);
-    pair[1] = radius * (angle * sine_series(square));
+    single radius = single_sqrt(single_fma(polar.ratio, radius_series(polar.ratio * polar.ratio), polar.halvings));
+    radius = as_single(as_halves(radius) ^ (polar.word << 31));
+    const single angle = single_of_signed((polar.word ^ 0x80000000U) | 1) * 0x1p-32F, square = angle * angle;
+    pair[0] = to_real(radius * cosine_series(square));
+    pair[1] = to_real(radius * angle * sine_series(square));
+}
+
+INLINE struct polar next_polar(bits *generator)
+{
+    const halves first = to_halves(next_word(generator));
+    return polar_of(first, to_halves(next_word(generator)));
 }
 
 /* A CPU overlaps more pairs if their divisions and their square roots are in separate loops. */
@@ -100,10 +101,8 @@ OUTLINE void draw_normals(bits *generator, real *values, int count)
     for (int left = (count + 1) / 2; left > 0; left -= PAIRS_AT_ONCE) {
         const int pairs = left < PAIRS_AT_ONCE ? left : PAIRS_AT_ONCE;
         struct polar polars[PAIRS_AT_ONCE];
-        for (int i = 0; i < pairs; i++) {
-            real u = uniform_of(next_word(&own));
-            polars[i] = polar_of(u, next_word(&own));
-        }
+        for (int i = 0; i < pairs; i++)
+            polars[i] = next_polar(&own);
         for (int i = 0; i < pairs; i++, values += 2)
             normals_of(polars[i], values);
     }

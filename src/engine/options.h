@@ -48,8 +48,8 @@ struct option {
       "1/365", "above 0", .most = INFINITY) \
     X(uint64_t, seed, WHOLE, "seed", "N", "picks the random numbers", "1", \
       "a whole number from 0 to 2^64 - 1", .initial = 1, .most = INFINITY) \
-    X(uint64_t, lanes, WORD, "lanes", "1|2|4|8|16", "the paths of each work-item", \
-      "what suits the device", "1, 2, 4, 8 or 16", .keeps_digits = true) \
+    X(uint64_t, lanes, WORD, "lanes", "1|2|4|8|16|32", "the paths of each work-item", \
+      "what suits the device", "1, 2, 4, 8, 16 or 32", .keeps_digits = true) \
     X(uint64_t, precision, WORD, "precision", "f64|f32", "the arithmetic along a path", \
       "f64 where the device has it", .rule = "f64 or f32") \
     X(uint64_t, rng, WORD, "rng", "mwc64x|mrg32k3a|sobol", "the generator", "mwc64x", \

@@ -26,7 +26,7 @@ test_kernel_functions = executable('test_kernel_functions', 'test_kernel_functio
   dependencies: unit_support,
 )
 compiler_tests += {'kernel_functions': {'program': test_kernel_functions}}
-foreach words : [['1'], ['16'], ['1', 'f32'], ['16', 'f32']]
+foreach words : [['1'], ['16'], ['1', 'f32'], ['32'], ['32', 'f32']]
   name = 'kernel_functions-lanes-' + '-'.join(words)
   device_tests += {name: {'program': test_kernel_functions, 'args': words}}
 endforeach

@@ -20,8 +20,9 @@ bool prober_open_device(struct prober *prober, unsigned lanes, bool is_single)
         return false;
 
     const char *text = embedded_probes;
-    char options[48];
-    snprintf(options, sizeof options, "-w -DLANES=%u -DPRECISION=%d", lanes, is_single ? 32 : 64);
+    char options[96];
+    snprintf(options, sizeof options, "-w -DLANES=%u -DPRECISION=%d %s", lanes, is_single ? 32 : 64,
+             device_options(device));
     prober->is_single = is_single;
     prober->lanes = lanes;
     prober->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, NULL);

@@ -34,9 +34,8 @@ enum probe {
 #define PROBED_DIVIDEND LITERAL(1000.0)
 
 #ifdef __OPENCL_VERSION__
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#define UNPACK(value) WIDE(EXPAND_AND_PASTE(convert_, SCALAR))(WIDE(as_double)(value))
-#define PACK(value) WIDE(as_ulong)(WIDE(convert_double)(value))
+#define UNPACK(value) to_real(REINTERPRET(double, value))
+#define PACK(value) REINTERPRET(ulong, CONVERT(double, value))
 #else
 #define UNPACK as_real
 #define PACK as_pattern
@@ -105,7 +104,7 @@ INLINE bits probe(int which, GLOBAL const uint64_t *jumps, bits input)
     case PROBE_UNIFORM:
         return PACK(uniform_of(to_pattern(input & LOW_WORD)));
     default:
-        normals_of(polar_of(uniform_of(to_pattern(input & LOW_WORD)), to_pattern(input >> 32)), pair);
+        normals_of(polar_of(to_halves(input), to_halves(input >> 32)), pair);
         return PACK(pair[which == PROBE_SECOND_NORMAL]);
     }
 }

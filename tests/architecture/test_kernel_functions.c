@@ -255,31 +255,66 @@ static void the_drivers_functions_are_as_accurate_as_specified(void **state)
                         COUNT_OF(plain_ranges));
 }
 
-/* The first word runs from the lowest to the highest, and the second is scattered. In single
- * precision a uniform is rounded, which moves a small radius most. */
-static void variates_match_their_formulas(void **state)
+/* The first word runs from the lowest to the highest, and the second is scattered. */
+static void fill_with_pairs_of_words(void)
 {
-    (void)state;
     for (size_t i = 0; i < SAMPLES; i++)
         inputs[i] = i * (uint64_t)UINT32_MAX / (SAMPLES - 1) | (i * 0x9E3779B9U) << 32;
-    for (enum probe which = PROBE_UNIFORM; which <= PROBE_SECOND_NORMAL; which++) {
+}
+
+static long double uniform_at(size_t i)
+{
+    return ((inputs[i] & LOW_WORD) + 0.5L) / 0x1p32L;
+}
+
+static void a_uniform_is_the_middle_of_its_cell(void **state)
+{
+    (void)state;
+    fill_with_pairs_of_words();
+    apply_to_inputs(PROBE_UNIFORM);
+    for (size_t i = 0; i < SAMPLES; i++) {
+        double found = as_real(outputs[i]);
+        assert_close((double)inputs[i], found, uniform_at(i), prober.is_single ? 0x1p-24L : 0);
+        assert_true(found > 0 && found < 1);
+    }
+}
+
+/* The uniform is rounded, which moves a small radius most. What would bias a price is an error in
+ * the variance. */
+static void normals_match_their_formulas(void **state)
+{
+    (void)state;
+    fill_with_pairs_of_words();
+    for (enum probe which = PROBE_FIRST_NORMAL; which <= PROBE_SECOND_NORMAL; which++) {
         apply_to_inputs(which);
+        long double excess = 0;
         for (size_t i = 0; i < SAMPLES; i++) {
             uint64_t second = inputs[i] >> 32;
-            long double uniform = ((inputs[i] & LOW_WORD) + 0.5L) / 0x1p32L,
-                        radius = sqrtl(-2 * logl(uniform));
-            long double angle = acosl(-1) * (second / 0x1p32L - 0.5L + second % 2);
-            double found = as_real(outputs[i]);
-            if (which == PROBE_UNIFORM) {
-                assert_close((double)inputs[i], found, uniform, prober.is_single ? 0x1p-24L : 0);
-                assert_true(found > 0 && found < 1);
-            } else {
-                assert_close((double)inputs[i], found,
-                             radius * (which == PROBE_FIRST_NORMAL ? cosl(angle) : sinl(angle)),
-                             prober.is_single
-                                 ? 0x1p-21L * radius + (0x1p-23L + 0x1p-32L / uniform) / radius
-                                 : 0x1p-32L * radius);
-            }
+            long double radius = sqrtl(-2 * logl(uniform_at(i))), found = as_real(outputs[i]),
+                        angle = acosl(-1) * (second / 0x1p32L - 0.5L + second % 2),
+                        exact = radius * (which == PROBE_FIRST_NORMAL ? cosl(angle) : sinl(angle));
+            assert_close((double)inputs[i], (double)found, exact,
+                         0x1p-21L * radius + (0x1p-23L + 0x1p-32L / uniform_at(i)) / radius);
+            /* The lowest word is far rarer than the others that stand for a range. */
+            excess += i ? (found * found - exact * exact) / SAMPLES : 0;
+        }
+        assert_close(which, (double)excess, 0, 1e-7L);
+    }
+}
+
+/* A program may divide by a normal. The words crowd where a radius, a sine or a cosine ends. */
+static void normals_are_never_0_and_the_same_on_every_device(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        uint32_t second = (uint32_t)(i / 4 % 1024) - 512 + (i % 2 ? 0x80000000U : 0);
+        inputs[i] = (uint64_t)second << 32 | (i / 2 % 2 ? UINT32_MAX - i / 1024 : i * 16381);
+    }
+    for (enum probe which = PROBE_FIRST_NORMAL; which <= PROBE_SECOND_NORMAL; which++) {
+        apply_to_inputs(which);
+        for (size_t i = 0; i < SAMPLES; i++) {
+            assert_true(fabs(as_real(outputs[i])) > 0);
+            assert_int_equal(outputs[i], probe(which, NULL, inputs[i]));
         }
     }
 }
@@ -314,7 +349,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_power_is_within_32_ulp),
         cmocka_unit_test(a_modulus_is_exact),
         cmocka_unit_test(the_drivers_functions_are_as_accurate_as_specified),
-        cmocka_unit_test(variates_match_their_formulas),
+        cmocka_unit_test(a_uniform_is_the_middle_of_its_cell),
+        cmocka_unit_test(normals_match_their_formulas),
+        cmocka_unit_test(normals_are_never_0_and_the_same_on_every_device),
         cmocka_unit_test(the_quantile_inverts_the_normal_cdf),
     };
     if (argc > 1 && !prober_open_device(&prober, (unsigned)strtoul(argv[1], NULL, 10), argc > 2))
