@@ -30,18 +30,13 @@ INLINE bits mwc64x_add(bits a, bits b)
     return a >= room ? a - room : a + b;
 }
 
-/* (state * word * A) mod M, for a 32-bit word. */
-INLINE bits mwc64x_scale(bits state, bits word)
-{
-    bits low = (state & LOW_WORD) * word;
-    return mwc64x_add((state >> 32) * word + (low >> 32), (low & LOW_WORD) * MWC64X_A);
-}
-
-/* (state * jump * A^2) mod M, which needs no division. The jump of d steps is A^(d-2) mod M, and
- * jumping a jump adds their lengths. */
+/* (state * jump * A^2) mod M, which needs no division: each factor A takes a word off the product,
+ * as a step does. The jump of d steps is A^(d-2) mod M, and jumping a jump adds their lengths. */
 INLINE bits mwc64x_jump(bits state, bits jump)
 {
-    return mwc64x_add(mwc64x_step(mwc64x_scale(state, jump & LOW_WORD)), mwc64x_scale(state, jump >> 32));
+    const bits low = state & LOW_WORD, high = state >> 32, first = mwc64x_step(low * (jump & LOW_WORD));
+    const bits second = high * (jump & LOW_WORD) + (first & LOW_WORD), third = low * (jump >> 32) + (second & LOW_WORD);
+    return mwc64x_add(high * (jump >> 32) + (first >> 32) + (second >> 32) + (third >> 32), (third & LOW_WORD) * MWC64X_A);
 }
 
 /* A state far from this one, for a second stream from the same seed. */
@@ -50,11 +45,15 @@ INLINE bits mwc64x_aside(bits state)
     return mwc64x_jump(state, (bits)(0x9E3779B97F4A7C15UL));
 }
 
-/* Skips ahead by `count` units, where `jumps[i]` is the jump of 2^i units. */
-INLINE bits mwc64x_skip(bits state, GLOBAL const uint64_t *jumps, bits count)
+/* A table of jumps has a row for each place of a count in base 32, and a column for each digit. */
+#define JUMP_DIGIT_BITS 5
+#define JUMP_DIGITS 32
+
+/* Skips ahead by `count` units, which all lanes share. */
+INLINE bits mwc64x_skip(bits state, GLOBAL const uint64_t *jumps, uint64_t count)
 {
-    for (int i = 0; any_lane(count != 0); i++, count >>= 1)
-        if (any_lane((count & 1) != 0))
-            state = (count & 1) != 0 ? mwc64x_jump(state, (bits)(jumps[i])) : state;
+    for (; count; count >>= JUMP_DIGIT_BITS, jumps += JUMP_DIGITS)
+        if (count % JUMP_DIGITS)
+            state = mwc64x_jump(state, (bits)(jumps[count % JUMP_DIGITS]));
     return state;
 }

@@ -1,10 +1,10 @@
 /* What a path's numbers follow from. */
 
 /* Places in a run's tables. The last part is there only for the generator that needs it. */
-#define TABLE_JUMPS 0  /* MWC64X's, over 1, 2, 4, ... units */
-#define TABLE_KEY 64   /* the seed, scattered */
-#define TABLE_IS_JOINED 65 /* whether Sobol points form one sequence, without replicates */
-#define TABLE_OF_RNG 66
+#define TABLE_JUMPS 0  /* MWC64X's, over any number of units */
+#define TABLE_KEY 416  /* the seed, scattered */
+#define TABLE_IS_JOINED 417 /* whether Sobol points form one sequence, without replicates */
+#define TABLE_OF_RNG 418
 
 struct path {
     bits generator; /* MWC64X's. Any generator uses it to start the streams that steps bind. */

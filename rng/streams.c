@@ -13,21 +13,25 @@
  * evenly: n of them are at least 2^61 / n steps apart. A power of two would lap the period and
  * land next to an earlier path. */
 #define PATH_SPACING 5700246001665135558U
+#define NO_JUMP (0 - MWC64X_M) /* 2^64 mod M, which is A^-2 */
 
-static void fill_doublings(uint64_t *jumps, uint64_t first)
+_Static_assert(TABLE_KEY == TABLE_JUMPS + STREAM_JUMPS, "the jumps fill their part of the tables");
+
+static void fill_jumps(uint64_t *jumps, uint64_t unit)
 {
-    jumps[0] = first;
-    for (int i = 1; i < STREAM_JUMPS; i++)
-        jumps[i] = mwc64x_jump(jumps[i - 1], jumps[i - 1]);
+    for (int i = 0; i < STREAM_JUMPS; i++) {
+        if (i && i % JUMP_DIGITS == 0)
+            unit = mwc64x_jump(jumps[i - 1], unit);
+        jumps[i] = i % JUMP_DIGITS ? mwc64x_jump(jumps[i - 1], unit) : NO_JUMP;
+    }
 }
 
 uint64_t streams_at(uint64_t jumps[STREAM_JUMPS], uint64_t position, uint64_t spacing)
 {
-    const uint64_t no_jump = 0 - MWC64X_M; /* 2^64 mod M, which is A^-2 */
-    uint64_t steps[STREAM_JUMPS];
-    fill_doublings(steps, mwc64x_step(no_jump));
-    fill_doublings(jumps, mwc64x_skip(no_jump, steps, spacing));
-    return mwc64x_skip(MWC64X_ORIGIN, steps, position);
+    fill_jumps(jumps, mwc64x_step(NO_JUMP));
+    uint64_t state = mwc64x_skip(MWC64X_ORIGIN, jumps, position);
+    fill_jumps(jumps, mwc64x_skip(NO_JUMP, jumps, spacing));
+    return state;
 }
 
 size_t streams_table_size(enum rng rng)
@@ -63,6 +67,6 @@ void streams_paths(const struct streams *streams, uint64_t first, size_t count, 
         paths[i] =
             (struct path){generator, index / paths_a_unit, index % paths_a_unit, streams->tables};
         if ((index + 1) % paths_a_unit == 0)
-            generator = mwc64x_jump(generator, jumps[0]);
+            generator = mwc64x_jump(generator, jumps[1]);
     }
 }

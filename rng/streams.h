@@ -8,7 +8,7 @@
 
 #include "sampling.h"
 
-enum { STREAM_JUMPS = 64 };
+enum { STREAM_JUMPS = 13 * 32 }; /* the table of mwc64x_skip, for any count of 64 bits */
 
 struct streams {
     struct sampling sampling;

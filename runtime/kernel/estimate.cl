@@ -168,10 +168,14 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
     const bits lanes = LOAD_LANES(lane_numbers);
     const mask lane_places = CONVERT(WHOLE, lanes);
     GLOBAL const ulong *jumps = tables + TABLE_JUMPS;
-    const bits stride_jump = (bits)(jumps[31 - clz(max(stride >> ANTITHETIC, 1U))]);
+    const uint stride_units = max(stride >> ANTITHETIC, 1U);
+    const bits stride_jump = (bits)(stride_units < JUMP_DIGITS ? jumps[stride_units] : jumps[JUMP_DIGITS + stride_units / JUMP_DIGITS]);
+    ulong lane_jumps[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        lane_jumps[lane] = jumps[lane >> ANTITHETIC];
     struct path path = {.tables = tables};
-    path.generator =
-        mwc64x_skip((bits)(origin), jumps, (block_start + item * LANES + lanes) >> ANTITHETIC);
+    path.generator = mwc64x_jump(mwc64x_skip((bits)(origin), jumps, (block_start + item * LANES) >> ANTITHETIC),
+                                 LOAD_LANES(lane_jumps));
 
     __global scalar *summary =
         summaries +

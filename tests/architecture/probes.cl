@@ -97,7 +97,7 @@ INLINE bits probe(int which, GLOBAL const uint64_t *jumps, bits input)
     case PROBE_SPLIT:
         return mwc64x_split(input);
     case PROBE_SKIP:
-        return mwc64x_skip((bits)(MWC64X_ORIGIN), jumps, input);
+        return mwc64x_skip((bits)(MWC64X_ORIGIN), jumps, FIRST_LANE(input));
     case PROBE_QUANTILE:
         pair[0] = signed_tail(to_pattern(input));
         return PACK(quantile_of(pair[0], quantile_argument(pair[0])));
