@@ -41,7 +41,7 @@ runtime_sources = [
     'statistics/widening.c',
   ),
   custom_target(
-    input: kernel_functions + files('kernel/estimate.cl'),
+    input: kernel_functions + files('kernel/rounds.cl', 'kernel/estimate.cl'),
     output: 'embedded_kernel.h',
     command: embed,
   ),

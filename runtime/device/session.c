@@ -62,8 +62,8 @@ void session_free(struct session *session)
 static size_t group_size(const struct device *device, const struct kernel_source *source,
                          size_t largest)
 {
-    size_t size =
-        device->kind == DEVICE_CPU && source->lanes > 1 ? 1 : LARGEST_GROUP / source->lanes;
+    unsigned lanes_alone = device->kind == DEVICE_CPU ? 2 : FEWEST_LANES_AHEAD;
+    size_t size = source->lanes >= lanes_alone ? 1 : LARGEST_GROUP / source->lanes;
     while (size > 1 && (size > largest || size * source->private_bytes > GROUP_PRIVATE_BYTES ||
                         size * source->scratch_bytes > GROUP_SCRATCH_BYTES))
         size /= 2;

@@ -8,7 +8,7 @@
 #endif
 
 INLINE void SIMULATE(GLOBAL const scalar *inputs, GLOBAL real *scratch, const struct path *path,
-                     TALLY real *outputs);
+                     struct rounds *rounds, TALLY real *outputs);
 
 INLINE scalar sum_of_lanes(real value)
 {
@@ -167,15 +167,9 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
 
     const bits lanes = LOAD_LANES(lane_numbers);
     const mask lane_places = CONVERT(WHOLE, lanes);
-    GLOBAL const ulong *jumps = tables + TABLE_JUMPS;
-    const uint stride_units = max(stride >> ANTITHETIC, 1U);
-    const bits stride_jump = (bits)(stride_units < JUMP_DIGITS ? jumps[stride_units] : jumps[JUMP_DIGITS + stride_units / JUMP_DIGITS]);
-    ulong lane_jumps[LANES];
-    for (int lane = 0; lane < LANES; lane++)
-        lane_jumps[lane] = jumps[lane >> ANTITHETIC];
     struct path path = {.tables = tables};
-    path.generator = mwc64x_jump(mwc64x_skip((bits)(origin), jumps, (block_start + item * LANES) >> ANTITHETIC),
-                                 LOAD_LANES(lane_jumps));
+    struct rounds rounds;
+    start_rounds(&rounds, tables + TABLE_JUMPS, origin, block_start + item * LANES);
 
     __global scalar *summary =
         summaries +
@@ -195,7 +189,8 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
     for (; place < block_size; place += stride) {
         path.unit = (block_start + place + lanes) >> ANTITHETIC;
         path.is_mirrored = (place + lanes) & ANTITHETIC;
-        SIMULATE(inputs, scratch, &path, outputs);
+        rounds.unit = (place - item * LANES) >> ANTITHETIC;
+        SIMULATE(inputs, scratch, &path, &rounds, outputs);
         for (int i = 0; keeps_values && i < OUTPUTS; i++)
             STORE_LANES(outputs[i], values + (get_group_id(0) * OUTPUTS + i) * BLOCK_PATHS + place);
         for (int i = 0; count == 0 && i < TALLIED_OUTPUTS; i++)
@@ -205,8 +200,6 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
             break;
         add_round(outputs, (mask)(-1), place, tallies, digests, failures);
         count += LANES;
-        if (!ANTITHETIC || stride > 1 || place % 2)
-            path.generator = mwc64x_jump(path.generator, stride_jump);
     }
     if (LANES > 1 && place < block_size) {
         add_round(outputs, MASK(lane_places < (whole)(block_size - place)), place, tallies, digests,

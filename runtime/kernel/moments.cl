@@ -1,6 +1,7 @@
 /* Paths are summed up in blocks of a fixed size, so that the digits do not depend on launches. */
 #define BLOCK_PATHS 1024
 #define LARGEST_GROUP 128
+#define FEWEST_LANES_AHEAD 16 /* see rounds.cl */
 /* A block's paths are dealt in turn into this many strands. */
 #define STRANDS 16
 

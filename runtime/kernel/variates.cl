@@ -109,6 +109,19 @@ OUTLINE void draw_normals(bits *generator, real *values, int count)
     *generator = own;
 }
 
+/* A path that draws nothing but one normal shares a pair with the unit that differs from its own
+ * in this bit. The later of the two has the generator. */
+#define PAIRED_UNITS 32
+
+INLINE real lone_normal(const struct path *path, bits generator)
+{
+    const bool is_later = FIRST_LANE(path->unit) & PAIRED_UNITS;
+    real pair[2];
+    generator = mwc64x_skip(generator, path->tables + TABLE_JUMPS, is_later ? 0 : PAIRED_UNITS);
+    normals_of(next_polar(&generator), pair);
+    return is_later ? pair[1] : pair[0];
+}
+
 INLINE void draw_uniforms(bits *generator, real *values, int count)
 {
     for (int i = 0; i < count; i++)

@@ -267,6 +267,13 @@ static inline enum rng ir_generator_of(const struct ir_graph *graph, const struc
     return rng == RNG_SOBOL && !node->column ? RNG_MWC64X : rng;
 }
 
+/* Whether its samples are normals, straight from the path's own MWC64X. */
+static inline bool ir_has_own_normals(const struct ir_graph *graph, const struct ir_node *node)
+{
+    return node->op == IR_NORMALS && node->operands[0]->op == IR_PATH &&
+           ir_generator_of(graph, node) == RNG_MWC64X;
+}
+
 /* The variable that a node stands for, or NULL. */
 const struct ir_variable *ir_variable_of(const struct ir_node *node);
 

@@ -61,6 +61,7 @@ struct request {
     uint64_t seed;
     int step, steps;
     const double *times;
+    bool is_lone; /* it is the one normal that the path's own generator gives */
 };
 
 static const double *draw_sobol(struct ir_sampler *sampler, struct request request)
@@ -98,6 +99,8 @@ static void draw_mwc64x(struct ir_sampler *sampler, struct request request, int 
         sampler->generator = request.seed;
     if (request.node->op == IR_UNIFORMS)
         draw_uniforms(&sampler->generator, sampler->buffer, count);
+    else if (request.is_lone)
+        *sampler->buffer = lone_normal(request.path, request.seed);
     else
         draw_normals(&sampler->generator, sampler->buffer, count);
 }
@@ -139,6 +142,8 @@ void ir_draw_samples(const struct ir_machine *machine, const struct ir_node *nod
     struct request request = {
         node, .step = (int)cells[step->id]->number,
         .steps = times ? table_length(times) - 1 : (int)cells[extent->id]->number, .times = times};
+    request.is_lone =
+        ir_has_own_normals(machine->schedule->graph, node) && request.steps * node->size == 1;
     enum rng rng = ir_generator_of(machine->schedule->graph, node);
     for (size_t lane = 0; lane < machine->lanes; lane++) {
         request.path = &machine->paths[lane];

@@ -19,7 +19,7 @@ static struct expression value_of(struct emitter *emitter, const struct ir_node 
     if (ir_is_immediate(node))
         return (struct expression){0};
     if (node->op == IR_PATH)
-        return (struct expression){.text = "path->generator"};
+        return (struct expression){.text = "generator_of_round(rounds)"};
     if (node->op == IR_IS_MIRRORED)
         return emit_value(emitter, node, "-as_mask(to_pattern(path->is_mirrored))");
     if (node->op == IR_COLUMN)
@@ -250,7 +250,8 @@ static size_t emit_function(struct emitter *emitter, const char *name)
     emit_line(emitter, "/* One path of `%s` in each lane. */", emitter->request.entry_name);
     emit_line(emitter, "INLINE void %s(GLOBAL const scalar *inputs, GLOBAL real *scratch,", name);
     emit_line(emitter, "    const %s, TALLY real *outputs)\n{",
-              emitter->request.kind == KERNEL_ROWS ? "real *columns" : "struct path *path");
+              emitter->request.kind == KERNEL_ROWS ? "real *columns"
+                                                   : "struct path *path, struct rounds *rounds");
     emitter->indent++;
     for (size_t i = 0; i < path->inputs.count; i++)
         emit_input(emitter, path->inputs.items[i], i);

@@ -2,6 +2,7 @@
  * there the slow division and square root overlap with other samples, where in a step everything
  * would wait for them. With one lane they stay in registers. */
 #include "ir/sampler.h"
+#include "kernel/host.h"
 #include "opencl/emitter.h"
 
 enum { SAMPLES_IN_BUFFER = 32 };
@@ -50,8 +51,11 @@ struct expression sampler_declare(struct emitter *emitter, const struct ir_node 
     size_t size = steps_in_buffer(emitter, node) * node->size, reals = 0;
     struct expression buffer =
         (is_mwc ? emit_array : emit_scratch)(emitter, ir_op_info(node->op)->name, size + size % 2);
-    emit_line(emitter, "%s %s_state = %s;", sampler_type(emitter, node, &reals), buffer.text,
-              is_mwc ? "0" : "{0}");
+    /* The first step sets a generator, and clearing it would slow a short path. */
+    emit_line(emitter, "%s %s_state%s;", sampler_type(emitter, node, &reals), buffer.text,
+              !is_mwc        ? " = {0}"
+              : node->window ? " = 0"
+                             : "");
     emitter->private_reals += reals;
     return buffer;
 }
@@ -125,8 +129,8 @@ const char *sampler_steps(struct emitter *emitter, const struct ir_node *node)
                        value_text(emitter, extent));
 }
 
-struct expression sampler_draw_at(struct emitter *emitter, const struct ir_node *node,
-                                  const char *step)
+static struct expression draw_step(struct emitter *emitter, const struct ir_node *node,
+                                   const char *step)
 {
     struct expression buffer = emitter->memories[node->id];
     const struct sampler sampler = {
@@ -151,6 +155,45 @@ struct expression sampler_draw_at(struct emitter *emitter, const struct ir_node 
     return place ? emit_view(emitter, "row", buffer,
                              text_format(emitter->work, "%s * %zu", place, node->size))
                  : buffer;
+}
+
+/* The most steps for which the node takes a short way, or 0 if it never does. */
+static size_t short_steps(const struct emitter *emitter, const struct ir_node *node)
+{
+    const struct ir_node *extent = node->operands[2];
+    bool is_ahead = emitter->request.lanes >= FEWEST_LANES_AHEAD &&
+                    emitter->memories[node->id].space == SPACE_PRIVATE;
+    size_t steps = (is_ahead ? 2 : 1) / node->size;
+    bool is_longer = extent->op == IR_CONSTANT && extent->number > (double)steps;
+    return ir_has_own_normals(emitter->request.path->graph, node) && !is_longer ? steps : 0;
+}
+
+struct expression sampler_draw_at(struct emitter *emitter, const struct ir_node *node,
+                                  const char *step)
+{
+    size_t most = short_steps(emitter, node);
+    if (!most)
+        return draw_step(emitter, node, step);
+
+    struct expression row = emitter->memories[node->id];
+    const char *steps = sampler_steps(emitter, node), *buffer = row.text;
+    row.text = emit_name(emitter, NULL, "row");
+    emit_line(emitter, "%sconst real *%s = %s;", row.space == SPACE_PRIVATE ? "" : "GLOBAL ",
+              row.text, buffer);
+    emit_line(emitter, "if (%s <= %zu) {", steps, most);
+    if (most * node->size == 2)
+        emit_line(emitter, "    %s = few_normals(rounds, %s * %zu) + (%s);", row.text, steps,
+                  node->size, step);
+    else
+        emit_line(emitter, "    %s[0] = lone_normal(path, %s);", buffer,
+                  value_text(emitter, node->operands[0]));
+    emit_line(emitter, "} else {");
+    emitter->indent++;
+    const char *drawn = draw_step(emitter, node, step).text;
+    emit_line(emitter, "%s = %s;", row.text, drawn);
+    emitter->indent--;
+    emit_line(emitter, "}");
+    return row;
 }
 
 struct expression sampler_draw(struct emitter *emitter, const struct ir_node *node)

@@ -6,7 +6,7 @@ import unittest
 from decimal import Decimal
 
 import cases
-from splc import ROOT, SplcTest, exit_without_device
+from splc import ROOT, SplcTest, exit_without_device, splc
 
 VARIED = ROOT / "tests" / "command-line" / "varied.spl"
 WAYS = [["--rng=sobol"], ["--rng=mrg32k3a"], ["--antithetic"]]
@@ -72,6 +72,15 @@ class Interpreter(SplcTest):
             output = self.estimate("eval", replay, *way, "--dt=1/50", "--paths=256")
             self.assertEqual((output["mean"], output["stddev"]), (0, 0))
 
+    def test_paths_that_share_a_pair_of_normals_are_independent(self):
+        """Over seeds, the mean of 64 of them has the variance 1/64."""
+        script = "".join(f":set seed {seed}\nnormal\n" for seed in range(400))
+        printed = splc("repl", "--paths=64", "--device=reference", typed=script).stdout
+        means = [float(line.split()[0]) for line in printed.splitlines() if "±" in line]
+        self.assertEqual(len(means), 400)
+        variance = sum(64 * mean**2 for mean in means) / len(means)
+        self.assertAlmostEqual(variance, 1, delta=4 * math.sqrt(2 / 400))
+
     def test_a_mirrored_path_mirrors_every_draw(self):
         both = "do { u <- uniform; w <- brownian; return (u - 0.5, average w 1) }"
         for rng in "mwc64x", "mrg32k3a", "sobol":
@@ -94,6 +103,15 @@ class Device(SplcTest):
             wanted = self.means(*words, "--device=reference")
             for found, mean in zip(self.means(*words, lanes), wanted, strict=True):
                 self.assertAlmostEqual(found, mean, delta=1e-10 * max(1, abs(mean)), msg=way)
+
+    def test_short_paths_agree_with_the_interpreter(self):
+        """Kernels draw one normal, or two, in ways of their own."""
+        program = self.write("short.spl", "main n = fmap (\\w -> exp (w 1) + w n) brownian\n")
+        for way in ["--lanes=32"], ["--lanes=16", "--antithetic"], ["--lanes=1", "--antithetic"]:
+            for second_date in 1, 2:
+                words = ["run", program, "main", second_date, "--paths=1338", *way]
+                wanted = self.means(*words, "--device=reference")
+                self.assertAlmostEqual(self.means(*words)[0], wanted[0], delta=1e-12, msg=words)
 
 
 if __name__ == "__main__":
