@@ -17,7 +17,8 @@ kernel_functions = rng_kernel_sources + files(
 )
 
 mrg32k3a_functions = mrg32k3a_source + files('kernel/sequential.cl')
-sobol_functions = sobol_source + files('kernel/bridge.cl')
+quantile_source = files('kernel/quantile.cl')
+sobol_functions = sobol_source + quantile_source + files('kernel/bridge.cl')
 
 runtime_sources = [
   custom_target(input: mrg32k3a_functions, output: 'embedded_mrg32k3a.h', command: embed),

@@ -19,17 +19,17 @@ struct bridge {
     int ends[BRIDGE_DEPTH], ranks[BRIDGE_DEPTH]; /* of the spans on the stack */
 };
 
-INLINE pattern column_word(struct bridge *bridge, const struct path *path, struct columns columns, int column, int rank)
+INLINE halves column_word(struct bridge *bridge, const struct path *path, struct columns columns, int column, int rank)
 {
     const uint64_t dimension = (uint64_t)rank * columns.stride + columns.first + column;
-    return dimension < SOBOL_DIMENSIONS ? to_pattern(sobol_word(path, dimension)) : next_word(&bridge->generator);
+    return dimension < SOBOL_DIMENSIONS ? sobol_word(path, dimension) : to_halves(next_word(&bridge->generator));
 }
 
 OUTLINE void sobol_draw_uniforms(struct bridge *bridge, const struct path *path, struct columns columns,
                                  GLOBAL real *values, int row)
 {
     for (int i = 0; i < columns.count; i++)
-        values[i] = uniform_of(column_word(bridge, path, columns, i, row));
+        values[i] = uniform_of(to_pattern(column_word(bridge, path, columns, i, row)));
 }
 
 /* The share of a span that lies before its middle. Without times, steps are equally long. */
@@ -45,22 +45,29 @@ INLINE int count_bits(int number)
 }
 
 /* The normals of some ranks, row by row. Each stage is a long chain of operations; taken for several
- * normals in turn, the chains overlap. */
+ * normals in turn, the chains overlap. Only the first ranks can have an error so small that single
+ * precision would show. */
 OUTLINE void draw_ranks(struct bridge *bridge, const struct path *path, struct columns columns,
                         GLOBAL real *values, int rank, int ranks)
 {
+    const bool are_first = rank == 0;
     for (int left = ranks * columns.count, column = 0; left > 0; left -= NORMALS_AT_ONCE, values += NORMALS_AT_ONCE) {
         const int count = left < NORMALS_AT_ONCE ? left : NORMALS_AT_ONCE;
-        real tails[NORMALS_AT_ONCE];
+        halves words[NORMALS_AT_ONCE];
+        single arguments[NORMALS_AT_ONCE];
         for (int i = 0; i < count; i++) {
-            tails[i] = signed_tail(column_word(bridge, path, columns, column, rank));
+            words[i] = column_word(bridge, path, columns, column, rank);
             column = column + 1 < columns.count ? column + 1 : 0;
             rank += column == 0;
         }
-        for (int i = 0; i < count; i++)
-            values[i] = quantile_argument(tails[i]);
-        for (int i = 0; i < count; i++)
-            values[i] = quantile_of(tails[i], values[i]);
+        for (int i = 0; are_first && i < count; i++)
+            values[i] = quantile_argument(words[i]);
+        for (int i = 0; are_first && i < count; i++)
+            values[i] = quantile_of(words[i], values[i]);
+        for (int i = 0; !are_first && i < count; i++)
+            arguments[i] = short_quantile_argument(words[i]);
+        for (int i = 0; !are_first && i < count; i++)
+            values[i] = short_quantile_of(words[i], arguments[i]);
     }
 }
 

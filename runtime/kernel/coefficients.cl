@@ -81,7 +81,7 @@ INLINE real tail_series(real x)
     return fma(odd, x, even);
 }
 
-/* See signed_tail, for x from -0.985 to 1.2. */
+/* See quantile.cl, for x from -0.985 to 1.2. */
 INLINE real quantile_series(real x)
 {
     real even = (real)(0x1.4d6187273652cp-17);
@@ -162,7 +162,7 @@ INLINE real tail_series(real x)
     return sum;
 }
 
-/* See signed_tail, for x from -0.985 to 1.2. */
+/* See quantile.cl, for x from -0.985 to 1.2. */
 INLINE real quantile_series(real x)
 {
     real sum = (real)(0x1.804508p-19F);
@@ -184,7 +184,7 @@ INLINE real quantile_series(real x)
 #endif
 
 /* -2 (atanh s) / (s log 2) at x = s^2, for x from 0 to 0.02944. */
-INLINE single radius_series(single x)
+INLINE single short_halvings_series(single x)
 {
     single sum = (single)(-0x1.3107a4p-1F);
     sum = single_fma(sum, x, (single)(-0x1.ec5562p-1F));
@@ -211,5 +211,25 @@ INLINE single cosine_series(single x)
     sum = single_fma(sum, x, (single)(0x1.31d188p+2F));
     sum = single_fma(sum, x, (single)(-0x1.73db8ap+2F));
     sum = single_fma(sum, x, (single)(0x1.2d6abep+0F));
+    return sum;
+}
+
+/* See quantile.cl, for x from -0.985 to 1.2. */
+INLINE single short_quantile_series(single x)
+{
+    single sum = (single)(0x1.804508p-19F);
+    sum = single_fma(sum, x, (single)(0x1.76b9d8p-10F));
+    sum = single_fma(sum, x, (single)(-0x1.5d2edp-9F));
+    sum = single_fma(sum, x, (single)(-0x1.402f1cp-8F));
+    sum = single_fma(sum, x, (single)(0x1.9de06cp-8F));
+    sum = single_fma(sum, x, (single)(0x1.739f7ap-6F));
+    sum = single_fma(sum, x, (single)(-0x1.9c1f12p-6F));
+    sum = single_fma(sum, x, (single)(-0x1.90ce14p-6F));
+    sum = single_fma(sum, x, (single)(-0x1.43c3ecp-5F));
+    sum = single_fma(sum, x, (single)(0x1.86f4acp-3F));
+    sum = single_fma(sum, x, (single)(-0x1.2fdeb4p-3F));
+    sum = single_fma(sum, x, (single)(0x1.0e753ep-1F));
+    sum = single_fma(sum, x, (single)(-0x1.213d3cp+1F));
+    sum = single_fma(sum, x, (single)(0x1.9de314p+1F));
     return sum;
 }

@@ -105,14 +105,20 @@ POLYNOMIALS = [
         "halvings_series", "-2 (atanh s) / (s log 2) at x = s^2", radius, "0", RATIO_SQUARED, (4, 2)
     ),
     Polynomial(
-        "radius_series", "-2 (atanh s) / (s log 2) at x = s^2", radius, "0", RATIO_SQUARED, (2,)
+        "short_halvings_series",
+        "-2 (atanh s) / (s log 2) at x = s^2",
+        radius,
+        "0",
+        RATIO_SQUARED,
+        (2,),
     ),
     Polynomial("sine_series", "sqrt (2 log 2) sin (pi a) / a at x = a^2", sine, "0", "0.25", (4,)),
     Polynomial("cosine_series", "sqrt (2 log 2) cos (pi a) at x = a^2", cosine, "0", "0.25", (4,)),
     Polynomial(
         "tail_series", "See real_normal_cdf; x = 2 u - 1", normal_tail, "-1", "0.82", (20, 8), 2
     ),
-    Polynomial("quantile_series", "See signed_tail", quantile, "-0.985", "1.2", (20, 13), 2),
+    Polynomial("quantile_series", "See quantile.cl", quantile, "-0.985", "1.2", (20, 13), 2),
+    Polynomial("short_quantile_series", "See quantile.cl", quantile, "-0.985", "1.2", (13,)),
 ]
 
 

@@ -20,6 +20,8 @@
 #include "kernel/tables.cl"
 #include "kernel/variates.cl"
 
+#include "kernel/quantile.cl"
+
 #include "kernel/bridge.cl"
 #include "kernel/sequential.cl"
 #include "kernel/slopes.cl"

@@ -1,5 +1,4 @@
-/* Samples from a generator's words. A word has 32 bits, so these use polynomials that are good to
- * 2^-32 and no better. In single precision they are the same samples, rounded. */
+/* Samples from a generator's words. */
 
 #define BELOW_ONE (1 - 1 / (2 * ALL_WHOLE))
 
@@ -24,29 +23,6 @@ INLINE real complement(real u)
     return 1 - u < BELOW_ONE ? 1 - u : (real)(BELOW_ONE);
 }
 
-/* The normal quantile of a word's uniform u, in three stages. With x = 2 u - 1, its ratio to x is a
- * smooth function of log (1 - x^2), as Mike Giles observed. The first stage gives the nearer tail,
- * with the sign of -x, which keeps the digits of the upper one. */
-INLINE real signed_tail(pattern word)
-{
-    const pattern is_upper = word >> 31;
-    real tail = uniform_of(word ^ ((0 - is_upper) & 0xFFFFFFFFU));
-    return as_real(as_pattern(tail) | (is_upper << (PRECISION - 1)));
-}
-
-INLINE real quantile_argument(real tail)
-{
-    const real quarter = fma(-tail, tail, fabs(tail)), mantissa = mantissa_of(quarter);
-    const real ratio = (mantissa - 1) / (mantissa + 1);
-    const real halvings = fma(ratio, halvings_series(ratio * ratio), -exponent_of(quarter, 2));
-    return 32 / fma(halvings, (real)(LITERAL(0x1.62e42fefa39efp-1)), (real)(10)) - 2;
-}
-
-INLINE real quantile_of(real tail, real argument)
-{
-    return (2 * tail - (tail < 0 ? (real)(-1) : (real)(1))) * quantile_series(argument);
-}
-
 INLINE pattern next_word(bits *generator)
 {
     pattern word = to_pattern(mwc64x_word(*generator));
@@ -54,33 +30,56 @@ INLINE pattern next_word(bits *generator)
     return word;
 }
 
+/* From -1/2 to 1/2, and never 0. */
+INLINE single centred_uniform_of(halves word)
+{
+    return single_of_signed((word ^ 0x80000000U) | 1) * 0x1p-32F;
+}
+
+/* A positive number, as 2^-halvings * (1 + ratio) / (1 - ratio). */
+struct logarithm {
+    single ratio, halvings;
+};
+
+INLINE struct logarithm logarithm_of(single x)
+{
+    const uint32_t root_half = 0x3F3504F3U, one = 0x3F800000U, fraction = 0x007FFFFFU;
+    const halves shifted = as_halves(x) + (one - root_half);
+    const single mantissa = as_single((shifted & fraction) + root_half);
+    const struct logarithm logarithm = {(mantissa - 1) / (mantissa + 1), single_of_signed(127 - (shifted >> 23))};
+    return logarithm;
+}
+
+/* Minus the number's logarithm to base 2. */
+INLINE single halvings_of(struct logarithm x)
+{
+    return single_fma(x.ratio, short_halvings_series(x.ratio * x.ratio), x.halvings);
+}
+
 /* Box and Muller: a radius, times the cosine and the sine of one angle, gives two normals. They are
  * computed in single precision, which is twice as fast. Every operation is correctly rounded, so
  * all devices get the same bits. No normal is 0.
  *
- * The radius comes from the logarithm of a uniform, which is 2^-halvings * (1 + ratio) / (1 - ratio).
- * A word picks an angle within a half circle, and its lowest bit the half. */
+ * The radius comes from the logarithm of a uniform. A word picks an angle within a half circle, and
+ * its lowest bit the half. */
 struct polar {
-    single ratio, halvings;
+    struct logarithm logarithm;
     halves word;
 };
 
 INLINE struct polar polar_of(halves first, halves second)
 {
-    const uint32_t root_half = 0x3F3504F3U, one = 0x3F800000U, fraction = 0x007FFFFFU;
     const single u = single_fma(single_of_signed(first >> 1), (single)(0x1p-31F), (single)(0x1p-32F));
-    const halves shifted = as_halves(u < 0x1.fffffep-1F ? u : (single)(0x1.fffffep-1F)) + (one - root_half);
-    const single mantissa = as_single((shifted & fraction) + root_half);
-    const struct polar polar = {(mantissa - 1) / (mantissa + 1), single_of_signed(127 - (shifted >> 23)), second};
+    const struct polar polar = {logarithm_of(u < 0x1.fffffep-1F ? u : (single)(0x1.fffffep-1F)), second};
     return polar;
 }
 
 /* The series take over the radius's factor sqrt (2 log 2). */
 INLINE void normals_of(struct polar polar, real *pair)
 {
-    single radius = single_sqrt(single_fma(polar.ratio, radius_series(polar.ratio * polar.ratio), polar.halvings));
+    single radius = single_sqrt(halvings_of(polar.logarithm));
     radius = as_single(as_halves(radius) ^ (polar.word << 31));
-    const single angle = single_of_signed((polar.word ^ 0x80000000U) | 1) * 0x1p-32F, square = angle * angle;
+    const single angle = centred_uniform_of(polar.word), square = angle * angle;
     pair[0] = to_real(radius * cosine_series(square));
     pair[1] = to_real(radius * angle * sine_series(square));
 }

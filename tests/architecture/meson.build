@@ -21,7 +21,7 @@ foreach name : ['base', 'syntax', 'types', 'listings', 'verify', 'grid', 'moment
 endforeach
 
 test_kernel_functions = executable('test_kernel_functions', 'test_kernel_functions.c', 'prober.c',
-  custom_target(input: kernel_functions + files('probes.cl'), output: 'embedded_probes.h',
+  custom_target(input: kernel_functions + quantile_source + files('probes.cl'), output: 'embedded_probes.h',
     command: embed),
   dependencies: unit_support,
 )

@@ -24,6 +24,7 @@ enum probe {
     PROBE_SPLIT,
     PROBE_SKIP,
     PROBE_QUANTILE,
+    PROBE_SHORT_QUANTILE,
     PROBE_UNIFORM,
     PROBE_FIRST_NORMAL,
     PROBE_SECOND_NORMAL
@@ -99,8 +100,9 @@ INLINE bits probe(int which, GLOBAL const uint64_t *jumps, bits input)
     case PROBE_SKIP:
         return mwc64x_skip((bits)(MWC64X_ORIGIN), jumps, FIRST_LANE(input));
     case PROBE_QUANTILE:
-        pair[0] = signed_tail(to_pattern(input));
-        return PACK(quantile_of(pair[0], quantile_argument(pair[0])));
+        return PACK(quantile_of(to_halves(input), quantile_argument(to_halves(input))));
+    case PROBE_SHORT_QUANTILE:
+        return PACK(short_quantile_of(to_halves(input), short_quantile_argument(to_halves(input))));
     case PROBE_UNIFORM:
         return PACK(uniform_of(to_pattern(input & LOW_WORD)));
     default:

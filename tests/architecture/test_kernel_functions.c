@@ -325,14 +325,17 @@ static void the_quantile_inverts_the_normal_cdf(void **state)
     (void)state;
     for (size_t i = 0; i < SAMPLES; i++)
         inputs[i] = ((uint32_t)(i * 0x9E3779B9U) >> i / 2 % 32) ^ (i % 2 ? UINT32_MAX : 0);
-    apply_to_inputs(PROBE_QUANTILE);
-    for (size_t i = 0; i < SAMPLES; i++) {
-        long double z = as_real(outputs[i]), uniform = (inputs[i] + 0.5L) / 0x1p32L;
-        long double density = expl(-z * z / 2) / sqrtl(2 * acosl(-1)),
-                    missed = normal_cdf(z) - uniform;
-        /* Single precision drops a word's lowest bit, which moves it by a cell at most. */
-        long double allowed = prober.is_single ? 0x1p-19L * density + 0x1p-32L : 0x1p-32L * density;
-        assert_close((double)inputs[i], (double)missed, 0, allowed);
+    for (enum probe which = PROBE_QUANTILE; which <= PROBE_SHORT_QUANTILE; which++) {
+        apply_to_inputs(which);
+        bool is_single = prober.is_single || which == PROBE_SHORT_QUANTILE;
+        for (size_t i = 0; i < SAMPLES; i++) {
+            long double z = as_real(outputs[i]), density = expl(-z * z / 2) / sqrtl(2 * acosl(-1));
+            /* Single precision drops a word's lowest bit, which moves it by a cell at most. */
+            long double allowed = is_single ? 0x1p-19L * density + 0x1p-32L : 0x1p-32L * density;
+            assert_close((double)inputs[i], (double)(normal_cdf(z) - uniform_at(i)), 0, allowed);
+            if (which == PROBE_SHORT_QUANTILE)
+                assert_int_equal(outputs[i], probe(which, NULL, inputs[i]));
+        }
     }
 }
 
