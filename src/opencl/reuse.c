@@ -59,7 +59,9 @@ const struct ir_variable *reuse_find(const struct ir_schedule *path, const struc
         if (!ir_carries(path, loop, i) || state->collects || state->next->op != IR_RESULT ||
             ir_variable_of(state->next) != collected)
             continue;
-        struct search search = {loop, inner, .state = i};
+        /* Such an element is written before its step has read the old one. */
+        struct search search = {loop, inner, i,
+                                .is_needed_later = collects_state(inner, collected)};
         search_variables(&search, loop);
         search_block(&search, body);
         return search.is_needed_later ? NULL : state;

@@ -67,12 +67,13 @@ vectors n = do
   running <- after (\x _ -> scanl (+) 0 x)
   centred <- after (\x _ -> x - sum x)
   nested <- after (\x _ -> map (\a -> sum (max a x)) x)
+  earlier <- after (\x _ -> map (\(a, _) -> a) (scanl (\(_, s) a -> (s, s + a)) (0, 0 * z) x))
   pair <- iterate (start, start) (\(x, y) _ _ -> return (x + y, x - y))
   lagging <- iterate (start, start) (\(x, _) _ _ -> return (x + 1, x))
   tallied <- iterate (start, 0) (\(x, total) _ _ -> return (x + 1, total + x[1] + dot x (x + 1)))
   swapped <- iterate ((start, 1 + 0 * z), (-start, 2 + 0 * z)) (\(x, y) _ _ -> return (y, x))
-  return ( own, left, turned, running, centred, nested, pair 3, lagging 3, tallied 3
-         , swapped 3 )
+  return ( own, left, turned, running, centred, nested, earlier, pair 3, lagging 3
+         , tallied 3, swapped 3 )
 """
 
 INF = math.inf
@@ -137,6 +138,7 @@ class Optimised(SplcTest):
             lambda x, _: list(itertools.accumulate(x)),
             lambda x, _: [a - sum(x) for a in x],
             lambda x, _: [sum(max(a, b) for b in x) for a in x],
+            lambda x, _: [0, *itertools.accumulate(x[:-1])],
         ]
         wanted = [number for step in steps for number in thrice(step, start)]
         wanted += [4 * a for a in start] + [0] * len(start)
