@@ -84,6 +84,13 @@ INLINE real real_max(real a, real b)
     return a != a ? a : a > b ? a : b;
 }
 
+/* The quotient, for a numerator that is 0 or NaN. */
+INLINE real zero_over(real zero, real divisor)
+{
+    const pattern sign = as_pattern(divisor) ^ as_pattern(fabs(divisor));
+    return fabs(divisor) > 0 ? as_real(as_pattern(zero) ^ sign) : NO_VALUE;
+}
+
 INLINE real real_power(real base, real exponent)
 {
     return (base != base) | (exponent != exponent) ? base + exponent : pow_of_any(base, exponent);

@@ -7,6 +7,11 @@ INLINE real chain(real slope, real factor, real sum)
     return slope == 0 || factor == 0 ? sum : fma(slope, factor, sum);
 }
 
+INLINE bool are_all_numbers(real x)
+{
+    return !any_lane(x != x);
+}
+
 /* A table keeps a generator in three pieces, as a float holds each exactly. */
 #define PIECE_BITS 22
 

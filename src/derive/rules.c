@@ -149,8 +149,10 @@ struct ir_node *derive_add(struct ir_graph *graph, const struct application *app
     case IR_DIVIDE:
         if (!operand)
             return chain(graph, slope, inverse(graph, y), sum);
+        /* One division then serves both operands, and no tape has to keep the quotient. */
         slope = chain(graph, slope, inverse(graph, y), NULL);
-        return chain(graph, slope, ir_unary(graph, IR_NEGATE, value), sum);
+        return chain(graph, slope, times(graph, ir_unary(graph, IR_NEGATE, x), inverse(graph, y)),
+                     sum);
     case IR_POWER:
     case IR_POWER_BY_LOG: {
         struct ir_node *factor =

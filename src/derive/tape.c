@@ -153,6 +153,20 @@ static bool is_short(const struct recorder *recorder, const struct ir_statement 
                       length * width_of_tape(recorder, statement) <= SHORT_TAPE_NUMBERS);
 }
 
+/* Whether a short loop has room for the dear values of those directly inside it, in all its steps.
+ */
+static bool can_keep_inner_values(const struct recorder *recorder,
+                                  const struct ir_statement *statement)
+{
+    size_t width = width_of_tape(recorder, statement);
+    for (size_t i = 0; i < statement->body.count; i++) {
+        const struct ir_statement *inner = &statement->body.items[i];
+        for (size_t j = 0; j < inner->body.count; j++)
+            width += inner->loop->length * is_worth_taping(recorder, inner->body.items[j].node);
+    }
+    return is_short(recorder, statement) && statement->loop->length * width <= SHORT_TAPE_NUMBERS;
+}
+
 /* Fills in and closes an open copy. */
 static struct tape *record_loop(struct recorder *recorder, const struct ir_statement *statement,
                                 struct ir_loop *loop)
@@ -162,9 +176,12 @@ static struct tape *record_loop(struct recorder *recorder, const struct ir_state
     const struct ir_loop *source = statement->loop;
     size_t variables = source->variables.count, statements = statement->body.count;
     struct tape *tape = NEW(copier->work, struct tape);
-    *tape = (struct tape){loop->begin, loop->end, ir_point(graph, 0),
+    *tape = (struct tape){loop->begin,
+                          loop->end,
+                          ir_point(graph, 0),
                           NEW_ARRAY(copier->work, struct ir_node *, variables),
-                          NEW_ARRAY(copier->work, struct ir_node *, statements)};
+                          NEW_ARRAY(copier->work, struct ir_node *, statements),
+                          NEW_ARRAY(copier->work, struct ir_node **, statements)};
     tape_record(recorder, statement->body, loop);
     for (size_t i = 0; i < variables; i++)
         tape->states[i] = is_state(copier, source, i) ? ir_carried(graph, loop, i) : NULL;
@@ -174,9 +191,22 @@ static struct tape *record_loop(struct recorder *recorder, const struct ir_state
 
     size_t first_state = collect(graph, loop, tape->states, variables);
     size_t first_value = collect(graph, loop, tape->values, statements);
+    size_t *first_inner = NEW_ARRAY(copier->work, size_t, statements);
+    bool keeps_inner = can_keep_inner_values(recorder, statement);
+    for (size_t i = 0; keeps_inner && i < statements; i++) {
+        const struct ir_statement *inner = &statement->body.items[i];
+        if (!inner->loop || !recorder->tapes[inner->loop->id])
+            continue;
+        tape->inner[i] = recorder->tapes[inner->loop->id]->values;
+        first_inner[i] = collect(graph, loop, tape->inner[i], inner->body.count);
+    }
     copier_close(copier, source, loop);
     take_tables(graph, loop, first_state, tape->states, variables);
     take_tables(graph, loop, first_value, tape->values, statements);
+    for (size_t i = 0; i < statements; i++)
+        if (tape->inner[i])
+            take_tables(graph, loop, first_inner[i], tape->inner[i],
+                        statement->body.items[i].body.count);
     return tape;
 }
 
@@ -335,6 +365,11 @@ struct ir_loop *tape_open_reversal(struct recorder *recorder, const struct ir_st
             copier->nodes[own->node->id] = ir_binary(graph, IR_LOOKUP, tape->values[i], slot);
         else
             record_statement(recorder, own, loop);
+        /* That copy of an inner loop is then run only if its states are needed. */
+        for (size_t j = 0; tape->inner[i] && j < own->body.count; j++)
+            if (tape->inner[i][j])
+                recorder->tapes[own->loop->id]->values[j] =
+                    read_tape(graph, tape->inner[i][j], slot, IR_REAL, own->loop->length);
     }
     return loop;
 }

@@ -14,6 +14,7 @@ struct tape {
     struct ir_node *begin, *end, *offset;
     struct ir_node **states; /* by variable */
     struct ir_node **values; /* by statement, or NULL */
+    struct ir_node ***inner; /* by statement: NULL, or the `values` of its loop in every step */
 };
 
 struct recorder {

@@ -114,6 +114,10 @@ enum ir_form {
     X(POWER_BY_LOG, "^", "RR", REAL, LANES, "power_by_logarithm($0, $1)", power_by_logarithm(x, y)) \
     X(EXP_OF_INCREMENT, "exp", "R", REAL, LANES, "exp_of_increment($0)", real_exp(x)) \
     X(EXP_FOLLOWING, "exp", "R", REAL, LANES, "exp_following(&$m, $0)", real_exp(x)) \
+    /* The emitter makes these three, the last two for a first operand that is 0 or NaN. */ \
+    X(SAME, "same", "R", REAL, LANES, "($0)", x) \
+    X(EXP_OF_ZERO, "exp", "R", REAL, LANES, "(1 + ($0))", 1 + x) \
+    X(ZERO_OVER, "/", "RR", REAL, LANES, "zero_over($0, $1)", zero_over(x, y)) \
     \
     X(EQUAL, "==", "RR", BOOL, LANES, "is_equal($0, $1)", compared(x, y, x == y)) \
     X(UNEQUAL, "/=", "RR", BOOL, LANES, "is_unequal($0, $1)", compared(x, y, x != y)) \

@@ -1,7 +1,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "opencl/emitter.h"
+#include "opencl/stages.h"
 
 enum {
     /* An unnamed value that is used once is written where it is used, while the line stays short.
@@ -82,46 +82,67 @@ static const char *next_text(struct emitter *emitter, const struct ir_loop *loop
     return copy;
 }
 
+static const char *place_of_step(struct emitter *emitter, const struct ir_loop *loop,
+                                 const struct ir_variable *variable)
+{
+    const char *place = emitter->indices[loop->id];
+    if (loop->wraps)
+        place = text_format(emitter->work, "%s %% %zu", place, loop->length);
+    if (variable->next->size)
+        place = text_format(emitter->work, "%s * %zu", place, variable->next->size);
+    return place;
+}
+
 static void assign(struct emitter *emitter, const struct ir_loop *loop, size_t index,
                    const char *value)
 {
     const struct ir_variable *variable = &loop->variables.items[index];
-    const char *name = emitter->variables[loop->id][index].text,
-               *place = emitter->indices[loop->id];
-    if (loop->wraps)
-        place = text_format(emitter->work, "%s %% %zu", place, loop->length);
-    if (variable->collects && variable->next->size)
-        place = text_format(emitter->work, "%s * %zu", place, variable->next->size);
+    const char *name = emitter->variables[loop->id][index].text;
     if (!variable->size)
         emit_line(emitter, "%s = %s;", name, value);
-    else if (value != name)
-        emit_copy(emitter, name, variable->collects ? place : NULL, variable->next, value);
+    else if (value != name && emitter->rows[variable->next->id] != variable)
+        emit_copy(emitter, name, variable->collects ? place_of_step(emitter, loop, variable) : NULL,
+                  variable->next, value);
 }
 
-static void collect_states(struct emitter *emitter, const struct ir_loop *loop)
+static void collect_states(struct emitter *emitter, const struct ir_loop *loop, const bool *assigns)
 {
     for (size_t i = 0; i < loop->variables.count; i++) {
         const struct ir_variable *variable = &loop->variables.items[i];
-        if (ir_carries(emitter->request.path, loop, i) && collects_state(loop, variable))
+        if (assigns[i] && collects_state(loop, variable))
             assign(emitter, loop, i, emitter->variables[loop->id][variable->next->variable].text);
     }
 }
 
-static void assign_variables(struct emitter *emitter, const struct ir_loop *loop)
+static void assign_variables(struct emitter *emitter, const struct ir_loop *loop,
+                             const bool *assigns)
 {
     const char **values = NEW_ARRAY(emitter->work, const char *, loop->variables.count);
     for (size_t i = 0; i < loop->variables.count; i++)
-        if (ir_carries(emitter->request.path, loop, i) &&
-            !collects_state(loop, &loop->variables.items[i]))
+        if (assigns[i] && !collects_state(loop, &loop->variables.items[i]))
             values[i] = next_text(emitter, loop, loop->variables.items[i].next);
     for (size_t i = 0; i < loop->variables.count; i++)
         if (values[i])
             assign(emitter, loop, i, values[i]);
 }
 
+/* Of a variable that collects tables, it is the row for this step. */
+static struct expression reused_table(struct emitter *emitter, const struct ir_loop *loop,
+                                      const struct ir_variable *variable)
+{
+    struct expression table = emitter->variables[loop->id][variable - loop->variables.items];
+    if (!variable->collects)
+        return table;
+    const char *row = emit_name(emitter, variable->name, "row");
+    emit_line(emitter, "%sreal *const %s = %s + %s;", table.space == SPACE_PRIVATE ? "" : "GLOBAL ",
+              row, table.text, place_of_step(emitter, loop, variable));
+    emitter->rows[variable->next->id] = variable;
+    return (struct expression){row, .space = table.space};
+}
+
 /* `outer` is the statement of the enclosing loop, or NULL. */
-static void open_loop(struct emitter *emitter, const struct ir_loop *loop,
-                      const struct ir_statement *outer)
+static void declare_variables(struct emitter *emitter, const struct ir_loop *loop,
+                              const struct ir_statement *outer)
 {
     struct expression *variables = emitter->variables[loop->id] =
         NEW_ARRAY(emitter->work, struct expression, loop->variables.count);
@@ -130,16 +151,18 @@ static void open_loop(struct emitter *emitter, const struct ir_loop *loop,
             continue;
         const struct ir_variable *reused =
             outer ? reuse_find(emitter->request.path, outer->loop, outer->body, loop, i) : NULL;
-        variables[i] =
-            reused ? emitter->variables[outer->loop->id][reused - outer->loop->variables.items]
-                   : declare_variable(emitter, loop, &loop->variables.items[i]);
+        variables[i] = reused ? reused_table(emitter, outer->loop, reused)
+                              : declare_variable(emitter, loop, &loop->variables.items[i]);
     }
+}
 
+static void open_loop(struct emitter *emitter, const struct ir_loop *loop)
+{
     const char *k = emitter->indices[loop->id] = emit_name(emitter, NULL, loop->length ? "i" : "k");
     const char *goes_on =
         loop->kind == IR_LOOP_WHILE
             ? text_format(emitter->work, "any_lane((mask)(%s))",
-                          variables[loop->end->variable].text)
+                          emitter->variables[loop->id][loop->end->variable].text)
             : text_format(emitter->work, "%s < %s", k, value_text(emitter, loop->end));
     emit_line(emitter, "for (int %s = %s; %s; %s++) {", k, value_text(emitter, loop->begin),
               goes_on, k);
@@ -168,6 +191,97 @@ static void open_branch(struct emitter *emitter, const struct ir_statement *bran
               value_text(emitter, condition), test);
 }
 
+static void emit_block(struct emitter *emitter, ir_block block, const struct ir_statement *outer);
+
+/* So that a block can be written out again, with names of its own. */
+static void forget(struct emitter *emitter, ir_block block)
+{
+    for (size_t i = 0; i < block.count; i++) {
+        if (block.items[i].node)
+            emitter->expressions[block.items[i].node->id] = (struct expression){0};
+        forget(emitter, block.items[i].body);
+    }
+}
+
+/* What a stage leaves behind in each step: its variables, and each of `handed` in its table. */
+struct ending {
+    const struct ir_statement *statement;
+    const bool *assigns;
+    ir_node_list handed;
+    const char *const *tables;
+};
+
+static void end_step(struct emitter *emitter, const struct ending *ending, ir_block rest)
+{
+    const struct ir_loop *loop = ending->statement->loop;
+    emit_block(emitter, rest, ending->statement);
+    for (size_t i = 0; i < ending->handed.count; i++)
+        emit_copy(emitter, ending->tables[i], emitter->indices[loop->id], ending->handed.items[i],
+                  value_text(emitter, ending->handed.items[i]));
+    assign_variables(emitter, loop, ending->assigns);
+}
+
+static void close_shortcut(struct emitter *emitter)
+{
+    emit_line(emitter, "continue;");
+    emitter->indent--;
+    emit_line(emitter, "}");
+}
+
+static void emit_plain_step(struct emitter *emitter, const struct ending *ending, ir_block body)
+{
+    const struct unguarded step =
+        guards_drop(emitter, ending->statement->loop, ending->assigns, ending->handed, body);
+    emit_block(emitter, step.before, ending->statement);
+    if (step.results.count) {
+        emit_block(emitter, step.attempt, ending->statement);
+        struct text sum = {.work = emitter->work};
+        for (size_t i = 0; i < step.results.count; i++)
+            text_add(&sum, i ? " + (%s)" : "(%s)", value_text(emitter, step.results.items[i]));
+        emit_line(emitter, "if (are_all_numbers(%s)) {", sum.bytes);
+        emitter->indent++;
+        end_step(emitter, ending, step.after);
+        close_shortcut(emitter);
+    }
+    end_step(emitter, ending, step.guarded);
+}
+
+static void emit_loop(struct emitter *emitter, const struct ir_statement *statement,
+                      const struct ir_statement *outer)
+{
+    const struct ir_loop *loop = statement->loop;
+    declare_variables(emitter, loop, outer);
+    const struct stages stages = stages_of(emitter, statement);
+    const char **tables = NEW_ARRAY(emitter->work, const char *, stages.handed.count);
+    for (size_t i = 0; i < stages.handed.count; i++)
+        tables[i] = emit_array(emitter, stages.handed.items[i]->name, loop->length).text;
+
+    for (size_t i = 0; i < stages.count; i++) {
+        const struct stage *stage = &stages.each[i];
+        const struct ending ending = {statement, stage->assigns,
+                                      i ? (ir_node_list){0} : stages.handed, tables};
+        open_loop(emitter, loop);
+        emitter->indent++;
+        collect_states(emitter, loop, stage->assigns);
+        emit_block(emitter, stage->head, statement);
+        for (size_t j = 0; i && j < stages.handed.count; j++)
+            emitter->expressions[stages.handed.items[j]->id] = emit_value(
+                emitter, stages.handed.items[j],
+                text_format(emitter->work, "%s[%s]", tables[j], emitter->indices[loop->id]));
+        if (stage->key) {
+            emit_line(emitter, "if ((%s) %s 0) {", value_text(emitter, stage->key),
+                      stage->is_key_true ? "<" : "==");
+            emitter->indent++;
+            end_step(emitter, &ending, stage->short_body);
+            close_shortcut(emitter);
+            forget(emitter, stage->short_body);
+        }
+        (stages.is_plain ? emit_plain_step : end_step)(emitter, &ending, stage->body);
+        emitter->indent--;
+        emit_line(emitter, "}");
+    }
+}
+
 static void emit_block(struct emitter *emitter, ir_block block, const struct ir_statement *outer)
 {
     for (size_t i = 0; i < block.count; i++) {
@@ -176,16 +290,13 @@ static void emit_block(struct emitter *emitter, ir_block block, const struct ir_
             emitter->expressions[statement->node->id] = value_of(emitter, statement->node);
             continue;
         }
-        if (statement->loop)
-            open_loop(emitter, statement->loop, outer);
-        else
-            open_branch(emitter, statement);
+        if (statement->loop) {
+            emit_loop(emitter, statement, outer);
+            continue;
+        }
+        open_branch(emitter, statement);
         emitter->indent++;
-        if (statement->loop)
-            collect_states(emitter, statement->loop);
         emit_block(emitter, statement->body, statement);
-        if (statement->loop)
-            assign_variables(emitter, statement->loop);
         emitter->indent--;
         emit_line(emitter, "}");
     }
@@ -282,6 +393,8 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
         .layout = branches_add(work, request.path, request.varying),
         .text = {.work = work},
         .uses = NEW_ARRAY(work, unsigned, graph->nodes.count),
+        .marks = NEW_ARRAY(work, unsigned char, graph->nodes.count),
+        .rows = NEW_ARRAY(work, const struct ir_variable *, graph->nodes.count),
         .expressions = NEW_ARRAY(work, struct expression, graph->nodes.count),
         .memories = NEW_ARRAY(work, struct expression, graph->nodes.count),
         .variables = NEW_ARRAY(work, struct expression *, graph->loops.count),

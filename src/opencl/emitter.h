@@ -24,8 +24,10 @@ struct emitter {
     size_t names_made;
     size_t private_reals, scratch_reals; /* taken by tables so far */
     unsigned *uses;                      /* by node id */
+    unsigned char *marks;                /* by node id, for stages.h to work with */
     struct expression *expressions;      /* by node id */
     struct expression *memories;         /* by node id, what it keeps from one step to the next */
+    const struct ir_variable **rows;     /* by node id, the variable in whose table it is made */
     struct expression **variables;       /* by loop id */
     struct map windows;                  /* by `window` */
     const char **indices;                /* by loop id */
@@ -82,8 +84,9 @@ struct expression window_recall(struct emitter *emitter, const struct ir_node *n
 /* reuse.c */
 
 /* The variable of `loop` whose table can take the place of variable `index` of `inner`, because
- * that is its next value and each old element is done with by the time that it is replaced. It is
- * NULL if there is none. `inner` is a statement of `body`. */
+ * that is its next value and each old element is done with by the time that it is replaced. Failing
+ * that, one that collects it, and so has a row for it. It is NULL if there is none. `inner` is a
+ * statement of `body`. */
 const struct ir_variable *reuse_find(const struct ir_schedule *path, const struct ir_loop *loop,
                                      ir_block body, const struct ir_loop *inner, size_t index);
 

@@ -54,11 +54,16 @@ const struct ir_variable *reuse_find(const struct ir_schedule *path, const struc
     const struct ir_variable *collected = &inner->variables.items[index];
     if (!collected->collects || collected->next->size)
         return NULL;
+    const struct ir_variable *collector = NULL;
     for (size_t i = 0; i < loop->variables.count; i++) {
         const struct ir_variable *state = &loop->variables.items[i];
-        if (!ir_carries(path, loop, i) || state->collects || state->next->op != IR_RESULT ||
+        if (!ir_carries(path, loop, i) || state->next->op != IR_RESULT ||
             ir_variable_of(state->next) != collected)
             continue;
+        if (state->collects) {
+            collector = state;
+            continue;
+        }
         /* Such an element is written before its step has read the old one. */
         struct search search = {loop, inner, i,
                                 .is_needed_later = collects_state(inner, collected)};
@@ -66,5 +71,5 @@ const struct ir_variable *reuse_find(const struct ir_schedule *path, const struc
         search_block(&search, body);
         return search.is_needed_later ? NULL : state;
     }
-    return NULL;
+    return collector;
 }
