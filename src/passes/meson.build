@@ -8,6 +8,7 @@ compiler_sources += files(
   'monotone.c',
   'passes.c',
   'simplify.c',
+  'sparse.c',
   'store.c',
   'tabulate.c',
   'streams.c',

@@ -24,6 +24,7 @@ static const struct pass {
     {"carry_logarithms", pass_carry_logarithms, OPTIMISE_FULLY, IR_STAGE_FUSED},
     {"simplify_fused", pass_simplify, OPTIMISE_IN_PLACE, IR_STAGE_FUSED},
     {"use_faster_forms", pass_use_faster_forms, OPTIMISE_FULLY, IR_STAGE_FUSED},
+    {"skip_zero_weights", pass_skip_zero_weights, OPTIMISE_FULLY, IR_STAGE_FUSED},
 };
 
 static const struct ir_graph *run_first(struct work *work, const struct ir_graph *graph,

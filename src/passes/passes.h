@@ -41,5 +41,7 @@ ir_pass pass_fuse;
 ir_pass pass_carry_logarithms;
 /* Brings in fused multiply-adds, reciprocals, and shorter ways to `exp`. */
 ir_pass pass_use_faster_forms;
+/* Leaves out the zeros at either end of a matrix's row, in its product with a vector of draws. */
+ir_pass pass_skip_zero_weights;
 
 #endif

@@ -5,6 +5,7 @@ compiler_tests = {
   'generator': {'script': files('generator/run.py'), 'args': [compare, '0:400']},
   'kernels': {},
   'optimised': {},
+  'zeros': {},
 }
 device_tests = {
   'generator': {
@@ -14,6 +15,7 @@ device_tests = {
   },
   'lanes': {},
   'optimised': {},
+  'zeros': {},
 }
 
 # Every .spl file here or in examples/ that has `-- run:` comments is a case; see cases.py.

@@ -22,6 +22,11 @@ basket n = do
   w <- correlatedBrownian (map (\i -> if range n == i then 1 else 0.3) (range n))
   return $ mean (map (\t -> minimum (exp (w t))) (schedule 12 1))
 
+fixing n = do
+  z <- draws n normal
+  let sigma k = map (\i -> if i > k then 0.2 else 0) (range n)
+  return $ sum (foldl (\l k -> l * exp (sigma k * z[k])) (range n) (range n))
+
 given dates = fmap (\w -> sum (map w dates)) brownian
 """
 
@@ -54,6 +59,11 @@ class Kernels(SplcTest):
     def test_dates_out_of_order_are_kept_so_that_one_pass_will_do(self):
         self.assertEqual(len(self.tables("backwards", 500)), 1)
         self.assertEqual(len(self.tables("given", "abs (sin (range 500))")), 1)
+
+    def test_zeros_are_skipped(self):
+        self.assertRegex(self.kernel("basket", 10), r"= ends_\d+\[")
+        masked = re.search(r"if \(\(shared_is_greater.*?continue;", self.kernel("fixing", 20), re.S)
+        self.assertNotIn("exp", masked[0])
 
     def test_a_long_table_is_not_private(self):
         self.assertEqual(self.tables("windows", 5000), ["= scratch + 0;"])
