@@ -23,7 +23,7 @@ bench_peers = [
 
 bench_openmp = dependency('openmp', required: false)
 if bench_openmp.found()
-  foreach model : ['asian', 'basket', 'european', 'formula', 'heston', 'libor', 'note']
+  foreach model : ['asian', 'basket', 'european', 'formula', 'heston', 'libor', 'localvol', 'note']
     bench_peers += executable(model + '_tuned', 'peers' / model + '_tuned.c', peer_support,
       model == 'formula' ? 'peers/formula.c' : [],
       c_args: peer_arguments + tuned_arguments,

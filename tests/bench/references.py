@@ -1,7 +1,7 @@
 """Recomputes the reference values that the workloads quote. It needs NumPy and SciPy, and minutes.
 
 It shares no code with SPL or the peers, and follows the textbooks' formulas without their tuning.
-Usage: references.py [asian | autocallable | heston | basket | note | libor]...
+Usage: references.py [asian | autocallable | heston | basket | note | libor | localvol]...
 """
 
 import importlib
@@ -10,7 +10,7 @@ import sys
 
 import numpy as np
 from measure import Reference, reference_from_moments
-from scipy.interpolate import CubicSpline
+from scipy.interpolate import CubicSpline, RegularGridInterpolator
 
 CHUNK = 8192
 
@@ -64,6 +64,21 @@ def autocallable():
                 )
         moments = (step if week > 1 else back(np.array([99.99, 100, 100.01]))) @ moments
     return reference_from_moments(moments[1, 1:], 156), float(moments[2, 1] - moments[0, 1]) / 0.02
+
+
+def localvol_moments(steps, s, k, r, t, times, spots, vols):
+    """The first four, by a recursion on the stock's logarithm from the end to time 0. A step holds
+    the volatility at its value for the middle of the step and the spot at the start."""
+    dt, surface = t / steps, RegularGridInterpolator((times, spots), vols)
+    grid = math.log(s) + np.linspace(-4, 4, 8001)
+    nodes, weights = np.polynomial.hermite_e.hermegauss(24)
+    values = (math.exp(-r * t) * np.maximum(0, np.exp(grid) - k)[:, None]) ** np.arange(1, 5)
+    for step in reversed(range(steps)):
+        v = surface(((step + 0.5) * dt, np.clip(np.exp(grid), spots[0], spots[-1])))
+        moves = (r - v * v / 2) * dt + v * math.sqrt(dt) * nodes[:, None]
+        reached = CubicSpline(grid, values)(np.clip(grid + moves, grid[0], grid[-1]))
+        values = np.tensordot(weights, reached, 1) / weights.sum()
+    return values[len(grid) // 2].tolist()
 
 
 def heston(random, steps, s, k, barrier, r, v0, kappa, theta, xi, rho, t):
@@ -152,9 +167,14 @@ def simulated(name):
 
 
 def main():
-    for name in sys.argv[1:] or ["asian", "autocallable", *SIMULATIONS]:
+    for name in sys.argv[1:] or ["asian", "autocallable", "localvol", *SIMULATIONS]:
         if name == "autocallable":
             print(name, *autocallable(), flush=True)
+            continue
+        if name == "localvol":
+            model = importlib.import_module("workloads.localvol").MODEL
+            moments = localvol_moments(model.steps, *model.arguments)
+            print(name, reference_from_moments(moments, model.steps), flush=True)
             continue
         if name != "asian":
             print(name, simulated(name), flush=True)

@@ -111,7 +111,32 @@ def libor(key, paths, steps, vol, curve):
     return 100 * jnp.maximum(0, swaps).sum((0, 1)) / jnp.prod(1 + accrued[:steps], axis=0)
 
 
-CHUNKS = {european: 1 << 17, asian: 4096, heston: 2048, basket: 512, note: 4096, libor: 4096}
+def localvol(key, paths, steps, s, k, r, t, times, spots, vols):
+    """In the form of localvol_tuned.c."""
+    dt, last = t / steps, len(spots) - 1
+    middles = (jnp.arange(steps) + 0.5) * dt
+    rows = jnp.sqrt(dt) * jax.vmap(partial(jnp.interp, middles, times), 1, 1)(vols)
+    slopes = jnp.diff(rows, append=rows[:, -1:])
+
+    def step(stock, number, z):
+        place = jnp.clip((stock - spots[0]) * (last / (spots[-1] - spots[0])), 0, last)
+        cell = place.astype(jnp.int32)
+        spread = rows[number][cell] + (place - cell) * slopes[number][cell]
+        return stock * jnp.exp(r * dt + spread * (z - spread / 2))
+
+    stock = walk(step, jnp.full(paths, s), key, steps, (paths,))
+    return jnp.exp(-r * t) * jnp.maximum(0, stock - k)
+
+
+CHUNKS = {
+    european: 1 << 17,
+    asian: 4096,
+    heston: 2048,
+    basket: 512,
+    note: 4096,
+    libor: 4096,
+    localvol: 4096,
+}
 
 
 @partial(jax.jit, static_argnums=(0, 1))

@@ -124,6 +124,26 @@ def libor(random, payoffs, steps, vol, curve):
 
 
 @compiled
+def localvol(random, payoffs, steps, s, k, r, t, times, spots, vols):
+    """In the form of localvol_tuned.c. The paths advance together, as each step of one path would
+    wait for the last."""
+    dt, last = t / steps, len(spots) - 1
+    scale, row = last / (spots[last] - spots[0]), np.empty(last + 2)
+    payoffs[:] = s
+    for step in range(steps):
+        down = np.interp((step + 0.5) * dt, times, np.arange(len(times)))
+        top = min(int(down), len(times) - 2)
+        row[:-1] = math.sqrt(dt) * (vols[top] + (down - top) * (vols[top + 1] - vols[top]))
+        row[-1] = row[last]
+        for path in range(len(payoffs)):
+            place = min(last, max(0, (payoffs[path] - spots[0]) * scale))
+            cell = int(place)
+            spread = row[cell] + (place - cell) * (row[cell + 1] - row[cell])
+            payoffs[path] *= math.exp(r * dt + spread * (random.standard_normal() - spread / 2))
+    payoffs[:] = math.exp(-r * t) * np.maximum(0, payoffs - k)
+
+
+@compiled
 def sums(model, random, paths, steps, terms):
     buffer, total, squares = np.empty(2048), 0.0, 0.0
     for first in range(0, paths, len(buffer)):
@@ -166,5 +186,5 @@ def formula(columns_path, *rest):
 
 
 if __name__ == "__main__":
-    models = european, asian, heston, basket, note, libor
+    models = european, asian, heston, basket, note, libor, localvol
     serve({m.__name__: partial(report, partial(price, m)) for m in models} | {"formula": formula})
