@@ -9,10 +9,13 @@ kernel_functions = rng_kernel_sources + files(
   'kernel/maths.cl',
   'kernel/variates.cl',
   'kernel/grid.cl',
+  'kernel/knots.cl',
   'kernel/tables.cl',
   'kernel/slopes.cl',
   'kernel/logic.cl',
   'kernel/gather.cl',
+  'kernel/planes.cl',
+  'kernel/search.cl',
   'kernel/moments.cl',
 )
 

@@ -7,6 +7,7 @@
 #include "kernel/coefficients.cl"
 #include "kernel/format.cl"
 #include "kernel/grid.cl"
+#include "kernel/knots.cl"
 #include "kernel/moments.cl"
 #include "mwc64x.cl"
 

@@ -42,6 +42,18 @@ INLINE scalar shared_choose_real(whole condition, scalar yes, scalar no)
     return as_scalar((as_whole(yes) & is_true) | ((as_whole(no) | -condition) & ~is_true));
 }
 
+/* For a condition that is never NO_TRUTH. */
+INLINE real choose_by_truth(mask condition, real yes, real no)
+{
+    return condition < 0 ? yes : no;
+}
+
+/* With a condition that all lanes share, the value need not wait for a blend. */
+INLINE real choose_by_shared(whole condition, real yes, real no)
+{
+    return condition < 0 ? yes : condition == 0 ? no : NO_VALUE;
+}
+
 INLINE mask choose_bool(mask condition, mask yes, mask no)
 {
     return condition > 0 ? condition : condition < 0 ? yes : no;

@@ -91,6 +91,17 @@ INLINE real zero_over(real zero, real divisor)
     return fabs(divisor) > 0 ? as_real(as_pattern(zero) ^ sign) : NO_VALUE;
 }
 
+/* `real_min` and `real_max`, in one instruction and a branch. */
+INLINE real min_with_shared(scalar a, real b)
+{
+    return a != a ? (real)(a) : a < b ? (real)(a) : b;
+}
+
+INLINE real max_with_shared(scalar a, real b)
+{
+    return a != a ? (real)(a) : a > b ? (real)(a) : b;
+}
+
 INLINE real real_power(real base, real exponent)
 {
     return (base != base) | (exponent != exponent) ? base + exponent : pow_of_any(base, exponent);

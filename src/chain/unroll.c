@@ -262,6 +262,19 @@ static struct chain_value operate(struct chain *chain, const struct ir_node *nod
     return term_simplified(chain, node, operands);
 }
 
+static struct chain_value search(struct chain *chain, const struct ir_node *node)
+{
+    struct chain_value knots = unroll_node(chain, node->operands[0]),
+                       x = unroll_node(chain, node->operands[2]);
+    size_t count = node->operands[0]->size, passed = 0;
+    for (size_t i = 1; i < count; i++) {
+        if (x.term || !knots.table || knots.table[i].term)
+            return operate(chain, node);
+        passed += knots.table[i].number <= x.number;
+    }
+    return constant((double)passed);
+}
+
 static struct chain_value fitted(struct chain *chain, const struct ir_node *node)
 {
     struct node_facts fit = chain->nodes.items[node->id];
@@ -323,6 +336,8 @@ static struct chain_value compute(struct chain *chain, const struct ir_node *nod
         return transform(chain, node);
     case IR_LOOKUP:
         return look_up(chain, node);
+    case IR_SEARCH:
+        return search(chain, node);
     case IR_LOCATE:
         return unroll_node(chain, node->operands[1]);
     default:

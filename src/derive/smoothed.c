@@ -255,7 +255,14 @@ struct smoothed smoothed_apply(struct ir_graph *graph, enum ir_op op,
 {
     struct smoothed value = {corner(graph, op, operands, 0), corner(graph, op, operands, ~0U),
                              NULL};
-    if (value.from != value.to)
+    if (op == IR_SEARCH && operands[0].excess) {
+        /* Of the knots, only the one that is passed at just one end counts. */
+        struct ir_node *place = ir_binary(graph, IR_LATER, value.from, value.to);
+        struct smoothed knot = {ir_binary(graph, IR_LOOKUP, operands[0].from, place),
+                                ir_binary(graph, IR_LOOKUP, operands[0].to, place),
+                                ir_binary(graph, IR_LOOKUP, operands[0].excess, place)};
+        value.excess = excess_of_point(graph, (struct smoothed[]){knot, operands[2]}, 2);
+    } else if (value.from != value.to)
         value.excess = value.from->type == IR_POINT
                            ? excess_of_point(graph, operands, ir_op_info(op)->arity)
                            : excess_of(graph, op, operands, may_be_infinite);

@@ -235,7 +235,9 @@ struct dependence dependence_find(struct work *work, const struct lowered *lower
         found.is_factored |= node->op == IR_CHOLESKY;
         found.is_rearranged |= ir_transforms_table(node);
         found.has_kink |= varying[id] && (is_kink(node) || is_jump(node) || node->op == IR_SORT);
-        if (!(is_jump(node) || is_sign(node)) || seams[id] || !takes_marked(node, sloped))
+        /* The prelude searches only where the two sides of a knot meet. */
+        if (!(is_jump(node) || is_sign(node)) || seams[id] || node->op == IR_SEARCH ||
+            !takes_marked(node, sloped))
             continue;
         found.has_jump |= can_smooth[id];
         if (can_smooth[id])

@@ -39,7 +39,8 @@ const bool *dependence_useful(struct work *work, const struct ir_graph *graph,
 static inline bool is_jump(const struct ir_node *node)
 {
     return ir_compares(node->op) || node->op == IR_FLOOR || node->op == IR_ROUND ||
-           node->op == IR_MOD || node->op == IR_INDEX || node->op == IR_LOCATE;
+           node->op == IR_MOD || node->op == IR_INDEX || node->op == IR_LOCATE ||
+           ir_searches(node->op);
 }
 
 static inline bool is_kink(const struct ir_node *node)

@@ -6,6 +6,7 @@
 #include "base/diagnostic.h"
 
 #include "ir/evaluate.h"
+#include "ir/guide.h"
 
 struct ir_graph *ir_graph_new(struct work *work)
 {
@@ -86,6 +87,8 @@ static size_t size_of(const struct ir_node *draft)
     case IR_PACK:
     case IR_ACCUMULATE:
         return draft->operands[0]->size;
+    case IR_GUIDE:
+        return ir_guide_size(draft->operands[0]->size);
     case IR_PICK:
         return draft->operands[1]->size;
     case IR_NORMALS:
@@ -180,6 +183,11 @@ struct ir_node *ir_slice(struct ir_graph *graph, struct ir_node *table, struct i
 {
     enum ir_op op = size ? IR_SLICE : IR_LOOKUP;
     return ir_add(graph, (struct ir_node){.op = op, .size = size, .operands = {table, from}});
+}
+
+struct ir_node *ir_search(struct ir_graph *graph, struct ir_node *knots, struct ir_node *x)
+{
+    return ir_ternary(graph, IR_SEARCH, knots, ir_point(graph, knots->size), x);
 }
 
 struct ir_node *ir_grid(struct ir_graph *graph, enum ir_grid grid)

@@ -171,6 +171,7 @@ struct ir_node *ir_pack(struct ir_graph *graph, ir_node_list items);
 /* That many elements from a point on; with a size of 0, the element there. */
 struct ir_node *ir_slice(struct ir_graph *graph, struct ir_node *table, struct ir_node *from,
                          size_t size);
+struct ir_node *ir_search(struct ir_graph *graph, struct ir_node *knots, struct ir_node *x);
 struct ir_node *ir_grid(struct ir_graph *graph, enum ir_grid grid);
 struct ir_node *ir_unary(struct ir_graph *graph, enum ir_op op, struct ir_node *a);
 struct ir_node *ir_binary(struct ir_graph *graph, enum ir_op op, struct ir_node *a,

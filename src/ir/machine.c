@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/guide.h"
 #include "ir/sampler.h"
 #include "kernel/host.h"
 
@@ -38,7 +39,8 @@ static void make_room(struct ir_machine *machine, ir_block block)
         const struct ir_node *node = block.items[i].node;
         const struct ir_loop *loop = block.items[i].loop;
         if (node) {
-            if (node->op == IR_PACK || node->op == IR_ZEROS || ir_transforms_table(node))
+            if (node->op == IR_PACK || node->op == IR_ZEROS || node->op == IR_GUIDE ||
+                ir_transforms_table(node))
                 give_tables(machine, machine->cells[node->id], lanes, node->size);
             if (ir_is_samples(node))
                 machine->samplers[node->id] = ir_samplers_new(machine, node);
@@ -127,6 +129,9 @@ static void fill_table(const struct ir_machine *machine, const struct ir_node *n
     };
     if (node->op == IR_PACK) {
         pack(machine, node->operands[0], lane, table);
+    } else if (node->op == IR_GUIDE) {
+        const struct ir_node *knots = node->operands[0];
+        ir_guide_fill(table, machine->cells[knots->id][lane].table, knots->size);
     } else if (node->op == IR_ZEROS) {
         memset(table, 0, node->size * sizeof *table);
     } else {
@@ -165,6 +170,7 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
     case IR_SORT_BY:
     case IR_CHOLESKY_SLOPE:
     case IR_CHOLESKY_ADJOINT:
+    case IR_GUIDE:
     case IR_ZEROS:
         for (size_t lane = 0; lane < machine->lanes; lane++)
             fill_table(machine, node, lane);

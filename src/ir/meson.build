@@ -2,6 +2,7 @@ compiler_sources += files(
   'analysis.c',
   'blame.c',
   'evaluate.c',
+  'guide.c',
   'ir.c',
   'machine.c',
   'ops.c',

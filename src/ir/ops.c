@@ -22,6 +22,8 @@ unsigned ir_op_cost(enum ir_op op)
     case IR_SQRT:
     case IR_EXP_OF_INCREMENT:
     case IR_EXP_FOLLOWING:
+    case IR_SEARCH:
+    case IR_GUIDED_SEARCH:
         return 16;
     case IR_EXP:
     case IR_LOG:

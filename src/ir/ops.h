@@ -33,6 +33,7 @@ enum ir_type {
  *   tabulate          the table of its operand over a recipe's steps; it is made once a run
  *   blank             a table that a loop has yet to fill
  *   item, end, pack   a list of reals and tables, and the table of them all
+ *   guide             what speeds a search of a table of knots; it is made once a run
  *   zeros             a table of sums that starts afresh whenever its operand does
  *   accumulate        adds a real or a table into such a table, at a point. It works in place, so
  *                     nothing else may use the table as it was
@@ -67,6 +68,7 @@ enum ir_type {
     X(SORT_BY, "sort_by", "T", REAL) \
     X(CHOLESKY_SLOPE, "cholesky_slope", "T", REAL) \
     X(CHOLESKY_ADJOINT, "cholesky_adjoint", "T", REAL) \
+    X(GUIDE, "guide", "T", REAL) \
     X(ZEROS, "zeros", "P", REAL) \
     X(ACCUMULATE, "accumulate", "TP?", REAL) \
     X(SLICE, "slice", "TP", REAL) \
@@ -144,6 +146,9 @@ enum ir_form {
     \
     X(LOCATE, "locate", "TR", POINT, LANES, "locate_times($0, $1)", locate_time(a.table, y)) \
     X(INDEX, "index", "RR", POINT, LANES, "as_point(whole_index($0, $1))", whole_index(x, y)) \
+    /* The last of so many rising knots that is at most a real, or else the first. */ \
+    X(SEARCH, "search", "TPR", POINT, SCALAR, "last_knot($0, $1, $2)", last_knot(a.table, (int)y, c.number)) \
+    X(GUIDED_SEARCH, "search", "TPR", POINT, SCALAR, "search_guided($0, $1, $2)", last_knot(a.table + GUIDE_KNOTS, (int)y, c.number)) \
     X(POSITION, "position", "P", REAL, INFIX, "(scalar)$0", x) \
     X(FLATTEN, "flatten", "PPP", POINT, INFIX, "$0 * $1 + $2", x * y + c.number) \
     X(LOOKUP, "lookup", "TP", OWN, SCALAR, "$0[$1]", number_cell(a.table[(int)y])) \
@@ -154,6 +159,7 @@ enum ir_form {
     X(HALF, "half", "P", POINT, INFIX, "$0 / 2", floor(x / 2)) \
     X(QUOTIENT, "quotient", "PP", POINT, INFIX, "$0 / $1", trunc(x / y)) \
     X(LATER, "later", "PP", POINT, INFIX, "$0 > $1 ? $0 : $1", x > y ? x : y) \
+    X(SOONER, "sooner", "PP", POINT, INFIX, "$0 < $1 ? $0 : $1", x < y ? x : y) \
     /* These two are never NaN, and are conditions for `pick` alone, which also takes tables. */ \
     X(SAME_POINT, "same_point", "PP", BOOL, INFIX, "$0 == $1", x == y) \
     X(EARLIER, "earlier", "PP", BOOL, INFIX, "$0 < $1", x < y) \
@@ -182,6 +188,11 @@ static inline bool ir_compares(enum ir_op op)
 static inline bool ir_passes_first(enum ir_op op)
 {
     return op == IR_KNOWN_AT || op == IR_GAUGE || op == IR_SNAP;
+}
+
+static inline bool ir_searches(enum ir_op op)
+{
+    return op == IR_SEARCH || op == IR_GUIDED_SEARCH;
 }
 
 static inline bool ir_orders(enum ir_op op)

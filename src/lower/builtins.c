@@ -87,6 +87,8 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_SORT:
     case BUILTIN_CHOLESKY:
         return vector_call(lowering, call);
+    case BUILTIN_SEARCH:
+        return vector_search(lowering, arguments[0], arguments[1]->node);
     case BUILTIN_FORECAST:
     case BUILTIN_FORECAST_AT:
     case BUILTIN_MAY_BE_RANDOM:

@@ -101,15 +101,21 @@ static struct value *choose_element(struct lowering *lowering, const struct valu
     return chosen;
 }
 
+/* How many points a range or a search can give. */
+static size_t extent_of(const struct ir_node *point)
+{
+    return point->op == IR_SEARCH ? point->operands[0]->size : point->loop->length;
+}
+
 struct value *value_index(struct lowering *lowering, struct value *vector, struct ir_node *index)
 {
     struct ir_graph *graph = lowering->graph;
     if (is_missing(vector))
         return vector;
     bool is_addressable = vector->length > SHORT_VECTOR && value_is_data(vector);
-    /* An element of a `range` that is no longer than the vector needs no check. */
+    /* An element of a `range` or a knot's index needs no check if the vector is long enough. */
     if (is_addressable && index->op == IR_POSITION &&
-        index->operands[0]->loop->length <= vector->length)
+        extent_of(index->operands[0]) <= vector->length)
         return value_element(lowering, vector, index->operands[0]);
 
     struct ir_node *point =

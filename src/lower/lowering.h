@@ -203,6 +203,7 @@ _Noreturn void traverse_unroll(struct attempt *attempt);
 struct value *vector_of(struct lowering *lowering, struct value *const *elements, size_t count);
 struct value *vector_range(struct lowering *lowering, size_t length);
 struct value *vector_map(struct lowering *lowering, struct value *function, struct value *vector);
+struct value *vector_search(struct lowering *lowering, struct value *knots, struct ir_node *x);
 struct value *vector_call(struct lowering *lowering, const struct value *call);
 struct value *vector_draw(struct lowering *lowering, struct value *count,
                           struct value *distribution);

@@ -63,7 +63,28 @@ static bool watch_for(enum ir_op op, enum ir_watch *watch)
     *watch = is_periodic ? IR_WATCH_FLOOR : IR_WATCH_SIGN;
     /* A sum has none, but its square turns where it is 0. */
     return is_periodic || ir_compares(op) || op == IR_MIN || op == IR_MAX || op == IR_ABS ||
-           op == IR_ADD || op == IR_SUBTRACT;
+           op == IR_ADD || op == IR_SUBTRACT || op == IR_SEARCH;
+}
+
+/* How far the time is from each knot that a bisection would try. The first of these to change its
+ * sign does so at one knot, and so linearly. */
+static struct ir_node *bisection_gaps(struct ir_graph *graph, struct ir_node *search)
+{
+    struct ir_node *knots = search->operands[0], *x = search->operands[2];
+    x = x->op == IR_SNAP ? x->operands[0] : x;
+    struct ir_node *found = ir_search(graph, knots, x), *last = ir_point(graph, knots->size - 1);
+    ir_node_list gaps = {0};
+    size_t leap = 1;
+    while (2 * leap < knots->size)
+        leap *= 2;
+    for (; leap; leap /= 2) {
+        struct ir_node *block = ir_binary(graph, IR_QUOTIENT, found, ir_point(graph, 2 * leap));
+        struct ir_node *tried = ir_flatten(graph, block, 2 * leap, ir_point(graph, leap));
+        struct ir_node *knot =
+            ir_binary(graph, IR_LOOKUP, knots, ir_binary(graph, IR_SOONER, tried, last));
+        PUSH(graph->work, gaps, ir_binary(graph, IR_SUBTRACT, knot, x));
+    }
+    return ir_pack(graph, gaps);
 }
 
 static struct ir_node *watched_value(const struct ir_rewriter *rewriter, struct watched watched)
@@ -77,6 +98,8 @@ static struct ir_node *watched_value(const struct ir_rewriter *rewriter, struct 
     switch (old->op) {
     case IR_ADD:
         return copy;
+    case IR_SEARCH:
+        return bisection_gaps(graph, copy);
     case IR_ABS:
     case IR_FLOOR:
         return a;

@@ -17,7 +17,8 @@
 
 static bool may_meet_tie(enum ir_op op)
 {
-    return ir_compares(op) || op == IR_SUBTRACT || op == IR_FLOOR || op == IR_ROUND || op == IR_MOD;
+    return ir_compares(op) || op == IR_SUBTRACT || op == IR_FLOOR || op == IR_ROUND ||
+           op == IR_MOD || op == IR_SEARCH;
 }
 
 static struct ir_node *snap(struct ir_graph *graph, struct ir_node *value, struct ir_node *target,
@@ -31,6 +32,13 @@ static struct ir_node *add_with_slack(struct ir_graph *graph, struct ir_node dra
                                       enum slack slack)
 {
     struct ir_node *a = draft.operands[0], *b = draft.operands[1];
+    if (draft.op == IR_SEARCH) {
+        /* A time just short of the next knot has reached it. */
+        struct ir_node *next = ir_unary(graph, IR_NEXT, ir_add(graph, draft));
+        next = ir_binary(graph, IR_SOONER, next, ir_point(graph, a->size - 1));
+        return ir_search(
+            graph, a, snap(graph, draft.operands[2], ir_binary(graph, IR_LOOKUP, a, next), slack));
+    }
     if (draft.op == IR_MOD) {
         /* A remainder just short of the divisor should have been 0. */
         struct ir_node *quotient = ir_unary(graph, IR_ROUND, ir_binary(graph, IR_DIVIDE, a, b));
@@ -123,7 +131,8 @@ struct ir_node *ties_add(struct lowering *lowering, struct ir_node draft)
     enum slack slack = place < before->count && before->items[place].op == draft.op
                            ? before->items[place].slack
                            : SLACK_NONE;
-    PUSH(lowering->work, lowering->ties, {draft.op, draft.operands[0], draft.operands[1], slack});
+    struct ir_node *other = draft.operands[draft.op == IR_SEARCH ? 2 : 1];
+    PUSH(lowering->work, lowering->ties, {draft.op, draft.operands[0], other, slack});
     return slack ? add_with_slack(lowering->graph, draft, slack) : ir_add(lowering->graph, draft);
 }
 

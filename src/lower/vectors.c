@@ -135,6 +135,19 @@ static struct value *cholesky(struct lowering *lowering, struct value *matrix)
     return value_of_table(lowering, factor, (struct shape){.depth = 2, .lengths = {order, order}});
 }
 
+struct value *vector_search(struct lowering *lowering, struct value *knots, struct ir_node *x)
+{
+    struct ir_graph *graph = lowering->graph;
+    require_value(lowering, value_is_vector(knots));
+    if (knots->length <= 1)
+        return value_scalar(lowering, ir_constant(graph, IR_REAL, 0));
+    const struct value *stored = knots->kind == VALUE_VIEW ? knots : value_stored(lowering, knots);
+    bool is_a_table = stored->kind == VALUE_VIEW && stored->parts[0]->node->size == knots->length;
+    struct ir_node *table = is_a_table ? stored->parts[0]->node : value_as_table(lowering, knots);
+    struct ir_node draft = {.op = IR_SEARCH, .operands = {table, ir_point(graph, table->size), x}};
+    return value_scalar(lowering, ir_unary(graph, IR_POSITION, ties_add(lowering, draft)));
+}
+
 struct value *vector_call(struct lowering *lowering, const struct value *call)
 {
     struct value **arguments = call->parts, *last = arguments[call->count - 1];

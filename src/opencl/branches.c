@@ -18,7 +18,7 @@ struct region {
 struct branching {
     struct work *work;
     const struct ir_schedule *schedule;
-    const bool *varying;
+    const bool *varying, *continuous;
     struct map regions;       /* by loop, outer region, condition and side */
     struct region **of_nodes; /* the innermost that holds all the node's uses */
     bool *is_used;
@@ -105,6 +105,17 @@ static unsigned cost_of(const struct branching *branching, ir_block block)
     return cost;
 }
 
+/* Numbers that vary continuously are seldom equal in all lanes. */
+static bool is_seldom_skipped(const struct branching *branching, const struct ir_node *choice,
+                              unsigned side)
+{
+    const struct ir_node *test = choice->operands[0];
+    test = test->op == IR_HOLDS ? test->operands[0] : test;
+    return test->op == (side == 1 ? IR_UNEQUAL : IR_EQUAL) &&
+           (branching->continuous[test->operands[0]->id] ||
+            branching->continuous[test->operands[1]->id]);
+}
+
 static ir_block arrange(struct branching *branching, ir_block block, const struct region *within);
 
 static void add_side(struct branching *branching, ir_block *block, const struct ir_node *choice,
@@ -116,7 +127,8 @@ static void add_side(struct branching *branching, ir_block *block, const struct 
     ir_block body = arrange(branching, region->waiting, region);
     region->waiting = (ir_block){0};
     bool has_lanes = branching->varying[choice->operands[0]->id];
-    if (cost_of(branching, body) >= (has_lanes ? WORTH_A_TEST_OF_LANES : WORTH_A_SHARED_TEST))
+    if (cost_of(branching, body) >= (has_lanes ? WORTH_A_TEST_OF_LANES : WORTH_A_SHARED_TEST) &&
+        !is_seldom_skipped(branching, choice, side))
         PUSH(branching->work, *block, {.body = body, .choice = choice, .side = side});
     else
         for (size_t i = 0; i < body.count; i++)
@@ -183,6 +195,7 @@ const struct branched *branches_add(struct work *work, const struct ir_schedule 
         work,
         schedule,
         varying,
+        ir_find_continuous(work, schedule->graph),
         .of_nodes = NEW_ARRAY(work, struct region *, count),
         .is_used = NEW_ARRAY(work, bool, count),
         .places = NEW_ARRAY(work, size_t, count),

@@ -333,6 +333,8 @@ static void declare_memories(struct emitter *emitter, ir_block block)
         if (node && ir_is_samples(node))
             emitter->memories[node->id] =
                 (node->window ? window_declare : sampler_declare)(emitter, node);
+        if (node)
+            gather_declare(emitter, node);
         if (node && node->op == IR_EXP_FOLLOWING) {
             emitter->memories[node->id].text = emit_name(emitter, NULL, "last");
             emit_line(emitter, "struct exp_memory %s = {0};", emitter->memories[node->id].text);

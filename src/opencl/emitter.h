@@ -61,6 +61,14 @@ struct expression emit_pure(struct emitter *emitter, const struct ir_node *node)
 struct expression emit_value(struct emitter *emitter, const struct ir_node *node,
                              const char *value);
 
+/* gathers.c */
+
+/* Declares what the node keeps from step to step, if it is a gather that gains by that. */
+void gather_declare(struct emitter *emitter, const struct ir_node *node);
+const char *gather_template(const struct emitter *emitter, const struct ir_node *node);
+/* NULL if the operator's own template serves. */
+const char *search_template(const struct emitter *emitter, const struct ir_node *node);
+
 /* samples.c */
 
 /* Declares the generator and the buffer of normals or uniforms. */

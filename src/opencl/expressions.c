@@ -104,26 +104,49 @@ static const char *shared_template(const struct emitter *emitter, const struct i
     }
 }
 
-/* A lookup's template depends on where its table is, and on whether the lanes share the point. */
+/* For a value that differs from lane to lane, when its first operand does not. */
+static const char *half_shared_template(const struct emitter *emitter, const struct ir_node *node)
+{
+    if (node->type != IR_REAL || is_varying(emitter, node->operands[0]))
+        return NULL;
+    switch (node->op) {
+    case IR_CHOOSE:
+        return "choose_by_shared($0, $1, $2)";
+    case IR_MIN:
+        return "min_with_shared($0, $1)";
+    case IR_MAX:
+        return "max_with_shared($0, $1)";
+    case IR_IF_FOUND:
+        return "(($0) < 0 ? NO_VALUE : $1)";
+    default:
+        return NULL;
+    }
+}
+
+/* The operators whose template depends on where a table is, or on what the lanes share. */
+static const char *special_template(const struct emitter *emitter, const struct ir_node *node)
+{
+    enum space space = emitter->expressions[node->operands[0]->id].space;
+    bool has_lanes = is_varying(emitter, node);
+    if (node->op == IR_LOOKUP)
+        return is_varying(emitter, node->operands[1]) ? gather_template(emitter, node)
+               : space != SPACE_INPUT && !has_lanes   ? "FIRST_LANE($0[$1])"
+                                                      : NULL;
+    if (node->op == IR_SEARCH)
+        return search_template(emitter, node);
+    if (node->op == IR_CHOOSE && node->type == IR_REAL && node->operands[0]->op == IR_HOLDS &&
+        is_varying(emitter, node->operands[0]))
+        return "choose_by_truth($0, $1, $2)";
+    if (node->op == IR_POSITION && has_lanes)
+        return "position_of($0)";
+    return has_lanes ? half_shared_template(emitter, node) : shared_template(emitter, node);
+}
+
 static struct ir_op_info info_of(const struct emitter *emitter, const struct ir_node *node)
 {
-    static const char *const gathers[] = {
-        [SPACE_INPUT] = "gather_input($0, $1)",
-        [SPACE_PRIVATE] = "gather_private($0, $1)",
-        [SPACE_SCRATCH] = "gather_scratch($0, $1)",
-    };
-    struct ir_op_info info = *ir_op_info(node->op);
-    const char *shared = is_varying(emitter, node) ? NULL : shared_template(emitter, node);
-    if (shared)
-        return (struct ir_op_info){.form = IR_FORM_SCALAR, .opencl = shared};
-    if (node->op != IR_LOOKUP)
-        return info;
-    enum space space = emitter->expressions[node->operands[0]->id].space;
-    if (is_varying(emitter, node->operands[1]))
-        info.opencl = gathers[space];
-    else if (space != SPACE_INPUT && !is_varying(emitter, node))
-        info.opencl = "FIRST_LANE($0[$1])";
-    return info;
+    const char *special = special_template(emitter, node);
+    return special ? (struct ir_op_info){.form = IR_FORM_SCALAR, .opencl = special}
+                   : *ir_op_info(node->op);
 }
 
 struct expression emit_pure(struct emitter *emitter, const struct ir_node *node)

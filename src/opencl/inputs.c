@@ -6,6 +6,9 @@
 
 #include "opencl/emit.h"
 
+/* A gather loads whole registers, and so may read this many bytes beyond a table. */
+enum { SPARE_BYTES = 256 };
+
 struct buffer {
     char *bytes;
     enum precision precision;
@@ -70,7 +73,7 @@ struct kernel_inputs emit_inputs(struct work *work, const struct ir_schedule *pa
                                  const union ir_cell *const *rows, size_t row_count,
                                  enum precision precision)
 {
-    size_t count = row_count;
+    size_t count = row_count + SPARE_BYTES / precision;
     for (size_t row = 0; row < row_count; row++)
         count += emit_row_size(path, rows[row]);
     struct buffer buffer = {NEW_ARRAY(work, char, count *precision), precision};

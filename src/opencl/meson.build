@@ -3,6 +3,7 @@ compiler_sources += files(
   'emit.c',
   'expressions.c',
   'fission.c',
+  'gathers.c',
   'guards.c',
   'inputs.c',
   'reuse.c',

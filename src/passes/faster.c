@@ -1,7 +1,11 @@
 /* Swaps operators for faster forms that round differently, where a value is continuous. */
+#include <math.h>
+
 #include "ir/rewrite.h"
 #include "passes/facts.h"
 #include "passes/passes.h"
+
+enum { MOST_UNGUIDED_KNOTS = 8, DEEPEST_NAN = 3 };
 
 struct facts {
     const bool *continuous, *varying, *is_seen_whole;
@@ -49,14 +53,51 @@ static enum ir_op form_of_exp(const struct facts *facts, const struct ir_node *n
     return is_in_time_step && !facts->is_seen_whole[node->id] ? IR_EXP_FOLLOWING : IR_EXP;
 }
 
+/* Whether the node is plainly NaN wherever `source` is. */
+static bool passes_on_nan(const struct ir_node *node, const struct ir_node *source, unsigned depth)
+{
+    if (node == source)
+        return true;
+    bool is_arithmetic = node->op >= IR_ADD && node->op <= IR_DIVIDE;
+    return is_arithmetic && depth &&
+           (passes_on_nan(node->operands[0], source, depth - 1) ||
+            passes_on_nan(node->operands[1], source, depth - 1));
+}
+
+/* A choice need not look for a NaN in its condition if its `else` would be NaN anyway. */
+static bool is_nan_in_else(const struct ir_node *choice)
+{
+    const struct ir_node *condition = choice->operands[0];
+    for (unsigned i = 0; i < 2; i++) {
+        const struct ir_node *side = ir_compares(condition->op) ? condition->operands[i] : NULL;
+        if (!side || (side->is_known ? isnan(side->known)
+                                     : !passes_on_nan(choice->operands[2], side, DEEPEST_NAN)))
+            return false;
+    }
+    return true;
+}
+
+static bool is_worth_a_guide(const struct facts *facts, const struct ir_node *node)
+{
+    const struct ir_node *knots = node->operands[0];
+    return node->op == IR_SEARCH && facts->varying[node->id] && !facts->varying[knots->id] &&
+           !knots->scope.depths && knots->size > MOST_UNGUIDED_KNOTS;
+}
+
 static struct ir_node *faster_form(struct ir_rewriter *rewriter, const struct ir_node *old,
                                    struct ir_node draft)
 {
     const struct facts *facts = rewriter->state;
     struct ir_graph *graph = rewriter->to;
     struct ir_node *const *operands = old->operands;
+    if (is_worth_a_guide(facts, old)) {
+        draft.op = IR_GUIDED_SEARCH;
+        draft.operands[0] = ir_unary(graph, IR_GUIDE, draft.operands[0]);
+    }
     if (!facts->continuous[old->id])
         return ir_add(graph, draft);
+    if (old->op == IR_CHOOSE && is_nan_in_else(old))
+        draft.operands[0] = ir_unary(graph, IR_HOLDS, draft.operands[0]);
     if (old->op == IR_ADD)
         draft = fuse_product(facts, old, draft);
     if (old->op == IR_EXP)

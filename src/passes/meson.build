@@ -1,5 +1,6 @@
 compiler_sources += files(
   'dates.c',
+  'elements.c',
   'facts.c',
   'faster.c',
   'fuse.c',

@@ -15,6 +15,7 @@ static const struct pass {
     {"hold_between_steps", pass_hold_between_steps, OPTIMISE_NOTHING, IR_STAGE_LOWERED},
     {"assign_streams", pass_assign_streams, OPTIMISE_NOTHING, IR_STAGE_DRAWN},
     {"simplify", pass_simplify, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
+    {"compute_elements", pass_compute_elements, OPTIMISE_FULLY, IR_STAGE_DRAWN},
     {"store_vectors", pass_store_vectors, OPTIMISE_IN_PLACE, IR_STAGE_DRAWN},
     {"compare_logarithms", pass_compare_logarithms, OPTIMISE_FULLY, IR_STAGE_DRAWN},
     {"tabulate", pass_tabulate, OPTIMISE_FULLY, IR_STAGE_DRAWN},

@@ -29,6 +29,8 @@ ir_pass pass_hold_between_steps;
 ir_pass pass_assign_streams;
 /* Folds constants, applies identities that also hold for NaN, and drops dead code. */
 ir_pass pass_simplify;
+/* Computes only the elements of a map that are asked for, where that spares making it. */
+ir_pass pass_compute_elements;
 /* Keeps a vector in a table where computing it again would cost more. */
 ir_pass pass_store_vectors;
 /* Turns `s * exp x >= level` into a comparison of `x`. */

@@ -2,7 +2,7 @@
  *
  * Fusion computes a sequence afresh wherever it is read, which costs nothing for a vector that is
  * only mapped and folded. A vector is stored where that would repeat much work: when an inner loop
- * reads it over and over, or it is read out of order, or at many single points. */
+ * or every path reads it, or it is read out of order, or at many single points. */
 #include "ir/rewrite.h"
 #include "passes/groups.h"
 #include "passes/passes.h"
@@ -38,6 +38,7 @@ static bool is_repeated(const struct ir_node *read)
 static struct map find_usages(struct work *work, const struct ir_graph *graph)
 {
     const bool *live = ir_find_live(work, graph, graph->outputs, NULL).nodes;
+    const bool *varying = ir_find_varying(work, graph);
     struct map usages = {0};
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
@@ -45,7 +46,9 @@ static struct map find_usages(struct work *work, const struct ir_graph *graph)
             continue;
         struct usage *usage = usage_of(work, &usages, node);
         usage->single_points += node->op == IR_READ && !groups_in_step(node);
-        usage->is_stored |= node->op == IR_STORE || is_repeated(node) ||
+        bool serves_all_paths =
+            varying[id] && !varying[ir_variable_of(node)->next->id] && !node->scope.depths;
+        usage->is_stored |= node->op == IR_STORE || is_repeated(node) || serves_all_paths ||
                             usage->single_points > MOST_CAPTURED_POINTS;
     }
     return usages;

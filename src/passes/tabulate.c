@@ -4,7 +4,8 @@
 #include "passes/passes.h"
 
 struct tabulation {
-    bool *stays; /* it is random, or part of a recipe that depends on an enclosing step */
+    const bool *varying;
+    bool *is_nested; /* it follows from the state of a recipe that depends on an enclosing step */
     const struct ir_rewriter *host_copy;
 };
 
@@ -15,7 +16,8 @@ static bool is_worth_a_table(const struct ir_node *node)
         return false;
     if (node->op == IR_LOOKUP)
         return node->operands[0]->scope.depths;
-    return node->type != IR_POINT || node->op == IR_LOCATE || node->op == IR_INDEX;
+    return node->type != IR_POINT || node->op == IR_LOCATE || node->op == IR_INDEX ||
+           node->op == IR_SEARCH;
 }
 
 static struct ir_node *look_up(struct ir_rewriter *rewriter, const struct ir_node *old,
@@ -25,7 +27,8 @@ static struct ir_node *look_up(struct ir_rewriter *rewriter, const struct ir_nod
     struct ir_graph *graph = rewriter->to;
     const struct ir_loop *recipe = old->scope.innermost;
     if (!recipe || !ir_is_recipe(recipe) || old->scope.depths != UINT64_C(1) << recipe->depth ||
-        tabulation->stays[old->id] || !is_worth_a_table(old))
+        tabulation->varying[old->id] || (tabulation->is_nested[old->id] && recipe->scope.depths) ||
+        !is_worth_a_table(old))
         return ir_add(graph, draft);
 
     const struct ir_rewriter *host = tabulation->host_copy;
@@ -42,14 +45,14 @@ static struct ir_node *look_up(struct ir_rewriter *rewriter, const struct ir_nod
 
 void pass_tabulate(const struct ir_graph *from, struct ir_graph *to)
 {
-    struct tabulation tabulation = {.stays = NEW_ARRAY(to->work, bool, from->nodes.count)};
+    struct tabulation tabulation = {ir_find_varying(to->work, from),
+                                    .is_nested = NEW_ARRAY(to->work, bool, from->nodes.count)};
     for (size_t id = 0; id < from->nodes.count; id++) {
         const struct ir_node *node = from->nodes.items[id];
-        bool is_nested =
+        tabulation.is_nested[id] =
             ir_variable_of(node) && ir_is_recipe(node->loop) && node->loop->scope.depths;
-        tabulation.stays[id] = ir_is_lane_source(node) || is_nested;
     }
-    ir_spread(from, tabulation.stays, NULL);
+    ir_spread(from, tabulation.is_nested, NULL);
 
     /* The tables come from a plain copy of the program, of which only they stay live. */
     tabulation.host_copy = ir_rewrite(from, to, NULL, NULL);

@@ -75,6 +75,7 @@ enum builtin_family {
     X(SCANL, "scanl", 3, DECLARED) \
     X(APPEND, "append", 2, DECLARED) \
     X(SORT, "sort", 1, DECLARED) \
+    X(SEARCH, "_search", 2, DECLARED) \
     X(CHOLESKY, "cholesky", 1, DECLARED) \
     X(DRAWS, "draws", 2, DECLARED) \
     X(FORECAST, "forecast", 2, DECLARED) \

@@ -27,6 +27,11 @@ fixing n = do
   let sigma k = map (\i -> if i > k then 0.2 else 0) (range n)
   return $ sum (foldl (\l k -> l * exp (sigma k * z[k])) (range n) (range n))
 
+stepped f = fmap (\p -> p 1) $ iterate 1 (\x t _ -> fmap (\z -> x + f t x * z) normal)
+surface = stepped (interpolate2 (range 20) (range 50) (map (\i -> sin (i + range 50)) (range 20)))
+freshRow = stepped (\t -> interpolate (range 50) (sin (t + range 50)))
+timedFold = stepped (\t _ -> sum (sin (t + range 50)))
+
 given dates = fmap (\w -> sum (map w dates)) brownian
 """
 
@@ -51,6 +56,12 @@ class Kernels(SplcTest):
             with self.subTest(entry):
                 short, long = (len(self.kernel(entry, n).splitlines()) for n in (few, many))
                 self.assertLessEqual(long, short + 5)
+
+    def test_a_step_has_no_loop_for_a_lookup_or_for_what_depends_only_on_time(self):
+        for entry in "surface", "freshRow", "timedFold":
+            with self.subTest(entry):
+                path = self.kernel(entry).split("One path of")[1]
+                self.assertEqual(re.findall(r"for \(int ([a-z])_", path), ["k"])
 
     def test_a_vector_that_is_only_reduced_needs_no_table(self):
         self.assertEqual(self.tables("reduced", 500), [])

@@ -3,9 +3,11 @@ interpreted = files('formulas.spl', 'domains.spl', 'refusals.spl', 'dates.spl', 
 compiler_tests = {
   'cases': {'script': case_runner, 'args': ['--reference', interpreted]},
   'fit': {'args': '--reference'},
+  'lookups': {'args': '--reference'},
   'manual': {'script': files('manual.py')},
 }
 device_tests = {
   'cases': {'script': case_runner, 'args': files('stepping.spl', 'lanes.spl')},
   'fit': {},
+  'lookups': {},
 }

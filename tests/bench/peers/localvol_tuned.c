@@ -20,7 +20,7 @@ enum {
 /* The volatility times the root of the step, against the place on the axis of spots. */
 static struct row {
     double levels[SPOT_KNOTS], slopes[SPOT_KNOTS];
-} *rows;
+} * rows;
 
 static void prepare(struct row *row, const double *terms, double time, double root)
 {
