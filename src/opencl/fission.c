@@ -78,8 +78,7 @@ static void hand_on(struct emitter *emitter, ir_node_list *handed, struct ir_nod
 
 static struct stages divide(struct emitter *emitter, const struct ir_loop *loop, struct stage whole)
 {
-    struct stages stages = {
-        {{.head = whole.head}, {.head = whole.head}}, .count = 2, .is_plain = true};
+    struct stages stages = {.count = 2, .is_plain = true};
     for (size_t i = 0; i < whole.body.count; i++) {
         const struct ir_node *node = whole.body.items[i].node;
         bool is_second = emitter->marks[node->id] & IN_SECOND;

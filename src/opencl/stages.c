@@ -113,23 +113,73 @@ static void choose_key(struct emitter *emitter, const struct ir_loop *loop, stru
                 to_beat = cost;
                 stage->key = key;
                 stage->is_key_true = is_true;
-                stage->short_body = body;
             }
         }
     }
 }
 
-/* The statements of `short_body` that stand for those of `part`, which has no branch. */
-static ir_block part_of(struct emitter *emitter, ir_block short_body, ir_block part)
+/* The statements of `block` that are in `part`, or those that are not. Neither has a branch. */
+static ir_block filtered(struct emitter *emitter, ir_block block, ir_block part, bool is_in)
 {
-    ir_block own = {0};
+    ir_block kept = {0};
     for (size_t i = 0; i < part.count; i++)
         emitter->marks[part.items[i].node->id] = true;
-    for (size_t i = 0; i < short_body.count; i++)
-        if (emitter->marks[short_body.items[i].node->id])
-            PUSH(emitter->work, own, short_body.items[i]);
+    for (size_t i = 0; i < block.count; i++)
+        if (emitter->marks[block.items[i].node->id] == is_in)
+            PUSH(emitter->work, kept, block.items[i]);
     stages_clear_marks(emitter, part);
-    return own;
+    return kept;
+}
+
+static ir_block joined(struct emitter *emitter, ir_block first, ir_block second)
+{
+    ir_block both = {0};
+    for (size_t i = 0; i < first.count + second.count; i++)
+        PUSH(emitter->work, both, i < first.count ? first.items[i] : second.items[i - first.count]);
+    return both;
+}
+
+static bool is_index(const struct ir_node *node)
+{
+    return node->op == IR_POSITION || node->op == IR_CONSTANT;
+}
+
+/* Whether it is True wherever it is not False, as it cannot be NaN. */
+static bool is_decided(const struct ir_node *key)
+{
+    return ir_compares(key->op) && is_index(key->operands[0]) && is_index(key->operands[1]);
+}
+
+/* Leaves in each head only what the key needs, and in each body only what its stage does. */
+static void trim(struct emitter *emitter, const struct ir_loop *loop, struct stage whole,
+                 struct stages *stages)
+{
+    if (whole.key)
+        need(emitter, loop, whole.key);
+    const ir_block head = needed_of(emitter, loop, whole.head);
+    stages_clear_marks(emitter, whole.head);
+    const ir_block shared = filtered(emitter, whole.head, head, false);
+    ir_block body = joined(emitter, shared, whole.body), short_body = {0};
+    if (whole.key)
+        short_body = zeros_assume(emitter, head, body, whole.key, whole.is_key_true);
+    if (whole.key && is_decided(whole.key))
+        body = zeros_assume(emitter, head, body, whole.key, !whole.is_key_true);
+
+    for (size_t i = 0; i < stages->count; i++) {
+        struct stage *stage = &stages->each[i];
+        const ir_block own = joined(emitter, shared, stage->body);
+        *stage =
+            (struct stage){head, body, stage->assigns, whole.key, whole.is_key_true, short_body};
+        ir_block *const bodies[] = {&stage->body, &stage->short_body};
+        for (size_t j = 0; j < COUNT_OF(bodies); j++) {
+            if (stages->count > 1)
+                *bodies[j] = filtered(emitter, *bodies[j], own, true);
+            *bodies[j] = pruned(emitter, loop, stage->assigns,
+                                i ? (ir_node_list){0} : stages->handed, *bodies[j]);
+            stages_clear_marks(emitter, whole.head);
+            stages_clear_marks(emitter, whole.body);
+        }
+    }
 }
 
 struct stages stages_of(struct emitter *emitter, const struct ir_statement *statement)
@@ -145,22 +195,8 @@ struct stages stages_of(struct emitter *emitter, const struct ir_statement *stat
     struct stages stages = {{whole}, .count = 1, .is_plain = true};
     fission_cut(emitter, loop, &stages);
     if (stages.count == 1 && !whole.key)
-        return (struct stages){{plain}, .count = 1, .is_plain = true};
-
-    for (size_t i = 0; i < stages.count; i++) {
-        struct stage *stage = &stages.each[i];
-        ir_node_list handed = i ? (ir_node_list){0} : stages.handed;
-        if (whole.key) {
-            stage->key = whole.key;
-            stage->is_key_true = whole.is_key_true;
-            ir_block own = stages.count == 1 ? whole.short_body
-                                             : part_of(emitter, whole.short_body, stage->body);
-            stage->short_body = pruned(emitter, loop, stage->assigns, handed, own);
-            need(emitter, loop, whole.key);
-        }
-        stage->body = pruned(emitter, loop, stage->assigns, handed, stage->body);
-        stage->head = needed_of(emitter, loop, stage->head);
-        stages_clear_marks(emitter, statement->body);
-    }
+        stages.each[0] = plain;
+    else
+        trim(emitter, loop, whole, &stages);
     return stages;
 }

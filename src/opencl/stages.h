@@ -10,7 +10,7 @@
 enum { MOST_STAGES = 2 };
 
 struct stage {
-    ir_block head; /* what the lanes share, and follows from the step alone */
+    ir_block head; /* gives the key; the lanes share it, and it follows from the step alone */
     ir_block body;
     bool *assigns; /* by variable */
     const struct ir_node
@@ -42,7 +42,7 @@ struct unguarded guards_drop(struct emitter *emitter, const struct ir_loop *loop
 
 /* What stages.c is made of. Each of these finds `emitter->marks` clear, and leaves it so. */
 
-/* fission.c: cuts the only stage in two, if that pays. */
+/* fission.c: cuts the only stage's body in two, if that pays. The new ones have no head. */
 void fission_cut(struct emitter *emitter, const struct ir_loop *loop, struct stages *stages);
 
 /* zeros.c: `body` for the steps in which `key`, a node of `head`, is 0 or False, or else True. Some
