@@ -17,28 +17,31 @@ WIDE_TYPE(ulong)
 WIDE_TYPE(int)
 WIDE_TYPE(uint)
 
-#define BY_HALVES(type, name) \
+#if PRECISION == 64
+#define FOR_WIDE_REALS(define, name) define(float32, name) define(double32, name)
+#else
+#define FOR_WIDE_REALS(define, name) define(float32, name)
+#endif
+#define OF_ONE(type, name) \
     OVERLOADED type name(type x) \
     { \
         return joined(name(x.lo), name(x.hi)); \
     }
-#define WIDE_FUNCTIONS(type) \
-    BY_HALVES(type, fabs) \
-    BY_HALVES(type, sqrt) \
-    BY_HALVES(type, floor) \
-    BY_HALVES(type, rint) \
-    BY_HALVES(type, round) \
-    BY_HALVES(type, sin) \
-    BY_HALVES(type, cos) \
-    BY_HALVES(type, tan) \
-    BY_HALVES(type, tanh) \
-    OVERLOADED type fma(type a, type b, type c) \
+#define OF_THREE(type, name) \
+    OVERLOADED type name(type a, type b, type c) \
     { \
-        return joined(fma(a.lo, b.lo, c.lo), fma(a.hi, b.hi, c.hi)); \
+        return joined(name(a.lo, b.lo, c.lo), name(a.hi, b.hi, c.hi)); \
     }
+#define BY_HALVES(name, define) FOR_WIDE_REALS(define, name)
 
-#if PRECISION == 64
-WIDE_FUNCTIONS(double32)
-#endif
-WIDE_FUNCTIONS(float32)
+BY_HALVES(fabs, OF_ONE)
+BY_HALVES(sqrt, OF_ONE)
+BY_HALVES(floor, OF_ONE)
+BY_HALVES(rint, OF_ONE)
+BY_HALVES(round, OF_ONE)
+BY_HALVES(sin, OF_ONE)
+BY_HALVES(cos, OF_ONE)
+BY_HALVES(tan, OF_ONE)
+BY_HALVES(tanh, OF_ONE)
+BY_HALVES(fma, OF_THREE)
 #endif

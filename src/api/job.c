@@ -3,6 +3,7 @@
 
 #include "api/handles.h"
 #include "engine/simulators.h"
+#include "opencl/trim.h"
 
 enum { MOST_NAMES_LISTED = 12 };
 
@@ -151,7 +152,7 @@ static const char *listing_of(struct job *job, spl_listing listing, const char *
     const struct greeks *greeks = job_greeks(job);
     plan = greeks && greeks->derived ? greeks->derived : plan;
     if (listing == SPL_LISTING_OPENCL)
-        return job_kernel(job, plan, precision_to_emit(job)).text;
+        return trim_kernel(work, job_kernel(job, plan, precision_to_emit(job)).text);
     if (listing != SPL_LISTING_IR)
         fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "there is no listing of kind %d", (int)listing);
     return text_format(work, "%s\n%s", ir_print(work, plan->setup, "once a run"),

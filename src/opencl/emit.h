@@ -18,7 +18,8 @@ struct emit_request {
     enum kernel_kind kind;
 };
 
-/* The text depends on nothing but the request, so it identifies the kernel. */
+/* The text depends on nothing but the request, so it identifies the kernel. It has the whole
+ * library, which trim_kernel cuts down. */
 struct kernel_source emit_kernel(struct work *work, struct emit_request request);
 
 /* Lays out the values of the schedule's inputs, for each row, as that kernel reads them. */

@@ -1,5 +1,6 @@
 compiler_sources += files(
   'branches.c',
+  'conditionals.c',
   'emit.c',
   'expressions.c',
   'fission.c',
@@ -10,6 +11,7 @@ compiler_sources += files(
   'samples.c',
   'stages.c',
   'tables.c',
+  'trim.c',
   'windows.c',
   'zeros.c',
 )
