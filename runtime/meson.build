@@ -24,6 +24,7 @@ quantile_source = files('kernel/quantile.cl')
 sobol_functions = sobol_source + quantile_source + files('kernel/bridge.cl')
 
 runtime_sources = [
+  custom_target(input: 'kernel/alone.cl', output: 'embedded_alone.h', command: embed),
   custom_target(input: mrg32k3a_functions, output: 'embedded_mrg32k3a.h', command: embed),
   custom_target(input: sobol_functions, output: 'embedded_sobol.h', command: embed),
   files(

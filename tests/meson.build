@@ -20,7 +20,7 @@ test_variables = {
   'PYTHONDONTWRITEBYTECODE': '1',
   'SANITIZERS': get_option('b_sanitize'),
 }
-suite_variables = {'compiler': {'SPL_DEVICE': 'reference'}, 'device': {}}
+suite_variables = {'compiler': {'SPL_DEVICE': 'reference'}, 'device': {'SPL_DEVICE': 'best'}}
 
 foreach folder : test_folders
   compiler_tests = {}

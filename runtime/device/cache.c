@@ -107,8 +107,8 @@ cl_int cache_find(const struct device *device, const char *text, const char *nam
         device->kind != DEVICE_CPU || !find_root(root))
         return code;
 
-    entry->key = hash_bytes(0, text, strlen(text));
-    entry->key = hash_bytes(entry->key, device->name, strlen(device->name));
+    entry->text_key = hash_bytes(0, text, strlen(text));
+    entry->key = hash_bytes(entry->text_key, device->name, strlen(device->name));
     entry->key = hash_bytes(entry->key, device->driver, strlen(device->driver));
     struct seal seal;
     uint64_t random = 0;
@@ -154,4 +154,17 @@ void cache_seal(struct cache_entry *entry)
         (void)!pwrite(file, &seal, sizeof seal, 0);
         close(file);
     }
+    /* An empty file under the text's own key is for cache_has_seen. */
+    file = open_seal(root, entry->text_key, O_WRONLY | O_CREAT);
+    if (file >= 0)
+        close(file);
+}
+
+bool cache_has_seen(const char *text)
+{
+    char root[PATH_MAX];
+    int file = find_root(root) ? open_seal(root, hash_bytes(0, text, strlen(text)), O_RDONLY) : -1;
+    if (file >= 0)
+        close(file);
+    return file >= 0;
 }

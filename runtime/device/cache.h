@@ -13,13 +13,16 @@ enum { CACHE_NAME_BYTES = 40 };
 
 struct cache_entry {
     char name[CACHE_NAME_BYTES]; /* the one to build the kernel under */
-    uint64_t key;
+    uint64_t key, text_key;
     bool needs_seal;
 };
 
 /* The kernel keeps its own `name` if there is no cache to guard. */
 cl_int cache_find(const struct device *device, const char *text, const char *name,
                   struct cache_entry *entry);
+
+/* Whether a kernel with that text has been sealed for some device. It needs no driver. */
+bool cache_has_seen(const char *text);
 
 /* It does nothing before the first launch, which completes the entry. A failure only costs a later
  * run a build. */

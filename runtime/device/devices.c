@@ -29,6 +29,15 @@ unsigned device_lanes(const struct device *device)
     return device->kind != DEVICE_CPU ? 1 : device->doubles_in_vector < 8 ? 16 : 32;
 }
 
+unsigned device_likely_lanes(void)
+{
+    struct device host = {.kind = DEVICE_CPU};
+#ifdef __x86_64__
+    host.doubles_in_vector = __builtin_cpu_supports("avx512f") ? 8 : 4;
+#endif
+    return device_lanes(&host);
+}
+
 /* Normals are made in single precision, and must be the same on every device. */
 const char *device_options(const struct device *device)
 {
@@ -124,7 +133,7 @@ static bool contains_ignoring_case(const char *text, const char *part)
 static bool matches(const struct device_list *list, size_t index, const char *wish)
 {
     const struct device *device = &list->items[index];
-    if (!wish)
+    if (!wish || strcasecmp(wish, "best") == 0)
         return true;
     if (strspn(wish, "0123456789") == strlen(wish) && strlen(wish) <= 2)
         return *wish && strtoul(wish, NULL, 10) == index;

@@ -33,6 +33,8 @@ const char *device_kind_name(enum device_kind kind);
 
 /* The paths for each work-item that suit it. */
 unsigned device_lanes(const struct device *device);
+/* Those of the host's own processor, for when no driver has been opened. */
+unsigned device_likely_lanes(void);
 
 /* What its compiler is told for every kernel. */
 const char *device_options(const struct device *device);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "statistics/strands.h"
+
 enum {
     SUMMARY_BUFFER_BYTES = 8 << 20,
     CPU_SUMMARY_BUFFER_BYTES = 2 << 20, /* there it is the host's memory, and is held twice */
@@ -84,6 +86,25 @@ static cl_int fetch_values(struct launcher *launcher, size_t count, const double
     return code;
 }
 
+static void sum_again(const struct launcher *launcher, uint64_t first_block, size_t blocks,
+                      struct launched launched)
+{
+    const struct simulator *simulator = &launcher->simulator;
+    for (size_t i = 0; i < blocks; i++) {
+        struct launched block = launched_from(launched, simulator->outputs, i);
+        if (!block.values ||
+            !launcher->request.host_sums[(first_block + i) / blocks_for(simulator->paths)])
+            continue;
+        size_t count = paths_in_block(simulator->paths, first_block + i);
+        for (size_t output = 0; output < simulator->outputs; output++) {
+            struct strands strands = {0};
+            for (size_t place = 0; place < count; place++)
+                strands_add(&strands, place, block.values[output * BLOCK_PATHS + place]);
+            digests_of(block.summaries)[output].moments = strands_moments(&strands, count);
+        }
+    }
+}
+
 static spl_status launch(struct simulator *simulator, uint64_t first_block, size_t blocks,
                          struct launched *launched)
 {
@@ -104,6 +125,8 @@ static spl_status launch(struct simulator *simulator, uint64_t first_block, size
             (double)paths_in_block(simulator->paths, first_block + i))
             return fault_set(&simulator->fault, "the device miscounted its paths, so its driver or "
                                                 "its memory is at fault");
+    if (code == CL_SUCCESS && request->host_sums)
+        sum_again(launcher, first_block, blocks, *launched);
     return fault_check(&simulator->fault, code, "return its results");
 }
 

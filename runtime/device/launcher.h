@@ -12,6 +12,7 @@ struct launch_request {
     size_t rows;
     uint64_t paths; /* for each row */
     bool keeps_values;
+    const bool *host_sums; /* by row, whether its moments are taken from its values; or NULL */
     struct kernel_inputs inputs;
     const struct streams *streams;
     struct watch *watch;

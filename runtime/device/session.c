@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "device/driver.h"
+#include "embedded_alone.h"
 #include "kernel/host.h"
 
 /* PoCL keeps a whole group's private data on one thread's stack, and an overflow kills the host. */
@@ -59,11 +60,15 @@ void session_free(struct session *session)
 }
 
 /* On a CPU one work-item with lanes already fills a core, and a group would only add barriers. */
+static bool works_alone(const struct device *device, const struct kernel_source *source)
+{
+    return source->lanes >= (device->kind == DEVICE_CPU ? 2 : FEWEST_LANES_AHEAD);
+}
+
 static size_t group_size(const struct device *device, const struct kernel_source *source,
                          size_t largest)
 {
-    unsigned lanes_alone = device->kind == DEVICE_CPU ? 2 : FEWEST_LANES_AHEAD;
-    size_t size = source->lanes >= lanes_alone ? 1 : LARGEST_GROUP / source->lanes;
+    size_t size = works_alone(device, source) ? 1 : LARGEST_GROUP / source->lanes;
     while (size > 1 && (size > largest || size * source->private_bytes > GROUP_PRIVATE_BYTES ||
                         size * source->scratch_bytes > GROUP_SCRATCH_BYTES))
         size /= 2;
@@ -71,15 +76,16 @@ static size_t group_size(const struct device *device, const struct kernel_source
 }
 
 static spl_status build(const struct session *session, const struct kernel_source *source,
-                        struct built_kernel *built, struct fault *fault)
+                        const char *trimmed, struct built_kernel *built, struct fault *fault)
 {
     const char *name = kernel_name(source->kind);
-    cl_int code = cache_find(session->device, source->text, name, &built->cached);
+    cl_int code = cache_find(session->device, trimmed, name, &built->cached);
     size_t size = strlen(source->text) + 1, largest = 1;
     built->text = malloc(size);
     if (!built->text)
         return SPL_NO_MEMORY;
-    const char *text = memcpy(built->text, source->text, size);
+    memcpy(built->text, source->text, size);
+    const char *texts[] = {works_alone(session->device, source) ? embedded_alone : "\n", trimmed};
 
     cl_device_id device = session->device->id;
     /* Without -w, some drivers print a count of warnings on the host's standard error. */
@@ -87,7 +93,7 @@ static spl_status build(const struct session *session, const struct kernel_sourc
     snprintf(options, sizeof options, "-cl-std=CL1.2 -w -D%s=%s %s", name, built->cached.name,
              device_options(session->device));
     if (code == CL_SUCCESS)
-        built->program = clCreateProgramWithSource(session->context, 1, &text, NULL, &code);
+        built->program = clCreateProgramWithSource(session->context, 2, texts, NULL, &code);
     if (code == CL_SUCCESS)
         code = clBuildProgram(built->program, 1, &device, options, NULL, NULL);
     if (code == CL_SUCCESS)
@@ -99,24 +105,27 @@ static spl_status build(const struct session *session, const struct kernel_sourc
     return fault_check(fault, code, "build the kernel");
 }
 
-spl_status session_kernel(struct session *session, const struct kernel_source *source,
-                          struct built_kernel **kernel, uint64_t *builds, struct fault *fault)
+struct built_kernel *session_find(struct session *session, const struct kernel_source *source)
 {
-    struct built_kernel *found = NULL, *oldest = session->kernels;
-    for (struct built_kernel *kept = oldest; kept < session->kernels + KERNELS_KEPT; kept++) {
-        found = kept->text && strcmp(kept->text, source->text) == 0 ? kept : found;
+    for (size_t i = 0; i < KERNELS_KEPT; i++) {
+        struct built_kernel *kept = &session->kernels[i];
+        if (kept->text && strcmp(kept->text, source->text) == 0) {
+            kept->last_use = ++session->uses;
+            return kept;
+        }
+    }
+    return NULL;
+}
+
+spl_status session_build(struct session *session, const struct kernel_source *source,
+                         const char *trimmed, struct built_kernel **kernel, struct fault *fault)
+{
+    struct built_kernel built = {.last_use = ++session->uses}, *oldest = session->kernels;
+    for (struct built_kernel *kept = oldest; kept < session->kernels + KERNELS_KEPT; kept++)
         oldest = kept->last_use < oldest->last_use ? kept : oldest;
-    }
-    if (!found) {
-        struct built_kernel built = {0};
-        spl_status status = build(session, source, &built, fault);
-        release_kernel(status == SPL_OK ? oldest : &built);
-        if (status != SPL_OK)
-            return status;
-        *(found = oldest) = built;
-        ++*builds;
-    }
-    found->last_use = ++session->uses;
-    *kernel = found;
-    return SPL_OK;
+    spl_status status = build(session, source, trimmed, &built, fault);
+    release_kernel(status == SPL_OK ? oldest : &built);
+    if (status == SPL_OK)
+        *(*kernel = oldest) = built;
+    return status;
 }

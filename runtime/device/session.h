@@ -29,9 +29,11 @@ struct session {
 spl_status session_new(const struct device *device, struct session **session, struct fault *fault);
 void session_free(struct session *session);
 
-/* Builds the kernel unless it is kept, adding to `*builds` if so. It lasts until KERNELS_KEPT
- * others have been asked for. */
-spl_status session_kernel(struct session *session, const struct kernel_source *source,
-                          struct built_kernel **kernel, uint64_t *builds, struct fault *fault);
+/* NULL unless it is kept. A kernel lasts until KERNELS_KEPT others have been asked for. */
+struct built_kernel *session_find(struct session *session, const struct kernel_source *source);
+
+/* The driver gets `trimmed`, which is as much of the source's text as is needed. */
+spl_status session_build(struct session *session, const struct kernel_source *source,
+                         const char *trimmed, struct built_kernel **kernel, struct fault *fault);
 
 #endif

@@ -97,8 +97,9 @@ SPL_API spl_status spl_context_new(spl_context **context);
 SPL_API void spl_context_free(spl_context *context);
 
 /* Chooses a device by index, as "gpu" or "cpu", by part of its name, or as "reference" for the
- * interpreter. NULL restores the default: what the variable SPL_DEVICE says, else a GPU, else a
- * CPU, else the interpreter, with a note. */
+ * interpreter. "best" is a GPU, else a CPU, else the interpreter, with a note. NULL restores the
+ * default: what the variable SPL_DEVICE says, else "best" for all but short jobs. Those run in the
+ * interpreter until they have been repeated, with the same digits. */
 SPL_API spl_status spl_context_set_device(spl_context *context, const char *device);
 
 /* Looks for devices. They are numbered from 0, and the last is always the interpreter. `chosen` is

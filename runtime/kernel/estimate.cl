@@ -91,6 +91,19 @@ INLINE void start_tally(TALLY struct tally *tally, __global struct digest *diges
         store_strands(digest, first, tally->least, tally->greatest);
 }
 
+/* On a CPU each strand has its own sums, whatever the lanes. statistics/strands.h does the same. */
+INLINE void add_deviation(TALLY struct tally *tally, real deviation)
+{
+#if LANES > STRANDS
+    tally->sum.lo = tally->sum.lo + deviation.lo + deviation.hi;
+    tally->squares.lo =
+        fma(deviation.hi, deviation.hi, fma(deviation.lo, deviation.lo, tally->squares.lo));
+#else
+    tally->sum += deviation;
+    tally->squares = fma(deviation, deviation, tally->squares);
+#endif
+}
+
 /* Takes in the paths from `place` on, one in each lane. */
 INLINE void add_round(TALLY const real *outputs, mask is_wanted, uint place,
                       TALLY struct tally *tallies, __global struct digest *digests,
@@ -100,8 +113,7 @@ INLINE void add_round(TALLY const real *outputs, mask is_wanted, uint place,
     for (int i = 0; i < TALLIED_OUTPUTS; i++) {
         TALLY struct tally *tally = tallies + i;
         real deviation = is_wanted ? outputs[i] - tally->shift : (real)(0);
-        tally->sum += deviation;
-        tally->squares = fma(deviation, deviation, tally->squares);
+        add_deviation(tally, deviation);
         may_have_failed |= MASK(!(tally->squares < INFINITE));
 
         real value = is_wanted ? outputs[i] : NO_VALUE;

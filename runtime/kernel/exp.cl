@@ -53,16 +53,18 @@ struct exp_memory {
 };
 
 /* For an argument that moves little from call to call: the last value, times the exponential of the
- * move. Starting afresh every 64 steps keeps the error within 256 ulp, and the value in range. */
+ * move. Starting afresh every 64 steps keeps the error within 256 ulp, and the value in range. No
+ * lane's digits depend on the others, so that the interpreter can give them too. */
 INLINE real exp_following(struct exp_memory *last, real x)
 {
-    if (LANES == 1)
-        return real_exp(x);
     real move = x - last->argument, square = move * move;
+    real near = fma(last->value, fma(square, short_exp_tail(move), move), last->value);
     last->argument = x;
     if (--last->steps_left > 0 && are_all_below(square, LITERAL(0.04)))
-        return last->value = fma(last->value, fma(square, short_exp_tail(move), move), last->value);
-    last->steps_left = are_all_below(fabs(x), MODERATE_LOG) ? 64 : 0;
-    last->value = real_exp(x);
-    return last->value;
+        return last->value = near;
+    const scalar reach = last->steps_left > 0 ? LITERAL(0.04) : 0;
+    last->steps_left = last->steps_left > 0 ? last->steps_left : 64;
+    last->argument = square < reach || fabs(x) < MODERATE_LOG ? x : NO_VALUE;
+    real fresh = real_exp(x);
+    return last->value = square < reach ? near : fresh;
 }

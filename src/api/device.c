@@ -1,11 +1,15 @@
 /* A context's choice of device. */
 #include "api/handles.h"
 
+static void set_device(struct work *work, struct engine *engine, const char *name)
+{
+    engine->device = name ? engine_find_device(work, engine, name) : NULL;
+    engine->is_named = name != NULL;
+}
+
 spl_status spl_context_set_device(spl_context *context, const char *device)
 {
-    RETURN_STATUS_OF(
-        context, context->engine.device =
-                     device ? engine_find_device(&context->work, &context->engine, device) : NULL);
+    RETURN_STATUS_OF(context, set_device(&context->work, &context->engine, device));
 }
 
 static void describe_devices(struct work *work, struct engine *engine, size_t *count,

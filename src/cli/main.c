@@ -287,7 +287,9 @@ static enum exit_status dispatch(struct invocation *call)
 
 int main(int argc, char **argv)
 {
-    struct invocation call = {.started_at = seconds_now()};
+    /* Its context is never freed: PoCL takes a tenth of a second to close once it has built. */
+    static struct invocation call;
+    call.started_at = seconds_now();
     ending_prepare();
     size_t count = argc > 0 ? (size_t)argc - 1 : 0;
     enum exit_status status =
@@ -308,6 +310,5 @@ int main(int argc, char **argv)
     g_free(call.is_given);
     spl_job_free(call.job);
     spl_program_free(call.program);
-    spl_context_free(call.context);
     return (int)status;
 }

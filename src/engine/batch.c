@@ -17,6 +17,7 @@ spl_batch *batch_new(struct job *job, size_t count)
                          .watch = {job->progress, .data = job->progress_data},
                          .lap_start = clock_seconds(),
                          .lap_compile_seconds = job->engine->compile_seconds};
+    job->engine->calls++;
     work_defer(job->work, &job->work->kept, clear_diagnostics, &batch->diagnostics);
     return batch;
 }

@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/diagnostic.h"
 #include "clock.h"
 #include "device/driver.h"
+#include "opencl/trim.h"
 
 void engine_require(struct work *work, spl_status status, const struct fault *fault)
 {
@@ -48,19 +50,34 @@ const struct device *engine_find_device(struct work *work, struct engine *engine
     const struct device *device = NULL;
     if (devices_choose(&engine->devices, name, &device, &fault) != SPL_OK)
         fail(work, ERROR_DEVICE, NO_SPAN, advice(work, &engine->devices), "%s", fault.message);
-    if (!name && device->kind == DEVICE_REFERENCE)
+    if ((!name || strcasecmp(name, "best") == 0) && device->kind == DEVICE_REFERENCE)
         remark(work, NOTE_NO_DEVICE, NO_SPAN, advice(work, &engine->devices),
                "there is no OpenCL device, so the slow reference interpreter is used");
     return device;
 }
 
+static const char *name_in_environment(void)
+{
+    const char *name = getenv("SPL_DEVICE");
+    return name && *name ? name : NULL;
+}
+
+bool engine_has_named_device(const struct engine *engine)
+{
+    return engine->is_named || name_in_environment();
+}
+
 const struct device *engine_device(struct work *work, struct engine *engine)
 {
-    if (!engine->device) {
-        const char *name = getenv("SPL_DEVICE");
-        engine->device = engine_find_device(work, engine, name && *name ? name : NULL);
-    }
+    if (!engine->device)
+        engine->device = engine_find_device(work, engine, name_in_environment());
     return engine->device;
+}
+
+struct built_kernel *engine_kept_kernel(struct engine *engine, const struct kernel_source *source)
+{
+    bool is_open = engine->session && engine->session->device == engine->device;
+    return is_open ? session_find(engine->session, source) : NULL;
 }
 
 struct built_kernel *engine_kernel(struct work *work, struct engine *engine,
@@ -68,14 +85,17 @@ struct built_kernel *engine_kernel(struct work *work, struct engine *engine,
 {
     struct fault fault;
     engine_require(work, driver_claim(&fault), &fault);
+    struct built_kernel *kernel = engine_kept_kernel(engine, source);
+    if (kernel)
+        return kernel;
     if (engine->session && engine->session->device != engine->device) {
         session_free(engine->session);
         engine->session = NULL;
     }
     if (!engine->session)
         engine_require(work, session_new(engine->device, &engine->session, &fault), &fault);
-    struct built_kernel *kernel = NULL;
-    engine_require(work, session_kernel(engine->session, source, &kernel, &engine->builds, &fault),
-                   &fault);
+    const char *trimmed = trim_kernel(work, source->text);
+    engine_require(work, session_build(engine->session, source, trimmed, &kernel, &fault), &fault);
+    engine->builds++;
     return kernel;
 }

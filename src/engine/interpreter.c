@@ -1,11 +1,17 @@
 #include "engine/interpreter.h"
 
 #include "plan/fragment.h"
+#include "statistics/strands.h"
 #include "statistics/tally.h"
 
-struct sums {
-    double shift, sum, squares;
-};
+/* What the interpreter takes on a typical core, for one path. */
+#define SECONDS_OF_A_PATH 10e-9
+#define SECONDS_OF_AN_OUTPUT 6e-9
+#define SECONDS_OF_A_SAMPLE 25e-9
+#define SECONDS_OF_A_SOBOL_SAMPLE 100e-9
+#define SECONDS_OF_AN_ADDITION 0.4e-9
+
+enum { METERED_PATHS = 4 };
 
 struct interpreter {
     struct simulator simulator;
@@ -13,7 +19,7 @@ struct interpreter {
     struct ir_machine *machine;
     const struct streams *streams;
     double *outputs;
-    struct sums *sums;
+    struct strands *sums;
     double *summary;
     double *values; /* NULL unless they are kept */
 };
@@ -23,18 +29,14 @@ static void add_path(struct interpreter *interpreter, size_t lane, size_t place)
     bool has_failed = false;
     ir_machine_outputs(interpreter->machine, lane, interpreter->outputs);
     for (size_t i = 0; i < interpreter->simulator.outputs; i++) {
-        struct sums *sums = &interpreter->sums[i];
         struct digest *digest = &digests_of(interpreter->summary)[i];
         double value = interpreter->outputs[i];
         if (interpreter->values)
             interpreter->values[i * BLOCK_PATHS + place] = value;
-        if (place == 0) {
-            *sums = (struct sums){.shift = value};
+        if (place == 0)
             *digest = digest_of_values(NULL, 0);
-        }
         digest_deal(digest, place % STRANDS, value);
-        sums->sum += value - sums->shift;
-        sums->squares += (value - sums->shift) * (value - sums->shift);
+        strands_add(&interpreter->sums[i], place, value);
         has_failed |= !isfinite(value);
     }
     if (has_failed && interpreter->summary[SUMMARY_FAILURES]++ == 0)
@@ -59,11 +61,8 @@ static spl_status launch(struct simulator *simulator, uint64_t block, size_t blo
             add_path(interpreter, lane, place + lane);
     }
 
-    for (size_t i = 0; i < simulator->outputs; i++) {
-        struct sums sums = interpreter->sums[i];
-        digests_of(interpreter->summary)[i].moments =
-            moments_of_sums((double)count, sums.shift, sums.sum, sums.squares);
-    }
+    for (size_t i = 0; i < simulator->outputs; i++)
+        digests_of(interpreter->summary)[i].moments = strands_moments(&interpreter->sums[i], count);
     *launched = (struct launched){interpreter->summary, interpreter->values};
     return SPL_OK;
 }
@@ -79,9 +78,52 @@ struct simulator *interpreter_new(struct work *work, struct simulation simulatio
         .machine = binding_machine(work, first, paths_in_block(simulation.paths, 0)),
         .streams = simulation.streams,
         .outputs = NEW_ARRAY(work, double, outputs),
-        .sums = NEW_ARRAY(work, struct sums, outputs),
+        .sums = NEW_ARRAY(work, struct strands, outputs),
         .summary = NEW_ARRAY(work, double, summary_size(outputs)),
         .values = simulation.keeps_values ? NEW_ARRAY(work, double, outputs *BLOCK_PATHS) : NULL,
     };
     return &interpreter->simulator;
+}
+
+struct meter {
+    struct ir_observer observer;
+    double seconds, most; /* for one path of every row */
+    double of_sample;
+};
+
+static void charge(struct ir_observer *observer, const struct ir_node *node)
+{
+    struct meter *meter = (struct meter *)observer;
+    double numbers = node->op == IR_SLICE || node->op == IR_ACCUMULATE ? 1 : (double)ir_width(node);
+    meter->seconds +=
+        numbers *
+        (ir_is_samples(node) ? meter->of_sample : SECONDS_OF_AN_ADDITION * ir_op_cost(node->op));
+}
+
+static bool has_run_out(void *data)
+{
+    const struct meter *meter = data;
+    return meter->seconds >= meter->most;
+}
+
+double interpreter_seconds(struct work *work, struct simulation simulation, double most)
+{
+    bool is_sobol = simulation.streams->sampling.rng == RNG_SOBOL;
+    struct meter meter = {{.computed = charge},
+                          .most = most / (double)simulation.paths,
+                          .of_sample = is_sobol ? SECONDS_OF_A_SOBOL_SAMPLE : SECONDS_OF_A_SAMPLE};
+    struct binding first = *simulation.bindings[0];
+    first.environment.should_stop = has_run_out;
+    first.environment.data = &meter;
+    double outputs = (double)fragment_numbers(first.plan->path->results);
+    work_open_scope(work);
+    struct ir_machine *machine = binding_machine(work, &first, METERED_PATHS);
+    machine->observer = &meter.observer;
+    for (size_t row = 0; row < simulation.rows && !has_run_out(&meter); row++) {
+        meter.seconds += SECONDS_OF_A_PATH + outputs * SECONDS_OF_AN_OUTPUT;
+        binding_load(simulation.bindings[row], machine);
+        binding_run_paths(machine, simulation.streams, 0);
+    }
+    work_close_scope(work);
+    return has_run_out(&meter) ? most : meter.seconds * (double)simulation.paths;
 }

@@ -17,4 +17,8 @@ struct simulation {
 
 struct simulator *interpreter_new(struct work *work, struct simulation simulation);
 
+/* Roughly how long that would take, or `most` if longer. It counts the operations of each row's
+ * first paths, and so allows for loops of any kind. */
+double interpreter_seconds(struct work *work, struct simulation simulation, double most);
+
 #endif

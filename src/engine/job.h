@@ -14,6 +14,7 @@ struct job {
     struct options options;
     spl_progress *progress;
     void *progress_data;
+    const struct device *device; /* of its last simulator */
 
     /* The last model, and what was made from it. */
     const struct model *model;

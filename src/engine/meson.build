@@ -1,6 +1,7 @@
 compiler_sources += files(
   'arguments.c',
   'batch.c',
+  'choice.c',
   'device.c',
   'figures.c',
   'fingerprint.c',

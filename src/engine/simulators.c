@@ -3,11 +3,13 @@
 #include "base/diagnostic.h"
 #include "clock.h"
 #include "device/launcher.h"
+#include "engine/choice.h"
 #include "opencl/emit.h"
 
-const struct device *job_device(struct job *job)
+const struct device *job_device(struct job *job, const struct binding *row, uint64_t paths)
 {
-    return job->model->is_random ? engine_device(job->work, job->engine) : device_reference();
+    return choice_needs_device(job, row, paths) ? engine_device(job->work, job->engine)
+                                                : device_reference();
 }
 
 enum precision job_precision(const struct job *job, const struct device *device)
@@ -31,10 +33,10 @@ enum precision job_check_precision(const struct job *job, const struct device *d
     return given;
 }
 
-struct kernel_source job_kernel(struct job *job, const struct plan *plan, enum precision precision)
+static struct kernel_source kernel_of(struct job *job, const struct plan *plan,
+                                      enum precision precision, unsigned lanes)
 {
     bool is_for_training = plan->variant.outputs.count;
-    unsigned lanes = options_lanes(&job->options);
     struct emit_request request = {
         .kind = plan->variant.columns ? KERNEL_ROWS : KERNEL_ESTIMATE,
         .path = plan->path,
@@ -44,9 +46,60 @@ struct kernel_source job_kernel(struct job *job, const struct plan *plan, enum p
         .output_count = is_for_training ? 0 : model_outputs(plan->model),
         .precision = precision,
         .is_for_training = is_for_training,
-        .lanes = lanes ? lanes : device_lanes(engine_device(job->work, job->engine)),
+        .lanes = lanes,
     };
     return emit_kernel(job->work, request);
+}
+
+struct kernel_source job_kernel(struct job *job, const struct plan *plan, enum precision precision)
+{
+    unsigned lanes = options_lanes(&job->options);
+    return kernel_of(job, plan, precision,
+                     lanes ? lanes : device_lanes(engine_device(job->work, job->engine)));
+}
+
+/* The short ones, unless the kernel already sums as the interpreter does. NULL if there is none. */
+static const bool *rows_to_sum_again(struct job *job, struct simulation simulation,
+                                     const struct kernel_source *source,
+                                     const struct built_kernel *kernel)
+{
+    if ((source->lanes >= STRANDS && kernel->group_size == 1) ||
+        source->precision != PRECISION_F64 || simulation.bindings[0]->plan->variant.outputs.count)
+        return NULL;
+    bool *are_short = NEW_ARRAY(job->work, bool, simulation.rows), is_any = false;
+    for (size_t row = 0; row < simulation.rows; row++)
+        is_any |= are_short[row] = choice_is_short(job, simulation.bindings[row], simulation.paths);
+    return is_any ? are_short : NULL;
+}
+
+/* The kernel on `job->device`, or NULL if the rows are for the interpreter. */
+static const struct kernel_source *choose_kernel(struct job *job, struct simulation simulation)
+{
+    const struct plan *plan = simulation.bindings[0]->plan;
+    struct kernel_source *source = NEW(job->work, struct kernel_source);
+    bool needs_device = false;
+    for (size_t row = 0; row < simulation.rows && !needs_device; row++)
+        needs_device = choice_needs_device(job, simulation.bindings[row], simulation.paths);
+    job->device = device_reference();
+    if (!job->model->is_random)
+        return NULL;
+    if (!needs_device) {
+        const struct device *known = job->engine->device;
+        *source = kernel_of(job, plan, PRECISION_F64,
+                            known ? device_lanes(known) : device_likely_lanes());
+        if (!choice_wants_kernel(job, source, simulation))
+            return NULL;
+    }
+    const struct device *device = engine_device(job->work, job->engine);
+    if (device->kind == DEVICE_REFERENCE ||
+        !(needs_device || (device->has_f64 && device->can_round_f32)))
+        return NULL;
+    job->device = device;
+    if (options_precision(&job->options) == PRECISION_F64)
+        job_check_precision(job, device);
+    if (source->lanes != device_lanes(device))
+        *source = job_kernel(job, plan, job_precision(job, device));
+    return source;
 }
 
 struct simulator *job_simulator(struct job *job, struct simulation simulation)
@@ -54,25 +107,25 @@ struct simulator *job_simulator(struct job *job, struct simulation simulation)
     struct work *work = job->work;
     if (simulation.rows > UINT64_MAX / blocks_for(simulation.paths))
         fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "there are too many paths to count");
-    const struct device *device = job_device(job);
-    if (device->kind == DEVICE_REFERENCE)
+    double start = clock_seconds(), before = job->engine->compile_seconds;
+    const struct kernel_source *source = choose_kernel(job, simulation);
+    if (!source)
         return interpreter_new(work, simulation);
 
-    double start = clock_seconds();
     const struct plan *plan = simulation.bindings[0]->plan;
     const union ir_cell **inputs = NEW_ARRAY(work, const union ir_cell *, simulation.rows);
     for (size_t row = 0; row < simulation.rows; row++)
         inputs[row] = simulation.bindings[row]->inputs;
-    struct kernel_source *source = NEW(work, struct kernel_source);
-    *source = job_kernel(job, plan, job_precision(job, device));
     struct built_kernel *kernel = engine_kernel(work, job->engine, source);
+    const bool *host_sums = rows_to_sum_again(job, simulation, source, kernel);
     const struct launch_request request = {
         job->engine->session,
         kernel,
         source,
         simulation.rows,
         simulation.paths,
-        simulation.keeps_values,
+        simulation.keeps_values || host_sums,
+        host_sums,
         emit_inputs(work, plan->path, inputs, simulation.rows, source->precision),
         simulation.streams,
         simulation.watch,
@@ -80,6 +133,6 @@ struct simulator *job_simulator(struct job *job, struct simulation simulation)
     struct launcher *launcher = NEW(work, struct launcher);
     work_defer(work, &work->arena, launcher_release, launcher);
     engine_require(work, launcher_start(launcher, request), &launcher->simulator.fault);
-    job->engine->compile_seconds += clock_seconds() - start;
+    job->engine->compile_seconds = before + clock_seconds() - start;
     return &launcher->simulator;
 }

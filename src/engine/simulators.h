@@ -5,8 +5,8 @@
 #include "engine/interpreter.h"
 #include "engine/job.h"
 
-/* Where the job's model runs: a formula always on the host. */
-const struct device *job_device(struct job *job);
+/* Where a row has to run. If that is the interpreter, a kernel with its digits may stand in. */
+const struct device *job_device(struct job *job, const struct binding *row, uint64_t paths);
 
 /* What the job gets on that device. */
 enum precision job_precision(const struct job *job, const struct device *device);
@@ -16,7 +16,7 @@ enum precision job_check_precision(const struct job *job, const struct device *d
 /* A plan's kernel, with the lanes that the job or its device asks for. */
 struct kernel_source job_kernel(struct job *job, const struct plan *plan, enum precision precision);
 
-/* It lasts as long as the arena. */
+/* It lasts as long as the arena. It sets `job->device`. */
 struct simulator *job_simulator(struct job *job, struct simulation simulation);
 
 #endif

@@ -21,25 +21,6 @@ enum {
 /* A book in smaller batches gets a kernel if it costs about twice as much as starting a driver. */
 #define LARGE_BOOK_COST 0x1p33
 
-/* Whether every device gives the interpreter's digits. Drivers have their own functions for some
- * operators, and others take a short cut that only a kernel knows. */
-static bool is_same_everywhere(enum ir_op op)
-{
-    switch (op) {
-    case IR_POWER:
-    case IR_POWER_BY_LOG:
-    case IR_SIN:
-    case IR_COS:
-    case IR_TAN:
-    case IR_TANH:
-    case IR_MOD:
-    case IR_EXP_FOLLOWING:
-        return false;
-    default:
-        return true;
-    }
-}
-
 /* Of one row. It is infinite if the block is not for a device. */
 static double cost_of(ir_block block)
 {
@@ -48,7 +29,7 @@ static double cost_of(ir_block block)
         const struct ir_node *node = block.items[i].node;
         const struct ir_loop *loop = block.items[i].loop;
         if (node)
-            cost += is_same_everywhere(node->op) ? ir_op_cost(node->op) : INFINITY;
+            cost += ir_op_is_the_drivers(node->op) ? INFINITY : ir_op_cost(node->op);
         else if (loop->kind == IR_LOOP_WALK && loop->length)
             cost += (double)loop->length * cost_of(block.items[i].body);
         else

@@ -47,24 +47,39 @@ INLINE void evaluate(enum ir_op op, union ir_cell *restrict result,
     }
 }
 
-#ifdef __x86_64__
-/* Plain x86-64 has no fma instruction, and calling the library for each is several times slower. */
-__attribute__((target("avx2,fma"))) static void
-evaluate_with_fma(enum ir_op op, union ir_cell *restrict result,
-                  const union ir_cell *const *operands, size_t lanes)
+INLINE void follow(struct exp_memory *memories, union ir_cell *result,
+                   const union ir_cell *arguments, size_t lanes)
+{
+    for (size_t i = 0; i < lanes; i++)
+        result[i].number = exp_following(&memories[i], arguments[i].number);
+}
+
+IR_WITH_FMA static void evaluate_with_fma(enum ir_op op, union ir_cell *restrict result,
+                                          const union ir_cell *const *operands, size_t lanes)
 {
     evaluate(op, result, operands, lanes);
 }
-#endif
+
+IR_WITH_FMA static void follow_with_fma(struct exp_memory *memories, union ir_cell *result,
+                                        const union ir_cell *arguments, size_t lanes)
+{
+    follow(memories, result, arguments, lanes);
+}
 
 void ir_evaluate(enum ir_op op, union ir_cell *restrict result,
                  const union ir_cell *const operands[IR_MOST_OPERANDS], size_t lanes)
 {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    if (ir_has_fma())
         evaluate_with_fma(op, result, operands, lanes);
-        return;
-    }
-#endif
-    evaluate(op, result, operands, lanes);
+    else
+        evaluate(op, result, operands, lanes);
+}
+
+void ir_evaluate_following(struct exp_memory *memories, union ir_cell *result,
+                           const union ir_cell *arguments, size_t lanes)
+{
+    if (ir_has_fma())
+        follow_with_fma(memories, result, arguments, lanes);
+    else
+        follow(memories, result, arguments, lanes);
 }

@@ -83,6 +83,15 @@ struct ir_machine *ir_machine_new(struct work *work, const struct ir_schedule *s
     return machine;
 }
 
+void ir_machine_follow(struct ir_machine *machine, const bool *follows)
+{
+    size_t count = machine->schedule->graph->nodes.count;
+    machine->memories = NEW_ARRAY(machine->work, struct exp_memory *, count);
+    for (size_t id = 0; id < count; id++)
+        if (follows[id])
+            machine->memories[id] = NEW_ARRAY(machine->work, struct exp_memory, machine->lanes);
+}
+
 const union ir_cell *ir_machine_result(const struct ir_machine *machine, size_t index)
 {
     return machine->cells[machine->schedule->results.items[index]->id];
@@ -214,7 +223,10 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
         for (unsigned i = 0; i < IR_MOST_OPERANDS; i++)
             operands[i] =
                 node->operands[i] ? machine->cells[node->operands[i]->id] : machine->unused;
-        ir_evaluate(node->op, result, operands, machine->lanes);
+        if (node->op == IR_EXP_FOLLOWING && machine->memories && machine->memories[node->id])
+            ir_evaluate_following(machine->memories[node->id], result, operands[0], machine->lanes);
+        else
+            ir_evaluate(node->op, result, operands, machine->lanes);
     }
     if (machine->observer)
         machine->observer->computed(machine->observer, node);
@@ -311,5 +323,8 @@ static bool run_block(struct ir_machine *machine, ir_block block)
 
 bool ir_machine_run(struct ir_machine *machine)
 {
+    for (size_t id = 0; machine->memories && id < machine->schedule->graph->nodes.count; id++)
+        if (machine->memories[id])
+            memset(machine->memories[id], 0, machine->lanes * sizeof **machine->memories);
     return run_block(machine, machine->schedule->body);
 }

@@ -26,6 +26,7 @@ struct ir_observer {
                      const struct ir_node *value);
 };
 
+struct exp_memory;
 struct path;
 
 struct ir_machine {
@@ -39,6 +40,7 @@ struct ir_machine {
     union ir_cell **cells;        /* by node id, a cell for each lane */
     union ir_cell **variables;    /* by loop id, each variable's lanes and then its spare lanes */
     struct ir_sampler **samplers; /* by node id, one for each lane */
+    struct exp_memory **memories; /* by node id, one for each lane; NULL for a plain exp */
     int *points;                  /* by loop id, where it has got to */
     size_t work_since_asking;
 };
@@ -46,6 +48,10 @@ struct ir_machine {
 /* The caller fills in `paths`, the schedule's inputs and the cells of any column. */
 struct ir_machine *ir_machine_new(struct work *work, const struct ir_schedule *schedule,
                                   const struct ir_environment *environment, size_t lanes);
+
+/* Makes the IR_EXP_FOLLOWING nodes that are marked, by id, keep their last values as a kernel's do.
+ */
+void ir_machine_follow(struct ir_machine *machine, const bool *follows);
 
 void ir_machine_set(struct ir_machine *machine, const struct ir_node *node, union ir_cell value);
 

@@ -43,6 +43,12 @@ unsigned ir_op_cost(enum ir_op op)
     }
 }
 
+bool ir_op_is_the_drivers(enum ir_op op)
+{
+    return op == IR_POWER || op == IR_POWER_BY_LOG || op == IR_SIN || op == IR_COS ||
+           op == IR_TAN || op == IR_TANH || op == IR_MOD;
+}
+
 const char *ir_type_name(enum ir_type type)
 {
     switch (type) {

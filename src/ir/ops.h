@@ -212,6 +212,8 @@ struct ir_op_info {
 const struct ir_op_info *ir_op_info(enum ir_op op);
 /* Roughly, in additions. */
 unsigned ir_op_cost(enum ir_op op);
+/* Whether it may call a function of the driver, whose last digits are not the host's. */
+bool ir_op_is_the_drivers(enum ir_op op);
 const char *ir_type_name(enum ir_type type);
 
 #endif

@@ -132,7 +132,7 @@ static const double *recall(struct ir_sampler *sampler, enum rng rng, struct req
     return sampler->window + (size_t)(wanted % capacity) * size;
 }
 
-void ir_draw_samples(const struct ir_machine *machine, const struct ir_node *node)
+static void draw_lanes(const struct ir_machine *machine, const struct ir_node *node)
 {
     union ir_cell *const *cells = machine->cells;
     const struct ir_node *step = node->operands[1], *extent = node->operands[2];
@@ -151,4 +151,15 @@ void ir_draw_samples(const struct ir_machine *machine, const struct ir_node *nod
         cells[node->id][lane].table =
             (node->window ? recall : draw)(&machine->samplers[node->id][lane], rng, request);
     }
+}
+
+IR_WITH_FMA static void draw_lanes_with_fma(const struct ir_machine *machine,
+                                            const struct ir_node *node)
+{
+    draw_lanes(machine, node);
+}
+
+void ir_draw_samples(const struct ir_machine *machine, const struct ir_node *node)
+{
+    (ir_has_fma() ? draw_lanes_with_fma : draw_lanes)(machine, node);
 }

@@ -71,11 +71,10 @@ static void check(struct work *work, void *data)
 static void price_group(struct group *group)
 {
     spl_batch *batch = group->batch;
-    const struct device *device = job_device(batch->job);
-    enum precision precision = job_check_precision(batch->job, device);
     const struct estimate *estimates =
         simulate_rows(group->experiments.items, group->members.count);
-    struct effort effort = batch_lap(batch, device, precision);
+    const struct device *device = batch->job->device;
+    struct effort effort = batch_lap(batch, device, job_check_precision(batch->job, device));
     struct figures *table = figures_new(batch->job->work, group->members.count);
     size_t count = 0;
     for (size_t i = 0; i < group->members.count; i++) {

@@ -110,7 +110,9 @@ static void check_bounds(const struct run *run, uint64_t first, uint64_t end)
 static struct tuning tuning_of_job(const struct run *run)
 {
     struct job *job = run->job;
-    uint64_t key = job_fingerprint(job) ^ (uintptr_t)job_device(job);
+    const struct device *named =
+        engine_has_named_device(job->engine) ? engine_device(run->work, job->engine) : NULL;
+    uint64_t key = job_fingerprint(job) ^ (uintptr_t)named;
     if (!job->tuning || job->tuning_key != key) {
         work_open_scope(run->work);
         struct tuning *tuning = NEW(run->work, struct tuning);
@@ -128,8 +130,6 @@ spl_part *part_run(struct job *job, uint64_t first, uint64_t end)
     spl_batch *batch = batch_new(job, 1);
     const struct run *run = begin(batch);
     check_bounds(run, first, end);
-    const struct device *device = job_device(job);
-    enum precision precision = job_check_precision(job, device);
     batch->watch.paths = end - first;
     struct range range = {run,
                           {job_fingerprint(job), .first = first},
@@ -143,8 +143,10 @@ spl_part *part_run(struct job *job, uint64_t first, uint64_t end)
     } else if (!run->greeks) {
         /* An empty part builds the kernel, unless it would take a trial to know which. */
         job_simulator(job, (struct simulation){&base, 1, &run->streams, 1, false, run->watch});
+    } else {
+        job->device = job_device(job, base, run->request.paths);
     }
-    range.label.effort = batch_lap(batch, device, precision);
+    range.label.effort = batch_lap(batch, job->device, job_check_precision(job, job->device));
     return part_of(range);
 }
 

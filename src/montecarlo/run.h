@@ -38,9 +38,10 @@ static inline uint64_t run_likely_paths(const struct run *run, uint64_t most)
     return run->request.tolerance > 0 && run->request.paths > most ? most : run->request.paths;
 }
 
+/* Of its last simulation. */
 static inline enum precision run_precision(const struct run *run)
 {
-    return job_precision(run->job, job_device(run->job));
+    return job_precision(run->job, run->job->device);
 }
 
 /* Whether an estimator of how lopsided the bands are follows the stretched Greeks. */

@@ -77,7 +77,8 @@ struct greek_choice schemes_choose(const struct run *run, const struct binding *
     struct work *work = run->work;
     const struct greeks *greeks = run->greeks;
     uint64_t likely = run_likely_paths(run, LIKELY_PATHS);
-    double epsilon = run_precision(run) == PRECISION_F32 ? FLT_EPSILON : DBL_EPSILON;
+    const struct device *device = job_device(run->job, base, run->request.paths);
+    double epsilon = job_precision(run->job, device) == PRECISION_F32 ? FLT_EPSILON : DBL_EPSILON;
     struct streams streams = run_streams(run, run->streams.sampling, TRIAL_OF_GREEKS_SALT);
     const struct trial trial = {run,
                                 base,

@@ -187,6 +187,17 @@ static size_t find_escapes(struct branching *branching, ir_block block, bool is_
     return end;
 }
 
+static void find_followers(ir_block block, bool *follows)
+{
+    for (size_t i = 0; i < block.count; i++) {
+        const struct ir_statement *statement = &block.items[i];
+        if (statement->node)
+            follows[statement->node->id] = statement->node->op == IR_EXP_FOLLOWING;
+        else if (statement->loop && statement->loop->kind != IR_LOOP_WHILE)
+            find_followers(statement->body, follows);
+    }
+}
+
 const struct branched *branches_add(struct work *work, const struct ir_schedule *schedule,
                                     const bool *varying)
 {
@@ -204,7 +215,9 @@ const struct branched *branches_add(struct work *work, const struct ir_schedule 
     };
     find_regions(&branching);
     struct branched *branched = NEW(work, struct branched);
-    *branched = (struct branched){arrange(&branching, schedule->body, NULL), branching.escapes};
+    *branched = (struct branched){arrange(&branching, schedule->body, NULL), branching.escapes,
+                                  NEW_ARRAY(work, bool, count)};
+    find_followers(branched->body, branched->follows);
     number(&branching, branched->body);
     find_escapes(&branching, branched->body, false);
     return branched;

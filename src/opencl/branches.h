@@ -8,6 +8,9 @@
 struct branched {
     ir_block body;
     bool *escapes; /* by node id: it is computed in a branch, and used outside it */
+    /* By node id: it is an IR_EXP_FOLLOWING that keeps its last value. One that is reached because
+     * of other lanes may not, or a path's digits would depend on its neighbours. */
+    bool *follows;
 };
 
 /* The schedule's body, with branches. */

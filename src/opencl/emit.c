@@ -335,7 +335,7 @@ static void declare_memories(struct emitter *emitter, ir_block block)
                 (node->window ? window_declare : sampler_declare)(emitter, node);
         if (node)
             gather_declare(emitter, node);
-        if (node && node->op == IR_EXP_FOLLOWING) {
+        if (node && emitter->layout->follows[node->id]) {
             emitter->memories[node->id].text = emit_name(emitter, NULL, "last");
             emit_line(emitter, "struct exp_memory %s = {0};", emitter->memories[node->id].text);
         }

@@ -144,6 +144,8 @@ static const char *special_template(const struct emitter *emitter, const struct 
 
 static struct ir_op_info info_of(const struct emitter *emitter, const struct ir_node *node)
 {
+    if (node->op == IR_EXP_FOLLOWING && !emitter->layout->follows[node->id])
+        return *ir_op_info(IR_EXP);
     const char *special = special_template(emitter, node);
     return special ? (struct ir_op_info){.form = IR_FORM_SCALAR, .opencl = special}
                    : *ir_op_info(node->op);

@@ -4,6 +4,7 @@
 
 #include "base/diagnostic.h"
 #include "kernel/host.h"
+#include "opencl/branches.h"
 #include "plan/fragment.h"
 
 /* Enough lanes to hide the cost of dispatching an operator, and few enough to stay in the cache. */
@@ -235,6 +236,8 @@ struct ir_machine *binding_machine(struct work *work, const struct binding *bind
     while (lanes > 1 && (lanes / 2 >= most_lanes || lanes * numbers > MOST_NUMBERS_IN_LANES))
         lanes /= 2;
     struct ir_machine *machine = ir_machine_new(work, path, &binding->environment, lanes);
+    if (binding->plan->longest_grid == IR_GRID_FULL)
+        ir_machine_follow(machine, branches_add(work, path, binding->plan->varying)->follows);
     binding_load(binding, machine);
     return machine;
 }

@@ -102,6 +102,8 @@ def main():
     arguments = read_arguments()
     build = arguments.build.resolve()
     SETTINGS.scale = arguments.scale
+    # Short runs would otherwise stay in the interpreter.
+    os.environ.setdefault("SPL_DEVICE", "best")
     SETTINGS.python = arguments.python or libraries.environment_python(build)
     if arguments.install_peers:
         libraries.install(build)

@@ -52,6 +52,18 @@ EXPORTED cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_ty
     return code;
 }
 
+/* This is no fault. It gets a GPU's lanes and work-groups out of any device. */
+EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name,
+                                size_t param_value_size, void *param_value,
+                                size_t *param_value_size_ret)
+{
+    FIND_REAL(clGetDeviceInfo);
+    cl_int code = real(device, param_name, param_value_size, param_value, param_value_size_ret);
+    if (is_fault("pose-as-gpu") && param_name == CL_DEVICE_TYPE && param_value)
+        *(cl_device_type *)param_value = CL_DEVICE_TYPE_GPU;
+    return code;
+}
+
 EXPORTED cl_int clBuildProgram(cl_program program, cl_uint num_devices,
                                const cl_device_id *device_list, const char *options,
                                void(CL_CALLBACK *pfn_notify)(cl_program, void *), void *user_data)

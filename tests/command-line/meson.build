@@ -15,6 +15,7 @@ compiler_tests = {
 device_tests = {
   'devices': {'priority': 1},
   'faults': with_faulty_driver,
+  'first_answer': with_faulty_driver,
   'precision': {'env': {'WITHOUT_F64': without_f64.full_path()}, 'depends': without_f64},
   'races': {'priority': 1},
   'terminal': {'priority': 1},

@@ -148,7 +148,9 @@ def faults(run, on_reference):
         if not any(word.startswith("--paths") for word in run.words):
             options.append(f"--paths={REFERENCE_PATHS}")
             noise = math.sqrt(DEFAULT_PATHS / REFERENCE_PATHS)
-    done = splc(*options, *run.words, cwd=run.path.parent)
+    # Short runs would otherwise stay in the interpreter.
+    device = {"SPL_DEVICE": os.environ.get("SPL_DEVICE") or "best"}
+    done = splc(*options, *run.words, cwd=run.path.parent, env=device)
 
     failures = run.demanded("fails")
     status = int(failures[0][0]) if failures else 0

@@ -10,7 +10,7 @@ const char *const format_names[] = {
     [FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv", NULL};
 
 static const char *const own[][2] = {
-    {"device", "gpu|cpu|reference|NAME"}, {"format", "text|json|csv"}, {"until", "T"}};
+    {"device", "best|gpu|cpu|reference|NAME"}, {"format", "text|json|csv"}, {"until", "T"}};
 
 enum { MOST_SETTINGS = 64 };
 

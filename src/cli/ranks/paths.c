@@ -17,7 +17,8 @@ static bool is_like(const spl_context *context, size_t device, size_t chosen, bo
 enum exit_status spread_over_devices(spl_context *context, const char *wish)
 {
     wish = wish ? wish : getenv("SPL_DEVICE");
-    bool by_name = wish && *wish && strcmp(wish, "gpu") != 0 && strcmp(wish, "cpu") != 0;
+    bool by_name = wish && *wish && strcmp(wish, "gpu") != 0 && strcmp(wish, "cpu") != 0 &&
+                   strcmp(wish, "best") != 0;
     if (!ranks_local() ||
         (by_name && (!wish[strspn(wish, "0123456789")] || strcmp(wish, "reference") == 0)))
         return EXIT_DONE;

@@ -284,10 +284,14 @@ static enum exit_status check_settings(const struct settings *settings)
 static enum exit_status require_device(spl_context *context, const char *wish)
 {
     wish = wish ? wish : getenv("SPL_DEVICE");
-    if (wish && *wish)
+    if (wish && *wish && strcmp(wish, "best") != 0)
         return EXIT_DONE;
     size_t count = 0, chosen = 0;
     spl_status status = spl_context_list_devices(context, &count, &chosen);
+    if (status != SPL_OK)
+        return relay(context, status);
+    /* Naming it keeps short trials out of the interpreter too. */
+    status = spl_context_set_device(context, "best");
     if (status != SPL_OK || chosen + 1 < count)
         return relay(context, status);
     return complain(

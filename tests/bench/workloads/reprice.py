@@ -25,7 +25,7 @@ def time_price(repl, strike, volatility):
 
 
 def time_session(build):
-    command = [build / "splc", "repl", ROOT / "examples/european.spl"]
+    command = ["env", "SPL_DEVICE=", build / "splc", "repl", ROOT / "examples/european.spl"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, encoding="utf-8", **pipes) as repl:
         print(f":set format json\n:set paths {PATHS}", file=repl.stdin)
