@@ -22,13 +22,14 @@ INLINE mask locate_times(GLOBAL const scalar *grid, real times)
     return LOAD_LANES(points);
 }
 
+/* Unrolled, it fills registers. A loop would fill memory, and loading that as a vector stalls. */
 #define GATHER(name, table_type, element) \
     INLINE real name(table_type table, mask points) \
     { \
         whole each[LANES]; \
         scalar found[LANES]; \
         STORE_LANES(points, each); \
-        for (int lane = 0; lane < LANES; lane++) \
+        _Pragma("unroll") for (int lane = 0; lane < LANES; lane++) \
             found[lane] = element; \
         return LOAD_LANES(found); \
     }

@@ -36,9 +36,13 @@ INLINE mask search_by_blocks(GLOBAL const scalar *guide, int count, real x)
         for (int i = 1; i < KNOTS_IN_BLOCK; i++)
             place -= MASK(gather_row(columns + i * blocks, blocks, block) <= x);
     } else {
+        mask point = block;
 #pragma unroll
-        for (int leap = KNOTS_IN_BLOCK / 2; leap; leap /= 2)
-            place += MASK(gather_input(columns, (place + leap) * blocks + block) <= x) & leap;
+        for (int leap = KNOTS_IN_BLOCK / 2; leap; leap /= 2) {
+            const mask is_passed = MASK(gather_input(columns + leap * blocks, point) <= x);
+            point += is_passed & leap * blocks;
+            place += is_passed & leap;
+        }
     }
     return block * KNOTS_IN_BLOCK + place;
 }
