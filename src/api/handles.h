@@ -23,6 +23,7 @@ struct spl_program {
     atomic_size_t references;
     struct arena arena;
     const struct program *program;
+    spl_program *below; /* it owns the layer below, and this holds a reference to it */
 };
 
 struct spl_job {

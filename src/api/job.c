@@ -12,8 +12,9 @@ static _Noreturn void fail_no_entry(struct work *work, const struct module *modu
 {
     struct spelling spelling = {.written = name};
     struct text names = {.work = work};
-    for (size_t i = 0; i < module->definitions.count; i++) {
-        const char *defined = module->definitions.items[i]->name;
+    definition_list definitions = module_definitions(work, module);
+    for (size_t i = 0; i < definitions.count; i++) {
+        const char *defined = definitions.items[i]->name;
         spelling_consider(&spelling, defined);
         if (i <= MOST_NAMES_LISTED)
             text_add(&names, "%s%s", i ? ", " : "name an entry; it defines ",
@@ -31,7 +32,7 @@ static const struct definition *find_entry(struct work *work, const struct progr
     /* An imported file's `main` is not this program's. */
     const struct definition *definition =
         name ? program_find(work, program, program->main, name, NO_SPAN)
-             : map_find_name(&program->main->by_name, "main");
+             : module_find(program->main, "main");
     if (!definition || definition->module->is_bundled)
         fail_no_entry(work, program->main, name ? name : "main");
     return definition;

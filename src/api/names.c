@@ -28,10 +28,10 @@ static struct name name_of(struct work *work, const struct program *program,
         .usage = is_expression ? "" : definition_usage(work, definition),
         .file = text_format(work, "%s", definition->span.source->name),
         .description = describe_definition(work, definition),
-        .origin = definition->module == program->main ? SPL_ORIGIN_PROGRAM
-                  : definition->module->is_prelude    ? SPL_ORIGIN_PRELUDE
-                  : definition->module->is_bundled    ? SPL_ORIGIN_LIBRARY
-                                                      : SPL_ORIGIN_IMPORT,
+        .origin = definition->module->is_main      ? SPL_ORIGIN_PROGRAM
+                  : definition->module->is_prelude ? SPL_ORIGIN_PRELUDE
+                  : definition->module->is_bundled ? SPL_ORIGIN_LIBRARY
+                                                   : SPL_ORIGIN_IMPORT,
         .line = span_position(definition->span).line,
     };
 }
@@ -52,7 +52,7 @@ static void make_list(struct work *work, const struct program *program, definiti
 static void list_names(struct work *work, const spl_program *program, spl_names **out)
 {
     require_pointers(work, program && out);
-    const struct program *library = program_of_prelude(work);
+    struct program *library = program_of_prelude(work);
     infer_program(work, library);
     make_list(work, program->program,
               program_visible(work, program->program->main, library->prelude), out);

@@ -15,6 +15,25 @@ struct request {
     bool is_expression, is_file;
 };
 
+static void release(void *program)
+{
+    spl_program_free(program);
+}
+
+/* Takes a reference to the one of the base's layers that the new program is built on. */
+static spl_program *hold_layer(struct work *work, const spl_program *base,
+                               const struct program *layer)
+{
+    spl_program *held = (spl_program *)base; /* only its count of references changes */
+    while (held && held->program != layer)
+        held = held->below;
+    if (held) {
+        atomic_fetch_add(&held->references, 1);
+        work_defer(work, &work->arena, release, held);
+    }
+    return held;
+}
+
 static void compile(struct work *work, struct request request, spl_program **out)
 {
     require_pointers(work, request.name && (request.text || request.is_file) &&
@@ -34,6 +53,7 @@ static void compile(struct work *work, struct request request, spl_program **out
 
     spl_program *program = NEW(work, spl_program);
     program->program = checked;
+    program->below = hold_layer(work, request.base, checked->below);
     atomic_init(&program->references, 1);
     program->arena = work_take_arena(work);
     *out = program;
@@ -44,11 +64,18 @@ static spl_status try_compile(spl_context *context, struct request request, spl_
     RETURN_STATUS_OF(context, compile(&context->work, request, program));
 }
 
-static void drop_known_warnings(struct diagnostics *diagnostics, const struct map *known)
+static bool has_warned(const struct program *program, const char *text)
+{
+    while (program && !map_find_name(&program->warnings, text))
+        program = program->below;
+    return program;
+}
+
+static void drop_known_warnings(struct diagnostics *diagnostics, const struct program *base)
 {
     diagnostics->last = NULL;
     for (spl_diagnostic **link = &diagnostics->first; *link;) {
-        if (map_find_name(known, (*link)->text)) {
+        if (has_warned(base, (*link)->text)) {
             *link = (*link)->next;
             diagnostics->count--;
         } else {
@@ -65,7 +92,7 @@ static spl_status extend(spl_context *context, const spl_program *base, struct r
     request.needs_base = true;
     spl_status status = try_compile(context, request, program);
     if (status != SPL_BAD_CALL)
-        drop_known_warnings(&context->diagnostics, &base->program->warnings);
+        drop_known_warnings(&context->diagnostics, base->program);
     return status;
 }
 

@@ -6,25 +6,41 @@
 
 enum { TAB_STOP = 8, EXCERPT_MARGIN = 100, MILESTONE_BYTES = 512 };
 
-struct source *source_new(struct work *work, const char *name, const char *bytes, size_t length)
+static struct source *source_from_line(struct work *work, const char *name, const char *bytes,
+                                       size_t length, unsigned line)
 {
     char *text = NEW_ARRAY(work, char, length + 1);
     size_t kept = 0;
-    size_t mark = length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    for (size_t i = mark; i < length; i++) {
+    for (size_t i = 0; i < length; i++) {
         if (bytes[i] != '\r')
             text[kept++] = bytes[i];
         else if (i + 1 == length || bytes[i + 1] != '\n')
             text[kept++] = '\n';
     }
     struct position *milestones = NEW_ARRAY(work, struct position, kept / MILESTONE_BYTES + 1);
-    milestones[0] = (struct position){1, 1};
+    milestones[0] = (struct position){line, 1};
     for (size_t i = 0; i < kept / MILESTONE_BYTES; i++)
         milestones[i + 1] =
             source_position_after(milestones[i], text + i * MILESTONE_BYTES, MILESTONE_BYTES);
     struct source *source = NEW(work, struct source);
     *source = (struct source){text_format(work, "%s", name), text, kept, .milestones = milestones};
     return source;
+}
+
+struct source *source_new(struct work *work, const char *name, const char *bytes, size_t length)
+{
+    size_t mark = length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0, first = mark;
+    /* A prompt puts empty lines before each text, to give it its place in the input. */
+    while (first < length && bytes[first] == '\n')
+        first++;
+    return source_from_line(work, name, bytes + first, length - first,
+                            (unsigned)(first - mark) + 1);
+}
+
+struct source *source_copy(struct work *work, const struct source *source)
+{
+    return source_from_line(work, source->name, source->text, source->length,
+                            span_position(span_of_source(source)).line);
 }
 
 static bool continues_character(char byte)

@@ -9,7 +9,7 @@
 
 struct source {
     const char *name;
-    const char *text; /* lines end in \n alone; no byte-order mark */
+    const char *text; /* lines end in \n alone; no byte-order mark or empty lines at the start */
     size_t length;
     bool is_bundled;                   /* messages point at the user's call instead */
     const struct position *milestones; /* of evenly spaced bytes; may be NULL */
@@ -28,6 +28,8 @@ struct position {
 };
 
 struct source *source_new(struct work *work, const char *name, const char *bytes, size_t length);
+
+struct source *source_copy(struct work *work, const struct source *source);
 
 struct position source_position_after(struct position position, const char *bytes, size_t length);
 

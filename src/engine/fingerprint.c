@@ -20,9 +20,12 @@ static uint64_t hash_tree(uint64_t hash, const struct ast *ast)
     return hash;
 }
 
-static uint64_t hash_program(uint64_t hash, const struct entry *entry)
+static uint64_t hash_program(uint64_t hash, const struct program *program,
+                             const struct entry *entry)
 {
-    definition_list definitions = entry->program->ordered;
+    if (program->below)
+        hash = hash_program(hash, program->below, entry);
+    definition_list definitions = program->ordered;
     for (size_t i = 0; i < definitions.count; i++) {
         const struct definition *definition = definitions.items[i];
         hash = hash_word(hash_text(hash, definition->name), definition == entry->definition);
@@ -50,6 +53,6 @@ static uint64_t hash_arguments(uint64_t hash, const struct job *job)
 
 uint64_t job_fingerprint(const struct job *job)
 {
-    uint64_t hash = hash_program(hash_text(0, SPL_VERSION), job->entry);
+    uint64_t hash = hash_program(hash_text(0, SPL_VERSION), job->entry->program, job->entry);
     return options_hash(hash_arguments(hash, job), &job->options);
 }

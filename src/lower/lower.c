@@ -26,7 +26,7 @@ static struct lowered try_lowering(struct work *work, struct lower_request reque
         .request = request,
         .graph = graph,
         .lowered = {.graph = graph},
-        .definitions = NEW_ARRAY(work, struct value *, entry->program->ordered.count),
+        .definitions = NEW_ARRAY(work, struct value *, entry->program->definition_count),
         .hindsight = hindsight,
         .stream = ir_add(graph, (struct ir_node){.op = IR_PATH}),
         .steps = *steps,

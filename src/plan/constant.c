@@ -21,8 +21,7 @@ struct argument constant_argument(struct work *work, const char *name, const cha
     work->diagnostics->blames_argument = true;
     struct source *source =
         source_new(work, text_format(work, "<%s>", name), expression, strlen(expression));
-    const struct program *program =
-        program_load(work, (struct input){source, .is_expression = true});
+    struct program *program = program_load(work, (struct input){source, .is_expression = true});
     infer_program(work, program);
 
     const struct definition *definition = program->expression;

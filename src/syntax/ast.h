@@ -88,4 +88,9 @@ static inline struct ast *ast_child(const struct ast *ast, size_t index)
 /* Whether a name is, or resolved to, that built-in. */
 bool ast_is_builtin(const struct ast *ast, enum builtin builtin);
 
+static inline bool ast_is_import(const struct ast *item)
+{
+    return item->kind == AST_IMPORT_FILE || item->kind == AST_IMPORT_LIBRARY;
+}
+
 #endif

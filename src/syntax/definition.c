@@ -52,9 +52,10 @@ const struct definition *definition_called_at(const struct program *program,
                                               const struct span *site)
 {
     const struct ast *call = NULL;
-    for (size_t i = 0; !call && i < program->ordered.count; i++)
-        if (program->ordered.items[i]->body)
-            call = expression_at(program->ordered.items[i]->body, site);
+    for (; program; program = program->below)
+        for (size_t i = 0; !call && i < program->ordered.count; i++)
+            if (program->ordered.items[i]->body)
+                call = expression_at(program->ordered.items[i]->body, site);
     while (call && call->kind == AST_APPLY)
         call = ast_child(call, 0);
     return call ? call->definition : NULL;

@@ -97,16 +97,24 @@ static const char *piece_text(struct work *work, const struct module *module, st
     return text_string(&text) + strspn(text_string(&text), "\n");
 }
 
-const char *flatten_module(struct work *work, const struct module *module, const char *path)
+static void add_pieces(struct text *whole, const struct module *module, const char *path)
 {
-    struct text whole = {.work = work};
+    struct work *work = whole->work;
+    if (module->below)
+        add_pieces(whole, module->below, path);
     for (size_t i = 0; i < module->pieces.count; i++) {
         struct piece piece = module->pieces.items[i];
         const char *text = piece_text(work, module, piece, path);
-        if (*text && whole.length)
-            text_add(&whole, starts_indented(work, piece) ? "\n;\n" : "\n");
+        if (*text && whole->length)
+            text_add(whole, starts_indented(work, piece) ? "\n;\n" : "\n");
         if (*text)
-            text_add(&whole, "%s\n", text);
+            text_add(whole, "%s\n", text);
     }
+}
+
+const char *flatten_module(struct work *work, const struct module *module, const char *path)
+{
+    struct text whole = {.work = work};
+    add_pieces(&whole, module, path);
     return text_string(&whole);
 }

@@ -5,6 +5,7 @@
 #include "base/diagnostic.h"
 #include "library/embedded_contracts.h"
 #include "syntax/files.h"
+#include "syntax/layers.h"
 #include "syntax/parse.h"
 #include "syntax/prelude.h"
 #include "syntax/program.h"
@@ -26,11 +27,6 @@ static void **place_of_file(struct loader *loader, const char *path)
 {
     return map_place_of_name(loader->work, &loader->modules_by_path,
                              file_real_path(loader->work, path));
-}
-
-static struct source *copy_source(struct work *work, const struct source *source)
-{
-    return source_new(work, source->name, source->text, source->length);
 }
 
 static _Noreturn void fail_cycle(struct loader *loader, const struct module *again,
@@ -83,7 +79,7 @@ static struct module *import(struct loader *loader, const struct ast *item)
         fail_cycle(loader, module, item->span);
     if (!module) {
         const struct source *source =
-            known ? copy_source(work, known) : file_read(work, path, item->span);
+            known ? source_copy(work, known) : file_read(work, path, item->span);
         if ((loader->imported_bytes += source->length) > LIMIT_IMPORTED_BYTES)
             fail_limit(work, item->span, NULL, "together, the imported files are longer than",
                        LIMIT_IMPORTED_BYTES, "bytes");
@@ -121,14 +117,9 @@ static void declare(struct loader *loader, struct module *module, const struct a
     definition_take(definition, item);
 }
 
-static bool is_import(const struct ast *item)
-{
-    return item->kind == AST_IMPORT_FILE || item->kind == AST_IMPORT_LIBRARY;
-}
-
 bool program_keeps(const struct module *module, const struct ast *item)
 {
-    if (is_import(item))
+    if (ast_is_import(item))
         return true;
     const struct definition *definition = map_find_name(&module->by_name, ast_child(item, 0)->name);
     return item == definition->signature_item || item == definition->body_item;
@@ -137,9 +128,10 @@ bool program_keeps(const struct module *module, const struct ast *item)
 static _Noreturn void fail_no_body(struct work *work, const struct definition *definition)
 {
     struct spelling spelling = {.written = definition->name};
-    for (size_t i = 0; i < definition->module->definitions.count; i++)
-        if (definition->module->definitions.items[i]->body)
-            spelling_consider(&spelling, definition->module->definitions.items[i]->name);
+    definition_list others = module_definitions(work, definition->module);
+    for (size_t i = 0; i < others.count; i++)
+        if (others.items[i]->body)
+            spelling_consider(&spelling, others.items[i]->name);
     const struct ast *items = LAST(definition->module->pieces).items;
     bool is_last = items->children.count && LAST(items->children) == definition->signature_item;
     fail(work, is_last ? ERROR_UNFINISHED : ERROR_NAME, definition->span,
@@ -161,7 +153,7 @@ static void fill_module(struct loader *loader, struct module *module)
     for (size_t piece = 0; piece < module->pieces.count; piece++) {
         const struct ast *items = module->pieces.items[piece].items;
         for (size_t i = 0; i < items->children.count; i++) {
-            if (is_import(ast_child(items, i)))
+            if (ast_is_import(ast_child(items, i)))
                 PUSH(work, module->imports, import(loader, ast_child(items, i)));
             else
                 declare(loader, module, ast_child(items, i));
@@ -198,47 +190,69 @@ static bool is_superseded(struct work *work, const struct module *module, struct
     return !piece.is_file;
 }
 
-/* Checking writes into the tree, so the base's texts are parsed anew. */
+/* Checking writes into the tree, so the texts of the layers that are not kept are parsed anew. */
 static void inherit_pieces(struct work *work, struct module *module, const struct module *base,
                            struct input input)
 {
+    if (!base || base == module->below)
+        return;
+    inherit_pieces(work, module, base->below, input);
     for (size_t i = 0; i < base->pieces.count; i++) {
         struct piece piece = base->pieces.items[i];
         if (!is_superseded(work, base, piece, input))
             PUSH(work, module->pieces,
-                 parse_piece(work, copy_source(work, piece.source), piece.is_file));
+                 parse_piece(work, source_copy(work, piece.source), piece.is_file));
     }
 }
 
 static bool has_import(const struct ast *items)
 {
     for (size_t i = 0; i < items->children.count; i++)
-        if (is_import(ast_child(items, i)))
+        if (ast_is_import(ast_child(items, i)))
             return true;
     return false;
+}
+
+/* Starts the program where the layer below it ends. */
+static void build_on(struct work *work, struct program *program, const struct program *below)
+{
+    program->below = below;
+    program->main->below = below->main;
+    program->main->imports = below->main->imports;
+    program->imported = below->imported;
+    program->definition_count = below->definition_count;
+    program->type_steps = below->type_steps;
+    work->tokens += below->tokens;
 }
 
 static void load_main(struct loader *loader, const struct program *base, struct input input)
 {
     struct work *work = loader->work;
-    struct module *module = loader->program->main = NEW(work, struct module);
-    module->name = input.source->name;
-    if (base)
-        inherit_pieces(work, module, base->main, input);
+    struct program *program = loader->program;
+    struct module *module = program->main = NEW(work, struct module);
+    *module = (struct module){.name = input.source->name, .is_main = true};
+    struct piece added = {0};
     if (!input.is_expression) {
         *place_of_file(loader, module->name) = module;
-        PUSH(work, module->pieces, parse_piece(work, input.source, input.is_file));
+        added = parse_piece(work, input.source, input.is_file);
     }
+    const struct program *below = layers_keep(base, added.items ? &added : NULL);
+    if (below)
+        build_on(work, program, below);
+    program->prelude = prelude_new(work, below ? below->prelude : NULL);
+    inherit_pieces(work, module, base ? base->main : NULL, input);
+    if (added.items)
+        PUSH(work, module->pieces, added);
     /* Editing a file must not change what the next expression means until that is asked for. */
-    if (base && !input.is_file && (input.is_expression || !has_import(LAST(module->pieces).items)))
+    if (base && !input.is_file && (!added.items || !has_import(added.items)))
         loader->already_read = &base->imported;
     fill_module(loader, module);
+    program->tokens = work->tokens;
 }
 
 struct program *program_extend(struct work *work, const struct program *base, struct input input)
 {
     struct program *program = NEW(work, struct program);
-    program->prelude = prelude_new(work);
     struct loader loader = {.work = work, .program = program};
     load_main(&loader, base, input);
     if (input.is_expression) {
@@ -259,7 +273,7 @@ struct program *program_load(struct work *work, struct input input)
 struct program *program_of_prelude(struct work *work)
 {
     struct program *program = NEW(work, struct program);
-    program->main = program->prelude = prelude_new(work);
+    program->main = program->prelude = prelude_new(work, NULL);
     for (size_t i = 0; i < program->prelude->definitions.count; i++)
         prelude_parse(work, program->prelude->definitions.items[i]);
     resolve_program(work, program, program->prelude->definitions);

@@ -6,6 +6,7 @@ compiler_sources += files(
   'definition.c',
   'files.c',
   'flatten.c',
+  'layers.c',
   'layout.c',
   'literal.c',
   'load.c',

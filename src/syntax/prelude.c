@@ -6,7 +6,7 @@
 #include "syntax/parse.h"
 
 /* A name in column 1 starts an item, and a signature stands just above its definition. */
-struct module *prelude_new(struct work *work)
+struct module *prelude_new(struct work *work, const struct module *earlier)
 {
     static const struct source source = {"the prelude", embedded_prelude,
                                          sizeof embedded_prelude - 1, .is_bundled = true};
@@ -29,6 +29,12 @@ struct module *prelude_new(struct work *work)
             *map_place_of_name(work, &module->by_name, name) = current;
         }
         current->unparsed.end = end;
+    }
+    for (size_t i = 0; earlier && i < module->definitions.count; i++) {
+        struct definition *shared = earlier->definitions.items[i];
+        if (!shared->unparsed.source)
+            *map_place_of_name(work, &module->by_name, shared->name) =
+                module->definitions.items[i] = shared;
     }
     return module;
 }

@@ -6,7 +6,8 @@
 #include "syntax/program.h"
 
 /* A module whose definitions have their names and their `unparsed` text, and nothing more. */
-struct module *prelude_new(struct work *work);
+/* It shares those definitions that `earlier`, which may be NULL, has parsed. */
+struct module *prelude_new(struct work *work, const struct module *earlier);
 
 void prelude_parse(struct work *work, struct definition *definition);
 

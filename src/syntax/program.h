@@ -29,8 +29,13 @@ struct piece {
     bool is_file;
 };
 
+/* A program is in layers, so that extending it need not compile it all again. A layer never changes
+ * once it is checked, and gives no name of those below it a new meaning. Only the lowest imports.
+ */
 struct module {
     const char *name;
+    const struct module *below; /* the main module's earlier pieces and definitions, or NULL */
+    bool is_main;
     bool is_bundled; /* the prelude, or a library that is imported by its name */
     bool is_prelude;
     bool is_loaded; /* false while its imports are being loaded */
@@ -41,11 +46,13 @@ struct module {
 };
 
 struct program {
+    const struct program *below; /* it must outlive this one */
     struct module *prelude, *main;
-    struct definition *expression; /* if the program was given as one */
-    definition_list ordered;       /* each after those it uses */
-    struct map imported;           /* each imported file's source, by the path that named it */
-    struct map warnings;           /* the texts of those that compiling it gave */
+    struct definition *expression;               /* if the program was given as one */
+    definition_list ordered;                     /* this layer's, each after those it uses */
+    size_t definition_count, tokens, type_steps; /* with those of the layers below */
+    struct map imported; /* each imported file's source, by the path that named it */
+    struct map warnings; /* the texts of those that compiling this layer gave */
 };
 
 /* Text to compile. Its name is the path that its imports start from. */
@@ -58,12 +65,18 @@ struct input {
 /* Parses the input with all that it imports, and resolves every name. */
 struct program *program_load(struct work *work, struct input input);
 
-/* The same, for the input on top of `base`, which may be NULL. The result shares nothing with it.
- * A definition replaces the base's one of that name, and a file replaces its earlier self. */
+/* The same, for the input on top of `base`, which may be NULL. The result may have a layer of it
+ * below. A definition replaces the base's one of that name, and a file replaces its earlier self.
+ */
 struct program *program_extend(struct work *work, const struct program *base, struct input input);
 
 /* A program of all the prelude's definitions. Any other has parsed only those that it reaches. */
 struct program *program_of_prelude(struct work *work);
+
+/* Its own definition of that name in any layer, or NULL. */
+struct definition *module_find(const struct module *module, const char *name);
+/* Those of all its layers. */
+definition_list module_definitions(struct work *work, const struct module *module);
 
 /* Whether the item, of one of the module's pieces, has not been replaced. */
 bool program_keeps(const struct module *module, const struct ast *item);

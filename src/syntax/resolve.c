@@ -240,7 +240,7 @@ static void order_by_use(struct work *work, struct program *program, definition_
             struct definition *definition = LAST(path).definition;
             definition->index = on_path;
             if (LAST(path).next_use == definition->uses.count) {
-                definition->index = program->ordered.count;
+                definition->index = program->definition_count++;
                 PUSH(work, program->ordered, definition);
                 path.count--;
                 continue;

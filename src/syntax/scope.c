@@ -7,6 +7,23 @@ static bool is_exported(const struct definition *definition)
     return !definition->module->is_bundled || definition->name[0] != '_';
 }
 
+struct definition *module_find(const struct module *module, const char *name)
+{
+    struct definition *found = NULL;
+    for (; module && !found; module = module->below)
+        found = map_find_name(&module->by_name, name);
+    return found;
+}
+
+definition_list module_definitions(struct work *work, const struct module *module)
+{
+    definition_list all =
+        module->below ? module_definitions(work, module->below) : (definition_list){0};
+    for (size_t i = 0; i < module->definitions.count; i++)
+        PUSH(work, all, module->definitions.items[i]);
+    return all;
+}
+
 static struct definition *find_exported(const struct module *module, const char *name)
 {
     struct definition *definition = map_find_name(&module->by_name, name);
@@ -16,7 +33,7 @@ static struct definition *find_exported(const struct module *module, const char 
 struct definition *program_find(struct work *work, const struct program *program,
                                 const struct module *module, const char *name, struct span span)
 {
-    struct definition *found = map_find_name(&module->by_name, name);
+    struct definition *found = module_find(module, name);
     if (found)
         return found;
     for (size_t i = 0; i < module->imports.count; i++) {
@@ -36,8 +53,9 @@ struct definition *program_find(struct work *work, const struct program *program
 static void add_new_names(struct work *work, definition_list *visible, const struct module *module,
                           struct map *added)
 {
-    for (size_t i = 0; i < module->definitions.count; i++) {
-        struct definition *definition = module->definitions.items[i];
+    definition_list definitions = module_definitions(work, module);
+    for (size_t i = 0; i < definitions.count; i++) {
+        struct definition *definition = definitions.items[i];
         if (!is_exported(definition) || map_find_name(added, definition->name))
             continue;
         *map_place_of_name(work, added, definition->name) = definition;
@@ -59,6 +77,8 @@ definition_list program_visible(struct work *work, const struct module *main_mod
 
 static void suggest_from(const struct module *module, struct spelling *spelling)
 {
+    if (module->below)
+        suggest_from(module->below, spelling);
     for (size_t i = 0; i < module->definitions.count; i++)
         if (is_exported(module->definitions.items[i]))
             spelling_consider(spelling, module->definitions.items[i]->name);

@@ -279,9 +279,9 @@ static struct scheme *check_signature(struct checker *checker, const struct defi
     return scheme;
 }
 
-void infer_program(struct work *work, const struct program *program)
+void infer_program(struct work *work, struct program *program)
 {
-    struct checker checker = {.work = work};
+    struct checker checker = {.work = work, .steps = program->type_steps};
     for (size_t i = 0; i < program->ordered.count; i++) {
         struct definition *definition = program->ordered.items[i];
         checker.at = definition->span;
@@ -293,4 +293,5 @@ void infer_program(struct work *work, const struct program *program)
             definition->scheme = infer_general(&checker, definition->body);
         checker.open.count = 0;
     }
+    program->type_steps = checker.steps;
 }

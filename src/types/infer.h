@@ -5,6 +5,6 @@
 #include "syntax/program.h"
 
 /* Gives every definition its scheme, or fails. Nothing changes the program afterwards. */
-void infer_program(struct work *work, const struct program *program);
+void infer_program(struct work *work, struct program *program);
 
 #endif

@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 import signal
 import subprocess
 import unittest
@@ -260,6 +261,36 @@ class Driven(PromptTest):
         process.stdin.write("1\n2\n")
         self.assertEqual(process.wait(), 1)
         self.assertEqual(process.stderr.read(), "")
+
+
+class LongSessions(PromptTest):
+    """A new definition is compiled on top of earlier ones, which must not show."""
+
+    def test_each_answer_uses_the_latest_definitions(self):
+        chance, terms, lines, wanted = random.Random(1), {}, [], []
+
+        def value(name):
+            other, number = terms[name]
+            return number + (value(other) if other else 0)
+
+        for step in range(400):
+            # The recent ones lie in the upper layers.
+            back = int(chance.expovariate(1 / 12)) if chance.random() < 0.25 else -1
+            index = max(0, len(terms) - 1 - back)
+            name, other = f"a{index}", f"a{chance.randrange(index)}" if index else None
+            terms[name] = other, step
+            asked = f"a{chance.randrange(index, len(terms))}"
+            lines += [f"{name} = {other or 0} + {step}", asked]
+            wanted.append(value(asked))
+        total = "sum [" + ", ".join(terms) + "]"
+        lines += [":save all.spl", ":reset", ":load all.spl", total]
+        wanted.append(sum(map(value, terms)))
+        self.assert_prints("\n".join(lines), "".join(f"{number}\n" for number in wanted))
+
+    def test_a_late_definition_hides_the_preludes_from_an_early_one(self):
+        filler = "".join(f"a{i} = {i}\na{i}\n" for i in range(50))
+        text = f"early = sum [1, 2]\nearly\n{filler}sum v = 7\nearly\n"
+        self.assert_prints(text, "3\n" + "".join(f"{i}\n" for i in range(50)) + "7\n")
 
 
 if __name__ == "__main__":

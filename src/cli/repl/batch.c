@@ -12,11 +12,13 @@ static void free_item(void *data)
 
 struct batch batch_new(void)
 {
-    return (struct batch){g_ptr_array_new_with_free_func(free_item), g_string_new(NULL)};
+    return (struct batch){g_ptr_array_new_with_free_func(free_item),
+                          g_hash_table_new(g_str_hash, g_str_equal), g_string_new(NULL)};
 }
 
 void batch_free(struct batch *batch)
 {
+    g_hash_table_unref(batch->by_name);
     g_ptr_array_unref(batch->items);
     g_string_free(batch->comments, TRUE);
 }
@@ -26,17 +28,34 @@ static struct batch_item *item_at(const struct batch *batch, size_t index)
     return batch->items->pdata[index];
 }
 
-static bool share_name(const struct batch_item *a, const struct batch_item *b)
-{
-    return a == b || (*a->name && strcmp(a->name, b->name) == 0);
-}
-
 static bool holds(const struct batch *batch, spl_text_kind kind, const struct batch_item *named)
 {
-    for (size_t i = 0; i < batch->items->len; i++)
-        if (item_at(batch, i)->kind == kind && share_name(item_at(batch, i), named))
-            return true;
-    return false;
+    const struct batch_item *item = g_hash_table_lookup(batch->by_name, named->name);
+    while (item && item->kind != kind)
+        item = item->next;
+    return item;
+}
+
+static void append(struct batch *batch, struct batch_item *item)
+{
+    struct batch_item *last = g_hash_table_lookup(batch->by_name, item->name);
+    item->first = last ? last : item;
+    while (last && last->next)
+        last = last->next;
+    if (last)
+        last->next = item;
+    else if (*item->name)
+        g_hash_table_insert(batch->by_name, item->name, item);
+    g_ptr_array_add(batch->items, item);
+}
+
+static void detach_last(struct batch *batch)
+{
+    struct batch_item *last = g_ptr_array_steal_index(batch->items, batch->items->len - 1);
+    if (last->first == last)
+        g_hash_table_remove(batch->by_name, last->name);
+    for (struct batch_item *item = last->first; item; item = item->next)
+        item->next = item->next == last ? NULL : item->next;
 }
 
 bool batch_awaits_definition(const struct batch *batch)
@@ -51,21 +70,23 @@ static spl_status try_items(struct batch *batch, struct session *session,
                             const struct batch_item *named)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < batch->items->len; i++) {
-        const struct batch_item *item = item_at(batch, i);
-        if (!named || share_name(item, named))
-            g_string_append(text, item->text);
-        else
-            append_newlines(text, count_newlines(item->text));
+    size_t line = session->line = item_at(batch, 0)->line;
+    for (size_t i = 0; !named && i < batch->items->len; i++)
+        g_string_append(text, item_at(batch, i)->text);
+    for (const struct batch_item *item = named ? named->first : NULL; item; item = item->next) {
+        append_newlines(text, item->line > line ? item->line - line : 0);
+        g_string_append(text, item->text);
+        line = item->line + count_newlines(item->text);
     }
-    session->line = item_at(batch, 0)->line;
     return session_define(session, text->str);
 }
 
 static void mark_done(struct batch *batch, const struct batch_item *named)
 {
-    for (size_t i = 0; i < batch->items->len; i++)
-        item_at(batch, i)->is_done |= !named || share_name(item_at(batch, i), named);
+    for (size_t i = 0; !named && i < batch->items->len; i++)
+        item_at(batch, i)->is_done = true;
+    for (struct batch_item *item = named ? named->first : NULL; item; item = item->next)
+        item->is_done = true;
 }
 
 static bool accept(struct batch *batch, struct session *session, const struct batch_item *named)
@@ -78,18 +99,22 @@ static bool accept(struct batch *batch, struct session *session, const struct ba
 }
 
 /* One mistake should not cost the rest of a paste. A definition may need a later one, so this goes
- * round until no more are accepted. */
+ * up and down until no more are accepted. */
 static void accept_one_by_one(struct batch *batch, struct session *session)
 {
-    for (bool has_gained = true; has_gained;) {
+    size_t count = batch->items->len;
+    for (bool has_gained = true, goes_up = false; has_gained; goes_up = !goes_up) {
         has_gained = false;
-        for (size_t i = 0; i < batch->items->len; i++)
-            has_gained |= !item_at(batch, i)->is_done && accept(batch, session, item_at(batch, i));
+        for (size_t i = 0; i < count; i++) {
+            const struct batch_item *item = item_at(batch, goes_up ? count - 1 - i : i);
+            has_gained |= !item->is_done && accept(batch, session, item);
+        }
     }
 }
 
 void batch_discard(struct batch *batch)
 {
+    g_hash_table_remove_all(batch->by_name);
     g_ptr_array_set_size(batch->items, 0);
     g_string_truncate(batch->comments, 0);
 }
@@ -119,12 +144,12 @@ static enum exit_status settle_before(struct batch *batch, struct session *sessi
 {
     struct batch_item *last = item_at(batch, batch->items->len - 1);
     bool is_carried = item->kind == SPL_TEXT_DEFINITION && last->kind == SPL_TEXT_SIGNATURE &&
-                      share_name(last, item);
+                      strcmp(last->name, item->name) == 0;
     if (is_carried)
-        g_ptr_array_steal_index(batch->items, batch->items->len - 1);
+        detach_last(batch);
     enum exit_status status = batch_settle(batch, session);
     if (is_carried)
-        g_ptr_array_add(batch->items, last);
+        append(batch, last);
     return status;
 }
 
@@ -188,6 +213,6 @@ enum exit_status batch_add(struct batch *batch, struct session *session, spl_tex
 
     enum exit_status status =
         holds(batch, kind, item) ? settle_before(batch, session, item) : EXIT_DONE;
-    g_ptr_array_add(batch->items, item);
+    append(batch, item);
     return status;
 }

@@ -10,11 +10,13 @@ struct batch_item {
     char *text; /* whole lines, from the comments above it on */
     size_t line;
     bool is_done;
+    struct batch_item *first, *next; /* of those with its name; an import stands alone */
 };
 
 struct batch {
     GPtrArray *items;
-    GString *comments; /* for the next item */
+    GHashTable *by_name; /* the first item with each */
+    GString *comments;   /* for the next item */
 };
 
 struct batch batch_new(void);

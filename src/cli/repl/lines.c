@@ -17,8 +17,8 @@ size_t count_newlines(const char *text)
 
 void append_newlines(GString *text, size_t count)
 {
-    while (count--)
-        g_string_append_c(text, '\n');
+    g_string_set_size(text, text->len + count);
+    memset(text->str + text->len - count, '\n', count);
 }
 
 bool is_name_byte(char byte)

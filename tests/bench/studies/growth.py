@@ -23,6 +23,11 @@ def definitions(count, _folder):
     return f"{functions}main = fmap (\\z -> sum [{each('f{i} z', count)}]) normal", COMPILE
 
 
+def typed_definitions(count, _folder):
+    """A command after each keeps them from being compiled together."""
+    return "f0 x = x", ("repl",), each("f{j} x = f{i} x + {j}\n:type f{j}\n", count, "")
+
+
 def lets(count, _folder):
     lines = each("  let x{j} = sin x{i} + x0\n", count, "")
     return f"main = do\n  x0 <- normal\n{lines}  return x{count}", COMPILE
@@ -53,9 +58,11 @@ def batch(model, count, folder):
     return model, ("run", f"--batch={folder}/book.csv", "--paths=1024")
 
 
-# Each takes a size and a folder, and returns a program and splc's words. The usual size follows.
+# Each takes a size and a folder, and returns a program, splc's words and perhaps its input. The
+# usual size follows.
 PROGRAMS = {
     "definitions": (definitions, 50),
+    "typed definitions": (typed_definitions, 100),
     "lets": (lets, 100),
     "unrolled elements": (unrolled_elements, 100),
     "outputs": (outputs, 100),
@@ -72,10 +79,10 @@ def watch(watcher, build, make, size):
     """What a command writes to the file that its last word is completed with."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        model, (command, *words) = make(size, folder)
+        model, (command, *words), *feed = make(size, folder)
         (folder / "p.spl").write_text(model)
         prefix = *watcher[:-1], f"{watcher[-1]}={folder}/figures"
-        output_of(*prefix, build / "splc", command, folder / "p.spl", *words)
+        output_of(*prefix, build / "splc", command, folder / "p.spl", *words, feed="".join(feed))
         return (folder / "figures").read_text()
 
 
