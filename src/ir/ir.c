@@ -35,9 +35,9 @@ static struct ir_scope scope_of(const struct ir_node *node)
 {
     if (node->op == IR_STEP || node->op == IR_CARRIED)
         return (struct ir_scope){UINT64_C(1) << node->loop->depth, node->loop};
-    /* Tables are made once a run, whatever else their loop depends on. */
+    /* A table needs only its operand, whatever else its loop depends on. */
     if (node->op == IR_TABULATE)
-        return (struct ir_scope){0};
+        return scope_outside(node->operands[0]->scope, node->loop);
     struct ir_scope scope = node->loop ? ir_variable_of(node)->scope : (struct ir_scope){0};
     for (unsigned i = 0; i < ir_arity(node); i++)
         scope = scope_union(scope, node->operands[i]->scope);
@@ -79,7 +79,8 @@ static size_t size_of(const struct ir_node *draft)
     case IR_STORE:
         return draft->loop->length * (variable->size ? variable->size : 1);
     case IR_TABULATE:
-        return draft->loop->length ? draft->loop->length : IR_GRID_SIZED;
+        return draft->loop->length ? draft->loop->length * ir_width(draft->operands[0])
+                                   : IR_GRID_SIZED;
     case IR_GRID:
         return IR_GRID_SIZED;
     case IR_ITEM:
@@ -168,6 +169,15 @@ struct ir_node *ir_flatten(struct ir_graph *graph, struct ir_node *row, size_t l
     return ir_is_constant(row, 0)
                ? point
                : ir_ternary(graph, IR_FLATTEN, row, ir_point(graph, length), point);
+}
+
+struct ir_node *ir_place_of_steps(struct ir_graph *graph, struct ir_scope scope)
+{
+    struct ir_loop *loop = scope.innermost;
+    if (!loop)
+        return ir_point(graph, 0);
+    struct ir_node *row = ir_place_of_steps(graph, scope_outside(scope, loop));
+    return ir_flatten(graph, row, loop->length, ir_step(graph, loop));
 }
 
 struct ir_node *ir_pack(struct ir_graph *graph, ir_node_list items)

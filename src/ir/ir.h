@@ -166,6 +166,8 @@ struct ir_node *ir_blank(struct ir_graph *graph, enum ir_type type, size_t size)
 /* The place of `point` in row `row` of a table whose rows are `length` long. */
 struct ir_node *ir_flatten(struct ir_graph *graph, struct ir_node *row, size_t length,
                            struct ir_node *point);
+/* The place of the current steps in a table over the sequences of a scope, the innermost last. */
+struct ir_node *ir_place_of_steps(struct ir_graph *graph, struct ir_scope scope);
 /* The table of these reals and tables, one after another. */
 struct ir_node *ir_pack(struct ir_graph *graph, ir_node_list items);
 /* That many elements from a point on; with a size of 0, the element there. */

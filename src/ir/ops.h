@@ -30,7 +30,7 @@ enum ir_type {
  *   carried, result   a variable of `loop`, before a step and after the last
  *   read              the same, of a recipe at a point
  *   store             the same, of a sequence at all its points, as a table
- *   tabulate          the table of its operand over a recipe's steps; it is made once a run
+ *   tabulate          the table of its operand over a recipe's steps, row by row if that is one
  *   blank             a table that a loop has yet to fill
  *   item, end, pack   a list of reals and tables, and the table of them all
  *   guide             what speeds a search of a table of knots; it is made once a run

@@ -237,9 +237,10 @@ static struct ir_node *translate_read(struct fusion *fusion, const struct ir_nod
     return ir_carried(fusion->to, instance->walk->loop, carry(fusion, recipe, read->variable));
 }
 
-static struct ir_node *translate_table(struct fusion *fusion, const struct ir_node *table)
+static struct ir_node *translate_table(struct fusion *fusion, const struct ir_node *table,
+                                       struct instance *context)
 {
-    struct walk *walk = open_walk(fusion, table->loop, &fusion->root);
+    struct walk *walk = open_walk(fusion, table->loop, context);
     size_t variable =
         collect(fusion, walk, table,
                 translate(fusion, table->operands[0], member(fusion, walk, table->loop)));
@@ -284,7 +285,7 @@ static struct ir_node *translate_loop_node(struct fusion *fusion, const struct i
     case IR_STORE:
         return translate_read(fusion, node, instance);
     case IR_TABULATE:
-        return translate_table(fusion, node);
+        return translate_table(fusion, node, instance);
     default:
         return translate_result(fusion, node, instance);
     }

@@ -35,7 +35,7 @@ ir_pass pass_compute_elements;
 ir_pass pass_store_vectors;
 /* Turns `s * exp x >= level` into a comparison of `x`. */
 ir_pass pass_compare_logarithms;
-/* Moves work that depends only on the step into tables, which are filled once a run. */
+/* Moves work that depends only on steps into tables, which are filled once a run. */
 ir_pass pass_tabulate;
 /* Turns recipes into loops, with as few walks as the dependencies between reads allow. */
 ir_pass pass_fuse;
