@@ -76,6 +76,7 @@ struct value *value_if_found(struct lowering *lowering, struct value *value, str
     if (value_is_vector(value) && value->kind != VALUE_VECTOR) {
         struct value *guarded = value_new(lowering, VALUE_GUARDED, &value, 1);
         guarded->length = value->length;
+        guarded->extent = value->extent;
         guarded->node = point;
         return guarded;
     }
@@ -101,10 +102,18 @@ static struct value *choose_element(struct lowering *lowering, const struct valu
     return chosen;
 }
 
-/* How many points a range or a search can give. */
-static size_t extent_of(const struct ir_node *point)
+/* Whether the index is an element of a `range` or a knot's index, and the vector is long enough. */
+static bool needs_no_check(const struct lowering *lowering, const struct value *vector,
+                           const struct ir_node *index)
 {
-    return point->op == IR_SEARCH ? point->operands[0]->size : point->loop->length;
+    if (index->op != IR_POSITION)
+        return false;
+    const struct ir_node *point = index->operands[0];
+    const struct attempt *attempt = traverse_attempt(lowering, point->loop);
+    if (vector->extent)
+        return attempt && attempt->extent == vector->extent;
+    return (point->op == IR_SEARCH ? point->operands[0]->size : point->loop->length) <=
+           vector->length;
 }
 
 struct value *value_index(struct lowering *lowering, struct value *vector, struct ir_node *index)
@@ -113,13 +122,10 @@ struct value *value_index(struct lowering *lowering, struct value *vector, struc
     if (is_missing(vector))
         return vector;
     bool is_addressable = vector->length > SHORT_VECTOR && value_is_data(vector);
-    /* An element of a `range` or a knot's index needs no check if the vector is long enough. */
-    if (is_addressable && index->op == IR_POSITION &&
-        extent_of(index->operands[0]) <= vector->length)
+    if (is_addressable && needs_no_check(lowering, vector, index))
         return value_element(lowering, vector, index->operands[0]);
 
-    struct ir_node *point =
-        ir_binary(graph, IR_INDEX, index, ir_constant(graph, IR_REAL, (double)vector->length));
+    struct ir_node *point = ir_binary(graph, IR_INDEX, index, lengths_of(lowering, vector));
     if (point->is_known && point->known >= 0)
         return value_nth(lowering, vector, (size_t)point->known);
     struct value *found =

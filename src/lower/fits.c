@@ -23,6 +23,9 @@ static struct regressor choose_model(struct lowering *lowering, enum fit_kind ki
 
 static void require_no_step(const struct lowering *lowering)
 {
+    /* Padding would be trained too. */
+    for (const struct attempt *attempt = lowering->attempt; attempt; attempt = attempt->outer)
+        ragged_refuse(attempt->extent);
     for (const struct ir_loop *loop = lowering->loop; loop; loop = loop->outer)
         if (loop->kind != IR_LOOP_SEQUENCE)
             fail(lowering->work, ERROR_FIT, *lowering->graph->span,
@@ -101,6 +104,7 @@ static struct value *fit_rule(struct lowering *lowering, struct value *dates, st
         return value_new(lowering, VALUE_TUPLE, (struct value *[]){offers, offers}, 2);
     require_no_step(lowering);
     require_value(lowering, value_is_vector(value_nth(lowering, offers, 0)->parts[0]));
+    ragged_refuse(value_nth(lowering, offers, 0)->parts[0]->extent);
     struct completed completed = state_complete_offers(lowering, dates, offers);
     offers = completed.value;
     struct fit fit = {FIT_RULE, .date_count = offers->length, .lack = completed.lack};
@@ -161,6 +165,8 @@ static struct value *forecast_at(struct lowering *lowering, struct value *const 
 struct value *fits_call(struct lowering *lowering, const struct value *call)
 {
     struct value **arguments = call->parts;
+    for (size_t i = 0; i < call->count; i++)
+        ragged_refuse(arguments[i]->extent);
     if (call->builtin == BUILTIN_FORECAST)
         return forecast(lowering, arguments, STATE_LACKS_NOTHING);
     if (call->builtin == BUILTIN_FORECAST_AT)

@@ -65,9 +65,9 @@ static struct constant evaluate_whole(struct lowering *lowering, struct ir_node 
              "with `if`",
              "a length cannot depend on a sample, a trace or a step: only on constants and the "
              "entry's arguments");
-    return (struct constant){
-        .value = lowering->request.evaluate(lowering->request.data, lowering->graph, node),
-        .has_parameter = dependence.on_parameter};
+    struct constant constant = {.has_parameter = dependence.on_parameter};
+    lowering->request.evaluate(lowering->request.data, lowering->graph, node, &constant.value);
+    return constant;
 }
 
 static bool is_arithmetic(const struct ir_node *node)
@@ -159,7 +159,7 @@ static bool add_terms(struct ir_graph *graph, struct terms *terms, struct ir_nod
     return true;
 }
 
-/* The window `slice i (i + 5) v` has one length for every `i`, so its loop need not be unrolled. */
+/* The window `slice i (i + 5) v` has one length for every `i`, which is known without a table. */
 static struct ir_node *without_step(struct lowering *lowering, struct ir_node *length)
 {
     if (!traverse_attempt(lowering, length->scope.innermost))
@@ -175,4 +175,18 @@ size_t lengths_evaluate(struct lowering *lowering, struct ir_node *node)
 {
     node = without_step(lowering, node);
     return node->is_known ? whole_length(lowering, node->known) : evaluate_length(lowering, node);
+}
+
+struct value *lengths_range(struct lowering *lowering, struct ir_node *length)
+{
+    length = without_step(lowering, length);
+    struct attempt *attempt = traverse_attempt(lowering, length->scope.innermost);
+    return attempt ? ragged_range(lowering, length, attempt)
+                   : vector_range(lowering, lengths_evaluate(lowering, length));
+}
+
+struct ir_node *lengths_of(struct lowering *lowering, const struct value *vector)
+{
+    return vector->extent ? vector->extent->length
+                          : ir_constant(lowering->graph, IR_REAL, (double)vector->length);
 }

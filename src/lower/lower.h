@@ -110,7 +110,7 @@ struct lowered {
     ir_node_list bounds;    /* those of them whose choices are all the holder's */
     size_t parameter_count; /* the entry's own, the sample times, and then the fits' */
 
-    /* The graph is right only for arguments that give these nodes these values. */
+    /* The graph is right only for arguments that give these reals and tables these values. */
     ir_node_list lengths;
     LIST(size_t) assumed_lengths;
     /* Nor is it right for arguments that complete the fits' states otherwise. These numbers spell
@@ -131,8 +131,9 @@ struct lower_request {
     const struct entry *entry;
     const struct shape *arguments; /* entry_check must have accepted them */
     struct lower_options options;
-    /* Computes a node that depends only on constants and parameters. */
-    double (*evaluate)(const void *data, const struct ir_graph *graph, struct ir_node *node);
+    /* Computes a real or a table that depends only on constants and parameters. */
+    void (*evaluate)(const void *data, const struct ir_graph *graph, struct ir_node *node,
+                     double *values);
     const void *data;
     const union ir_cell *values; /* of the arguments, for completing states */
     size_t value_count;

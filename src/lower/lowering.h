@@ -11,6 +11,7 @@ struct noted_time {
     struct ir_node *node;
     bool is_scanned;             /* a scan is read there */
     const struct ir_node *whole; /* if it is only an arm, the time that is read */
+    bool is_table;               /* it was one when it was met, so its padding is not masked */
 };
 
 /* How near two numbers must be to count as one: see `snap` in kernel/grid.cl. */
@@ -58,8 +59,11 @@ struct attempt {
     struct attempt *outer;
     const struct span *site;
     bool draws;
-    time_list times; /* those that depend on its step */
-    fit_list fits;   /* the same */
+    const struct extent *extent; /* that of its vector */
+    bool has_ragged;             /* a vector's length differs between its steps */
+    bool may_be_empty;           /* it, or a loop around it, may have no real step */
+    time_list times;             /* those that depend on its step */
+    fit_list fits;               /* the same */
     jmp_buf unroll;
 };
 
@@ -70,8 +74,9 @@ struct lowering {
     struct lowered lowered;
     struct value **definitions; /* by index; evaluated on first use */
     struct map scalars;         /* one value for each node */
-    struct map builtins, literals, lengths;
+    struct map builtins, literals, lengths, extents;
     struct map applications; /* applying draws nothing, so each result is reused */
+    LIST(void **) tentative; /* those of them that were made in a loop that may be empty */
     struct map noted;
     time_list times;
     time_list step_times; /* those that depend on a trace's step, if only in some elements */
@@ -212,6 +217,31 @@ struct value *vector_draw(struct lowering *lowering, struct value *count,
 
 size_t lengths_evaluate(struct lowering *lowering, struct ir_node *node);
 void lengths_limit(struct lowering *lowering, double length);
+/* `range length`, which is ragged if the length differs between the steps of a loop. */
+struct value *lengths_range(struct lowering *lowering, struct ir_node *length);
+struct ir_node *lengths_of(struct lowering *lowering, const struct value *vector);
+
+/* ragged.c */
+
+/* For a length that depends on the attempt's step. */
+struct value *ragged_range(struct lowering *lowering, struct ir_node *length,
+                           struct attempt *attempt);
+/* What a fold over a vector of that extent ends with. */
+struct value *ragged_last_state(struct lowering *lowering, const struct extent *extent,
+                                const struct value *carried);
+/* The real `value` at a point within the extent, and `padding` beyond. */
+struct ir_node *ragged_mask(struct ir_graph *graph, const struct extent *extent,
+                            struct ir_node *point, struct ir_node *value, double padding);
+/* The time, or 0 in steps that are padding: that is on every grid. */
+struct ir_node *ragged_mask_time(struct lowering *lowering, struct ir_node *time);
+/* These unroll the loop that a length depends on: if there is an extent, if the two vectors differ
+ * in theirs, and if the value holds a vector that is ragged in that attempt. */
+void ragged_refuse(const struct extent *extent);
+void ragged_require_same(const struct value *a, const struct value *b);
+void ragged_refuse_within(const struct value *value, const struct attempt *attempt);
+/* Has the next lowering unroll the loops whose padding could show in these nodes. Returns whether
+ * there were any. */
+bool ragged_unroll_for(struct lowering *lowering, ir_node_list nodes);
 
 /* loops.c */
 
@@ -307,6 +337,8 @@ void dates_describe(struct lowering *lowering, struct time_test *tests, size_t c
 /* mixed_times.c */
 
 bool times_mix_here(struct lowering *lowering);
+/* Has the next lowering unroll the loops at the attempt's site. Returns whether that is news. */
+bool times_unroll_site(struct lowering *lowering, struct attempt *attempt);
 /* The condition picks an element by its place, so only the one that it picks counts. */
 void times_note_seam(struct lowering *lowering, struct ir_node *condition);
 /* Returns whether it added any to `unrolled_sites`. */

@@ -14,6 +14,7 @@ compiler_sources += files(
   'mixed_times.c',
   'outputs.c',
   'probe.c',
+  'ragged.c',
   'state.c',
   'storage.c',
   'tested_times.c',

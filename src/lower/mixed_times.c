@@ -20,6 +20,14 @@ bool times_mix_here(struct lowering *lowering)
     return *place_of_site(lowering, lowering->graph->span);
 }
 
+bool times_unroll_site(struct lowering *lowering, struct attempt *attempt)
+{
+    void **place = place_of_site(lowering, attempt->site);
+    bool is_new = !*place;
+    *place = attempt;
+    return is_new;
+}
+
 void times_note_seam(struct lowering *lowering, struct ir_node *condition)
 {
     *place_of_seam(lowering, condition) = condition;
@@ -104,11 +112,8 @@ bool times_find_mixed(struct lowering *lowering, const bool *is_unfixed)
     bool is_any_new = false;
     for (size_t i = 0; i < lowering->attempts.count; i++) {
         struct attempt *attempt = lowering->attempts.items[i];
-        void **place = place_of_site(lowering, attempt->site);
-        if (!*place && carries_mixture(&judge, attempt->loop, live.variables[attempt->loop->id])) {
-            *place = attempt;
-            is_any_new = true;
-        }
+        if (carries_mixture(&judge, attempt->loop, live.variables[attempt->loop->id]))
+            is_any_new |= times_unroll_site(lowering, attempt);
     }
     return is_any_new;
 }

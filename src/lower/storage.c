@@ -48,6 +48,7 @@ static struct value *store_long_vector(struct lowering *lowering, struct value *
                                  : loop_read(lowering, vector->parts[0], NULL);
     struct value *view = value_new(lowering, VALUE_VIEW, &template, 1);
     view->length = vector->length;
+    view->extent = vector->extent;
     view->node = ir_point(lowering->graph, 0);
     view->is_whole = true;
     return view;
@@ -109,6 +110,7 @@ static struct value *flat_element(struct lowering *lowering, const struct traver
 void value_flatten(struct lowering *lowering, struct value *value, ir_node_list *nodes)
 {
     lower_enter(lowering);
+    ragged_refuse(value->extent);
     if (value->kind == VALUE_SCALAR) {
         PUSH(lowering->work, *nodes, as_real(lowering->graph, value->node));
     } else if (value_is_vector(value) && value->kind != VALUE_VECTOR) {

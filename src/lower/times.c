@@ -11,7 +11,7 @@ bool times_never_fixed(const struct ir_node *node)
            (node->loop && node->loop->kind != IR_LOOP_SEQUENCE);
 }
 
-void times_note(struct lowering *lowering, struct noted_time time)
+static void add_time(struct lowering *lowering, struct noted_time time)
 {
     const struct ir_loop *loop = time.node->scope.innermost;
     struct attempt *attempt = traverse_attempt(lowering, loop);
@@ -24,6 +24,15 @@ void times_note(struct lowering *lowering, struct noted_time time)
         PUSH(lowering->work, lowering->used_as_times, time.node);
     time_list *list = attempt ? &attempt->times : loop ? &lowering->step_times : &lowering->times;
     PUSH(lowering->work, *list, time);
+}
+
+void times_note(struct lowering *lowering, struct noted_time time)
+{
+    const struct ir_loop *loop = time.node->scope.innermost;
+    time.is_table = time.node->size;
+    if (!time.is_table && (!loop || loop->kind == IR_LOOP_SEQUENCE))
+        time.node = ragged_mask_time(lowering, time.node);
+    add_time(lowering, time);
 }
 
 struct replacement {
@@ -86,7 +95,7 @@ void times_close_loop(struct lowering *lowering, const struct attempt *attempt)
     for (size_t i = 0; i < attempt->times.count; i++) {
         struct noted_time time = attempt->times.items[i];
         time.node = ir_store(graph, loop, first + i);
-        times_note(lowering, time);
+        add_time(lowering, time);
     }
     fits_store(lowering, attempt, first_of_fits);
 }
@@ -141,6 +150,28 @@ static const bool *find_unfixed(const struct lowering *lowering)
     return is_unfixed;
 }
 
+static void add_watched(struct work *work, struct time_probe probe, ir_node_list *nodes)
+{
+    for (size_t i = 0; probe.graph && i < probe.graph->outputs.count; i++)
+        PUSH(work, *nodes, (struct ir_node *)probe.nodes[i]);
+}
+
+/* What may put times on the grid, and cannot tell padding from a vector's real elements. */
+static ir_node_list find_unmasked(const struct lowering *lowering, const bool *is_unfixed)
+{
+    ir_node_list nodes = {0};
+    for (size_t i = 0; i < lowering->times.count; i++) {
+        struct noted_time time = lowering->times.items[i];
+        if (time.is_table && !is_unfixed[time.node->id] &&
+            (!time.whole || is_unfixed[time.whole->id]))
+            PUSH(lowering->work, nodes, time.node);
+    }
+    for (size_t i = 0; i < lowering->lowered.time_tests.count; i++)
+        add_watched(lowering->work, lowering->lowered.time_tests.items[i].probe, &nodes);
+    add_watched(lowering->work, lowering->lowered.own_switches, &nodes);
+    return nodes;
+}
+
 bool times_settle(struct lowering *lowering)
 {
     const bool *is_unfixed = find_unfixed(lowering);
@@ -154,6 +185,8 @@ bool times_settle(struct lowering *lowering)
         if (!is_unfixed[lowering->years.items[i]->id])
             PUSH(lowering->work, lowering->lowered.years, lowering->years.items[i]);
     times_find_tests(lowering, find_needed(lowering), is_unfixed);
+    if (ragged_unroll_for(lowering, find_unmasked(lowering, is_unfixed)))
+        return false;
     traces_settle(lowering, find_needed(lowering), find_unfixed(lowering));
     return true;
 }

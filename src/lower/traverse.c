@@ -6,13 +6,17 @@
 /* Random values that are written out one by one are already in registers. */
 enum { LONGEST_UNROLLED_LITERAL = 32 };
 
-static size_t common_length(struct lowering *lowering, const struct traversal *traversal)
+/* One of the vectors, which must all have one length. */
+static const struct value *common_shape(struct lowering *lowering,
+                                        const struct traversal *traversal)
 {
     const struct value *first = NULL;
     for (size_t i = 0; i < traversal->count; i++) {
         const struct value *input = traversal->inputs[i];
         if (!value_is_vector(input))
             continue;
+        if (first)
+            ragged_require_same(first, input);
         if (first && first->length != input->length)
             fail(lowering->work, ERROR_LENGTH, *lowering->graph->span, NULL,
                  "vectors that are combined must have equal lengths, but one has %zu and another "
@@ -21,7 +25,7 @@ static size_t common_length(struct lowering *lowering, const struct traversal *t
         first = input;
     }
     require_value(lowering, first);
-    return first->length;
+    return first;
 }
 
 static struct value *take_step(struct lowering *lowering, const struct traversal *traversal,
@@ -75,15 +79,19 @@ static struct value *traverse_in_loop(struct lowering *lowering, const struct tr
         loop_close_stream(lowering, outer_stream);
     if (traversal->is_fold) {
         times_close_loop(lowering, attempt);
-        return loop_read(lowering, state, ir_point(lowering->graph, loop->length - 1));
+        return attempt->extent
+                   ? ragged_last_state(lowering, attempt->extent, state)
+                   : loop_read(lowering, state, ir_point(lowering->graph, loop->length - 1));
     }
 
     struct value *template = value_stored_as_reals(lowering, result);
+    ragged_refuse_within(template, attempt);
     template = value_zip(lowering, template, template, add_output, NULL);
     times_close_loop(lowering, attempt);
     struct value *sequence = value_new(lowering, VALUE_SEQUENCE, &template, 1);
     sequence->loop = loop;
     sequence->length = loop->length;
+    sequence->extent = attempt->extent;
     return sequence;
 }
 
@@ -100,14 +108,17 @@ static void abandon_loops(struct lowering *lowering, const struct ir_loop *outer
 
 /* Returns NULL if the step asks to be unrolled. */
 static struct value *attempt_loop(struct lowering *lowering, const struct traversal *traversal,
-                                  size_t length)
+                                  const struct value *shape)
 {
     struct ir_node *const stream = lowering->stream;
     const struct span *const span = lowering->graph->span;
     const unsigned depth = lowering->depth;
     struct attempt *const attempt = NEW(lowering->work, struct attempt);
     attempt->loop = loop_open(lowering, IR_LOOP_SEQUENCE);
-    attempt->loop->length = length;
+    attempt->loop->length = shape->length;
+    attempt->extent = shape->extent;
+    attempt->may_be_empty = (shape->extent && !shape->extent->least) ||
+                            (lowering->attempt && lowering->attempt->may_be_empty);
     attempt->outer = lowering->attempt;
     attempt->site = span;
     attempt->draws = traversal->draws;
@@ -168,12 +179,25 @@ static bool suits_loop(struct lowering *lowering, const struct traversal *traver
     return true;
 }
 
+/* A time that is read in an empty loop is not fixed, so a later read must note it again. */
+static void forget_applications(struct lowering *lowering, size_t first)
+{
+    for (; lowering->tentative.count > first; lowering->tentative.count--)
+        *LAST(lowering->tentative) = NULL;
+}
+
 struct value *lower_traverse(struct lowering *lowering, struct traversal traversal)
 {
     lower_enter(lowering);
-    size_t length = common_length(lowering, &traversal);
-    struct value *result = suits_loop(lowering, &traversal, length)
-                               ? attempt_loop(lowering, &traversal, length)
+    const struct value *shape = common_shape(lowering, &traversal);
+    size_t first_tentative = lowering->tentative.count;
+    struct value *result = suits_loop(lowering, &traversal, shape->length)
+                               ? attempt_loop(lowering, &traversal, shape)
                                : NULL;
-    return lower_leave(lowering, result ? result : traverse_unrolled(lowering, &traversal, length));
+    if (shape->extent || !result)
+        forget_applications(lowering, first_tentative);
+    if (result)
+        return lower_leave(lowering, result);
+    ragged_refuse(shape->extent);
+    return lower_leave(lowering, traverse_unrolled(lowering, &traversal, shape->length));
 }

@@ -85,6 +85,7 @@ void value_match_shapes(struct lowering *lowering, struct value *a, struct value
     enum value_kind family = family_of(a);
     require_value(lowering, family == family_of(b) &&
                                 (family != VALUE_SCALAR || a->node->type == b->node->type));
+    ragged_require_same(a, b);
     if (family == VALUE_VECTOR && a->length != b->length)
         fail(lowering->work, ERROR_LENGTH, *lowering->graph->span, NULL,
              "%s must have equal lengths, but one has %zu and another %zu", whose, a->length,

@@ -57,6 +57,13 @@ struct environment {
     const struct environment *leap;
 };
 
+/* The length of a ragged vector, in the current steps of the loops around it. */
+struct extent {
+    struct ir_node *length, *end; /* as a real, and as a point */
+    size_t least, most;
+    struct attempt *attempt; /* the innermost of those loops */
+};
+
 struct value {
     enum value_kind kind;
     struct value **parts;
@@ -67,7 +74,8 @@ struct value {
     enum builtin builtin;
     struct operation operation;
     struct ir_loop *loop;
-    size_t length;
+    size_t length;               /* of a ragged vector, with its padding */
+    const struct extent *extent; /* NULL unless it is ragged */
     bool is_scan;
     bool is_whole;        /* a view of whole tables, laid out as value_stored would */
     bool is_series;       /* a vector of a trace's values at the sample times */

@@ -1,4 +1,6 @@
 /* The built-in functions of vectors. */
+#include <math.h>
+
 #include "base/diagnostic.h"
 #include "lower/lowering.h"
 
@@ -65,8 +67,7 @@ static struct value *element_of_either(struct lowering *lowering, const struct t
     (void)state;
     struct ir_graph *graph = lowering->graph;
     struct value *const *halves = traversal->data;
-    struct ir_node *index = elements[0]->node,
-                   *split = ir_constant(graph, IR_REAL, (double)halves[0]->length);
+    struct ir_node *index = elements[0]->node, *split = lengths_of(lowering, halves[0]);
     struct ir_node *is_in_front = ir_binary(graph, IR_LESS, index, split),
                    *beyond = ir_binary(graph, IR_SUBTRACT, index, split);
     if (is_in_front->is_known)
@@ -89,7 +90,9 @@ static struct value *append(struct lowering *lowering, struct value *const *halv
     size_t length = front->length + back->length;
     lengths_limit(lowering, (double)length);
     if (front->kind != VALUE_VECTOR || back->kind != VALUE_VECTOR) {
-        struct value *indices = vector_range(lowering, length);
+        struct value *indices =
+            lengths_range(lowering, ir_binary(lowering->graph, IR_ADD, lengths_of(lowering, front),
+                                              lengths_of(lowering, back)));
         return lower_traverse(
             lowering, (struct traversal){element_of_either, &indices, .count = 1, .data = halves});
     }
@@ -102,9 +105,35 @@ static struct value *append(struct lowering *lowering, struct value *const *halv
     return both;
 }
 
+static struct value *sort(struct lowering *lowering, struct value *vector);
+
+static struct value *infinite_if_padding(struct lowering *lowering,
+                                         const struct traversal *traversal, struct value *state,
+                                         struct value *const *elements)
+{
+    (void)state;
+    struct ir_node *point = ir_step(lowering->graph, lowering->loop);
+    return value_scalar(lowering, ragged_mask(lowering->graph, traversal->data, point,
+                                              elements[0]->node, INFINITY));
+}
+
+/* Infinite padding stays at the end. */
+static struct value *sort_ragged(struct lowering *lowering, struct value *vector)
+{
+    struct value *padded =
+        lower_traverse(lowering, (struct traversal){infinite_if_padding, &vector, .count = 1,
+                                                    .data = vector->extent});
+    padded->extent = NULL;
+    struct value *sorted = sort(lowering, padded);
+    sorted->extent = vector->extent;
+    return sorted;
+}
+
 static struct value *sort(struct lowering *lowering, struct value *vector)
 {
     struct ir_graph *graph = lowering->graph;
+    if (vector->extent)
+        return sort_ragged(lowering, vector);
     if (vector->length > SHORT_VECTOR)
         return value_of_table(lowering, ir_unary(graph, IR_SORT, value_as_table(lowering, vector)),
                               (struct shape){.depth = 1, .lengths = {vector->length}});
@@ -126,6 +155,7 @@ static struct value *cholesky(struct lowering *lowering, struct value *matrix)
         return matrix;
     const struct value *row = value_nth(lowering, matrix, 0);
     require_value(lowering, value_is_vector(row));
+    ragged_refuse(matrix->extent ? matrix->extent : row->extent);
     if (row->length != order)
         fail(lowering->work, ERROR_LENGTH, *lowering->graph->span, NULL,
              "`cholesky` needs a square matrix, but this one has %zu row%s of length %zu", order,
@@ -139,6 +169,7 @@ struct value *vector_search(struct lowering *lowering, struct value *knots, stru
 {
     struct ir_graph *graph = lowering->graph;
     require_value(lowering, value_is_vector(knots));
+    ragged_refuse(knots->extent);
     if (knots->length <= 1)
         return value_scalar(lowering, ir_constant(graph, IR_REAL, 0));
     const struct value *stored = knots->kind == VALUE_VIEW ? knots : value_stored(lowering, knots);
@@ -152,12 +183,12 @@ struct value *vector_call(struct lowering *lowering, const struct value *call)
 {
     struct value **arguments = call->parts, *last = arguments[call->count - 1];
     if (call->builtin == BUILTIN_RANGE)
-        return vector_range(lowering, lengths_evaluate(lowering, last->node));
+        return lengths_range(lowering, last->node);
     require_value(lowering, value_is_vector(last));
     struct traversal traversal = {call_function, &last, .count = 1, .data = arguments[0]};
     switch (call->builtin) {
     case BUILTIN_LENGTH:
-        return value_scalar(lowering, ir_constant(lowering->graph, IR_REAL, (double)last->length));
+        return value_scalar(lowering, lengths_of(lowering, last));
     case BUILTIN_APPEND:
         return append(lowering, arguments);
     case BUILTIN_SORT:

@@ -12,8 +12,9 @@ enum { MOST_PASSES = 2, MOST_GATHERED_NUMBERS = LIMIT_PATH_NUMBERS / 2 };
 /* The time of one step, if these are the times of all a loop's steps. */
 static const struct ir_node *time_of_step(const struct ir_node *times)
 {
-    while (times->op == IR_STORE)
-        times = ir_variable_of(times)->next;
+    /* A `pick` masks the padding of a ragged vector. */
+    while (times->op == IR_STORE || (times->op == IR_PICK && ir_is_constant(times->operands[2], 0)))
+        times = times->op == IR_STORE ? ir_variable_of(times)->next : times->operands[1];
     return times;
 }
 
@@ -49,7 +50,7 @@ struct gathering gathering_find(struct work *work, const struct lowered *lowered
         const struct ir_node *node = graph->nodes.items[id];
         if (!live[id] || !has_cursor(node))
             continue;
-        struct dated_read read = of_time[node->operands[0]->operands[1]->id];
+        struct dated_read read = of_time[time_of_step(node->operands[0]->operands[1])->id];
         read.node = node;
         read.is_repeated = node->scope.innermost->scope.depths > node->loop->scope.depths;
         if (read.count)

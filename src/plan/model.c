@@ -25,13 +25,15 @@ struct length_query {
 /* What it costs to find and schedule a length's nodes, in operations for each node of the graph. */
 enum { SEARCH_OPERATIONS = 4 };
 
-static double evaluate_length(const void *data, const struct ir_graph *graph,
-                              struct ir_node *length)
+static void evaluate_length(const void *data, const struct ir_graph *graph, struct ir_node *length,
+                            double *values)
 {
     const struct length_query *query = data;
     struct work *work = query->work;
-    if (length->op == IR_PARAMETER && query->arguments[length->parameter].is_set)
-        return query->arguments[length->parameter].value.number;
+    if (length->op == IR_PARAMETER && query->arguments[length->parameter].is_set) {
+        *values = query->arguments[length->parameter].value.number;
+        return;
+    }
     work_open_scope(work);
     const struct ir_schedule *schedule = fragment_schedule(work, graph, (ir_node_list){&length, 1});
     for (size_t id = 0; id < schedule->graph->nodes.count; id++) {
@@ -43,11 +45,9 @@ static double evaluate_length(const void *data, const struct ir_graph *graph,
                  query->entry->parameters.items[node->parameter].name);
     }
     *query->spent += SEARCH_OPERATIONS * graph->nodes.count;
-    double result = 0;
     fragment_evaluate_next(work, schedule, model_parameters(work, query->entry, query->arguments),
-                           &result, query->spent);
+                           values, query->spent);
     work_close_scope(work);
-    return result;
 }
 
 static const struct ir_schedule *schedule_times(struct work *work, const struct lowered *lowered)
@@ -139,7 +139,7 @@ static bool is_same_shape(struct shape a, struct shape b)
 bool model_keeps_lengths(struct work *work, const struct model *model,
                          const union ir_cell *parameters)
 {
-    size_t count = model->lowered.lengths.count;
+    size_t count = model->lowered.assumed_lengths.count;
     if (!count)
         return true;
     double *lengths = NEW_ARRAY(work, double, count);

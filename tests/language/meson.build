@@ -5,6 +5,7 @@ compiler_tests = {
   'generator': {'script': files('generator/run.py'), 'args': [compare, '0:400']},
   'kernels': {},
   'optimised': {},
+  'ragged': {},
   'zeros': {},
 }
 device_tests = {
@@ -15,6 +16,7 @@ device_tests = {
   },
   'lanes': {},
   'optimised': {},
+  'ragged': {},
   'zeros': {},
 }
 
