@@ -328,6 +328,15 @@ const struct ir_variable *ir_variable_of(const struct ir_node *node)
     return is_variable ? &node->loop->variables.items[node->variable] : NULL;
 }
 
+struct ir_node *ir_extent_of(const struct ir_node *node)
+{
+    if (node->op != IR_READ && node->op != IR_STORE)
+        return NULL;
+    const struct ir_variable *variable = ir_variable_of(node);
+    bool is_shared = variable->extent && (variable->extent->scope.depths & ~variable->scope.depths);
+    return is_shared ? NULL : variable->extent;
+}
+
 unsigned ir_sources(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES])
 {
     unsigned count = 0;
@@ -338,6 +347,8 @@ unsigned ir_sources(const struct ir_node *node, struct ir_node *sources[IR_MOST_
         sources[count++] = variable->initial;
         sources[count++] = variable->next;
     }
+    if (ir_extent_of(node))
+        sources[count++] = ir_extent_of(node);
     if (node->loop && node->loop->begin) {
         sources[count++] = node->loop->begin;
         sources[count++] = node->loop->end;

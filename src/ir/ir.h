@@ -69,9 +69,10 @@ struct ir_variable {
     enum ir_type type;
     size_t size;
     struct ir_node *initial, *next;
-    bool collects;         /* it starts blank, and each step puts `next` in its own place */
-    bool accumulates;      /* it is the very table that it starts as, and not a copy */
-    struct ir_scope scope; /* of its results: the loop's, unless ir_loop_narrow finds less */
+    struct ir_node *extent; /* of a ragged sequence, the point where its padding begins */
+    bool collects;          /* it starts blank, and each step puts `next` in its own place */
+    bool accumulates;       /* it is the very table that it starts as, and not a copy */
+    struct ir_scope scope;  /* of its results: the loop's, unless ir_loop_narrow finds less */
     const char *name;
 };
 
@@ -279,6 +280,10 @@ static inline bool ir_has_own_normals(const struct ir_graph *graph, const struct
 
 /* The variable that a node stands for, or NULL. */
 const struct ir_variable *ir_variable_of(const struct ir_node *node);
+
+/* For a read or a store, the point where padding begins that need not be computed, or NULL. A
+ * variable that vectors of several lengths share has none. */
+struct ir_node *ir_extent_of(const struct ir_node *node);
 
 /* Lists the nodes that a node's value is directly made from, and returns their count. */
 enum { IR_MOST_SOURCES = IR_MOST_OPERANDS + 4 };

@@ -16,7 +16,7 @@ static struct ir_loop *copy_loop(struct ir_rewriter *rewriter, const struct ir_l
     size_t *places = NEW_ARRAY(rewriter->to->work, size_t, old->variables.count);
     for (size_t i = 0; live && i < old->variables.count; i++) {
         struct ir_variable variable = old->variables.items[i];
-        variable.initial = variable.next = NULL;
+        variable.initial = variable.next = variable.extent = NULL;
         if (live[i])
             places[i] = ir_loop_add_variable(rewriter->to, loop, variable);
     }
@@ -33,6 +33,8 @@ void ir_rewrite_close(const struct ir_rewriter *rewriter, const struct ir_loop *
         struct ir_variable *variable = &loop->variables.items[rewriter->variables[old->id][i]];
         variable->initial = rewriter->nodes[old->variables.items[i].initial->id];
         variable->next = rewriter->nodes[old->variables.items[i].next->id];
+        if (old->variables.items[i].extent)
+            variable->extent = rewriter->nodes[old->variables.items[i].extent->id];
     }
     if (old->begin) {
         loop->begin = rewriter->nodes[old->begin->id];

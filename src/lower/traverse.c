@@ -64,6 +64,13 @@ static struct ir_node *add_output(struct lowering *lowering, struct ir_node *nex
     return ir_carried(graph, lowering->loop, ir_loop_add_variable(graph, lowering->loop, variable));
 }
 
+static void close_attempt(struct lowering *lowering, const struct attempt *attempt)
+{
+    for (size_t i = 0; attempt->extent && i < attempt->loop->variables.count; i++)
+        attempt->loop->variables.items[i].extent = attempt->extent->end;
+    times_close_loop(lowering, attempt);
+}
+
 static struct value *traverse_in_loop(struct lowering *lowering, const struct traversal *traversal,
                                       struct attempt *attempt)
 {
@@ -78,7 +85,7 @@ static struct value *traverse_in_loop(struct lowering *lowering, const struct tr
     if (outer_stream)
         loop_close_stream(lowering, outer_stream);
     if (traversal->is_fold) {
-        times_close_loop(lowering, attempt);
+        close_attempt(lowering, attempt);
         return attempt->extent
                    ? ragged_last_state(lowering, attempt->extent, state)
                    : loop_read(lowering, state, ir_point(lowering->graph, loop->length - 1));
@@ -87,7 +94,7 @@ static struct value *traverse_in_loop(struct lowering *lowering, const struct tr
     struct value *template = value_stored_as_reals(lowering, result);
     ragged_refuse_within(template, attempt);
     template = value_zip(lowering, template, template, add_output, NULL);
-    times_close_loop(lowering, attempt);
+    close_attempt(lowering, attempt);
     struct value *sequence = value_new(lowering, VALUE_SEQUENCE, &template, 1);
     sequence->loop = loop;
     sequence->length = loop->length;

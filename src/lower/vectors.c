@@ -112,18 +112,22 @@ static struct value *infinite_if_padding(struct lowering *lowering,
                                          struct value *const *elements)
 {
     (void)state;
-    struct ir_node *point = ir_step(lowering->graph, lowering->loop);
-    return value_scalar(lowering, ragged_mask(lowering->graph, traversal->data, point,
-                                              elements[0]->node, INFINITY));
+    struct value *vector = (struct value *)traversal->data;
+    struct ir_node *point = elements[0]->node->operands[0];
+    return value_scalar(lowering,
+                        ragged_mask(lowering->graph, vector->extent, point,
+                                    value_element(lowering, vector, point)->node, INFINITY));
 }
 
 /* Infinite padding stays at the end. */
 static struct value *sort_ragged(struct lowering *lowering, struct value *vector)
 {
+    if (times_mix_here(lowering))
+        ragged_refuse(vector->extent);
+    struct value *indices = vector_range(lowering, vector->length);
     struct value *padded =
-        lower_traverse(lowering, (struct traversal){infinite_if_padding, &vector, .count = 1,
-                                                    .data = vector->extent});
-    padded->extent = NULL;
+        lower_traverse(lowering, (struct traversal){infinite_if_padding, &indices, .count = 1,
+                                                    .data = value_stored(lowering, vector)});
     struct value *sorted = sort(lowering, padded);
     sorted->extent = vector->extent;
     return sorted;

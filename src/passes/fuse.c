@@ -89,7 +89,7 @@ static size_t carry(struct fusion *fusion, struct instance *instance, size_t ind
     if (!instance->variables[index]) {
         struct ir_variable variable = instance->source->variables.items[index];
         variable.initial = translate(fusion, variable.initial, instance);
-        variable.next = NULL;
+        variable.next = variable.extent = NULL;
         instance->variables[index] =
             1 + ir_loop_add_variable(fusion->to, instance->walk->loop, variable);
         PUSH(fusion->work, instance->walk->unfinished, {instance, index});
@@ -213,6 +213,10 @@ static void walk_for_reads(struct fusion *fusion, const struct read_group *group
 
     span_all_points(graph, walk->loop);
     struct ir_node *last = group->needs_all_points ? NULL : last_point(fusion, reads, context);
+    /* Even an empty vector has a first step, which a bad index reads. */
+    if (!last && ir_extent_of(reads.items[0]))
+        last =
+            ir_unary(graph, IR_PREVIOUS, translate(fusion, ir_extent_of(reads.items[0]), context));
     if (last)
         walk->loop->end = ir_unary(graph, IR_NEXT, last);
     if (group->can_resume)

@@ -91,6 +91,7 @@ struct read_group **groups_find(struct work *work, const struct ir_graph *graph,
                                 read->loop->length,
                                 read->loop->grid,
                                 varying[id],
+                                (uintptr_t)ir_extent_of(read),
                                 can_resume ? (uintptr_t)point : 0};
         void **place = map_place(work, &by_key, key, sizeof key);
         if (!*place)
