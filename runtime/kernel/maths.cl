@@ -104,7 +104,7 @@ INLINE real max_with_shared(scalar a, real b)
 
 INLINE real real_power(real base, real exponent)
 {
-    return (base != base) | (exponent != exponent) ? base + exponent : pow_of_any(base, exponent);
+    return ((base != base) | (exponent != exponent)) ? base + exponent : pow_of_any(base, exponent);
 }
 
 /* For a base that varies continuously, so that no result need be exact. It is within 32 ulp. */

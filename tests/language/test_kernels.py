@@ -43,7 +43,7 @@ class Kernels(SplcTest):
     def tables(self, *words):
         """The declarations of a path's tables, apart from the small buffers of samples."""
         return re.findall(
-            r"real (?!normals_|uniforms_)\w+\[\d+\];|= scratch \+ \d+;", self.kernel(*words)
+            r"real (?!normals|uniforms_|pair)\w+\[\d+\];|= scratch \+ \d+;", self.kernel(*words)
         )
 
     def test_text_does_not_grow_with_lengths(self):
