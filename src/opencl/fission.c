@@ -55,7 +55,7 @@ static bool mark_second_stage(struct emitter *emitter, ir_block body)
             if (is_slow(emitter, node))
                 return false;
             emitter->marks[node->id] |= IN_SECOND;
-            has_grown |= node->op == IR_CARRIED;
+            has_grown = true;
         }
     }
     return true;

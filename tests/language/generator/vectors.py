@@ -16,7 +16,8 @@ import meaning
 from meaning import choose, lifted, states_of, wave
 
 # Lowering unrolls up to four elements.
-LENGTHS = [1, 2, 3, 4, 5, 5, 5, 6, 9]
+# The longest is enough for a kernel to cut a loop in two.
+LENGTHS = [1, 2, 3, 4, 5, 5, 5, 6, 9, 16]
 
 
 def damp(old, new):
