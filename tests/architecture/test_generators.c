@@ -80,7 +80,9 @@ static void check_bridge(struct work *work, const struct path *path, int steps)
     struct bridge bridge = {0};
     for (int k = 0; k <= steps; k++)
         times[k] = k * k + 0.9 * (k % 3);
-    draw_ranks(&bridge, path, columns, given, 0, steps);
+    for (int k = 0; k < steps; k += NORMALS_AT_ONCE)
+        draw_ranks(&bridge, path, columns, given + (size_t)k * COLUMNS, k,
+                   steps - k < NORMALS_AT_ONCE ? steps - k : NORMALS_AT_ONCE);
     for (int k = 0; k < steps; k++) {
         sobol_draw_normals(&bridge, path, columns, stack, k, steps, times,
                            1 + count_bits(steps - 1));

@@ -63,7 +63,7 @@ class Arguments(SplcTest):
             "paths": ["0", "-1", "1.5", "1e30", "many", "1,000"],
             "seed": ["-1", str(2**64), "0.5"],
             "dt": ["0", "-1", "0/0", "normal", "1/"],
-            "lanes": ["0", "3", "32"],
+            "lanes": ["0", "3", "64"],
             "format": ["xml"],
             "precision": ["f16"],
             "rng": ["dice"],

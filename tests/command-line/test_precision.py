@@ -100,7 +100,7 @@ class Single(SplcTest):
                 numbers = re.findall(r"\b\d(?:[ep][-+]|[\w.])*", code)
                 reals = [n for n in numbers if re.search(r"\.|p|^\d+e", n)]
                 self.assertTrue(reals)
-                self.assertEqual([n for n in reals if not n.endswith("f")], [])
+                self.assertEqual([n for n in reals if n[-1] not in "fF"], [])
                 self.assertNotRegex(code, "double|fp64")
 
 
