@@ -1,8 +1,8 @@
 /* Samples that may be the times of events. A holder who is paid if `tau > 3` knows at time 1
  * whether `tau > 1`, but one who is paid if `claim > 3` knows nothing yet, and the two are written
  * alike. So a sample that the future tests is in doubt, until the program shows what is known of
- * it. A listed state that is made from some of a vector's draws shows that the rest are the shocks
- * of later dates. */
+ * it. Where the future goes on from some of a vector's draws, and the listed state is made from
+ * them, the rest are the shocks of later dates. */
 #include <math.h>
 
 #include "chain/terms.h"
@@ -107,25 +107,89 @@ static struct chain_term *source_of(struct chain_term *term)
     return term;
 }
 
+/* Gives the mark to the pending terms and all that they are made from, up to those that have the
+ * mark `stop`. */
+static void visit_samples(struct events *events, size_t mark, size_t stop)
+{
+    while (events->pending.count) {
+        struct chain_term *term = events->pending.items[--events->pending.count];
+        if (term->visit == mark || term->visit == stop || !term->has_sample)
+            continue;
+        term->visit = mark;
+        push_operands(events->chain->work, &events->pending, term);
+        if (term->variable)
+            push_told_inputs(events->chain->work, &events->pending, term->variable);
+    }
+}
+
 /* A listed sample says nothing of the rest of its vector if it is a time, as one of several lives
  * is: if it is compared with the date, or tested again by itself. A bare uniform has no unit. */
-static void tell_series(struct events *events, double date, size_t told)
+static size_t mark_times(struct events *events, double date)
 {
     size_t timed = ++events->chain->marks;
+    for (size_t i = 0; i < events->listed.count; i++) {
+        const struct chain_term *term = events->listed.items[i];
+        if (term->operands.count == 1 && is_at(term->bound, date) &&
+            term->operands.items[0]->op != IR_DRAW_UNIFORM)
+            PUSH(events->chain->work, events->pending, term->operands.items[0]);
+    }
+    visit_samples(events, timed, timed);
     for (size_t i = 0; i < events->sides.count; i++) {
         struct chain_term *source = source_of(events->sides.items[i]);
         if (source->is_threshold)
             source->visit = timed;
     }
-    for (size_t i = 0; i < events->listed.count; i++) {
-        const struct chain_term *term = events->listed.items[i];
-        if (term->operands.count == 1 && is_at(term->bound, date) &&
-            term->operands.items[0]->op != IR_DRAW_UNIFORM)
-            source_of(term->operands.items[0])->visit = timed;
+    return timed;
+}
+
+/* How many of a vector's draws a side is made from, apart from those that it only compares. */
+static size_t count_draws(struct events *events, struct chain_term *side,
+                          const struct chain_term *series)
+{
+    size_t count = 0, visit = ++events->chain->marks;
+    PUSH(events->chain->work, events->pending, side);
+    while (events->pending.count) {
+        struct chain_term *term = events->pending.items[--events->pending.count];
+        if (term->visit == visit || !term->has_sample || ir_compares(term->op))
+            continue;
+        term->visit = visit;
+        count += term->series == series;
+        push_operands(events->chain->work, &events->pending, term);
     }
+    return count;
+}
+
+/* A copula's factor is compared along with one other draw at a time. A path takes in more. */
+static bool may_be_factor(struct events *events, term_list draws, const struct chain_term *draw)
+{
+    for (size_t i = 0; i < draws.count; i++)
+        if (draws.items[i] != draw && draws.items[i]->series == draw->series)
+            return false;
+    bool has_pair = false;
+    for (size_t i = 0; i < events->sides.count; i++) {
+        struct chain_term *side = events->sides.items[i];
+        size_t count = side->tested == events->mark ? count_draws(events, side, draw->series) : 0;
+        if (count > 2)
+            return false;
+        has_pair |= count == 2;
+    }
+    return has_pair;
+}
+
+/* A path goes on from its listed draws. One life does not go on from another. */
+static void tell_series(struct events *events, term_list past, double date, size_t told)
+{
+    size_t timed = mark_times(events, date), used = ++events->chain->marks;
+    for (size_t i = 0; i < past.count; i++)
+        PUSH(events->chain->work, events->pending, past.items[i]);
+    visit_samples(events, used, timed);
+    term_list draws = {0};
     for (size_t i = 0; i < events->listed.count; i++)
-        if (events->listed.items[i]->series && events->listed.items[i]->visit != timed)
-            events->listed.items[i]->series->told = told;
+        if (events->listed.items[i]->series && events->listed.items[i]->visit == used)
+            PUSH(events->chain->work, draws, events->listed.items[i]);
+    for (size_t i = 0; i < draws.count; i++)
+        if (draws.items[i]->series->told != told && !may_be_factor(events, draws, draws.items[i]))
+            draws.items[i]->series->told = told;
 }
 
 /* A path that is built from shocks is clipped too, as `max 0` does. So a clipped side is in doubt
@@ -152,7 +216,7 @@ static bool is_in_doubt(struct events *events, const struct chain_future *future
     return has_unseen && (side->tested == events->mark || !has_seen);
 }
 
-bool events_are_in_doubt(struct events *events, const struct chain_future *future,
+bool events_are_in_doubt(struct events *events, const struct chain_future *future, term_list past,
                          variable_list carried, struct chain_sight sight)
 {
     const struct chain_value *payoff = sight.values + sight.listed;
@@ -171,7 +235,7 @@ bool events_are_in_doubt(struct events *events, const struct chain_future *futur
     for (size_t i = 0; i < carried.count; i++)
         push_told_inputs(events->chain->work, &events->pending, carried.items[i]);
     tell(events, told);
-    tell_series(events, sight.date, told);
+    tell_series(events, past, sight.date, told);
 
     for (size_t i = 0; i < events->sides.count; i++)
         if (is_in_doubt(events, future, events->sides.items[i], sight.date, told))

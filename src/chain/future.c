@@ -171,7 +171,8 @@ struct chain_state chain_state_at(struct chain_future *future, struct chain_sigh
         knowledge_learn_nonzero(&knowledge, sight.values[sight.count - 1]);
 
     struct chain_state state = {.is_partial = future->is_partial};
-    state.is_in_doubt = events_are_in_doubt(&future->events, future, future->variables, sight);
+    state.is_in_doubt =
+        events_are_in_doubt(&future->events, future, future->terms, future->variables, sight);
     for (size_t i = 0; i < future->variables.count; i++)
         add_current_value(future, &state, &knowledge, future->variables.items[i]->origin,
                           sight.date);

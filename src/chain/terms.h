@@ -154,8 +154,9 @@ struct events {
 /* These take the terms and the variables that are yet to come. */
 void events_note_term(struct events *events, const struct chain_term *term);
 void events_note_variable(struct events *events, const struct chain_variable *variable);
-/* Whether they test a sample that neither the sight nor the carried variables tell of. */
-bool events_are_in_doubt(struct events *events, const struct chain_future *future,
+/* Whether they test a sample that neither the sight nor the carried variables tell of. The
+ * past is the known terms that they use. */
+bool events_are_in_doubt(struct events *events, const struct chain_future *future, term_list past,
                          variable_list carried, struct chain_sight sight);
 
 /* levels.c */

@@ -116,6 +116,44 @@ def option_on_call(side, strike, r, v):
     return np.exp(-r / 2) * quad(paid, -9, 9, limit=500)[0]
 
 
+def binomial_options():
+    """A put, a chooser, and an option on a digital, on the tree of tests/contracts/draws.spl."""
+    up, growth = np.exp(0.2 / 12**0.5), np.exp(0.06 / 12)
+    chance = (growth - 1 / up) / (up - 1 / up)
+    stock = [36 * up ** np.arange(-n, n + 1, 2) for n in range(13)]
+
+    def back(value, steps):
+        for _ in range(steps):
+            value = (chance * value[1:] + (1 - chance) * value[:-1]) / growth
+        return value
+
+    put = np.maximum(0, 40 - stock[12])
+    for n in range(11, 0, -1):
+        put = np.maximum(back(put, 1), 40 - stock[n])
+    chooser = np.maximum(*(back(np.maximum(0, sign * (stock[12] - 36)), 6) for sign in (1, -1)))
+    option = np.maximum(0, back(1.0 * (stock[12] > 37), 11) - 0.5)
+    return back(put, 1)[0], back(chooser, 6)[0], growth * back(option, 1)[0]
+
+
+def libor_options(points=161):
+    """The swaption and the digital of tests/contracts/draws.spl, by nested quadrature."""
+    z = np.linspace(-6, 6, points)
+    weights = norm.pdf(z) / norm.pdf(z).sum()
+    curves, swaps = [np.full(4, 0.05)], []
+    for n in range(3):
+        vols, rates = 0.2 * (np.arange(4) > n), curves[-1][..., None, :]
+        drifts = np.cumsum(vols * rates / (1 + rates), -1)
+        rates = rates * np.exp(vols * (drifts - vols / 2) + vols * z[:, None])
+        curves.append(rates)
+        swaps.append(100 * ((vols > 0) * (rates - 0.05) * np.cumprod(1 / (1 + rates), -1)).sum(-1))
+    swaption = 0
+    for swap in reversed(swaps):
+        swaption = np.maximum(swap, swaption) @ weights
+    last = curves[2][..., 3]
+    digital = norm.cdf(np.log(last / 0.05) / 0.2 + 0.2 * last / (1 + last) - 0.1) @ weights
+    return swaption, np.maximum(digital, 0.4) @ weights
+
+
 if __name__ == "__main__":
     for count in (2, 4, 8, 50, 250):
         print(f"a put with {count} dates:", *bermudan_put(count))
@@ -139,6 +177,8 @@ if __name__ == "__main__":
     print("a long call with dividends:", bermudan_call(12, 1, 30, 0.05, 0.04))
     print("a jump in the ninth month:", jumping_put(lambda date: date == 9))
     print("a jump at a random time:", jumping_put(lambda _: 1 - np.exp(-1 / 12)))
+    print("options on a tree:", *binomial_options())
+    print("options in a LIBOR model:", *libor_options())
     with (Path(__file__).parent / "puts.csv").open() as table:
         for row in csv.DictReader(table):
             s, v, t = (float(row[name]) for name in "svt")
