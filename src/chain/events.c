@@ -159,21 +159,15 @@ static size_t count_draws(struct events *events, struct chain_term *side,
     return count;
 }
 
-/* A copula's factor is compared along with one other draw at a time. A path takes in more. */
-static bool may_be_factor(struct events *events, term_list draws, const struct chain_term *draw)
+/* A tree compares its draws one by one. A mixture of them may be a name's place in a copula. */
+static bool is_compared_mixed(struct events *events, const struct chain_term *series)
 {
-    for (size_t i = 0; i < draws.count; i++)
-        if (draws.items[i] != draw && draws.items[i]->series == draw->series)
-            return false;
-    bool has_pair = false;
     for (size_t i = 0; i < events->sides.count; i++) {
         struct chain_term *side = events->sides.items[i];
-        size_t count = side->tested == events->mark ? count_draws(events, side, draw->series) : 0;
-        if (count > 2)
-            return false;
-        has_pair |= count == 2;
+        if (side->tested == events->mark && count_draws(events, side, series) > 1)
+            return true;
     }
-    return has_pair;
+    return false;
 }
 
 /* A path goes on from its listed draws. One life does not go on from another. */
@@ -183,13 +177,17 @@ static void tell_series(struct events *events, term_list past, double date, size
     for (size_t i = 0; i < past.count; i++)
         PUSH(events->chain->work, events->pending, past.items[i]);
     visit_samples(events, used, timed);
-    term_list draws = {0};
-    for (size_t i = 0; i < events->listed.count; i++)
-        if (events->listed.items[i]->series && events->listed.items[i]->visit == used)
-            PUSH(events->chain->work, draws, events->listed.items[i]);
-    for (size_t i = 0; i < draws.count; i++)
-        if (draws.items[i]->series->told != told && !may_be_factor(events, draws, draws.items[i]))
-            draws.items[i]->series->told = told;
+    term_list vectors = {0};
+    for (size_t i = 0; i < events->listed.count; i++) {
+        const struct chain_term *draw = events->listed.items[i];
+        if (draw->series && draw->visit == used && draw->series->told != told) {
+            draw->series->told = told;
+            PUSH(events->chain->work, vectors, draw->series);
+        }
+    }
+    for (size_t i = 0; i < vectors.count; i++)
+        if (is_compared_mixed(events, vectors.items[i]))
+            vectors.items[i]->told = 0;
 }
 
 /* A path that is built from shocks is clipped too, as `max 0` does. So a clipped side is in doubt
