@@ -1,6 +1,7 @@
 compiler_sources += files(
   'adjoints.c',
   'copier.c',
+  'densities.c',
   'forward.c',
   'gauges.c',
   'reverse.c',

@@ -13,6 +13,7 @@ struct smoother {
     /* By old loop and variable: the new variable for `to`, which that for `excess` follows. */
     size_t **twins;
     bool *is_finished; /* by old loop */
+    struct ir_node *tilt;
 };
 
 static bool cannot_jump(const struct ir_node *node)
@@ -128,11 +129,12 @@ static struct smoothed smooth_turn(const struct ir_rewriter *rewriter, const str
     bool is_swapped = !smoother->varying[left] || (smoother->varying[right] && right < left);
     struct smoothed gap = binary(graph, IR_SUBTRACT, smoother->values[is_swapped ? right : left],
                                  smoother->values[is_swapped ? left : right]);
-    struct ir_node *width =
-        ir_binary(graph, IR_LOOKUP, smoother->widths, rewriter->nodes[gauge->operands[2]->id]);
+    struct band band = {
+        ir_binary(graph, IR_LOOKUP, smoother->widths, rewriter->nodes[gauge->operands[2]->id]),
+        smoother->tilt};
     if (holds_above != is_swapped)
-        return smoothed_above(graph, gap, holds, width);
-    return unary(graph, IR_NOT, smoothed_above(graph, gap, unary(graph, IR_NOT, holds), width));
+        return smoothed_above(graph, gap, holds, band);
+    return unary(graph, IR_NOT, smoothed_above(graph, gap, unary(graph, IR_NOT, holds), band));
 }
 
 static struct smoothed smooth_jump(const struct ir_rewriter *rewriter, const struct ir_node *old)
@@ -339,7 +341,8 @@ unsigned smooth_bias_order(const struct ir_graph *graph)
     return 2;
 }
 
-struct ir_graph *smooth_graph(const struct ir_graph *graph, size_t parameter, size_t places)
+struct ir_graph *smooth_graph(const struct ir_graph *graph, size_t parameter, size_t places,
+                              bool may_tilt)
 {
     struct work *work = graph->work;
     const bool *jumps = find_jumps(graph);
@@ -351,12 +354,15 @@ struct ir_graph *smooth_graph(const struct ir_graph *graph, size_t parameter, si
                                 find_uneven(work, graph, jumps),
                                 ir_add(to, (struct ir_node){.op = IR_PARAMETER,
                                                             .type = IR_REAL,
-                                                            .size = places + 1,
+                                                            .size = places + 2,
                                                             .parameter = parameter,
                                                             .name = "widths"}),
                                 NEW_ARRAY(work, struct smoothed, graph->nodes.count),
                                 NEW_ARRAY(work, size_t *, graph->loops.count),
-                                NEW_ARRAY(work, bool, graph->loops.count)};
+                                NEW_ARRAY(work, bool, graph->loops.count),
+                                NULL};
+    if (may_tilt)
+        smoother.tilt = ir_binary(to, IR_LOOKUP, smoother.widths, ir_point(to, places));
     ir_rewrite(graph, to, smooth_node, &smoother);
     for (size_t i = 0; i < to->outputs.count; i++)
         to->outputs.items[i] =

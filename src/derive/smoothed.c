@@ -300,33 +300,41 @@ static struct ir_node *is_in_band(struct ir_graph *graph, struct ir_node *gap,
 
 /* The threshold spends its time by Epanechnikov's kernel, so that derivatives are continuous too.
  */
-static struct ir_node *share_above(struct ir_graph *graph, struct ir_node *gap,
-                                   struct ir_node *width, struct ir_node *outside)
+static struct ir_node *share_above(struct ir_graph *graph, struct ir_node *gap, struct band band,
+                                   struct ir_node *outside)
 {
-    struct ir_node *u = ir_binary(graph, IR_DIVIDE, gap, width);
+    struct ir_node *u = ir_binary(graph, IR_DIVIDE, gap, band.width);
+    struct ir_node *square = ir_binary(graph, IR_MULTIPLY, u, u);
     struct ir_node *quarter = ir_binary(graph, IR_MULTIPLY, real(graph, 0.25), u);
     struct ir_node *rise =
-        ir_binary(graph, IR_MULTIPLY, quarter,
-                  minus(graph, real(graph, 3), ir_binary(graph, IR_MULTIPLY, u, u)));
-    return ir_ternary(graph, IR_CHOOSE, is_in_band(graph, gap, width),
+        ir_binary(graph, IR_MULTIPLY, quarter, minus(graph, real(graph, 3), square));
+    if (band.tilt) { /* It multiplies the kernel by 1 + tilt * u. */
+        struct ir_node *rest = minus(graph, real(graph, 1), square);
+        struct ir_node *lean = ir_binary(graph, IR_MULTIPLY, real(graph, 3.0 / 16), band.tilt);
+        rise =
+            minus(graph, rise,
+                  ir_binary(graph, IR_MULTIPLY, lean, ir_binary(graph, IR_MULTIPLY, rest, rest)));
+    }
+    return ir_ternary(graph, IR_CHOOSE, is_in_band(graph, gap, band.width),
                       plus(graph, real(graph, 0.5), rise), outside);
 }
 
 struct smoothed smoothed_above(struct ir_graph *graph, struct smoothed gap,
-                               struct smoothed is_above, struct ir_node *width)
+                               struct smoothed is_above, struct band band)
 {
+    struct ir_node *width = band.width;
     struct smoothed value = {ir_binary(graph, IR_AND, is_above.from,
                                        ir_unary(graph, IR_NOT, is_in_band(graph, gap.from, width))),
                              ir_binary(graph, IR_OR, is_above.to, is_in_band(graph, gap.to, width)),
                              NULL};
     if (!gap.excess) {
-        value.excess = share_above(graph, gap.from, width, real(graph, 0));
+        value.excess = share_above(graph, gap.from, band, real(graph, 0));
         return value;
     }
     /* The gap has its first value early in the fall, and its second late. */
     struct ir_node *late = possible_share(graph, gap);
-    struct ir_node *first = share_above(graph, gap.from, width, as_real(graph, is_above.from));
-    struct ir_node *second = share_above(graph, gap.to, width, as_real(graph, is_above.to));
+    struct ir_node *first = share_above(graph, gap.from, band, as_real(graph, is_above.from));
+    struct ir_node *second = share_above(graph, gap.to, band, as_real(graph, is_above.to));
     struct ir_node *mean =
         plus(graph, ir_binary(graph, IR_MAX, minus(graph, first, late), real(graph, 0)),
              ir_binary(graph, IR_MIN, second, late));

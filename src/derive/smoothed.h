@@ -38,8 +38,13 @@ struct smoothed smoothed_count(struct ir_graph *graph, struct smoothed count);
 struct smoothed smoothed_at(struct ir_graph *graph, struct smoothed point, struct smoothed at_from,
                             struct smoothed at_to);
 
-/* The Bool `is_above`, which says whether `gap` is above 0, with a band of that half width. */
+struct band {
+    struct ir_node *width; /* from its middle to its edge */
+    struct ir_node *tilt;  /* from 0 to 1, how far its weight leans to one side; NULL is 0 */
+};
+
+/* The Bool `is_above`, which says whether `gap` is above 0. */
 struct smoothed smoothed_above(struct ir_graph *graph, struct smoothed gap,
-                               struct smoothed is_above, struct ir_node *width);
+                               struct smoothed is_above, struct band band);
 
 #endif

@@ -1,5 +1,6 @@
 #include "greeks/derived.h"
 
+#include "derive/densities.h"
 #include "derive/smooth.h"
 #include "ir/verify.h"
 
@@ -101,6 +102,7 @@ static struct ir_graph *gauge(struct work *work, const struct model *model, stru
     gauged->plan = NULL;
     if (!gauged->gauges.places)
         return graph;
+    gauged->may_blend = densities_may_jump(with_gauges);
     gauged->plan =
         plan_schedule(work, model, variant, passes_run(work, with_gauges, OPTIMISE_FULLY));
     return with_gauges;
@@ -118,7 +120,8 @@ static const struct ir_graph *fuse_for(struct work *work, struct greeks *greeks,
     struct ir_graph *graph = gauge(work, model, variant, marks, false, &greeks->jumps);
     if (greeks->jumps.plan) {
         greeks->jumps.bias_order = smooth_bias_order(graph);
-        graph = smooth_graph(graph, model->lowered.parameter_count, greeks->jumps.gauges.places);
+        graph = smooth_graph(graph, model->lowered.parameter_count, greeks->jumps.gauges.places,
+                             greeks->jumps.may_blend);
     }
     graph->sweep = sweep;
     return passes_run(work, graph, OPTIMISE_FULLY);

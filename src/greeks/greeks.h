@@ -70,6 +70,7 @@ struct gauged {
     const struct plan *plan;
     struct gauges gauges;
     unsigned bias_order; /* as in smooth.h, if they are smoothed */
+    bool may_blend;      /* some density may jump near its threshold */
 };
 
 struct greeks {

@@ -59,13 +59,14 @@ const union ir_cell *scales_parameters(struct work *work, const struct greeks *g
     size_t count = greeks->model->lowered.parameter_count, places = greeks->jumps.gauges.places;
     union ir_cell *all =
         memcpy(NEW_ARRAY(work, union ir_cell, count + 1), parameters, count * sizeof *all);
-    double *widths = ir_table_new(work, places + 1);
+    double *widths = ir_table_new(work, places + 2);
     for (size_t i = 0; i < places; i++) {
         struct scale scale = smoothing.width > 0 ? scales[i] : (struct scale){0};
         double width = smoothing.width * scale.spread * pow(scale.density, smoothing.evenness);
         widths[i] = smoothing.stretch * fmin(width, scale.room / 2);
     }
-    widths[places] = shows_nan;
+    widths[places] = smoothing.is_tilted;
+    widths[places + 1] = shows_nan;
     all[count].table = widths;
     return all;
 }

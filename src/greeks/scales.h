@@ -19,6 +19,7 @@ struct smoothing {
      * often makes most of the noise, and then wide bands on the others add bias for nothing. */
     double evenness;
     double stretch; /* of what that gives; up to 2, it stays within the room */
+    bool is_tilted;
 };
 
 /* One for each of the widths. NULL if some comparison has no room, as in `max 0 x > 0`. */

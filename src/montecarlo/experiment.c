@@ -48,13 +48,13 @@ struct path_source *experiment_source_at(struct experiment *experiment, struct s
         return experiment->sources.items[0];
     struct smoothing smoothing =
         point.smoothing.width > 0 ? point.smoothing : (struct smoothing){0};
-    double key[4 + 4 * HIGHEST_ORDER] = {is_derived, smoothing.width, smoothing.evenness,
-                                         smoothing.stretch};
+    double key[5 + 4 * HIGHEST_ORDER] = {is_derived, smoothing.width, smoothing.evenness,
+                                         smoothing.stretch, smoothing.is_tilted};
     for (size_t i = 0; i < point.move_count; i++) {
-        key[4 + 4 * i] = (double)point.moves[i].direction.parameter;
-        key[5 + 4 * i] = (double)point.moves[i].direction.element;
-        key[6 + 4 * i] = point.moves[i].distance;
-        key[7 + 4 * i] = point.moves[i].is_of_second;
+        key[5 + 4 * i] = (double)point.moves[i].direction.parameter;
+        key[6 + 4 * i] = (double)point.moves[i].direction.element;
+        key[7 + 4 * i] = point.moves[i].distance;
+        key[8 + 4 * i] = point.moves[i].is_of_second;
     }
     void **place = map_place(experiment->run->work, &experiment->by_moves, key, sizeof key);
     if (*place)
@@ -109,22 +109,6 @@ void experiment_add_changes(struct experiment *experiment, const struct greek *g
                             (struct term){estimator + i, .weight = 1});
         experiment_add_term(experiment, experiment->sources.items[0],
                             (struct term){estimator + i, .weight = -1});
-    }
-}
-
-void experiment_add_lopsidedness(struct experiment *experiment, struct smoothing smoothing,
-                                 size_t estimator)
-{
-    experiment->estimators = estimator + 1;
-    if (smoothing.width == 0)
-        return;
-    const double weights[] = {-3, 4, -1};
-    for (size_t i = 0; i < COUNT_OF(weights); i++) {
-        smoothing.stretch = (double)i;
-        experiment_add_term(
-            experiment,
-            experiment_source_at(experiment, (struct stencil_point){.smoothing = smoothing}, i > 0),
-            (struct term){estimator, .weight = weights[i]});
     }
 }
 

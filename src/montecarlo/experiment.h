@@ -64,9 +64,4 @@ void experiment_add_step_effect(struct experiment *experiment, enum ir_halving h
 /* After that one, adds the same for the chance that each output is above its threshold. */
 void experiment_add_step_effect_above(struct experiment *experiment, const double *thresholds);
 
-/* Adds a last estimator: four times the bias that these bands give the outputs, less that of bands
- * twice as wide. Its mean is about 0 unless some density jumps within a band. */
-void experiment_add_lopsidedness(struct experiment *experiment, struct smoothing smoothing,
-                                 size_t estimator);
-
 #endif

@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'blending.c',
   'bumps.c',
   'checks.c',
   'combination.c',

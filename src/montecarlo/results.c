@@ -1,10 +1,7 @@
 #include "montecarlo/results.h"
 
+#include "montecarlo/blending.h"
 #include "montecarlo/train.h"
-
-#define BLENDING 1.7
-/* How many standard errors of lopsidedness are put down to chance. */
-#define CHANCE_ERRORS 3
 
 /* The standard error, the widened one, and the interval. */
 static void state_error(struct figures *table, enum field first, struct place place,
@@ -37,22 +34,6 @@ static void state_mean(struct figures *table, const struct run *run,
                         QUANTILE_FIGURES);
 }
 
-/* If a density jumps within a band, the Greek blends those of the two sides, whatever the width.
- * By the moments of the kernel, it is then off by BLENDING of its own standard errors for each one
- * by which the bands are lopsided. */
-static double blending_bias(const struct run *run, const struct estimate *estimate, size_t column)
-{
-    size_t outputs = run->request.outputs;
-    struct moments greek = estimate->outputs[column],
-                   lopsided = estimate->outputs[(1 + 2 * run->greeks->list.count) * outputs +
-                                                column % outputs];
-    double errors = fabs(lopsided.mean) * lopsided.count / sqrt(lopsided.squares);
-    if (!isfinite(errors) || errors <= CHANCE_ERRORS)
-        return 0;
-    return BLENDING * sqrt(errors * errors - CHANCE_ERRORS * CHANCE_ERRORS) * sqrt(greek.squares) /
-           greek.count;
-}
-
 static void state_greek(struct figures *table, const struct run *run, struct greek_scheme scheme,
                         const struct estimate *estimate, struct place place)
 {
@@ -66,9 +47,9 @@ static void state_greek(struct figures *table, const struct run *run, struct gre
         /* A narrow bump that took no path across a jump has shown no precision. */
         if (scheme.stretch > 1 && errors.standard_error == 0)
             errors = estimate->errors[stretched];
-        double bias = scheme_bias(run->greeks, scheme, mean, estimate->outputs[stretched].mean);
-        if (scheme.smoothing.width > 0)
-            bias = fmax(bias, blending_bias(run, estimate, column));
+        double bias =
+            fmax(scheme_bias(run->greeks, scheme, mean, estimate->outputs[stretched].mean),
+                 blending_bias(run, scheme, estimate, column));
         errors = errors_including(errors, bias, bias,
                                   interval_factor(run->request.sampling, estimate->paths));
     }

@@ -44,8 +44,8 @@ static struct statistics_request request_of(const struct run *run)
     const struct options *options = &run->job->options;
     size_t outputs = model_outputs(run->model);
     size_t greeks = run->greeks ? run->greeks->list.count : 0;
-    size_t stretched = run->stretches_greeks ? greeks + run_has_lopsidedness(run) : 0;
-    size_t derivatives = (greeks + stretched + run->has_bias) * outputs;
+    size_t derivatives =
+        (greeks * (1 + run->stretches_greeks + run_has_blends(run)) + run->has_bias) * outputs;
     if (!run->model->is_random)
         return (struct statistics_request){
             .paths = 1, .outputs = outputs, .derivatives = derivatives};

@@ -44,10 +44,10 @@ static inline enum precision run_precision(const struct run *run)
     return job_precision(run->job, run->job->device);
 }
 
-/* Whether an estimator of how lopsided the bands are follows the stretched Greeks. */
-static inline bool run_has_lopsidedness(const struct run *run)
+/* Whether an estimator of each Greek's blending follows the stretched Greeks. */
+static inline bool run_has_blends(const struct run *run)
 {
-    return run->stretches_greeks && run->greeks->jumps.plan;
+    return run->stretches_greeks && (run->greeks->jumps.may_blend || run->greeks->turns.may_blend);
 }
 
 #endif

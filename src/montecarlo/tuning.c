@@ -1,6 +1,7 @@
 #include "montecarlo/tuning.h"
 
 #include "base/diagnostic.h"
+#include "montecarlo/blending.h"
 #include "montecarlo/fit_error.h"
 #include "montecarlo/train.h"
 
@@ -55,14 +56,6 @@ static size_t count_greeks(const struct run *run)
     return run->greeks ? run->greeks->list.count : 0;
 }
 
-static struct smoothing shared_smoothing(const struct run *run, const struct tuning *tuning)
-{
-    for (size_t i = 0; i < count_greeks(run); i++)
-        if (tuning->greeks.schemes[i].method == METHOD_SMOOTHED_ADJOINT)
-            return tuning->greeks.schemes[i].smoothing;
-    return (struct smoothing){0};
-}
-
 struct experiment *tuning_experiment(const struct run *run, const struct binding *base,
                                      const struct tuning *tuning)
 {
@@ -85,9 +78,9 @@ struct experiment *tuning_experiment(const struct run *run, const struct binding
         experiment_add_greek(experiment, &run->greeks->list.items[i], stretched,
                              1 + count_greeks(run) + i, 1);
     }
-    if (run_has_lopsidedness(run))
-        experiment_add_lopsidedness(experiment, shared_smoothing(run, tuning),
-                                    1 + 2 * count_greeks(run));
+    for (size_t i = 0; run_has_blends(run) && i < count_greeks(run); i++)
+        blending_add(experiment, &run->greeks->list.items[i], tuning->greeks.schemes[i],
+                     1 + 2 * count_greeks(run) + i);
     if (run->has_bias)
         experiment_add_step_effect(experiment, IR_HALVES_ALL);
     return experiment;
