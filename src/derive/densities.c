@@ -9,6 +9,10 @@ static bool makes_edges(const struct ir_node *node, const bool *continuous, cons
         return false;
     if (node->op == IR_MIN || node->op == IR_MAX)
         return !continuous[node->operands[0]->id] || !continuous[node->operands[1]->id];
+    /* A test for equality only guards a special case, such as a stock at 0. */
+    if (node->op == IR_CHOOSE && node->operands[0]->op == IR_EQUAL &&
+        continuous[node->operands[0]->operands[0]->id])
+        return false;
     for (unsigned i = 0; i < ir_arity(node); i++)
         if (varying[node->operands[i]->id] && !continuous[node->operands[i]->id])
             return true;
