@@ -1,7 +1,8 @@
 /* When a sample that is drawn outside any process becomes known. It has no time of its own: it may
  * be a strike, or the shock of a later date, or a default time. So a term that is made from one is
- * known from the first date whose numbers use it on every path. The size of a jump that may not
- * have come yet is not known, though the jump so far is.
+ * known from the first date whose numbers let it be worked out on every path. A sum of two does
+ * not tell either. Nor is the size of a jump that may not have come yet known, though the jump so
+ * far is.
  *
  * A threshold, which is compared with something new at a later date, is never known. Only the
  * results of its comparisons are. */
@@ -10,7 +11,7 @@
 #include "chain/terms.h"
 
 /* A search that ends early only leaves a sample unknown. */
-enum { MOST_GATES = 64 };
+enum { MOST_GATES = 64, MOST_VISITS = 400 };
 
 static void note_side(const struct chain_term *side, double date, size_t mark)
 {
@@ -105,62 +106,116 @@ static term_list find_terms(struct work *work, const struct chain_sight *sights,
     return search.terms;
 }
 
-static void show(struct chain_term *term, double date)
+/* The terms that are shown by one sight, and may yet tell an operand. */
+struct showing {
+    struct work *work;
+    double date;
+    term_list terms;
+};
+
+static void show(struct showing *showing, struct chain_term *term)
 {
-    if (term && term->has_sample)
-        term->shown_at = fmin(term->shown_at, date);
+    if (!term || !term->has_sample || term->shown_at <= showing->date)
+        return;
+    term->shown_at = showing->date;
+    PUSH(showing->work, showing->terms, term);
+}
+
+/* Whether it is shown, or follows from what is. */
+static bool follows(struct chain_term *term, double date, size_t *visits)
+{
+    if (!term->has_sample || term->shown_at <= date)
+        return true;
+    bool does = term->operands.count && ++*visits < MOST_VISITS;
+    for (size_t i = term->operands.count; does && i-- > 0;)
+        does = follows(term->operands.items[i], date, visits);
+    if (does)
+        term->shown_at = date;
+    return does;
+}
+
+/* The operand that a shown term tells, if any. A choice tells its condition, unless it mixes two
+ * unknown values. */
+static struct chain_term *told_by(const struct chain_term *term, double date)
+{
+    size_t unknowns = 0, first = 0;
+    for (size_t i = term->operands.count; i-- > 0;)
+        if (!follows(term->operands.items[i], date, &(size_t){0})) {
+            unknowns++;
+            first = i;
+        }
+    if (!unknowns)
+        return NULL;
+    if (term->op == IR_CHOOSE || term->op == IR_PICK)
+        return first == 0 && unknowns < IR_MOST_OPERANDS ? *term->operands.items : NULL;
+    bool tells = term->is_invertible || term->op == IR_MULTIPLY;
+    return tells && unknowns == 1 && !may_skip(term, first) ? term->operands.items[first] : NULL;
+}
+
+static void work_out(struct showing *showing)
+{
+    for (bool has_news = true; has_news;) {
+        has_news = false;
+        for (size_t i = 0; i < showing->terms.count; i++) {
+            struct chain_term *told = told_by(showing->terms.items[i], showing->date);
+            show(showing, told);
+            has_news |= told != NULL;
+        }
+    }
 }
 
 /* A holder decides only where the payoff is not 0, and there its gates skip nothing. */
-static void show_payoff(struct work *work, struct chain_term *payoff, double date)
+static void show_payoff(struct showing *showing, struct chain_term *payoff)
 {
+    struct work *work = showing->work;
     term_list nonzero = {0};
     PUSH(work, nonzero, payoff);
     for (size_t i = 0; i < nonzero.count && i < MOST_GATES; i++) {
         const struct chain_term *term = nonzero.items[i];
         for (size_t j = 0; term->is_gate && j < term->operands.count; j++) {
-            show(term->operands.items[j], date);
+            show(showing, term->operands.items[j]);
             PUSH(work, nonzero, term->operands.items[j]);
         }
     }
 }
 
-static void hide_skipped(struct work *work, term_list terms, const struct chain_sight *sights,
-                         size_t count)
+static void hide_untold(struct work *work, term_list terms, const struct chain_sight *sights,
+                        size_t count)
 {
     for (size_t i = 0; i < terms.count; i++)
         if (!tests_threshold(terms.items[i]))
             terms.items[i]->shown_at = INFINITY;
     for (const struct chain_sight *sight = sights; sight < sights + count; sight++) {
+        struct showing showing = {work, .date = sight->date};
         for (size_t i = 0; i < sight->count; i++)
-            show(sight->values[i].term, sight->date);
+            show(&showing, sight->values[i].term);
         if (sight->ends_with_payoff && is_random(sight->values[sight->count - 1]))
-            show_payoff(work, sight->values[sight->count - 1].term, sight->date);
+            show_payoff(&showing, sight->values[sight->count - 1].term);
+        work_out(&showing);
     }
-    for (size_t i = terms.count; i-- > 0;)
-        for (size_t j = 0; j < terms.items[i]->operands.count; j++)
-            if (!may_skip(terms.items[i], j))
-                show(terms.items[i]->operands.items[j], terms.items[i]->shown_at);
 }
 
-static void hide_thresholds(term_list terms)
+/* What is made from a threshold, other than by comparing it, would give it away. */
+static void hide_thresholds(term_list terms, size_t hidden)
 {
     for (size_t i = terms.count; i-- > 0;)
         for (size_t j = 0; terms.items[i]->is_threshold && j < terms.items[i]->operands.count; j++)
             terms.items[i]->operands.items[j]->is_threshold = true;
     for (size_t i = 0; i < terms.count; i++) {
         struct chain_term *term = terms.items[i];
+        bool is_hidden = term->is_threshold;
         for (size_t j = 0; !ir_compares(term->op) && j < term->operands.count; j++)
-            if (term->operands.items[j]->has_sample && !may_skip(term, j))
-                term->shown_at = fmax(term->shown_at, term->operands.items[j]->shown_at);
-        if (term->is_threshold)
+            is_hidden |= term->operands.items[j]->visit == hidden && !may_skip(term, j);
+        if (is_hidden) {
+            term->visit = hidden;
             term->shown_at = INFINITY;
+        }
     }
 }
 
 void samples_show(struct chain *chain, const struct chain_sight *sights, size_t count, size_t mark)
 {
     term_list terms = find_terms(chain->work, sights, count, mark);
-    hide_skipped(chain->work, terms, sights, count);
-    hide_thresholds(terms);
+    hide_untold(chain->work, terms, sights, count);
+    hide_thresholds(terms, ++chain->marks);
 }

@@ -187,7 +187,8 @@ static void show_parameters(struct chain *chain, const struct chain_variable *va
     bool has_sample = false;
     for (size_t i = 0; i < variable->inputs.count; i++)
         has_sample |= variable->inputs.items[i]->has_sample;
-    if (has_sample)
+    /* A sampler's result is a mixture, which does not tell its parameters. */
+    if (has_sample && variable->origin.process->kind != IR_LOOP_WHILE)
         parameters_show(chain, variable->origin.process, variable->origin.variable);
 }
 
