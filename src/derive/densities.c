@@ -7,8 +7,6 @@ static bool makes_edges(const struct ir_node *node, const bool *continuous, cons
 {
     if (!continuous[node->id] || node->type != IR_REAL)
         return false;
-    if (node->op == IR_MIN || node->op == IR_MAX)
-        return !continuous[node->operands[0]->id] || !continuous[node->operands[1]->id];
     /* A test for equality only guards a special case, such as a stock at 0. */
     if (node->op == IR_CHOOSE && node->operands[0]->op == IR_EQUAL &&
         continuous[node->operands[0]->operands[0]->id])
@@ -16,13 +14,45 @@ static bool makes_edges(const struct ir_node *node, const bool *continuous, cons
     for (unsigned i = 0; i < ir_arity(node); i++)
         if (varying[node->operands[i]->id] && !continuous[node->operands[i]->id])
             return true;
-    return node->op == IR_DRAW_UNIFORM || node->op == IR_ABS || node->op == IR_MOD ||
-           node->op == IR_SIN || node->op == IR_COS;
+    return node->op == IR_DRAW_UNIFORM || node->op == IR_MIN || node->op == IR_MAX ||
+           node->op == IR_SORT || node->op == IR_ABS || node->op == IR_MOD || node->op == IR_SIN ||
+           node->op == IR_COS;
 }
 
 static bool reads_process(const struct ir_node *node)
 {
     return (node->op == IR_CARRIED || node->op == IR_READ) && node->loop->kind == IR_LOOP_PROCESS;
+}
+
+static bool is_normal_of_a_step(const struct ir_node *node)
+{
+    const struct ir_loop *loop = node->op == IR_DRAW_NORMAL ? node->scope.innermost : NULL;
+    while (loop && loop->kind != IR_LOOP_PROCESS)
+        loop = loop->outer;
+    return loop != NULL;
+}
+
+/* What takes in its own step's normal, and makes no edge from it. That blurs every earlier edge. */
+static const bool *find_blurred(const struct ir_graph *graph, const bool *continuous,
+                                const bool *edges)
+{
+    const size_t count = graph->nodes.count;
+    bool *is_fresh = NEW_ARRAY(graph->work, bool, count),
+         *is_blurred = NEW_ARRAY(graph->work, bool, count),
+         *has_fresh_edge = NEW_ARRAY(graph->work, bool, count),
+         *open = NEW_ARRAY(graph->work, bool, count);
+    for (size_t id = 0; id < count; id++) {
+        is_fresh[id] = is_blurred[id] = is_normal_of_a_step(graph->nodes.items[id]);
+        open[id] = continuous[id] && !reads_process(graph->nodes.items[id]);
+    }
+    ir_spread(graph, is_fresh, reads_process);
+    for (size_t id = 0; id < count; id++)
+        has_fresh_edge[id] = edges[id] && is_fresh[id];
+    ir_spread_within(graph, has_fresh_edge, open);
+    ir_spread_within(graph, is_blurred, open);
+    for (size_t id = 0; id < count; id++)
+        is_blurred[id] &= !has_fresh_edge[id];
+    return is_blurred;
 }
 
 bool densities_may_jump(const struct ir_graph *graph)
@@ -32,24 +62,18 @@ bool densities_may_jump(const struct ir_graph *graph)
     const bool *continuous = ir_find_continuous(work, graph),
                *varying = ir_find_varying(work, graph),
                *live = ir_find_live(work, graph, graph->outputs, NULL).nodes;
-    bool *has_edges = NEW_ARRAY(work, bool, count), *diffuses = NEW_ARRAY(work, bool, count),
-         *open = NEW_ARRAY(work, bool, count);
-    for (size_t id = 0; id < count; id++) {
-        has_edges[id] = makes_edges(graph->nodes.items[id], continuous, varying);
-        diffuses[id] = graph->nodes.items[id]->op == IR_DRAW_NORMAL;
-        open[id] = continuous[id] && !has_edges[id];
-    }
-    ir_spread_within(graph, diffuses, open);
-
-    /* A step that adds a normal blurs every edge before it. */
+    bool *edges = NEW_ARRAY(work, bool, count), *open = NEW_ARRAY(work, bool, count);
+    for (size_t id = 0; id < count; id++)
+        edges[id] = makes_edges(graph->nodes.items[id], continuous, varying);
+    const bool *is_blurred = find_blurred(graph, continuous, edges);
     for (size_t id = 0; id < count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         open[id] =
-            continuous[id] && !(reads_process(node) && diffuses[ir_variable_of(node)->next->id]);
+            continuous[id] && !(reads_process(node) && is_blurred[ir_variable_of(node)->next->id]);
     }
-    ir_spread_within(graph, has_edges, open);
+    ir_spread_within(graph, edges, open);
     for (size_t id = 0; id < count; id++)
-        if (live[id] && has_edges[id] && graph->nodes.items[id]->op == IR_GAUGE)
+        if (live[id] && edges[id] && graph->nodes.items[id]->op == IR_GAUGE)
             return true;
     return false;
 }

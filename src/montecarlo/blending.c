@@ -5,6 +5,8 @@
 #define BIAS_FOR_A_TILT (8.0 / 3)
 /* How many standard errors of each sign of bias are put down to chance. */
 #define CHANCE_ERRORS 2
+/* A smooth bias may change a first derivative by about one error more, and is counted already. */
+#define SMOOTH_LEEWAY 1.5
 /* Only a Greek's own error includes that of a fit. A bend has up to this many times as much. */
 #define FIT_ERROR_IN_A_BEND 3
 
@@ -71,7 +73,7 @@ void blending_add(struct experiment *experiment, const struct greek *greek,
         add_tilts(experiment, greek, scheme, estimator);
     else if (scheme.smoothing.width == 0 && stencil_of(greek, scheme).count == 2)
         add_bends(experiment, greek, scheme, estimator);
-    else
+    else if (greek->wanted.order == 2)
         add_halving(experiment, greek, scheme, estimator);
 }
 
@@ -91,6 +93,7 @@ double blending_bias(const struct run *run, struct greek_scheme scheme,
     double error = estimate->errors[column].standard_error;
     double blend_error = fmax(estimate->errors[blend].standard_error,
                               run->model->lowered.fits.count ? FIT_ERROR_IN_A_BEND * error : 0);
-    return fmax(beyond_chance(change, error),
+    bool is_first = run->greeks->list.items[column / run->request.outputs - 1].wanted.order == 1;
+    return fmax(beyond_chance(change, is_first ? SMOOTH_LEEWAY * error : error),
                 beyond_chance(estimate->outputs[blend].mean, blend_error));
 }
