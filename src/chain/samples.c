@@ -134,7 +134,30 @@ static bool follows(struct chain_term *term, double date, size_t *visits)
     return does;
 }
 
-/* The operand that a shown term tells, if any. A choice tells its condition, unless it mixes two
+static bool loses_nothing(const struct chain_term *term)
+{
+    bool scales = term->op == IR_MULTIPLY || term->op == IR_DIVIDE || term->op == IR_POWER;
+    return term->is_invertible || term->op == IR_NORMAL_CDF || (scales && !term->is_switch);
+}
+
+/* Whether all that is unknown of a term comes from one number, by arithmetic that loses nothing. A
+ * volatility is such a number, though it enters a stock twice. */
+static bool has_one_source(struct chain_term *term, double date, struct chain_term **source,
+                           size_t *visits)
+{
+    if (follows(term, date, &(size_t){0}))
+        return true;
+    if (!loses_nothing(term)) {
+        *source = *source ? *source : term;
+        return *source == term;
+    }
+    bool has = ++*visits < MOST_VISITS;
+    for (size_t i = 0; has && i < term->operands.count; i++)
+        has = has_one_source(term->operands.items[i], date, source, visits);
+    return has;
+}
+
+/* What a shown term tells, if anything. A choice tells its condition, unless it mixes two
  * unknown values. */
 static struct chain_term *told_by(const struct chain_term *term, double date)
 {
@@ -148,8 +171,13 @@ static struct chain_term *told_by(const struct chain_term *term, double date)
         return NULL;
     if (term->op == IR_CHOOSE || term->op == IR_PICK)
         return first == 0 && unknowns < IR_MOST_OPERANDS ? *term->operands.items : NULL;
-    bool tells = term->is_invertible || term->op == IR_MULTIPLY;
-    return tells && unknowns == 1 && !may_skip(term, first) ? term->operands.items[first] : NULL;
+    if (unknowns == 1 && (term->is_invertible || term->op == IR_MULTIPLY))
+        return may_skip(term, first) ? NULL : term->operands.items[first];
+    struct chain_term *source = NULL;
+    bool tells = loses_nothing(term);
+    for (size_t i = 0; tells && i < term->operands.count; i++)
+        tells = has_one_source(term->operands.items[i], date, &source, &(size_t){0});
+    return tells ? source : NULL;
 }
 
 static void work_out(struct showing *showing)
