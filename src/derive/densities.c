@@ -55,6 +55,15 @@ static const bool *find_blurred(const struct ir_graph *graph, const bool *contin
     return is_blurred;
 }
 
+/* A step may keep its state from going below 0. That only ends the law, which a survey finds. */
+static const struct ir_node *before_floor(const struct ir_node *next)
+{
+    for (unsigned i = 0; next->op == IR_MAX && i < 2; i++)
+        if (next->operands[i]->is_known && next->operands[i]->known == 0)
+            return next->operands[1 - i];
+    return next;
+}
+
 bool densities_may_jump(const struct ir_graph *graph)
 {
     struct work *work = graph->work;
@@ -68,8 +77,8 @@ bool densities_may_jump(const struct ir_graph *graph)
     const bool *is_blurred = find_blurred(graph, continuous, edges);
     for (size_t id = 0; id < count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        open[id] =
-            continuous[id] && !(reads_process(node) && is_blurred[ir_variable_of(node)->next->id]);
+        open[id] = continuous[id] && !(reads_process(node) &&
+                                       is_blurred[before_floor(ir_variable_of(node)->next)->id]);
     }
     ir_spread_within(graph, edges, open);
     for (size_t id = 0; id < count; id++)

@@ -5,8 +5,6 @@
 #define BIAS_FOR_A_TILT (8.0 / 3)
 /* How many standard errors of each sign of bias are put down to chance. */
 #define CHANCE_ERRORS 2
-/* A smooth bias may change a first derivative by about one error more, and is counted already. */
-#define SMOOTH_LEEWAY 1.5
 /* Only a Greek's own error includes that of a fit. A bend has up to this many times as much. */
 #define FIT_ERROR_IN_A_BEND 3
 
@@ -82,18 +80,22 @@ static double beyond_chance(double value, double error)
     return sqrt(fmax(pow(value, 2) - pow(CHANCE_ERRORS * error, 2), 0));
 }
 
-/* Each of the two signs vanishes for a jump at some one distance, but not both at once. */
+/* The estimator vanishes for a jump at some one distance, but stretching shows that one. It hardly
+ * shows it for a second derivative, whose bias falls with the width, so there all of it counts. */
 double blending_bias(const struct run *run, struct greek_scheme scheme,
                      const struct estimate *estimate, size_t column)
 {
     if (!may_blend(run->greeks, scheme))
         return 0;
-    size_t stride = run->greeks->list.count * run->request.outputs, blend = column + 2 * stride;
-    double change = estimate->outputs[column + stride].mean - estimate->outputs[column].mean;
+    size_t outputs = run->request.outputs, stride = run->greeks->list.count * outputs;
+    size_t stretched = column + stride, blend = stretched + stride;
     double error = estimate->errors[column].standard_error;
     double blend_error = fmax(estimate->errors[blend].standard_error,
                               run->model->lowered.fits.count ? FIT_ERROR_IN_A_BEND * error : 0);
-    bool is_first = run->greeks->list.items[column / run->request.outputs - 1].wanted.order == 1;
-    return fmax(beyond_chance(change, is_first ? SMOOTH_LEEWAY * error : error),
-                beyond_chance(estimate->outputs[blend].mean, blend_error));
+    double bias = beyond_chance(estimate->outputs[blend].mean, blend_error);
+    if (run->greeks->list.items[column / outputs - 1].wanted.order == 1)
+        return bias;
+    return fmax(
+        bias,
+        beyond_chance(estimate->outputs[stretched].mean - estimate->outputs[column].mean, error));
 }
