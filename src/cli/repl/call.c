@@ -76,12 +76,15 @@ static spl_status set_argument(spl_job *job, const char *parameter, const spl_re
         return spl_job_set_bool(job, parameter, spl_result_mean(result, 0) != 0);
     if (!index)
         return spl_job_set_real(job, parameter, spl_result_mean(result, 0));
-    g_autofree double *values = g_new(double, MAX(count, 1));
+    double *values = g_new(double, MAX(count, 1));
     for (size_t i = 0; i < count; i++)
         values[i] = spl_result_mean(result, i);
     size_t rows = strtoul(index + 1, NULL, 10) + 1;
-    return strchr(index + 1, '[') ? spl_job_set_matrix(job, parameter, values, rows, count / rows)
-                                  : spl_job_set_vector(job, parameter, values, count);
+    spl_status status = strchr(index + 1, '[')
+                            ? spl_job_set_matrix(job, parameter, values, rows, count / rows)
+                            : spl_job_set_vector(job, parameter, values, count);
+    g_free(values);
+    return status;
 }
 
 /* An operand may use the names of `base`, so it is run. But `inf` is no result. */
