@@ -11,7 +11,8 @@
 #include "syntax/literal.h"
 
 static const struct option table[] = {
-#define X(type, field, kind, ...) {OPTION_##kind, offsetof(struct options, field), __VA_ARGS__},
+#define X(type, field, sort, ...) \
+    {offsetof(struct options, field), __VA_ARGS__, .kind = OPTION_##sort},
     OPTIONS(X)
 #undef X
 };

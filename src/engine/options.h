@@ -29,13 +29,13 @@ struct option_item {
 typedef LIST(struct option_item) option_list;
 
 struct option {
-    enum option_kind kind;
     size_t offset;
     const char *name, *form;
     const char *help, *default_text; /* one without help is not listed, and comes last */
     const char *rule;                /* it completes "NAME must be" */
     uint64_t initial;                /* the default; 0 leaves the choice to the code that uses it */
     double least, most;
+    enum option_kind kind;
     bool shapes_greeks, keeps_digits;
 };
 
