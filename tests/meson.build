@@ -21,6 +21,11 @@ test_variables = {
   'SANITIZERS': get_option('b_sanitize'),
 }
 suite_variables = {'compiler': {'SPL_DEVICE': 'reference'}, 'device': {'SPL_DEVICE': 'best'}}
+# These repeat the same code over many seeds, so the sanitizers would only make them slow.
+sweeps = [
+  'contracts-trees', 'exercise-fit-error', 'sampling-programs-interpreted', 'statistics-coverage',
+  'statistics-heavy-tails',
+]
 
 foreach folder : test_folders
   compiler_tests = {}
@@ -42,7 +47,7 @@ foreach folder : test_folders
         env: test_variables + suite_variables[suite] + entry.get('env', {}),
         depends: [splc, entry.get('depends', [])],
         priority: entry.get('priority', 0),
-        suite: [suite, folder],
+        suite: [suite, folder] + (name in sweeps ? ['sweep'] : []),
         timeout: 900,
         workdir: entry.get('workdir', meson.project_build_root()),
       )

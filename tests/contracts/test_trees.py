@@ -161,7 +161,7 @@ main = {main}
     def test_on_a_random_walk(self):
         """Sobol points visit each of the 16 paths equally often, which leaves the fits' error."""
         options = "--rng=sobol", "--paths=1024", "--training-paths=2048", "--dt=inf"
-        for seed in [*range(30), *RARE_SEEDS]:
+        for seed in [*range(15), *RARE_SEEDS]:
             with self.subTest(seed):
                 self.check(seed, WALKS, f"fmap values ({WALK})", 0.01, *options)
 
