@@ -45,6 +45,7 @@ static void add_terms(const struct combination *combination, const struct path_s
     size_t width = combination->width;
     double *summary = summary_at(combination, block);
     if (!combination->values && summary[SUMMARY_FAILURES] == 0)
+        /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it has these, or values */
         memcpy(summary, launched.summaries, SUMMARY_HEADER * sizeof *summary);
     for (size_t i = 0; i < source->terms.count; i++) {
         struct term term = source->terms.items[i];

@@ -250,10 +250,10 @@ static void fill_columns(struct work *work, const struct training *training, str
         job_simulator(run->job, (struct simulation){&binding, 1, &training->streams,
                                                     training->paths, true, run->watch});
     struct launches launches = {work, simulator, run->watch, .end = blocks_for(training->paths)};
+    const size_t most_blocks = CACHED_VALUES / BLOCK_PATHS / simulator->outputs;
     for (size_t block = 0; block < launches.end; block++) {
         struct launched launched;
-        if (!launches_block(&launches, block, CACHED_VALUES / BLOCK_PATHS / simulator->outputs,
-                            &launched))
+        if (!launches_block(&launches, block, most_blocks, &launched))
             work_stop(work, SPL_CANCELLED);
         for (size_t i = 0; i < simulator->outputs; i++)
             column_store(&columns[i], block * BLOCK_PATHS, launched.values + i * BLOCK_PATHS,

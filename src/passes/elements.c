@@ -18,7 +18,7 @@ struct copy {
     struct map nodes;
 };
 
-static struct ir_node *element_of(struct ir_graph *graph, struct ir_node *read,
+static struct ir_node *element_of(struct ir_graph *graph, struct ir_node *node,
                                   unsigned *nodes_left);
 
 /* The others take only points that all lanes share. */
