@@ -137,7 +137,9 @@ static bool follows(struct chain_term *term, double date, size_t *visits)
 static bool loses_nothing(const struct chain_term *term)
 {
     bool scales = term->op == IR_MULTIPLY || term->op == IR_DIVIDE || term->op == IR_POWER;
-    return term->is_invertible || term->op == IR_NORMAL_CDF || (scales && !term->is_switch);
+    for (size_t i = 0; scales && i < term->operands.count; i++)
+        scales = !term->operands.items[i]->is_switch;
+    return term->is_invertible || term->op == IR_NORMAL_CDF || scales;
 }
 
 /* Whether all that is unknown of a term comes from one number, by arithmetic that loses nothing. A
