@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #include "api/handles.h"
+#include "ir/analysis.h"
 #include "montecarlo/tuning.h"
 
 #define TOLERANCE 1e-9
@@ -29,6 +30,7 @@ static const struct plan *unoptimised(struct work *work, const struct plan *opti
     written.gathering = (struct gathering){0};
     const struct ir_graph *graph =
         passes_run(work, plan_lowered(work, &written, plan->variant), OPTIMISE_NOTHING);
+    plan->varying = ir_find_varying(work, graph);
     plan->path = ir_schedule(work, graph, graph->outputs, NULL);
     plan->setup = ir_schedule(work, graph, plan->path->inputs, NULL);
     return plan;
