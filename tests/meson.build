@@ -21,9 +21,10 @@ test_variables = {
   'SANITIZERS': get_option('b_sanitize'),
 }
 suite_variables = {'compiler': {'SPL_DEVICE': 'reference'}, 'device': {'SPL_DEVICE': 'best'}}
-# These repeat the same code over many seeds, so the sanitizers would only make them slow.
-sweeps = [
-  'contracts-trees', 'exercise-fit-error', 'sampling-programs-interpreted', 'statistics-coverage',
+# These spend their time on many paths or seeds of code that other tests run under the sanitizers.
+slow_tests = [
+  'contracts-cases', 'contracts-trees', 'exercise-fit-error', 'greeks-cases-interpreted',
+  'language-examples-interpreted', 'sampling-programs-interpreted', 'statistics-coverage',
   'statistics-heavy-tails',
 ]
 
@@ -47,7 +48,7 @@ foreach folder : test_folders
         env: test_variables + suite_variables[suite] + entry.get('env', {}),
         depends: [splc, entry.get('depends', [])],
         priority: entry.get('priority', 0),
-        suite: [suite, folder] + (name in sweeps ? ['sweep'] : []),
+        suite: [suite, folder] + (name in slow_tests ? ['slow'] : []),
         timeout: 900,
         workdir: entry.get('workdir', meson.project_build_root()),
       )
