@@ -75,9 +75,10 @@ static double error_of_run(const struct run *run, const struct estimate *trial, 
 
 /* Biases are in standard errors of the run, and for the worst output. */
 struct verdict {
-    double found;        /* a bias above 1 that stands out from the noise, or 0 */
-    bool is_certain;     /* that is no chance finding */
-    double possible;     /* the most that the trial leaves room for */
+    double found;             /* a bias above 1 that stands out from the noise, or 0 */
+    bool is_certain;          /* that is no chance finding */
+    double possible;          /* the most that the trial leaves room for */
+    double possible_in_asked; /* the same, of the means and the quantiles that were asked for */
     bool may_hide_event; /* some output was the same on every path, so nothing is known of it */
 };
 
@@ -120,12 +121,15 @@ static struct probes choose_probes(const struct run *run, const struct binding *
 }
 
 /* It takes the bias to be of the first order. If it is not, the next trial still finds some. */
-static struct bias weigh(struct verdict *verdict, struct bias effect, double allowed, double clear)
+static struct bias weigh(struct verdict *verdict, struct bias effect, double allowed, double clear,
+                         bool is_asked)
 {
     struct bias bias = {2 * effect.value, 2 * effect.error};
     double size = fabs(bias.value);
     allowed = fmax(allowed, DBL_MIN);
-    verdict->possible = fmax(verdict->possible, (size + 2 * bias.error) / allowed);
+    double possible = (size + 2 * bias.error) / allowed;
+    verdict->possible = fmax(verdict->possible, possible);
+    verdict->possible_in_asked = fmax(verdict->possible_in_asked, is_asked ? possible : 0);
     if (size > clear * bias.error && size > allowed) {
         verdict->found = fmax(verdict->found, size / allowed);
         verdict->is_certain |= size > (clear + 2) * bias.error;
@@ -141,8 +145,8 @@ static struct verdict judge(const struct run *run, const struct estimate *trial,
     double clear = sqrt(6 + 2 * log((double)(outputs * (1 + probes.count))));
     struct verdict verdict = {0};
     for (size_t i = 0; i < outputs; i++) {
-        biases[i] =
-            weigh(&verdict, effect_in_trial(run, trial, i), error_of_run(run, trial, i), clear);
+        biases[i] = weigh(&verdict, effect_in_trial(run, trial, i), error_of_run(run, trial, i),
+                          clear, true);
         verdict.may_hide_event |=
             trial->outputs[i].squares == 0 && run->request.ranges[i] != RANGE_CONSTANT;
         double squares = trial->outputs[i].squares / trial->outputs[i].count;
@@ -151,7 +155,8 @@ static struct verdict judge(const struct run *run, const struct estimate *trial,
             size_t column = (2 + j) * outputs + i;
             weigh(&verdict,
                   (struct bias){trial->outputs[column].mean, trial->errors[column].standard_error},
-                  sqrt(probes.levels[j] * (1 - probes.levels[j]) / paths), clear);
+                  sqrt(probes.levels[j] * (1 - probes.levels[j]) / paths), clear,
+                  j < run->request.level_count);
         }
     }
     return verdict;
@@ -227,13 +232,15 @@ static bool measure(struct experiment *experiment, struct probes probes, uint64_
 
 /* Where a trial is too noisy to rule a bias out, steps cost less than proof. If the halves stay
  * close to their step, the noise shows that the steps matter, and says how much. Otherwise it
- * says nothing, and the steps are a number that is known to do for Heston's model. */
+ * says nothing, and the steps are a number that is known to do for Heston's model. The probes for
+ * Greeks are noisy even where steps do not matter. */
 static bool guess(const struct run *run, const struct binding *binding, struct verdict verdict,
                   struct own_steps *own)
 {
     bool is_coupled = !run->model->lowered.halves_stray;
-    bool has_more = is_coupled && verdict.possible > POSSIBLE_BIAS &&
-                    multiply_steps(run->work, binding, verdict.possible / POSSIBLE_BIAS, own);
+    bool has_more =
+        is_coupled && verdict.possible_in_asked > POSSIBLE_BIAS &&
+        multiply_steps(run->work, binding, verdict.possible_in_asked / POSSIBLE_BIAS, own);
     if (is_coupled && !verdict.may_hide_event)
         return has_more;
     struct own_steps more = *own;

@@ -101,7 +101,7 @@ class OwnSteps(SplcTest):
         """One path in seven ends at the put's cap, or a hair's breadth from it."""
         words = "run", "models.spl", "cevPut", 1, 0.3, 0, 5, "--paths", 10_000
         steps = self.report(*words)["steps"]
-        self.assertLessEqual(self.report(*words, "--greeks=v")["steps"], 4 * steps)
+        self.assertEqual(self.report(*words, "--greeks=v")["steps"], steps)
 
     def test_a_late_date_takes_no_steps_from_an_early_one(self):
         output = self.report("run", "models.spl", "withLong", 5, "--paths", PATHS)["outputs"][0]
