@@ -101,7 +101,7 @@ INLINE real gather_row(GLOBAL const scalar *row, int size, mask points)
         scalar added[LANES]; \
         STORE_LANES(points, each); \
         STORE_LANES(values, added); \
-        for (int lane = 0; lane < LANES; lane++) \
+        _Pragma("unroll") for (int lane = 0; lane < LANES; lane++) \
             ((space scalar *)(table + each[lane]))[lane] += added[lane]; \
     }
 

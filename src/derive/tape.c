@@ -2,8 +2,8 @@
 
 enum {
     SHORT_TAPE_NUMBERS = 1 << 15,
-    /* With as many checkpoints, 44 years of daily steps are each replayed once. */
-    SEGMENT_STEPS = 128,
+    /* A year of trading days then needs no checkpoint. */
+    SEGMENT_STEPS = 256,
     MOST_SEGMENT_NUMBERS = 1 << 17,
     /* A small state gets more. */
     CHECKPOINT_NUMBERS = 1 << 11,
@@ -268,7 +268,7 @@ static size_t divide_steps(const struct recorder *recorder, const struct ir_stat
     struct ir_graph *graph = copier->graph;
     size_t steps = steps_of_segment(recorder, statement);
     size_t room = CHECKPOINT_NUMBERS / width_of_states(copier, statement->loop);
-    room = room > steps ? room : steps;
+    room = room > steps / 2 ? room : steps / 2;
 
     struct ir_node *length = ir_point(graph, steps);
     struct ir_node *first =
