@@ -54,7 +54,9 @@ static double error_of(const struct statistics_request *request, const struct es
     double spread = sqrt(moments.squares / (moments.count - 1) / TRAINING_SUBSETS);
     /* So few sets call for Student's t. */
     double margin = interval_factor((struct sampling){0}, count) * spread;
-    return hypot(margin / NORMAL_QUANTILE_97_5, moments.mean * M_SQRT1_2);
+    /* The spread is also the noise in the mean shift, and is not to count twice. */
+    double shift = sqrt(fmax(moments.mean * moments.mean - spread * spread, 0));
+    return hypot(margin / NORMAL_QUANTILE_97_5, shift * M_SQRT1_2);
 }
 
 const double *fit_error_measure(const struct run *run, const struct binding *base,
