@@ -212,6 +212,7 @@ static struct ir_graph *derived_graph(struct work *work, struct greeks *greeks,
     if (directions > FEW_DIRECTIONS && outputs <= MOST_SWEEPS &&
         directions > DIRECTIONS_FOR_A_SWEEP * outputs) {
         struct ir_graph *graph = sweep_in_reverse(work, greeks, variant);
+        greeks->is_reversed = graph != NULL;
         if (graph)
             return graph;
     }

@@ -83,6 +83,7 @@ struct greeks {
 
     /* The plan that gives the outputs and then each derivative of them. NULL if there are none. */
     const struct plan *derived;
+    bool is_reversed; /* it takes them in one reverse sweep */
     LIST(struct derivative) derivatives;
     struct gauged jumps; /* that it smooths. If there are any, its outputs are smoothed too */
     struct gauged turns; /* the jumps and kinks that a bump could leap over */

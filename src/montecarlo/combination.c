@@ -40,15 +40,18 @@ static double *summary_at(const struct combination *combination, size_t block)
 }
 
 static void add_terms(const struct combination *combination, const struct path_source *source,
-                      size_t block, struct launched launched, size_t paths)
+                      size_t block, struct launched launched, uint64_t place_in_row)
 {
-    size_t width = combination->width;
+    size_t width = combination->width,
+           paths = paths_in_block(combination->simulator.paths, place_in_row);
     double *summary = summary_at(combination, block);
     if (!combination->values && summary[SUMMARY_FAILURES] == 0)
         /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it has these, or values */
         memcpy(summary, launched.summaries, SUMMARY_HEADER * sizeof *summary);
     for (size_t i = 0; i < source->terms.count; i++) {
         struct term term = source->terms.items[i];
+        if (place_in_row < term.first_block)
+            continue;
         if (term.is_whole)
             memcpy(digests_of(summary) + term.estimator * width,
                    digests_of(launched.summaries) + term.group * width,
@@ -75,16 +78,20 @@ static bool add_sources(const struct combination *combination, struct stretch st
         struct simulator *simulator = combination->pools.items[seat.pool].simulator;
         if (i && watch_should_stop(combination->watch))
             return false;
+        uint64_t end = experiment->sources.items[i]->end_block;
+        if (end && stretch.first >= end)
+            continue;
+        size_t blocks = end && end - stretch.first < stretch.blocks ? (size_t)(end - stretch.first)
+                                                                    : stretch.blocks;
         struct launched launched;
         spl_status status = simulator->launch(
-            simulator, seat.row * blocks_for(paths) + stretch.first, stretch.blocks, &launched);
+            simulator, seat.row * blocks_for(paths) + stretch.first, blocks, &launched);
         if (status == SPL_CANCELLED)
             return false;
         engine_require(combination->work, status, &simulator->fault);
-        for (size_t block = 0; block < stretch.blocks; block++)
+        for (size_t block = 0; block < blocks; block++)
             add_terms(combination, experiment->sources.items[i], stretch.place + block,
-                      launched_from(launched, simulator->outputs, block),
-                      paths_in_block(paths, stretch.first + block));
+                      launched_from(launched, simulator->outputs, block), stretch.first + block);
     }
     return true;
 }
@@ -155,7 +162,8 @@ static bool settle_terms(const struct experiment *experiment)
     bool has_sums = false;
     for (size_t i = 0; i < experiment->sources.count; i++)
         for (size_t j = 0; j < experiment->sources.items[i]->terms.count; j++)
-            counts[experiment->sources.items[i]->terms.items[j].estimator]++;
+            counts[experiment->sources.items[i]->terms.items[j].estimator] +=
+                !experiment->sources.items[i]->terms.items[j].first_block;
     for (size_t i = 0; i < experiment->sources.count; i++) {
         for (size_t j = 0; j < experiment->sources.items[i]->terms.count; j++) {
             struct term *term = &experiment->sources.items[i]->terms.items[j];

@@ -15,6 +15,7 @@ struct term {
     double weight;
     /* If there is one for each output, a path counts as 1 if it is above that, and else as 0. */
     const double *thresholds;
+    uint64_t first_block; /* from which it stands in for a term whose source has ended */
     bool is_whole; /* a combination finds it to be all of its estimator, which keeps its digits */
 };
 
@@ -22,6 +23,7 @@ struct path_source {
     const struct binding *binding;
     struct stencil_point point; /* how its parameters were moved */
     LIST(struct term) terms;
+    uint64_t end_block; /* if it is not 0, the source is simulated only up to there */
 };
 
 struct experiment {

@@ -47,9 +47,12 @@ static void state_greek(struct figures *table, const struct run *run, struct gre
         /* A narrow bump that took no path across a jump has shown no precision. */
         if (scheme.stretch > 1 && errors.standard_error == 0)
             errors = estimate->errors[stretched];
-        double bias =
-            fmax(scheme_bias(run->greeks, scheme, mean, estimate->outputs[stretched].mean),
-                 blending_bias(run, scheme, estimate, column));
+        double change = estimate->outputs[stretched].mean - mean;
+        uint64_t blocks = run_stretched_blocks(run, scheme);
+        if (blocks)
+            change *= fmax((double)estimate->paths / (double)(blocks * BLOCK_PATHS), 1);
+        double bias = fmax(scheme_bias(run->greeks, scheme, mean, mean + change),
+                           blending_bias(run, scheme, estimate, column));
         errors = errors_including(errors, bias, bias,
                                   interval_factor(run->request.sampling, estimate->paths));
     }

@@ -90,3 +90,14 @@ const struct plan *run_halved_plan(const struct run *run, enum ir_halving halvin
 {
     return job_plan(run->job, (struct variant){run->plan->variant.sampling, .halving = halving});
 }
+
+/* A reverse sweep is dear, and a bias is only a third of the change that shows it, so half of the
+ * paths measure it well enough. Under Sobol they would not, as the bias is most of the error. */
+uint64_t run_stretched_blocks(const struct run *run, struct greek_scheme scheme)
+{
+    const struct greeks *greeks = run->greeks;
+    bool is_halved = scheme.method == METHOD_SMOOTHED_ADJOINT && greeks->is_reversed &&
+                     !greeks->jumps.may_blend && greeks->jumps.bias_order == 2 &&
+                     run->request.sampling.rng != RNG_SOBOL && run->request.tolerance == 0;
+    return is_halved ? blocks_for(run->request.paths) / 2 : 0;
+}

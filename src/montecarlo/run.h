@@ -3,6 +3,7 @@
 #define SPL_MONTECARLO_RUN_H
 
 #include "engine/simulators.h"
+#include "greeks/stencil.h"
 #include "statistics/estimate.h"
 
 struct run {
@@ -49,5 +50,8 @@ static inline bool run_has_blends(const struct run *run)
 {
     return run->stretches_greeks && (run->greeks->jumps.may_blend || run->greeks->turns.may_blend);
 }
+
+/* On how many of its first blocks the run stretches a Greek; 0 if on all. */
+uint64_t run_stretched_blocks(const struct run *run, struct greek_scheme scheme);
 
 #endif

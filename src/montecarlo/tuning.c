@@ -56,6 +56,23 @@ static size_t count_greeks(const struct run *run)
     return run->greeks ? run->greeks->list.count : 0;
 }
 
+/* On the blocks where it is not stretched, the estimator is the Greek as it is. */
+static void add_stretched(struct experiment *experiment, const struct greek *greek,
+                          struct greek_scheme scheme, size_t estimator)
+{
+    struct greek_scheme stretched = scheme_stretched(scheme);
+    stretched.method = stretched.stretch > 0 ? stretched.method : METHOD_NONE;
+    experiment_add_greek(experiment, greek, stretched, estimator, 1);
+    uint64_t blocks = run_stretched_blocks(experiment->run, scheme);
+    if (!blocks)
+        return;
+    experiment_source_at(experiment, *stencil_of(greek, stretched).points, true)->end_block =
+        blocks;
+    experiment_add_term(
+        experiment, experiment_source_at(experiment, *stencil_of(greek, scheme).points, true),
+        (struct term){estimator, greek->source, .weight = 1, .first_block = blocks});
+}
+
 struct experiment *tuning_experiment(const struct run *run, const struct binding *base,
                                      const struct tuning *tuning)
 {
@@ -72,12 +89,9 @@ struct experiment *tuning_experiment(const struct run *run, const struct binding
                  "the bumps for the Greek `%s` would move one fixed time past another",
                  greek->name);
     }
-    for (size_t i = 0; run->stretches_greeks && i < count_greeks(run); i++) {
-        struct greek_scheme stretched = scheme_stretched(tuning->greeks.schemes[i]);
-        stretched.method = stretched.stretch > 0 ? stretched.method : METHOD_NONE;
-        experiment_add_greek(experiment, &run->greeks->list.items[i], stretched,
-                             1 + count_greeks(run) + i, 1);
-    }
+    for (size_t i = 0; run->stretches_greeks && i < count_greeks(run); i++)
+        add_stretched(experiment, &run->greeks->list.items[i], tuning->greeks.schemes[i],
+                      1 + count_greeks(run) + i);
     for (size_t i = 0; run_has_blends(run) && i < count_greeks(run); i++)
         blending_add(experiment, &run->greeks->list.items[i], tuning->greeks.schemes[i],
                      1 + 2 * count_greeks(run) + i);
