@@ -23,9 +23,9 @@ test_variables = {
 suite_variables = {'compiler': {'SPL_DEVICE': 'reference'}, 'device': {'SPL_DEVICE': 'best'}}
 # These spend their time on many paths or seeds of code that other tests run under the sanitizers.
 slow_tests = [
-  'contracts-cases', 'contracts-trees', 'exercise-fit-error', 'greeks-cases-interpreted',
-  'language-examples-interpreted', 'sampling-programs-interpreted', 'statistics-coverage',
-  'statistics-heavy-tails',
+  'contracts-cases', 'contracts-trees', 'exercise-cases-interpreted', 'exercise-fit-error',
+  'greeks-cases-interpreted', 'language-examples-interpreted', 'sampling-programs-interpreted',
+  'statistics-coverage', 'statistics-heavy-tails',
 ]
 
 foreach folder : test_folders
