@@ -40,6 +40,8 @@ enum ir_type {
  *   slice             a view of a table, from a point on
  *   sort_by, *_slope, *_adjoint   these work on the second half of a table, given the first
  *   draw_*            a site of that kind in a stream; the pass assign_streams removes them
+ *   expected, payment, residual   only finite differences meet these: the expectation given a time
+ *                     or a table of states, a number that only has the right mean, and `_residual`
  *   stream_end        the generator after all the stream's sites
  *   normals, uniforms one step's samples, of those that follow from a generator. The last operand
  *                     is the count of steps, or their grid. A loop has to take the steps in order,
@@ -72,6 +74,9 @@ enum ir_type {
     X(ZEROS, "zeros", "P", REAL) \
     X(ACCUMULATE, "accumulate", "TP?", REAL) \
     X(SLICE, "slice", "TP", REAL) \
+    X(EXPECTED, "expected", "R?", REAL) \
+    X(PAYMENT, "payment", "R", REAL) \
+    X(RESIDUAL, "residual", "R", REAL) \
     X(DRAW_STREAM, "draw_stream", "G", GENERATOR) \
     X(DRAW_UNIFORM, "draw_uniform", "G", REAL) \
     X(DRAW_NORMAL, "draw_normal", "G", REAL) \

@@ -62,6 +62,16 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_WITH_TIMES:
         fix_times(lowering, arguments[0]);
         return arguments[1];
+    case BUILTIN_WITH_LIMIT:
+        return arguments[lowering->request.options.takes_limits];
+    case BUILTIN_RESIDUAL:
+        return lowering->request.options.takes_limits
+                   ? value_scalar(lowering,
+                                  ir_unary(lowering->graph, IR_RESIDUAL, arguments[0]->node))
+                   : arguments[0];
+    case BUILTIN_KNOWN_AT:
+        return value_scalar(lowering, ir_binary(lowering->graph, IR_KNOWN_AT, arguments[1]->node,
+                                                arguments[0]->node));
     case BUILTIN_ROUGH_IF:
         PUSH(lowering->work, lowering->lowered.rough_states,
              {ir_unary(lowering->graph, IR_INDICATOR, arguments[0]->node), arguments[1]->node});

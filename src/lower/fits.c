@@ -162,11 +162,34 @@ static struct value *forecast_at(struct lowering *lowering, struct value *const 
                : lift_choice(lowering, value_scalar(lowering, completed.is_known), known, fitted);
 }
 
+/* Finite differences work the expectation out, so it needs no fit. */
+static struct value *expectation(struct lowering *lowering, const struct value *call)
+{
+    struct value *given = call->parts[0], *target = call->parts[call->count - 1];
+    require_no_step(lowering);
+    struct ir_node *condition = given->node;
+    if (call->builtin == BUILTIN_FORECAST) {
+        require_value(lowering, value_is_vector(given));
+        condition = given->length ? value_as_table(lowering, given)
+                                  : ir_constant(lowering->graph, IR_REAL, 0);
+    } else {
+        times_note(lowering, (struct noted_time){.node = condition});
+    }
+    return value_scalar(lowering, ir_binary(lowering->graph, IR_EXPECTED, target->node, condition));
+}
+
 struct value *fits_call(struct lowering *lowering, const struct value *call)
 {
     struct value **arguments = call->parts;
     for (size_t i = 0; i < call->count; i++)
         ragged_refuse(arguments[i]->extent);
+    if (lowering->request.options.takes_limits) {
+        if (call->builtin == BUILTIN_FORECAST || call->builtin == BUILTIN_FORECAST_AT)
+            return expectation(lowering, call);
+        if (call->builtin == BUILTIN_LOWER_BOUND)
+            return value_scalar(lowering,
+                                ir_unary(lowering->graph, IR_PAYMENT, arguments[0]->node));
+    }
     if (call->builtin == BUILTIN_FORECAST)
         return forecast(lowering, arguments, STATE_LACKS_NOTHING);
     if (call->builtin == BUILTIN_FORECAST_AT)

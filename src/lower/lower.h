@@ -125,6 +125,8 @@ struct lower_options {
     bool has_default_dt; /* so models may take steps of their own */
     bool is_argument;    /* its outputs need no names, and may be as many as a vector holds */
     unsigned degree;     /* of the fits' polynomials; 0 for the default */
+    bool takes_limits; /* for finite differences: `withLimit` gives its twin, and nothing is fitted
+                        */
 };
 
 struct lower_request {

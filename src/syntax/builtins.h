@@ -65,6 +65,9 @@ enum builtin_family {
     X(GRID_TIME, "_gridTime", 1, DECLARED) \
     X(SCAN_TIMED, "scanTimed", 3, STATEFUL) \
     X(WITH_TIMES, "withTimes", 2, DECLARED) \
+    X(WITH_LIMIT, "withLimit", 2, DECLARED) \
+    X(RESIDUAL, "_residual", 1, DECLARED) \
+    X(KNOWN_AT, "_knownAt", 2, DECLARED) \
     X(AS_TIMES, "_asTimes", 1, DECLARED) \
     X(IN_YEARS, "_inYears", 1, DECLARED) \
     X(LENGTH, "length", 1, DECLARED) \
