@@ -157,8 +157,9 @@ static bool apply_identity(enum ir_op op, const struct chain_value *operands,
 {
     const struct chain_value a = operands[0], b = operands[1];
     bool is_product = op == IR_MULTIPLY || op == IR_AND;
-    if (op == IR_WITH_SLOPE || op == IR_KNOWN_AT || op == IR_SNAP || op == IR_HOLDS ||
-        is(b, neutral_of(op)) || ((op == IR_MAX || op == IR_MIN) && are_same(a, b)))
+    if (op == IR_WITH_SLOPE || op == IR_FROZEN || op == IR_KNOWN_AT || op == IR_SNAP ||
+        op == IR_HOLDS || is(b, neutral_of(op)) ||
+        ((op == IR_MAX || op == IR_MIN) && are_same(a, b)))
         *result = a;
     else if (op == IR_WITHIN || (op == IR_IF_FOUND && !is_random(a)) ||
              (op != IR_SUBTRACT && op != IR_DIVIDE && is(a, neutral_of(op))) ||

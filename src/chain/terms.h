@@ -67,7 +67,8 @@ struct node_facts {
 struct loop_facts {
     double step; /* of a process, the time */
     struct unrolled **variables;
-    const bool *is_derived; /* by variable */
+    const struct chain_value *states; /* of a `while` that is being worked out, by variable */
+    const bool *is_derived;           /* by variable */
 };
 
 struct chain {

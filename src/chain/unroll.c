@@ -167,6 +167,9 @@ static const struct chain_value *steps_of(struct chain *chain, const struct ir_n
 
 static struct chain_value carried(struct chain *chain, const struct ir_node *node)
 {
+    const struct chain_value *states = chain->loops.items[node->loop->id].states;
+    if (states)
+        return states[node->variable];
     if (!node->loop->is_closed)
         chain->request.meets_open_loop(chain->request.data, node->loop);
     size_t step = (size_t)chain->loops.items[node->loop->id].step;
@@ -199,6 +202,39 @@ static struct chain_value read_at(struct chain *chain, const struct ir_node *nod
     if (!point.term)
         return steps_of(chain, node, (size_t)point.number)[(size_t)point.number];
     return opaque(chain, node, (struct chain_value[]){unroll_sequence(chain, node), point}, 2);
+}
+
+/* Gives the variables of a `while`, but for its generator, their first or next values. Returns
+ * false unless all are constants. */
+static bool advance(struct chain *chain, const struct ir_loop *loop, struct chain_value *states,
+                    bool is_first)
+{
+    for (size_t i = 0; i + 1 < loop->variables.count; i++) {
+        const struct ir_variable *variable = &loop->variables.items[i];
+        states[i] = unroll_node(chain, is_first ? variable->initial : variable->next);
+        if (states[i].term || states[i].table)
+            return false;
+    }
+    return true;
+}
+
+/* A `while` on constants is worked out, as it may roll a date. Any other is left whole. */
+static struct chain_value result(struct chain *chain, const struct ir_node *node)
+{
+    struct ir_loop *loop = node->loop;
+    struct loop_facts *facts = &chain->loops.items[loop->id];
+    size_t count = loop->variables.count;
+    struct chain_value *both = new_table(chain, 2 * count), *states = both;
+    bool is_constant = ir_only_repeats(loop) && advance(chain, loop, states, true);
+    for (size_t step = 1; is_constant && states[loop->end->variable].number == 1; step++) {
+        facts->states = states;
+        facts->step++;
+        states = both + step % 2 * count;
+        is_constant = advance(chain, loop, states, false);
+    }
+    facts->states = NULL;
+    return is_constant ? states[node->variable]
+                       : variable_read(chain, loop, node->variable, constant(0));
 }
 
 static struct chain_value pack(struct chain *chain, const struct ir_node *node)
@@ -324,7 +360,7 @@ static struct chain_value compute(struct chain *chain, const struct ir_node *nod
     case IR_CARRIED:
         return carried(chain, node);
     case IR_RESULT:
-        return variable_read(chain, node->loop, node->variable, constant(0));
+        return result(chain, node);
     case IR_READ:
         return read_at(chain, node);
     case IR_STORE:

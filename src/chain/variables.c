@@ -246,6 +246,18 @@ static struct chain_value leaf(struct chain *chain, struct chain_variable *varia
     return (struct chain_value){.term = term};
 }
 
+/* What a `while` that draws nothing gives is a function of its inputs. */
+static struct chain_value function_of(struct chain *chain, const struct chain_variable *variable)
+{
+    if (variable->is_untraced || variable->followed.count)
+        return (struct chain_value){.term = term_untraced(chain)};
+    size_t count = variable->inputs.count;
+    struct chain_value *inputs = NEW_ARRAY(chain->work, struct chain_value, count);
+    for (size_t i = 0; i < count; i++)
+        inputs[i].term = variable->inputs.items[i];
+    return (struct chain_value){.term = term_of(chain, IR_RESULT, variable->id, inputs, count)};
+}
+
 struct chain_value variable_read(struct chain *chain, struct ir_loop *loop, size_t index,
                                  struct chain_value time)
 {
@@ -262,6 +274,8 @@ struct chain_value variable_read(struct chain *chain, struct ir_loop *loop, size
         }
     }
     struct chain_variable *variable = variable_of(chain, loop, index);
+    if (!own->size && ir_only_repeats(loop))
+        return function_of(chain, variable);
     if (!own->size)
         return leaf(chain, variable, time, 0);
     struct chain_value *table = NEW_ARRAY(chain->work, struct chain_value, own->size);

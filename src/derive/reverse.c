@@ -258,11 +258,18 @@ ir_node_list *derive_reverse(const struct ir_graph *from, struct ir_graph *to,
     return gradients.items;
 }
 
+static unsigned follow_slopes(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
+                              const void *data)
+{
+    (void)data;
+    return has_no_slope(node) ? 0 : ir_sources(node, sources);
+}
+
 bool derive_can_reverse(struct work *work, const struct ir_graph *graph, const bool *parameters,
                         size_t count)
 {
     const bool *active = derive_active(work, graph, parameters, count);
-    const bool *live = ir_find_live(work, graph, graph->outputs, NULL).nodes;
+    const bool *live = ir_mark_from_outputs(work, graph, follow_slopes, NULL);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         if (live[id] && active[id] && node->op == IR_RESULT && node->loop->kind == IR_LOOP_WHILE)

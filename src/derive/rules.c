@@ -105,6 +105,8 @@ static struct ir_node *factor_of(struct ir_graph *graph, const struct applicatio
     case IR_TANH:
         return ir_binary(graph, application->op == IR_TAN ? IR_ADD : IR_SUBTRACT, real(graph, 1),
                          times(graph, value, value));
+    case IR_ATAN:
+        return inverse(graph, ir_binary(graph, IR_ADD, real(graph, 1), times(graph, x, x)));
     case IR_MOD:
         return operand ? ir_unary(graph, IR_NEGATE,
                                   ir_unary(graph, IR_FLOOR, ir_binary(graph, IR_DIVIDE, x, y)))

@@ -8,7 +8,8 @@
 static inline bool has_no_slope(const struct ir_node *node)
 {
     return (node->type != IR_REAL && node->type != IR_LIST) || node->op == IR_FLOOR ||
-           node->op == IR_ROUND || node->op == IR_GUIDE;
+           node->op == IR_ROUND || node->op == IR_GUIDE || node->op == IR_FROZEN ||
+           node->op == IR_ARBITRAGE;
 }
 
 /* The reals and tables that the marked ones among the first `count` parameters reach by arithmetic.

@@ -117,7 +117,7 @@ static const bool *find_choices(struct work *work, const struct ir_graph *graph)
     bool *choices = NEW_ARRAY(work, bool, graph->nodes.count), has_any = false;
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
-        choices[id] = is_jump(node) ? useful[id]
+        choices[id] = is_jump(node) ? useful[id] && node->operands[0]->op != IR_FROZEN
                                     : summed[id] && (is_kink(node) || is_root(node) ||
                                                      node->op == IR_CHOLESKY);
         /* A nudge is too small to part two times, so it is seen before the snap. */

@@ -6,6 +6,8 @@
 static unsigned follow_useful(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
                               const void *through_choices)
 {
+    if (node->op == IR_FROZEN || node->op == IR_ARBITRAGE)
+        return 0;
     if (node->op == IR_WITHIN) {
         sources[0] = node->operands[1];
         return 1;

@@ -242,6 +242,13 @@ static inline bool ir_is_recipe(const struct ir_loop *loop)
     return loop->kind == IR_LOOP_PROCESS || loop->kind == IR_LOOP_SEQUENCE;
 }
 
+/* Whether it is a `while` that draws nothing, such as a search for a root. */
+static inline bool ir_only_repeats(const struct ir_loop *loop)
+{
+    struct ir_sites sites = loop->draws.sites;
+    return loop->kind == IR_LOOP_WHILE && !sites.streams && !sites.uniforms && !sites.normals;
+}
+
 /* Whether the node sees its loop from outside. */
 static inline bool ir_follows_loop(const struct ir_node *node)
 {

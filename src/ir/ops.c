@@ -34,6 +34,7 @@ unsigned ir_op_cost(enum ir_op op)
     case IR_COS:
     case IR_TAN:
     case IR_TANH:
+    case IR_ATAN:
     case IR_MOD:
     case IR_NORMAL_CDF:
     case IR_LOCATE:
@@ -46,7 +47,7 @@ unsigned ir_op_cost(enum ir_op op)
 bool ir_op_is_the_drivers(enum ir_op op)
 {
     return op == IR_POWER || op == IR_POWER_BY_LOG || op == IR_SIN || op == IR_COS ||
-           op == IR_TAN || op == IR_TANH || op == IR_MOD;
+           op == IR_TAN || op == IR_TANH || op == IR_ATAN || op == IR_MOD;
 }
 
 const char *ir_type_name(enum ir_type type)

@@ -112,6 +112,7 @@ enum ir_form {
     X(COS, "cos", "R", REAL, LANES, "real_cos($0)", cos(x)) \
     X(TAN, "tan", "R", REAL, LANES, "real_tan($0)", tan(x)) \
     X(TANH, "tanh", "R", REAL, SCALAR, "tanh($0)", tanh(x)) \
+    X(ATAN, "atan", "R", REAL, SCALAR, "atan($0)", atan(x)) \
     X(FLOOR, "floor", "R", REAL, SCALAR, "floor($0)", floor(x)) \
     X(ROUND, "round", "R", REAL, SCALAR, "round($0)", round(x)) \
     X(MOD, "mod", "RR", REAL, LANES, "real_mod($0, $1)", real_mod(x, y)) \
@@ -141,6 +142,10 @@ enum ir_form {
     X(HOLDS, "holds", "B", BOOL, LANES, "holds($0)", x == 1) \
     /* The value of its first operand, with the derivative of its second. */ \
     X(WITH_SLOPE, "with_slope", "RR", REAL, LANES, "($0)", x) \
+    /* Its operand, with no derivative. Greeks ignore how it was found, and comparisons of it. */ \
+    X(FROZEN, "frozen", "R", REAL, LANES, "($0)", x) \
+    /* 0 if the first is, and else NaN: that kind of arbitrage, at an expiry and a strike. */ \
+    X(ARBITRAGE, "arbitrage", "RRR", REAL, LANES, "real_within(is_equal($0, (real)(0)), $0)", x == 0 ? 0 : NAN) \
     /* Its first operand, which nothing after the time that is its second can change. */ \
     X(KNOWN_AT, "known_at", "RR", REAL, LANES, "($0)", x) \
     /* Its first operand. A survey notes how far that is from the second, at the place given. */ \

@@ -7,13 +7,21 @@ compiler_sources += custom_target(
     'logic.spl',
     'distributions.spl',
     'samplers.spl',
+    'losses.spl',
+    'densities.spl',
+    'quantiles.spl',
     'traces.spl',
     'vectors.spl',
     'market.spl',
     'processes.spl',
     'stocks.spl',
+    'smiles.spl',
     'rates.spl',
+    'g2.spl',
     'formulas.spl',
+    'implied.spl',
+    'fourier.spl',
+    'roots.spl',
     'exercise.spl',
   ],
   output: 'embedded_prelude.h',
@@ -21,5 +29,7 @@ compiler_sources += custom_target(
 )
 
 # A library is loaded only by `import NAME`; src/syntax/load.c lists them.
-compiler_sources += custom_target(input: 'contracts.spl', output: 'embedded_contracts.h',
-  command: embed)
+foreach name : ['calendars', 'contracts']
+  compiler_sources += custom_target(input: name + '.spl', output: 'embedded_' + name + '.h',
+    command: embed)
+endforeach

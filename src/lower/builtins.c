@@ -87,6 +87,11 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_WITHIN:
         operation.op = IR_WITHIN;
         break;
+    case BUILTIN_LIFT:
+        operation = (struct operation){.kind = OPERATION_APPLY, .function = arguments[0]};
+        return lift_operate(lowering, operation, arguments + 1, 1);
+    case BUILTIN_REPEAT:
+        return loop_while(lowering, arguments[0], arguments[1], arguments[2], false);
     case BUILTIN_LENGTH:
     case BUILTIN_RANGE:
     case BUILTIN_MAP:
@@ -165,7 +170,7 @@ struct value *lower_sample_builtin(struct lowering *lowering, const struct value
     case BUILTIN_DRAWS:
         return vector_draw(lowering, arguments[0], arguments[1]);
     case BUILTIN_WHILE:
-        return loop_while(lowering, arguments[0], arguments[1], arguments[2]);
+        return loop_while(lowering, arguments[0], arguments[1], arguments[2], true);
     case BUILTIN_ITERATE_ON:
         return make_process_on_dates(lowering, arguments);
     case BUILTIN_ITERATE_EXACT:

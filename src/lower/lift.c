@@ -74,6 +74,8 @@ struct value *lift_operate(struct lowering *lowering, struct operation operation
         return value_index(lowering, operands[0], operands[1]->node);
     case OPERATION_CHOOSE:
         return choose_plainly(lowering, operands);
+    case OPERATION_APPLY:
+        return lower_apply(lowering, operation.function, operands[0]);
     case OPERATION_IR:
         break;
     }

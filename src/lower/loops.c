@@ -123,7 +123,7 @@ static struct value *holds(struct lowering *lowering, struct value *condition, s
 /* A lane that is done keeps its state, and its extra draws come from a stream that nothing else
  * uses. So no path depends on its neighbours. */
 struct value *loop_while(struct lowering *lowering, struct value *condition, struct value *step,
-                         struct value *start)
+                         struct value *start, bool step_draws)
 {
     struct value *starts = holds(lowering, condition, start);
     struct ir_loop *loop = loop_open(lowering, IR_LOOP_WHILE);
@@ -134,8 +134,8 @@ struct value *loop_while(struct lowering *lowering, struct value *condition, str
 
     struct value *state = loop_carry(lowering, start);
     struct ir_node *outer_stream = loop_open_stream(lowering);
-    struct value *next = lift_choice(
-        lowering, is_going, lower_sample(lowering, lower_apply(lowering, step, state)), state);
+    struct value *next = lower_apply(lowering, step, state);
+    next = lift_choice(lowering, is_going, step_draws ? lower_sample(lowering, next) : next, state);
     loop_close_stream(lowering, outer_stream);
     loop_set_next(lowering, state, next);
     loop_set_next(lowering, is_going, holds(lowering, condition, next));

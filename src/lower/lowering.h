@@ -259,7 +259,7 @@ void loop_close_stream(struct lowering *lowering, struct ir_node *outer_stream);
 struct value *loop_read(struct lowering *lowering, const struct value *carried,
                         struct ir_node *point);
 struct value *loop_while(struct lowering *lowering, struct value *condition, struct value *step,
-                         struct value *start);
+                         struct value *start, bool step_draws);
 
 /* arms.c */
 

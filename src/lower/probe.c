@@ -173,12 +173,13 @@ static void copy_group(const struct ir_graph *from, const struct probe_request *
             outputs.items[i] = values.items[next++];
 }
 
-/* A snap's target would add switches of its own. */
+/* A snap's target would add switches of its own, and so would the search for a frozen value. */
 static unsigned follow_time(const struct ir_node *node, struct ir_node *sources[IR_MOST_SOURCES],
                             const void *data)
 {
     const struct probe_request *request = data;
-    if (!request->is_timed[node->id] || node == request->unknown || trace_of_clock(node))
+    if (!request->is_timed[node->id] || node == request->unknown || trace_of_clock(node) ||
+        node->op == IR_FROZEN)
         return 0;
     unsigned count = ir_sources(node, sources);
     return node->op == IR_SNAP ? 1 : count;
@@ -194,7 +195,7 @@ struct time_probe probe_new(struct lowering *lowering, struct probe_request requ
     for (size_t id = 0; id < from.nodes.count; id++) {
         const struct ir_node *node = from.nodes.items[id];
         if (!is_needed[id] || !request.is_timed[id] || node == request.unknown ||
-            trace_of_clock(node))
+            trace_of_clock(node) || ir_loop_around(node, IR_LOOP_WHILE))
             continue;
         const struct ir_loop *sequence = ir_loop_around(node, IR_LOOP_SEQUENCE);
         enum ir_watch watch;

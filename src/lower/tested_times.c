@@ -69,7 +69,28 @@ static bool is_start_of_step(const struct ir_node *node)
 
 static bool is_held(const struct ir_node *node)
 {
-    return node->op == IR_WITH_SLOPE && node->operands[1]->op == IR_CONSTANT;
+    return node->op == IR_FROZEN ||
+           (node->op == IR_WITH_SLOPE && node->operands[1]->op == IR_CONSTANT);
+}
+
+static unsigned follow_unfrozen(const struct ir_node *node,
+                                struct ir_node *sources[IR_MOST_SOURCES], const void *data)
+{
+    (void)data;
+    return node->op == IR_FROZEN ? 0 : ir_sources(node, sources);
+}
+
+/* What the states of processes are made from, apart from the searches behind frozen values. */
+static const bool *find_felt(const struct survey *survey)
+{
+    struct ir_graph graph = *survey->graph;
+    graph.outputs = (ir_node_list){0};
+    for (size_t id = 0; id < graph.nodes.count; id++) {
+        struct ir_node *node = graph.nodes.items[id];
+        if (node->loop && node->loop->kind == IR_LOOP_PROCESS)
+            PUSH(graph.work, graph.outputs, node);
+    }
+    return ir_mark_from_outputs(graph.work, &graph, follow_unfrozen, NULL);
 }
 
 /* One that looks at both ends of a step misses nothing in between, and one that the prelude has
@@ -79,11 +100,13 @@ static ir_node_list find_conditions(struct survey *survey, const bool *live)
     struct lowering *lowering = survey->lowering;
     const bool *at_end = mark_from(survey, is_end_of_step),
                *at_start = mark_from(survey, is_start_of_step), *held = mark_from(survey, is_held);
+    const bool *is_felt = find_felt(survey);
     survey->conditions = NEW_ARRAY(lowering->work, enum ir_watch, survey->graph->nodes.count);
     ir_node_list conditions = {0};
     for (size_t i = 0; i < lowering->conditions.count; i++) {
         size_t id = lowering->conditions.items[i]->id;
-        if (!live[id] || at_end[id] == at_start[id] || held[id] || survey->conditions[id])
+        if (!live[id] || !is_felt[id] || at_end[id] == at_start[id] || held[id] ||
+            survey->conditions[id] || ir_loop_around(lowering->conditions.items[i], IR_LOOP_WHILE))
             continue;
         survey->conditions[id] = at_end[id] ? IR_WATCH_END : IR_WATCH_START;
         PUSH(lowering->work, conditions, lowering->conditions.items[i]);

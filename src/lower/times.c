@@ -8,7 +8,7 @@ bool times_never_fixed(const struct ir_node *node)
 {
     /* A scan's first step is outside its loop, and takes its `t` from the grid. */
     return node->op == IR_PATH || node->op == IR_GRID || node->is_fitted ||
-           (node->loop && node->loop->kind != IR_LOOP_SEQUENCE);
+           (node->loop && node->loop->kind != IR_LOOP_SEQUENCE && !ir_only_repeats(node->loop));
 }
 
 static void add_time(struct lowering *lowering, struct noted_time time)

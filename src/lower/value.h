@@ -34,10 +34,11 @@ enum value_kind {
     VALUE_EITHER, /* parts: a condition and two distributions */
 };
 
-/* Something that lifts over traces. The first two also lift over vectors. */
+/* Something that lifts over traces. The first three also lift over vectors. */
 struct operation {
     enum {
         OPERATION_IR,
+        OPERATION_APPLY,
         OPERATION_CHOOSE,
         OPERATION_COMPONENT,
         OPERATION_FIELD,
@@ -46,6 +47,7 @@ struct operation {
     enum ir_op op;
     size_t component;
     const char *field;
+    struct value *function;
 };
 
 struct environment {

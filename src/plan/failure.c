@@ -20,6 +20,21 @@ static const char *describe_read(struct work *work, double time, double end)
                        asked, text_of_real(work, end, DIGITS_BRIEF));
 }
 
+/* The kinds are numbered as in library/smiles.spl. */
+static const char *describe_arbitrage(struct work *work, const struct ir_birth *birth)
+{
+    static const char *const reasons[] = {
+        "its total variance is below that of the expiry before, at the same moneyness",
+        "a butterfly of it and the strikes beside it has a negative price",
+        "a spread of it and the next strike has a negative price",
+        "the smooth surface through it and the quotes beside it allows arbitrage between them",
+    };
+    return text_format(work, "the quote at expiry %s and strike %s gives an arbitrage: %s",
+                       text_of_real(work, birth->operands[1], DIGITS_BRIEF),
+                       text_of_real(work, birth->operands[2], DIGITS_BRIEF),
+                       reasons[(size_t)birth->operands[0] - 1]);
+}
+
 static const char *describe_birth(struct work *work, const struct binding *binding,
                                   const struct ir_birth *birth)
 {
@@ -39,6 +54,8 @@ static const char *describe_birth(struct work *work, const struct binding *bindi
         return text_format(work, "%s cannot be %s, so the result is NaN",
                            node->name ? text_format(work, "`%s`", node->name) : "a parameter",
                            text_of_real(work, birth->operands[1], DIGITS_BRIEF));
+    if (node->op == IR_ARBITRAGE)
+        return describe_arbitrage(work, birth);
     if (node->op == IR_CHOLESKY)
         return "the matrix is not symmetric and positive semi-definite, so its Cholesky factor is "
                "NaN";

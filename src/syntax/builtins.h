@@ -10,6 +10,7 @@ enum builtin_family {
     FAMILY_COMPARISON, /* lifted, from Real to Bool */
     FAMILY_LOGIC,      /* lifted, from Bool to Bool */
     FAMILY_INDICATOR,  /* lifted, from Bool to Real */
+    FAMILY_LIFTER,     /* takes a function from Real to Real, and lifts it */
 };
 
 /* Name, spelling, arity, family. A lifted one shares its name with an IR operator. */
@@ -40,10 +41,13 @@ enum builtin_family {
     X(COS, "cos", 1, ARITHMETIC) \
     X(TAN, "tan", 1, ARITHMETIC) \
     X(TANH, "tanh", 1, ARITHMETIC) \
+    X(ATAN, "atan", 1, ARITHMETIC) \
     X(FLOOR, "floor", 1, ARITHMETIC) \
     X(ROUND, "round", 1, ARITHMETIC) \
     X(MOD, "mod", 2, ARITHMETIC) \
     X(WITH_SLOPE, "_withSlope", 2, ARITHMETIC) \
+    X(FROZEN, "_frozen", 1, ARITHMETIC) \
+    X(ARBITRAGE, "_arbitrage", 3, ARITHMETIC) \
     X(NORMAL_CDF, "normalCdf", 1, ARITHMETIC)
 
 #define BUILTINS(X) \
@@ -89,6 +93,8 @@ enum builtin_family {
     X(LOWER_BOUND, "_lowerBound", 1, DECLARED) \
     X(MAY_BE_RANDOM, "_mayBeRandom", 1, DECLARED) \
     X(WHILE, "_while", 3, STATEFUL) \
+    X(REPEAT, "_repeat", 3, STATEFUL) \
+    X(LIFT, "_lift", 2, LIFTER) \
     X(WITHIN, "_within", 2, DECLARED)
 
 enum builtin {

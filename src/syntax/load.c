@@ -3,6 +3,7 @@
 
 #include "base/bounds.h"
 #include "base/diagnostic.h"
+#include "library/embedded_calendars.h"
 #include "library/embedded_contracts.h"
 #include "syntax/files.h"
 #include "syntax/layers.h"
@@ -43,6 +44,7 @@ static _Noreturn void fail_cycle(struct loader *loader, const struct module *aga
 static struct module *import_library(struct loader *loader, const struct ast *item)
 {
     static const struct source libraries[] = {
+        {"calendars", embedded_calendars, sizeof embedded_calendars - 1, .is_bundled = true},
         {"contracts", embedded_contracts, sizeof embedded_contracts - 1, .is_bundled = true},
     };
     struct work *work = loader->work;

@@ -163,6 +163,14 @@ struct scheme *scheme_of_builtin(struct checker *checker, const struct definitio
         return constrained_function(checker,
                                     builtin == BUILTIN_FIRST ? CONSTRAINT_FIRST : CONSTRAINT_SECOND,
                                     1, ELEMENT_ANY, ELEMENT_ANY);
+    if (family == FAMILY_LIFTER) {
+        struct work *work = checker->work;
+        struct scheme *lifted =
+            constrained_function(checker, CONSTRAINT_JOIN, 1, ELEMENT_REAL, ELEMENT_REAL);
+        lifted->type =
+            type_function(work, type_trace(work, type_plain(work, ELEMENT_REAL)), lifted->type);
+        return lifted;
+    }
     if (family != FAMILY_DECLARED && family != FAMILY_STATEFUL)
         return scheme_of_operator(checker, builtin);
 

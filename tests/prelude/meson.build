@@ -1,9 +1,11 @@
 # references/ derives the expected values, and only it needs QuantLib and SciPy.
-interpreted = files('formulas.spl', 'domains.spl', 'refusals.spl', 'dates.spl', 'processes.spl')
+interpreted = files('formulas.spl', 'domains.spl', 'refusals.spl', 'dates.spl', 'processes.spl',
+  'limits.spl', 'insurance.spl', 'smiles.spl')
 compiler_tests = {
   'cases': {'script': case_runner, 'args': ['--reference', interpreted]},
   'fit': {'args': '--reference'},
   'lookups': {'args': '--reference'},
+  'sweeps': {},
   'manual': {'script': files('manual.py')},
 }
 device_tests = {

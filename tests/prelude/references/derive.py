@@ -18,6 +18,7 @@ import contracts
 import distributions
 import market
 import models
+import smiles
 import swaps
 from outputs import expectations
 
@@ -28,7 +29,8 @@ RUN = re.compile(r"^(-- run:(.*)\n)(?:-- expect:.*\n)*", re.MULTILINE)
 
 def function_for(name):
     name = re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), name).replace("-", "_")
-    found = (getattr(module, name, None) for module in (composed, contracts, market, models, swaps))
+    modules = composed, contracts, market, models, smiles, swaps
+    found = (getattr(module, name, None) for module in modules)
     return next(filter(callable, found), None)
 
 

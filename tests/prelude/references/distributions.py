@@ -33,6 +33,22 @@ SAMPLERS = {
         [(2, 5), (0.5, 40), (30, 0.3)],
     ),
     "cir": (cir_rate, [(0.03, 0.1), (0.03, 0.25), (0.03, 0.6), (0.9, 0.3), (1e-4, 0.4)]),
+    "pareto": (lambda shape, least: stats.pareto(shape, scale=least), [(1.5, 1), (0.3, 50)]),
+    "weibull": (lambda shape, scale: stats.weibull_min(shape, scale=scale), [(1.5, 2), (0.2, 9)]),
+    "binomial": (
+        stats.binom,
+        [(7, 0.4), (19, 0.5), (20, 0.5), (100, 0.89), (1e4, 0.3), (1e9, 3e-9), (1e12, 0.7)],
+    ),
+    "negativeBinomial": (
+        lambda mean, size: stats.nbinom(size, size / (size + mean)),
+        [(10, 5), (0.3, 0.1), (4000, 80)],
+    ),
+    "categorical": (
+        lambda a, b: stats.rv_discrete(values=([1, 2, 4], [a, b, 1 - a - b])),
+        [(0.2, 0.5), (0.9, 0.02)],
+    ),
+    "empirical": (lambda: stats.randint(0, 40), [()]),
+    "studentTCopula": (lambda nu: stats.uniform(), [(4,), (0.3,), (500,)]),
 }
 
 
