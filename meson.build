@@ -35,7 +35,7 @@ subdir('packaging')
 if has_cli
   subdir('src/cli')
   splc = executable('splc', 'src/cli/ranks/alone.c', dependencies: cli, install: true)
-  mpi = dependency('ompi-c', required: get_option('mpi'), include_type: 'system')
+  subdir('src/cli/ranks')
   if mpi.found()
     splc_mpi = executable('splc-mpi', 'src/cli/ranks/mpi.c', dependencies: [cli, mpi],
       install: true)

@@ -6,14 +6,13 @@ The commands and build files come from that page. Builds are unoptimised, which 
 
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 
 from hosting import ASIAN_PRICE, EXAMPLES, assert_estimate, output_of
-from splc import ROOT, SKIPPED, exit_without_device
+from splc import ROOT, SKIPPED, SPLC, exit_without_device
 
 PAGE = (ROOT / "docs/embedding.md").read_text(encoding="utf-8")
 QUICK = ["--buildtype=plain", "-Dwarning_level=0"]
@@ -79,7 +78,7 @@ class Release(unittest.TestCase):
             lib/libsplrt.so.{self.version} lib/pkgconfig/splrt.pc share/man/man1/splc.1
             share/bash-completion/completions/splc share/zsh/site-functions/_splc
             share/doc/spl/LICENSE.sobol"""
-        if subprocess.run(["pkg-config", "--exists", "ompi-c"]).returncode == 0:
+        if Path(SPLC).with_name("splc-mpi").exists():
             expected += " bin/splc-mpi"
         self.assertEqual(files, set(expected.split()))
 

@@ -15,12 +15,19 @@ LOCAL_ONLY = {
 }
 
 
+def options_for(count):
+    """Only Open MPI needs leave to put more ranks on the machine than it has cores."""
+    version = subprocess.run(["mpirun", "--version"], capture_output=True, text=True).stdout
+    if "Open MPI" in version:
+        return ["--oversubscribe", "--bind-to", "none", "--host", f"localhost:{count}"]
+    return ["-launcher", "fork", "-hosts", "localhost", "-localhost", "localhost"]
+
+
 def mpirun(commands, cwd, env=None):
     """`commands` holds splc's words for each rank."""
     ranks = [word for words in commands for word in (":", "-n", "1", SPLC, *words, "--mpi")]
-    host = f"localhost:{len(commands)}"
     return subprocess.run(
-        ["mpirun", "--oversubscribe", "--bind-to", "none", "--host", host, *ranks[1:]],
+        ["mpirun", *options_for(len(commands)), *ranks[1:]],
         cwd=cwd,
         env=os.environ | LOCAL_ONLY | (env or {}),
         stdin=subprocess.DEVNULL,

@@ -16,7 +16,7 @@ enum exit_status ranks_join(char **argv)
     /* Where the program's own folder is unknown, PATH is searched. */
     memcpy(slash ? slash + 1 : path, MPI_PROGRAM, sizeof MPI_PROGRAM);
     execvp(path, argv);
-    return complain(EXIT_USAGE, "install Open MPI, as libopenmpi-dev on Debian, and build again",
+    return complain(EXIT_USAGE, "install an MPI, such as Debian's libopenmpi-dev, and build again",
                     "`--mpi` needs %s: %s", path, strerror(errno));
 }
 
