@@ -70,6 +70,7 @@ class Device(SplcTest):
         report = self.report("validate", "--paths=1e5")
         self.assertEqual(report["misses"], 0)
         self.assertIn(report["device"], self.succeed("devices").stdout)
+        self.assertEqual(self.report(*QUICK, "rounding", "rates")["precision"], "f64")
         self.assertRegex(report["driver"], r"\d")
 
     def test_the_interpreter_never_stands_in_unasked(self):

@@ -58,6 +58,11 @@ static const char *verdict(bool is_passed)
     return is_passed ? "pass" : "MISS";
 }
 
+static double reference_of(const struct check *check)
+{
+    return check->expectation == EXPECT_FAILURE ? NAN : check->reference;
+}
+
 static double errors_off(const struct finding *finding)
 {
     return finding->error > 0 ? (finding->estimate - finding->check->reference) / finding->error
@@ -91,7 +96,7 @@ static struct check_fields fields_of_check(const struct finding *finding)
         {"rng", .text = finding->rng},
         {"paths", .number = whole(finding->paths)},
         {"estimate", .number = real(finding->estimate)},
-        {"reference", .number = real(check->fault ? NAN : check->reference)},
+        {"reference", .number = real(reference_of(check))},
         {"stderr", .number = real(finding->error)},
         {"z", .number = real(errors_off(finding))},
         {"allowed", .number = real(finding->allowed)},
@@ -159,8 +164,8 @@ static void write_text_row(FILE *stream, const struct finding *finding)
         snprintf(off.text, sizeof off.text, "%+.2f", errors_off(finding));
     fprintf(stream, TEXT_ROW, finding->group, check->output,
             shown(finding->estimate, 7, "no result").text,
-            shown(check->fault ? NAN : check->reference, 7, "no result").text, off.text,
-            shown(check->fault ? NAN : finding->estimate - check->reference, 2, "").text,
+            shown(reference_of(check), 7, "no result").text, off.text,
+            shown(finding->estimate - reference_of(check), 2, "").text,
             shown(finding->allowed, 2, "").text, verdict(finding->is_passed), check->source);
 }
 

@@ -1,5 +1,5 @@
 cli_sources += [
-  files('findings.c', 'suite.c', 'validate.c'),
+  files('findings.c', 'suite.c', 'validate.c', 'verdict.c'),
   custom_target(
     input: [
       'cases/maths.spl',
@@ -7,6 +7,7 @@ cli_sources += [
       'cases/vectors.spl',
       'cases/models.spl',
       'cases/greeks.spl',
+      'cases/statistics.spl',
     ],
     output: 'embedded_cases.h',
     command: embed,

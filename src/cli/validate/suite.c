@@ -10,7 +10,7 @@
 
 static char *next_word(char **rest)
 {
-    return strtok_r(NULL, " :", rest);
+    return strtok_r(NULL, " ", rest);
 }
 
 static bool is_word(const char *word, const char *wanted)
@@ -21,11 +21,33 @@ static bool is_word(const char *word, const char *wanted)
 static void read_trial(struct suite *suite, char *rest)
 {
     struct trial *trial = &suite->trials[suite->trial_count++];
-    trial->group = next_word(&rest);
+    trial->group = strtok_r(NULL, ":", &rest);
     trial->entry = next_word(&rest);
     for (size_t i = 0; i < MOST_WORDS; i++)
         trial->words[i] = next_word(&rest);
     trial->first_check = suite->check_count;
+}
+
+static void read_modifier(struct check *check, const char *word, char **rest)
+{
+    if (is_word(word, "within")) {
+        check->bias = strtod(*rest, rest);
+    } else if (is_word(word, "spread")) {
+        check->spread = strtod(*rest, rest);
+    } else if (is_word(word, "row")) {
+        check->row = strtoul(*rest, rest, 10);
+    } else if (is_word(word, "with")) {
+        check->fault = next_word(rest);
+    } else if (is_word(word, "by")) {
+        check->figure = FIGURE_GREEK;
+        check->parameter = next_word(rest);
+    } else if (is_word(word, "bias")) {
+        check->figure = FIGURE_BIAS;
+    } else {
+        assert(is_word(word, "at") || is_word(word, "beyond"));
+        check->figure = is_word(word, "at") ? FIGURE_QUANTILE : FIGURE_TAIL_MEAN;
+        check->level = strtod(*rest, rest);
+    }
 }
 
 static void read_check(struct suite *suite, enum expectation expectation, const char *output,
@@ -37,13 +59,8 @@ static void read_check(struct suite *suite, enum expectation expectation, const 
     struct check check = {expectation, output, .source = semicolon + 2};
     if (expectation != EXPECT_FAILURE)
         check.reference = strtod(rest, &rest);
-    for (const char *word; (word = next_word(&rest));) {
-        if (is_word(word, "within"))
-            check.bias = strtod(rest, &rest);
-        else
-            *(is_word(word, "by") ? &check.parameter : &check.fault) = next_word(&rest);
-    }
-    assert(!check.fault == (expectation != EXPECT_FAILURE));
+    for (const char *word; (word = next_word(&rest));)
+        read_modifier(&check, word, &rest);
     suite->checks[suite->check_count++] = check;
 
     size_t first = suite->trials[suite->trial_count - 1].first_check;

@@ -8,27 +8,17 @@
 #include "../common/memory.h"
 #include "../common/output.h"
 #include "../common/progress.h"
-#include "findings.h"
+#include "verdict.h"
 
-enum {
-    /* With fewer, the mean of a skewed payoff is too far from normal for the limit below. */
-    FEWEST_PATHS = 10000,
-    /* A sound device is this far off in one estimate of 1.7 million. */
-    MOST_STANDARD_ERRORS = 5,
-    /* Times the reference. Otherwise one wild path would widen the limit enough to hide itself. */
-    MOST_STDDEV = 5,
-};
-
-/* Relative to the reference: some hundreds of last places in f64, and about a hundred in f32. */
-#define ROUNDING_F64 1e-13
-#define ROUNDING_F32 1e-5
+/* With fewer, the mean of a skewed payoff is too far from normal to be judged. */
+enum { FEWEST_PATHS = 10000 };
 
 struct validation {
     spl_context *context;
     struct suite suite;
     spl_program *program;
     struct findings findings;
-    struct strings facts; /* the device and the precision, from the first result */
+    struct strings facts; /* the device and the precision */
     struct bar bar;
     struct codes_seen seen;
     size_t trials_done;
@@ -37,8 +27,26 @@ struct validation {
 struct outcome {
     const char *rng;
     uint64_t paths;
-    spl_result *result; /* NULL if some path had no value */
+    spl_result *result; /* NULL if some path had no value, or for a batch */
+    spl_batch *batch;
 };
+
+static const spl_result *result_of(struct outcome outcome, size_t row)
+{
+    return outcome.batch ? spl_batch_result(outcome.batch, row) : outcome.result;
+}
+
+/* Rows that are meant to fail come first. */
+static const spl_result *last_result(struct outcome outcome)
+{
+    return result_of(outcome, outcome.batch ? spl_batch_rows(outcome.batch) - 1 : 0);
+}
+
+static void outcome_free(struct outcome outcome)
+{
+    spl_result_free(outcome.result);
+    spl_batch_free(outcome.batch);
+}
 
 static bool on_progress(void *data, uint64_t done, uint64_t paths)
 {
@@ -48,22 +56,46 @@ static bool on_progress(void *data, uint64_t done, uint64_t paths)
                                             (double)validation->suite.trial_count);
 }
 
+static spl_status set_column(spl_job *job, const char *name, const char *range)
+{
+    size_t first = strtoul(range, NULL, 10);
+    size_t rows = strtoul(strstr(range, "..") + 2, NULL, 10) - first + 1;
+    double *values = g_malloc_n(rows, sizeof *values);
+    for (size_t row = 0; row < rows; row++)
+        values[row] = (double)(first + row);
+    spl_status status = spl_job_set_column(job, name, values, rows);
+    g_free(values);
+    return status;
+}
+
 static enum exit_status apply_word(spl_context *context, const char *word, spl_job *job)
 {
     char name[64];
     const char *value = strchr(word, '=') + 1;
     snprintf(name, sizeof name, "%.*s", (int)(value - 1 - word), word);
-    return relay(context, (setting_form(name) ? spl_job_set_option
-                                              : spl_job_set_expression)(job, name, value));
+    bool is_option = setting_form(name) || strcmp(name, "book-rows") == 0;
+    return relay(context, (is_option             ? spl_job_set_option
+                           : strstr(value, "..") ? set_column
+                                                 : spl_job_set_expression)(job, name, value));
 }
 
-/* A trial that has Greeks takes them by every parameter. */
-static bool has_greeks(const struct suite *suite, const struct trial *trial)
+static bool is_batch(const struct trial *trial)
 {
-    size_t count = trial->check_count;
-    while (count && !suite->checks[trial->first_check + count - 1].parameter)
-        count--;
-    return count;
+    const char *const *word = trial->words;
+    while (*word && !strstr(*word, ".."))
+        word++;
+    return *word;
+}
+
+/* A formula has only f64 and one trial only f32, so neither speaks for the others. */
+static void note_facts(struct strings *facts, const spl_result *result)
+{
+    if (!result || !spl_result_is_random(result) || strcmp(strings_at(facts, 1), "f64") == 0)
+        return;
+    const char *device = spl_result_device(result), *precision = spl_result_precision(result);
+    strings_clear(facts);
+    strings_add(facts, device, strlen(device));
+    strings_add(facts, precision, strlen(precision));
 }
 
 /* `fault` is one more word, which should take away the result; or NULL. */
@@ -84,93 +116,38 @@ static enum exit_status run_trial(struct validation *validation, const struct tr
     const struct settings own = {context, .options = job};
     outcome->rng = g_intern_string(settings_text(&own, "rng"));
     outcome->paths = strtoull(settings_text(&own, "paths"), NULL, 10);
-    if (status == EXIT_DONE && has_greeks(&validation->suite, trial))
-        status = relay(context, spl_job_set_greeks(job, "all"));
     if (status == EXIT_DONE)
         status = relay(context, spl_job_set_progress(job, on_progress, validation));
     if (status == EXIT_DONE) {
-        spl_status ending = spl_job_run(job, &outcome->result);
+        spl_status ending = is_batch(trial) ? spl_job_run_batch(job, &outcome->batch)
+                                            : spl_job_run(job, &outcome->result);
         bar_clear(&validation->bar);
         if (ending != SPL_NO_VALUE || !fault)
             status = relay_news(context, ending, &validation->seen);
         status = ending == SPL_NO_VALUE ? EXIT_DONE : status;
     }
     spl_job_free(job);
-    if (outcome->result && !validation->facts.count) {
-        const char *facts[] = {spl_result_device(outcome->result),
-                               spl_result_precision(outcome->result)};
-        for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
-            strings_add(&validation->facts, facts[i], strlen(facts[i]));
-    }
+    note_facts(&validation->facts, last_result(*outcome));
     return status;
-}
-
-static size_t output_named(const spl_result *result, const char *name)
-{
-    size_t index = 0;
-    while (index < spl_result_output_count(result) &&
-           strcmp(spl_result_output_name(result, index), name) != 0)
-        index++;
-    return index;
-}
-
-static double greek_figure(const spl_result *result, size_t output, const char *parameter,
-                           spl_greek_figure figure)
-{
-    size_t greek = 0;
-    while (greek < spl_result_greek_count(result) &&
-           strcmp(spl_result_greek_name(result, greek), parameter) != 0)
-        greek++;
-    return spl_result_greek(result, output, greek, figure);
-}
-
-/* Sobol's 32 replicates are far from normal, so no error counts as less than plain sampling's. */
-static double standard_error(const spl_result *result, size_t output, const struct check *check)
-{
-    double root = sqrt((double)spl_result_paths(result));
-    double error =
-        check->parameter
-            ? greek_figure(result, output, check->parameter, SPL_GREEK_STDERR)
-            : fmax(spl_result_stderr(result, output), spl_result_stddev(result, output) / root);
-    return fmin(error, MOST_STDDEV * fabs(check->reference) / root);
-}
-
-static void compare(struct finding *finding, const spl_result *result)
-{
-    const struct check *check = finding->check;
-    size_t output = output_named(result, check->output);
-    finding->estimate = check->parameter
-                            ? greek_figure(result, output, check->parameter, SPL_GREEK_MEAN)
-                            : spl_result_mean(result, output);
-    if (check->expectation == EXPECT_FAILURE)
-        return;
-    bool is_single = strcmp(spl_result_precision(result), "f32") == 0;
-    finding->allowed =
-        check->bias + fabs(check->reference) * (is_single ? ROUNDING_F32 : ROUNDING_F64);
-    if (check->expectation == EXPECT_ABOUT) {
-        finding->error = standard_error(result, output, check);
-        finding->allowed += MOST_STANDARD_ERRORS * finding->error;
-    }
-    finding->is_passed = fabs(finding->estimate - check->reference) <= finding->allowed;
 }
 
 /* A failure shows nothing if the trial has no result without the fault either. */
 static enum exit_status judge(struct validation *validation, const struct trial *trial,
                               const struct check *check, struct outcome usual)
 {
-    uint64_t paths = usual.result ? spl_result_paths(usual.result) : usual.paths;
+    const spl_result *sound = last_result(usual);
+    uint64_t paths = sound ? spl_result_paths(sound) : usual.paths;
     struct finding finding = {trial->group,    check,        usual.rng,     paths,
                               .estimate = NAN, .error = NAN, .allowed = NAN};
     struct outcome faulty = {0};
     enum exit_status status = EXIT_DONE;
-    if (check->fault && usual.result) {
+    if (check->fault && sound)
         status = run_trial(validation, trial, check->fault, &faulty);
-        finding.is_passed = !faulty.result;
-    }
-    const spl_result *result = check->fault ? faulty.result : usual.result;
+    const spl_result *result = result_of(check->fault ? faulty : usual, check->row);
+    finding.is_passed = check->expectation == EXPECT_FAILURE && sound && !result;
     if (result)
-        compare(&finding, result);
-    spl_result_free(faulty.result);
+        verdict_reach(&finding, result);
+    outcome_free(faulty);
     struct findings *findings = &validation->findings;
     findings->items[findings->count++] = finding;
     findings->misses += !finding.is_passed;
@@ -190,7 +167,7 @@ static enum exit_status run_trials(struct validation *validation)
         status = run_trial(validation, trial, NULL, &outcome);
         for (size_t i = 0; i < trial->check_count && status == EXIT_DONE; i++)
             status = judge(validation, trial, &suite->checks[trial->first_check + i], outcome);
-        spl_result_free(outcome.result);
+        outcome_free(outcome);
     }
     return status;
 }
@@ -302,8 +279,9 @@ static enum exit_status require_device(spl_context *context, const char *wish)
 enum exit_status validate(struct validation_request request)
 {
     struct validation validation = {request.context, suite_read(), .bar = bar_new()};
-    /* Checks of identities are meant to be the same on every path. */
+    /* Checks of identities are meant to be the same on every path, and counts of misses 0. */
     is_new_code(&validation.seen, "all-same");
+    is_new_code(&validation.seen, "all-zero");
     struct findings *findings = &validation.findings;
     findings->items = g_malloc0_n(validation.suite.trial_count * validation.suite.check_count,
                                   sizeof *findings->items);

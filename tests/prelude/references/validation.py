@@ -26,6 +26,26 @@ def down_and_out(barrier=90, r=0.05, v=0.2):
     return plain - (barrier / 100) ** (2 * r / v**2 - 1) * mirrored
 
 
+def barrier_delta(r=0.05, v=0.2):
+    """Of a digital at 100 that needs the stock above 95 at half a year."""
+    rho, rest = np.sqrt(0.5), np.sqrt(0.5)
+    early, late = (
+        (np.log(100 / k) + (r - v**2 / 2) * t) / (v * t**0.5) for k, t in [(95, 0.5), (100, 1)]
+    )
+    through_early = stats.norm.pdf(early) * stats.norm.cdf((late - rho * early) / rest) / rho
+    through_late = stats.norm.pdf(late) * stats.norm.cdf((early - rho * late) / rest)
+    return np.exp(-r) * (through_early + through_late) / (100 * v)
+
+
+def tail(law, level):
+    """The quantile and the tail mean, each with its spread."""
+    at, share = law.ppf(level), min(level, 1 - level)
+    bounds = {"lb": at} if level >= 0.5 else {"ub": at}
+    first, second = (law.expect(lambda x, n=n: (x - at) ** n, **bounds) for n in (1, 2))
+    spread = np.sqrt(level * (1 - level)) / law.pdf(at)
+    return at, spread, at + first / share, np.sqrt(second - first**2) / share
+
+
 def bermudan_put(dates=10, r=0.06, v=0.2, width=2e-4):
     """Backward induction on a grid of log-prices."""
     spots = 36 * np.exp(np.arange(-15000, 15001) * width)
@@ -55,6 +75,12 @@ VALUES = {
     "hullWhiteCall": models.hull_white_prices(0.1, 0.01)["calls"][0],
     "spline": integrate.quad(SPLINE, 0, 1, points=[0.2, 0.7])[0],
     "bermudanPut": bermudan_put(),
+    "digitalDelta, digitalVega": np.exp(-0.05) * stats.norm.pdf(0.15) * np.array([1 / 20, -1.75]),
+    "barrierDelta": barrier_delta(),
+    "gamma": stats.norm.pdf(0.35) / 20,
+    "lowQuantile, lowTailMean": tail(stats.norm, 0.05),
+    "highQuantile, highTailMean": tail(stats.expon, 0.95),
+    "threeYears": black_scholes(100, 100, 0.05, 0.2, 3)[0],
     "normalTail": stats.norm.cdf(-1.5),
     "poissonSmall, poissonLarge": (stats.poisson.cdf(1, 2.5), stats.poisson.cdf(45, 50)),
     "gammaSmall, gammaLarge": (stats.gamma.cdf(0.1, 0.5), stats.gamma.cdf(12, 7.5, scale=2)),
