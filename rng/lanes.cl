@@ -68,12 +68,13 @@ typedef uint uint32_t;
 #define single_of_signed(value) CONVERT(float, REINTERPRET(int, value))
 #define single_fma fma
 #define single_sqrt sqrt
+#define single_divide(a, b) ((a) / (b))
 
 #ifndef __has_builtin
 #define __has_builtin(name) 0
 #endif
 
-/* PoCL's `any` takes the lanes out one by one. */
+/* PoCL's `any` takes the lanes out one by one. A driver that goes through SPIR-V has no reduction. */
 #if LANES == 1
 #define any_lane(comparison) ((comparison) != 0)
 #elif LANES == 16 && defined __AVX2__ && !defined __AVX512F__
@@ -86,7 +87,7 @@ OVERLOADED bool any_lane(long16 comparison)
 {
     return any_lane(as_int16(comparison.lo | comparison.hi));
 }
-#elif __has_builtin(__builtin_reduce_or)
+#elif __has_builtin(__builtin_reduce_or) && !defined __SPIR__
 #define any_lane(comparison) (__builtin_reduce_or(comparison) < 0)
 #elif LANES == 32
 #define any_lane(comparison) any((comparison).lo | (comparison).hi)

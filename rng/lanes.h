@@ -28,6 +28,7 @@ typedef float single;
 #define to_real(value) ((real)(value))
 #define single_fma fmaf
 #define single_sqrt sqrtf
+#define single_divide(a, b) ((a) / (b))
 #define GLOBAL
 #define INLINE static inline __attribute__((always_inline))
 #define OUTLINE INLINE

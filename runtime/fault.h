@@ -5,7 +5,7 @@
 #include "splrt.h"
 
 struct fault {
-    char message[512];
+    char message[1024];
 };
 
 /* Returns SPL_DEVICE_ERROR. */

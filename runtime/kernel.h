@@ -15,6 +15,12 @@ enum kernel_kind { KERNEL_ESTIMATE, KERNEL_ROWS };
 /* The rows of one work-group of KERNEL_ROWS. */
 enum { BLOCK_ROWS = 1024 };
 
+/* What a kernel has to do for itself on some device. kernel/remedies.cl has both. */
+struct remedies {
+    bool hides_operands;   /* from a compiler that may fold 0 * x to 0 */
+    bool corrects_singles; /* where f32 quotients and roots cannot be had correctly rounded */
+};
+
 struct kernel_source {
     const char *text;
     enum precision precision;
@@ -31,8 +37,8 @@ struct kernel_inputs {
 };
 
 /* The OpenCL C that a kernel starts with. It needs LANES, PRECISION, ANTITHETIC, OUTPUTS,
- * TALLIED_OUTPUTS, PRIVATE_TALLIES, SCRATCH_REALS and SIMULATE defined, and the function SIMULATE
- * after it. */
+ * TALLIED_OUTPUTS, PRIVATE_TALLIES, SCRATCH_REALS, HIDES_OPERANDS, CORRECTS_SINGLES and SIMULATE
+ * defined, and the function SIMULATE after it. */
 const char *kernel_library(enum kernel_kind kind);
 
 /* What follows it for that generator. Sobol's needs SOBOL_REPLICATES defined. */

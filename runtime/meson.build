@@ -5,6 +5,7 @@ runtime_include = include_directories('.')
 kernel_functions = rng_kernel_sources + files(
   'kernel/coefficients.cl',
   'kernel/format.cl',
+  'kernel/remedies.cl',
   'kernel/exp.cl',
   'kernel/maths.cl',
   'kernel/variates.cl',
@@ -29,11 +30,13 @@ runtime_sources = [
   custom_target(input: sobol_functions, output: 'embedded_sobol.h', command: embed),
   files(
     'bytes.c',
+    'device/build_log.c',
     'device/cache.c',
     'device/devices.c',
     'device/driver.c',
     'device/launch.c',
     'device/launcher.c',
+    'device/ranking.c',
     'device/rows.c',
     'device/session.c',
     'fault.c',

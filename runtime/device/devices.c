@@ -3,7 +3,6 @@
 #include <CL/cl_ext.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "device/driver.h"
 
@@ -23,17 +22,20 @@ const char *device_kind_name(enum device_kind kind)
 }
 
 /* A CPU driver does not vectorise across work-items, and going four times as wide as the hardware
- * hides latency. */
+ * hides latency. One that does, as Mesa's llvmpipe, reports no vectors, and would only unroll the
+ * lanes. */
 unsigned device_lanes(const struct device *device)
 {
-    return device->kind != DEVICE_CPU ? 1 : device->doubles_in_vector < 8 ? 16 : 32;
+    if (device->kind != DEVICE_CPU || device->floats_in_vector < 2)
+        return 1;
+    return device->floats_in_vector < 16 ? 16 : 32;
 }
 
 unsigned device_likely_lanes(void)
 {
-    struct device host = {.kind = DEVICE_CPU};
+    struct device host = {.kind = DEVICE_CPU, .floats_in_vector = 4};
 #ifdef __x86_64__
-    host.doubles_in_vector = __builtin_cpu_supports("avx512f") ? 8 : 4;
+    host.floats_in_vector = __builtin_cpu_supports("avx512f") ? 16 : 8;
 #endif
     return device_lanes(&host);
 }
@@ -41,53 +43,133 @@ unsigned device_likely_lanes(void)
 /* Normals are made in single precision, and must be the same on every device. */
 const char *device_options(const struct device *device)
 {
-    return device->can_round_f32 ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+    return device->remedies.corrects_singles ? "" : "-cl-fp32-correctly-rounded-divide-sqrt";
+}
+
+bool device_can_stand_in(const struct device *device)
+{
+    return device->has_f64 && !device->remedies.corrects_singles &&
+           !device->remedies.hides_operands;
+}
+
+/* No query tells whether a compiler keeps to IEEE 754, so all are doubted but these, whose code
+ * comes from LLVM's exact arithmetic. */
+static bool is_trusted(const char *platform_name)
+{
+    static const char *const starts[] = {"Portable Computing Language", "NVIDIA CUDA",
+                                         "AMD Accelerated Parallel Processing", "Intel(R) OpenCL",
+                                         "Oclgrind"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (strncmp(platform_name, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
+/* Once a question has failed, no more are asked. */
+struct inquiry {
+    cl_device_id id;
+    cl_int code;
+};
+
+static void ask(struct inquiry *inquiry, cl_device_info what, void *answer, size_t size)
+{
+    if (inquiry->code == CL_SUCCESS)
+        inquiry->code = clGetDeviceInfo(inquiry->id, what, size, answer, NULL);
+}
+
+static cl_uint ask_number(struct inquiry *inquiry, cl_device_info what)
+{
+    cl_uint answer = 0;
+    ask(inquiry, what, &answer, sizeof answer);
+    return answer;
+}
+
+static cl_ulong ask_long(struct inquiry *inquiry, cl_device_info what)
+{
+    cl_ulong answer = 0;
+    ask(inquiry, what, &answer, sizeof answer);
+    return answer;
+}
+
+/* The answer is as "OpenCL 3.0 CUDA" or "OpenCL C 1.2". */
+static bool is_before_1_2(struct inquiry *inquiry, cl_device_info what)
+{
+    char text[256] = "", *end = NULL;
+    ask(inquiry, what, text, sizeof text - 1);
+    unsigned long major = strtoul(text + strcspn(text, "0123456789"), &end, 10);
+    return major < 1 || (major == 1 && strtoul(end + (*end == '.'), NULL, 10) < 2);
+}
+
+/* An old device would refuse the later questions. */
+static const char *find_flaw(struct inquiry *inquiry)
+{
+    if (is_before_1_2(inquiry, CL_DEVICE_VERSION))
+        return "its driver is older than OpenCL 1.2";
+    if (!ask_number(inquiry, CL_DEVICE_AVAILABLE))
+        return "its driver says that it is not available";
+    if (!ask_number(inquiry, CL_DEVICE_COMPILER_AVAILABLE))
+        return "its driver has no compiler";
+    if (is_before_1_2(inquiry, CL_DEVICE_OPENCL_C_VERSION))
+        return "its compiler is older than OpenCL C 1.2";
+    char profile[64] = "";
+    ask(inquiry, CL_DEVICE_PROFILE, profile, sizeof profile - 1);
+    if (strcmp(profile, "FULL_PROFILE") != 0)
+        return "it has only OpenCL's embedded profile";
+    const cl_device_fp_config needed = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+    if ((ask_long(inquiry, CL_DEVICE_SINGLE_FP_CONFIG) & needed) != needed)
+        return "it lacks NaN or rounding to the nearest";
+    if (!ask_number(inquiry, CL_DEVICE_ENDIAN_LITTLE) ==
+        (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__))
+        return "its byte order is not the host's";
+    return NULL;
 }
 
 static cl_int describe(struct device *device)
 {
-    cl_device_type type = 0;
-    cl_uint units = 0;
-    cl_device_fp_config doubles = 0, singles = 0;
-    cl_int code =
-        clGetDeviceInfo(device->id, CL_DEVICE_NAME, sizeof device->name, device->name, NULL);
-    if (code == CL_SUCCESS)
-        code = clGetDeviceInfo(device->id, CL_DRIVER_VERSION, sizeof device->driver, device->driver,
-                               NULL);
-    if (code == CL_SUCCESS)
-        code = clGetDeviceInfo(device->id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-    if (code == CL_SUCCESS)
-        code = clGetDeviceInfo(device->id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
-    if (code == CL_SUCCESS)
-        code =
-            clGetDeviceInfo(device->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
-    if (code == CL_SUCCESS)
-        code =
-            clGetDeviceInfo(device->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof singles, &singles, NULL);
-    if (code == CL_SUCCESS)
-        code = clGetDeviceInfo(device->id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE,
-                               sizeof device->doubles_in_vector, &device->doubles_in_vector, NULL);
+    struct inquiry inquiry = {device->id};
+    inquiry.code = clGetPlatformInfo(device->platform, CL_PLATFORM_NAME,
+                                     sizeof device->platform_name, device->platform_name, NULL);
+    ask(&inquiry, CL_DEVICE_NAME, device->name, sizeof device->name);
+    ask(&inquiry, CL_DRIVER_VERSION, device->driver, sizeof device->driver);
+    cl_device_type type = ask_long(&inquiry, CL_DEVICE_TYPE);
     device->kind = type & CL_DEVICE_TYPE_GPU   ? DEVICE_GPU
                    : type & CL_DEVICE_TYPE_CPU ? DEVICE_CPU
                                                : DEVICE_OTHER;
+    device->flaw = find_flaw(&inquiry);
+    if (device->flaw)
+        return inquiry.code;
+
+    cl_uint units = ask_number(&inquiry, CL_DEVICE_MAX_COMPUTE_UNITS);
     device->compute_units = units ? units : 1;
-    device->has_f64 = doubles != 0;
-    device->can_round_f32 = singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-    return code;
+    device->megahertz = ask_number(&inquiry, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+    device->floats_in_vector = ask_number(&inquiry, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    device->is_integrated =
+        device->kind == DEVICE_GPU && ask_number(&inquiry, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    device->has_f64 = ask_long(&inquiry, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+    device->remedies = (struct remedies){
+        .hides_operands = !is_trusted(device->platform_name),
+        .corrects_singles =
+            !(ask_long(&inquiry, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+    };
+    return inquiry.code;
 }
 
+/* A device that cannot be described is left out. */
 static cl_int add_platform(struct device_list *list, cl_platform_id platform)
 {
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
     cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
-    for (cl_uint i = 0; code == CL_SUCCESS && i < count && list->count < MOST_DEVICES; i++) {
+    if (code != CL_SUCCESS)
+        return code == CL_DEVICE_NOT_FOUND ? CL_SUCCESS : code;
+    for (cl_uint i = 0; i < count && i < MOST_DEVICES && list->count < MOST_DEVICES; i++) {
         struct device *device = &list->items[list->count];
         *device = (struct device){.platform = platform, .id = ids[i]};
-        code = describe(device);
-        list->count += code == CL_SUCCESS;
+        cl_int own = describe(device);
+        list->count += own == CL_SUCCESS;
+        code = own == CL_SUCCESS ? code : own;
     }
-    return code == CL_DEVICE_NOT_FOUND ? CL_SUCCESS : code;
+    return code;
 }
 
 /* One broken driver does not hide the devices of the others. */
@@ -120,37 +202,4 @@ spl_status devices_find(struct device_list *list, struct fault *fault)
     if (code == CL_SUCCESS)
         list->items[list->count++] = *device_reference();
     return fault_check(fault, code, "be listed");
-}
-
-static bool contains_ignoring_case(const char *text, const char *part)
-{
-    for (; *text; text++)
-        if (strncasecmp(text, part, strlen(part)) == 0)
-            return true;
-    return false;
-}
-
-static bool matches(const struct device_list *list, size_t index, const char *wish)
-{
-    const struct device *device = &list->items[index];
-    if (!wish || strcasecmp(wish, "best") == 0)
-        return true;
-    if (strspn(wish, "0123456789") == strlen(wish) && strlen(wish) <= 2)
-        return *wish && strtoul(wish, NULL, 10) == index;
-    if (strcasecmp(wish, "gpu") == 0 || strcasecmp(wish, "cpu") == 0)
-        return strcasecmp(wish, device_kind_name(device->kind)) == 0;
-    return contains_ignoring_case(device->name, wish);
-}
-
-spl_status devices_choose(const struct device_list *list, const char *wish,
-                          const struct device **device, struct fault *fault)
-{
-    const struct device *best = NULL;
-    for (size_t i = 0; i < list->count; i++)
-        if (matches(list, i, wish) && (!best || list->items[i].kind < best->kind))
-            best = &list->items[i];
-    if (!best)
-        return fault_set(fault, "no device matches `%.100s`", wish ? wish : "");
-    *device = best;
-    return SPL_OK;
 }

@@ -5,18 +5,20 @@
 #include <CL/cl.h>
 
 #include "fault.h"
+#include "kernel.h"
 
 enum device_kind { DEVICE_GPU, DEVICE_CPU, DEVICE_OTHER, DEVICE_REFERENCE };
 
 struct device {
     enum device_kind kind;
-    char name[256], driver[256];
+    char name[256], driver[256], platform_name[256];
     cl_platform_id platform;
     cl_device_id id;
-    unsigned compute_units;
-    cl_uint doubles_in_vector;
+    const char *flaw; /* why it cannot run a kernel, or NULL; with one, the rest is not filled in */
+    unsigned compute_units, megahertz, floats_in_vector;
+    bool is_integrated; /* a GPU that shares the host's memory */
     bool has_f64;
-    bool can_round_f32; /* divisions and roots correctly, if it is asked to */
+    struct remedies remedies;
 };
 
 enum { MOST_DEVICES = 64 };
@@ -39,9 +41,14 @@ unsigned device_likely_lanes(void);
 /* What its compiler is told for every kernel. */
 const char *device_options(const struct device *device);
 
+/* Whether a kernel that was emitted before any driver was opened gives the interpreter's digits
+ * there. */
+bool device_can_stand_in(const struct device *device);
+
 spl_status devices_find(struct device_list *list, struct fault *fault);
 
-/* `wish` is an index, a kind or part of a name; NULL asks for the best. */
+/* `wish` is an index, a kind or part of a name; NULL asks for the best. Of several that match,
+ * the best is taken. It fails if all of them have a flaw. */
 spl_status devices_choose(const struct device_list *list, const char *wish,
                           const struct device **device, struct fault *fault);
 

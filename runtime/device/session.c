@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "device/build_log.h"
 #include "device/driver.h"
 #include "embedded_alone.h"
 #include "kernel/host.h"
@@ -94,8 +95,9 @@ static spl_status build(const struct session *session, const struct kernel_sourc
              device_options(session->device));
     if (code == CL_SUCCESS)
         built->program = clCreateProgramWithSource(session->context, 2, texts, NULL, &code);
-    if (code == CL_SUCCESS)
-        code = clBuildProgram(built->program, 1, &device, options, NULL, NULL);
+    if (code == CL_SUCCESS &&
+        build_or_log(session->device, built->program, options, fault) != SPL_OK)
+        return SPL_DEVICE_ERROR;
     if (code == CL_SUCCESS)
         built->kernel = clCreateKernel(built->program, built->cached.name, &code);
     if (code == CL_SUCCESS)

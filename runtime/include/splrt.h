@@ -97,9 +97,10 @@ SPL_API spl_status spl_context_new(spl_context **context);
 SPL_API void spl_context_free(spl_context *context);
 
 /* Chooses a device by index, as "gpu" or "cpu", by part of its name, or as "reference" for the
- * interpreter. "best" is a GPU, else a CPU, else the interpreter, with a note. NULL restores the
- * default: what the variable SPL_DEVICE says, else "best" for all but short jobs. Those run in the
- * interpreter until they have been repeated, with the same digits. */
+ * interpreter. "best" puts double precision first, and then a GPU before a CPU; with no usable
+ * device it is the interpreter, with a note. NULL restores the default: what the variable
+ * SPL_DEVICE says, else "best" for all but short jobs. Those run in the interpreter until they have
+ * been repeated, with the same digits. */
 SPL_API spl_status spl_context_set_device(spl_context *context, const char *device);
 
 /* Looks for devices. They are numbered from 0, and the last is always the interpreter. `chosen` is
@@ -113,6 +114,10 @@ SPL_API const char *spl_device_kind(const spl_context *context, size_t index);
 /* The version of its driver; "" for the interpreter. */
 SPL_API const char *spl_device_driver(const spl_context *context, size_t index);
 SPL_API bool spl_device_has_f64(const spl_context *context, size_t index);
+/* Whether it is a GPU that shares the host's memory. */
+SPL_API bool spl_device_is_integrated(const spl_context *context, size_t index);
+/* Why it cannot be chosen, such as "its driver has no compiler"; NULL if it can. */
+SPL_API const char *spl_device_flaw(const spl_context *context, size_t index);
 
 /* How many kernels this context has built. */
 SPL_API uint64_t spl_context_build_count(const spl_context *context);

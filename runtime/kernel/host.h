@@ -9,6 +9,7 @@
 #include "kernel/grid.cl"
 #include "kernel/knots.cl"
 #include "kernel/moments.cl"
+#include "kernel/remedies.cl"
 #include "mwc64x.cl"
 
 #include "kernel/exp.cl"

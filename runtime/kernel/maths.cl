@@ -123,7 +123,7 @@ INLINE real real_mod(real a, real b)
     real rest = fma(-floor(a / b), b, a);
     if (!are_all_below(fabs(rest) - fabs(b), 0))
         rest = fmod_of_any(a, b);
-    return (b < 0 ? -rest : rest) < 0 ? rest + b : rest + 0;
+    return (b < 0 ? -rest : rest) < 0 ? rest + b : rest + HIDDEN_ZERO;
 }
 
 /* The lower tail at -y is exp (-y^2 / 2) * (1 - u) * (1/2 + u * a polynomial), with u = y / (y + 4).

@@ -27,7 +27,7 @@ INLINE single short_quantile_argument(halves word)
 {
     const single tail = single_fma(single_of_signed(tail_of(word)), (single)(0x1p-32F), (single)(0x1p-33F));
     const single halvings = halvings_of(logarithm_of(4 * single_fma(-tail, tail, tail)));
-    return 32 / single_fma(halvings, (single)(0x1.62e43p-1F), (single)(10)) - 2;
+    return single_quotient((single)(32), single_fma(halvings, (single)(0x1.62e43p-1F), (single)(10))) - 2;
 }
 
 INLINE real short_quantile_of(halves word, single argument)

@@ -70,8 +70,8 @@ __kernel void rows(__global const scalar *inputs, __global int *has_gaps,
         fetch_ahead(values + row * OUTPUTS);
         SIMULATE(inputs, 0, columns, outputs);
         for (int i = 0; i < OUTPUTS; i++) {
-            outputs[i] += 0; /* as a lone run's sum would, this turns -0 into 0 */
-            flaw = fma(outputs[i], (real)(0), flaw);
+            outputs[i] += HIDDEN_ZERO; /* as a lone run's sum would, this turns -0 into 0 */
+            flaw = fma(outputs[i], HIDDEN_ZERO, flaw);
         }
         outputs[0] = flaw == flaw ? outputs[0] : NO_VALUE;
         all_flaws += flaw;

@@ -13,7 +13,7 @@
 /* The whole number that is all but `index`, if it lies in a vector of that length; else -1. */
 INLINE real whole_index(real index, real length)
 {
-    real nearest = rint(index) + 0;
+    real nearest = rint(index) + HIDDEN_ZERO;
     real inside = nearest < 0 ? (real)(-1) : nearest < length ? nearest : (real)(-1);
     return fabs(index - nearest) <= INDEX_TOLERANCE(nearest) ? inside : (real)(-1);
 }

@@ -46,7 +46,7 @@ INLINE struct logarithm logarithm_of(single x)
     const uint32_t root_half = 0x3F3504F3U, one = 0x3F800000U, fraction = 0x007FFFFFU;
     const halves shifted = as_halves(x) + (one - root_half);
     const single mantissa = as_single((shifted & fraction) + root_half);
-    const struct logarithm logarithm = {(mantissa - 1) / (mantissa + 1), single_of_signed(127 - (shifted >> 23))};
+    const struct logarithm logarithm = {single_quotient(mantissa - 1, mantissa + 1), single_of_signed(127 - (shifted >> 23))};
     return logarithm;
 }
 
@@ -77,7 +77,7 @@ INLINE struct polar polar_of(halves first, halves second)
 /* The series take over the radius's factor sqrt (2 log 2). */
 INLINE void normals_of(struct polar polar, real *pair)
 {
-    single radius = single_sqrt(halvings_of(polar.logarithm));
+    single radius = single_root(halvings_of(polar.logarithm));
     radius = as_single(as_halves(radius) ^ (polar.word << 31));
     const single angle = centred_uniform_of(polar.word), square = angle * angle;
     pair[0] = to_real(radius * cosine_series(square));

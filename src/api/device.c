@@ -59,6 +59,18 @@ bool spl_device_has_f64(const spl_context *context, size_t index)
     return device && device->has_f64;
 }
 
+bool spl_device_is_integrated(const spl_context *context, size_t index)
+{
+    const struct device *device = listed(context, index);
+    return device && device->is_integrated;
+}
+
+const char *spl_device_flaw(const spl_context *context, size_t index)
+{
+    const struct device *device = listed(context, index);
+    return device ? device->flaw : NULL;
+}
+
 uint64_t spl_context_build_count(const spl_context *context)
 {
     return context ? context->engine.builds : 0;

@@ -184,11 +184,18 @@ static enum exit_status devices(struct invocation *call)
         status = output_open(&output, call->line.output_path);
     if (status != EXIT_DONE)
         return status;
-    for (size_t i = 0; i < count; i++)
-        fprintf(output.stream, "%zu  %-9s  %s%s%s\n", i, spl_device_kind(call->context, i),
-                i + 1 < count ? spl_device_name(call->context, i) : "the interpreter",
-                spl_device_has_f64(call->context, i) ? "" : " (no f64)",
-                i == chosen ? " (default)" : "");
+    for (size_t i = 0; i < count; i++) {
+        const char *flaw = spl_device_flaw(call->context, i);
+        fprintf(output.stream, "%zu  %-9s  %s", i, spl_device_kind(call->context, i),
+                i + 1 < count ? spl_device_name(call->context, i) : "the interpreter");
+        if (flaw)
+            fprintf(output.stream, " (unusable: %s)\n", flaw);
+        else
+            fprintf(output.stream, "%s%s%s\n",
+                    spl_device_is_integrated(call->context, i) ? " (integrated)" : "",
+                    spl_device_has_f64(call->context, i) ? "" : " (no f64)",
+                    i == chosen ? " (default)" : "");
+    }
     return output_close(&output);
 }
 

@@ -35,8 +35,11 @@ static const char *advice(struct work *work, const struct device_list *list)
     if (list->count == 1)
         return "if the driver is PoCL, set POCL_CACHE_DIR to a folder that it can write to";
     struct text text = {.work = work};
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < list->count; i++) {
         text_add(&text, "%s%zu: %s", i ? "; " : "the devices are ", i, list->items[i].name);
+        if (list->items[i].flaw)
+            text_add(&text, " (unusable: %s)", list->items[i].flaw);
+    }
     return text.bytes;
 }
 
@@ -52,7 +55,8 @@ const struct device *engine_find_device(struct work *work, struct engine *engine
         fail(work, ERROR_DEVICE, NO_SPAN, advice(work, &engine->devices), "%s", fault.message);
     if ((!name || strcasecmp(name, "best") == 0) && device->kind == DEVICE_REFERENCE)
         remark(work, NOTE_NO_DEVICE, NO_SPAN, advice(work, &engine->devices),
-               "there is no OpenCL device, so the slow reference interpreter is used");
+               "there is no %sOpenCL device, so the slow reference interpreter is used",
+               engine->devices.count > 1 ? "usable " : "");
     return device;
 }
 

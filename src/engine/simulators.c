@@ -47,6 +47,7 @@ static struct kernel_source kernel_of(struct job *job, const struct plan *plan,
         .precision = precision,
         .is_for_training = is_for_training,
         .lanes = lanes,
+        .remedies = (job->engine->device ? job->engine->device : device_reference())->remedies,
     };
     return emit_kernel(job->work, request);
 }
@@ -91,8 +92,7 @@ static const struct kernel_source *choose_kernel(struct job *job, struct simulat
             return NULL;
     }
     const struct device *device = engine_device(job->work, job->engine);
-    if (device->kind == DEVICE_REFERENCE ||
-        !(needs_device || (device->has_f64 && device->can_round_f32)))
+    if (device->kind == DEVICE_REFERENCE || !(needs_device || device_can_stand_in(device)))
         return NULL;
     job->device = device;
     if (options_precision(&job->options) == PRECISION_F64)

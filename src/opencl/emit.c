@@ -414,6 +414,8 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
              "/* Made by SPL. The program is the last function; the rest is its library. */\n");
     text_add(&text, "#define LANES %u\n#define PRECISION %d\n", request.lanes,
              CHAR_BIT * (int)request.precision);
+    text_add(&text, "#define HIDES_OPERANDS %d\n#define CORRECTS_SINGLES %d\n",
+             request.remedies.hides_operands, request.remedies.corrects_singles);
     text_add(&text, "#define ANTITHETIC %d\n#define SOBOL_REPLICATES %d\n", sampling.is_antithetic,
              SOBOL_REPLICATES);
     text_add(&text, "#define OUTPUTS %zu\n#define PRIVATE_TALLIES %d\n", outputs,

@@ -16,6 +16,7 @@ struct emit_request {
     unsigned lanes;
     enum precision precision;
     enum kernel_kind kind;
+    struct remedies remedies;
 };
 
 /* The text depends on nothing but the request, so it identifies the kernel. It has the whole

@@ -71,10 +71,24 @@ struct expression emit_constant(const struct emitter *emitter, const struct ir_n
         .needs_brackets = signbit(number) != 0};
 }
 
-static void add_operand(struct emitter *emitter, struct text *text, const struct ir_node *operand,
-                        enum ir_form form)
+static struct expression operand_of(struct emitter *emitter, const struct ir_node *node,
+                                    unsigned place)
 {
+    const struct ir_node *operand = node->operands[place];
     struct expression expression = emitter->expressions[operand->id];
+    if (!emitter->request.remedies.hides_operands || operand->type != IR_REAL ||
+        ir_is_table(operand))
+        return expression;
+    return (struct expression){.text = text_format(emitter->work, "%shidden(%s, %d)",
+                                                   is_varying(emitter, operand) ? "" : "shared_",
+                                                   expression.text, place ? 2 : 1)};
+}
+
+static void add_operand(struct emitter *emitter, struct text *text, const struct ir_node *node,
+                        unsigned place, enum ir_form form)
+{
+    const struct ir_node *operand = node->operands[place];
+    struct expression expression = operand_of(emitter, node, place);
     if (form == IR_FORM_LANES && !is_varying(emitter, operand) && !ir_is_table(operand))
         text_add(text, "(%s)(%s)", emit_type(operand->type, true), expression.text);
     else
@@ -146,6 +160,11 @@ static struct ir_op_info info_of(const struct emitter *emitter, const struct ir_
 {
     if (node->op == IR_EXP_FOLLOWING && !emitter->layout->follows[node->id])
         return *ir_op_info(IR_EXP);
+    if (emitter->request.remedies.corrects_singles && emitter->request.precision == PRECISION_F32 &&
+        (node->op == IR_DIVIDE || node->op == IR_SQRT))
+        return (struct ir_op_info){.form = IR_FORM_LANES,
+                                   .opencl = node->op == IR_SQRT ? "single_root($0)"
+                                                                 : "single_quotient($0, $1)"};
     const char *special = special_template(emitter, node);
     return special ? (struct ir_op_info){.form = IR_FORM_SCALAR, .opencl = special}
                    : *ir_op_info(node->op);
@@ -163,7 +182,7 @@ struct expression emit_pure(struct emitter *emitter, const struct ir_node *node)
         else if (*at == 'm')
             text_add(&text, "%s", emitter->memories[node->id].text);
         else
-            add_operand(emitter, &text, node->operands[*at - '0'], info.form);
+            add_operand(emitter, &text, node, (unsigned)(*at - '0'), info.form);
     }
     if (info.form == IR_FORM_LANES && !is_varying(emitter, node))
         return (struct expression){.text =

@@ -15,7 +15,9 @@ unit_support = declare_dependency(
   dependencies: [cmocka, system_dependencies],
 )
 
-foreach name : ['base', 'syntax', 'types', 'listings', 'verify', 'grid', 'moments', 'generators']
+foreach name : [
+  'base', 'syntax', 'types', 'listings', 'verify', 'grid', 'moments', 'generators', 'remedies',
+]
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: unit_support)
   compiler_tests += {name: {'program': program}}
 endforeach

@@ -3,6 +3,10 @@ without_f64 = shared_module('without_f64', 'without_f64.c', c_args: '-D_GNU_SOUR
   dependencies: [system_dependencies, libdl])
 faulty_driver = shared_module('faulty_driver', 'faulty_driver.c', c_args: '-D_GNU_SOURCE',
   dependencies: [system_dependencies, libdl])
+listed_devices = shared_module('listed_devices', 'listed_devices.c',
+  dependencies: system_dependencies)
+strange_driver = shared_module('strange_driver', 'strange_driver.c', c_args: '-D_GNU_SOURCE',
+  dependencies: [system_dependencies, libdl])
 with_faulty_driver = {
   'env': {'FAULTY_DRIVER': faulty_driver.full_path()},
   'depends': faulty_driver,
@@ -13,10 +17,13 @@ compiler_tests = {
   'arguments': {}, 'case_runner': {}, 'limits': {}, 'output': {}, 'streams': {}, 'text': {},
 }
 device_tests = {
+  'build_log': {},
   'devices': {'priority': 1},
   'faults': with_faulty_driver,
   'first_answer': with_faulty_driver,
   'precision': {'env': {'WITHOUT_F64': without_f64.full_path()}, 'depends': without_f64},
   'races': {'priority': 1},
+  'ranking': {'env': {'LISTED_DEVICES': listed_devices.full_path()}, 'depends': listed_devices},
+  'remedies': {'env': {'STRANGE_DRIVER': strange_driver.full_path()}, 'depends': strange_driver},
   'terminal': {'priority': 1},
 }

@@ -100,6 +100,8 @@ static void null_handles_read_as_empty(void **state)
     assert_null(spl_device_name(NULL, 0));
     assert_null(spl_device_kind(NULL, 0));
     assert_false(spl_device_has_f64(NULL, 0));
+    assert_false(spl_device_is_integrated(NULL, 0));
+    assert_null(spl_device_flaw(NULL, 0));
     assert_null(spl_job_entry(NULL));
     assert_null(spl_job_parameter_name(NULL, 0));
     assert_int_equal(spl_job_parameter_type(NULL, 0), SPL_TYPE_NONE);

@@ -11,6 +11,8 @@ static bool is_like(const spl_context *context, size_t device, size_t chosen, bo
     const char *(*describe)(const spl_context *, size_t) =
         by_name ? spl_device_name : spl_device_kind;
     return strcmp(describe(context, device), describe(context, chosen)) == 0 &&
+           !spl_device_flaw(context, device) &&
+           spl_device_is_integrated(context, device) == spl_device_is_integrated(context, chosen) &&
            spl_device_has_f64(context, device) == spl_device_has_f64(context, chosen);
 }
 
