@@ -6,7 +6,7 @@
 # `args`, `env`, `depends`, `priority` and `workdir`. The key '' takes the folder's name alone.
 test_folders = [
   'architecture', 'bench', 'command-line', 'compatibility', 'contracts', 'docs', 'embedding',
-  'exercise', 'fuzz', 'greeks', 'language', 'pairs', 'plots', 'prelude', 'repl', 'sampling',
+  'exercise', 'fuzz', 'gpu', 'greeks', 'language', 'pairs', 'plots', 'prelude', 'repl', 'sampling',
   'statistics', 'steps', 'tables', 'validation',
 ]
 
