@@ -35,6 +35,19 @@ static char *text_of(cl_program program, cl_device_id device)
     return text;
 }
 
+static bool write_text(int file, off_t *end, const char *text)
+{
+    for (size_t left = strlen(text); left;) {
+        ssize_t size = pwrite(file, text, left, *end);
+        if (size < 0)
+            return false;
+        text += size;
+        *end += size;
+        left -= (size_t)size;
+    }
+    return true;
+}
+
 /* The name follows from the source, so a host that tries again leaves one file. The folder may be
  * shared: the file is always a new one, which only its owner can read. */
 static bool write_record(const struct record *record, const char *folder, char path[PATH_MAX])
@@ -48,13 +61,17 @@ static bool write_record(const struct record *record, const char *folder, char p
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (file < 0)
         return false;
-    int written =
-        dprintf(file,
-                "SPL " SPL_VERSION "\ndevice: %s\nplatform: %s\ndriver: %s\noptions: %s\n"
-                "OpenCL error: %d\n\n==== log ====\n%s\n==== source ====\n%s",
-                record->device->name, record->device->platform_name, record->device->driver,
-                record->options, record->code, record->log, record->source);
-    bool is_written = close(file) == 0 && written >= 0;
+    const struct device *device = record->device;
+    char head[sizeof *device + 1024];
+    snprintf(head, sizeof head,
+             "SPL " SPL_VERSION "\ndevice: %s\nplatform: %s\ndriver: %s\noptions: %.512s\n"
+             "OpenCL error: %d\n\n==== log ====\n",
+             device->name, device->platform_name, device->driver, record->options, record->code);
+    off_t end = 0;
+    bool is_written = write_text(file, &end, head) && write_text(file, &end, record->log) &&
+                      write_text(file, &end, "\n==== source ====\n") &&
+                      write_text(file, &end, record->source);
+    is_written &= close(file) == 0;
     int cause = errno;
     if (!is_written)
         unlink(path);

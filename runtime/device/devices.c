@@ -118,15 +118,15 @@ static const char *find_flaw(struct inquiry *inquiry)
     const cl_device_fp_config needed = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
     if ((ask_long(inquiry, CL_DEVICE_SINGLE_FP_CONFIG) & needed) != needed)
         return "it lacks NaN or rounding to the nearest";
-    if (!ask_number(inquiry, CL_DEVICE_ENDIAN_LITTLE) ==
-        (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__))
+    bool is_little_endian = ask_number(inquiry, CL_DEVICE_ENDIAN_LITTLE);
+    if (is_little_endian != (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__))
         return "its byte order is not the host's";
     return NULL;
 }
 
 static cl_int describe(struct device *device)
 {
-    struct inquiry inquiry = {device->id};
+    struct inquiry inquiry = {.id = device->id};
     inquiry.code = clGetPlatformInfo(device->platform, CL_PLATFORM_NAME,
                                      sizeof device->platform_name, device->platform_name, NULL);
     ask(&inquiry, CL_DEVICE_NAME, device->name, sizeof device->name);

@@ -7,6 +7,10 @@ listed_devices = shared_module('listed_devices', 'listed_devices.c',
   dependencies: system_dependencies)
 strange_driver = shared_module('strange_driver', 'strange_driver.c', c_args: '-D_GNU_SOURCE',
   dependencies: [system_dependencies, libdl])
+with_strange_driver = {
+  'env': {'STRANGE_DRIVER': strange_driver.full_path()},
+  'depends': strange_driver,
+}
 with_faulty_driver = {
   'env': {'FAULTY_DRIVER': faulty_driver.full_path()},
   'depends': faulty_driver,
@@ -17,13 +21,13 @@ compiler_tests = {
   'arguments': {}, 'case_runner': {}, 'limits': {}, 'output': {}, 'streams': {}, 'text': {},
 }
 device_tests = {
-  'build_log': {},
+  'build_log': with_strange_driver,
   'devices': {'priority': 1},
   'faults': with_faulty_driver,
   'first_answer': with_faulty_driver,
   'precision': {'env': {'WITHOUT_F64': without_f64.full_path()}, 'depends': without_f64},
   'races': {'priority': 1},
   'ranking': {'env': {'LISTED_DEVICES': listed_devices.full_path()}, 'depends': listed_devices},
-  'remedies': {'env': {'STRANGE_DRIVER': strange_driver.full_path()}, 'depends': strange_driver},
+  'remedies': with_strange_driver,
   'terminal': {'priority': 1},
 }

@@ -37,6 +37,17 @@ EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name,
     return code;
 }
 
+/* Nor does it tell why a build failed. */
+EXPORTED cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
+                                      cl_program_build_info param_name, size_t param_value_size,
+                                      void *param_value, size_t *param_value_size_ret)
+{
+    FIND_REAL(clGetProgramBuildInfo);
+    return param_name == CL_PROGRAM_BUILD_LOG ? CL_OUT_OF_RESOURCES
+                                              : real(program, device, param_name, param_value_size,
+                                                     param_value, param_value_size_ret);
+}
+
 static void replace_all(char *text, const char *old, const char *new)
 {
     for (char *at = text; at && (at = strstr(at, old)); at += strlen(new)) {

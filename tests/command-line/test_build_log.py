@@ -1,5 +1,6 @@
 """A kernel that the driver will not build leaves a file for the user to send."""
 
+import os
 import re
 import stat
 import unittest
@@ -11,10 +12,10 @@ WORDS = "run", "p.spl", "--device=cpu"
 
 
 class BuildLog(SplcTest):
-    def fail_to_build(self, folder):
+    def fail_to_build(self, folder, **more):
         """Returns the error, and the file that it names."""
         self.write("p.spl", r"main = fmap (\u -> u * 12345.5) uniform")
-        spoiled = {"POCL_EXTRA_BUILD_FLAGS": "-Dpart_of=@", "TMPDIR": str(folder)}
+        spoiled = {"POCL_EXTRA_BUILD_FLAGS": "-Dpart_of=@", "TMPDIR": str(folder), **more}
         error = self.refuse(3, "could not build the kernel", *WORDS, env=spoiled).stderr
         return error, Path(re.search(r"source are in (.*)", error)[1])
 
@@ -35,6 +36,11 @@ class BuildLog(SplcTest):
         self.fail_to_build(self.folder)
         self.assertEqual(list(self.folder.glob("*.log")), [path])
         self.assertEqual((precious.read_text(), path.is_symlink()), ("mine", False))
+
+    def test_a_driver_that_withholds_its_log_still_leaves_the_source(self):
+        error, path = self.fail_to_build(self.folder, LD_PRELOAD=os.environ["STRANGE_DRIVER"])
+        self.assertNotIn("the compiler says", error)
+        self.assertIn("12345.5", path.read_text())
 
     def test_a_missing_folder_does_not_lose_it(self):
         _, path = self.fail_to_build(self.folder / "missing")

@@ -93,6 +93,13 @@ FALLIBLE(clBuildProgram,
          (cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
           build_notice *notice, void *data),
          (program, count, devices, options, notice, data))
+FALLIBLE(clGetProgramBuildInfo,
+         (cl_program program, cl_device_id device, cl_program_build_info what, size_t room,
+          void *value, size_t *size),
+         (program, device, what, room, value, size))
+FALLIBLE(clGetProgramInfo,
+         (cl_program program, cl_program_info what, size_t room, void *value, size_t *size),
+         (program, what, room, value, size))
 FALLIBLE(clGetKernelWorkGroupInfo,
          (cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info what, size_t room,
           void *value, size_t *size),

@@ -7,7 +7,7 @@ embed_wrapped = [
   'clCreateProgramWithSource', 'clEnqueueNDRangeKernel', 'clEnqueueReadBuffer', 'clFinish',
   'clEnqueueMapBuffer', 'clEnqueueUnmapMemObject',
   'clFlush', 'clGetDeviceIDs', 'clGetDeviceInfo', 'clGetEventInfo', 'clGetKernelWorkGroupInfo',
-  'clGetPlatformIDs', 'clGetPlatformInfo',
+  'clGetPlatformIDs', 'clGetPlatformInfo', 'clGetProgramBuildInfo', 'clGetProgramInfo',
   'clReleaseCommandQueue', 'clReleaseContext', 'clReleaseEvent',
   'clReleaseKernel', 'clReleaseMemObject', 'clReleaseProgram', 'clSetKernelArg', 'clWaitForEvents',
 ]

@@ -53,7 +53,7 @@ class Interpreter(SplcTest):
 
     def test_what_would_spoil_the_verdict_is_refused(self):
         self.refuse(2, "10,000 paths", "validate", "--paths=9999")
-        self.refuse(2, "(?s)`stock`.* maths, nan, ", "validate", "stock")
+        self.refuse(2, "(?s)`stock`.* maths, rounding, ", "validate", "stock")
         for option in "--dt=1", "--tolerance=1", "--batch=book.csv", "--greeks=all":
             self.refuse(2, "splc (validate|run)", "validate", option)
 
