@@ -8,6 +8,12 @@
 #define INLINE static inline __attribute__((always_inline))
 #define OVERLOADED INLINE __attribute__((overloadable))
 
+/* So many neighbouring work-items interleave their scratch, so that their accesses coalesce. */
+#ifndef WARP
+#define WARP 1
+#endif
+#define SPACED(index) ((index) * WARP)
+
 /* A long function that is called has the registers to itself, and is compiled once. */
 #if LANES == 1
 #define OUTLINE INLINE

@@ -30,6 +30,7 @@ typedef float single;
 #define single_sqrt sqrtf
 #define single_divide(a, b) ((a) / (b))
 #define GLOBAL
+#define SPACED(index) (index)
 #define INLINE static inline __attribute__((always_inline))
 #define OUTLINE INLINE
 

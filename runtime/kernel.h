@@ -2,6 +2,7 @@
 #ifndef SPL_RUNTIME_KERNEL_H
 #define SPL_RUNTIME_KERNEL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "sampling.h"
@@ -9,8 +10,9 @@
 /* The bytes of a real along a path. */
 enum precision { PRECISION_F32 = 4, PRECISION_F64 = 8 };
 
-/* A lane holds a path in kernel/estimate.cl, and a row of a formula in kernel/rows.cl. */
-enum kernel_kind { KERNEL_ESTIMATE, KERNEL_ROWS };
+/* A lane holds a path in kernel/estimate.cl, and a row of a formula in kernel/rows.cl. Routines are
+ * in kernel/routine.cl. */
+enum kernel_kind { KERNEL_ESTIMATE, KERNEL_ROWS, KERNEL_ROUTINES };
 
 /* The rows of one work-group of KERNEL_ROWS. */
 enum { BLOCK_ROWS = 1024 };
@@ -26,8 +28,9 @@ struct kernel_source {
     enum precision precision;
     unsigned lanes;
     size_t outputs;
-    size_t private_bytes; /* an upper estimate, for one work-item */
     size_t scratch_bytes; /* of global memory, for one work-item */
+    size_t bridge_bytes;  /* more of it, for each level of a Brownian bridge */
+    bool sums_paths;      /* or else it gives only their values */
     enum kernel_kind kind;
 };
 
@@ -37,8 +40,8 @@ struct kernel_inputs {
 };
 
 /* The OpenCL C that a kernel starts with. It needs LANES, PRECISION, ANTITHETIC, OUTPUTS,
- * TALLIED_OUTPUTS, PRIVATE_TALLIES, SCRATCH_REALS, HIDES_OPERANDS, CORRECTS_SINGLES and SIMULATE
- * defined, and the function SIMULATE after it. */
+ * SUMS_PATHS, PRIVATE_TALLIES, SCRATCH_REALS, BRIDGE_REALS, HIDES_OPERANDS, CORRECTS_SINGLES and
+ * SIMULATE defined, and the function SIMULATE after it. Routines need only LANES and PRECISION. */
 const char *kernel_library(enum kernel_kind kind);
 
 /* What follows it for that generator. Sobol's needs SOBOL_REPLICATES defined. */

@@ -24,8 +24,25 @@ mrg32k3a_functions = mrg32k3a_source + files('kernel/sequential.cl')
 quantile_source = files('kernel/quantile.cl')
 sobol_functions = sobol_source + quantile_source + files('kernel/bridge.cl')
 
+digests_source = files('kernel/digests.cl')
+
 runtime_sources = [
-  custom_target(input: 'kernel/alone.cl', output: 'embedded_alone.h', command: embed),
+  custom_target(
+    input: kernel_functions + files('kernel/routine.cl'),
+    output: 'embedded_routine_library.h',
+    command: embed,
+  ),
+  custom_target(
+    input: files(
+      'kernel/buckets.cl',
+      'kernel/digests.cl',
+      'kernel/subtrees.cl',
+      'kernel/tails.cl',
+      'kernel/reduction.cl',
+    ),
+    output: 'embedded_reduction.h',
+    command: embed,
+  ),
   custom_target(input: mrg32k3a_functions, output: 'embedded_mrg32k3a.h', command: embed),
   custom_target(input: sobol_functions, output: 'embedded_sobol.h', command: embed),
   files(
@@ -37,8 +54,12 @@ runtime_sources = [
     'device/launch.c',
     'device/launcher.c',
     'device/ranking.c',
+    'device/reducer.c',
     'device/rows.c',
     'device/session.c',
+    'device/shape.c',
+    'device/site.c',
+    'device/summaries.c',
     'fault.c',
     'kernel.c',
     'statistics/estimate.c',

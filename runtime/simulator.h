@@ -3,58 +3,55 @@
 #ifndef SPL_RUNTIME_SIMULATOR_H
 #define SPL_RUNTIME_SIMULATOR_H
 
+#include <CL/cl.h>
+
 #include "fault.h"
 #include "kernel/host.h"
 
-/* In the simulator's memory, block after block. */
-struct launched {
-    const double *summaries;
-    const double *values; /* BLOCK_PATHS for each output, if the simulator keeps them */
+/* Memory on the host or on a device. An empty one is all zeros. */
+struct array {
+    char *bytes;
+    cl_mem buffer;
+    size_t size;
 };
+
+/* What a launch gave, as doubles, block after block. One that was not asked for may be empty. */
+struct results {
+    struct array summaries;
+    struct array values; /* BLOCK_PATHS for each output */
+};
+
+/* The same on the host, from one block on. */
+struct launched {
+    const double *summaries, *values;
+};
+
+struct site;
 
 /* It simulates the same paths for each of its rows. */
 struct simulator {
     size_t outputs, rows;
     uint64_t paths;                    /* for each row */
     size_t fewest_blocks, most_blocks; /* in a launch */
-    spl_status (*launch)(struct simulator *simulator, uint64_t first_block, size_t blocks,
-                         struct launched *launched);
+    spl_status (*launch)(struct simulator *simulator, uint64_t first_block, size_t blocks);
+    /* Without these two, a launch has its results when it returns. With them it only starts, and is
+     * waited for before the next. It may be collected while that one runs. */
+    spl_status (*wait)(struct simulator *simulator);
+    spl_status (*collect)(struct simulator *simulator);
+    struct results results; /* they last until the next are got */
+    struct site *site;      /* where they lie, if that is on a device */
     struct fault fault;
 };
 
 /* With more rows, block numbers could overflow. */
 enum { MOST_ROWS = 1000 };
 
-static inline uint64_t blocks_for(uint64_t paths)
+static inline struct launched launched_from(struct results results, size_t outputs, size_t block)
 {
-    return paths / BLOCK_PATHS + (paths % BLOCK_PATHS != 0);
-}
-
-/* Each row's last block may be short. */
-static inline size_t paths_in_block(uint64_t paths, uint64_t block)
-{
-    uint64_t left = paths - block % blocks_for(paths) * BLOCK_PATHS;
-    return left < BLOCK_PATHS ? (size_t)left : BLOCK_PATHS;
-}
-
-/* The doubles in one block's summary. */
-static inline size_t summary_size(size_t outputs)
-{
-    return SUMMARY_HEADER + outputs * (sizeof(struct digest) / sizeof(double));
-}
-
-/* Like strchr, it drops a const. */
-static inline struct digest *digests_of(const double *summary)
-{
-    return (struct digest *)(summary + SUMMARY_HEADER);
-}
-
-/* What a launch gave, from one of its blocks on. */
-static inline struct launched launched_from(struct launched launched, size_t outputs, size_t block)
-{
-    return (struct launched){
-        launched.summaries ? launched.summaries + block * summary_size(outputs) : NULL,
-        launched.values ? launched.values + block * outputs * BLOCK_PATHS : NULL};
+    const double *summaries = (const double *)results.summaries.bytes;
+    const double *values = (const double *)results.values.bytes;
+    return (struct launched){summaries ? summaries + block * summary_size(outputs) : NULL,
+                             values ? values + block * outputs * BLOCK_PATHS : NULL};
 }
 
 /* Asks the host whether to go on. A simulator asks during long launches too. */

@@ -6,7 +6,7 @@
 
 #include "device/driver.h"
 
-enum { MOST_PLATFORMS = 16 };
+enum { MOST_PLATFORMS = 16, SHARES_OF_MEMORY = 16, NVIDIA = 0x10DE };
 
 const struct device *device_reference(void)
 {
@@ -44,6 +44,12 @@ unsigned device_likely_lanes(void)
 const char *device_options(const struct device *device)
 {
     return device->remedies.corrects_singles ? "" : "-cl-fp32-correctly-rounded-divide-sqrt";
+}
+
+size_t device_room(const struct device *device)
+{
+    cl_ulong share = device->memory / SHARES_OF_MEMORY;
+    return (size_t)(share < device->largest_buffer ? share : device->largest_buffer);
 }
 
 bool device_can_stand_in(const struct device *device)
@@ -145,6 +151,12 @@ static cl_int describe(struct device *device)
     device->floats_in_vector = ask_number(&inquiry, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     device->is_integrated =
         device->kind == DEVICE_GPU && ask_number(&inquiry, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    device->memory = ask_long(&inquiry, CL_DEVICE_GLOBAL_MEM_SIZE);
+    device->largest_buffer = ask_long(&inquiry, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    /* Only NVIDIA's driver tells. */
+    device->may_have_watchdog =
+        device->kind == DEVICE_GPU && (ask_number(&inquiry, CL_DEVICE_VENDOR_ID) != NVIDIA ||
+                                       ask_number(&inquiry, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV));
     device->has_f64 = ask_long(&inquiry, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
     device->remedies = (struct remedies){
         .hides_operands = !is_trusted(device->platform_name),

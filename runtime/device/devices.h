@@ -16,7 +16,9 @@ struct device {
     cl_device_id id;
     const char *flaw; /* why it cannot run a kernel, or NULL; with one, the rest is not filled in */
     unsigned compute_units, megahertz, floats_in_vector;
-    bool is_integrated; /* a GPU that shares the host's memory */
+    cl_ulong memory, largest_buffer; /* in bytes */
+    bool is_integrated;              /* a GPU that shares the host's memory */
+    bool may_have_watchdog;
     bool has_f64;
     struct remedies remedies;
 };
@@ -37,6 +39,9 @@ const char *device_kind_name(enum device_kind kind);
 unsigned device_lanes(const struct device *device);
 /* Those of the host's own processor, for when no driver has been opened. */
 unsigned device_likely_lanes(void);
+
+/* The most bytes for one buffer. A run has several, and the device may have other users. */
+size_t device_room(const struct device *device);
 
 /* What its compiler is told for every kernel. */
 const char *device_options(const struct device *device);

@@ -32,6 +32,16 @@ static spl_status await(cl_event event, struct watch *watch, struct fault *fault
     }
 }
 
+spl_status launch_await(struct built_kernel *kernel, cl_event event, struct watch *watch,
+                        struct fault *fault)
+{
+    spl_status status = await(event, watch, fault);
+    clReleaseEvent(event);
+    if (status == SPL_OK)
+        kernel_has_launched(kernel);
+    return status;
+}
+
 spl_status launch_kernel(const struct session *session, struct built_kernel *kernel, cl_int code,
                          size_t blocks, struct watch *watch, struct fault *fault)
 {
@@ -42,13 +52,9 @@ spl_status launch_kernel(const struct session *session, struct built_kernel *ker
                                       &kernel->group_size, 0, NULL, &event);
     if (code == CL_SUCCESS)
         code = clFlush(session->queue);
-    spl_status status = code == CL_SUCCESS ? await(event, watch, fault)
-                                           : fault_check(fault, code, "launch the kernel");
+    if (code == CL_SUCCESS)
+        return launch_await(kernel, event, watch, fault);
     if (event)
         clReleaseEvent(event);
-    /* PoCL writes a kernel's code to its cache at the first launch. */
-    if (status == SPL_OK && !kernel->has_launched)
-        cache_seal(&kernel->cached);
-    kernel->has_launched |= status == SPL_OK;
-    return status;
+    return fault_check(fault, code, "launch the kernel");
 }

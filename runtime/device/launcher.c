@@ -1,230 +1,252 @@
 #include "device/launcher.h"
 
-#include <stdlib.h>
+#include "device/driver.h"
+#include "device/summaries.h"
 
-#include "statistics/strands.h"
+/* On a CPU they are the host's memory, and more would not make a launch any quicker. */
+enum { CPU_SUMMARY_BYTES = 2 << 20 };
 
-enum {
-    SUMMARY_BUFFER_BYTES = 8 << 20,
-    CPU_SUMMARY_BUFFER_BYTES = 2 << 20, /* there it is the host's memory, and is held twice */
-    VALUE_BUFFER_BYTES = 16 << 20,
-    SCRATCH_BUFFER_BYTES = 64 << 20,
-    CORE_SCRATCH_BYTES = 16 << 20,
-    /* From this many work-items on, PoCL would compile the kernel again. */
-    POCL_SMALL_GRID = 65535,
-};
+static bool writes_values(const struct launch_request *request)
+{
+    return request->keeps_values || !request->source->sums_paths;
+}
+
+/* These two count the numbers that the kernel writes for one block. */
+static size_t summary_numbers(const struct launch_request *request)
+{
+    return summary_size(request->source->sums_paths ? request->source->outputs : 0);
+}
+
+static size_t value_numbers(const struct launch_request *request)
+{
+    return writes_values(request) ? request->source->outputs * BLOCK_PATHS : 0;
+}
+
+static spl_status status_of(struct launcher *launcher, const struct site *site)
+{
+    if (site->status != SPL_OK)
+        launcher->simulator.fault = site->fault;
+    return site->status;
+}
+
+static void unmap(const struct launcher *launcher, struct written *written)
+{
+    if (written->mapped && !driver_is_lost())
+        clEnqueueUnmapMemObject(launcher->request.session->queue, written->array.buffer,
+                                written->mapped, 0, NULL, NULL);
+    written->mapped = NULL;
+}
+
+static cl_int map(struct launcher *launcher, struct written *written, size_t first, size_t end,
+                  cl_event *event)
+{
+    size_t bytes = launcher->request.source->precision;
+    cl_int code = CL_SUCCESS;
+    written->mapped = clEnqueueMapBuffer(launcher->request.session->queue, written->array.buffer,
+                                         CL_FALSE, CL_MAP_READ, first * bytes,
+                                         (end - first) * bytes, 0, NULL, event, &code);
+    return code;
+}
 
 /* All are set for each launch, as two launchers may share a kernel. */
-static cl_int set_arguments(const struct launcher *launcher, uint64_t first_block, uint64_t paths)
-{
-    const cl_ulong numbers[ARGUMENT_COUNT] = {
-        [ARGUMENT_ORIGIN] = launcher->request.streams->origin,
-        [ARGUMENT_FIRST_BLOCK] = first_block,
-        [ARGUMENT_PATHS] = paths,
-        [ARGUMENT_KEEPS_VALUES] = launcher->request.keeps_values,
-    };
-    cl_kernel kernel = launcher->request.kernel->kernel;
-    cl_int code = CL_SUCCESS;
-    for (cl_uint i = 0; i < ARGUMENT_COUNT && code == CL_SUCCESS; i++)
-        code = launcher->buffers[i]
-                   ? clSetKernelArg(kernel, i, sizeof(cl_mem), &launcher->buffers[i])
-                   : clSetKernelArg(kernel, i, sizeof *numbers, &numbers[i]);
-    return code;
-}
-
-static spl_status run_kernel(struct launcher *launcher, uint64_t first_block, size_t blocks,
-                             uint64_t paths)
+static cl_int enqueue(struct launcher *launcher, const struct turn *turn, uint64_t paths,
+                      unsigned sharing)
 {
     const struct launch_request *request = &launcher->request;
-    return launch_kernel(request->session, request->kernel,
-                         set_arguments(launcher, first_block, paths), blocks, request->watch,
-                         &launcher->simulator.fault);
-}
-
-/* From the floats at the start of the array. */
-static void widen(double *values, size_t count)
-{
-    for (size_t i = count; i-- > 0;) {
-        float narrow;
-        memcpy(&narrow, (const char *)values + i * sizeof narrow, sizeof narrow);
-        values[i] = narrow;
-    }
-}
-
-static cl_int read_back(const struct launcher *launcher, size_t argument, double *to, size_t count)
-{
-    enum precision precision = launcher->request.source->precision;
-    cl_int code = clEnqueueReadBuffer(launcher->request.session->queue, launcher->buffers[argument],
-                                      CL_TRUE, 0, count * precision, to, 0, NULL, NULL);
-    if (code == CL_SUCCESS && precision == PRECISION_F32)
-        widen(to, count);
-    return code;
-}
-
-static size_t values_of_block(const struct launch_request *request)
-{
-    return request->keeps_values ? request->source->outputs * BLOCK_PATHS : 0;
-}
-
-static void unmap_values(struct launcher *launcher)
-{
-    if (launcher->mapped_values)
-        clEnqueueUnmapMemObject(launcher->request.session->queue,
-                                launcher->buffers[ARGUMENT_VALUES], launcher->mapped_values, 0,
-                                NULL, NULL);
-    launcher->mapped_values = NULL;
-}
-
-static cl_int fetch_values(struct launcher *launcher, size_t count, const double **values)
-{
-    if (launcher->request.source->precision == PRECISION_F32)
-        return read_back(launcher, ARGUMENT_VALUES, launcher->host_values, count);
+    const struct {
+        const struct array *array;
+        cl_ulong number;
+    } arguments[] = {
+        {.array = &launcher->inputs},
+        {.array = &launcher->tables},
+        {.number = request->streams->origin},
+        {.number = turn->first_block},
+        {.number = paths},
+        {.number = sharing},
+        {.number = request->bridge_depth},
+        {.array = &launcher->scratch},
+        {.array = &turn->summaries.array},
+        {.number = request->keeps_values},
+        {.array = &turn->values.array},
+    };
+    cl_kernel kernel = request->kernel->kernel;
     cl_int code = CL_SUCCESS;
-    *values = launcher->mapped_values =
-        clEnqueueMapBuffer(launcher->request.session->queue, launcher->buffers[ARGUMENT_VALUES],
-                           CL_TRUE, CL_MAP_READ, 0, count * sizeof(double), 0, NULL, NULL, &code);
-    return code;
+    for (cl_uint i = 0; i < sizeof arguments / sizeof *arguments && code == CL_SUCCESS; i++)
+        code = arguments[i].array
+                   ? clSetKernelArg(kernel, i, sizeof(cl_mem), &arguments[i].array->buffer)
+                   : clSetKernelArg(kernel, i, sizeof(cl_ulong), &arguments[i].number);
+    size_t items = turn->blocks << sharing;
+    return code != CL_SUCCESS
+               ? code
+               : clEnqueueNDRangeKernel(request->session->queue, kernel, 1, NULL, &items,
+                                        &request->kernel->group_size, 0, NULL, NULL);
 }
 
-static void sum_again(const struct launcher *launcher, uint64_t first_block, size_t blocks,
-                      struct launched launched)
+/* If the results stay on the device, the host looks only at the last block's header. */
+static size_t first_mapped_block(const struct launcher *launcher, const struct turn *turn)
 {
-    const struct simulator *simulator = &launcher->simulator;
-    for (size_t i = 0; i < blocks; i++) {
-        struct launched block = launched_from(launched, simulator->outputs, i);
-        if (!block.values ||
-            !launcher->request.host_sums[(first_block + i) / blocks_for(simulator->paths)])
-            continue;
-        size_t count = paths_in_block(simulator->paths, first_block + i);
-        for (size_t output = 0; output < simulator->outputs; output++) {
-            struct strands strands = {0};
-            for (size_t place = 0; place < count; place++)
-                strands_add(&strands, place, block.values[output * BLOCK_PATHS + place]);
-            digests_of(block.summaries)[output].moments = strands_moments(&strands, count);
-        }
-    }
+    return launcher->simulator.site ? turn->blocks - 1 : 0;
 }
 
-static spl_status launch(struct simulator *simulator, uint64_t first_block, size_t blocks,
-                         struct launched *launched)
+static spl_status start(struct launcher *launcher, uint64_t first_block, size_t blocks,
+                        uint64_t paths)
+{
+    const struct launch_request *request = &launcher->request;
+    struct turn *turn = launcher->running = &launcher->turns[launcher->ended == launcher->turns];
+    unsigned sharing = shape_sharing(&launcher->shape, blocks);
+    size_t bytes = blocks * request->source->precision, warp = request->kernel->warp;
+    site_finish(request->site);
+    unmap(launcher, &turn->summaries);
+    unmap(launcher, &turn->values);
+    turn->first_block = first_block;
+    turn->blocks = blocks;
+    site_reserve(&launcher->device, &turn->summaries.array, bytes * summary_numbers(request), 0);
+    site_reserve(&launcher->device, &turn->values.array, bytes * value_numbers(request), 0);
+    site_reserve(&launcher->device, &launcher->scratch,
+                 ((blocks << sharing) + warp - 1) / warp * warp * launcher->shape.scratch_bytes, 0);
+    if (request->site->status != SPL_OK || launcher->device.status != SPL_OK)
+        return status_of(launcher, request->site->status ? request->site : &launcher->device);
+
+    cl_int code = enqueue(launcher, turn, paths, sharing);
+    if (code == CL_SUCCESS && !launcher->simulator.site && writes_values(request))
+        code = map(launcher, &turn->values, 0, blocks * value_numbers(request), NULL);
+    size_t first = first_mapped_block(launcher, turn) * summary_numbers(request);
+    size_t end =
+        launcher->simulator.site ? first + SUMMARY_HEADER : blocks * summary_numbers(request);
+    if (code == CL_SUCCESS)
+        code = map(launcher, &turn->summaries, first, end, &launcher->event);
+    return fault_check(&launcher->simulator.fault,
+                       code == CL_SUCCESS ? clFlush(request->session->queue) : code,
+                       "launch the kernel");
+}
+
+static spl_status launch(struct simulator *simulator, uint64_t first_block, size_t blocks)
+{
+    return start((struct launcher *)simulator, first_block, blocks, simulator->paths);
+}
+
+static spl_status wait(struct simulator *simulator)
 {
     struct launcher *launcher = (struct launcher *)simulator;
     const struct launch_request *request = &launcher->request;
-    unmap_values(launcher);
-    spl_status status = run_kernel(launcher, first_block, blocks, request->paths);
-    if (status != SPL_OK)
-        return status;
-
-    size_t size = summary_size(simulator->outputs);
-    *launched = (struct launched){launcher->host_summaries, launcher->host_values};
-    cl_int code = read_back(launcher, ARGUMENT_SUMMARIES, launcher->host_summaries, blocks * size);
-    if (code == CL_SUCCESS && request->keeps_values)
-        code = fetch_values(launcher, blocks * values_of_block(request), &launched->values);
-    for (size_t i = 0; code == CL_SUCCESS && i < blocks; i++)
-        if (launcher->host_summaries[i * size + SUMMARY_HEADER] !=
-            (double)paths_in_block(simulator->paths, first_block + i))
-            return fault_set(&simulator->fault, "the device miscounted its paths, so its driver or "
-                                                "its memory is at fault");
-    if (code == CL_SUCCESS && request->host_sums)
-        sum_again(launcher, first_block, blocks, *launched);
-    return fault_check(&simulator->fault, code, "return its results");
+    cl_event event = launcher->event;
+    launcher->event = NULL;
+    launcher->ended = launcher->running;
+    return launch_await(request->kernel, event, request->watch, &simulator->fault);
 }
 
-static size_t smaller(size_t a, uint64_t b)
-{
-    return a < b ? a : (size_t)b;
-}
-
-static size_t scratch_of_block(const struct launch_request *request)
-{
-    return request->kernel->group_size * request->source->scratch_bytes;
-}
-
-/* A CPU pays for the first touch of each page, and needs only a few blocks for each core. */
-static size_t scratch_of_launch(const struct device *device)
-{
-    return device->kind == DEVICE_CPU
-               ? smaller(SCRATCH_BUFFER_BYTES, (uint64_t)device->compute_units * CORE_SCRATCH_BYTES)
-               : SCRATCH_BUFFER_BYTES;
-}
-
-static void size_launches(struct launcher *launcher)
+static bool has_all_paths(const struct launcher *launcher, const struct turn *turn)
 {
     const struct launch_request *request = &launcher->request;
-    const struct device *device = request->session->device;
-    size_t room = device->kind == DEVICE_CPU ? CPU_SUMMARY_BUFFER_BYTES : SUMMARY_BUFFER_BYTES;
-    size_t most = 1 + room / (summary_size(request->source->outputs) * sizeof(double));
-    if (device->kind == DEVICE_CPU)
-        most = smaller(most, (POCL_SMALL_GRID - 1) / request->kernel->group_size);
-    if (request->source->scratch_bytes)
-        most = smaller(most, 1 + scratch_of_launch(device) / scratch_of_block(request));
-    if (request->keeps_values)
-        most = smaller(most, 1 + VALUE_BUFFER_BYTES / (values_of_block(request) * sizeof(double)));
-    launcher->simulator.most_blocks = smaller(most, request->rows * blocks_for(request->paths));
-    launcher->simulator.fewest_blocks =
-        smaller(launcher->simulator.most_blocks, device->compute_units);
-}
-
-static cl_int make_buffers(struct launcher *launcher, size_t summary_bytes, size_t value_bytes)
-{
-    const struct launch_request *request = &launcher->request;
-    const struct streams *streams = request->streams;
-    /* One without contents is the kernel's to write. None may be empty. */
-    const struct kernel_inputs wanted[ARGUMENT_COUNT] = {
-        [ARGUMENT_INPUTS] = request->inputs,
-        [ARGUMENT_TABLES] = {streams->tables,
-                             streams_table_size(streams->sampling.rng) * sizeof(uint64_t)},
-        [ARGUMENT_SCRATCH].size =
-            launcher->simulator.most_blocks * scratch_of_block(request) + sizeof(double),
-        [ARGUMENT_SUMMARIES].size = summary_bytes,
-        [ARGUMENT_VALUES].size = value_bytes + sizeof(double),
-    };
-    cl_int code = CL_SUCCESS;
-    for (size_t i = 0; i < ARGUMENT_COUNT && code == CL_SUCCESS; i++) {
-        cl_mem_flags flags =
-            wanted[i].bytes ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
-        if (wanted[i].size)
-            launcher->buffers[i] = clCreateBuffer(request->session->context, flags, wanted[i].size,
-                                                  (void *)wanted[i].bytes, &code);
+    bool has_them = true;
+    for (size_t first = first_mapped_block(launcher, turn), i = first; i < turn->blocks; i++) {
+        size_t place = (i - first) * summary_numbers(request) + SUMMARY_PATHS;
+        double paths = request->source->precision == PRECISION_F32
+                           ? ((const float *)turn->summaries.mapped)[place]
+                           : ((const double *)turn->summaries.mapped)[place];
+        has_them &= paths == (double)paths_in_block(request->paths, turn->first_block + i);
     }
-    return code;
+    return has_them;
 }
 
-static spl_status prepare(struct launcher *launcher)
+/* What the kernel wrote, as doubles at the site. */
+static struct array doubles_of(struct launcher *launcher, const struct written *written,
+                               size_t count, struct array *widened)
 {
+    struct site *site = launcher->request.site;
+    struct array array = site->session
+                             ? written->array
+                             : (struct array){written->mapped, .size = written->array.size};
+    if (launcher->request.source->precision == PRECISION_F64)
+        return array;
+    site_reserve(site, widened, count * sizeof(double), 0);
+    site_run_teams(site, &(struct reduction_task){REDUCE_WIDEN, .count = count}, blocks_for(count),
+                   (struct routine_arrays){{&array, widened}});
+    return *widened;
+}
+
+static spl_status collect(struct simulator *simulator)
+{
+    struct launcher *launcher = (struct launcher *)simulator;
     const struct launch_request *request = &launcher->request;
-    size_launches(launcher);
-    size_t bytes = launcher->simulator.most_blocks * sizeof(double);
-    size_t summary_bytes = bytes * summary_size(request->source->outputs);
-    size_t value_bytes = bytes * values_of_block(request);
-    launcher->host_summaries = malloc(summary_bytes);
-    bool widens = value_bytes && request->source->precision == PRECISION_F32;
-    launcher->host_values = widens ? malloc(value_bytes) : NULL;
-    if (!launcher->host_summaries || (widens && !launcher->host_values))
-        return SPL_NO_MEMORY;
-    spl_status status =
-        fault_check(&launcher->simulator.fault, make_buffers(launcher, summary_bytes, value_bytes),
-                    "take its inputs");
-    /* PoCL generates code at the first launch, so make that an empty one. */
-    return status != SPL_OK || request->kernel->has_launched ? status
-                                                             : run_kernel(launcher, 0, 1, 0);
+    struct turn *turn = launcher->ended;
+    struct results *results = &simulator->results, *made = &launcher->made;
+    if (!has_all_paths(launcher, turn))
+        return fault_set(&simulator->fault, "the device miscounted its paths, so its driver or "
+                                            "its memory is at fault");
+    if (writes_values(request))
+        results->values = doubles_of(launcher, &turn->values, turn->blocks * value_numbers(request),
+                                     &made->values);
+    if (request->source->sums_paths) {
+        results->summaries = doubles_of(launcher, &turn->summaries,
+                                        turn->blocks * summary_numbers(request), &made->summaries);
+    } else if (request->keeps_summaries) {
+        summaries_clear(request->site, &made->summaries, simulator->outputs, turn->blocks);
+        results->summaries = made->summaries;
+        summaries_finish(request->site, simulator, turn->first_block, turn->blocks, *results);
+    }
+    if (!request->keeps_values)
+        results->values = (struct array){0};
+    return status_of(launcher, request->site);
 }
 
-void launcher_release(void *object)
+static struct shape_request shape_of(const struct launch_request *request)
 {
-    struct launcher *launcher = object;
-    unmap_values(launcher);
-    for (size_t i = 0; i < ARGUMENT_COUNT; i++)
-        if (launcher->buffers[i])
-            clReleaseMemObject(launcher->buffers[i]);
-    free(launcher->host_values);
-    free(launcher->host_summaries);
+    const struct device *device = request->session->device;
+    const struct kernel_source *source = request->source;
+    bool is_small = device->kind == DEVICE_CPU && !writes_values(request);
+    return (struct shape_request){
+        device,
+        request->kernel,
+        source->lanes,
+        request->path_cost,
+        source->scratch_bytes + (size_t)request->bridge_depth * source->bridge_bytes,
+        (summary_size(source->outputs) + value_numbers(request)) * sizeof(double),
+        is_small ? CPU_SUMMARY_BYTES : site_room(request->site),
+    };
+}
+
+static void load(struct site *device, struct array *array, const void *bytes, size_t size)
+{
+    site_reserve(device, array, size, 0);
+    site_write(device, array, 0, size, bytes);
 }
 
 spl_status launcher_start(struct launcher *launcher, struct launch_request request)
 {
     *launcher =
-        (struct launcher){{request.source->outputs, request.rows, request.paths, .launch = launch},
-                          .request = request};
-    return prepare(launcher);
+        (struct launcher){{request.source->outputs, request.rows, request.paths, .launch = launch,
+                           wait, collect, .site = request.site->session ? request.site : NULL},
+                          request,
+                          shape_of(&request),
+                          .device.session = request.session};
+    double blocks = (double)request.rows * (double)blocks_for(request.paths);
+    launcher->simulator.most_blocks =
+        (size_t)fmin((double)shape_most_blocks(&launcher->shape), blocks);
+    launcher->simulator.fewest_blocks = (size_t)fmin((double)shape_wave(&launcher->shape), blocks);
+    load(&launcher->device, &launcher->inputs, request.inputs.bytes, request.inputs.size);
+    load(&launcher->device, &launcher->tables, request.streams->tables,
+         streams_table_size(request.streams->sampling.rng) * sizeof(uint64_t));
+    if (request.kernel->has_launched)
+        return status_of(launcher, &launcher->device);
+    /* PoCL generates code at the first launch, so make that an empty one. */
+    spl_status status = start(launcher, 0, 1, 0);
+    return status == SPL_OK ? wait(&launcher->simulator) : status;
+}
+
+void launcher_release(void *object)
+{
+    struct launcher *launcher = object;
+    if (launcher->event && !driver_is_lost())
+        clReleaseEvent(launcher->event);
+    for (struct turn *turn = launcher->turns; turn < launcher->turns + 2; turn++) {
+        unmap(launcher, &turn->summaries);
+        unmap(launcher, &turn->values);
+        array_release(&turn->summaries.array);
+        array_release(&turn->values.array);
+    }
+    struct array *arrays[] = {&launcher->inputs, &launcher->tables, &launcher->scratch,
+                              &launcher->made.summaries, &launcher->made.values};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        array_release(arrays[i]);
 }

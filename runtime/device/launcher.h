@@ -1,8 +1,11 @@
-/* The simulator that runs a kernel on an OpenCL device. */
+/* The simulator that runs a kernel on an OpenCL device. Launches take turns with two sets of
+ * buffers, so that one runs while the one before is merged. */
 #ifndef SPL_DEVICE_LAUNCHER_H
 #define SPL_DEVICE_LAUNCHER_H
 
 #include "device/launch.h"
+#include "device/shape.h"
+#include "device/site.h"
 #include "streams.h"
 
 struct launch_request {
@@ -11,33 +14,36 @@ struct launch_request {
     const struct kernel_source *source;
     size_t rows;
     uint64_t paths; /* for each row */
-    bool keeps_values;
-    const bool *host_sums; /* by row, whether its moments are taken from its values; or NULL */
+    bool keeps_values, keeps_summaries;
+    struct site *site; /* with the routines `reduction`; the results go there */
     struct kernel_inputs inputs;
+    int bridge_depth;
+    double path_cost;
     const struct streams *streams;
     struct watch *watch;
 };
 
-/* In the order of the kernel's parameters. */
-enum {
-    ARGUMENT_INPUTS,
-    ARGUMENT_TABLES,
-    ARGUMENT_ORIGIN,
-    ARGUMENT_FIRST_BLOCK,
-    ARGUMENT_PATHS,
-    ARGUMENT_SCRATCH,
-    ARGUMENT_SUMMARIES,
-    ARGUMENT_KEEPS_VALUES,
-    ARGUMENT_VALUES,
-    ARGUMENT_COUNT
+/* What the kernel writes. For the host it is mapped, which spares a CPU a copy. */
+struct written {
+    struct array array;
+    void *mapped;
+};
+
+struct turn {
+    uint64_t first_block;
+    size_t blocks;
+    struct written summaries, values;
 };
 
 struct launcher {
     struct simulator simulator;
     struct launch_request request;
-    cl_mem buffers[ARGUMENT_COUNT]; /* NULL for a number */
-    double *host_summaries, *host_values;
-    double *mapped_values; /* doubles are mapped until the next launch, which spares a CPU a copy */
+    struct shape_request shape;
+    struct site device; /* for its own buffers; it has no routines */
+    struct array inputs, tables, scratch;
+    struct turn turns[2], *running, *ended;
+    cl_event event;      /* that ends the running launch */
+    struct results made; /* from what the kernel wrote, where that does not serve as it is */
 };
 
 /* When it returns, the driver has finished compiling. The request's pointers must outlive it. */

@@ -34,8 +34,7 @@ static spl_status fetch(const struct arguments *arguments, size_t argument, void
     return fault_check(fault, code, "return its results");
 }
 
-spl_status rows_launch(struct simulator *simulator, uint64_t first_block, size_t blocks,
-                       struct launched *launched)
+spl_status rows_launch(struct simulator *simulator, uint64_t first_block, size_t blocks)
 {
     const struct rows_launcher *launcher = (struct rows_launcher *)simulator;
     size_t first = (size_t)first_block * BLOCK_ROWS, count = blocks * BLOCK_ROWS;
@@ -62,6 +61,5 @@ spl_status rows_launch(struct simulator *simulator, uint64_t first_block, size_t
     for (cl_uint i = 0; i < arguments.count; i++)
         clReleaseMemObject(arguments.buffers[i]);
     *launcher->has_gaps |= gaps != 0;
-    *launched = (struct launched){0};
     return status;
 }

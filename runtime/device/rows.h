@@ -22,7 +22,6 @@ struct rows_launcher {
 
 /* The simulator's `launch`, for whole blocks. Even after a failure, the device is done with the
  * caller's memory. */
-spl_status rows_launch(struct simulator *simulator, uint64_t first_block, size_t blocks,
-                       struct launched *launched);
+spl_status rows_launch(struct simulator *simulator, uint64_t first_block, size_t blocks);
 
 #endif

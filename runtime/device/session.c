@@ -5,12 +5,10 @@
 
 #include "device/build_log.h"
 #include "device/driver.h"
-#include "embedded_alone.h"
 #include "kernel/host.h"
 
-/* PoCL keeps a whole group's private data on one thread's stack, and an overflow kills the host. */
-enum { GROUP_PRIVATE_BYTES = 256 << 10 };
-enum { GROUP_SCRATCH_BYTES = 16 << 20 };
+/* A group is a whole number of any maker's warps. */
+enum { WARP_ITEMS = 32, GROUP_ITEMS = 128 };
 
 spl_status session_new(const struct device *device, struct session **session, struct fault *fault)
 {
@@ -27,6 +25,8 @@ spl_status session_new(const struct device *device, struct session **session, st
     if (code == CL_SUCCESS)
         made->queue = clCreateCommandQueue(made->context, device->id, 0, &code);
     if (code == CL_SUCCESS)
+        made->routine_queue = clCreateCommandQueue(made->context, device->id, 0, &code);
+    if (code == CL_SUCCESS)
         *session = made;
     else
         session_free(made);
@@ -42,14 +42,20 @@ static void release_kernel(struct built_kernel *built)
     free(built->text);
 }
 
+static void release_queue(cl_command_queue queue)
+{
+    if (queue && !driver_is_lost()) {
+        clFinish(queue); /* a cancelled launch may still be running */
+        clReleaseCommandQueue(queue);
+    }
+}
+
 void session_free(struct session *session)
 {
     if (!session)
         return;
-    if (session->queue && !driver_is_lost()) {
-        clFinish(session->queue); /* a cancelled launch may still be running */
-        clReleaseCommandQueue(session->queue);
-    }
+    release_queue(session->queue);
+    release_queue(session->routine_queue);
     for (size_t i = 0; i < KERNELS_KEPT; i++)
         release_kernel(&session->kernels[i]);
     if (session->context && !driver_is_lost()) {
@@ -60,20 +66,29 @@ void session_free(struct session *session)
     free(session);
 }
 
-/* On a CPU one work-item with lanes already fills a core, and a group would only add barriers. */
-static bool works_alone(const struct device *device, const struct kernel_source *source)
+/* A device that wants lanes runs its work-items one after another, so a group would gain nothing.
+ * It would also put the private data of them all on one thread's stack. */
+static size_t warp_of(const struct device *device, const struct kernel_source *source)
 {
-    return source->lanes >= (device->kind == DEVICE_CPU ? 2 : FEWEST_LANES_AHEAD);
+    return device_lanes(device) == 1 && source->lanes < STRANDS ? WARP_ITEMS : 1;
 }
 
 static size_t group_size(const struct device *device, const struct kernel_source *source,
                          size_t largest)
 {
-    size_t size = works_alone(device, source) ? 1 : LARGEST_GROUP / source->lanes;
-    while (size > 1 && (size > largest || size * source->private_bytes > GROUP_PRIVATE_BYTES ||
-                        size * source->scratch_bytes > GROUP_SCRATCH_BYTES))
+    size_t size = warp_of(device, source) == 1 ? 1 : GROUP_ITEMS;
+    size_t scratch_bytes = source->scratch_bytes + BRIDGE_DEPTH * source->bridge_bytes;
+    while (size > 1 && (size > largest || size * scratch_bytes > device_room(device)))
         size /= 2;
     return size;
+}
+
+/* PoCL writes a kernel's code to its cache at the first launch. */
+void kernel_has_launched(struct built_kernel *kernel)
+{
+    if (!kernel->has_launched)
+        cache_seal(&kernel->cached);
+    kernel->has_launched = true;
 }
 
 static spl_status build(const struct session *session, const struct kernel_source *source,
@@ -86,15 +101,15 @@ static spl_status build(const struct session *session, const struct kernel_sourc
     if (!built->text)
         return SPL_NO_MEMORY;
     memcpy(built->text, source->text, size);
-    const char *texts[] = {works_alone(session->device, source) ? embedded_alone : "\n", trimmed};
+    built->warp = warp_of(session->device, source);
 
     cl_device_id device = session->device->id;
     /* Without -w, some drivers print a count of warnings on the host's standard error. */
     char options[4 * CACHE_NAME_BYTES];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -D%s=%s %s", name, built->cached.name,
-             device_options(session->device));
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DWARP=%zu -D%s=%s %s", built->warp, name,
+             built->cached.name, device_options(session->device));
     if (code == CL_SUCCESS)
-        built->program = clCreateProgramWithSource(session->context, 2, texts, NULL, &code);
+        built->program = clCreateProgramWithSource(session->context, 1, &trimmed, NULL, &code);
     if (code == CL_SUCCESS &&
         build_or_log(session->device, built->program, options, fault) != SPL_OK)
         return SPL_DEVICE_ERROR;

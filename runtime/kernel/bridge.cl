@@ -29,7 +29,7 @@ OUTLINE void sobol_draw_uniforms(struct bridge *bridge, const struct path *path,
                                  GLOBAL real *values, int row)
 {
     for (int i = 0; i < columns.count; i++)
-        values[i] = uniform_of(to_pattern(column_word(bridge, path, columns, i, row)));
+        values[SPACED(i)] = uniform_of(to_pattern(column_word(bridge, path, columns, i, row)));
 }
 
 /* The share of a span that lies before its middle. Without times, steps are equally long. */
@@ -44,6 +44,11 @@ INLINE int count_bits(int number)
     return 32 - (int)clz((uint32_t)number);
 }
 
+INLINE int bridge_depth(int steps)
+{
+    return steps > 1 ? 1 + count_bits(steps - 1) : 1;
+}
+
 /* The normals of some ranks, row by row. Each stage is a long chain of operations; taken for several
  * normals in turn, the chains overlap. Only the first ranks can have an error so small that single
  * precision would show. */
@@ -51,7 +56,7 @@ OUTLINE void draw_ranks(struct bridge *bridge, const struct path *path, struct c
                         GLOBAL real *values, int rank, int ranks)
 {
     const bool are_first = rank == 0;
-    for (int left = ranks * columns.count, column = 0; left > 0; left -= NORMALS_AT_ONCE, values += NORMALS_AT_ONCE) {
+    for (int left = ranks * columns.count, column = 0; left > 0; left -= NORMALS_AT_ONCE, values += SPACED(NORMALS_AT_ONCE)) {
         const int count = left < NORMALS_AT_ONCE ? left : NORMALS_AT_ONCE;
         halves words[NORMALS_AT_ONCE];
         single arguments[NORMALS_AT_ONCE];
@@ -61,13 +66,13 @@ OUTLINE void draw_ranks(struct bridge *bridge, const struct path *path, struct c
             rank += column == 0;
         }
         for (int i = 0; are_first && i < count; i++)
-            values[i] = quantile_argument(words[i]);
+            values[SPACED(i)] = quantile_argument(words[i]);
         for (int i = 0; are_first && i < count; i++)
-            values[i] = quantile_of(words[i], values[i]);
+            values[SPACED(i)] = quantile_of(words[i], values[SPACED(i)]);
         for (int i = 0; !are_first && i < count; i++)
             arguments[i] = short_quantile_argument(words[i]);
         for (int i = 0; !are_first && i < count; i++)
-            values[i] = short_quantile_of(words[i], arguments[i]);
+            values[SPACED(i)] = short_quantile_of(words[i], arguments[i]);
     }
 }
 
@@ -76,10 +81,10 @@ INLINE GLOBAL const real *normals_of_rank(struct bridge *bridge, const struct pa
                                           GLOBAL real *levels, int rank, int rows)
 {
     const int ahead = RANKS_AHEAD(columns.count), place = rank & (ahead - 1);
-    GLOBAL real *level = levels + (size_t)count_bits(rank / ahead) * ahead * columns.count;
+    GLOBAL real *level = levels + SPACED((size_t)count_bits(rank / ahead) * ahead * columns.count);
     if (place == 0)
         draw_ranks(bridge, path, columns, level, rank, rows - rank < ahead ? rows - rank : ahead);
-    return level + (size_t)place * columns.count;
+    return level + SPACED((size_t)place * columns.count);
 }
 
 /* A Brownian bridge that streams. A stack holds the moves, scaled to variance 1, over the spans that
@@ -92,12 +97,12 @@ INLINE GLOBAL const real *normals_of_rank(struct bridge *bridge, const struct pa
 INLINE void sobol_draw_normals(struct bridge *bridge, const struct path *path, struct columns columns,
                                GLOBAL real *stack, int row, int rows, GLOBAL const scalar *times, int deepest)
 {
-    GLOBAL real *levels = stack + (size_t)deepest * columns.count;
+    GLOBAL real *levels = stack + SPACED((size_t)deepest * columns.count);
     int depth = row ? bridge->depth - 1 : 0;
     if (row == 0) {
         GLOBAL const real *whole_move = normals_of_rank(bridge, path, columns, levels, 0, rows);
         for (int i = 0; i < columns.count; i++)
-            stack[i] = whole_move[i];
+            stack[SPACED(i)] = whole_move[SPACED(i)];
         bridge->ends[0] = rows;
         bridge->ranks[0] = 1;
     }
@@ -106,10 +111,10 @@ INLINE void sobol_draw_normals(struct bridge *bridge, const struct path *path, s
         const int middle = row + full < end - full / 2 ? row + full : end - full / 2;
         const scalar share = share_before(times, row, middle, end), near = sqrt(share), far = sqrt(1 - share);
         GLOBAL const real *fresh = normals_of_rank(bridge, path, columns, levels, rank, rows);
-        GLOBAL real *later = stack + (size_t)depth * columns.count, *sooner = later + columns.count;
+        GLOBAL real *later = stack + SPACED((size_t)depth * columns.count), *sooner = later + SPACED(columns.count);
         for (int i = 0; i < columns.count; i++) {
-            sooner[i] = fma(later[i], (real)(near), far * fresh[i]);
-            later[i] = fma(later[i], (real)(far), -near * fresh[i]);
+            sooner[SPACED(i)] = fma(later[SPACED(i)], (real)(near), far * fresh[SPACED(i)]);
+            later[SPACED(i)] = fma(later[SPACED(i)], (real)(far), -near * fresh[SPACED(i)]);
         }
         bridge->ends[depth + 1] = middle;
         bridge->ranks[depth + 1] = 2 * rank;

@@ -36,7 +36,7 @@ INLINE mask locate_times(GLOBAL const scalar *grid, real times)
 
 GATHER(gather_input, GLOBAL const scalar *, table[each[lane]])
 GATHER(gather_private, const real *, ((const scalar *)(table + each[lane]))[lane])
-GATHER(gather_scratch, GLOBAL const real *, ((GLOBAL const scalar *)(table + each[lane]))[lane])
+GATHER(gather_scratch, GLOBAL const real *, ((GLOBAL const scalar *)(table + SPACED(each[lane])))[lane])
 
 #if LANES > 8 && defined __AVX512F__
 #define PERMUTES_ROWS 1
@@ -94,7 +94,7 @@ INLINE real gather_row(GLOBAL const scalar *row, int size, mask points)
 #define gather_row(row, size, points) gather_input(row, points)
 #endif
 
-#define SCATTER(name, space) \
+#define SCATTER(name, space, spacing) \
     INLINE void name(space real *table, mask points, real values) \
     { \
         whole each[LANES]; \
@@ -102,11 +102,11 @@ INLINE real gather_row(GLOBAL const scalar *row, int size, mask points)
         STORE_LANES(points, each); \
         STORE_LANES(values, added); \
         _Pragma("unroll") for (int lane = 0; lane < LANES; lane++) \
-            ((space scalar *)(table + each[lane]))[lane] += added[lane]; \
+            ((space scalar *)(table + each[lane] * spacing))[lane] += added[lane]; \
     }
 
-SCATTER(scatter_private, __private)
-SCATTER(scatter_scratch, GLOBAL)
+SCATTER(scatter_private, __private, 1)
+SCATTER(scatter_scratch, GLOBAL, WARP)
 
 /* Where the offset `inputs[index]` leads. It is stored as an integer, which a float might round. */
 INLINE GLOBAL const scalar *part_of(GLOBAL const scalar *inputs, ulong index)

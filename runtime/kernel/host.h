@@ -27,5 +27,6 @@
 #include "kernel/bridge.cl"
 #include "kernel/sequential.cl"
 #include "kernel/slopes.cl"
+#include "kernel/tails.cl"
 
 #endif

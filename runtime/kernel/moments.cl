@@ -1,6 +1,5 @@
 /* Paths are summed up in blocks of a fixed size, so that the digits do not depend on launches. */
 #define BLOCK_PATHS 1024
-#define LARGEST_GROUP 128
 #define FEWEST_LANES_AHEAD 16 /* see rounds.cl */
 /* A block's paths are dealt in turn into this many strands. */
 #define STRANDS 16
@@ -9,6 +8,7 @@
 enum {
     SUMMARY_FAILURES,      /* how many paths had an output that is NaN or infinite */
     SUMMARY_FIRST_FAILURE, /* the first one's place in the block */
+    SUMMARY_PATHS,         /* how many were simulated */
     SUMMARY_HEADER
 };
 
@@ -21,6 +21,31 @@ struct digest {
     struct moments moments;
     scalar least[STRANDS], greatest[STRANDS]; /* infinite, and crossed, for a strand with no path */
 };
+
+/* The scalars in one block's summary. */
+INLINE size_t summary_size(size_t outputs)
+{
+    return SUMMARY_HEADER + outputs * (sizeof(struct digest) / sizeof(scalar));
+}
+
+/* Like strchr, it drops a const. */
+INLINE GLOBAL struct digest *digests_of(GLOBAL const scalar *summary)
+{
+    return (GLOBAL struct digest *)(summary + SUMMARY_HEADER);
+}
+
+/* Blocks are numbered through the rows of arguments in turn, and each row has the same paths. */
+INLINE uint64_t blocks_for(uint64_t paths)
+{
+    return paths / BLOCK_PATHS + (paths % BLOCK_PATHS != 0);
+}
+
+/* Each row's last block may be short. */
+INLINE size_t paths_in_block(uint64_t paths, uint64_t block)
+{
+    uint64_t left = paths - block % blocks_for(paths) * BLOCK_PATHS;
+    return left < BLOCK_PATHS ? (size_t)left : BLOCK_PATHS;
+}
 
 /* From sums of deviations from `shift`. With a sample as the shift, a large mean costs no digits. */
 INLINE struct moments moments_of_sums(scalar count, scalar shift, scalar sum, scalar squares)

@@ -11,6 +11,7 @@ struct cursor {
 struct rounds {
     GLOBAL const uint64_t *jumps;
     uint unit; /* the present round's */
+    int bridge_depth; /* enough for the longest grid */
     struct cursor own;
 #if LANES >= FEWEST_LANES_AHEAD
     struct cursor ahead;

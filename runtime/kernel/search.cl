@@ -3,24 +3,24 @@
 /* Comparing with so many knots is quicker than a bisection, whose gathers wait for each other. */
 #define MOST_COUNTED_KNOTS 16
 
-#define SEARCH(name, table_type, gather) \
+#define SEARCH(name, table_type, gather, spacing) \
     INLINE mask name(table_type knots, int count, real x) \
     { \
         int left = count; \
         mask low = 0; \
         if (count <= MOST_COUNTED_KNOTS) { \
             for (int i = 1; i < count; i++) \
-                low -= MASK(knots[i] <= x); \
+                low -= MASK(knots[i * spacing] <= x); \
             return low; \
         } \
         for (; left > 1; left -= left / 2) \
-            low += MASK(gather(knots + left / 2, low) <= x) & (whole)(left / 2); \
+            low += MASK(gather(knots + left / 2 * spacing, low) <= x) & (whole)(left / 2); \
         return low; \
     }
 
-SEARCH(search_input, GLOBAL const scalar *, gather_input)
-SEARCH(search_private, const real *, gather_private)
-SEARCH(search_scratch, GLOBAL const real *, gather_scratch)
+SEARCH(search_input, GLOBAL const scalar *, gather_input, 1)
+SEARCH(search_private, const real *, gather_private, 1)
+SEARCH(search_scratch, GLOBAL const real *, gather_scratch, WARP)
 
 /* Finds the block, and then the knot within it. */
 INLINE mask search_by_blocks(GLOBAL const scalar *guide, int count, real x)

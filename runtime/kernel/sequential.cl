@@ -20,7 +20,7 @@ INLINE real mrg_uniform(struct mrg32k3a *state)
 INLINE void mrg_draw_uniforms(struct mrg32k3a *state, GLOBAL real *values, int count)
 {
     for (int i = 0; i < count; i++)
-        values[i] = mrg_uniform(state);
+        values[SPACED(i)] = mrg_uniform(state);
 }
 
 /* An odd count is rounded up. */
@@ -30,7 +30,7 @@ OUTLINE void mrg_draw_normals(struct mrg32k3a *state, GLOBAL real *values, int c
         const halves first = mrg_word(state);
         real pair[2];
         normals_of(polar_of(first, mrg_word(state)), pair);
-        values[i] = pair[0];
-        values[i + 1] = pair[1];
+        values[SPACED(i)] = pair[0];
+        values[SPACED(i + 1)] = pair[1];
     }
 }

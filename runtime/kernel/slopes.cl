@@ -38,18 +38,18 @@ INLINE bits assemble(real low, real middle, real high)
 INLINE void cholesky_slope_table(GLOBAL real *table, int size)
 {
     const int order = (int)rint(sqrt((scalar)size / 2));
-    GLOBAL real *slopes = table + size / 2;
+    GLOBAL real *slopes = table + SPACED(size / 2);
     for (int j = 0; j < order; j++) {
-        const real inverse = 1 / table[j * order + j];
+        const real inverse = 1 / table[SPACED(j * order + j)];
         for (int i = j; i < order; i++) {
-            real rest = (slopes[i * order + j] + slopes[j * order + i]) / 2;
+            real rest = (slopes[SPACED(i * order + j)] + slopes[SPACED(j * order + i)]) / 2;
             for (int k = 0; k < j; k++) {
-                rest = chain(slopes[i * order + k], -table[j * order + k], rest);
-                rest = chain(slopes[j * order + k], -table[i * order + k], rest);
+                rest = chain(slopes[SPACED(i * order + k)], -table[SPACED(j * order + k)], rest);
+                rest = chain(slopes[SPACED(j * order + k)], -table[SPACED(i * order + k)], rest);
             }
-            rest = i == j ? rest / 2 : chain(slopes[j * order + j], -table[i * order + j], rest);
-            slopes[j * order + i] = 0;
-            slopes[i * order + j] = chain(rest, inverse, (real)(0));
+            rest = i == j ? rest / 2 : chain(slopes[SPACED(j * order + j)], -table[SPACED(i * order + j)], rest);
+            slopes[SPACED(j * order + i)] = 0;
+            slopes[SPACED(i * order + j)] = chain(rest, inverse, (real)(0));
         }
     }
 }
@@ -58,18 +58,18 @@ INLINE void cholesky_slope_table(GLOBAL real *table, int size)
 INLINE void cholesky_adjoint_table(GLOBAL real *table, int size)
 {
     const int order = (int)rint(sqrt((scalar)size / 2));
-    GLOBAL real *sums = table + size / 2;
+    GLOBAL real *sums = table + SPACED(size / 2);
     for (int j = order - 1; j >= 0; j--) {
-        const real inverse = 1 / table[j * order + j];
+        const real inverse = 1 / table[SPACED(j * order + j)];
         for (int i = order - 1; i >= j; i--) {
-            real rest = chain(sums[i * order + j], i == j ? inverse / 2 : inverse, (real)(0));
+            real rest = chain(sums[SPACED(i * order + j)], i == j ? inverse / 2 : inverse, (real)(0));
             if (i > j)
-                sums[j * order + j] = chain(rest, -table[i * order + j], sums[j * order + j]);
+                sums[SPACED(j * order + j)] = chain(rest, -table[SPACED(i * order + j)], sums[SPACED(j * order + j)]);
             for (int k = 0; k < j; k++) {
-                sums[i * order + k] = chain(rest, -table[j * order + k], sums[i * order + k]);
-                sums[j * order + k] = chain(rest, -table[i * order + k], sums[j * order + k]);
+                sums[SPACED(i * order + k)] = chain(rest, -table[SPACED(j * order + k)], sums[SPACED(i * order + k)]);
+                sums[SPACED(j * order + k)] = chain(rest, -table[SPACED(i * order + k)], sums[SPACED(j * order + k)]);
             }
-            sums[i * order + j] = sums[j * order + i] = i == j ? rest : rest / 2;
+            sums[SPACED(i * order + j)] = sums[SPACED(j * order + i)] = i == j ? rest : rest / 2;
         }
     }
 }

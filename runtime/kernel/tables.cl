@@ -22,21 +22,21 @@ INLINE real whole_index(real index, real length)
  * elements. */
 INLINE void sort_with_riders(GLOBAL real *table, int size, bool has_riders)
 {
-    GLOBAL real *riders = table + size;
+    GLOBAL real *riders = table + SPACED(size);
     for (int run = 1; run < size; run *= 2) {
         for (int gap = run; gap > 0; gap /= 2) {
             for (int low = 0; low + gap < size; low++) {
                 bool leads = ((low & gap) == 0) == (gap == run);
                 if (!leads || (low ^ (low + gap)) >= 2 * run)
                     continue;
-                real a = table[low], b = table[low + gap];
+                real a = table[SPACED(low)], b = table[SPACED(low + gap)];
                 if (has_riders) {
-                    real first = riders[low], second = riders[low + gap];
-                    riders[low] = a > b ? second : first;
-                    riders[low + gap] = a > b ? first : second;
+                    real first = riders[SPACED(low)], second = riders[SPACED(low + gap)];
+                    riders[SPACED(low)] = a > b ? second : first;
+                    riders[SPACED(low + gap)] = a > b ? first : second;
                 }
-                table[low] = real_min(a, b);
-                table[low + gap] = real_max(a, b);
+                table[SPACED(low)] = real_min(a, b);
+                table[SPACED(low + gap)] = real_max(a, b);
             }
         }
     }
@@ -66,21 +66,21 @@ INLINE void cholesky_table(GLOBAL real *table, int size)
     const int order = (int)rint(sqrt((scalar)size));
     real flaw = 0;
     for (int j = 0; j < order; j++) {
-        const real diagonal = table[j * order + j];
+        const real diagonal = table[SPACED(j * order + j)];
         real root = 0;
         for (int i = j; i < order; i++) {
-            real rest = table[i * order + j], scale = sqrt(diagonal) * sqrt(table[i * order + i]);
-            flaw += nan_beyond(rest - table[j * order + i], PIVOT_TOLERANCE * scale);
+            real rest = table[SPACED(i * order + j)], scale = sqrt(diagonal) * sqrt(table[SPACED(i * order + i)]);
+            flaw += nan_beyond(rest - table[SPACED(j * order + i)], PIVOT_TOLERANCE * scale);
             for (int k = 0; k < j; k++)
-                rest -= table[i * order + k] * table[j * order + k];
+                rest -= table[SPACED(i * order + k)] * table[SPACED(j * order + k)];
             if (i == j)
                 root = rest > PIVOT_TOLERANCE * diagonal ? sqrt(rest) : (real)(0);
             scalar slack = i == j ? PIVOT_TOLERANCE : sqrt(2 * PIVOT_TOLERANCE);
             flaw += root > 0 ? (real)(0) : nan_beyond(rest, slack * scale);
-            table[j * order + i] = 0;
-            table[i * order + j] = i == j ? root : root > 0 ? rest / root : (real)(0);
+            table[SPACED(j * order + i)] = 0;
+            table[SPACED(i * order + j)] = i == j ? root : root > 0 ? rest / root : (real)(0);
         }
     }
     for (int i = 0; i < size; i++)
-        table[i] += flaw;
+        table[SPACED(i)] += flaw;
 }

@@ -134,8 +134,8 @@ INLINE void draw_uniforms(bits *generator, real *values, int count)
         for (int i = 0; i < count; i += 2) { \
             real pair[2] = {0}; \
             draw(generator, pair, i + 1 < count ? 2 : 1); \
-            values[i] = pair[0]; \
-            values[i + 1] = pair[1]; \
+            values[SPACED(i)] = pair[0]; \
+            values[SPACED(i + 1)] = pair[1]; \
         } \
     }
 

@@ -4,32 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SIGN (UINT64_C(1) << 63)
-#define FRACTION ((UINT64_C(1) << FRACTION_BITS) - 1)
-
-enum { FRACTION_BITS = 52, FIRST_CAPACITY = 256, BUCKET_WORDS = 7 };
-
-static uint64_t key_of(double value)
-{
-    uint64_t bits;
-    value += 0.0; /* -0 is 0 */
-    memcpy(&bits, &value, sizeof bits);
-    return bits ^ (SIGN | (0 - (bits >> 63)));
-}
-
-double key_value(uint64_t key)
-{
-    uint64_t bits = key & SIGN ? key ^ SIGN : ~key;
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
+enum { FIRST_CAPACITY = 256, BUCKET_WORDS = 7 };
 
 double bucket_mean(const struct bucket *bucket)
 {
     double sum = (double)bucket->sum_high * 0x1p64 + (double)bucket->sum_low;
-    double fraction = fmin(round(sum / (double)bucket->count), (double)FRACTION);
-    double mean = key_value((bucket->least & ~FRACTION) | (uint64_t)fraction);
+    double fraction = fmin(round(sum / (double)bucket->count), (double)FRACTION_BITS);
+    double mean = key_value((bucket->least & ~FRACTION_BITS) | (uint64_t)fraction);
     return fmax(key_value(bucket->least), fmin(mean, key_value(bucket->greatest)));
 }
 
@@ -54,7 +35,7 @@ static inline void place(struct sketch *sketch, const struct bucket *bucket)
 {
     uint64_t prefix = bucket->least >> sketch->dropped_bits;
     size_t last = 2 * sketch->capacity - 1;
-    size_t slot = (size_t)((prefix ^ prefix >> 32) * UINT64_C(0x9E3779B97F4A7C15) >> 40) & last;
+    size_t slot = slot_of_prefix(prefix) & last;
     for (; sketch->slots[slot]; slot = (slot + 1) & last) {
         struct bucket *held = &sketch->buckets[sketch->slots[slot] - 1];
         if (held->least >> sketch->dropped_bits == prefix) {
@@ -99,18 +80,31 @@ static inline bool add_bucket(struct sketch *sketch, const struct bucket *bucket
     if (sketch->count == sketch->capacity && !grow(sketch))
         return false;
     place(sketch, bucket);
-    while (sketch->count >= sketch->limit && sketch->dropped_bits < FRACTION_BITS) {
+    while (sketch->count >= sketch->limit && sketch->dropped_bits < FRACTION_WIDTH) {
         sketch->dropped_bits++;
         place_again(sketch);
     }
     return true;
 }
 
+void sketch_coarsen(struct sketch *sketch, unsigned dropped_bits)
+{
+    if (dropped_bits > sketch->dropped_bits) {
+        sketch->dropped_bits = dropped_bits;
+        place_again(sketch);
+    }
+}
+
+bool sketch_add_bucket(struct sketch *sketch, const struct bucket *bucket)
+{
+    return add_bucket(sketch, bucket);
+}
+
 bool sketch_add(struct sketch *sketch, const double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         uint64_t key = key_of(values[i]);
-        if (!add_bucket(sketch, &(struct bucket){key, key, 1, 1, 1, 0, key & FRACTION}))
+        if (!add_bucket(sketch, &(struct bucket){key, key, 1, 1, 1, 0, key & FRACTION_BITS}))
             return false;
     }
     return true;
@@ -161,12 +155,10 @@ static bool is_sound(const struct bucket *bucket, unsigned dropped_bits)
 bool sketch_unpack(struct sketch *sketch, struct unpacker *unpacker, uint64_t values)
 {
     uint64_t dropped_bits = unpack_word(unpacker);
-    unpacker->is_damaged |= dropped_bits > FRACTION_BITS;
+    unpacker->is_damaged |= dropped_bits > FRACTION_WIDTH;
     size_t count = unpack_count(unpacker, BUCKET_WORDS);
-    if (count && dropped_bits > sketch->dropped_bits) {
-        sketch->dropped_bits = (unsigned)dropped_bits;
-        place_again(sketch);
-    }
+    if (count)
+        sketch_coarsen(sketch, (unsigned)dropped_bits);
     for (size_t i = 0; i < count && !unpacker->is_damaged; i++) {
         uint64_t words[BUCKET_WORDS];
         for (size_t word = 0; word < BUCKET_WORDS; word++)

@@ -7,6 +7,7 @@
 #define SPL_STATISTICS_SKETCH_H
 
 #include "bytes.h"
+#include "kernel/buckets.h"
 
 /* Values are kept as keys, which are integers in the same order. */
 struct bucket {
@@ -30,7 +31,11 @@ struct sketch {
 /* Leaves it empty. */
 void sketch_clear(struct sketch *sketch);
 
-/* These two return false if memory runs out. The values must be finite. */
+/* Makes it drop at least so many bits, as it must before it takes buckets that do. */
+void sketch_coarsen(struct sketch *sketch, unsigned dropped_bits);
+
+/* These three return false if memory runs out. The values must be finite. */
+bool sketch_add_bucket(struct sketch *sketch, const struct bucket *bucket);
 bool sketch_add(struct sketch *sketch, const double *values, size_t count);
 /* Adds a packed sketch of that many values. */
 bool sketch_unpack(struct sketch *sketch, struct unpacker *unpacker, uint64_t values);
@@ -40,7 +45,6 @@ void sketch_pack(const struct sketch *sketch, struct packer *packer);
 /* Puts the buckets in rising order. */
 void sketch_sort(struct sketch *sketch);
 
-double key_value(uint64_t key);
 double bucket_mean(const struct bucket *bucket);
 
 #endif

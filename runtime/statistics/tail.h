@@ -1,20 +1,9 @@
-/* The farthest values on each side of a distribution, out of the extremes of the blocks' strands.
- * Which are kept depends only on the strands that have been seen, and on no order of merging. */
+/* Both tails of a distribution. kernel/tails.cl says what they keep. */
 #ifndef SPL_STATISTICS_TAIL_H
 #define SPL_STATISTICS_TAIL_H
 
 #include "bytes.h"
 #include "kernel/host.h"
-
-enum side { BELOW, ABOVE, SIDES };
-
-enum { TAIL_VALUES = 65 };
-
-/* A heap with the nearest first. Values below are negated, so that farther is always greater. */
-struct tail {
-    size_t count;
-    double values[TAIL_VALUES];
-};
 
 /* Empty ones are all zeros. */
 struct tails {
@@ -22,6 +11,7 @@ struct tails {
 };
 
 void tails_add(struct tails *tails, const struct digest *digest);
+void tails_merge(struct tails *tails, const struct tails *more);
 /* Adds packed ones. */
 void tails_unpack(struct tails *tails, struct unpacker *unpacker);
 void tails_pack(const struct tails *tails, struct packer *packer);

@@ -1,8 +1,5 @@
 /* All that is kept of a range of paths. Tallies of neighbouring ranges join into the very tally of
- * the whole range.
- *
- * Moments are merged up a binary tree over the run's blocks, whose shape depends on nothing else. A
- * tally holds the largest subtrees that lie within its range. */
+ * the whole range; kernel/subtrees.cl says how its moments do. */
 #ifndef SPL_STATISTICS_TALLY_H
 #define SPL_STATISTICS_TALLY_H
 
@@ -42,15 +39,6 @@ static inline size_t request_figures(const struct statistics_request *request)
 /* Of every `stride`th one among the first `count`. */
 struct moments moments_of_values(const double *values, size_t count, size_t stride);
 
-static inline void digest_deal(struct digest *digest, size_t strand, double value)
-{
-    digest->least[strand] = digest->least[strand] < value ? digest->least[strand] : value;
-    digest->greatest[strand] = digest->greatest[strand] > value ? digest->greatest[strand] : value;
-}
-
-/* What a kernel would make of a block's values. */
-struct digest digest_of_values(const double *values, size_t count);
-
 /* Whether the blocks' summaries are too little, so that each path's outputs are needed. */
 bool request_needs_values(const struct statistics_request *request);
 
@@ -63,8 +51,6 @@ static inline uint64_t paths_before(const struct statistics_request *request, ui
 /* What moments are kept of, for each output. A unit is a path, or the mean of a mirrored pair. */
 enum series { SERIES_PATHS, SERIES_UNITS };
 
-enum { MOST_SUBTREES = 128 };
-
 /* Errors that no path of the run shows. */
 struct fit_errors {
     const double *errors; /* a standard error for each of the request's figures; or NULL */
@@ -73,16 +59,23 @@ struct fit_errors {
 
 struct tally {
     const struct statistics_request *request;
-    uint64_t first, end; /* blocks */
-    size_t groups;       /* the replicates that units are dealt into, or 1 */
-    size_t width;        /* the moments of one output in one subtree */
-    size_t count;
-    unsigned char heights[MOST_SUBTREES];
-    struct moments *subtrees;
-    struct tails *tails;     /* for each column */
-    struct sketch *sketches; /* for each output */
+    uint64_t first, end;      /* blocks */
+    size_t groups;            /* the replicates that units are dealt into, or 1 */
+    size_t width;             /* the moments of one output in one subtree */
+    struct moments *subtrees; /* by subtree_place */
+    struct tails *tails;      /* for each column */
+    struct sketch *sketches;  /* for each output */
     struct fit_errors fit;
 };
+
+/* The moments of one subtree. */
+static inline size_t tally_subtree_size(const struct tally *tally)
+{
+    return request_columns(tally->request) * tally->width;
+}
+
+/* How many places its subtrees need. */
+size_t tally_subtree_places(const struct tally *tally);
 
 /* An empty one, at a block. It returns false if memory runs out, and must be freed either way. */
 bool tally_start(struct tally *tally, const struct statistics_request *request, uint64_t first);
@@ -93,6 +86,9 @@ void tally_clear(struct tally *tally);
 /* These two extend the range, and return false if memory runs out. */
 bool tally_add(struct tally *tally, struct launched block);
 bool tally_unpack(struct tally *tally, struct unpacker *unpacker, uint64_t end);
+
+/* Extends the range by a subtree's moments alone. */
+void tally_push(struct tally *tally, const struct moments *subtree, unsigned height);
 
 void tally_pack(const struct tally *tally, struct packer *packer);
 

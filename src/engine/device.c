@@ -7,15 +7,8 @@
 #include "base/diagnostic.h"
 #include "clock.h"
 #include "device/driver.h"
+#include "device/site.h"
 #include "opencl/trim.h"
-
-void engine_require(struct work *work, spl_status status, const struct fault *fault)
-{
-    if (status == SPL_DEVICE_ERROR)
-        fail(work, ERROR_DEVICE, NO_SPAN, NULL, "%s", fault->message);
-    if (status != SPL_OK)
-        work_stop(work, status);
-}
 
 void engine_list_devices(struct work *work, struct engine *engine)
 {
@@ -102,4 +95,39 @@ struct built_kernel *engine_kernel(struct work *work, struct engine *engine,
     engine_require(work, session_build(engine->session, source, trimmed, &kernel, &fault), &fault);
     engine->builds++;
     return kernel;
+}
+
+void engine_require_site(struct work *work, const struct site *site)
+{
+    engine_require(work, site->status, &site->fault);
+}
+
+struct site *engine_site(struct work *work, struct engine *engine, const struct routines *routines)
+{
+    struct site *site = NEW(work, struct site);
+    site->routines = routines;
+    if (!engine)
+        return site;
+    double start = clock_seconds();
+    const char *text = text_format(work, "#define LANES 1\n#define PRECISION 64\n%s\n%s",
+                                   kernel_library(KERNEL_ROUTINES), routines->source);
+    site->kernel = engine_kernel(
+        work, engine, &(struct kernel_source){text, PRECISION_F64, 1, .kind = KERNEL_ROUTINES});
+    site->session = engine->session;
+    site_warm_up(site);
+    engine_require_site(work, site);
+    engine->compile_seconds += clock_seconds() - start;
+    return site;
+}
+
+static void release_array(void *array)
+{
+    array_release(array);
+}
+
+struct array *engine_array(struct work *work)
+{
+    struct array *array = NEW(work, struct array);
+    work_defer(work, &work->arena, release_array, array);
+    return array;
 }

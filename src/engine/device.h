@@ -2,8 +2,12 @@
 #ifndef SPL_ENGINE_DEVICE_H
 #define SPL_ENGINE_DEVICE_H
 
-#include "base/work.h"
+#include "base/runtime.h"
 #include "device/session.h"
+
+struct array;
+struct routines;
+struct site;
 
 /* The work that the interpreter has done in a kernel's place. */
 struct unbuilt_kernel {
@@ -41,7 +45,13 @@ struct built_kernel *engine_kept_kernel(struct engine *engine, const struct kern
 struct built_kernel *engine_kernel(struct work *work, struct engine *engine,
                                    const struct kernel_source *source);
 
-/* Ends the call if the runtime failed. */
-void engine_require(struct work *work, spl_status status, const struct fault *fault);
+/* A site for those routines on that device, or on the host if `engine` is NULL. */
+struct site *engine_site(struct work *work, struct engine *engine, const struct routines *routines);
+
+/* An empty array, which is released with the arena. */
+struct array *engine_array(struct work *work);
+
+/* Ends the call if anything has failed there. */
+void engine_require_site(struct work *work, const struct site *site);
 
 #endif

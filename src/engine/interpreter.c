@@ -1,8 +1,7 @@
 #include "engine/interpreter.h"
 
+#include "kernel/reduction.h"
 #include "plan/fragment.h"
-#include "statistics/strands.h"
-#include "statistics/tally.h"
 
 /* What the interpreter takes on a typical core, for one path. */
 #define SECONDS_OF_A_PATH 10e-9
@@ -12,6 +11,12 @@
 #define SECONDS_OF_AN_ADDITION 0.4e-9
 
 enum { METERED_PATHS = 4 };
+
+/* Of one output's deviations from `shift`. They have the order of kernel/estimate.cl's sums. */
+struct strands {
+    double shift;
+    double sums[STRANDS], squares[STRANDS];
+};
 
 struct interpreter {
     struct simulator simulator;
@@ -24,27 +29,46 @@ struct interpreter {
     double *values; /* NULL unless they are kept */
 };
 
+static void add_value(struct strands *strands, struct digest *digest, size_t place, double value)
+{
+    size_t strand = place % STRANDS;
+    if (place == 0) {
+        *strands = (struct strands){.shift = value};
+        digest_zeros(0, digest);
+    }
+    double deviation = value - strands->shift;
+    strands->sums[strand] += deviation;
+    strands->squares[strand] = fma(deviation, deviation, strands->squares[strand]);
+    digest->least[strand] = value < digest->least[strand] ? value : digest->least[strand];
+    digest->greatest[strand] = value > digest->greatest[strand] ? value : digest->greatest[strand];
+}
+
+static struct moments moments_of_strands(const struct strands *strands, size_t count)
+{
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < STRANDS; i++) {
+        sum += strands->sums[i];
+        squares += strands->squares[i];
+    }
+    return moments_of_sums((double)count, strands->shift, sum, squares);
+}
+
 static void add_path(struct interpreter *interpreter, size_t lane, size_t place)
 {
     bool has_failed = false;
     ir_machine_outputs(interpreter->machine, lane, interpreter->outputs);
     for (size_t i = 0; i < interpreter->simulator.outputs; i++) {
-        struct digest *digest = &digests_of(interpreter->summary)[i];
         double value = interpreter->outputs[i];
         if (interpreter->values)
             interpreter->values[i * BLOCK_PATHS + place] = value;
-        if (place == 0)
-            *digest = digest_of_values(NULL, 0);
-        digest_deal(digest, place % STRANDS, value);
-        strands_add(&interpreter->sums[i], place, value);
+        add_value(&interpreter->sums[i], &digests_of(interpreter->summary)[i], place, value);
         has_failed |= !isfinite(value);
     }
     if (has_failed && interpreter->summary[SUMMARY_FAILURES]++ == 0)
         interpreter->summary[SUMMARY_FIRST_FAILURE] = (double)place;
 }
 
-static spl_status launch(struct simulator *simulator, uint64_t block, size_t blocks,
-                         struct launched *launched)
+static spl_status launch(struct simulator *simulator, uint64_t block, size_t blocks)
 {
     (void)blocks; /* always one */
     struct interpreter *interpreter = (struct interpreter *)simulator;
@@ -62,8 +86,8 @@ static spl_status launch(struct simulator *simulator, uint64_t block, size_t blo
     }
 
     for (size_t i = 0; i < simulator->outputs; i++)
-        digests_of(interpreter->summary)[i].moments = strands_moments(&interpreter->sums[i], count);
-    *launched = (struct launched){interpreter->summary, interpreter->values};
+        digests_of(interpreter->summary)[i].moments =
+            moments_of_strands(&interpreter->sums[i], count);
     return SPL_OK;
 }
 
@@ -82,6 +106,10 @@ struct simulator *interpreter_new(struct work *work, struct simulation simulatio
         .summary = NEW_ARRAY(work, double, summary_size(outputs)),
         .values = simulation.keeps_values ? NEW_ARRAY(work, double, outputs *BLOCK_PATHS) : NULL,
     };
+    interpreter->simulator.results = (struct results){
+        {(char *)interpreter->summary, .size = summary_size(outputs) * sizeof(double)},
+        {(char *)interpreter->values,
+         .size = simulation.keeps_values * outputs * BLOCK_PATHS * sizeof(double)}};
     return &interpreter->simulator;
 }
 

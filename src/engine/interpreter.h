@@ -5,6 +5,14 @@
 #include "plan/binding.h"
 #include "simulator.h"
 
+/* When a kernel's results may stay on its device. */
+enum staying {
+    STAYS_NEVER,
+    STAYS_IF_REMOTE, /* if they are large, and the device is not the host's own processor */
+    STAYS_IF_LARGE,
+    STAYS_ALWAYS, /* as another simulator's have, so it takes a kernel */
+};
+
 /* What any simulator is made for. */
 struct simulation {
     const struct binding *const *bindings; /* one for each row, and all of one plan */
@@ -13,6 +21,8 @@ struct simulation {
     uint64_t paths;
     bool keeps_values;
     struct watch *watch;
+    bool skips_summaries;
+    enum staying staying;
 };
 
 struct simulator *interpreter_new(struct work *work, struct simulation simulation);

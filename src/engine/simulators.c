@@ -3,8 +3,13 @@
 #include "base/diagnostic.h"
 #include "clock.h"
 #include "device/launcher.h"
+#include "device/summaries.h"
 #include "engine/choice.h"
 #include "opencl/emit.h"
+
+/* The host may as well read this much: in all, or for each path. */
+#define FEW_BYTES 0x1p18
+#define FEW_BYTES_A_PATH 0.5
 
 const struct device *job_device(struct job *job, const struct binding *row, uint64_t paths)
 {
@@ -59,18 +64,18 @@ struct kernel_source job_kernel(struct job *job, const struct plan *plan, enum p
                      lanes ? lanes : device_lanes(engine_device(job->work, job->engine)));
 }
 
-/* The short ones, unless the kernel already sums as the interpreter does. NULL if there is none. */
-static const bool *rows_to_sum_again(struct job *job, struct simulation simulation,
-                                     const struct kernel_source *source,
-                                     const struct built_kernel *kernel)
+static bool stays(const struct device *device, const struct kernel_source *source,
+                  struct simulation simulation)
 {
-    if ((source->lanes >= STRANDS && kernel->group_size == 1) ||
-        source->precision != PRECISION_F64 || simulation.bindings[0]->plan->variant.outputs.count)
-        return NULL;
-    bool *are_short = NEW_ARRAY(job->work, bool, simulation.rows), is_any = false;
-    for (size_t row = 0; row < simulation.rows; row++)
-        is_any |= are_short[row] = choice_is_short(job, simulation.bindings[row], simulation.paths);
-    return is_any ? are_short : NULL;
+    bool writes_values = simulation.keeps_values || !source->sums_paths;
+    size_t numbers = summary_size(source->sums_paths * source->outputs) +
+                     writes_values * source->outputs * BLOCK_PATHS;
+    double paths = (double)simulation.rows * (double)simulation.paths;
+    double bytes = (double)numbers * source->precision / BLOCK_PATHS;
+    enum staying least = device->kind == DEVICE_CPU ? STAYS_IF_LARGE : STAYS_IF_REMOTE;
+    return simulation.staying == STAYS_ALWAYS ||
+           (simulation.staying >= least && device->has_f64 && bytes > FEW_BYTES_A_PATH &&
+            bytes * paths > FEW_BYTES);
 }
 
 /* The kernel on `job->device`, or NULL if the rows are for the interpreter. */
@@ -78,7 +83,7 @@ static const struct kernel_source *choose_kernel(struct job *job, struct simulat
 {
     const struct plan *plan = simulation.bindings[0]->plan;
     struct kernel_source *source = NEW(job->work, struct kernel_source);
-    bool needs_device = false;
+    bool needs_device = simulation.staying == STAYS_ALWAYS;
     for (size_t row = 0; row < simulation.rows && !needs_device; row++)
         needs_device = choice_needs_device(job, simulation.bindings[row], simulation.paths);
     job->device = device_reference();
@@ -114,19 +119,28 @@ struct simulator *job_simulator(struct job *job, struct simulation simulation)
 
     const struct plan *plan = simulation.bindings[0]->plan;
     const union ir_cell **inputs = NEW_ARRAY(work, const union ir_cell *, simulation.rows);
-    for (size_t row = 0; row < simulation.rows; row++)
+    double path_cost = 0;
+    for (size_t row = 0; row < simulation.rows; row++) {
         inputs[row] = simulation.bindings[row]->inputs;
+        path_cost = fmax(path_cost, binding_cost(simulation.bindings[row]));
+    }
+    if (shape_trips_watchdog(job->device, path_cost))
+        fail(work, ERROR_DEVICE, NO_SPAN, "take a larger dt, or the device `cpu`",
+             "one path would keep %s busy for so long that its driver might reset it",
+             job->device->name);
     struct built_kernel *kernel = engine_kernel(work, job->engine, source);
-    const bool *host_sums = rows_to_sum_again(job, simulation, source, kernel);
     const struct launch_request request = {
         job->engine->session,
         kernel,
         source,
         simulation.rows,
         simulation.paths,
-        simulation.keeps_values || host_sums,
-        host_sums,
+        simulation.keeps_values,
+        !simulation.skips_summaries,
+        engine_site(work, stays(job->device, source, simulation) ? job->engine : NULL, &reduction),
         emit_inputs(work, plan->path, inputs, simulation.rows, source->precision),
+        emit_bridge_depth(plan->path, inputs, simulation.rows),
+        path_cost,
         simulation.streams,
         simulation.watch,
     };

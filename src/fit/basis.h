@@ -10,11 +10,9 @@
 #define SPL_FIT_BASIS_H
 
 #include "base/work.h"
+#include "fit/bends.cl"
 
 enum { MOST_TERMS_OF_BASIS = 1000, MOST_LAYERS = 4, RAMPS = 4 };
-
-/* It keeps the logarithm finite, however the score is rounded. */
-#define LEAST_BENT_SCORE 1e-6
 
 /* An earlier term times a variable. Term 0 is 1. */
 struct monomial {

@@ -2,9 +2,8 @@
  * that a fit under a bump stays close to the fit without it. */
 #include "fit/scale.h"
 
-#include <string.h>
-
-#include "fit/chunk.h"
+#include <float.h>
+#include <stdlib.h>
 
 enum { BULK_SAMPLE = 2048, KNOT_SAMPLE = 16384, FEWEST_TO_BEND = 16 };
 
@@ -34,42 +33,17 @@ enum { BULK_SAMPLE = 2048, KNOT_SAMPLE = 16384, FEWEST_TO_BEND = 16 };
 /* The observations beyond the outermost inner knots. */
 #define BEYOND_KNOTS 24.0
 
-WIDE_WHERE_POSSIBLE static struct range range_of(const double *numbers, size_t count)
-{
-    chunk lowest, highest, spare;
-    for (size_t i = 0; i < CHUNK; i++)
-        lowest[i] = highest[i] = *numbers;
-    for (size_t first = 0; first < count; first += CHUNK) {
-        const double *next = chunk_at(numbers, count, first, spare);
-        for (size_t i = 0; i < CHUNK; i++) {
-            lowest[i] = lesser(lowest[i], next[i]);
-            highest[i] = greater(highest[i], next[i]);
-        }
-    }
-    struct range range = {*numbers, *numbers};
-    for (size_t i = 0; i < CHUNK; i++)
-        range = (struct range){lesser(range.lowest, lowest[i]), greater(range.highest, highest[i])};
-    return range;
-}
-
-struct range scale_range(const double *numbers, size_t count)
-{
-    return range_of(numbers, count);
-}
-
 /* An infinity, such as a `firstTime` that has not come, becomes a value well beyond the others. */
-static void tame_infinities(double *numbers, size_t count)
+static void tame_infinities(struct workspace *workspace, struct vector numbers)
 {
-    struct range finite = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < count; i++)
-        if (isfinite(numbers[i]))
-            finite = (struct range){lesser(finite.lowest, numbers[i]),
-                                    greater(finite.highest, numbers[i])};
+    struct range finite =
+        workspace_survey(workspace, numbers, (struct range){-DBL_MAX, DBL_MAX}, 0).range;
     finite = finite.lowest > finite.highest ? (struct range){0} : finite;
     double gap =
         finite.highest > finite.lowest ? finite.highest - finite.lowest : 1 + fabs(finite.highest);
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = greater(finite.lowest - gap, lesser(finite.highest + gap, numbers[i]));
+    workspace_run_chunks(workspace,
+                         (struct fit_task){FIT_CLAMP, numbers.count, .to = numbers.place,
+                                           .bounds = {finite.lowest - gap, finite.highest + gap}});
 }
 
 static int compare_numbers(const void *left, const void *right)
@@ -84,20 +58,19 @@ struct ranking {
     size_t count;
 };
 
-static struct ranking rank_all(struct work *work, const double *numbers, size_t count, size_t most)
+static struct ranking rank_all(struct workspace *workspace, struct vector numbers, size_t most)
 {
-    count = count < most ? count : most;
-    struct ranking ranking = {NEW_ARRAY(work, double, count), count};
-    memcpy(ranking.numbers, numbers, count * sizeof *numbers);
-    qsort(ranking.numbers, count, sizeof *numbers, compare_numbers);
+    numbers = vector_head(numbers, most);
+    struct ranking ranking = {workspace_numbers(workspace, numbers), numbers.count};
+    qsort(ranking.numbers, ranking.count, sizeof *ranking.numbers, compare_numbers);
     return ranking;
 }
 
 /* Without repeats. A number that many paths share, such as a payoff of 0, would take most of the
  * quantiles. */
-static struct ranking rank(struct work *work, const double *numbers, size_t count, size_t most)
+static struct ranking rank(struct workspace *workspace, struct vector numbers, size_t most)
 {
-    struct ranking all = rank_all(work, numbers, count, most), distinct = {all.numbers, 1};
+    struct ranking all = rank_all(workspace, numbers, most), distinct = {all.numbers, 1};
     for (size_t i = 1; i < all.count; i++)
         if (all.numbers[i] > distinct.numbers[distinct.count - 1])
             distinct.numbers[distinct.count++] = all.numbers[i];
@@ -109,9 +82,9 @@ static double quantile(struct ranking ranking, double level)
     return ranking.numbers[(size_t)(level * (double)ranking.count)];
 }
 
-double scale_median(struct work *work, const double *numbers, size_t count)
+double scale_median(struct workspace *workspace, struct vector numbers)
 {
-    return quantile(rank_all(work, numbers, count, BULK_SAMPLE), 0.5);
+    return quantile(rank_all(workspace, numbers, BULK_SAMPLE), 0.5);
 }
 
 static struct bulk bulk_of(struct ranking ranking)
@@ -120,9 +93,9 @@ static struct bulk bulk_of(struct ranking ranking)
                          quantile(ranking, 1 - TAIL_SHARE)};
 }
 
-struct bulk scale_bulk(struct work *work, const double *numbers, size_t count)
+struct bulk scale_bulk(struct workspace *workspace, struct vector numbers)
 {
-    return bulk_of(rank(work, numbers, count, BULK_SAMPLE));
+    return bulk_of(rank(workspace, numbers, BULK_SAMPLE));
 }
 
 /* log (1 + curvature * (x - origin)) / curvature. */
@@ -143,17 +116,24 @@ static double unwarped(struct warp warp, double y)
 
 /* Only the conditioning depends on the centre and the factor, so a sample is enough for them. The
  * two ends count too, so that the spread is never 0. */
-static void standardise(const double *numbers, size_t count, struct range range, struct warp warp,
-                        double *scale)
+static void standardise(struct workspace *workspace, struct vector numbers, struct range range,
+                        struct warp warp, double *scale)
 {
-    size_t sample = count < SAMPLE ? count : SAMPLE;
+    numbers = vector_head(numbers, SAMPLE);
+    size_t sample = numbers.count;
     double start = warped(warp, range.lowest), width = warped(warp, range.highest) - start;
-    double sum = 1, squares = 1, unit = 1 / width;
-    for (size_t i = 0; i < sample; i++) {
-        double share = (warped(warp, numbers[i]) - start) * unit;
-        sum += share;
-        squares += share * share;
+    struct survey shares = {0};
+    if (warp.curvature == 0) {
+        shares = workspace_survey(workspace, numbers, range, 1 / width);
+    } else {
+        const double *own = workspace_numbers(workspace, numbers);
+        for (size_t i = 0; i < sample; i++) {
+            double share = (warped(warp, own[i]) - start) / width;
+            shares.sum += share;
+            shares.squares += share * share;
+        }
     }
+    double sum = 1 + shares.sum, squares = 1 + shares.squares;
     double mean = sum / (double)(sample + 2);
     double deviation = width * sqrt(squares / (double)(sample + 2) - mean * mean);
     mean = start + mean * width;
@@ -172,14 +152,14 @@ static double share_of_bend(double below, double above, double least_skew)
 
 /* The warp that makes the bulk symmetric has its pole at 0 for a lognormal. It is kept clear of the
  * observations. Returns the share of it that was taken. */
-static double bend(struct work *work, const double *numbers, size_t count, struct range range,
+static double bend(struct workspace *workspace, struct vector numbers, struct range range,
                    double least_skew, double *scale)
 {
     double share = share_of_bend(scale[SCALE_CENTRE] - range.lowest,
                                  range.highest - scale[SCALE_CENTRE], least_skew);
     if (share == 0) /* which spares the sorting */
         return 0;
-    struct ranking ranking = rank(work, numbers, count, BULK_SAMPLE);
+    struct ranking ranking = rank(workspace, numbers, BULK_SAMPLE);
     if (ranking.count < FEWEST_TO_BEND)
         return 0;
     struct bulk bulk = bulk_of(ranking);
@@ -191,7 +171,7 @@ static double bend(struct work *work, const double *numbers, size_t count, struc
     if (!isnormal(curvature) || !isnormal(pole) || pole < LEAST_RANGE * fabs(bulk.median))
         return 0;
     struct warp warp = {bulk.median, copysign(lesser(fabs(curvature), 1 / pole), curvature)};
-    standardise(numbers, count, range, warp, scale);
+    standardise(workspace, numbers, range, warp, scale);
     return share;
 }
 
@@ -221,14 +201,14 @@ static void add_margins(double *scale)
     }
 }
 
-double scale_fit(struct work *work, double *numbers, size_t count, enum fit_kind kind,
+double scale_fit(struct workspace *workspace, struct vector numbers, enum fit_kind kind,
                  bool may_bend, double *scale)
 {
-    struct range range = range_of(numbers, count);
+    struct range range = workspace_range(workspace, numbers);
     bool is_finite = !isinf(range.lowest) && !isinf(range.highest);
     if (!is_finite) {
-        tame_infinities(numbers, count);
-        range = range_of(numbers, count);
+        tame_infinities(workspace, numbers);
+        range = workspace_range(workspace, numbers);
     }
     double width = range.highest - range.lowest;
     scale[SCALE_LOWEST] = scale[SCALE_CENTRE] = range.lowest;
@@ -237,9 +217,9 @@ double scale_fit(struct work *work, double *numbers, size_t count, enum fit_kind
     if (!(width > LEAST_RANGE * fabs(range.lowest) && isnormal(width)))
         return 0;
 
-    standardise(numbers, count, range, (struct warp){range.lowest, 0}, scale);
+    standardise(workspace, numbers, range, (struct warp){range.lowest, 0}, scale);
     double least_skew = kind == FIT_RULE ? RULE_SKEW : FORECAST_SKEW;
-    double share = may_bend ? bend(work, numbers, count, range, least_skew, scale) : 0;
+    double share = may_bend ? bend(workspace, numbers, range, least_skew, scale) : 0;
     if (kind == FIT_RULE)
         trim_tails(scale, share);
     else if (is_finite)
@@ -249,15 +229,16 @@ double scale_fit(struct work *work, double *numbers, size_t count, enum fit_kind
 
 /* The inner knots lie at the quantiles of normal scores, which are further apart in the tails.
  * Their number follows the cube root of the observations; new ones come in at the ends. */
-size_t scale_knots(struct work *work, const double *numbers, size_t count, const double *scale,
+size_t scale_knots(struct workspace *workspace, struct vector numbers, const double *scale,
                    size_t most, double *knots)
 {
-    struct ranking ranking = rank(work, numbers, count, KNOT_SAMPLE);
-    double least_level = greater(BEYOND_KNOTS / (double)count, 4.0 / KNOT_SAMPLE);
+    struct ranking ranking = rank(workspace, numbers, KNOT_SAMPLE);
+    double least_level = greater(BEYOND_KNOTS / (double)numbers.count, 4.0 / KNOT_SAMPLE);
     double last = score_of(scale, scale[SCALE_HIGHEST]);
     size_t inner = most - 2, used = 0;
-    double step = 2 / lesser((double)inner, 1.5 * cbrt((double)count));
-    bool takes_all = ranking.count <= inner && ranking.count * BEYOND_KNOTS <= (double)count;
+    double step = 2 / lesser((double)inner, 1.5 * cbrt((double)numbers.count));
+    bool takes_all =
+        ranking.count <= inner && ranking.count * BEYOND_KNOTS <= (double)numbers.count;
     knots[used++] = score_of(scale, scale[SCALE_LOWEST]);
     for (size_t i = 0; i < (takes_all ? ranking.count : inner); i++) {
         double t = step * ((double)i - (double)(inner - 1) / 2);
@@ -273,24 +254,21 @@ size_t scale_knots(struct work *work, const double *numbers, size_t count, const
 }
 
 /* The mean of the numbers within the range. */
-static double mean_within(const double *numbers, size_t count, struct range range)
+static double mean_within(struct workspace *workspace, struct vector numbers, struct range range)
 {
-    double sum = 0, found = 0;
-    for (size_t i = 0; i < count; i++) {
-        bool is_within = numbers[i] >= range.lowest && numbers[i] <= range.highest;
-        sum += is_within ? numbers[i] - range.lowest : 0;
-        found += is_within;
-    }
-    return range.lowest + sum / greater(found, 1);
+    struct survey within = workspace_survey(workspace, numbers, range, 1);
+    return range.lowest + within.sum / greater(within.count, 1);
 }
 
 /* Each part is cut in two at its mean. Quantiles would miss a digital's steep part. */
-void scale_ramps(const double *numbers, size_t count, const double *whole, double *ramps)
+void scale_ramps(struct workspace *workspace, struct vector numbers, const double *whole,
+                 double *ramps)
 {
     double cuts[RAMPS + 1] = {whole[SCALE_LOWEST], [RAMPS] = whole[SCALE_HIGHEST]};
     for (size_t half = RAMPS / 2; half; half /= 2)
         for (size_t i = half; i < RAMPS; i += 2 * half)
-            cuts[i] = mean_within(numbers, count, (struct range){cuts[i - half], cuts[i + half]});
+            cuts[i] =
+                mean_within(workspace, numbers, (struct range){cuts[i - half], cuts[i + half]});
     for (size_t i = 0; i < RAMPS; i++, ramps += SCALE_SIZE) {
         ramps[SCALE_LOWEST] = cuts[i];
         ramps[SCALE_HIGHEST] = cuts[i + 1];

@@ -4,8 +4,10 @@
 
 #include "fit/regress.h"
 
-/* Returns the root of each observation's weight: one over the spread of the target in its state.
- * That is near 1 where the spread is less than its mean plus `least`, and never above 1. */
-double *spread_roots(struct work *work, struct observations observations, double least);
+/* Returns the place of the root of each observation's weight: one over the spread of the target in
+ * its state, to that power. It is near 1 where the spread is less than its mean plus `least`, and
+ * never above 1. */
+size_t spread_roots(struct workspace *workspace, struct observations observations, double least,
+                    double power);
 
 #endif

@@ -20,7 +20,7 @@ struct ir_sampler {
 int ir_bridge_depth(const struct ir_node *node)
 {
     const struct ir_node *extent = node->operands[2];
-    return extent->op == IR_CONSTANT ? 1 + count_bits((int)extent->number - 1) : BRIDGE_DEPTH;
+    return extent->op == IR_CONSTANT ? bridge_depth((int)extent->number) : BRIDGE_DEPTH;
 }
 
 size_t ir_bridge_steps(const struct ir_node *node)

@@ -1,6 +1,7 @@
 #include "montecarlo/combination.h"
 
-enum { VALUE_BYTES = 16 << 20 };
+#include "device/summaries.h"
+#include "plan/fragment.h"
 
 /* The sources that have one plan are the rows of one simulator. */
 struct pool {
@@ -10,6 +11,7 @@ struct pool {
 
 struct seat {
     size_t pool, row;
+    size_t first_summand;
 };
 
 struct combination {
@@ -19,127 +21,133 @@ struct combination {
     struct experiment *const *experiments;
     size_t width; /* of a group */
     LIST(struct pool) pools;
-    struct seat **seats;        /* by experiment and source */
-    double *summaries, *values; /* no values, if the sources' summaries are enough */
+    struct seat **seats; /* by experiment and source */
+    struct site *site;
+    bool keeps_values; /* or else the sources' summaries are enough */
+    bool gives_values;
+    struct addition *additions; /* room for one of every source */
+    struct array *summands, *summaries, *values;
 };
 
-/* Some blocks of one row, and where they are in the launch. */
-struct stretch {
-    size_t row, place, blocks;
-    uint64_t first; /* within the row */
+/* Some blocks of one source, and what is to be done with them. */
+struct addition {
+    struct simulator *simulator;
+    uint64_t first_block; /* in that simulator */
+    struct reduction_task task;
 };
 
-static double *values_at(const struct combination *combination, size_t block, size_t output)
-{
-    return combination->values + (block * combination->simulator.outputs + output) * BLOCK_PATHS;
-}
+/* Those of one launch. */
+struct additions {
+    struct addition *items;
+    size_t count;
+};
 
-static double *summary_at(const struct combination *combination, size_t block)
+/* For the task's blocks of one row. */
+static void list_sources(struct combination *combination, size_t row, struct reduction_task task,
+                         struct additions *additions)
 {
-    return combination->summaries + block * summary_size(combination->simulator.outputs);
-}
-
-static void add_terms(const struct combination *combination, const struct path_source *source,
-                      size_t block, struct launched launched, uint64_t place_in_row)
-{
-    size_t width = combination->width,
-           paths = paths_in_block(combination->simulator.paths, place_in_row);
-    double *summary = summary_at(combination, block);
-    if (!combination->values && summary[SUMMARY_FAILURES] == 0)
-        /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it has these, or values */
-        memcpy(summary, launched.summaries, SUMMARY_HEADER * sizeof *summary);
-    for (size_t i = 0; i < source->terms.count; i++) {
-        struct term term = source->terms.items[i];
-        if (place_in_row < term.first_block)
+    const struct experiment *experiment = combination->experiments[row];
+    for (size_t i = 0; i < experiment->sources.count; i++) {
+        const struct path_source *source = experiment->sources.items[i];
+        struct seat seat = combination->seats[row][i];
+        struct addition next = {combination->pools.items[seat.pool].simulator,
+                                seat.row * blocks_for(task.paths) + task.first, task};
+        if (source->end_block && task.first >= source->end_block)
             continue;
-        if (term.is_whole)
-            memcpy(digests_of(summary) + term.estimator * width,
-                   digests_of(launched.summaries) + term.group * width,
-                   width * sizeof(struct digest));
-        for (size_t output = 0; combination->values && output < width; output++) {
-            double *restrict sums = values_at(combination, block, term.estimator * width + output);
-            const double *restrict own =
-                launched.values + (term.group * width + output) * BLOCK_PATHS;
-            for (size_t path = 0; !term.thresholds && path < paths; path++)
-                sums[path] += term.weight * own[path];
-            for (size_t path = 0; term.thresholds && path < paths; path++)
-                sums[path] += own[path] > term.thresholds[output] ? term.weight : 0;
-        }
+        if (source->end_block && source->end_block - task.first < task.blocks)
+            next.task.blocks = source->end_block - task.first;
+        next.task.source_columns = next.simulator->outputs;
+        next.task.first_summand = seat.first_summand;
+        next.task.summands = source->terms.count;
+        additions->items[additions->count++] = next;
     }
 }
 
-/* Returns false if it was cancelled. */
-static bool add_sources(const struct combination *combination, struct stretch stretch)
+/* Short sources that follow each other in one simulator are launched together, to fill the device.
+ * Returns the count of their blocks. */
+static size_t take_launch(struct additions *left, struct additions *taken)
 {
-    const struct experiment *experiment = combination->experiments[stretch.row];
-    uint64_t paths = combination->simulator.paths;
-    for (size_t i = 0; i < experiment->sources.count; i++) {
-        struct seat seat = combination->seats[stretch.row][i];
-        struct simulator *simulator = combination->pools.items[seat.pool].simulator;
-        if (i && watch_should_stop(combination->watch))
+    const struct simulator *simulator = left->items->simulator;
+    size_t blocks = 0;
+    *taken = (struct additions){left->items, 0};
+    do {
+        left->items->task.source_place = blocks;
+        blocks += left->items++->task.blocks;
+        taken->count++;
+    } while (--left->count && blocks < simulator->fewest_blocks &&
+             left->items->simulator == simulator &&
+             left->items->first_block == taken->items->first_block + blocks &&
+             blocks + left->items->task.blocks <= simulator->most_blocks);
+    return blocks;
+}
+
+/* Takes in a launch that has ended, if there is one. */
+static void add(struct combination *combination, struct additions *ended)
+{
+    struct simulator *source = ended->count ? ended->items->simulator : NULL;
+    if (source && source->collect)
+        engine_require(combination->work, source->collect(source), &source->fault);
+    for (; ended->count; ended->count--, ended->items++)
+        site_run_teams(combination->site, &ended->items->task,
+                       ended->items->task.blocks * combination->width,
+                       (struct routine_arrays){{combination->summaries, combination->values,
+                                                &source->results.summaries, &source->results.values,
+                                                combination->summands}});
+}
+
+/* Each launch runs while the one before is added. Returns false if it was cancelled. */
+static bool add_sources(struct combination *combination, struct additions left)
+{
+    struct additions ended = {0}, next;
+    while (left.count) {
+        if (ended.count && watch_should_stop(combination->watch))
             return false;
-        uint64_t end = experiment->sources.items[i]->end_block;
-        if (end && stretch.first >= end)
-            continue;
-        size_t blocks = end && end - stretch.first < stretch.blocks ? (size_t)(end - stretch.first)
-                                                                    : stretch.blocks;
-        struct launched launched;
-        spl_status status = simulator->launch(
-            simulator, seat.row * blocks_for(paths) + stretch.first, blocks, &launched);
+        size_t blocks = take_launch(&left, &next);
+        struct simulator *simulator = next.items->simulator;
+        if (!simulator->wait)
+            add(combination, &ended);
+        spl_status status = simulator->launch(simulator, next.items->first_block, blocks);
+        if (status == SPL_OK && simulator->wait) {
+            add(combination, &ended);
+            status = simulator->wait(simulator);
+        }
         if (status == SPL_CANCELLED)
             return false;
         engine_require(combination->work, status, &simulator->fault);
-        for (size_t block = 0; block < blocks; block++)
-            add_terms(combination, experiment->sources.items[i], stretch.place + block,
-                      launched_from(launched, simulator->outputs, block), stretch.first + block);
+        ended = next;
     }
+    add(combination, &ended);
     return true;
 }
 
-static void sum_up(const struct combination *combination, size_t block, size_t paths)
+static spl_status launch(struct simulator *simulator, uint64_t first_block, size_t blocks)
 {
-    double *summary = summary_at(combination, block);
-    static const double zeros[BLOCK_PATHS];
-    const struct digest nothing = digest_of_values(zeros, paths);
-    bool is_finite = true;
-    for (size_t output = 0; output < combination->simulator.outputs; output++) {
-        struct digest *digest = &digests_of(summary)[output];
-        if (digest->moments.count == 0)
-            *digest = combination->values
-                          ? digest_of_values(values_at(combination, block, output), paths)
-                          : nothing;
-        is_finite &= isfinite(digest->moments.mean) != 0;
-    }
-    for (size_t path = is_finite || !combination->values ? 0 : paths; path-- > 0;) {
-        bool has_failed = false;
-        for (size_t output = 0; output < combination->simulator.outputs; output++)
-            has_failed |= !isfinite(values_at(combination, block, output)[path]);
-        summary[SUMMARY_FAILURES] += has_failed;
-        summary[SUMMARY_FIRST_FAILURE] = has_failed ? (double)path : summary[SUMMARY_FIRST_FAILURE];
-    }
-}
+    struct combination *combination = (struct combination *)simulator;
+    struct site *site = combination->site;
+    size_t size =
+        combination->keeps_values * blocks * simulator->outputs * BLOCK_PATHS * sizeof(double);
+    summaries_clear(site, combination->summaries, simulator->outputs, blocks);
+    site_reserve(site, combination->values, size, 0);
+    site_zero(site, combination->values, 0, size);
 
-static spl_status launch(struct simulator *simulator, uint64_t first_block, size_t blocks,
-                         struct launched *launched)
-{
-    const struct combination *combination = (struct combination *)simulator;
     uint64_t row_blocks = blocks_for(simulator->paths);
-    memset(combination->summaries, 0, blocks * summary_size(simulator->outputs) * sizeof(double));
-    for (size_t block = 0; combination->values && block < blocks; block++)
-        for (size_t output = 0; output < simulator->outputs; output++)
-            memset(values_at(combination, block, output), 0,
-                   paths_in_block(simulator->paths, first_block + block) * sizeof(double));
-    for (size_t place = 0; place < blocks;) {
-        uint64_t first = (first_block + place) % row_blocks, left = row_blocks - first;
-        struct stretch stretch = {(size_t)((first_block + place) / row_blocks), place,
-                                  left < blocks - place ? (size_t)left : blocks - place, first};
-        if (!add_sources(combination, stretch))
-            return SPL_CANCELLED;
-        place += stretch.blocks;
+    struct reduction_task task = {REDUCE_ADD_SOURCE, simulator->paths,
+                                  .columns = simulator->outputs, .count = combination->width};
+    struct additions additions = {combination->additions, 0};
+    for (; task.place < blocks; task.place += task.blocks) {
+        task.first = (first_block + task.place) % row_blocks;
+        task.blocks = row_blocks - task.first < blocks - task.place ? row_blocks - task.first
+                                                                    : blocks - task.place;
+        list_sources(combination, (size_t)((first_block + task.place) / row_blocks), task,
+                     &additions);
     }
-    for (size_t block = 0; block < blocks; block++)
-        sum_up(combination, block, paths_in_block(simulator->paths, first_block + block));
-    *launched = (struct launched){combination->summaries, combination->values};
+    if (!add_sources(combination, additions))
+        return SPL_CANCELLED;
+    simulator->results = (struct results){*combination->summaries, *combination->values};
+    summaries_finish(site, simulator, first_block, blocks, simulator->results);
+    if (!combination->gives_values)
+        simulator->results.values = (struct array){0};
+    engine_require_site(combination->work, site);
     return SPL_OK;
 }
 
@@ -152,26 +160,95 @@ static struct seat take_seat(struct combination *combination, const struct bindi
     if (pool == combination->pools.count)
         PUSH(combination->work, combination->pools, {0});
     PUSH(combination->work, combination->pools.items[pool].bindings, binding);
-    return (struct seat){pool, combination->pools.items[pool].bindings.count - 1};
+    return (struct seat){pool, .row = combination->pools.items[pool].bindings.count - 1};
 }
 
-/* An estimator that takes several terms has to be summed path by path. Returns whether any is. */
-static bool settle_terms(const struct experiment *experiment)
+struct summands {
+    LIST(struct summand) all;
+    LIST(double) thresholds;
+};
+
+/* An estimator that takes several terms has to be summed path by path. */
+static void add_experiment(struct combination *combination, size_t row, struct summands *summands)
 {
-    unsigned *counts = NEW_ARRAY(experiment->run->work, unsigned, experiment->estimators);
-    bool has_sums = false;
+    struct work *work = combination->work;
+    const struct experiment *experiment = combination->experiments[row];
+    unsigned *counts = NEW_ARRAY(work, unsigned, experiment->estimators);
     for (size_t i = 0; i < experiment->sources.count; i++)
         for (size_t j = 0; j < experiment->sources.items[i]->terms.count; j++)
             counts[experiment->sources.items[i]->terms.items[j].estimator] +=
                 !experiment->sources.items[i]->terms.items[j].first_block;
+
+    combination->seats[row] = NEW_ARRAY(work, struct seat, experiment->sources.count);
     for (size_t i = 0; i < experiment->sources.count; i++) {
-        for (size_t j = 0; j < experiment->sources.items[i]->terms.count; j++) {
-            struct term *term = &experiment->sources.items[i]->terms.items[j];
-            term->is_whole = counts[term->estimator] == 1 && term->weight == 1 && !term->thresholds;
-            has_sums |= !term->is_whole;
+        const struct path_source *source = experiment->sources.items[i];
+        combination->seats[row][i] = take_seat(combination, source->binding);
+        combination->seats[row][i].first_summand = summands->all.count;
+        for (size_t j = 0; j < source->terms.count; j++) {
+            struct term term = source->terms.items[j];
+            bool is_whole = counts[term.estimator] == 1 && term.weight == 1 && !term.thresholds;
+            combination->keeps_values |= !is_whole;
+            PUSH(work, summands->all,
+                 {term.estimator * combination->width, term.group * combination->width,
+                  term.first_block, is_whole, term.thresholds ? 1 + summands->thresholds.count : 0,
+                  term.weight});
+            for (size_t output = 0; term.thresholds && output < combination->width; output++)
+                PUSH(work, summands->thresholds, term.thresholds[output]);
         }
     }
-    return has_sums;
+}
+
+/* The thresholds follow the summands. */
+static void load_summands(struct combination *combination, struct summands summands)
+{
+    size_t size = summands.all.count * sizeof(struct summand);
+    size_t more = summands.thresholds.count * sizeof(double);
+    for (size_t i = 0; i < summands.all.count; i++)
+        if (summands.all.items[i].thresholds)
+            summands.all.items[i].thresholds += size / sizeof(double) - 1;
+    site_reserve(combination->site, combination->summands, size + more, 0);
+    site_write(combination->site, combination->summands, 0, size, summands.all.items);
+    site_write(combination->site, combination->summands, size, more, summands.thresholds.items);
+}
+
+static size_t columns_of(const struct pool *pool)
+{
+    return pool->bindings.count * fragment_numbers(pool->bindings.items[0]->plan->path->results);
+}
+
+/* The pool with the most results goes first, and the others' lie where its own do. */
+static void open_pools(struct combination *combination, struct job *job,
+                       struct simulation simulation)
+{
+    struct pool *pools = combination->pools.items;
+    size_t count = combination->pools.count, widest = 0;
+    for (size_t i = 1; i < count; i++)
+        widest = columns_of(&pools[i]) > columns_of(&pools[widest]) ? i : widest;
+    for (size_t i = 0; i < count; i++) {
+        struct pool *pool = &pools[(widest + i) % count];
+        simulation.bindings = pool->bindings.items;
+        simulation.rows = pool->bindings.count;
+        pool->simulator = job_simulator(job, simulation);
+        simulation.staying = pool->simulator->site ? STAYS_ALWAYS : STAYS_NEVER;
+    }
+    combination->simulator.site = pools[widest].simulator->site;
+}
+
+static void size_launches(struct combination *combination)
+{
+    struct simulator *own = &combination->simulator;
+    size_t numbers =
+        summary_size(own->outputs) + combination->keeps_values * own->outputs * BLOCK_PATHS;
+    double most =
+        fmin(1 + (double)site_room(combination->site) / (double)(numbers * sizeof(double)),
+             (double)(own->rows * blocks_for(own->paths)));
+    double fewest = 1;
+    for (size_t i = 0; i < combination->pools.count; i++) {
+        most = fmin(most, (double)combination->pools.items[i].simulator->most_blocks);
+        fewest = fmax(fewest, (double)combination->pools.items[i].simulator->fewest_blocks);
+    }
+    own->most_blocks = (size_t)most;
+    own->fewest_blocks = (size_t)fmin(fewest, floor(most));
 }
 
 struct simulator *combination_new(struct experiment *const *experiments,
@@ -181,42 +258,36 @@ struct simulator *combination_new(struct experiment *const *experiments,
     struct work *work = run->work;
     size_t width = model_outputs(run->model), outputs = width * experiments[0]->estimators;
     struct combination *combination = NEW(work, struct combination);
-    *combination = (struct combination){
-        {outputs, simulation.rows, simulation.paths, .fewest_blocks = 1, .launch = launch},
-        work,
-        simulation.watch,
-        experiments,
-        width,
-        .seats = NEW_ARRAY(work, struct seat *, simulation.rows)};
+    *combination =
+        (struct combination){{outputs, simulation.rows, simulation.paths, .launch = launch},
+                             work,
+                             simulation.watch,
+                             experiments,
+                             width,
+                             .seats = NEW_ARRAY(work, struct seat *, simulation.rows),
+                             .keeps_values = simulation.keeps_values,
+                             .gives_values = simulation.keeps_values};
+    struct summands summands = {0};
     bool are_direct = true;
+    size_t sources = 0;
     for (size_t row = 0; row < simulation.rows; row++) {
-        const struct experiment *experiment = experiments[row];
-        combination->seats[row] = NEW_ARRAY(work, struct seat, experiment->sources.count);
-        for (size_t i = 0; i < experiment->sources.count; i++)
-            combination->seats[row][i] =
-                take_seat(combination, experiment->sources.items[i]->binding);
-        simulation.keeps_values |= settle_terms(experiment);
-        are_direct &= experiment->estimators == 1;
+        add_experiment(combination, row, &summands);
+        sources += experiments[row]->sources.count;
+        are_direct &= experiments[row]->estimators == 1;
     }
+    simulation.keeps_values = combination->keeps_values;
+    simulation.skips_summaries = combination->keeps_values && !are_direct;
+    open_pools(combination, run->job, simulation);
+    if (are_direct)
+        return combination->pools.items->simulator;
 
-    struct simulator *own = &combination->simulator;
-    size_t block_numbers = summary_size(outputs) + simulation.keeps_values * outputs * BLOCK_PATHS;
-    own->most_blocks = (size_t)fmin(1 + VALUE_BYTES / (double)(block_numbers * sizeof(double)),
-                                    (double)(simulation.rows * blocks_for(simulation.paths)));
-    for (size_t i = 0; i < combination->pools.count; i++) {
-        struct pool *pool = &combination->pools.items[i];
-        simulation.bindings = pool->bindings.items;
-        simulation.rows = pool->bindings.count;
-        pool->simulator = job_simulator(run->job, simulation);
-        if (are_direct)
-            return pool->simulator;
-        own->most_blocks =
-            (size_t)fmin((double)own->most_blocks, (double)pool->simulator->most_blocks);
-        own->fewest_blocks =
-            (size_t)fmin((double)own->most_blocks, (double)pool->simulator->fewest_blocks);
-    }
-    combination->summaries = NEW_ARRAY(work, double, own->most_blocks *summary_size(outputs));
-    if (simulation.keeps_values)
-        combination->values = NEW_ARRAY(work, double, own->most_blocks *outputs *BLOCK_PATHS);
-    return own;
+    struct site *site = combination->simulator.site;
+    combination->site = site ? site : engine_site(work, NULL, &reduction);
+    combination->additions = NEW_ARRAY(work, struct addition, sources);
+    combination->summands = engine_array(work);
+    combination->summaries = engine_array(work);
+    combination->values = engine_array(work);
+    load_summands(combination, summands);
+    size_launches(combination);
+    return &combination->simulator;
 }

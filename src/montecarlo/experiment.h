@@ -16,7 +16,6 @@ struct term {
     /* If there is one for each output, a path counts as 1 if it is above that, and else as 0. */
     const double *thresholds;
     uint64_t first_block; /* from which it stands in for a term whose source has ended */
-    bool is_whole; /* a combination finds it to be all of its estimator, which keeps its digits */
 };
 
 struct path_source {

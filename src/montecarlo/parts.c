@@ -142,7 +142,7 @@ spl_part *part_run(struct job *job, uint64_t first, uint64_t end)
         check_paths(experiment, &estimate, first ? estimate.paths : run->request.paths);
     } else if (!run->greeks) {
         /* An empty part builds the kernel, unless it would take a trial to know which. */
-        job_simulator(job, (struct simulation){&base, 1, &run->streams, 1, false, run->watch});
+        job_simulator(job, (struct simulation){&base, 1, &run->streams, 1, .watch = run->watch});
     } else {
         job->device = job_device(job, base, run->request.paths);
     }

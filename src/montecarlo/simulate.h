@@ -27,7 +27,8 @@ struct estimate simulate_trial(struct experiment *experiment, uint64_t salt, uin
 const struct estimate *simulate_trials(struct experiment *const *experiments, size_t rows,
                                        uint64_t salt, const struct statistics_request *request);
 
-/* How many times wider heavy tails make the interval of these values' mean; NaN if it has none. */
-double simulate_widening(struct work *work, const double *values, size_t count);
+/* How many times wider heavy tails make the interval of the mean of so many values, whose blocks
+ * have these digests; NaN if it has none. */
+double simulate_widening(struct work *work, const struct digest *digests, size_t count);
 
 #endif

@@ -54,9 +54,9 @@ struct training {
     const struct plan *plan;
     LIST(struct instance) instances;
     double **parameter_horizons;
-    char *room;
-    size_t room_of_path; /* in bytes */
-    struct training_set set;
+    size_t room_of_path;        /* in bytes */
+    struct workspace workspace; /* it has no site until the first paths are simulated */
+    size_t cashflows;
 };
 
 uint64_t train_paths(const struct run *run)
@@ -189,50 +189,55 @@ static regression_list find_ready(struct work *work, const struct training *trai
     return ready;
 }
 
-/* What one date takes for each path. It is rounded up, to keep exact columns aligned. */
+/* What one date takes for each path. */
 static size_t bytes_of(const struct fit *fit)
 {
-    return (fit->kind == FIT_RULE ? (width_of(fit) + 1) / 2 : width_of(fit)) * sizeof(double);
+    return width_of(fit) * (fit->kind == FIT_RULE ? sizeof(float) : sizeof(double));
+}
+
+/* A column has room for whole blocks. */
+static size_t column_paths(const struct training *training)
+{
+    return blocks_for(training->paths) * BLOCK_PATHS;
 }
 
 /* Faulting the pages in one by one takes longer than the simulation that fills them. */
-static char *populated(struct work *work, size_t paths, size_t bytes_of_path)
+static void populate(const struct array *array)
 {
-    char *room = work_allocate(work, paths, bytes_of_path);
 #ifdef MADV_POPULATE_WRITE
-    const size_t offset = (uintptr_t)room % (size_t)sysconf(_SC_PAGESIZE);
-    madvise(room - offset, offset + paths * bytes_of_path, MADV_HUGEPAGE);
-    madvise(room - offset, offset + paths * bytes_of_path, MADV_POPULATE_WRITE);
+    const size_t offset = (uintptr_t)array->bytes % (size_t)sysconf(_SC_PAGESIZE);
+    madvise(array->bytes - offset, offset + array->size, MADV_HUGEPAGE);
+    madvise(array->bytes - offset, offset + array->size, MADV_POPULATE_WRITE);
 #endif
-    return room;
 }
 
-static void make_room(struct work *work, struct training *training)
+static void plan_room(struct work *work, struct training *training)
 {
-    size_t paths = training->paths, most = MOST_KEPT_BYTES / paths, all = 0, widest_rule = 0;
+    size_t most = MOST_KEPT_BYTES / column_paths(training), all = 0;
     for (size_t i = 0; i < training->instances.count; i++) {
         const struct fit *fit = training->instances.items[i].fit;
         if (!fit_is_trained(fit))
             continue;
         all += fit->date_count * bytes_of(fit);
         most = most < bytes_of(fit) ? bytes_of(fit) : most;
-        if (fit->kind == FIT_RULE && widest_rule < width_of(fit))
-            widest_rule = width_of(fit);
     }
     training->room_of_path = most < all ? most : all;
-    training->room = populated(work, paths, training->room_of_path);
-    training->set = (struct training_set){.paths = paths,
-                                          .spare = NEW_ARRAY(work, double, paths),
-                                          .places = NEW_ARRAY(work, uint32_t, paths),
-                                          .cashflows = NEW_ARRAY(work, double, paths),
-                                          .widened = NEW_ARRAY(work, double, paths *widest_rule)};
+    training->workspace = (struct workspace){work, NEW(work, struct site), engine_array(work),
+                                             .kept = engine_array(work)};
 }
 
-static void lay_out_columns(const struct fit *fit, void *room, size_t paths, struct column *columns)
+/* It goes where the first paths are. */
+static void open_workspace(struct training *training, const struct simulator *simulator)
 {
-    for (size_t i = 0; i < width_of(fit); i++)
-        columns[i] = fit->kind == FIT_RULE ? (struct column){.rounded = (float *)room + i * paths}
-                                           : (struct column){.exact = (double *)room + i * paths};
+    struct workspace *workspace = &training->workspace;
+    struct engine *engine = simulator->site ? training->run->job->engine : NULL;
+    *workspace->site = *engine_site(workspace->work, engine, &fit_routines);
+    site_reserve(workspace->site, workspace->kept, column_paths(training) * training->room_of_path,
+                 0);
+    engine_require_site(workspace->work, workspace->site);
+    if (!engine)
+        populate(workspace->kept);
+    training->cashflows = workspace_take(workspace, training->paths);
 }
 
 static size_t first_input_of(struct regression regression)
@@ -240,26 +245,76 @@ static size_t first_input_of(struct regression regression)
     return regression.instance->first_input + regression.date * width_of(regression.instance->fit);
 }
 
-static void fill_columns(struct work *work, const struct training *training, struct column *columns)
+static struct simulator *open_simulator(struct training *training)
 {
     const struct run *run = training->run;
-    work_open_scope(work);
-    const struct binding *binding =
-        run_bind(run, training->plan, training->parameters, training->stepping);
+    const struct site *site = training->workspace.site;
+    const struct binding **binding = NEW(run->work, const struct binding *);
+    *binding = run_bind(run, training->plan, training->parameters, training->stepping);
     struct simulator *simulator =
-        job_simulator(run->job, (struct simulation){&binding, 1, &training->streams,
-                                                    training->paths, true, run->watch});
-    struct launches launches = {work, simulator, run->watch, .end = blocks_for(training->paths)};
-    const size_t most_blocks = CACHED_VALUES / BLOCK_PATHS / simulator->outputs;
-    for (size_t block = 0; block < launches.end; block++) {
-        struct launched launched;
-        if (!launches_block(&launches, block, most_blocks, &launched))
+        job_simulator(run->job, (struct simulation){binding, 1, &training->streams, training->paths,
+                                                    true, run->watch, true,
+                                                    !site->routines ? STAYS_IF_REMOTE
+                                                    : site->session ? STAYS_ALWAYS
+                                                                    : STAYS_NEVER});
+    if (!site->routines)
+        open_workspace(training, simulator);
+    size_t cached = CACHED_VALUES / BLOCK_PATHS / simulator->outputs;
+    cached = cached > simulator->fewest_blocks ? cached : simulator->fewest_blocks;
+    if (!simulator->site && cached < simulator->most_blocks)
+        simulator->most_blocks = cached;
+    return simulator;
+}
+
+/* Returns the place of their table. */
+static size_t fill_columns(struct work *work, struct training *training,
+                           const struct column *columns)
+{
+    struct workspace *workspace = &training->workspace;
+    work_open_scope(work);
+    struct simulator *simulator = open_simulator(training);
+    struct launches launches = {work, simulator, training->run->watch,
+                                .end = blocks_for(training->paths)};
+    struct fit_task task = {
+        .count = training->paths,
+        .table = workspace_put(workspace, columns, training->inputs * sizeof *columns),
+        .width = training->inputs};
+    const struct routine_arrays arrays = {
+        {workspace->room, workspace->kept, &simulator->results.values}};
+    for (size_t block = 0; block < launches.end; block += launches.ended.blocks) {
+        if (!launches_reach(&launches, block, UINT64_MAX))
             work_stop(work, SPL_CANCELLED);
-        for (size_t i = 0; i < simulator->outputs; i++)
-            column_store(&columns[i], block * BLOCK_PATHS, launched.values + i * BLOCK_PATHS,
-                         paths_in_block(training->paths, block));
+        task.routine = FIT_MEASURE;
+        site_run(workspace->site, &task, block ? 0 : task.width, arrays);
+        task.routine = FIT_STORE;
+        task.first = block * BLOCK_PATHS;
+        site_run_teams(workspace->site, &task, launches.ended.blocks * task.width, arrays);
     }
     work_close_scope(work);
+    return task.table;
+}
+
+static void train_one(struct work *work, struct training *training, struct regression regression,
+                      size_t columns)
+{
+    const struct fit *fit = regression.instance->fit;
+    const struct training_set set = {&training->workspace,
+                                     &fit->regressor,
+                                     columns + first_input_of(regression) * COLUMN_DOUBLES,
+                                     width_of(fit),
+                                     training->paths,
+                                     regression.instance->records +
+                                         regression.date * regressor_size(&fit->regressor),
+                                     regression.date + 1 == fit->date_count,
+                                     training->cashflows};
+    work_open_scope(work);
+    if (training->widening && fit->kind == FIT_FORECAST)
+        *training->widening =
+            fmax(*training->widening, simulate_widening(work, fit_digests(&set), set.paths));
+    (fit->kind == FIT_RULE ? fit_rule : fit_forecast)(&set);
+    work_close_scope(work);
+    if (regression.date == 0)
+        memset(regression.instance->horizons, 0, records_size(fit) * sizeof(double));
 }
 
 /* Makes as many of the regressions as there is room for, and returns their count. */
@@ -271,33 +326,18 @@ static size_t train_some(struct work *work, struct training *training, regressio
         const struct fit *fit = regressions.items[count].instance->fit;
         if (used + bytes_of(fit) > training->room_of_path)
             break;
-        lay_out_columns(fit, training->room + used * training->paths, training->paths,
-                        columns + first_input_of(regressions.items[count]));
-        used += bytes_of(fit);
+        for (size_t i = 0; i < width_of(fit); i++, used += bytes_of(fit) / width_of(fit))
+            columns[first_input_of(regressions.items[count]) + i] =
+                (struct column){fit->kind == FIT_RULE ? COLUMN_ROUNDED : COLUMN_EXACT,
+                                .place = used * column_paths(training)};
     }
-    fill_columns(work, training, columns);
-
-    struct training_set set = training->set;
+    size_t table = fill_columns(work, training, columns);
     for (size_t i = 0; i < count; i++) {
         if (watch_should_stop(training->run->watch))
             work_stop(work, SPL_CANCELLED);
-        struct regression regression = regressions.items[i];
-        const struct fit *fit = regression.instance->fit;
-        set.regressor = &fit->regressor;
-        set.columns = columns + first_input_of(regression);
-        set.record =
-            regression.instance->records + regression.date * regressor_size(&fit->regressor);
-        set.is_last_date = regression.date + 1 == fit->date_count;
-        work_open_scope(work);
-        if (training->widening && fit->kind == FIT_FORECAST)
-            *training->widening =
-                fmax(*training->widening,
-                     simulate_widening(work, set.columns[width_of(fit) - 1].exact, set.paths));
-        (fit->kind == FIT_RULE ? fit_rule : fit_forecast)(work, &set);
-        work_close_scope(work);
-        if (regression.date == 0)
-            memset(regression.instance->horizons, 0, records_size(fit) * sizeof(double));
+        train_one(work, training, regressions.items[i], table);
     }
+    training->workspace.used = table;
     return count;
 }
 
@@ -310,7 +350,7 @@ static void train(struct work *work, struct training *training)
     struct horizons *horizons = watch_horizons(work, training, nodes, binding);
     double end = binding_end(binding);
     if (training->paths)
-        make_room(work, training);
+        plan_room(work, training);
     for (regression_list ready; (ready = find_ready(work, training, horizons, end)).count;) {
         while (ready.count) {
             size_t done = train_some(work, training, ready);

@@ -1,14 +1,15 @@
 #include <limits.h>
 #include <string.h>
 
+#include "kernel/host.h"
 #include "opencl/stages.h"
 
 enum {
     /* An unnamed value that is used once is written where it is used, while the line stays short.
      */
     LONGEST_INLINED = 48,
-    /* The kernel keeps this many reals for each output. */
-    TALLIES = 6,
+    /* A kernel that sums its paths keeps this many more reals for each output. */
+    TALLY_REALS = 5,
     MOST_PRIVATE_OUTPUTS = 64,
 };
 
@@ -58,7 +59,8 @@ static struct expression declare_variable(struct emitter *emitter, const struct 
     if (variable->size) {
         struct expression table = emit_array(emitter, variable->name, variable->size);
         if (variable->initial->op != IR_BLANK)
-            emit_copy(emitter, table.text, NULL, variable->initial, initial);
+            emit_copy(emitter, table, NULL, variable->initial,
+                      expression_of(emitter, variable->initial));
         return table;
     }
     bool has_lanes = is_varying(emitter, variable->initial) ||
@@ -69,16 +71,16 @@ static struct expression declare_variable(struct emitter *emitter, const struct 
 }
 
 /* All variables change at once, so one that takes another's old value needs a copy of it. */
-static const char *next_text(struct emitter *emitter, const struct ir_loop *loop,
-                             const struct ir_node *next)
+static struct expression next_value(struct emitter *emitter, const struct ir_loop *loop,
+                                    const struct ir_node *next)
 {
-    const char *text = value_text(emitter, next);
+    struct expression value = expression_of(emitter, next);
     if (next->op != IR_CARRIED || next->loop != loop)
-        return text;
+        return value;
     if (!next->size)
-        return emit_value(emitter, next, text).text;
-    const char *copy = emit_array(emitter, next->name, next->size).text;
-    emit_copy(emitter, copy, NULL, next, text);
+        return emit_value(emitter, next, value.text);
+    struct expression copy = emit_array(emitter, next->name, next->size);
+    emit_copy(emitter, copy, NULL, next, value);
     return copy;
 }
 
@@ -94,14 +96,14 @@ static const char *place_of_step(struct emitter *emitter, const struct ir_loop *
 }
 
 static void assign(struct emitter *emitter, const struct ir_loop *loop, size_t index,
-                   const char *value)
+                   struct expression value)
 {
     const struct ir_variable *variable = &loop->variables.items[index];
-    const char *name = emitter->variables[loop->id][index].text;
+    struct expression own = emitter->variables[loop->id][index];
     if (!variable->size)
-        emit_line(emitter, "%s = %s;", name, value);
-    else if (value != name && emitter->rows[variable->next->id] != variable)
-        emit_copy(emitter, name, variable->collects ? place_of_step(emitter, loop, variable) : NULL,
+        emit_line(emitter, "%s = %s;", own.text, value.text);
+    else if (value.text != own.text && emitter->rows[variable->next->id] != variable)
+        emit_copy(emitter, own, variable->collects ? place_of_step(emitter, loop, variable) : NULL,
                   variable->next, value);
 }
 
@@ -110,19 +112,19 @@ static void collect_states(struct emitter *emitter, const struct ir_loop *loop, 
     for (size_t i = 0; i < loop->variables.count; i++) {
         const struct ir_variable *variable = &loop->variables.items[i];
         if (assigns[i] && collects_state(loop, variable))
-            assign(emitter, loop, i, emitter->variables[loop->id][variable->next->variable].text);
+            assign(emitter, loop, i, emitter->variables[loop->id][variable->next->variable]);
     }
 }
 
 static void assign_variables(struct emitter *emitter, const struct ir_loop *loop,
                              const bool *assigns)
 {
-    const char **values = NEW_ARRAY(emitter->work, const char *, loop->variables.count);
+    struct expression *values = NEW_ARRAY(emitter->work, struct expression, loop->variables.count);
     for (size_t i = 0; i < loop->variables.count; i++)
         if (assigns[i] && !collects_state(loop, &loop->variables.items[i]))
-            values[i] = next_text(emitter, loop, loop->variables.items[i].next);
+            values[i] = next_value(emitter, loop, loop->variables.items[i].next);
     for (size_t i = 0; i < loop->variables.count; i++)
-        if (values[i])
+        if (values[i].text)
             assign(emitter, loop, i, values[i]);
 }
 
@@ -135,7 +137,7 @@ static struct expression reused_table(struct emitter *emitter, const struct ir_l
         return table;
     const char *row = emit_name(emitter, variable->name, "row");
     emit_line(emitter, "%sreal *const %s = %s + %s;", table.space == SPACE_PRIVATE ? "" : "GLOBAL ",
-              row, table.text, place_of_step(emitter, loop, variable));
+              row, table.text, offset_text(emitter, table, place_of_step(emitter, loop, variable)));
     emitter->rows[variable->next->id] = variable;
     return (struct expression){row, .space = table.space};
 }
@@ -208,7 +210,7 @@ struct ending {
     const struct ir_statement *statement;
     const bool *assigns;
     ir_node_list handed;
-    const char *const *tables;
+    const struct expression *tables;
 };
 
 static void end_step(struct emitter *emitter, const struct ending *ending, ir_block rest)
@@ -217,7 +219,7 @@ static void end_step(struct emitter *emitter, const struct ending *ending, ir_bl
     emit_block(emitter, rest, ending->statement);
     for (size_t i = 0; i < ending->handed.count; i++)
         emit_copy(emitter, ending->tables[i], emitter->indices[loop->id], ending->handed.items[i],
-                  value_text(emitter, ending->handed.items[i]));
+                  expression_of(emitter, ending->handed.items[i]));
     assign_variables(emitter, loop, ending->assigns);
 }
 
@@ -252,9 +254,9 @@ static void emit_loop(struct emitter *emitter, const struct ir_statement *statem
     const struct ir_loop *loop = statement->loop;
     declare_variables(emitter, loop, outer);
     const struct stages stages = stages_of(emitter, statement);
-    const char **tables = NEW_ARRAY(emitter->work, const char *, stages.handed.count);
+    struct expression *tables = NEW_ARRAY(emitter->work, struct expression, stages.handed.count);
     for (size_t i = 0; i < stages.handed.count; i++)
-        tables[i] = emit_array(emitter, stages.handed.items[i]->name, loop->length).text;
+        tables[i] = emit_array(emitter, stages.handed.items[i]->name, loop->length);
 
     for (size_t i = 0; i < stages.count; i++) {
         const struct stage *stage = &stages.each[i];
@@ -265,9 +267,9 @@ static void emit_loop(struct emitter *emitter, const struct ir_statement *statem
         collect_states(emitter, loop, stage->assigns);
         emit_block(emitter, stage->head, statement);
         for (size_t j = 0; i && j < stages.handed.count; j++)
-            emitter->expressions[stages.handed.items[j]->id] = emit_value(
-                emitter, stages.handed.items[j],
-                text_format(emitter->work, "%s[%s]", tables[j], emitter->indices[loop->id]));
+            emitter->expressions[stages.handed.items[j]->id] =
+                emit_value(emitter, stages.handed.items[j],
+                           element_text(emitter, tables[j], emitter->indices[loop->id]));
         if (stage->key) {
             emit_line(emitter, "if ((%s) %s 0) {", value_text(emitter, stage->key),
                       stage->is_key_true ? "<" : "==");
@@ -352,8 +354,7 @@ static void emit_input(struct emitter *emitter, const struct ir_node *node, size
     emitter->expressions[node->id] = (struct expression){name, .space = SPACE_INPUT};
 }
 
-/* Returns the number of outputs. */
-static size_t emit_function(struct emitter *emitter, const char *name)
+static void emit_function(struct emitter *emitter, const char *name)
 {
     const struct ir_schedule *path = emitter->request.path;
     count_uses(emitter, emitter->layout->body);
@@ -377,13 +378,12 @@ static size_t emit_function(struct emitter *emitter, const char *name)
         if (place < emitter->request.output_count)
             emit_line(emitter, "/* %s%s */", emitter->request.outputs[place].name,
                       result->size ? ", ..." : "");
-        emit_copy(emitter, "outputs", text_format(emitter->work, "%zu", place), result,
-                  value_text(emitter, result));
+        emit_copy(emitter, (struct expression){"outputs", .space = emitter->outputs},
+                  text_format(emitter->work, "%zu", place), result, expression_of(emitter, result));
         place += ir_width(result);
     }
     emitter->indent--;
     emit_line(emitter, "}");
-    return place;
 }
 
 struct kernel_source emit_kernel(struct work *work, struct emit_request request)
@@ -404,9 +404,15 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
     };
     const char *name =
         text_format(work, "simulate_%s", emit_ascii(work, request.entry_name, "entry"));
-    size_t outputs = emit_function(&emitter, name);
+    size_t outputs = 0;
+    for (size_t i = 0; i < request.path->results.count; i++)
+        outputs += ir_width(request.path->results.items[i]);
     bool are_tallies_private = outputs <= MOST_PRIVATE_OUTPUTS;
-    *(are_tallies_private ? &emitter.private_reals : &emitter.scratch_reals) += TALLIES * outputs;
+    bool sums_paths = request.lanes >= STRANDS && !request.is_for_training;
+    emitter.outputs = are_tallies_private ? SPACE_PRIVATE : SPACE_SCRATCH;
+    emit_function(&emitter, name);
+    if (!are_tallies_private)
+        emitter.scratch_reals += (1 + sums_paths * TALLY_REALS) * outputs;
 
     const struct sampling sampling = graph->drawing.sampling;
     struct text text = {.work = work};
@@ -420,7 +426,8 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
              SOBOL_REPLICATES);
     text_add(&text, "#define OUTPUTS %zu\n#define PRIVATE_TALLIES %d\n", outputs,
              are_tallies_private);
-    text_add(&text, "#define TALLIED_OUTPUTS %zu\n", request.is_for_training ? 1 : outputs);
+    text_add(&text, "#define SUMS_PATHS %d\n#define BRIDGE_REALS %zu\n", sums_paths,
+             emitter.bridge_reals);
     text_add(&text, "#define SCRATCH_REALS %zu\n#define SIMULATE %s\n", emitter.scratch_reals,
              name);
     text_add(&text, "\n");
@@ -428,13 +435,13 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
     text_add_bytes(&text, kernel_library(request.kind), strlen(kernel_library(request.kind)));
     text_add(&text, "\n%s\n%s", request.kind == KERNEL_ROWS ? "" : kernel_generator(sampling.rng),
              emitter.text.bytes);
-    /* At worst every named value is kept on the stack. */
     size_t real_bytes = (size_t)request.lanes * request.precision;
     return (struct kernel_source){text.bytes,
                                   request.precision,
                                   request.lanes,
                                   outputs,
-                                  (emitter.names_made + emitter.private_reals) * real_bytes,
                                   emitter.scratch_reals * real_bytes,
+                                  emitter.bridge_reals * real_bytes,
+                                  sums_paths,
                                   request.kind};
 }

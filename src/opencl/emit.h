@@ -12,7 +12,7 @@ struct emit_request {
     const char *entry_name;
     const struct output *outputs;
     size_t output_count;  /* derivatives may follow them */
-    bool is_for_training; /* which needs only each path's values, and the count of paths */
+    bool is_for_training; /* which needs only each path's values */
     unsigned lanes;
     enum precision precision;
     enum kernel_kind kind;
@@ -27,6 +27,10 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
 struct kernel_inputs emit_inputs(struct work *work, const struct ir_schedule *path,
                                  const union ir_cell *const *rows, size_t row_count,
                                  enum precision precision);
+
+/* What a Brownian bridge needs for the longest grid among them. */
+int emit_bridge_depth(const struct ir_schedule *path, const union ir_cell *const *rows,
+                      size_t row_count);
 
 /* How many numbers one row takes. */
 size_t emit_row_size(const struct ir_schedule *path, const union ir_cell *values);

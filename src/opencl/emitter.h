@@ -23,14 +23,16 @@ struct emitter {
     int indent;
     size_t names_made;
     size_t private_reals, scratch_reals; /* taken by tables so far */
-    unsigned *uses;                      /* by node id */
-    unsigned char *marks;                /* by node id, for stages.h to work with */
-    struct expression *expressions;      /* by node id */
-    struct expression *memories;         /* by node id, what it keeps from one step to the next */
-    const struct ir_variable **rows;     /* by node id, the variable in whose table it is made */
-    struct expression **variables;       /* by loop id */
-    struct map windows;                  /* by `window` */
-    const char **indices;                /* by loop id */
+    size_t bridge_reals;                 /* and for each level of the bridges over grids */
+    enum space outputs;
+    unsigned *uses;                  /* by node id */
+    unsigned char *marks;            /* by node id, for stages.h to work with */
+    struct expression *expressions;  /* by node id */
+    struct expression *memories;     /* by node id, what it keeps from one step to the next */
+    const struct ir_variable **rows; /* by node id, the variable in whose table it is made */
+    struct expression **variables;   /* by loop id */
+    struct map windows;              /* by `window` */
+    const char **indices;            /* by loop id */
 };
 
 static inline bool is_varying(const struct emitter *emitter, const struct ir_node *node)
@@ -41,6 +43,12 @@ static inline bool is_varying(const struct emitter *emitter, const struct ir_nod
 static inline const char *value_text(const struct emitter *emitter, const struct ir_node *node)
 {
     return emitter->expressions[node->id].text;
+}
+
+static inline struct expression expression_of(const struct emitter *emitter,
+                                              const struct ir_node *node)
+{
+    return emitter->expressions[node->id];
 }
 
 /* Whether it collects the old values of another variable, which it does before the step. */
@@ -101,13 +109,18 @@ const struct ir_variable *reuse_find(const struct ir_schedule *path, const struc
 /* tables.c */
 
 struct expression emit_scratch(struct emitter *emitter, const char *name, size_t size);
+/* It has `size` reals for each level of a bridge over the longest grid. */
+struct expression emit_levels(struct emitter *emitter, const char *name, size_t size);
 struct expression emit_array(struct emitter *emitter, const char *name, size_t size);
+/* How far the element `index` lies from the start of its table, and that element itself. */
+const char *offset_text(const struct emitter *emitter, struct expression table, const char *index);
+const char *element_text(struct emitter *emitter, struct expression table, const char *index);
 /* Names the part of `table` from the element `place` on. */
 struct expression emit_view(struct emitter *emitter, const char *name, struct expression table,
                             const char *place);
 /* Writes a real or a table into `table`, from the element `place` on. That may be NULL, for 0. */
-void emit_copy(struct emitter *emitter, const char *table, const char *place,
-               const struct ir_node *value, const char *value_name);
+void emit_copy(struct emitter *emitter, struct expression table, const char *place,
+               const struct ir_node *value, struct expression source);
 /* Emits the statements that make the node's table. */
 struct expression emit_table(struct emitter *emitter, const struct ir_node *node);
 

@@ -142,10 +142,13 @@ static const char *special_template(const struct emitter *emitter, const struct 
 {
     enum space space = emitter->expressions[node->operands[0]->id].space;
     bool has_lanes = is_varying(emitter, node);
+    if (node->op == IR_LOOKUP && is_varying(emitter, node->operands[1]))
+        return gather_template(emitter, node);
+    if (node->op == IR_LOOKUP && space != SPACE_INPUT)
+        return text_format(emitter->work, has_lanes ? "$0[%s]" : "FIRST_LANE($0[%s])",
+                           offset_text(emitter, expression_of(emitter, node->operands[0]), "$1"));
     if (node->op == IR_LOOKUP)
-        return is_varying(emitter, node->operands[1]) ? gather_template(emitter, node)
-               : space != SPACE_INPUT && !has_lanes   ? "FIRST_LANE($0[$1])"
-                                                      : NULL;
+        return NULL;
     if (node->op == IR_SEARCH)
         return search_template(emitter, node);
     if (node->op == IR_CHOOSE && node->type == IR_REAL && node->operands[0]->op == IR_HOLDS &&

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "kernel/host.h"
 #include "opencl/emit.h"
 
 /* A gather loads whole registers, and so may read this many bytes beyond a table. */
@@ -46,6 +47,19 @@ size_t emit_row_size(const struct ir_schedule *path, const union ir_cell *values
         if (ir_is_table(path->inputs.items[i]))
             count += 1 + length_of(path->inputs.items[i], values[i].table);
     return count;
+}
+
+int emit_bridge_depth(const struct ir_schedule *path, const union ir_cell *const *rows,
+                      size_t row_count)
+{
+    size_t points = 0;
+    for (size_t i = 0; i < path->inputs.count; i++)
+        for (size_t row = 0; path->inputs.items[i]->size == IR_GRID_SIZED && row < row_count;
+             row++) {
+            size_t own = length_of(path->inputs.items[i], rows[row][i].table);
+            points = own > points ? own : points;
+        }
+    return bridge_depth((int)points - 1);
 }
 
 /* Returns the row's end. */

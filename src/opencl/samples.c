@@ -45,12 +45,21 @@ const char *sampler_type(const struct emitter *emitter, const struct ir_node *no
     return states[generator_of(emitter, node)];
 }
 
+static bool is_bridge_over_grid(const struct emitter *emitter, const struct ir_node *node)
+{
+    return generator_of(emitter, node) == RNG_SOBOL && node->op == IR_NORMALS &&
+           node->operands[2]->size == IR_GRID_SIZED;
+}
+
 struct expression sampler_declare(struct emitter *emitter, const struct ir_node *node)
 {
     bool is_mwc = generator_of(emitter, node) == RNG_MWC64X;
     size_t size = steps_in_buffer(emitter, node) * node->size, reals = 0;
+    const char *name = ir_op_info(node->op)->name;
     struct expression buffer =
-        (is_mwc ? emit_array : emit_scratch)(emitter, ir_op_info(node->op)->name, size + size % 2);
+        is_bridge_over_grid(emitter, node)
+            ? emit_levels(emitter, name, size / (size_t)ir_bridge_depth(node))
+            : (is_mwc ? emit_array : emit_scratch)(emitter, name, size + size % 2);
     /* The first step sets a generator, and clearing it would slow a short path. */
     emit_line(emitter, "%s %s_state%s;", sampler_type(emitter, node, &reals), buffer.text,
               !is_mwc        ? " = {0}"
@@ -90,8 +99,11 @@ static const char *draw_sobol(struct emitter *emitter, const struct sampler *sam
         emit_line(emitter, "%s);", call);
         return NULL;
     }
-    emit_line(emitter, "%s, %s, %s, %d);", call, sampler->steps,
-              extent->size ? value_text(emitter, extent) : "0", ir_bridge_depth(node));
+    emit_line(emitter, "%s, %s, %s, %s);", call, sampler->steps,
+              extent->size ? value_text(emitter, extent) : "0",
+              is_bridge_over_grid(emitter, node)
+                  ? "rounds->bridge_depth"
+                  : text_format(emitter->work, "%d", ir_bridge_depth(node)));
     return text_format(emitter->work, "%s.depth", sampler->state);
 }
 
@@ -118,7 +130,8 @@ static const char *draw_in_turn(struct emitter *emitter, const struct sampler *s
     /* A GPU keeps an array in registers only if its indices are constants. */
     emit_line(emitter, "    %s, %zu);", call, 2 * size);
     emit_line(emitter, "else for (int i = 0; i < %zu; i++)", size);
-    emit_line(emitter, "    %s[i] = %s[%zu + i];", name, name, size);
+    emit_line(emitter, "    %s = %s;", element_text(emitter, sampler->buffer, "i"),
+              element_text(emitter, sampler->buffer, text_format(emitter->work, "%zu + i", size)));
     return NULL;
 }
 

@@ -84,9 +84,9 @@ static void fill(struct emitter *emitter, const struct window *window, const str
         emit_line(emitter, "    %s_saved[%s / %zu] = %s_state;", name, next, steps,
                   window->buffer.text);
     }
-    const char *drawn = sampler_draw_at(emitter, node, next).text;
-    emit_copy(emitter, name, text_format(emitter->work, "%s %% %zu * %zu", next, steps, node->size),
-              node, drawn);
+    struct expression drawn = sampler_draw_at(emitter, node, next);
+    emit_copy(emitter, window->samples,
+              text_format(emitter->work, "%s %% %zu * %zu", next, steps, node->size), node, drawn);
     emitter->indent--;
     emit_line(emitter, "}");
 }

@@ -200,6 +200,43 @@ size_t binding_steps_taken(const struct binding *binding)
     return (size_t)table_length(binding->environment.grids[binding->plan->longest_grid]) - 1;
 }
 
+enum { COST_OF_A_SAMPLE = 40 };
+
+struct cost {
+    double once;    /* each time that a block is run */
+    double walking; /* of its dearest walk: one inside another loop mostly goes on from where it
+                       stopped */
+};
+
+static struct cost cost_of(const struct binding *binding, ir_block block)
+{
+    struct cost cost = {0};
+    for (size_t i = 0; i < block.count; i++) {
+        const struct ir_node *node = block.items[i].node;
+        const struct ir_loop *loop = block.items[i].loop;
+        if (node) {
+            cost.once +=
+                ir_is_samples(node) ? COST_OF_A_SAMPLE * (double)node->size : ir_op_cost(node->op);
+            continue;
+        }
+        struct cost step = cost_of(binding, block.items[i].body);
+        cost.walking = fmax(cost.walking, step.walking);
+        if (loop->length || loop->kind == IR_LOOP_WHILE)
+            cost.once += step.once * fmax((double)loop->length, 1);
+        else if (binding->environment.grids[loop->grid])
+            cost.walking = fmax(
+                cost.walking,
+                step.walking + step.once * table_length(binding->environment.grids[loop->grid]));
+    }
+    return cost;
+}
+
+double binding_cost(const struct binding *binding)
+{
+    struct cost cost = cost_of(binding, binding->plan->path->body);
+    return cost.once + cost.walking;
+}
+
 double binding_end(const struct binding *binding)
 {
     const double *dates = binding->environment.grids[IR_GRID_DATES];

@@ -36,6 +36,9 @@ void binding_check_times(struct work *work, const struct binding *binding);
 size_t binding_steps(const struct binding *binding);
 size_t binding_steps_taken(const struct binding *binding);
 
+/* Roughly, of one path, in additions. */
+double binding_cost(const struct binding *binding);
+
 /* The last fixed time. */
 double binding_end(const struct binding *binding);
 

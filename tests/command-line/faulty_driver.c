@@ -16,7 +16,7 @@
     __typeof__(name) *real = NULL; \
     memcpy((void *)&real, (const void *)&(void *){dlsym(RTLD_NEXT, #name)}, sizeof real)
 
-enum { FIRST_MEAN = 3, FIRST_SQUARES = 4 };
+enum { FIRST_MEAN = 4, FIRST_SQUARES = 5 };
 
 static bool is_fault(const char *name)
 {
@@ -99,22 +99,23 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel
 }
 
 /* These spoil the summaries of a run in f64, whose counts are whole numbers. */
-EXPORTED cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer,
-                                    cl_bool blocking_read, size_t offset, size_t size, void *ptr,
-                                    cl_uint num_events_in_wait_list,
-                                    const cl_event *event_wait_list, cl_event *event)
+EXPORTED void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer,
+                                  cl_bool blocking_map, cl_map_flags map_flags, size_t offset,
+                                  size_t size, cl_uint num_events_in_wait_list,
+                                  const cl_event *event_wait_list, cl_event *event,
+                                  cl_int *errcode_ret)
 {
-    FIND_REAL(clEnqueueReadBuffer);
-    cl_int code = real(command_queue, buffer, blocking_read, offset, size, ptr,
-                       num_events_in_wait_list, event_wait_list, event);
-    double *numbers = ptr;
+    FIND_REAL(clEnqueueMapBuffer);
+    double *numbers =
+        real(command_queue, buffer, blocking_map || is_fault("drift") || is_fault("wild"),
+             map_flags, offset, size, num_events_in_wait_list, event_wait_list, event, errcode_ret);
     for (size_t i = 0; is_fault("drift") && i < size / sizeof *numbers; i++)
         numbers[i] *= numbers[i] == (double)(long)numbers[i] ? 1 : 1 + 1e-11;
     static int reads;
-    if (is_fault("wild") && ++reads == 1) {
+    if (is_fault("wild") && numbers[FIRST_MEAN - 1] > 0 && ++reads == 1) {
         /* One path of 1,024 gives a million for the first output. */
         numbers[FIRST_MEAN] += 1e6 / 1024;
         numbers[FIRST_SQUARES] += 1e12;
     }
-    return code;
+    return numbers;
 }

@@ -40,8 +40,8 @@ class Races(SplcTest):
     def test_private_and_scratch_tables(self):
         self.assert_faultless(pricing(VECTORS, 3))
 
-    def test_a_kernel_without_its_barriers_is_caught(self):
-        done = under_oclgrind(pricing(ASIAN, 20), "--build-options", "-Dbarrier=(void)")
+    def test_work_items_that_write_to_one_place_are_caught(self):
+        done = under_oclgrind(pricing(ASIAN, 20), "--build-options", "-Dget_global_id(axis)=0")
         self.assertIn("data race", done.stderr)
 
 

@@ -57,10 +57,17 @@ CREATOR(cl_kernel, clCreateKernel, (cl_program program, const char *name), (prog
 CREATOR(cl_mem, clCreateBuffer, (cl_context context, cl_mem_flags flags, size_t size, void *bytes),
         (context, flags, size, bytes))
 
-CREATOR(void *, clEnqueueMapBuffer,
-        (cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset,
-         size_t size, cl_uint wait_count, const cl_event *waits, cl_event *event),
-        (queue, buffer, blocks, flags, offset, size, wait_count, waits, event))
+WRAPPER(void *, clEnqueueMapBuffer, cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+        cl_map_flags flags, size_t offset, size_t size, cl_uint wait_count, const cl_event *waits,
+        cl_event *event, cl_int *code)
+{
+    *code = CL_OUT_OF_HOST_MEMORY;
+    if (injection_strikes(FAIL_OPENCL, "clEnqueueMapBuffer"))
+        return NULL;
+    injection.opencl_objects += 1 + (event != NULL);
+    return __real_clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, size, wait_count, waits,
+                                     event, code);
+}
 
 WRAPPER(cl_int, clEnqueueUnmapMemObject, cl_command_queue queue, cl_mem buffer, void *bytes,
         cl_uint wait_count, const cl_event *waits, cl_event *event)
@@ -111,6 +118,19 @@ FALLIBLE(clEnqueueReadBuffer,
          (cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
           void *bytes, cl_uint wait_count, const cl_event *waits, cl_event *event),
          (queue, buffer, blocks, offset, size, bytes, wait_count, waits, event))
+
+FALLIBLE(clEnqueueWriteBuffer,
+         (cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
+          const void *bytes, cl_uint wait_count, const cl_event *waits, cl_event *event),
+         (queue, buffer, blocks, offset, size, bytes, wait_count, waits, event))
+FALLIBLE(clEnqueueFillBuffer,
+         (cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
+          size_t offset, size_t size, cl_uint wait_count, const cl_event *waits, cl_event *event),
+         (queue, buffer, pattern, pattern_size, offset, size, wait_count, waits, event))
+FALLIBLE(clEnqueueCopyBuffer,
+         (cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
+          size_t size, cl_uint wait_count, const cl_event *waits, cl_event *event),
+         (queue, from, to, from_offset, to_offset, size, wait_count, waits, event))
 
 WRAPPER(cl_int, clEnqueueNDRangeKernel, cl_command_queue queue, cl_kernel kernel,
         cl_uint dimensions, const size_t *offset, const size_t *items, const size_t *group,

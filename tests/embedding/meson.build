@@ -6,6 +6,7 @@ embed_wrapped = [
   'clBuildProgram', 'clCreateBuffer', 'clCreateCommandQueue', 'clCreateContext', 'clCreateKernel',
   'clCreateProgramWithSource', 'clEnqueueNDRangeKernel', 'clEnqueueReadBuffer', 'clFinish',
   'clEnqueueMapBuffer', 'clEnqueueUnmapMemObject',
+  'clEnqueueCopyBuffer', 'clEnqueueFillBuffer', 'clEnqueueWriteBuffer',
   'clFlush', 'clGetDeviceIDs', 'clGetDeviceInfo', 'clGetEventInfo', 'clGetKernelWorkGroupInfo',
   'clGetPlatformIDs', 'clGetPlatformInfo', 'clGetProgramBuildInfo', 'clGetProgramInfo',
   'clReleaseCommandQueue', 'clReleaseContext', 'clReleaseEvent',

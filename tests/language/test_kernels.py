@@ -43,7 +43,8 @@ class Kernels(SplcTest):
     def tables(self, *words):
         """The declarations of a path's tables, apart from the small buffers of samples."""
         return re.findall(
-            r"real (?!normals|uniforms_|pair)\w+\[\d+\];|= scratch \+ \d+;", self.kernel(*words)
+            r"real (?!normals|uniforms_|pair)\w+\[\d+\];|= scratch \+ SPACED\(\d+\);",
+            self.kernel(*words),
         )
 
     def test_text_does_not_grow_with_lengths(self):
@@ -77,7 +78,7 @@ class Kernels(SplcTest):
         self.assertNotIn("exp", masked[0])
 
     def test_a_long_table_is_not_private(self):
-        self.assertEqual(self.tables("windows", 5000), ["= scratch + 0;"])
+        self.assertEqual(self.tables("windows", 5000), ["= scratch + SPACED(0);"])
 
 
 if __name__ == "__main__":

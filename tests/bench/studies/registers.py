@@ -11,6 +11,7 @@ from measure import SkippedError, output_of
 MODELS = ["asian", "european", "heston", "note", "basket", "libor"]
 LIBCLC = Path("/usr/lib/clc/nvptx64--nvidiacl.bc")
 CLANG = ["clang", "-x", "cl", "-cl-std=CL1.2", "-target", "nvptx64-nvidia-nvcl", "-O3", "-w", "-S"]
+CLANG += ["-DWARP=32"]
 ARCHITECTURE = "sm_90"
 
 

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #include "api/handles.h"
+#include "engine/launches.h"
 #include "ir/analysis.h"
 #include "montecarlo/tuning.h"
 
@@ -49,10 +50,11 @@ static void launch(struct job *job, bool is_optimised, struct paths *paths)
     if (!is_optimised)
         binding = run_bind(run, unoptimised(run->work, binding->plan),
                            binding->environment.parameters, binding->stepping);
-    struct simulator *simulator = job_simulator(
-        job, (struct simulation){&binding, 1, &run->streams, run->request.paths, true, &watch});
+    struct simulator *simulator =
+        job_simulator(job, (struct simulation){&binding, 1, &run->streams, run->request.paths, true,
+                                               .watch = &watch});
     struct launched launched;
-    engine_require(run->work, simulator->launch(simulator, 0, 1, &launched), &simulator->fault);
+    launches_block(&(struct launches){run->work, simulator, &watch, .end = 1}, 0, 1, &launched);
     paths->outputs = simulator->outputs;
     paths->values = calloc(paths->outputs * paths->count, sizeof(double));
     for (size_t i = 0; paths->values && i < paths->outputs; i++)
