@@ -61,7 +61,8 @@ class Runner:
         head = f"== {name}: {ending}, {time.monotonic() - start:.1f} s\n"
         print(head + outcome.output + outcome.errors, end="", file=self.log, flush=True)
         if outcome.status:
-            print(head + (outcome.errors or outcome.output)[-1000:], end="", flush=True)
+            first = (outcome.errors or outcome.output).partition("\n")[0]
+            print(f"{name} failed: {first[:120]}", flush=True)
         return outcome
 
     def run_for(self, seconds, name, command):
@@ -143,7 +144,7 @@ def benchmark(runner, arguments):
             if "f64" in offered or not task.endswith("f64")
             if not arguments.only or task in arguments.only
         ]
-        if rows := [outcome.output.strip() for outcome in done if outcome.status == 0]:
+        if rows := [outcome.output.strip() for outcome in done if outcome.output]:
             lines += ["", head, "|---" * (head.count("|") - 1) + "|", *rows]
         outcomes += done
     return outcomes, lines

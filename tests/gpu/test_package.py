@@ -1,6 +1,7 @@
 """The two commands of docs/gpu.md, on the CPU device, from a copy outside the checkout."""
 
 import os
+import re
 import subprocess
 import sys
 import tarfile
@@ -9,10 +10,21 @@ import time
 import unittest
 from pathlib import Path
 
-from splc import HANG_SECONDS, ROOT, SKIPPED, SPLC, exit_without_device
+from splc import HANG_SECONDS, ROOT, SKIPPED, SPLC, exit_without_device, faulty
 
 POCL = Path("/etc/OpenCL/vendors/pocl.icd")
 CASE = "-- run: --device reference\n-- expect: value {}\nmain = uniform\n"
+# It stands in for the CUDA pricers, and claims a million path-steps a second.
+PEER = """#!{python}
+import json, sys
+if len(sys.argv) > 1:
+    paths, steps = map(int, sys.argv[4:6])
+    print(json.dumps(dict(paths=paths, steps=steps, seconds=dict(run=paths * steps / 1e6),
+                          outputs=[dict(mean={mean}, stddev=0.148567)])))
+else:
+    print("a card")
+"""
+ONE_TIMING = "benchmark", "--only=asian f64", "--rounds=1", "--seconds=0.1"
 
 
 def command(*words, cwd, env=None):
@@ -60,8 +72,24 @@ class Package(unittest.TestCase):
         self.assertNotIn("libc", names)
 
     def test_a_timing_makes_a_row_of_the_table(self):
-        report = self.run_package(0, "benchmark", "--only=asian f64", "--rounds=1", "--seconds=0.1")
+        report = self.run_package(0, *ONE_TIMING)
         self.assertRegex(report, r"\| `asian` \| f64 \| [\d,]+ \| [\d.,]+ \(.*\) \| not packed \|")
+
+    def test_on_a_gpu_a_peer_is_timed_only_if_it_is_right(self):
+        peer = self.folder / "spl-gpu/bin/cuda_peers"
+        self.addCleanup(peer.unlink)
+
+        def cells(status, mean):
+            peer.write_text(PEER.format(python=sys.executable, mean=mean))
+            peer.chmod(0o755)
+            env = faulty("pose-as-gpu")
+            report = self.run_package(status, *ONE_TIMING, "--device=gpu", env=env)
+            return re.search(r"(?m)^\| `asian` \| f64 \| \S+ \| (.*) \|$", report)[1].split(" | ")
+
+        own, other, ratio = cells(0, 0.08246)
+        self.assertEqual((other, ratio), ("1.00 (1.00 to 1.00)", own))
+        own, other, ratio = cells(1, 0.1)
+        self.assertEqual((own[0].isdigit(), other, ratio), (True, "failed", ""))
 
     def test_a_wrong_price_fails_the_run_and_is_named(self):
         self.assertIn("1 of 2 passed. **Failed:** `wrong.spl`.", self.run_package(1, "cases"))

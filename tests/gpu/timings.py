@@ -70,22 +70,24 @@ def paths_for(model, option, seconds):
             return paths
 
 
-def against_cuda(model, precision, rounds, seconds):
+def against_cuda(model, precision, rounds, seconds, faults):
+    """A fault of the peer is added to `faults`, and does not cost SPL its figure."""
     option = f"--precision={precision}"
     paths = paths_for(model, option, seconds)
-    contenders = {"SPL": partial(spl_rate, model, paths, option)}
-    peer = ["", ""]
-    if model.name in cuda.MODELS and not PEERS.exists():
-        peer[0] = "not packed"
-    elif model.name in cuda.MODELS and default_device(ROOT).kind == "gpu" and cuda.gpu_name(PEERS):
-        contenders["CUDA"] = partial(cuda_rate, model, paths, precision)
-    elif model.name in cuda.MODELS:
-        cuda_rate(model, HOST_PATHS, precision, "host")
-        peer[0] = "not timed; right on the host"
-    rates = run_rounds(contenders, rounds)
-    if "CUDA" in rates:
-        peer = [figure(rates["CUDA"]), ratios(rates["SPL"], rates["CUDA"])]
-    return [precision, f"{paths:,}", figure(rates["SPL"]), *peer]
+    own = {"SPL": partial(spl_rate, model, paths, option)}
+    remark = "not packed" if model.name in cuda.MODELS else ""
+    try:
+        if remark and PEERS.exists():
+            if default_device(ROOT).kind == "gpu" and cuda.gpu_name(PEERS):
+                both = own | {"CUDA": partial(cuda_rate, model, paths, precision)}
+                ours, theirs = run_rounds(both, rounds).values()
+                return [precision, f"{paths:,}", figure(ours), figure(theirs), ratios(ours, theirs)]
+            cuda_rate(model, HOST_PATHS, precision, "host")
+            remark = "not timed; right on the host"
+    except BenchmarkError as error:
+        faults.append(error)
+        remark = "failed"
+    return [precision, f"{paths:,}", figure(run_rounds(own, rounds)["SPL"]), remark, ""]
 
 
 def with_option(model, option, rounds, seconds):
@@ -95,19 +97,25 @@ def with_option(model, option, rounds, seconds):
     return [f"`{option}`", f"{paths:,}", ratios(plain, slower)]
 
 
-def cells_of(task, rounds, seconds):
+def cells_of(task, rounds, seconds, faults):
     name, _, variant = task.partition(" ")
     module = importlib.import_module(f"workloads.{name}")
     if not variant:
         workload = module.workload(ROOT)
         (times,) = run_rounds({"SPL": workload.contenders["SPL"]}, rounds).values()
         return [f"`{name}`", workload.title, figure(times)]
-    measure = against_cuda if variant in cuda.PRECISIONS else with_option
+    measure = partial(against_cuda, faults=faults) if variant in cuda.PRECISIONS else with_option
     return [f"`{name}`", *measure(module.MODEL, variant, rounds, seconds)]
 
 
-if __name__ == "__main__":
+def main(rounds, seconds, task):
+    faults = []
     try:
-        print("|", " | ".join(cells_of(sys.argv[3], int(sys.argv[1]), float(sys.argv[2]))), "|")
+        print("|", " | ".join(cells_of(task, int(rounds), float(seconds), faults)), "|")
     except BenchmarkError as error:
-        sys.exit(f"error: {error}")
+        faults.append(error)
+    return "\n".join(f"error: {fault}" for fault in faults) or 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
