@@ -87,7 +87,7 @@ OVERLOADED bool any_lane(long16 comparison)
 {
     return any_lane(as_int16(comparison.lo | comparison.hi));
 }
-#elif __has_builtin(__builtin_reduce_or) && !defined __SPIR__
+#elif (defined __x86_64__ || defined __aarch64__) && __has_builtin(__builtin_reduce_or)
 #define any_lane(comparison) (__builtin_reduce_or(comparison) < 0)
 #elif LANES == 32
 #define any_lane(comparison) any((comparison).lo | (comparison).hi)

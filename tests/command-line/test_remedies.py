@@ -62,6 +62,7 @@ class Remedies(SplcTest):
         if splc("devices", env=MESA).returncode:
             self.skipTest("Mesa is not installed")
         self.assertEqual(self.means_with(MESA, IDENTITIES), [0] * 7)
+        self.means_with(MESA, "main = uniform", "--lanes=2")
         self.means_with(MESA, LOSSES, "main", 9)
         for fault in range(8):
             self.refuse(1, "no finite result", "run", "p.spl", "main", fault, env=MESA)
