@@ -620,6 +620,12 @@ SPL_API spl_status spl_job_set_column(spl_job *job, const char *parameter, const
 SPL_API spl_status spl_job_borrow_column(spl_job *job, const char *parameter, const double *values,
                                          size_t rows);
 
+/* Gives a vector parameter a vector for each row, of the length `lengths[row]`. Their values lie
+ * one after another, and are copied. A NaN fails its own row only. */
+SPL_API spl_status spl_job_set_vector_column(spl_job *job, const char *parameter,
+                                             const double *values, const size_t *lengths,
+                                             size_t rows);
+
 /* All columns must have the same length. A row that fails does not fail the call. It always sets
  * `*batch`: NULL on failure, except that SPL_CANCELLED comes with the rows so far, of which the
  * last may be partial. Progress counts the paths of all rows. */
@@ -648,12 +654,21 @@ SPL_API spl_status spl_job_fill_means(spl_job *job, size_t output, double *means
 
 /* ---- Samples ---- */
 
-/* Simulates a run's first `paths` paths on the host, and keeps each one's outputs. Here the result
- * may hold traces: each is read at `times`, which become fixed times. A value may be infinite, but
- * not NaN. With no traces, `time_count` may be 0. A formula has one path. */
+/* Simulates a run's first `paths` paths, on the device that a run would use, and keeps each one's
+ * outputs. Here the result may hold traces: each is read at `times`, which become fixed times. A
+ * value may be infinite, but not NaN. With no traces, `time_count` may be 0. A formula has one
+ * path. */
 SPL_API spl_status spl_job_sample(spl_job *job, const double *times, size_t time_count,
                                   size_t paths, spl_samples **samples);
 SPL_API void spl_samples_free(spl_samples *samples);
+
+/* Gets some consecutive paths, which last until it returns and are not to be freed. Return false to
+ * cancel. The rules for an spl_progress hold for it too. */
+typedef bool spl_samples_taker(void *data, const spl_samples *samples);
+/* The same paths as spl_job_sample gives, in order and at most 1,024 at a time, so that memory does
+ * not grow with them. If a path fails, earlier ones may already have been handed over. */
+SPL_API spl_status spl_job_stream_samples(spl_job *job, const double *times, size_t time_count,
+                                          uint64_t paths, spl_samples_taker *take, void *data);
 
 SPL_API bool spl_samples_are_random(const spl_samples *samples);
 SPL_API size_t spl_samples_paths(const spl_samples *samples);
@@ -661,9 +676,12 @@ SPL_API size_t spl_samples_paths(const spl_samples *samples);
  * these return NULL or NaN. */
 SPL_API size_t spl_samples_output_count(const spl_samples *samples);
 SPL_API const char *spl_samples_output_name(const spl_samples *samples, size_t index);
+/* For an output within a vector, its name without the innermost vector's index: "exposure[]" or
+ * "value[].fixed". Otherwise NULL. */
+SPL_API const char *spl_samples_output_vector(const spl_samples *samples, size_t index);
 /* NaN for an output that is not of a trace. */
 SPL_API double spl_samples_output_time(const spl_samples *samples, size_t index);
-/* A value for each path. */
+/* A value for each path. Of spl_job_sample, each output's values directly follow the last's. */
 SPL_API const double *spl_samples_values(const spl_samples *samples, size_t index);
 
 #ifdef __cplusplus

@@ -87,10 +87,7 @@ static void set_table(spl_job *job, const char *name, const double *values, stru
     if (count > LIMIT_TABLE_NUMBERS)
         fail_limit(work, NO_SPAN, NULL, text_format(work, "`%s` holds more than", name),
                    LIMIT_TABLE_NUMBERS, "numbers");
-    for (size_t i = 0; values && i < count; i++)
-        if (isnan(values[i]))
-            fail(work, ERROR_ARGUMENT, NO_SPAN, NULL,
-                 "`%s` must have values, but its number %zu is NaN", name, i + 1);
+    job_require_numbers(&job->own, index, values, values ? count : 0);
     double *table = copy_table(work, values, count);
     replace(job, index, (struct argument){true, shape, .value.table = table + 1}, table);
 }
@@ -118,7 +115,8 @@ static void set_column(spl_job *job, const char *name, const double *values, siz
     require_pointers(work, values || !rows);
     double *table = is_borrowed ? NULL : copy_table(work, values, rows);
     replace(job, index,
-            (struct argument){false, shape, .is_column = true, table ? table + 1 : values, rows},
+            (struct argument){false, shape, .is_column = true, table ? table + 1 : values,
+                              .rows = rows},
             table);
 }
 
@@ -132,6 +130,42 @@ spl_status spl_job_borrow_column(spl_job *job, const char *parameter, const doub
                                  size_t rows)
 {
     RETURN_STATUS_OF(context_of(job), set_column(job, parameter, values, rows, true));
+}
+
+static void set_vector_column(spl_job *job, const char *name, const double *values,
+                              const size_t *lengths, size_t rows)
+{
+    struct work *work = &job->context->work;
+    size_t index = find_parameter(job, name), count = 0;
+    struct shape shape = {ELEMENT_REAL, .depth = 1};
+    job_require_shape(&job->own, index, shape);
+    require_pointers(work, lengths || !rows);
+    for (size_t row = 0; row < rows; count += lengths[row++])
+        if (lengths[row] > LIMIT_VECTOR_LENGTH)
+            fail_limit(work, NO_SPAN, NULL, text_format(work, "`%s` is longer than", name),
+                       LIMIT_VECTOR_LENGTH, "elements");
+    require_pointers(work, values || !count);
+
+    /* One block holds each row's table, with its length in front, and then the pointers to them. */
+    double *block = calloc(count + 2 * rows + 1, sizeof *block), *next = block;
+    if (!block)
+        work_stop(work, SPL_NO_MEMORY);
+    const double **vectors = (const double **)(block + count + rows);
+    for (size_t row = 0; row < rows; row++) {
+        *next++ = (double)lengths[row];
+        vectors[row] = next;
+        for (size_t i = 0; i < lengths[row]; i++)
+            *next++ = *values++;
+    }
+    replace(job, index,
+            (struct argument){false, shape, .is_column = true, .vectors = vectors, .rows = rows},
+            block);
+}
+
+spl_status spl_job_set_vector_column(spl_job *job, const char *parameter, const double *values,
+                                     const size_t *lengths, size_t rows)
+{
+    RETURN_STATUS_OF(context_of(job), set_vector_column(job, parameter, values, lengths, rows));
 }
 
 static void set_expression(spl_job *job, const char *name, const char *expression)

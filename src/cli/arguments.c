@@ -27,14 +27,10 @@ bool is_entry_name(const char *word)
     return !word[name_length(word)];
 }
 
-/* The VALUE of `name=VALUE`, cutting the word after its name; NULL for a bare VALUE. */
-static const char *split_named(char *word)
+bool is_named_argument(const char *word)
 {
     size_t length = name_length(word);
-    if (!length || word[length] != '=' || word[length + 1] == '=')
-        return NULL;
-    word[length] = '\0';
-    return word + length + 1;
+    return length && word[length] == '=' && word[length + 1] != '=';
 }
 
 static bool is_operator(const char *word)
@@ -84,36 +80,42 @@ static size_t index_of(const spl_job *job, const char *name)
     return index;
 }
 
+static enum exit_status set_argument(spl_context *context, spl_job *job, struct command_line *line,
+                                     const char *name, const char *value, bool *is_given,
+                                     bool has_bare)
+{
+    size_t index = index_of(job, name);
+    /* The library has the message for a name that is no parameter. */
+    if (index == spl_job_parameter_count(job))
+        return relay(context, spl_job_set_expression(job, name, value));
+    if (is_given[index])
+        return complain(EXIT_USAGE,
+                        has_bare ? "bare values fill the parameters in order, from the first"
+                                 : NULL,
+                        "the argument `%s` is given twice", name);
+    if (strchr(value, ',') && number_marks(value) != NOT_A_NUMBER)
+        return refuse_comma(name, value);
+    is_given[index] = true;
+    return *value == '@'
+               ? set_from_table(context, job, index, value + 1, &line->tables, line->output_path)
+               : relay(context, spl_job_set_expression(job, name, value));
+}
+
 enum exit_status set_arguments(spl_context *context, spl_job *job, struct command_line *line,
                                char *const *words, size_t count, bool *is_given)
 {
-    size_t position = 0;
-    for (size_t i = 0; i < count; i++) {
-        const char *value = split_named(words[i]);
-        const char *name = value ? words[i] : spl_job_parameter_name(job, position++);
+    enum exit_status status = EXIT_DONE;
+    for (size_t i = 0, position = 0; i < count && status == EXIT_DONE; i++) {
+        size_t length = is_named_argument(words[i]) ? name_length(words[i]) : 0;
+        char *name = length ? g_strndup(words[i], length)
+                            : g_strdup(spl_job_parameter_name(job, position++));
         if (!name)
             return complain(EXIT_USAGE, "a VALUE or an EXPR with spaces in it needs quotes",
                             "`%s` is one argument too many: `%s` takes %zu", words[i],
                             spl_job_entry(job), spl_job_parameter_count(job));
-        value = value ? value : words[i];
-        size_t index = index_of(job, name);
-        /* The library has the message for a name that is no parameter. */
-        if (index == spl_job_parameter_count(job))
-            return relay(context, spl_job_set_expression(job, name, value));
-        if (is_given[index])
-            return complain(EXIT_USAGE,
-                            position ? "bare values fill the parameters in order, from the first"
-                                     : NULL,
-                            "the argument `%s` is given twice", name);
-        if (strchr(value, ',') && number_marks(value) != NOT_A_NUMBER)
-            return refuse_comma(name, value);
-        is_given[index] = true;
-        enum exit_status status =
-            *value == '@'
-                ? set_from_table(context, job, index, value + 1, &line->tables, line->output_path)
-                : relay(context, spl_job_set_expression(job, name, value));
-        if (status != EXIT_DONE)
-            return status;
+        status = set_argument(context, job, line, name, words[i] + length + (length > 0), is_given,
+                              position);
+        g_free(name);
     }
-    return EXIT_DONE;
+    return status;
 }

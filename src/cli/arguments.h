@@ -7,6 +7,9 @@
 /* Whether a word in ENTRY's place names an entry, and is not the first ARG. */
 bool is_entry_name(const char *word);
 
+/* Whether it is `name=VALUE`. */
+bool is_named_argument(const char *word);
+
 /* Refuses the words after FILE or EXPR if the shell has cut one ARG, or the expression, in parts.
  */
 enum exit_status check_words_whole(bool is_expression, char *const *words, size_t count);

@@ -45,11 +45,16 @@ static enum exit_status read_option(struct command_line *line, spl_context *cont
                                     const char *option, const char *value)
 {
     const char *name = option + strspn(option, "-");
-    bool is_output = strcmp(option, "-o") == 0;
+    static const char *const own_names[] = {"times", "against", NULL};
+    const char **own = strcmp(option, "-o") == 0      ? &line->output_path
+                       : strcmp(name, "times") == 0   ? &line->times
+                       : strcmp(name, "against") == 0 ? &line->against
+                                                      : NULL;
     bool is_for_tables = g_strv_contains(table_option_names, name);
-    if (!is_output && !is_for_tables && !g_strv_contains(setting_names(), name)) {
+    if (!own && !is_for_tables && !g_strv_contains(setting_names(), name)) {
         const char *meant = spl_closest_name(name, setting_names());
         meant = meant ? meant : spl_closest_name(name, table_option_names);
+        meant = meant ? meant : spl_closest_name(name, own_names);
         char hint[64];
         snprintf(hint, sizeof hint,
                  meant ? "did you mean `--%s`?" : "`splc --%s` lists the options",
@@ -63,9 +68,9 @@ static enum exit_status read_option(struct command_line *line, spl_context *cont
     line->has_format |= strcmp(name, "format") == 0;
     if (strcmp(name, "device") == 0)
         line->device = value;
-    if (!is_output)
+    if (!own)
         return add_setting(&line->settings, name, value);
-    line->output_path = value;
+    *own = value;
     return EXIT_DONE;
 }
 

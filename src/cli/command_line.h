@@ -10,7 +10,7 @@ struct command_line {
     size_t word_count;
     struct settings settings;
     struct table_options tables;
-    const char *output_path, *device, *ir_pass;
+    const char *output_path, *device, *ir_pass, *times, *against;
     bool has_format, wants_help, wants_version, wants_ir, wants_mpi;
 };
 

@@ -10,13 +10,20 @@
 #include "common/output.h"
 #include "common/progress.h"
 #include "embedded_help.h"
+#include "entries.h"
 #include "plot/plot.h"
+#include "plot/sweep.h"
 #include "ranks/paths.h"
 #include "ranks/ranks.h"
 #include "repl/repl.h"
 #include "report/report.h"
+#include "report/samples.h"
 #include "table/book.h"
+#include "table/vector.h"
 #include "validate/validate.h"
+
+/* As many as a run has. */
+enum { SAMPLED_PATHS = 1000000 };
 
 struct invocation {
     spl_context *context;
@@ -115,6 +122,13 @@ static enum exit_status estimate(struct invocation *call, spl_result **result)
     return status;
 }
 
+static struct book_request book_of(struct invocation *call)
+{
+    return (struct book_request){call->context, &call->line.tables,
+                                 call->line.has_format ? call->line.settings.format : FORMAT_CSV,
+                                 call->line.output_path, .only = {call->job, call->is_given}};
+}
+
 static enum exit_status price(struct invocation *call)
 {
     const char *path = call->line.output_path;
@@ -122,9 +136,7 @@ static enum exit_status price(struct invocation *call)
     if (status != EXIT_DONE)
         return status;
     if (call->line.tables.batch_path)
-        return book_price((struct book_request){
-            call->context, call->job, call->is_given, &call->line.tables,
-            call->line.has_format ? call->line.settings.format : FORMAT_CSV, path});
+        return book_price(book_of(call));
     spl_result *result = NULL;
     status = estimate(call, &result);
     if (status == EXIT_DONE && result)
@@ -140,8 +152,13 @@ static enum exit_status price(struct invocation *call)
 
 static enum exit_status run(struct invocation *call)
 {
-    enum exit_status status = load_job(call);
-    return status == EXIT_DONE ? price(call) : status;
+    bool is_mixed = call->line.tables.entry_column;
+    enum exit_status status = is_mixed ? load_file(call) : load_job(call);
+    if (status != EXIT_DONE)
+        return status;
+    return is_mixed ? price_mixed_book(book_of(call), call->program, &call->line, call->words + 1,
+                                       call->word_count - 1)
+                    : price(call);
 }
 
 static enum exit_status eval(struct invocation *call)
@@ -166,12 +183,57 @@ static enum exit_status emit(struct invocation *call)
     return status == EXIT_DONE ? write_text(call->line.output_path, "", text, "") : status;
 }
 
+static enum exit_status plot_against(struct invocation *call)
+{
+    struct sweep sweep;
+    enum exit_status status =
+        sweep_read(call->context, call->line.against, &call->line.tables, &sweep);
+    for (size_t i = 0; status == EXIT_DONE && i < spl_job_parameter_count(call->job); i++)
+        if (call->is_given[i] && strcmp(spl_job_parameter_name(call->job, i), sweep.name) == 0)
+            status = complain(EXIT_USAGE, "leave the argument out, and give the others by name",
+                              "`%s` is given both as an argument and to `--against`", sweep.name);
+    if (status == EXIT_DONE)
+        status =
+            plot_sweep(call->job, sweep.name, &sweep, &call->line.settings, call->line.output_path);
+    sweep_free(&sweep);
+    return status;
+}
+
 static enum exit_status plot(struct invocation *call)
 {
+    const struct settings *settings = &call->line.settings;
     enum exit_status status = load_job(call);
-    return status == EXIT_DONE ? plot_job(call->job, &call->line.settings,
-                                          plot_paths(&call->line.settings), call->line.output_path)
-                               : status;
+    /* A picture of paths has too few to be worth a build. */
+    if (status == EXIT_DONE && !call->line.against && !call->line.device)
+        status = relay(call->context, spl_context_set_device(call->context, "reference"));
+    if (status != EXIT_DONE)
+        return status;
+    return call->line.against
+               ? plot_against(call)
+               : plot_job(call->job, settings, plot_paths(settings), call->line.output_path);
+}
+
+static enum exit_status sample(struct invocation *call)
+{
+    struct command_line *line = &call->line;
+    if (line->has_format && line->settings.format != FORMAT_CSV)
+        return complain(EXIT_USAGE, NULL, "`splc sample` writes only CSV");
+    struct numbers times = {0};
+    enum exit_status status = load_job(call);
+    if (status == EXIT_DONE && line->times)
+        status = vector_read(call->context, "times", line->times, &line->tables, &times);
+    if (status != EXIT_DONE)
+        return status;
+    uint64_t paths = plot_paths(&line->settings);
+    status = samples_write(
+        (struct sample_request){call->context, call->job, times.values, times.rows * times.width,
+                                paths ? paths : SAMPLED_PATHS, line->output_path});
+    if (status == EXIT_INTERRUPTED)
+        fprintf(stderr,
+                line->output_path ? "interrupted, so %s was not written\n" : "interrupted\n",
+                line->output_path);
+    g_free(times.values);
+    return status;
 }
 
 static enum exit_status devices(struct invocation *call)
@@ -211,7 +273,8 @@ static enum exit_status repl(struct invocation *call)
     if (call->line.output_path)
         return complain(EXIT_USAGE, "`:save FILE` writes the definitions",
                         "the prompt takes no `-o`");
-    return repl_run(call->context, &call->line.settings, call->word_count ? call->words[0] : NULL);
+    return repl_run(call->context, &call->line.settings, &call->line.tables,
+                    call->word_count ? call->words[0] : NULL);
 }
 
 static const struct command {
@@ -224,6 +287,7 @@ static const struct command {
     {"check", "splc check FILE", 1, 1, load_file},
     {"emit", "splc emit FILE [ENTRY] [ARG...] [--ir[=PASS]]", 1, SIZE_MAX, emit},
     {"plot", "splc plot FILE [ENTRY] [ARG...] [--until T] [-o FILE.svg]", 1, SIZE_MAX, plot},
+    {"sample", "splc sample FILE [ENTRY] [ARG...] [--times TIMES]", 1, SIZE_MAX, sample},
     {"repl", "splc repl [FILE]", 0, 1, repl},
     {"devices", "splc devices", 0, 0, devices},
     {"validate", "splc validate [GROUP...]", 0, SIZE_MAX, validate_device},
@@ -242,6 +306,40 @@ static enum exit_status refuse_command(const char *name)
         snprintf(hint, sizeof hint, "did you mean `splc %s%s`?", meant ? "" : "run ",
                  meant ? meant : name);
     return complain(EXIT_USAGE, hint, "there is no command `%s`", name);
+}
+
+/* Refuses those that the command has no use for. */
+static enum exit_status check_options(const struct command_line *line,
+                                      const struct command *command)
+{
+    if (line->settings.until > 0 && command->run != plot && command->run != repl)
+        return complain(EXIT_USAGE, "a program's own times say how far its paths go",
+                        "`--until` is for `splc plot`");
+    const struct settings *settings = &line->settings;
+    if ((command->run == plot || command->run == sample) &&
+        (settings_given(settings, "tolerance") || settings_given(settings, "quantiles") ||
+         settings_given(settings, "bias")))
+        return complain(
+            EXIT_USAGE, NULL,
+            "`--tolerance`, `--quantiles` and `--bias` are for `splc run` and `splc eval`");
+    if (command->run == plot && !line->against && settings_given(settings, "greeks"))
+        return complain(EXIT_USAGE, "`--against s=80..120` draws them, and `splc run` gives them",
+                        "a picture of paths has no Greeks");
+    if (command->run == sample && settings_given(settings, "greeks"))
+        return complain(EXIT_USAGE, "`splc run` gives them", "single paths have no Greeks");
+    if (line->against && (command->run != plot || settings->until > 0))
+        return complain(EXIT_USAGE, NULL, "`--against` is for `splc plot`, without `--until`");
+    if (line->times && command->run != sample)
+        return complain(EXIT_USAGE, NULL, "`--times` is for `splc sample`");
+    if (line->tables.entry_column && (command->run != run || !line->tables.batch_path))
+        return complain(EXIT_USAGE, NULL, "`--entry-column` is for `splc run` with `--batch`");
+    if (command->run != repl && !settings_given(settings, "greeks") &&
+        (settings_given(settings, "greek-method") || settings_given(settings, "bump")))
+        return complain(EXIT_USAGE, NULL, "`--greek-method` and `--bump` need `--greeks`");
+    if ((line->tables.batch_path || line->wants_mpi) && command->run != run && command->run != eval)
+        return complain(EXIT_USAGE, NULL, "`%s` is for `splc run` and `splc eval`",
+                        line->wants_mpi ? "--mpi" : "--batch");
+    return EXIT_DONE;
 }
 
 static enum exit_status dispatch(struct invocation *call)
@@ -263,28 +361,12 @@ static enum exit_status dispatch(struct invocation *call)
     if (call->word_count < command->fewest_words || call->word_count > command->most_words ||
         (line->wants_ir && command->run != emit))
         return complain(EXIT_USAGE, NULL, "the usage is `%s`", command->usage);
-    if (line->settings.until > 0 && command->run != plot && command->run != repl)
-        return complain(EXIT_USAGE, "a program's own times say how far its paths go",
-                        "`--until` is for `splc plot`");
-    const struct settings *settings = &line->settings;
-    if (command->run == plot &&
-        (settings_given(settings, "tolerance") || settings_given(settings, "quantiles") ||
-         settings_given(settings, "bias")))
-        return complain(
-            EXIT_USAGE, NULL,
-            "`--tolerance`, `--quantiles` and `--bias` are for `splc run` and `splc eval`");
-    if (command->run == plot && settings_given(settings, "greeks"))
-        return complain(EXIT_USAGE, "`splc run` gives them", "a picture has no Greeks");
-    if (command->run != repl && !settings_given(settings, "greeks") &&
-        (settings_given(settings, "greek-method") || settings_given(settings, "bump")))
-        return complain(EXIT_USAGE, NULL, "`--greek-method` and `--bump` need `--greeks`");
-    if ((line->tables.batch_path || line->wants_mpi) && command->run != run && command->run != eval)
-        return complain(EXIT_USAGE, NULL, "`%s` is for `splc run` and `splc eval`",
-                        line->wants_mpi ? "--mpi" : "--batch");
+    enum exit_status status = check_options(line, command);
+    if (status != EXIT_DONE)
+        return status;
     if (ranks_own())
         call->line.output_path = NULL;
-    enum exit_status status =
-        output_check(line->output_path, call->word_count ? call->words[0] : NULL);
+    status = output_check(line->output_path, call->word_count ? call->words[0] : NULL);
     if (status == EXIT_DONE)
         status = spread_over_devices(call->context, line->device);
     if (status == EXIT_DONE && call->word_count)

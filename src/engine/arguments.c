@@ -55,6 +55,16 @@ void job_require_shape(const struct job *job, size_t parameter, struct shape giv
              "`%s` is %s, not %s", own->name, constant_noun(wanted), constant_noun(given));
 }
 
+void job_require_numbers(const struct job *job, size_t parameter, const double *values,
+                         size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (isnan(values[i]))
+            fail(job->work, ERROR_ARGUMENT, NO_SPAN, NULL,
+                 "`%s` must have values, but its number %zu is NaN",
+                 job->entry->parameters.items[parameter].name, i + 1);
+}
+
 struct argument job_scalar_argument(const struct job *job, size_t parameter, enum element element,
                                     double number)
 {

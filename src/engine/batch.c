@@ -40,16 +40,26 @@ const spl_result *batch_result(const spl_batch *batch, size_t row)
     return batch->outcomes ? batch->outcomes[row].result : NULL;
 }
 
+static struct argument argument_of_row(const struct job *job, size_t parameter, size_t row)
+{
+    const struct argument *all = &job->arguments[parameter];
+    if (!all->is_column)
+        return *all;
+    if (!all->vectors)
+        return job_scalar_argument(job, parameter, ELEMENT_REAL, all->column[row]);
+    const double *table = all->vectors[row];
+    struct shape shape = {ELEMENT_REAL, 1, {(size_t)table_length(table)}};
+    job_require_numbers(job, parameter, table, shape.lengths[0]);
+    return (struct argument){true, shape, .value.table = table};
+}
+
 struct argument *batch_arguments(const spl_batch *batch, size_t row)
 {
     const struct job *job = batch->job;
     size_t count = job->entry->parameters.count;
     struct argument *arguments = NEW_ARRAY(job->work, struct argument, count);
     for (size_t i = 0; i < count; i++)
-        arguments[i] =
-            job->arguments[i].is_column
-                ? job_scalar_argument(job, i, ELEMENT_REAL, job->arguments[i].column[row])
-                : job->arguments[i];
+        arguments[i] = argument_of_row(job, i, row);
     return arguments;
 }
 

@@ -71,4 +71,13 @@ void batch_state_job(struct figures *table, const struct job *job, struct effort
 /* States an output that has no spread. */
 void batch_state_exact(struct figures *table, const struct job *job, size_t output, double value);
 
+/* The bits of a NaN exceed those of infinity. With no branch, this makes vector code. */
+static inline bool has_nan(const double *values, size_t count)
+{
+    pattern found = 0;
+    for (size_t i = 0; i < count; i++)
+        found |= as_pattern(INFINITY) - as_pattern(fabs(values[i]));
+    return signbit(as_real(found));
+}
+
 #endif

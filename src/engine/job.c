@@ -28,6 +28,16 @@ static struct arena end_compiling(const struct job *job, double start)
     return work_keep_scope(job->work);
 }
 
+/* Whether the rows of a batch may differ in their lengths, given that the last model is no use. */
+static bool lengths_may_vary(const struct job *job)
+{
+    for (size_t i = 0; i < job->entry->parameters.count; i++)
+        if (job->arguments[i].vectors ||
+            (job->arguments[i].is_column && job->model && job->model->lowered.lengths.count))
+            return true;
+    return false;
+}
+
 const struct model *job_model(struct job *job, const struct argument *arguments,
                               size_t sample_times)
 {
@@ -36,9 +46,9 @@ const struct model *job_model(struct job *job, const struct argument *arguments,
             fail(job->work, ERROR_ARGUMENT, NO_SPAN, NULL,
                  "missing argument: `%s`, whose length is needed",
                  job->entry->parameters.items[i].name);
-    const struct lower_options wanted = {sample_times, job->options.numbers_as_inputs,
-                                         job->options.dt == 0,
-                                         .degree = (unsigned)job->options.degree};
+    const struct lower_options wanted = {
+        sample_times, job->options.numbers_as_inputs, job->options.dt == 0,
+        .degree = (unsigned)job->options.degree, .has_open_lengths = lengths_may_vary(job)};
     const struct model *last = job->model;
     if (last && last->options.sample_times == wanted.sample_times &&
         last->options.numbers_are_inputs == wanted.numbers_are_inputs &&

@@ -37,6 +37,10 @@ size_t job_find_parameter(const struct job *job, const char *name);
 /* Fails unless the parameter can take an argument of that shape. */
 void job_require_shape(const struct job *job, size_t parameter, struct shape given);
 
+/* Fails if one of a vector's or a matrix's values is NaN. */
+void job_require_numbers(const struct job *job, size_t parameter, const double *values,
+                         size_t count);
+
 /* The number as the argument of a parameter; it fails if the parameter cannot take it. */
 struct argument job_scalar_argument(const struct job *job, size_t parameter, enum element element,
                                     double number);

@@ -43,6 +43,9 @@ static void bind_columns(struct work *work, void *data)
 static const struct binding *try_to_bind(spl_batch *batch)
 {
     struct work *work = batch->job->work;
+    for (size_t i = 0; i < batch->job->entry->parameters.count; i++)
+        if (batch->job->arguments[i].vectors)
+            return NULL;
     struct attempt attempt = {.batch = batch};
     struct diagnostics ignored = {0};
     spl_status status = work_try(work, &ignored, bind_columns, &attempt);
@@ -102,15 +105,6 @@ static void take_outputs(const struct ir_machine *machine, struct bulk *bulk, si
             }
         }
     }
-}
-
-/* The bits of a NaN exceed those of infinity. With no branch, this makes vector code. */
-static bool has_nan(const double *values, size_t count)
-{
-    pattern found = 0;
-    for (size_t i = 0; i < count; i++)
-        found |= as_pattern(INFINITY) - as_pattern(fabs(values[i]));
-    return signbit(as_real(found));
 }
 
 static void check_columns(const struct job *job, struct bulk *bulk, size_t first, size_t count)

@@ -57,8 +57,8 @@ static uint64_t outcome_of(const struct ir_machine *machine, const struct ir_nod
 static void computed(struct ir_observer *observer, const struct ir_node *node)
 {
     struct survey *survey = (struct survey *)observer;
-    for (size_t lane = 0; survey->is_choice[node->id] && lane < survey->machine->lanes; lane++)
-        survey->hash = (survey->hash + outcome_of(survey->machine, node, lane)) *
+    for (size_t lane = 0; survey->is_choice[node->id] && lane < observer->machine->lanes; lane++)
+        survey->hash = (survey->hash + outcome_of(observer->machine, node, lane)) *
                            UINT64_C(0x9E3779B97F4A7C15) +
                        1;
 }
@@ -152,7 +152,7 @@ const bool *greeks_find_corners(struct work *work, const struct greeks *greeks,
 {
     size_t count = greeks->derivatives.count;
     bool *corners = NEW_ARRAY(work, bool, 1 + count);
-    struct survey survey = {{.computed = computed},
+    struct survey survey = {{.computed = computed, .takes_lanes = true},
                             .is_choice =
                                 count ? find_choices(work, binding->plan->setup->graph) : NULL,
                             .binding = binding,

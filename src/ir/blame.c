@@ -111,7 +111,7 @@ bool ir_find_blame(struct work *work, const struct ir_schedule *schedule,
     struct ir_machine *machine = ir_machine_new(work, schedule, environment, 1);
     struct tracer *tracer = NEW(work, struct tracer);
     *tracer = (struct tracer){
-        .observer = {computed, assigned},
+        .observer = {computed, .assigned = assigned},
         .machine = machine,
         .of_nodes = NEW_ARRAY(work, struct ir_birth, graph->nodes.count),
         .of_variables = NEW_ARRAY(work, struct ir_birth *, graph->loops.count),

@@ -149,6 +149,7 @@ struct ir_graph {
     struct ir_sites sites;
     struct ir_drawing drawing;
     enum ir_sweep sweep;
+    bool has_open_lengths; /* its kernel is meant to serve vectors of other lengths too */
     struct map numbering;
     /* New nodes are attributed to this place in the source. */
     const struct span *span;

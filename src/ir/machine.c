@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ir/abreast.h"
 #include "ir/guide.h"
 #include "ir/sampler.h"
 #include "kernel/host.h"
@@ -59,8 +60,8 @@ static void make_room(struct ir_machine *machine, ir_block block)
     }
 }
 
-struct ir_machine *ir_machine_new(struct work *work, const struct ir_schedule *schedule,
-                                  const struct ir_environment *environment, size_t lanes)
+static struct ir_machine *bare_machine(struct work *work, const struct ir_schedule *schedule,
+                                       const struct ir_environment *environment, size_t lanes)
 {
     const struct ir_graph *graph = schedule->graph;
     struct ir_machine *machine = NEW(work, struct ir_machine);
@@ -75,11 +76,56 @@ struct ir_machine *ir_machine_new(struct work *work, const struct ir_schedule *s
         .samplers = NEW_ARRAY(work, struct ir_sampler *, graph->nodes.count),
         .variables = NEW_ARRAY(work, union ir_cell *, graph->loops.count),
         .points = NEW_ARRAY(work, int, graph->loops.count),
+        .abreast = NEW_ARRAY(work, struct ir_abreast *, graph->loops.count),
     };
-    for (size_t id = 0; id < graph->nodes.count; id++)
+    return machine;
+}
+
+static void give_cells(struct ir_machine *machine, const struct ir_node *node)
+{
+    machine->cells[node->id] = NEW_ARRAY(machine->work, union ir_cell, machine->lanes);
+}
+
+static void give_block_cells(struct ir_machine *machine, ir_block block)
+{
+    for (size_t i = 0; i < block.count; i++) {
+        if (block.items[i].node)
+            give_cells(machine, block.items[i].node);
+        give_block_cells(machine, block.items[i].body);
+    }
+}
+
+static void find_abreast(struct ir_machine *machine, ir_block block)
+{
+    for (size_t i = 0; i < block.count; i++) {
+        const struct ir_statement *statement = &block.items[i];
+        if (statement->node)
+            continue;
+        struct ir_abreast *abreast = machine->abreast[statement->loop->id] =
+            ir_abreast_new(machine->work, machine->schedule, statement);
+        if (!abreast) {
+            find_abreast(machine, statement->body);
+            continue;
+        }
+        abreast->machine =
+            bare_machine(machine->work, machine->schedule, machine->environment, abreast->lanes);
+        for (size_t j = 0; j < abreast->shared.count; j++)
+            give_cells(abreast->machine, abreast->shared.items[j]);
+        give_block_cells(abreast->machine, abreast->together);
+        make_room(abreast->machine, abreast->together);
+    }
+}
+
+struct ir_machine *ir_machine_new(struct work *work, const struct ir_schedule *schedule,
+                                  const struct ir_environment *environment, size_t lanes)
+{
+    struct ir_machine *machine = bare_machine(work, schedule, environment, lanes);
+    for (size_t id = 0; id < schedule->graph->nodes.count; id++)
         if (schedule->live.nodes[id])
-            machine->cells[id] = NEW_ARRAY(work, union ir_cell, lanes);
+            give_cells(machine, schedule->graph->nodes.items[id]);
     make_room(machine, schedule->body);
+    if (lanes == 1)
+        find_abreast(machine, schedule->body);
     return machine;
 }
 
@@ -205,7 +251,12 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
                        (union ir_cell){.table = machine->environment->grids[node->grid]});
         break;
     case IR_STEP:
-        ir_machine_set(machine, node, (union ir_cell){.number = machine->points[node->loop->id]});
+        /* A machine that has no variables for a loop takes its steps side by side. */
+        for (size_t lane = 0; lane < machine->lanes; lane++)
+            result[lane].number =
+                machine->variables[node->loop->id]
+                    ? machine->points[node->loop->id]
+                    : fmin(machine->points[node->loop->id] + (double)lane, machine->last_step);
         break;
     case IR_PATH:
         for (size_t lane = 0; lane < machine->lanes; lane++)
@@ -228,8 +279,10 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
         else
             ir_evaluate(node->op, result, operands, machine->lanes);
     }
-    if (machine->observer)
+    if (machine->observer) {
+        machine->observer->machine = machine;
         machine->observer->computed(machine->observer, node);
+    }
 }
 
 /* A table is copied to the spare and swapped in, as another variable may yet take its old value. */
@@ -296,10 +349,40 @@ static bool goes_on(const struct ir_machine *machine, const struct ir_loop *loop
     return false;
 }
 
+static bool run_abreast(struct ir_machine *machine, const struct ir_loop *loop,
+                        const struct ir_abreast *abreast)
+{
+    struct ir_machine *wide = abreast->machine;
+    int begin = (int)machine->cells[loop->begin->id]->number,
+        end = (int)machine->cells[loop->end->id]->number;
+    wide->observer = machine->observer;
+    wide->last_step = end - 1;
+    for (size_t i = 0; i < abreast->shared.count; i++)
+        ir_machine_set(wide, abreast->shared.items[i],
+                       *machine->cells[abreast->shared.items[i]->id]);
+    for (int point = begin; point < end; point++) {
+        size_t lane = (size_t)(point - begin) % wide->lanes;
+        machine->points[loop->id] = wide->points[loop->id] = point;
+        if (!lane && !run_block(wide, abreast->together))
+            return false;
+        for (size_t i = 0; i < abreast->handed.count; i++)
+            *machine->cells[abreast->handed.items[i]->id] =
+                wide->cells[abreast->handed.items[i]->id][lane];
+        if (!run_block(machine, abreast->in_turn))
+            return false;
+        assign_variables(machine, loop, false);
+    }
+    return true;
+}
+
 static bool run_loop(struct ir_machine *machine, const struct ir_statement *statement)
 {
     const struct ir_loop *loop = statement->loop;
     assign_variables(machine, loop, true);
+    /* An exponential that follows its last value would lose it. */
+    if (machine->abreast[loop->id] && !machine->memories &&
+        (!machine->observer || machine->observer->takes_lanes))
+        return run_abreast(machine, loop, machine->abreast[loop->id]);
     for (int point = (int)machine->cells[loop->begin->id]->number; goes_on(machine, loop, point);
          point++) {
         machine->points[loop->id] = point;

@@ -24,6 +24,10 @@ struct ir_observer {
     void (*computed)(struct ir_observer *observer, const struct ir_node *node);
     void (*assigned)(struct ir_observer *observer, const struct ir_loop *loop, size_t variable,
                      const struct ir_node *value);
+    /* Whether the steps of a loop may come side by side. It then finds their values in `machine`,
+     * which is set before each call. */
+    bool takes_lanes;
+    const struct ir_machine *machine;
 };
 
 struct exp_memory;
@@ -42,6 +46,8 @@ struct ir_machine {
     struct ir_sampler **samplers; /* by node id, one for each lane */
     struct exp_memory **memories; /* by node id, one for each lane; NULL for a plain exp */
     int *points;                  /* by loop id, where it has got to */
+    struct ir_abreast **abreast;  /* by loop id; see abreast.h */
+    int last_step;                /* of the loop whose steps are its lanes, if any */
     size_t work_since_asking;
 };
 

@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'abreast.c',
   'analysis.c',
   'blame.c',
   'evaluate.c',

@@ -49,7 +49,7 @@ enum ir_type {
  *                     samples of the streams that the path itself binds are numbered as columns */
 #define IR_STRUCTURAL_OPS(X) \
     X(CONSTANT, "constant", "", OWN) \
-    X(LITERAL, "literal", "", REAL) \
+    X(LITERAL, "literal", "", OWN) \
     X(PARAMETER, "parameter", "", OWN) \
     X(COLUMN, "column", "", OWN) \
     X(GRID, "grid", "", REAL) \

@@ -9,6 +9,7 @@ static struct ir_loop *copy_loop(struct ir_rewriter *rewriter, const struct ir_l
     loop->grid = old->grid;
     loop->draws = old->draws;
     loop->stepping = old->stepping;
+    loop->wraps = old->wraps;
     loop->may_skip_points = old->may_skip_points;
     loop->may_pause = old->may_pause;
 

@@ -197,8 +197,10 @@ static struct value *number(struct lowering *lowering, const struct ast *ast)
         return value_scalar(lowering, ir_constant(lowering->graph, IR_REAL, ast->number));
     void **place = map_place_of_pair(lowering->work, &lowering->literals, ast, NULL);
     if (!*place) {
-        struct ir_node literal = {
-            .op = IR_LITERAL, .serial = lowering->literals.count, .number = ast->number};
+        struct ir_node literal = {.op = IR_LITERAL,
+                                  .type = IR_REAL,
+                                  .serial = lowering->literals.count,
+                                  .number = ast->number};
         *place = value_scalar(lowering, ir_add(lowering->graph, literal));
     }
     return *place;

@@ -187,6 +187,10 @@ struct value *lengths_range(struct lowering *lowering, struct ir_node *length)
 
 struct ir_node *lengths_of(struct lowering *lowering, const struct value *vector)
 {
-    return vector->extent ? vector->extent->length
-                          : ir_constant(lowering->graph, IR_REAL, (double)vector->length);
+    if (vector->extent)
+        return vector->extent->length;
+    bool is_open = lowering->request.options.has_open_lengths && vector->length > SHORT_VECTOR;
+    return ir_add(lowering->graph, (struct ir_node){.op = is_open ? IR_LITERAL : IR_CONSTANT,
+                                                    .type = IR_REAL,
+                                                    .number = (double)vector->length});
 }

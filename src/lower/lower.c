@@ -14,6 +14,21 @@ static struct value *parameter(struct lowering *lowering, size_t index, const ch
     return shape.depth ? value_of_table(lowering, node, shape) : value_scalar(lowering, node);
 }
 
+/* A distribution is sampled, and so is each of a vector of them, independently of the others. */
+static struct value *sample_result(struct lowering *lowering, struct value *value, bool *is_random)
+{
+    if (value_is_distribution(value)) {
+        *is_random = true;
+        return lower_sample(lowering, value);
+    }
+    if (value->kind != VALUE_VECTOR || value_is_data(value))
+        return value;
+    struct value **samples = NEW_ARRAY(lowering->work, struct value *, value->count);
+    for (size_t i = 0; i < value->count; i++)
+        samples[i] = sample_result(lowering, value->parts[i], is_random);
+    return vector_of(lowering, samples, value->count);
+}
+
 /* The result has no graph if the entry has to be lowered again, with what `hindsight` now holds. */
 static struct lowered try_lowering(struct work *work, struct lower_request request,
                                    struct hindsight *hindsight, size_t *steps)
@@ -38,9 +53,8 @@ static struct lowered try_lowering(struct work *work, struct lower_request reque
         value = lower_apply(
             &lowering, value,
             parameter(&lowering, i, entry->parameters.items[i].name, request.arguments[i]));
-    bool is_random = value_is_distribution(value);
-    if (is_random)
-        value = lower_sample(&lowering, value);
+    bool is_random = false;
+    value = sample_result(&lowering, value, &is_random);
 
     struct shape times = {ELEMENT_REAL, 1, {request.options.sample_times}};
     lower_outputs(&lowering, value,

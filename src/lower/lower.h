@@ -18,6 +18,7 @@ struct output {
     enum ir_type type;  /* before a Bool is counted as 0 or 1 */
     size_t sample_time; /* which of them it was read at, or NO_SAMPLE_TIME */
     bool is_lower_bound;
+    const char *vector; /* its name without the index of the innermost vector around it, or NULL */
 };
 
 enum state_lack {
@@ -122,9 +123,10 @@ struct lower_options {
     /* Traces in the result are read at this many times, which follow the last parameter. */
     size_t sample_times;
     bool numbers_are_inputs;
-    bool has_default_dt; /* so models may take steps of their own */
-    bool is_argument;    /* its outputs need no names, and may be as many as a vector holds */
-    unsigned degree;     /* of the fits' polynomials; 0 for the default */
+    bool has_default_dt;   /* so models may take steps of their own */
+    bool is_argument;      /* its outputs need no names, and may be as many as a vector holds */
+    unsigned degree;       /* of the fits' polynomials; 0 for the default */
+    bool has_open_lengths; /* those of long vectors are to be inputs of the kernel */
     bool takes_limits; /* for finite differences: `withLimit` gives its twin, and nothing is fitted
                         */
 };

@@ -32,6 +32,14 @@ static const char *name_of_part(struct work *work, const struct value *value, si
     return name ? text_format(work, "%s.%s", name, field) : field;
 }
 
+static const char *vector_of_part(struct work *work, const struct value *value, size_t index,
+                                  struct output whole)
+{
+    if (value_is_vector(value) && !value->is_series)
+        return text_format(work, "%s[]", whole.name ? whole.name : "value");
+    return whole.vector ? name_of_part(work, value, index, whole.vector) : NULL;
+}
+
 static void name_outputs(struct lowering *lowering, struct value *value, struct output output)
 {
     struct work *work = lowering->work;
@@ -41,7 +49,7 @@ static void name_outputs(struct lowering *lowering, struct value *value, struct 
                        LIMIT_OUTPUTS, "outputs");
         PUSH(work, lowering->lowered.outputs,
              {output.name ? output.name : "value", value->node->type,
-              .sample_time = output.sample_time});
+              .sample_time = output.sample_time, .vector = output.vector});
         return;
     }
     lower_enter(lowering);
@@ -50,7 +58,8 @@ static void name_outputs(struct lowering *lowering, struct value *value, struct 
     for (size_t i = 0; i < value->length; i++)
         name_outputs(lowering, is_long ? any_element : value->parts[i],
                      (struct output){.name = name_of_part(work, value, i, output.name),
-                                     .sample_time = value->is_series ? i : output.sample_time});
+                                     .sample_time = value->is_series ? i : output.sample_time,
+                                     .vector = vector_of_part(work, value, i, output)});
     lower_leave(lowering, value);
 }
 

@@ -4,10 +4,20 @@
 #include "opencl/emitter.h"
 
 /* 128 KiB at 16 lanes. */
-enum { MOST_PRIVATE_REALS = 1024 };
+enum { MOST_PRIVATE_REALS = 1024, LEAST_OPEN_ROOM = 32 };
+
+/* A kernel that serves several lengths has room for all up to a power of two. */
+static size_t room_for(const struct emitter *emitter, size_t size)
+{
+    size_t room = LEAST_OPEN_ROOM;
+    while (room < size)
+        room *= 2;
+    return emitter->request.path->graph->has_open_lengths && size > 4 ? room : size;
+}
 
 struct expression emit_scratch(struct emitter *emitter, const char *name, size_t size)
 {
+    size = room_for(emitter, size);
     name = emit_name(emitter, name, "table");
     emit_line(emitter, "GLOBAL real *const %s = scratch + SPACED(%zu);", name,
               emitter->scratch_reals);
@@ -29,6 +39,7 @@ struct expression emit_levels(struct emitter *emitter, const char *name, size_t 
 
 struct expression emit_array(struct emitter *emitter, const char *name, size_t size)
 {
+    size = room_for(emitter, size);
     if (emitter->private_reals + size > MOST_PRIVATE_REALS)
         return emit_scratch(emitter, name, size);
     name = emit_name(emitter, name, "table");

@@ -6,6 +6,7 @@ compiler_sources += files(
   'fuse.c',
   'groups.c',
   'hold.c',
+  'lengths.c',
   'monotone.c',
   'passes.c',
   'simplify.c',

@@ -46,4 +46,8 @@ ir_pass pass_use_faster_forms;
 /* Leaves out the zeros at either end of a matrix's row, in its product with a vector of draws. */
 ir_pass pass_skip_zero_weights;
 
+/* For a book whose rows differ in their lengths, on a graph that is otherwise finished. Makes the
+ * ends of loops and the bounds of indices inputs of the kernel, so that the rows share a build. */
+void pass_open_lengths(const struct ir_graph *from, struct ir_graph *to);
+
 #endif

@@ -11,9 +11,10 @@ struct argument {
     bool is_set;
     struct shape shape;
     union ir_cell value;
-    /* In a batch it may instead have a number for each row. */
+    /* In a batch it may instead have a number for each row, or a vector. */
     bool is_column;
     const double *column;
+    const double *const *vectors; /* tables */
     size_t rows;
 };
 

@@ -38,6 +38,11 @@ const struct plan *plan_schedule(struct work *work, const struct model *model,
     variant.columns = copy_of(work, variant.columns, model->entry->parameters.count, sizeof(bool));
     variant.outputs.items = (struct ir_node **)copy_of(
         work, (void *)variant.outputs.items, variant.outputs.count, sizeof(struct ir_node *));
+    if (model->options.has_open_lengths) {
+        struct ir_graph *open = ir_graph_new(work);
+        pass_open_lengths(fused, open);
+        fused = open;
+    }
     struct plan *plan = NEW(work, struct plan);
     *plan = (struct plan){model, variant, IR_GRID_DATES, .varying = ir_find_varying(work, fused)};
     bool *is_per_run = NEW_ARRAY(work, bool, fused->nodes.count);

@@ -36,7 +36,7 @@ static bool is_distribution(const struct type *type)
 
 static spl_form form_of(struct checker *checker, struct type *type)
 {
-    type = type_resolve(type);
+    type = type_as_result(checker->work, type);
     if (type->kind == TYPE_FUNCTION)
         return SPL_FORM_FUNCTION;
     bool is_random = type->kind == TYPE_DIST;

@@ -145,7 +145,7 @@ bool entry_check(struct work *work, const struct entry *entry, const struct shap
     }
     constraints_default(&checker);
 
-    type = type_resolve(type);
+    type = type_as_result(work, type);
     bool is_random = type->kind == TYPE_DIST;
     if (!holds_numbers(&checker, is_random ? type->parts[0] : type, may_give_traces, 0))
         type_fail_not_numbers(&checker, definition, entry->parameters.count, type);

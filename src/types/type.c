@@ -180,3 +180,12 @@ const char *type_text(struct work *work, struct type *type)
 {
     return type_print(&(struct type_printer){.work = work}, type);
 }
+
+struct type *type_as_result(struct work *work, struct type *type)
+{
+    type = type_resolve(type);
+    struct type *element = type->kind == TYPE_VECTOR ? type_as_result(work, type->parts[0]) : NULL;
+    return element && element->kind == TYPE_DIST
+               ? type_around(work, TYPE_DIST, type_around(work, TYPE_VECTOR, element->parts[0]))
+               : type;
+}

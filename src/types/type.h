@@ -103,4 +103,7 @@ const char *type_print(struct type_printer *printer, struct type *type);
 const char *type_print_parameter(struct type_printer *printer, struct type *type);
 const char *type_text(struct work *work, struct type *type);
 
+/* As an entry's result, a vector of distributions stands for the distribution of a vector. */
+struct type *type_as_result(struct work *work, struct type *type);
+
 #endif

@@ -1,5 +1,6 @@
 /* The promises of splrt.h about vector arguments, batches and samples. */
 #include <math.h>
+#include <string.h>
 
 #include "host.h"
 
@@ -195,6 +196,74 @@ static void a_trace_is_sampled_at_times_in_any_order(void **state)
     host_close(&host);
 }
 
+static void schedules_of_any_length_share_a_kernel(void **state)
+{
+    (void)state;
+    enum { ROWS = 5, DATES = 5 + 6 + 40 + 9 + 7 };
+    const size_t lengths[ROWS] = {5, 6, 40, 9, 7};
+    double dates[DATES];
+    for (size_t i = 0; i < DATES; i++)
+        dates[i] = (double)(i + 1) / DATES;
+    dates[DATES - 1] = NAN;
+    const char source[] = "main dates = fmap (\\w -> max 0 (mean (map w dates))) brownian";
+    struct host host, alone;
+    assert_ok(host_open(&host, source));
+    assert_ok(host_open(&alone, source));
+    assert_ok(spl_context_set_device(alone.context, "reference"));
+    assert_ok(spl_job_set_vector_column(host.job, "dates", dates, lengths, ROWS));
+    assert_ok(spl_job_run_batch(host.job, &host.batch));
+    assert_int_equal(spl_context_build_count(host.context), is_on_device());
+
+    const double *own = dates;
+    for (size_t row = 0; row + 1 < ROWS; own += lengths[row++]) {
+        spl_result *result = NULL;
+        assert_ok(spl_job_set_vector(alone.job, "dates", own, lengths[row]));
+        assert_ok(spl_job_run(alone.job, &result));
+        assert_true(spl_result_mean(result, 0) ==
+                    spl_result_mean(spl_batch_result(host.batch, row), 0));
+        spl_result_free(result);
+    }
+    assert_contains(spl_diagnostic_message(spl_batch_error(host.batch, ROWS - 1)), "7 is NaN");
+    assert_bad_call(spl_job_set_vector_column(host.job, "dates", NULL, lengths, ROWS));
+    host_close(&host);
+    host_close(&alone);
+}
+
+struct stream {
+    const spl_samples *whole;
+    size_t seen, most;
+};
+
+static bool compare_block(void *data, const spl_samples *block)
+{
+    struct stream *stream = data;
+    size_t paths = spl_samples_paths(block);
+    bool is_same = memcmp((const char *)spl_samples_values(block, 0),
+                          (const char *)(spl_samples_values(stream->whole, 0) + stream->seen),
+                          paths * sizeof(double)) == 0;
+    stream->seen += is_same ? paths : 0;
+    return stream->seen < stream->most;
+}
+
+static void a_stream_has_the_same_samples_and_can_be_stopped(void **state)
+{
+    (void)state;
+    struct host host;
+    assert_ok(host_open(&host, call_source));
+    assert_ok(spl_job_set_real(host.job, "k", 100));
+    assert_ok(spl_job_sample(host.job, NULL, 0, 2500, &host.samples));
+    assert_int_equal(spl_context_build_count(host.context), is_on_device());
+    struct stream stream = {host.samples, 0, SIZE_MAX};
+    assert_ok(spl_job_stream_samples(host.job, NULL, 0, 2500, compare_block, &stream));
+    assert_int_equal(stream.seen, 2500);
+    stream = (struct stream){host.samples, 0, 1};
+    assert_int_equal(spl_job_stream_samples(host.job, NULL, 0, 2500, compare_block, &stream),
+                     SPL_CANCELLED);
+    assert_int_equal(stream.seen, 1024);
+    assert_bad_call(spl_job_stream_samples(host.job, NULL, 0, 1, NULL, NULL));
+    host_close(&host);
+}
+
 static void null_handles_are_refused_or_empty(void **state)
 {
     (void)state;
@@ -223,6 +292,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(each_row_has_its_own_remarks),
         cmocka_unit_test(samples_are_the_paths_of_a_run),
         cmocka_unit_test(a_trace_is_sampled_at_times_in_any_order),
+        cmocka_unit_test(schedules_of_any_length_share_a_kernel),
+        cmocka_unit_test(a_stream_has_the_same_samples_and_can_be_stopped),
         cmocka_unit_test(null_handles_are_refused_or_empty),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

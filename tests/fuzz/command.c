@@ -21,14 +21,13 @@ void command_prepare(const char *source)
 }
 
 static enum exit_status price(spl_context *context, spl_job *job, struct command_line *line,
-                              const bool *is_given)
+                              bool *is_given)
 {
     if (line->tables.batch_path) {
         spl_job_set_paths(job, 2);
         return book_price((struct book_request){
             .context = context,
-            .job = job,
-            .is_given = is_given,
+            .only = {job, is_given},
             .options = &line->tables,
             .format = line->has_format ? line->settings.format : FORMAT_CSV,
         });

@@ -100,7 +100,7 @@ class Paths(PictureTest):
         self.assertIn("the first 12 of 100 outputs", self.picture())
 
     def test_outputs_that_do_not_fit_are_counted(self):
-        self.assertEqual(len(self.charts("draws 20 normal", "--paths=50")), 12)
+        self.assertEqual(len(self.charts("draws 10 (draws 2 normal)", "--paths=50")), 12)
         self.assertIn("50 paths, seed 1; the first 12 of 20 outputs", self.picture())
 
 
@@ -169,7 +169,7 @@ class Histograms(PictureTest):
         self.assertEqual((debt.legend[1], huge.legend[1]), ("mean -1,234,567.25", "mean 2e+12"))
 
     def test_extreme_scales_keep_their_ticks_apart(self):
-        scales = "[1.7e308 * (2 * u - 1), 1e-200 * u, 1e9 + u / 100, 1e-320 * u, 1 + 1e-15 * u]"
+        scales = "(1.7e308 * (2 * u - 1), 1e-200 * u, 1e9 + u / 100, 1e-320 * u, 1 + 1e-15 * u)"
         for chart in self.charts(rf"fmap (\u -> {scales}) uniform", "--paths=500"):
             ticks = [number(text) for text in chart.texts("x-tick")]
             self.assertEqual(ticks, sorted(set(ticks)))

@@ -1,4 +1,4 @@
-compiler_tests = {'files': {}, 'piped': {}, 'terminal': {}}
+compiler_tests = {'files': {}, 'piped': {}, 'terminal': {}, 'values': {}}
 device_tests = {'device': {}}
 
 if cmocka.found()

@@ -1,4 +1,5 @@
 compiler_tests = {
-  'arguments': {}, 'batches': {}, 'encodings': {}, 'layouts': {}, 'reading': {}, 'resaved': {},
+  'arguments': {}, 'batches': {}, 'encodings': {}, 'layouts': {}, 'mixed': {}, 'reading': {},
+  'resaved': {},
 }
 device_tests = {'device': {}}

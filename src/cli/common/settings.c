@@ -143,3 +143,43 @@ spl_status settings_apply(const struct settings *settings, spl_job *job)
     }
     return status;
 }
+
+bool starts_with_parameter(const spl_job *job, const char *text)
+{
+    size_t length = strcspn(text, "[:=");
+    for (size_t i = 0; i < spl_job_parameter_count(job); i++) {
+        const char *parameter = spl_job_parameter_name(job, i);
+        if (strlen(parameter) == length && strncmp(parameter, text, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Gives an option those items of the list that name only parameters of the job. */
+static spl_status set_suitable(spl_job *job, const char *option, const char *list)
+{
+    g_auto(GStrv) items = g_strsplit(list ? list : "", ",", 0);
+    g_autoptr(GString) kept = g_string_new(NULL);
+    for (char **item = items; *item; item++) {
+        const char *colon = strchr(*item, ':');
+        bool is_for_all =
+            strcmp(option, "greeks") == 0 ? strcmp(*item, "all") == 0 : !strchr(*item, '=');
+        if (is_for_all || (starts_with_parameter(job, *item) &&
+                           (!colon || starts_with_parameter(job, colon + 1))))
+            g_string_append_printf(kept, "%s%s", kept->len ? "," : "", *item);
+    }
+    spl_status status = spl_job_set_option(job, option, NULL);
+    if (status == SPL_OK && kept->len)
+        status = spl_job_set_option(job, option, kept->str);
+    return status;
+}
+
+spl_status settings_apply_suitable(const struct settings *settings, spl_job *job,
+                                   const char *greeks)
+{
+    static const char *const by_parameter[] = {"greek-method", "bump"};
+    spl_status status = settings_apply(settings, job);
+    for (size_t i = 0; status == SPL_OK && i < G_N_ELEMENTS(by_parameter); i++)
+        status = set_suitable(job, by_parameter[i], settings_given(settings, by_parameter[i]));
+    return status == SPL_OK ? set_suitable(job, "greeks", greeks) : status;
+}

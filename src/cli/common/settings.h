@@ -39,5 +39,11 @@ enum exit_status settings_show(const struct settings *settings, const char *name
 double settings_until(const struct settings *settings);
 
 spl_status settings_apply(const struct settings *settings, spl_job *job);
+/* The same with those `greeks`, and without the items that name parameters which the job lacks. */
+spl_status settings_apply_suitable(const struct settings *settings, spl_job *job,
+                                   const char *greeks);
+
+/* Whether the text starts with a parameter of the job, or with an element of one. */
+bool starts_with_parameter(const spl_job *job, const char *text);
 
 #endif

@@ -41,9 +41,10 @@ static struct range range_of_chart(const struct chart *chart)
     return range;
 }
 
-static void span_axes(struct chart *chart, const struct medium *medium, const struct trace *trace)
+static void span_axes(struct chart *chart, const struct medium *medium, double least_step)
 {
     struct range range = range_of_chart(chart);
+    const struct layer *last = &chart->layers[chart->layer_count - 1];
     chart->note_count = 0;
     if (range.has_gaps)
         chart_note(chart, label_of("lines break where they are infinite"));
@@ -51,8 +52,13 @@ static void span_axes(struct chart *chart, const struct medium *medium, const st
         range = (struct range){.high = 1};
     double margin = range.high / 50 - range.low / 50;
     axis_span(&chart->y, range.low - margin, range.high + margin, medium->y_ticks, 0);
-    axis_span(&chart->x, 0, trace->times[trace->time_count - 1], medium->x_ticks, 0);
-    chart->x.title = label_of("time");
+    axis_span(&chart->x, last->x[0], last->x[last->count - 1], medium->x_ticks, least_step);
+}
+
+static void span_trace(struct chart *chart, const struct medium *medium, const struct trace *trace)
+{
+    chart->x.title = label_of("%s", trace->axis);
+    span_axes(chart, medium, strcmp(trace->axis, "index") == 0);
 }
 
 static struct layer *add_layer(struct chart *chart, enum layer_kind kind, struct label legend,
@@ -91,7 +97,7 @@ void chart_paths(struct chart *chart, const struct medium *medium, const struct 
     struct layer *mean = add_layer(chart, LAYER_MEAN, label_of("mean"), trace, 0);
     for (size_t i = 0; i < mean->count; i++)
         mean->y[i] = mean_of(trace->values[i], trace->paths);
-    span_axes(chart, medium, trace);
+    span_trace(chart, medium, trace);
 }
 
 /* A level, such as a strike, needs no room of its own. */
@@ -102,7 +108,9 @@ static bool is_legible(struct range own, struct range all)
 
 bool chart_can_take_line(const struct chart *chart, const struct trace *trace)
 {
-    if (chart->layer_count >= LINE_COLOURS || chart->layers[0].kind != LAYER_LINE)
+    if (chart->layer_count >= LINE_COLOURS || chart->layers[0].kind != LAYER_LINE ||
+        strcmp(chart->x.title.text, trace->axis) != 0 ||
+        chart->layers[0].count != trace->time_count)
         return false;
     struct range own = empty_range, all = range_of_chart(chart);
     for (size_t i = 0; i < trace->time_count; i++) {
@@ -120,5 +128,23 @@ void chart_line(struct chart *chart, const struct medium *medium, const struct t
     size_t earlier = chart->layer_count;
     chart->title = earlier ? label_of("%s, %s", chart->title.text, trace->name.text) : trace->name;
     add_layer(chart, LAYER_LINE, trace->name, trace, 0)->colour = earlier;
-    span_axes(chart, medium, trace);
+    span_trace(chart, medium, trace);
+}
+
+void chart_estimates(struct chart *chart, const struct medium *medium, const double *xs,
+                     const struct interval *intervals, size_t count, bool has_band)
+{
+    struct layer *band = has_band ? chart_add(chart, LAYER_BAND, label_of("95%% interval")) : NULL;
+    struct layer *line =
+        chart_add(chart, LAYER_LINE, has_band ? label_of("estimate") : (struct label){0});
+    for (size_t i = 0; i < count; i++) {
+        line->x[line->count] = xs[i];
+        line->y[line->count++] = intervals[i].value;
+        if (!band)
+            continue;
+        band->x[band->count] = xs[i];
+        band->y[band->count] = intervals[i].low;
+        band->top[band->count++] = intervals[i].high;
+    }
+    span_axes(chart, medium, 0);
 }

@@ -1,24 +1,23 @@
 #include "plot.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "../common/interrupt.h"
-#include "../common/output.h"
 #include "../common/progress.h"
+#include "../report/samples.h"
+#include "figure.h"
 #include "histogram.h"
 #include "paths.h"
-#include "svg.h"
-#include "terminal.h"
 
 enum {
     PATHS_FOR_TRACES = 1000,
     STEPS_WITHOUT_GRID = 200,
     MOST_OUTPUTS = 20000,  /* the library's limit, with each time of a trace as one */
     MOST_VALUES = 1 << 26, /* half a gigabyte */
-    LONGEST_NAME = 36,
+    SHORTEST_CURVE = 4,    /* a shorter vector is better seen as histograms */
 };
 
 struct plot {
@@ -73,7 +72,7 @@ static bool is_of_trace(const spl_samples *samples, size_t output)
 }
 
 /* One path at one time shows what the outputs are, and so how many times and paths suit them. */
-static enum exit_status take_samples(struct plot *plot)
+static enum exit_status choose_sizes(struct plot *plot)
 {
     uint64_t paths = plot->paths;
     plot->times[plot->time_count++] = settings_until(plot->settings);
@@ -100,7 +99,8 @@ static enum exit_status take_samples(struct plot *plot)
     if (paths > most)
         return complain(EXIT_USAGE, "a picture keeps every value in memory, and needs few paths",
                         "this picture can take at most %s", label_of_paths(most).text);
-    return relay(plot->context, sample(plot, paths ? paths : usual < most ? usual : most));
+    plot->paths = paths ? paths : usual < most ? usual : most;
+    return EXIT_DONE;
 }
 
 static struct label name_of(const struct plot *plot, size_t output)
@@ -113,21 +113,63 @@ static void gather_trace(const struct plot *plot, size_t first, struct trace *tr
 {
     const char *name = spl_samples_output_name(plot->samples, first);
     *trace = (struct trace){name_of(plot, first), plot->times,
-                            .paths = spl_samples_paths(plot->samples)};
+                            .paths = spl_samples_paths(plot->samples), .axis = "time"};
     for (size_t i = first; i < spl_samples_output_count(plot->samples); i++)
         if (trace->time_count < plot->time_count &&
             strcmp(spl_samples_output_name(plot->samples, i), name) == 0)
             trace->values[trace->time_count++] = spl_samples_values(plot->samples, i);
 }
 
+/* The vectors that are drawn as curves, each with the array of its outputs. */
+static GHashTable *find_curves(const spl_samples *samples)
+{
+    GHashTable *curves =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    for (size_t i = 0; i < spl_samples_output_count(samples); i++) {
+        const char *vector = spl_samples_output_vector(samples, i);
+        if (!vector || is_of_trace(samples, i))
+            continue;
+        if (!g_hash_table_contains(curves, vector))
+            g_hash_table_insert(curves, (char *)vector, g_array_new(FALSE, FALSE, sizeof i));
+        g_array_append_val(g_hash_table_lookup(curves, vector), i);
+    }
+    return curves;
+}
+
+/* NULL unless the output is a point of a curve. */
+static const GArray *curve_of(GHashTable *curves, const spl_samples *samples, size_t output)
+{
+    const char *vector = spl_samples_output_vector(samples, output);
+    const GArray *curve = vector ? g_hash_table_lookup(curves, vector) : NULL;
+    return curve && curve->len >= SHORTEST_CURVE ? curve : NULL;
+}
+
+/* A long vector is thinned evenly. `places` has room for MOST_POINTS. */
+static void gather_curve(const struct plot *plot, const GArray *curve, double *places,
+                         struct trace *trace)
+{
+    const size_t *outputs = (const void *)curve->data;
+    *trace = (struct trace){
+        label_cut(spl_samples_output_vector(plot->samples, *outputs), LONGEST_NAME), places,
+        .time_count = MIN(curve->len, MOST_POINTS), spl_samples_paths(plot->samples), "index"};
+    for (size_t i = 0; i < trace->time_count; i++) {
+        size_t index = i * (curve->len - 1) / (trace->time_count - 1);
+        places[i] = (double)index;
+        trace->values[i] = spl_samples_values(plot->samples, outputs[index]);
+    }
+}
+
 /* Returns false if the figure is full. */
-static bool add_output(struct plot *plot, size_t output, double *scratch)
+static bool add_output(struct plot *plot, size_t output, const GArray *curve, double *scratch)
 {
     struct figure *figure = &plot->figure;
     size_t paths = spl_samples_paths(plot->samples);
     struct trace trace = {0};
+    double places[MOST_POINTS];
     if (is_of_trace(plot->samples, output))
         gather_trace(plot, output, &trace);
+    else if (curve)
+        gather_curve(plot, curve, places, &trace);
     bool is_line = trace.time_count && paths == 1;
     for (size_t i = 0; is_line && plot->medium.has_colour && i < figure->chart_count; i++) {
         if (chart_can_take_line(&figure->charts[i], &trace)) {
@@ -159,12 +201,16 @@ static enum exit_status make_figure(struct plot *plot)
     if (!scratch)
         return relay(NULL, SPL_NO_MEMORY);
     size_t total = 0, drawn = 0;
+    GHashTable *curves = find_curves(samples);
     for (size_t i = 0; i < spl_samples_output_count(samples); i++) {
-        if (spl_samples_output_time(samples, i) > 0)
+        const GArray *curve = curve_of(curves, samples, i);
+        if (spl_samples_output_time(samples, i) > 0 ||
+            (curve && g_array_index(curve, size_t, 0) != i))
             continue;
         if (drawn == total++ && !interrupt_is_pending())
-            drawn += add_output(plot, i, scratch);
+            drawn += add_output(plot, i, curve, scratch);
     }
+    g_hash_table_unref(curves);
     free(scratch);
     if (interrupt_is_pending())
         return EXIT_INTERRUPTED;
@@ -181,46 +227,19 @@ static enum exit_status make_figure(struct plot *plot)
     return EXIT_DONE;
 }
 
-static bool has_suffix(const char *path, const char *suffix)
+static enum exit_status draw(struct plot *plot, const struct destination *destination)
 {
-    size_t length = path ? strlen(path) : 0;
-    return length >= strlen(suffix) && strcasecmp(path + length - strlen(suffix), suffix) == 0;
-}
-
-static enum exit_status check_request(const struct settings *settings, const char *path)
-{
-    static const char *const other_images[] = {".png", ".jpg", ".jpeg", ".gif", ".pdf", ".eps"};
-    if (settings->format != FORMAT_TEXT)
-        return complain(EXIT_USAGE, "`-o FILE.svg` writes SVG", "a picture has no %s form",
-                        format_names[settings->format]);
-    if (has_suffix(path, ".spl"))
-        return complain(EXIT_USAGE, "name it FILE.svg or FILE.txt",
-                        "%s is a program's name, not a picture's", path);
-    for (size_t i = 0; i < sizeof other_images / sizeof *other_images; i++)
-        if (has_suffix(path, other_images[i]))
-            return complain(EXIT_USAGE, "write FILE.svg, and convert it with rsvg-convert",
-                            "a picture is text or SVG, not %s", other_images[i]);
-    return EXIT_DONE;
-}
-
-static enum exit_status draw(struct plot *plot, const char *path)
-{
-    bool is_svg = has_suffix(path, ".svg");
-    struct screen screen = screen_of(path ? NULL : stdout);
-    plot->medium = is_svg ? svg_medium : screen_medium(screen);
-    enum exit_status status = take_samples(plot);
+    plot->medium = destination->medium;
+    enum exit_status status = choose_sizes(plot);
+    if (status == EXIT_DONE && destination->form == AS_CSV)
+        return samples_write((struct sample_request){plot->context, plot->job, plot->times,
+                                                     plot->time_count, plot->paths,
+                                                     destination->path});
+    if (status == EXIT_DONE)
+        status = relay(plot->context, sample(plot, plot->paths));
     if (status == EXIT_DONE)
         status = make_figure(plot);
-    struct output output;
-    if (status == EXIT_DONE)
-        status = output_open(&output, path);
-    if (status != EXIT_DONE)
-        return status;
-    if (is_svg)
-        svg_write(output.stream, &plot->figure);
-    else
-        screen_write(output.stream, screen, &plot->figure);
-    return output_close(&output);
+    return status == EXIT_DONE ? figure_write(destination, &plot->figure) : status;
 }
 
 uint64_t plot_paths(const struct settings *settings)
@@ -232,7 +251,8 @@ uint64_t plot_paths(const struct settings *settings)
 enum exit_status plot_job(spl_job *job, const struct settings *settings, uint64_t paths,
                           const char *path)
 {
-    enum exit_status status = check_request(settings, path);
+    struct destination destination;
+    enum exit_status status = destination_choose(settings, path, &destination);
     if (status != EXIT_DONE)
         return status;
     struct plot *plot = calloc(1, sizeof *plot);
@@ -242,7 +262,7 @@ enum exit_status plot_job(spl_job *job, const struct settings *settings, uint64_
     plot->paths = paths;
     plot->job = job;
     plot->settings = settings;
-    status = draw(plot, path);
+    status = draw(plot, &destination);
     if (status == EXIT_INTERRUPTED)
         fputs("interrupted\n", stderr);
     spl_samples_free(plot->samples);

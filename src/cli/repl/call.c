@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "../common/memory.h"
-#include "lines.h"
+#include "literals.h"
 
 static const char *skip_blanks(const char *text)
 {
@@ -87,16 +87,16 @@ static spl_status set_argument(spl_job *job, const char *parameter, const spl_re
     return status;
 }
 
-/* An operand may use the names of `base`, so it is run. But `inf` is no result. */
-static spl_status pass_operand(spl_context *context, const spl_program *base, spl_job *call,
-                               const char *parameter, const char *operand)
+/* An operand may use the session's names, so it is run. But `inf` is no result. */
+static spl_status pass_operand(struct session *session, spl_job *call, const char *parameter,
+                               const char *operand)
 {
     spl_program *program = NULL;
     spl_job *job = NULL;
     spl_result *result = NULL;
-    spl_status status = spl_program_with_expression(context, base, parameter, operand, &program);
+    spl_status status = session_try(session, operand, &program);
     if (status == SPL_OK)
-        status = spl_job_new(context, program, NULL, &job);
+        status = spl_job_new(session->context, program, NULL, &job);
     if (status == SPL_OK)
         status = spl_job_set_paths(job, 1);
     if (status == SPL_OK)
@@ -111,18 +111,27 @@ static spl_status pass_operand(spl_context *context, const spl_program *base, sp
     return status;
 }
 
-spl_job *job_for_call(spl_context *context, const spl_program *program, const char *expression)
+spl_job *job_for_call(struct session *session, const char *expression, const char *variable,
+                      const char **varied)
 {
     struct strings operands = {0};
     spl_job *job = NULL;
-    bool is_call = split_operands(expression, &operands) &&
-                   spl_job_new(context, program, strings_at(&operands, 0), &job) == SPL_OK &&
-                   spl_job_parameter_count(job) == operands.count - 1;
-    for (size_t i = 1; is_call && i < operands.count; i++)
-        is_call = pass_operand(context, program, job, spl_job_parameter_name(job, i - 1),
-                               strings_at(&operands, i)) == SPL_OK;
+    const char *own = NULL;
+    bool is_call =
+        split_operands(expression, &operands) &&
+        spl_job_new(session->context, session->program, strings_at(&operands, 0), &job) == SPL_OK &&
+        spl_job_parameter_count(job) == operands.count - 1;
+    for (size_t i = 1; is_call && i < operands.count; i++) {
+        const char *operand = strings_at(&operands, i),
+                   *parameter = spl_job_parameter_name(job, i - 1);
+        if (variable && !own && strcmp(operand, variable) == 0)
+            *varied = own = parameter;
+        else
+            is_call = !(variable && mentions_name(operand, variable)) &&
+                      pass_operand(session, job, parameter, operand) == SPL_OK;
+    }
     strings_free(&operands);
-    if (is_call)
+    if (is_call && (own || !variable))
         return job;
     spl_job_free(job);
     return NULL;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "files.h"
+#include "literals.h"
 #include "names.h"
 #include "picture.h"
 #include "set.h"
@@ -13,10 +14,7 @@ static enum exit_status describe(struct session *session, const char *expression
                                  spl_names **description)
 {
     spl_program *program = NULL;
-    enum exit_status status = session_compile(session, expression, &program);
-    if (status == EXIT_DONE)
-        status = relay(session->context,
-                       spl_program_describe_expression(session->context, program, description));
+    enum exit_status status = session_describe(session, expression, &program, description);
     spl_program_free(program);
     return status;
 }
@@ -105,7 +103,9 @@ static enum exit_status command_help(struct session *session, const char *argume
     for (const struct repl_command *command = repl_commands; command->name; command++)
         printf("  %s %-*s %s\n", command->name, 20 - (int)strlen(command->name), command->usage,
                command->summary);
-    puts("\nA command may be cut short, as in :t. An unfinished item goes on in the next\n"
+    puts("\n`it` is the last result, and @FILE.csv the numbers of a table.\n"
+         "`:plot k=80..120 call k` draws a price against `k`.\n"
+         "A command may be cut short, as in :t. An unfinished item goes on in the next\n"
          "line, and an empty line gives it up. Tab completes; Ctrl-C stops a run.");
     return EXIT_DONE;
 }
@@ -121,7 +121,8 @@ const struct repl_command repl_commands[] = {
     {":type", "EXPR", TAKES_NAMES, command_type, "show its type"},
     {":doc", "NAME", TAKES_NAMES, command_doc, "show its type and its comment"},
     {":browse", "[prelude]", TAKES_NAMES, command_browse, "list your names, or the prelude's"},
-    {":plot", "[-o FILE] EXPR", TAKES_NAMES, command_plot, "draw its paths, or its histogram"},
+    {":plot", "[-o FILE] EXPR", TAKES_NAMES, command_plot,
+     "draw its paths, its histogram, or its price"},
     {":greeks", "NAME ARG...", TAKES_NAMES, session_all_greeks,
      "price a call, with its first derivatives"},
     {":set", "[NAME [VALUE]]", TAKES_SETTING, command_set, "show or change paths, dt, seed, ..."},
@@ -169,7 +170,14 @@ static enum exit_status run(struct session *session, const char *word, const cha
     if (*argument ? !*usage : needs_argument)
         return complain(EXIT_USAGE, NULL, "the usage is `%s%s%s`", command->name, *usage ? " " : "",
                         usage);
-    return command->run(session, argument);
+    if (command->takes != TAKES_NAMES || command->run == command_plot)
+        return command->run(session, argument);
+    GString *expanded = g_string_new(NULL);
+    enum exit_status status = expand_tables(argument, session->tables, expanded);
+    if (status == EXIT_DONE)
+        status = command->run(session, expanded->str);
+    g_string_free(expanded, TRUE);
+    return status;
 }
 
 enum exit_status command_run(struct session *session, const char *line)

@@ -20,9 +20,9 @@ bool is_command(const char *line)
     return line[0] == ':' && line[1] != ':';
 }
 
-static bool is_in_comment(const struct item *item)
+bool item_is_in_comment(const struct item *item)
 {
-    return item->kind == SPL_TEXT_BLANK && item->syntax == SPL_UNFINISHED;
+    return item->text->len && item->kind == SPL_TEXT_BLANK && item->syntax == SPL_UNFINISHED;
 }
 
 static bool continues(const struct item *item, const char *line)
@@ -52,13 +52,13 @@ void item_add_line(struct item *item, spl_context *context, const char *line, si
     add_without_margin(item->text, line, item->margin);
     item->syntax = spl_classify_text(context, item->text->str, &item->kind);
     /* What cannot even be read is compiled all the same, for the error. */
-    if (item->kind == SPL_TEXT_BLANK && item->syntax != SPL_OK && !is_in_comment(item))
+    if (item->kind == SPL_TEXT_BLANK && item->syntax != SPL_OK && !item_is_in_comment(item))
         item->kind = SPL_TEXT_EXPRESSION;
 }
 
 bool item_goes_on(const struct item *item, struct input *input, bool was_blank)
 {
-    if (is_in_comment(item))
+    if (item_is_in_comment(item))
         return true;
     if (item->kind == SPL_TEXT_BLANK)
         return false;
@@ -80,7 +80,7 @@ static bool starts_definition(const struct item *item, spl_context *context, con
 
 bool item_is_cut_off(const struct item *item, spl_context *context, const char *line)
 {
-    if (!item->text->len || is_in_comment(item) || continues(item, line))
+    if (!item->text->len || item_is_in_comment(item) || continues(item, line))
         return false;
     if (is_command(line))
         return true;

@@ -21,6 +21,8 @@ bool item_goes_on(const struct item *item, struct input *input, bool was_blank);
 /* Whether the line starts something else, though the item was to go on. */
 bool item_is_cut_off(const struct item *item, spl_context *context, const char *line);
 
+bool item_is_in_comment(const struct item *item);
+
 bool is_command(const char *line);
 
 #endif

@@ -12,6 +12,7 @@
 #include "editor.h"
 #include "files.h"
 #include "item.h"
+#include "literals.h"
 
 struct repl {
     struct session session;
@@ -21,6 +22,7 @@ struct repl {
     struct batch batch;
     struct output results;
     size_t line;
+    bool lacks_table; /* the item in hand does, and has been told so */
     enum exit_status first_failure;
 };
 
@@ -58,7 +60,9 @@ static void finish_item(struct repl *repl)
         return;
     /* An open comment is compiled too, for the error. */
     bool is_open_comment = item->kind == SPL_TEXT_BLANK && item->syntax != SPL_OK;
-    if (item->kind == SPL_TEXT_EXPRESSION || is_open_comment) {
+    if (repl->lacks_table) {
+        repl->lacks_table = false;
+    } else if (item->kind == SPL_TEXT_EXPRESSION || is_open_comment) {
         settle(repl);
         repl->session.line = item->line;
         enum exit_status status = session_evaluate(&repl->session, item->text->str);
@@ -72,11 +76,36 @@ static void finish_item(struct repl *repl)
     g_string_truncate(item->text, 0);
 }
 
+/* The line's tables are read only once it is clear what it belongs to. */
+static bool cuts_item_off(const struct repl *repl, const char *line)
+{
+    GString *plain = g_string_new(NULL);
+    expand_tables(line, NULL, plain);
+    bool does = item_is_cut_off(&repl->item, repl->session.context, plain->str);
+    g_string_free(plain, TRUE);
+    return does;
+}
+
+static void add_line(struct repl *repl, const char *line)
+{
+    GString *expanded = g_string_new(NULL);
+    enum exit_status status = EXIT_DONE;
+    if (item_is_in_comment(&repl->item))
+        g_string_append(expanded, line);
+    else
+        status = expand_tables(line, repl->session.tables, expanded);
+    if (status != EXIT_DONE) {
+        repl->lacks_table = true;
+        conclude(repl, status);
+    }
+    item_add_line(&repl->item, repl->session.context, expanded->str, repl->line);
+    g_string_free(expanded, TRUE);
+}
+
 static void take(struct repl *repl, const char *line)
 {
-    spl_context *context = repl->session.context;
     repl->line++;
-    if (item_is_cut_off(&repl->item, context, line))
+    if (cuts_item_off(repl, line))
         finish_item(repl);
     if (!repl->item.text->len && is_command(line)) {
         settle(repl);
@@ -86,7 +115,7 @@ static void take(struct repl *repl, const char *line)
     }
 
     bool is_blank = !*skip_spaces(line);
-    item_add_line(&repl->item, context, line, repl->line);
+    add_line(repl, line);
     if (item_goes_on(&repl->item, &repl->input, is_blank))
         return;
     finish_item(repl);
@@ -111,6 +140,7 @@ static bool read_line(struct repl *repl, GString *line)
 static void recover_from_interrupt(struct repl *repl)
 {
     g_string_truncate(repl->item.text, 0);
+    repl->lacks_table = false;
     batch_discard(&repl->batch);
     input_discard(&repl->input);
     interrupt_clear();
@@ -164,13 +194,17 @@ static enum exit_status final_status(const struct repl *repl)
     return interrupt_is_pending() ? EXIT_INTERRUPTED : repl->first_failure;
 }
 
-enum exit_status repl_run(spl_context *context, struct settings *settings, const char *path)
+enum exit_status repl_run(spl_context *context, struct settings *settings,
+                          struct table_options *tables, const char *path)
 {
     bool is_interactive = isatty(STDIN_FILENO);
     g_autoptr(GString) arrived = g_string_new(NULL);
     g_autoptr(GString) item_text = g_string_new(NULL);
     struct repl repl = {
-        .session = {.context = context, .settings = settings, .is_interactive = is_interactive},
+        .session = {.context = context,
+                    .settings = settings,
+                    .tables = tables,
+                    .is_interactive = is_interactive},
         .input = {.arrived = arrived, .is_terminal = is_interactive},
         .item = {.text = item_text},
         .batch = batch_new(),

@@ -3,9 +3,11 @@
 #define SPL_CLI_REPL_H
 
 #include "../common/settings.h"
+#include "../table/options.h"
 
 /* Reads standard input to its end. `path` may be NULL. Unless the input is a terminal, the status
  * is that of the first failure. */
-enum exit_status repl_run(spl_context *context, struct settings *settings, const char *path);
+enum exit_status repl_run(spl_context *context, struct settings *settings,
+                          struct table_options *tables, const char *path);
 
 #endif

@@ -8,6 +8,7 @@
 #include "../common/progress.h"
 #include "../report/report.h"
 #include "call.h"
+#include "literals.h"
 #include "names.h"
 
 static const char *input_name(const struct session *session)
@@ -25,6 +26,7 @@ void session_free(struct session *session)
 {
     session_adopt(session, NULL);
     g_clear_slist(&session->files, g_free);
+    g_clear_pointer(&session->it, g_free);
 }
 
 enum exit_status session_reset(struct session *session)
@@ -41,13 +43,42 @@ enum exit_status session_reset(struct session *session)
 typedef spl_status extension(spl_context *context, const spl_program *base, const char *name,
                              const char *text, spl_program **program);
 
-static spl_status extend(struct session *session, extension *with, const char *text,
-                         spl_program **program)
+static spl_status extend_as_typed(struct session *session, extension *with, const char *text,
+                                  spl_program **program)
 {
     g_autoptr(GString) placed = g_string_new(NULL);
     append_newlines(placed, session->is_interactive ? 0 : session->line - 1);
     g_string_append(placed, text);
     return with(session->context, session->program, input_name(session), placed->str, program);
+}
+
+static bool misses_it(const spl_context *context)
+{
+    for (size_t i = 0; i < spl_context_diagnostic_count(context); i++) {
+        const spl_diagnostic *each = spl_context_diagnostic(context, i);
+        if (strcmp(spl_diagnostic_code(each), "name") == 0 &&
+            strstr(spl_diagnostic_message(each), "`it`"))
+            return true;
+    }
+    return false;
+}
+
+/* `it` is the last result only where nothing else has that name. */
+static spl_status extend(struct session *session, extension *with, const char *text,
+                         spl_program **program)
+{
+    spl_status status = extend_as_typed(session, with, text, program);
+    if (status != SPL_PROGRAM_ERROR || !session->it || !misses_it(session->context))
+        return status;
+    char *filled = replace_name(text, "it", session->it);
+    status = extend_as_typed(session, with, filled, program);
+    g_free(filled);
+    return status;
+}
+
+spl_status session_try(struct session *session, const char *expression, spl_program **program)
+{
+    return extend(session, spl_program_with_expression, expression, program);
 }
 
 spl_status session_define(struct session *session, const char *text)
@@ -71,58 +102,38 @@ spl_origin session_origin_of(struct session *session, const char *name)
 enum exit_status session_compile(struct session *session, const char *expression,
                                  spl_program **program)
 {
-    return relay(session->context,
-                 extend(session, spl_program_with_expression, expression, program));
+    return relay(session->context, session_try(session, expression, program));
 }
 
-/* Whether the text starts with a parameter of the job, or with an element of one. */
-static bool starts_with_parameter(const spl_job *job, const char *text)
+enum exit_status session_describe(struct session *session, const char *expression,
+                                  spl_program **program, spl_names **description)
 {
-    size_t length = strcspn(text, "[:=");
-    for (size_t i = 0; i < spl_job_parameter_count(job); i++) {
-        const char *parameter = spl_job_parameter_name(job, i);
-        if (strlen(parameter) == length && strncmp(parameter, text, length) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* Gives an option those items of the list that name only parameters of the job. */
-static spl_status set_suitable(spl_job *job, const char *option, const char *list)
-{
-    g_auto(GStrv) items = g_strsplit(list ? list : "", ",", 0);
-    g_autoptr(GString) kept = g_string_new(NULL);
-    for (char **item = items; *item; item++) {
-        const char *colon = strchr(*item, ':');
-        bool is_for_all =
-            strcmp(option, "greeks") == 0 ? strcmp(*item, "all") == 0 : !strchr(*item, '=');
-        if (is_for_all || (starts_with_parameter(job, *item) &&
-                           (!colon || starts_with_parameter(job, colon + 1))))
-            g_string_append_printf(kept, "%s%s", kept->len ? "," : "", *item);
-    }
-    spl_status status = spl_job_set_option(job, option, NULL);
-    if (status == SPL_OK && kept->len)
-        status = spl_job_set_option(job, option, kept->str);
-    return status;
+    enum exit_status status = session_compile(session, expression, program);
+    return status == EXIT_DONE
+               ? relay(session->context,
+                       spl_program_describe_expression(session->context, *program, description))
+               : status;
 }
 
 /* The settings hold for every expression, so each takes only the `greeks` that suit it. */
 static spl_status configure(const struct session *session, spl_job *job, const char *greeks)
 {
-    static const char *const by_parameter[] = {"greek-method", "bump"};
     spl_status status = spl_job_set_numbers_as_inputs(job, true);
-    if (status == SPL_OK)
-        status = settings_apply(session->settings, job);
-    for (size_t i = 0; status == SPL_OK && i < G_N_ELEMENTS(by_parameter); i++)
-        status =
-            set_suitable(job, by_parameter[i], settings_given(session->settings, by_parameter[i]));
-    return status == SPL_OK ? set_suitable(job, "greeks", greeks) : status;
+    return status == SPL_OK ? settings_apply_suitable(session->settings, job, greeks) : status;
 }
 
 enum exit_status session_job(struct session *session, const spl_program *program, spl_job **job)
 {
     spl_status status = spl_job_new(session->context, program, NULL, job);
     return relay(session->context, status == SPL_OK ? configure(session, *job, NULL) : status);
+}
+
+enum exit_status session_configure(struct session *session, spl_job *job)
+{
+    char *greeks = g_strdup(settings_given(session->settings, "greeks"));
+    spl_status status = configure(session, job, greeks);
+    g_free(greeks);
+    return relay(session->context, status);
 }
 
 /* Typed definitions exist nowhere else, and a driver may end splc in any run. */
@@ -141,7 +152,7 @@ static spl_status run_guarded(struct session *session, spl_job *job, spl_result 
 /* The job of a call with those Greeks that suit it, or NULL if there are none. */
 static spl_job *job_with_greeks(struct session *session, const char *expression, const char *wanted)
 {
-    spl_job *job = job_for_call(session->context, session->program, expression);
+    spl_job *job = job_for_call(session, expression, NULL, NULL);
     if (!job)
         return NULL;
     size_t count = 0;
@@ -170,7 +181,8 @@ enum exit_status session_job_with_greeks(struct session *session, const spl_prog
 static const char greeks_hint[] =
     "define `call s v = ...`, and then give it numbers, as in `call 100 20%`";
 
-static enum exit_status price(struct session *session, spl_job *job, double started_at)
+static enum exit_status price(struct session *session, spl_job *job, const char *type,
+                              double started_at)
 {
     spl_result *result = NULL;
     enum exit_status status = relay(session->context, run_guarded(session, job, &result));
@@ -181,6 +193,10 @@ static enum exit_status price(struct session *session, spl_job *job, double star
                                      spl_result_run_seconds(result)});
     else if (status == EXIT_INTERRUPTED)
         fputs("interrupted\n", stderr);
+    if (status == EXIT_DONE) {
+        g_free(session->it);
+        session->it = literal_of_result(result, type);
+    }
     const char *greeks = settings_given(session->settings, "greeks");
     if (greeks && spl_result_is_random(result) && !spl_result_greek_count(result)) {
         fflush(stdout);
@@ -213,10 +229,7 @@ enum exit_status session_evaluate(struct session *session, const char *expressio
     double started_at = seconds_now();
     spl_program *program = NULL;
     spl_names *description = NULL;
-    enum exit_status status = session_compile(session, expression, &program);
-    if (status == EXIT_DONE)
-        status = relay(session->context,
-                       spl_program_describe_expression(session->context, program, &description));
+    enum exit_status status = session_describe(session, expression, &program, &description);
     const char *hint = hint_for(spl_names_form(description, 0));
     if (hint) {
         /* A program that reads results should get nothing else. */
@@ -228,7 +241,7 @@ enum exit_status session_evaluate(struct session *session, const char *expressio
         spl_job *job = NULL;
         status = session_job_with_greeks(session, program, expression, &job);
         if (status == EXIT_DONE)
-            status = price(session, job, started_at);
+            status = price(session, job, spl_names_type(description, 0), started_at);
         spl_job_free(job);
     }
     spl_names_free(description);
@@ -240,14 +253,16 @@ enum exit_status session_all_greeks(struct session *session, const char *express
 {
     double started_at = seconds_now();
     spl_program *program = NULL;
-    enum exit_status status = session_compile(session, expression, &program);
+    spl_names *description = NULL;
+    enum exit_status status = session_describe(session, expression, &program, &description);
     spl_program_free(program);
     if (status != EXIT_DONE)
         return status;
     spl_job *job = job_with_greeks(session, expression, "all");
-    status = job ? price(session, job, started_at)
+    status = job ? price(session, job, spl_names_type(description, 0), started_at)
                  : complain(EXIT_USAGE, greeks_hint,
                             "this has no Greeks: they are by the parameters of a function");
     spl_job_free(job);
+    spl_names_free(description);
     return status;
 }

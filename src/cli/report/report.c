@@ -100,7 +100,7 @@ static size_t write_output(FILE *stream, const spl_result *result, size_t index)
 void report_json_start(FILE *stream, const spl_job *job)
 {
     fputs("{\"format\": 1, \"entry\": ", stream);
-    report_json_string(stream, spl_job_entry(job));
+    report_json_string(stream, job ? spl_job_entry(job) : "");
     fputs(", ", stream);
 }
 

@@ -230,11 +230,9 @@ static enum exit_status read_numbers(struct sheet *sheet, struct shape shape, do
     return sheet_check(sheet);
 }
 
-static enum exit_status set_from_sheet(spl_context *context, spl_job *job, size_t parameter,
-                                       struct sheet *sheet, const char *selector)
+static enum exit_status read_sheet(struct sheet *sheet, const char *selector, const char *name,
+                                   spl_type type, struct numbers *table)
 {
-    const char *name = spl_job_parameter_name(job, parameter);
-    spl_type type = spl_job_parameter_type(job, parameter);
     enum exit_status status = choose_part(sheet, selector, type);
     if (status != EXIT_DONE)
         return status;
@@ -258,9 +256,23 @@ static enum exit_status set_from_sheet(spl_context *context, spl_job *job, size_
     if (status == EXIT_DONE && part == WHOLE_BODY)
         note_doubts(sheet);
     if (status == EXIT_DONE)
-        status = relay(context, is_matrix ? spl_job_set_matrix(job, name, numbers, rows, width)
-                                          : spl_job_set_vector(job, name, numbers, rows * width));
-    g_free(numbers);
+        *table = (struct numbers){numbers, rows, width, is_matrix};
+    else
+        g_free(numbers);
+    return status;
+}
+
+enum exit_status numbers_from_table(struct table_request request, struct numbers *numbers)
+{
+    g_autofree char *path = trimmed_copy(request.source, strlen(request.source));
+    const char *selector = cut_selector(path);
+    struct sheet sheet = {0};
+    enum exit_status status = output_check(request.output_path, path);
+    if (status == EXIT_DONE)
+        status = sheet_open(&sheet, path, request.options);
+    if (status == EXIT_DONE)
+        status = read_sheet(&sheet, selector, request.name, request.type, numbers);
+    sheet_free(&sheet);
     return status;
 }
 
@@ -268,14 +280,16 @@ enum exit_status set_from_table(spl_context *context, spl_job *job, size_t param
                                 const char *source, struct table_options *options,
                                 const char *output_path)
 {
-    g_autofree char *path = trimmed_copy(source, strlen(source));
-    const char *selector = cut_selector(path);
-    struct sheet sheet = {0};
-    enum exit_status status = output_check(output_path, path);
+    const char *name = spl_job_parameter_name(job, parameter);
+    const struct table_request request = {source, name, spl_job_parameter_type(job, parameter),
+                                          options, output_path};
+    struct numbers table = {0};
+    enum exit_status status = numbers_from_table(request, &table);
     if (status == EXIT_DONE)
-        status = sheet_open(&sheet, path, options);
-    if (status == EXIT_DONE)
-        status = set_from_sheet(context, job, parameter, &sheet, selector);
-    sheet_free(&sheet);
+        status = relay(context,
+                       table.is_matrix
+                           ? spl_job_set_matrix(job, name, table.values, table.rows, table.width)
+                           : spl_job_set_vector(job, name, table.values, table.rows * table.width));
+    g_free(table.values);
     return status;
 }

@@ -7,15 +7,15 @@
 #include "../common/interrupt.h"
 #include "../common/output.h"
 #include "../common/progress.h"
+#include "../ranks/paths.h"
 #include "../ranks/rows.h"
 #include "columns.h"
 #include "notes.h"
+#include "products.h"
 #include "remarks.h"
-#include "value.h"
 #include "writer.h"
 
 enum {
-    CHUNK_ROWS = 8000,
     CHUNK_BYTES = 1 << 22,
     CHUNK_FIGURES = 1 << 22,
     /* Until a result shows how many figures a row has. */
@@ -25,18 +25,18 @@ enum {
 
 struct chunk {
     size_t count, readable;
-    size_t own;      /* of the rows that could be read, this rank's go to the library */
     uint64_t digest; /* of the numbers read, which options such as --map also decide */
     struct strings cells, problems;
     size_t lines[CHUNK_ROWS];
     const char *hints[CHUNK_ROWS];
-    double *values; /* CHUNK_ROWS for each column of the sheet that is read */
+    struct product *products[CHUNK_ROWS]; /* NULL for a row that names none */
+    size_t priced, pricing;               /* its rows that are done, and under way */
 };
 
 struct book {
     struct book_request request;
     struct sheet sheet;
-    size_t *columns, *slots; /* a parameter's column, and a column's parameter */
+    struct products products;
     struct strings header;
     struct codes_seen seen;
     struct remarks *remarks;
@@ -49,34 +49,37 @@ struct book {
 
 static void read_row(struct book *book)
 {
-    const struct sheet *sheet = &book->sheet;
+    struct sheet *sheet = &book->sheet;
     struct chunk *chunk = &book->chunk;
-    struct problem problem;
+    struct problem problem, unnamed;
+    struct product *product = product_of_row(&book->products, &unnamed);
     bool is_readable = sheet_row_fits(sheet, &problem) && sheet_row_is_data(sheet, &problem);
+    if (is_readable && !product) {
+        problem = unnamed;
+        is_readable = false;
+    }
     for (size_t i = 0; i < book->header.count; i++) {
         struct reading reading;
         const char *text = records_cell(sheet->records, i);
-        if (is_readable && sheet->columns[i].role == COLUMN_READ &&
-            (is_readable = value_read(sheet, i, &reading, &problem))) {
-            chunk->values[book->slots[i] * CHUNK_ROWS + chunk->own] = reading.value;
-            chunk->digest =
-                digest_of(chunk->digest + book->slots[i], &reading.value, sizeof reading.value);
+        if (is_readable && product->slots[i] != NO_COLUMN &&
+            (is_readable = product_read(product, sheet, i, &reading, &problem, &chunk->digest)))
             text = *reading.plain ? reading.plain : text;
-        }
         strings_add(&chunk->cells, text, strlen(text));
     }
     strings_add(&chunk->problems, is_readable ? "" : problem.text,
                 is_readable ? 0 : strlen(problem.text));
     chunk->hints[chunk->count] = is_readable ? NULL : problem.hint;
+    chunk->products[chunk->count] = product;
     chunk->lines[chunk->count++] = sheet->records->line;
-    chunk->own += is_readable && chunk->readable % ranks_count() == ranks_own();
-    chunk->readable += is_readable;
+    /* Of the rows that could be read, this rank's go to the library. */
+    if (is_readable && chunk->readable++ % ranks_count() == ranks_own())
+        product_keep_row(product);
 }
 
 static bool read_chunk(struct book *book)
 {
     struct chunk *chunk = &book->chunk;
-    chunk->count = chunk->readable = chunk->own = 0;
+    chunk->count = chunk->readable = 0;
     chunk->digest = 0;
     strings_clear(&chunk->cells);
     strings_clear(&chunk->problems);
@@ -87,21 +90,11 @@ static bool read_chunk(struct book *book)
     return chunk->count;
 }
 
-static spl_status set_columns(const struct book *book)
-{
-    spl_job *job = book->request.job;
-    spl_status status = SPL_OK;
-    for (size_t i = 0; i < spl_job_parameter_count(job) && status == SPL_OK; i++)
-        if (book->columns[i] != NO_COLUMN)
-            status = spl_job_set_column(job, spl_job_parameter_name(job, i),
-                                        book->chunk.values + i * CHUNK_ROWS, book->chunk.own);
-    return status;
-}
-
 static bool on_progress(void *data, uint64_t done, uint64_t paths)
 {
     struct book *book = data;
-    double in_chunk = done ? (double)done / (double)paths * (double)book->chunk.count : 0;
+    double share = done ? (double)done / (double)paths : 0;
+    double in_chunk = (double)book->chunk.priced + share * (double)book->chunk.pricing;
     return bar_update(&book->bar, ((double)book->rows_done + in_chunk) / (double)book->sheet.rows);
 }
 
@@ -122,46 +115,51 @@ static void describe(struct problem *problem, size_t line, const spl_diagnostic 
     problem->hint = spl_diagnostic_hint(error);
 }
 
-/* Both are NULL for a row that an interruption left unfinished. */
-static struct row_outcome own_outcome(const spl_batch *batch, size_t row, size_t line,
-                                      struct problem *problem)
+/* Of the product's next row. Both are NULL for one that an interruption left unfinished. */
+static struct row_outcome own_outcome(struct product *product, size_t line, struct problem *problem)
 {
-    const spl_diagnostic *error = spl_batch_error(batch, row);
+    size_t row = product->rows_taken++;
+    const spl_diagnostic *error = spl_batch_error(product->batch, row);
     if (error) {
         describe(problem, line, error);
         return (struct row_outcome){NULL, problem->text, problem->hint};
     }
-    const spl_result *result = spl_batch_result(batch, row);
+    const spl_result *result =
+        product->result ? product->result : spl_batch_result(product->batch, row);
     return (struct row_outcome){.result = spl_result_is_partial(result) ? NULL : result};
 }
 
-static void send_chunk(const struct book *book, const spl_batch *batch)
+static void send_chunk(const struct book *book)
 {
     const struct chunk *chunk = &book->chunk;
     GString *outbox = outbox_new(book->request.context);
     struct problem problem;
-    for (size_t i = 0, priced = 0, own = 0; i < chunk->count; i++)
-        if (!*strings_at(&chunk->problems, i) && priced++ % ranks_count() == ranks_own()) {
-            outbox_add(outbox, own_outcome(batch, own, chunk->lines[i], &problem), batch, own);
-            own++;
-        }
+    for (size_t i = 0, priced = 0; i < chunk->count; i++) {
+        if (*strings_at(&chunk->problems, i) || priced++ % ranks_count() != ranks_own())
+            continue;
+        struct product *product = chunk->products[i];
+        size_t row = product->rows_taken;
+        outbox_add(outbox, own_outcome(product, chunk->lines[i], &problem), product->batch, row);
+    }
     outbox_send(outbox);
 }
 
 /* Stops at the first row that an interruption left unfinished. */
-static enum exit_status write_chunk(struct book *book, const spl_batch *batch, struct inbox *inbox)
+static enum exit_status write_chunk(struct book *book, struct inbox *inbox)
 {
     const struct chunk *chunk = &book->chunk;
     enum exit_status status = EXIT_DONE;
-    for (size_t i = 0, rank = 0, own = 0; i < chunk->count && status == EXIT_DONE; i++) {
+    for (size_t i = 0, rank = 0; i < chunk->count && status == EXIT_DONE; i++) {
         struct problem problem;
+        struct product *product = chunk->products[i];
         struct row_outcome outcome = {NULL, strings_at(&chunk->problems, i), chunk->hints[i]};
         if (!*outcome.error) {
             if (!rank) {
-                for (size_t j = 0; spl_batch_remark(batch, own, j); j++)
-                    remarks_add(book->remarks, chunk->lines[i],
-                                message_of(spl_batch_remark(batch, own, j)));
-                outcome = own_outcome(batch, own++, chunk->lines[i], &problem);
+                const spl_diagnostic *remark = NULL;
+                for (size_t j = 0;
+                     (remark = spl_batch_remark(product->batch, product->rows_taken, j)); j++)
+                    remarks_add(book->remarks, chunk->lines[i], message_of(remark));
+                outcome = own_outcome(product, chunk->lines[i], &problem);
             } else if (inbox) {
                 status = inbox_next(inbox, book->request.context, rank, &outcome);
                 struct message remark;
@@ -178,6 +176,7 @@ static enum exit_status write_chunk(struct book *book, const spl_batch *batch, s
         }
         status = writer_add(book->writer, (struct priced_row){chunk->lines[i], &chunk->cells,
                                                               i * book->header.count,
+                                                              product ? product->job : NULL,
                                                               outcome.result, outcome.error});
         book->rows_done++;
     }
@@ -185,66 +184,91 @@ static enum exit_status write_chunk(struct book *book, const spl_batch *batch, s
 }
 
 /* Ctrl-C would leave half a row, so from here on it waits. */
-static enum exit_status write_whole_rows(struct book *book, const spl_batch *batch,
-                                         struct inbox *inbox)
+static enum exit_status write_whole_rows(struct book *book, struct inbox *inbox)
 {
     interrupt_defer();
     if (!book->request.output_path && is_terminal(stdout))
         bar_clear(&book->bar);
-    enum exit_status status = write_chunk(book, batch, inbox);
+    enum exit_status status = write_chunk(book, inbox);
     fflush(book->output.stream);
     return status;
 }
 
-static void size_next_chunk(struct book *book, const spl_batch *batch)
+/* Frees the chunk's results, whose size says how many rows the next may have. */
+static void size_next_chunk(struct book *book)
 {
     size_t most = 0;
-    for (size_t row = 0; row < spl_batch_rows(batch); row++)
-        while (spl_result_figure(spl_batch_result(batch, row), most))
-            most++;
+    for (size_t i = 0; i < book->products.all->len; i++) {
+        struct product *product = product_at(&book->products, i);
+        for (size_t row = 0; row < spl_batch_rows(product->batch); row++)
+            while (spl_result_figure(spl_batch_result(product->batch, row), most))
+                most++;
+        product_clear(product);
+    }
     if (most)
         book->chunk_rows =
             most * CHUNK_ROWS > CHUNK_FIGURES ? CHUNK_FIGURES / most + 1 : CHUNK_ROWS;
 }
 
+static enum exit_status run_products(struct book *book)
+{
+    spl_context *context = book->request.context;
+    struct chunk *chunk = &book->chunk;
+    enum exit_status status = EXIT_DONE;
+    for (size_t i = 0; i < book->products.all->len && status == EXIT_DONE; i++) {
+        struct product *product = product_at(&book->products, i);
+        if (!product->rows && book->products.all->len > 1)
+            continue;
+        chunk->pricing = product->rows * ranks_count();
+        spl_status outcome = product_run(product);
+        chunk->priced += chunk->pricing;
+        if (outcome != SPL_OK || spl_context_diagnostic_count(context))
+            bar_clear(&book->bar);
+        status = relay_news(context, outcome, &book->seen);
+    }
+    chunk->priced = chunk->pricing = 0;
+    return status;
+}
+
 static enum exit_status price_chunk(struct book *book)
 {
-    const struct book_request *request = &book->request;
     const struct chunk *chunk = &book->chunk;
     enum exit_status status = require_same_rows(
         book->sheet.path, digest_of(chunk->digest, chunk->cells.bytes, chunk->cells.size));
     if (status != EXIT_DONE)
         return status;
-    spl_batch *batch = NULL;
-    spl_status outcome = set_columns(book);
-    if (outcome == SPL_OK)
-        outcome = spl_job_run_batch(request->job, &batch);
-    if (outcome != SPL_OK || spl_context_diagnostic_count(request->context))
-        bar_clear(&book->bar);
-    status = relay_news(request->context, outcome, &book->seen);
+    status = run_products(book);
     struct inbox *inbox = status == EXIT_DONE && !ranks_own() ? inbox_receive(&book->seen) : NULL;
     if (status == EXIT_DONE && ranks_own())
-        send_chunk(book, batch);
-    enum exit_status written =
-        batch && !ranks_own() ? write_whole_rows(book, batch, inbox) : EXIT_DONE;
+        send_chunk(book);
+    bool has_rows = status == EXIT_DONE || status == EXIT_INTERRUPTED;
+    enum exit_status written = has_rows && !ranks_own() ? write_whole_rows(book, inbox) : EXIT_DONE;
     inbox_free(inbox);
-    size_next_chunk(book, batch);
+    size_next_chunk(book);
     if (status == EXIT_DONE)
         book->chunk_rows = (size_t)ranks_agree(book->chunk_rows);
-    spl_batch_free(batch);
     if (status == EXIT_DONE && !on_progress(book, 0, 0))
         return EXIT_INTERRUPTED;
     return status == EXIT_DONE ? written : status;
 }
 
+static enum exit_status prepare_product(struct book *book, const struct product *product)
+{
+    spl_context *context = book->request.context;
+    enum exit_status status = require_same_job(product->job, true);
+    if (status == EXIT_DONE)
+        status = relay(context, product_set_columns(product));
+    if (status == EXIT_DONE)
+        status = relay(context, spl_job_set_progress(product->job, on_progress, book));
+    char rows[sizeof "18446744073709551615"];
+    snprintf(rows, sizeof rows, "%zu", product->book_rows / ranks_count());
+    return status == EXIT_DONE ? relay(context, spl_job_set_option(product->job, "book-rows", rows))
+                               : status;
+}
+
 static enum exit_status price_rows(struct book *book)
 {
-    const struct book_request *request = &book->request;
-    enum exit_status status =
-        relay(request->context, spl_job_set_progress(request->job, on_progress, book));
-    g_autofree char *rows = g_strdup_printf("%zu", book->sheet.rows / ranks_count());
-    if (status == EXIT_DONE)
-        status = relay(request->context, spl_job_set_option(request->job, "book-rows", rows));
+    enum exit_status status = EXIT_DONE;
     /* A book with no rows still has its program checked. */
     read_chunk(book);
     while (status == EXIT_DONE) {
@@ -292,7 +316,6 @@ static enum exit_status write_book(struct book *book)
 static void prepare(struct book *book)
 {
     struct sheet *sheet = &book->sheet;
-    size_t parameters = spl_job_parameter_count(book->request.job);
     note_left_out(sheet, false);
     /* In a file of one column, it may stand for an empty cell. */
     if (sheet->width == 1)
@@ -301,26 +324,23 @@ static void prepare(struct book *book)
     for (size_t i = 0; i < sheet_copied_width(sheet); i++)
         strings_add(&book->header, strings_at(&sheet->header, i),
                     strlen(strings_at(&sheet->header, i)));
-    book->slots = g_new0(size_t, sheet->width);
-    for (size_t i = 0; i < parameters; i++)
-        if (book->columns[i] != NO_COLUMN)
-            book->slots[book->columns[i]] = i;
-    book->chunk.values = g_new0(double, parameters *CHUNK_ROWS);
 }
 
 /* A stray row that can be priced is just a trade with an unusual label. */
-static bool has_second_table(struct sheet *sheet)
+static bool has_second_table(struct book *book)
 {
+    struct sheet *sheet = &book->sheet;
     if (!sheet->foot.stray_row)
         return false;
     while (sheet_next(sheet) && sheet->records->line < sheet->foot.stray_row)
         continue;
     struct reading reading;
     struct problem problem;
-    bool is_readable = true;
+    struct product *product = product_of_row(&book->products, &problem);
+    bool is_readable = product;
     for (size_t i = 0; i < sheet->width && is_readable; i++)
-        is_readable =
-            sheet->columns[i].role != COLUMN_READ || value_read(sheet, i, &reading, &problem);
+        is_readable = product->slots[i] == NO_COLUMN ||
+                      product_read(product, sheet, i, &reading, &problem, &(uint64_t){0});
     sheet_go_to_body(sheet);
     return !is_readable;
 }
@@ -336,20 +356,25 @@ static enum exit_status open_and_price(struct book *book)
     if (status == EXIT_DONE)
         status = sheet_open(&book->sheet, path, request->options);
     if (status == EXIT_DONE)
-        status = match_columns(&book->sheet, request->job, request->is_given, book->columns);
+        status = products_find(&book->products, &book->sheet, request);
     if (status != EXIT_DONE)
         return status;
     prepare(book);
     status = mappings_check(request->options);
-    if (status == EXIT_DONE && has_second_table(&book->sheet))
+    if (status == EXIT_DONE && has_second_table(book))
         status = sheet_refuse_second_table(&book->sheet);
+    size_t products = book->products.all->len;
     if (status == EXIT_DONE)
-        status = relay(request->context, set_columns(book));
+        status = require_same_rows(path, products);
+    for (size_t i = 0; i < products && status == EXIT_DONE; i++)
+        status = prepare_product(book, product_at(&book->products, i));
     if (status == EXIT_DONE)
         status = output_open(&book->output, request->output_path);
     if (status != EXIT_DONE)
         return status;
-    book->writer = writer_new(book->output.stream, request->format, request->job, &book->header);
+    book->writer =
+        writer_new(book->output.stream, request->format,
+                   products == 1 ? product_at(&book->products, 0)->job : NULL, &book->header);
     return write_book(book);
 }
 
@@ -360,7 +385,6 @@ enum exit_status book_price(struct book_request request)
     book->chunk_rows = FIRST_CHUNK_ROWS;
     book->bar = bar_new();
     book->remarks = remarks_new();
-    book->columns = g_new0(size_t, spl_job_parameter_count(request.job));
     enum exit_status status = open_and_price(book);
     writer_free(book->writer);
     remarks_free(book->remarks);
@@ -368,8 +392,6 @@ enum exit_status book_price(struct book_request request)
     strings_free(&book->header);
     strings_free(&book->chunk.cells);
     strings_free(&book->chunk.problems);
-    g_free(book->chunk.values);
-    g_free(book->columns);
-    g_free(book->slots);
+    products_free(&book->products);
     return status;
 }

@@ -6,8 +6,14 @@
 
 #define NO_COLUMN SIZE_MAX
 
-/* Finds the header, surveys the sheet, and sets `columns[p]` for each parameter. `is_given[p]` says
- * whether it has an ARG, and then it gets NO_COLUMN. */
+/* The caller frees them. */
+struct strings parameter_names(const spl_job *job);
+
+/* Finds the header by the names that it should hold, and surveys the sheet. */
+enum exit_status survey_book(struct sheet *sheet, const struct strings *names);
+
+/* Sets `columns[p]` for each parameter, and marks that column as read. `is_given[p]` says whether
+ * it has an ARG, and then it gets NO_COLUMN. */
 enum exit_status match_columns(struct sheet *sheet, const spl_job *job, const bool *is_given,
                                size_t *columns);
 

@@ -69,6 +69,8 @@ struct scan {
     const struct records *records;
     const struct strings *header;
     const struct table_options *options;
+    size_t entry_column;
+    bool has_entry_column;
 
     struct tally *columns;
     size_t width, rows, words, numbered, keys, gaps; /* the last five count rows of data */
@@ -335,6 +337,15 @@ static bool is_mapped(const struct scan *scan, size_t column)
                         records_cell(scan->records, column), &value);
 }
 
+/* Such a row is a trade, though it be an `average` that leaves most cells empty. */
+static bool names_entry(const struct scan *scan)
+{
+    size_t index = 0;
+    return scan->has_entry_column &&
+           find_text(scan->options->entry_names, records_cell(scan->records, scan->entry_column),
+                     is_same_name, &index);
+}
+
 /* Numbers, dates and tenors are of one series. */
 static guint series_of(const struct scan *scan, const struct row *row)
 {
@@ -350,7 +361,7 @@ static struct row describe(const struct scan *scan, const struct surveyed *cells
 {
     const struct records *records = scan->records;
     struct row row = {cells, "", records->line, records->width,
-                      .is_mapped = is_mapped(scan, scan->top.first)};
+                      .is_mapped = is_mapped(scan, scan->top.first) || names_entry(scan)};
     for (size_t i = 0; i < scan->width; i++) {
         enum cell_kind kind = i < row.width ? cells[i].kind : CELL_EMPTY;
         if (kind == CELL_EMPTY) {
@@ -605,6 +616,8 @@ struct scan *foot_begin(struct foot *foot, const struct records *records,
     for (size_t fate = 0; fate < FATES; fate++)
         foot->lines[fate] = g_array_new(FALSE, FALSE, sizeof(size_t));
     struct scan scan = {foot, records, header, .options = options};
+    scan.has_entry_column = options->entry_names && find_text(header, options->entry_column,
+                                                              is_same_name, &scan.entry_column);
     return g_memdup2(&scan, sizeof scan);
 }
 

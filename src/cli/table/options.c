@@ -6,7 +6,8 @@
 #include "encoding.h"
 #include "text.h"
 
-const char *const table_option_names[] = {"batch", "map", "decimal", "dates", "encoding", NULL};
+const char *const table_option_names[] = {"batch",    "map",          "decimal", "dates",
+                                          "encoding", "entry-column", NULL};
 
 static const char map_example[] = "write it as in `--map type=Call:1,Put:-1`";
 
@@ -62,6 +63,8 @@ enum exit_status table_options_set(struct table_options *options, spl_context *c
         if (options->batch_path)
             return complain(EXIT_USAGE, NULL, "`--batch` is given twice");
         options->batch_path = value;
+    } else if (strcmp(name, "entry-column") == 0) {
+        options->entry_column = value;
     } else if (strcmp(name, "encoding") == 0) {
         if (!is_encoding(value))
             return complain(EXIT_USAGE, "`iconv --list` names them", "there is no encoding `%s`",

@@ -1,4 +1,4 @@
-/* The options that say how to read tables: --batch, --map, --decimal, --dates and --encoding. */
+/* The options that say how to read tables, such as --batch, --map and --encoding. */
 #ifndef SPL_CLI_TABLE_OPTIONS_H
 #define SPL_CLI_TABLE_OPTIONS_H
 
@@ -15,7 +15,8 @@ struct mapping {
 };
 
 struct table_options {
-    const char *batch_path;
+    const char *batch_path, *entry_column;
+    const struct strings *entry_names; /* which that column may hold, once they are known */
     struct mapping *mappings;
     char decimal_mark; /* 0 leaves it to the table */
     enum date_order date_order;

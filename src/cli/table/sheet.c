@@ -125,6 +125,7 @@ static enum cell_kind survey_cell(struct sheet_column *column, const char *text,
     if (starts_like_number(text))
         survey_unit(column, text);
     column->holds_times |= is_overnight(text);
+    column->has_lists |= *text == '[';
     /* A column of names is long in a book, and one of them is enough to know it by. */
     return column->cells[CELL_TEXT] && isalpha((unsigned char)*text) ? CELL_TEXT
                                                                      : other_cell_kind(text);

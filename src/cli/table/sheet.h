@@ -26,6 +26,7 @@ struct sheet_column {
     double last;
     bool falls, has_fractions; /* unlike ages, years, row numbers and maturities in quarters */
     struct marks_seen marks;
+    bool has_lists; /* cells such as [0.5, 1] */
     bool shows_day_first, shows_month_first;
     bool holds_amounts;               /* such as 500K, 25bp or 1.2M */
     bool holds_times;                 /* such as 1Y, 3 Mo or ON, beside which 5M is a tenor */

@@ -15,6 +15,7 @@ struct cell {
     const struct sheet_column *peers;
     size_t index;
     const char *text, *heading;
+    bool is_element; /* of a list in the cell */
 };
 
 static void note_odd_dates(const struct sheet *sheet, size_t index)
@@ -203,7 +204,7 @@ static bool is_surely_tenor(const struct cell *cell, struct problem *problem)
 {
     const struct sheet *sheet = cell->sheet;
     const char *unit = cell->text + strspn(cell->text, "0123456789., ");
-    bool is_heading = cell->peers != &sheet->columns[cell->index];
+    bool is_heading = !cell->is_element && cell->peers != &sheet->columns[cell->index];
     if (strcasecmp(unit, "m") == 0 && !is_among_times(cell))
         return refuse(
             cell, problem, "is ambiguous: it could be months or millions",
@@ -219,7 +220,7 @@ static bool refuse_text(const struct cell *cell, struct problem *problem)
 {
     const size_t *cells = cell->peers->cells;
     if (!*cell->text)
-        return refuse(cell, problem, "is empty", NULL);
+        return refuse(cell, problem, cell->is_element ? "lacks an element" : "is empty", NULL);
     if (!is_utf8(cell->text))
         return refuse(cell, problem, "is not UTF-8, and needs `--encoding`", encoding_hint);
     if (cell->peers->mapping)
@@ -242,7 +243,7 @@ static bool read_cell(const struct cell *cell, struct reading *reading, struct p
     if (mapping_read(peers->mapping, text, &reading->value) ||
         (peers->is_bool && read_bool(text, &reading->value)))
         return true;
-    if (could_end_number(sheet, cell->index, text))
+    if (!cell->is_element && could_end_number(sheet, cell->index, text))
         return refuse(
             cell, problem, "is ambiguous: it could be the end of the number before",
             "put a number with a comma in quotes, and write others without leading zeros");
@@ -263,12 +264,103 @@ static bool read_cell(const struct cell *cell, struct reading *reading, struct p
     return read_overnight(cell, &reading->value) || refuse_text(cell, problem);
 }
 
+static struct cell cell_at(const struct sheet *sheet, size_t column)
+{
+    return (struct cell){sheet, &sheet->columns[column], column,
+                         records_cell(sheet->records, column),
+                         .heading = strings_at(&sheet->header, column)};
+}
+
 bool value_read(const struct sheet *sheet, size_t column, struct reading *reading,
                 struct problem *problem)
 {
-    struct cell cell = {sheet, &sheet->columns[column], column,
-                        records_cell(sheet->records, column), strings_at(&sheet->header, column)};
+    struct cell cell = cell_at(sheet, column);
     return read_cell(&cell, reading, problem);
+}
+
+void value_refuse(const struct sheet *sheet, size_t column, struct problem *problem,
+                  const char *cause)
+{
+    struct cell cell = cell_at(sheet, column);
+    refuse(&cell, problem, *cell.text ? cause : "is empty", NULL);
+}
+
+static bool is_between_digits(const char *at)
+{
+    return g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]);
+}
+
+/* In [0,5, 1,5] and [1,000, 2,000] some commas lie within numbers, and [100 200] may be one. */
+static bool is_doubtful_list(const struct sheet *sheet, const char *list)
+{
+    bool has_tight = false, has_spaced = false;
+    for (const char *at = list + 1; *at; at++) {
+        if (*at == ' ' && is_between_digits(at))
+            return true;
+        has_tight |= *at == ',' && is_between_digits(at);
+        has_spaced |= *at == ',' && at[1] == ' ';
+        if (*at == ',' && is_between_digits(at) && at[1] == '0' && g_ascii_isdigit(at[2]) &&
+            !strchr(list, ';'))
+            return true;
+    }
+    char mark = sheet->options->decimal_mark;
+    bool may_be_decimal =
+        mark ? mark == ',' : sheet->layout.separator == ';' || sheet->in_read_columns.comma;
+    return has_tight && !strchr(list, ';') &&
+           (has_spaced || (may_be_decimal && !strchr(list, '.')));
+}
+
+/* Without their quotes, which Python puts around dates. */
+static struct strings split_list(const char *list)
+{
+    struct strings elements = {0};
+    const char *stops = strchr(list, ';') ? ";" : ",", *end = list + strlen(list) - 1;
+    for (const char *at = list + 1; at + strspn(at, " ") < end || (elements.count && at <= end);
+         at++) {
+        at += strspn(at, " '\"");
+        size_t length = MIN(strcspn(at, stops), (size_t)(end - at)), kept = length;
+        while (kept && strchr(" '\"", at[kept - 1]))
+            kept--;
+        strings_add(&elements, at, kept);
+        at += length;
+    }
+    return elements;
+}
+
+bool value_read_list(const struct sheet *sheet, size_t column, GArray *values,
+                     struct problem *problem)
+{
+    static const char example[] =
+        "write a vector as in [0.5, 1], or as [0,5; 1] with decimal commas";
+    struct cell cell = cell_at(sheet, column);
+    if (*cell.text != '[' || !g_str_has_suffix(cell.text, "]"))
+        return refuse(&cell, problem, *cell.text ? "is not a vector" : "is empty", example);
+    if (is_doubtful_list(sheet, cell.text))
+        return refuse(&cell, problem, "is ambiguous: it is not clear where its numbers end",
+                      example);
+
+    bool has_commas = !strchr(cell.text, ';') && strchr(cell.text, ',');
+    struct strings elements = split_list(cell.text);
+    struct sheet_column peers = {.is_axis = true,
+                                 .mapping = cell.peers->mapping,
+                                 .is_named_as_time = cell.peers->is_named_as_time,
+                                 .is_named_as_amount = cell.peers->is_named_as_amount};
+    for (size_t i = 0; i < elements.count; i++)
+        sheet_survey_cell(&peers, strings_at(&elements, i), &(struct surveyed){0});
+    cell.peers = &peers;
+    cell.is_element = true;
+    bool is_readable = true;
+    for (size_t i = 0; i < elements.count && is_readable; i++) {
+        struct reading reading;
+        cell.text = strings_at(&elements, i);
+        /* Where commas part the numbers, a point is a decimal point. */
+        is_readable = (has_commas && number_read(cell.text, '.', &reading.value)) ||
+                      read_cell(&cell, &reading, problem);
+        if (is_readable)
+            g_array_append_val(values, reading.value);
+    }
+    strings_free(&elements);
+    return is_readable;
 }
 
 bool values_of_header(struct sheet *sheet, double *values, struct problem *problem)
@@ -283,7 +375,7 @@ bool values_of_header(struct sheet *sheet, double *values, struct problem *probl
     sheet_go_to_names(sheet);
     for (size_t i = sheet->header_shift; i < sheet->width; i++) {
         struct cell cell = {sheet, &peers, i - sheet->header_shift, strings_at(&sheet->header, i),
-                            ""};
+                            .heading = ""};
         struct reading reading;
         if (sheet->columns[i].role != COLUMN_READ)
             continue;

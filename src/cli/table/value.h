@@ -16,6 +16,13 @@ void values_begin(struct sheet *sheet);
 bool value_read(const struct sheet *sheet, size_t column, struct reading *reading,
                 struct problem *problem);
 
+/* A cell such as [0.5, 1]. It appends the numbers. */
+bool value_read_list(const struct sheet *sheet, size_t column, GArray *values,
+                     struct problem *problem);
+/* Sets the problem to that of a cell, by the words that follow its text. */
+void value_refuse(const struct sheet *sheet, size_t column, struct problem *problem,
+                  const char *cause);
+
 /* The headings of the columns that are read. */
 bool values_of_header(struct sheet *sheet, double *values, struct problem *problem);
 

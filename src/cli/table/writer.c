@@ -15,7 +15,6 @@ enum { WIDEST_COLUMN = 40 };
 struct writer {
     FILE *stream, *scratch;
     enum format format;
-    const spl_job *job;
     const struct strings *header;
 
     struct strings columns;    /* of the results so far */
@@ -57,10 +56,10 @@ struct writer *writer_new(FILE *stream, enum format format, spl_job *job,
                           const struct strings *header)
 {
     struct writer *writer = g_new(struct writer, 1);
-    *writer = (struct writer){stream, .format = format, .job = job, .header = header};
+    *writer = (struct writer){stream, .format = format, .header = header};
     writer->places = g_array_new(FALSE, TRUE, sizeof(size_t));
     writer->widths = g_array_new(FALSE, TRUE, sizeof(int));
-    writer->are_quantities_fixed = list_quantities(writer, job);
+    writer->are_quantities_fixed = job && list_quantities(writer, job);
     return writer;
 }
 
@@ -219,7 +218,7 @@ static void write_json_cell(struct writer *writer, const char *text)
 static void write_json(struct writer *writer, struct priced_row row)
 {
     FILE *stream = writer->stream;
-    report_json_start(stream, writer->job);
+    report_json_start(stream, row.job);
     fprintf(stream, "\"line\": %zu, \"row\": {", row.line);
     for (size_t i = 0; i < writer->header->count; i++) {
         fputs(i ? ", " : "", stream);
@@ -229,7 +228,7 @@ static void write_json(struct writer *writer, struct priced_row row)
     }
     fputs("}, ", stream);
     if (row.result) {
-        report_json_rest(stream, (struct report){writer->job, row.result,
+        report_json_rest(stream, (struct report){row.job, row.result,
                                                  spl_result_compile_seconds(row.result),
                                                  spl_result_run_seconds(row.result)});
         return;

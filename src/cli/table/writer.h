@@ -9,6 +9,7 @@ struct priced_row {
     size_t line;
     const struct strings *cells; /* one for each name of the header, from `first_cell` on */
     size_t first_cell;
+    const spl_job *job;       /* NULL if the row names no entry */
     const spl_result *result; /* NULL if the row failed */
     const char *error;
 };
@@ -18,7 +19,8 @@ void write_csv_cell(FILE *stream, const char *text, char ending);
 
 struct writer;
 
-/* `header` names the copied columns. This lists the job's outputs, so its columns must be set. */
+/* `header` names the copied columns. This lists the job's outputs, so its columns must be set.
+ * The job is NULL if the rows have several. */
 struct writer *writer_new(FILE *stream, enum format format, spl_job *job,
                           const struct strings *header);
 void writer_free(struct writer *writer);
