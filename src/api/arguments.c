@@ -154,7 +154,7 @@ static void set_vector_column(spl_job *job, const char *name, const double *valu
     for (size_t row = 0; row < rows; row++) {
         *next++ = (double)lengths[row];
         vectors[row] = next;
-        for (size_t i = 0; i < lengths[row]; i++)
+        for (size_t i = 0; values && i < lengths[row]; i++)
             *next++ = *values++;
     }
     replace(job, index,

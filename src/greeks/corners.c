@@ -147,14 +147,27 @@ static void search_range(struct work *work, struct survey *survey,
     search_range(work, survey, derivatives + half, count - half, corners + half);
 }
 
+/* A corner changes nothing for a derivative that the user has forced to be pathwise. */
+static bool has_free_choice(const struct greeks *greeks)
+{
+    for (size_t i = 0; i < greeks->derivatives.count; i++) {
+        struct derivative derivative = greeks->derivatives.items[i];
+        for (unsigned order = 0; order < derivative.order; order++)
+            if (greeks->options[derivative.by[order].parameter].method != METHOD_ADJOINT)
+                return true;
+    }
+    return false;
+}
+
 const bool *greeks_find_corners(struct work *work, const struct greeks *greeks,
                                 const struct binding *binding, const struct streams *streams)
 {
     size_t count = greeks->derivatives.count;
     bool *corners = NEW_ARRAY(work, bool, 1 + count);
     struct survey survey = {{.computed = computed, .takes_lanes = true},
-                            .is_choice =
-                                count ? find_choices(work, binding->plan->setup->graph) : NULL,
+                            .is_choice = has_free_choice(greeks)
+                                             ? find_choices(work, binding->plan->setup->graph)
+                                             : NULL,
                             .binding = binding,
                             .streams = streams};
     if (survey.is_choice) {

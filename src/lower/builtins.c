@@ -35,30 +35,23 @@ static struct value *infinity(struct lowering *lowering)
     return value_scalar(lowering, ir_add(lowering->graph, draft));
 }
 
-static struct value *run(struct lowering *lowering, struct value *call)
+static struct value *truth(struct lowering *lowering, bool holds)
+{
+    return value_scalar(lowering, ir_constant(lowering->graph, IR_BOOL, holds));
+}
+
+static struct value *lift_function(struct lowering *lowering, struct value *function,
+                                   struct value *argument)
+{
+    const struct operation operation = {.kind = OPERATION_APPLY, .function = function};
+    return lift_operate(lowering, operation, &argument, 1);
+}
+
+/* Those that tell the compiler something about a value or a time. */
+static struct value *annotate(struct lowering *lowering, const struct value *call)
 {
     struct value **arguments = call->parts;
-    struct operation operation = {.kind = OPERATION_IR};
     switch (call->builtin) {
-#define X(name, ...) \
-    case BUILTIN_##name: \
-        operation.op = IR_##name; \
-        break;
-        LIFTED_BUILTINS(X)
-#undef X
-    case BUILTIN_FIRST:
-    case BUILTIN_SECOND:
-        operation = (struct operation){.kind = OPERATION_COMPONENT,
-                                       .component = call->builtin == BUILTIN_SECOND};
-        break;
-    case BUILTIN_INF:
-        return infinity(lowering);
-    case BUILTIN_TRUE:
-    case BUILTIN_FALSE:
-        return value_scalar(lowering,
-                            ir_constant(lowering->graph, IR_BOOL, call->builtin == BUILTIN_TRUE));
-    case BUILTIN_SCAN_TIMED:
-        return trace_scan(lowering, arguments[0], arguments[1], arguments[2]);
     case BUILTIN_WITH_TIMES:
         fix_times(lowering, arguments[0]);
         return arguments[1];
@@ -81,15 +74,49 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_AS_TIMES:
         value_flatten(lowering, arguments[0], &lowering->used_as_times);
         return arguments[0];
-    case BUILTIN_IN_YEARS:
+    default:
         times_note_years(lowering, arguments[0]);
         return arguments[0];
+    }
+}
+
+static struct value *run(struct lowering *lowering, struct value *call)
+{
+    struct value **arguments = call->parts;
+    struct operation operation = {.kind = OPERATION_IR};
+    switch (call->builtin) {
+#define X(name, ...) \
+    case BUILTIN_##name: \
+        operation.op = IR_##name; \
+        break;
+        LIFTED_BUILTINS(X)
+#undef X
+    case BUILTIN_FIRST:
+    case BUILTIN_SECOND:
+        operation = (struct operation){.kind = OPERATION_COMPONENT,
+                                       .component = call->builtin == BUILTIN_SECOND};
+        break;
+    case BUILTIN_INF:
+        return infinity(lowering);
+    case BUILTIN_TRUE:
+    case BUILTIN_FALSE:
+        return truth(lowering, call->builtin == BUILTIN_TRUE);
+    case BUILTIN_SCAN_TIMED:
+        return trace_scan(lowering, arguments[0], arguments[1], arguments[2]);
+    case BUILTIN_WITH_TIMES:
+    case BUILTIN_WITH_LIMIT:
+    case BUILTIN_RESIDUAL:
+    case BUILTIN_KNOWN_AT:
+    case BUILTIN_ROUGH_IF:
+    case BUILTIN_GRID_TIME:
+    case BUILTIN_AS_TIMES:
+    case BUILTIN_IN_YEARS:
+        return annotate(lowering, call);
     case BUILTIN_WITHIN:
         operation.op = IR_WITHIN;
         break;
     case BUILTIN_LIFT:
-        operation = (struct operation){.kind = OPERATION_APPLY, .function = arguments[0]};
-        return lift_operate(lowering, operation, arguments + 1, 1);
+        return lift_function(lowering, arguments[0], arguments[1]);
     case BUILTIN_REPEAT:
         return loop_while(lowering, arguments[0], arguments[1], arguments[2], false);
     case BUILTIN_LENGTH:
