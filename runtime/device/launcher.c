@@ -227,6 +227,8 @@ spl_status launcher_start(struct launcher *launcher, struct launch_request reque
     load(&launcher->device, &launcher->inputs, request.inputs.bytes, request.inputs.size);
     load(&launcher->device, &launcher->tables, request.streams->tables,
          streams_table_size(request.streams->sampling.rng) * sizeof(uint64_t));
+    /* The kernel's queue is another, and a blocking write may return before the bytes arrive. */
+    site_finish(&launcher->device);
     if (request.kernel->has_launched)
         return status_of(launcher, &launcher->device);
     /* PoCL generates code at the first launch, so make that an empty one. */

@@ -6,6 +6,11 @@
 #define EACH(index, count) for (size_t index = get_global_id(0) % WARP; index < (count); index += WARP)
 #define LEADS_TEAM (get_global_id(0) % WARP == 0)
 
+/* It only helps a CPU to vectorise, and Oclgrind cannot run what it compiles to. */
+#if WARP > 1
+#define restrict
+#endif
+
 #define UNROLLED _Pragma("unroll")
 #define ROUTINE_ARRAYS 5
 

@@ -11,8 +11,9 @@ enum {
     PATHS_OF_A_LONG_RUN = 1 << 24,
 };
 
-/* The host adds up a row with fewer bytes sooner than it could ask a device to. */
-#define BYTES_OF_A_LONG_ROW 0x1p20
+/* The host adds up fewer bytes sooner than it could ask a device to: in all, and of one row. */
+#define FEW_BYTES 0x1p20
+#define FEW_BYTES_OF_A_ROW 0x1p15
 /* A CPU gives its tally only between launches, and Ctrl-C must not wait so long for that. */
 #define SECONDS_OF_A_SLOW_LAUNCH 1.0
 
@@ -55,12 +56,15 @@ static struct feed open_feed(struct experiment *const *experiments, size_t rows,
     struct work *work = run->work;
     size_t columns = request_columns(request);
     bool needs_values = request_needs_values(request);
-    bool is_long = (double)blocks_for(request->paths) * sizeof(double) *
-                       (double)(summary_size(columns) + needs_values * columns * BLOCK_PATHS) >
-                   BYTES_OF_A_LONG_ROW;
-    enum staying staying = needs_values && !is_long                         ? STAYS_NEVER
-                           : run_likely_paths(run, 0) < PATHS_OF_A_LONG_RUN ? STAYS_IF_REMOTE
-                                                                            : STAYS_IF_LARGE;
+    double bytes = (double)blocks_for(request->paths) * sizeof(double) *
+                   (double)(summary_size(columns) + needs_values * columns * BLOCK_PATHS);
+    /* A short row's sketch is no smaller than its values. */
+    bool is_long = bytes > (request->level_count ? FEW_BYTES : FEW_BYTES_OF_A_ROW) &&
+                   bytes * (double)rows > FEW_BYTES;
+    bool suits_cpu = bytes > FEW_BYTES && run_likely_paths(run, 0) >= PATHS_OF_A_LONG_RUN;
+    enum staying staying = needs_values && !is_long ? STAYS_NEVER
+                           : suits_cpu              ? STAYS_IF_LARGE
+                                                    : STAYS_IF_REMOTE;
     struct simulator *simulator =
         combination_new(experiments, (struct simulation){NULL, rows, streams, request->paths,
                                                          needs_values, watch, .staying = staying});

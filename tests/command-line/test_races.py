@@ -40,6 +40,10 @@ class Races(SplcTest):
     def test_private_and_scratch_tables(self):
         self.assert_faultless(pricing(VECTORS, 3))
 
+    def test_the_routines_that_reduce(self):
+        outputs = "fmap (\\u -> map (\\i -> u + i) (range 33)) uniform"
+        self.assert_faultless(["eval", outputs, "--paths=4096", "--antithetic", "--format=json"])
+
     def test_work_items_that_write_to_one_place_are_caught(self):
         done = under_oclgrind(pricing(ASIAN, 20), "--build-options", "-Dget_global_id(axis)=0")
         self.assertIn("data race", done.stderr)

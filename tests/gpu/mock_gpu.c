@@ -1,5 +1,6 @@
 /* Preloaded into splc, this makes the OpenCL device report what an H100 does, and writes a line to
- * the file MOCK_LOG for each launch, wait and read.
+ * the file MOCK_LOG for each launch, wait and read. It refuses a launch that could overtake a
+ * write.
  *
  * With MOCK_IDLE, no simulation is built or run: each gives the same numbers at once. With
  * MOCK_WATCHDOG, the card has a display. MOCK_MEMORY gives it so many MiB. */
@@ -24,6 +25,8 @@ static union {
     cl_ulong number;
     cl_mem buffer;
 } arguments[ARGUMENTS];
+
+static cl_command_queue writing; /* has a write that may not have arrived */
 
 __attribute__((format(printf, 1, 2))) static void record(const char *format, ...)
 {
@@ -109,6 +112,8 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel
                                        const cl_event *event_wait_list, cl_event *event)
 {
     FIND_REAL(clEnqueueNDRangeKernel);
+    if (writing && writing != command_queue)
+        return CL_INVALID_OPERATION;
     char name[64] = "";
     clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     bool simulates = strcmp(name, "estimate") == 0;
@@ -120,6 +125,24 @@ EXPORTED cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel
                fill(command_queue, arguments[VALUES].buffer, 1);
     return real(command_queue, kernel, work_dim, global_work_offset, global_work_size,
                 local_work_size, num_events_in_wait_list, event_wait_list, event);
+}
+
+EXPORTED cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer,
+                                     cl_bool blocking_write, size_t offset, size_t size,
+                                     const void *ptr, cl_uint num_events_in_wait_list,
+                                     const cl_event *event_wait_list, cl_event *event)
+{
+    FIND_REAL(clEnqueueWriteBuffer);
+    writing = command_queue;
+    return real(command_queue, buffer, blocking_write, offset, size, ptr, num_events_in_wait_list,
+                event_wait_list, event);
+}
+
+EXPORTED cl_int clFinish(cl_command_queue command_queue)
+{
+    FIND_REAL(clFinish);
+    writing = writing == command_queue ? NULL : writing;
+    return real(command_queue);
 }
 
 EXPORTED cl_int clReleaseEvent(cl_event event)

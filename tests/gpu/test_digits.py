@@ -24,6 +24,13 @@ class Digits(MockTest):
         # The sketch has a fixed size, of which this is the most.
         self.assertLess(self.bytes_read(), 2**21 + paths / 100)
 
+    def test_a_book_of_short_rows(self):
+        book = self.write("book.csv", "k\n" + "".join(f"{-k}\n" for k in range(20)))
+        words = [*UNIFORM, f"--batch={book}", "--paths=9001", "--antithetic"]
+        wanted = self.succeed(*words, "--device=reference").stdout
+        self.assertEqual(self.succeed(*words, env=self.mock()).stdout, wanted)
+        self.assertLess(self.bytes_read(), 20 * 9001 / 2)
+
     def test_a_tolerance_stops_at_the_same_path(self):
         self.assert_same(*UNIFORM, 0, "--tolerance=2e-3")
 

@@ -103,6 +103,13 @@ class ReadingBack(MockTest):
                 self.succeed(*CALL, f"--paths={paths}", *options, env=self.mock(IDLE=1))
                 self.assertLess(self.bytes_read(), paths / 2)
 
+    def test_nor_does_a_book_of_short_rows(self):
+        rows, paths = 64, 16_384
+        book = self.write("book.csv", "s\n" + "1\n" * rows)
+        options = [f"--batch={book}", f"--paths={paths}", "--rng=sobol"]
+        self.succeed(*CALL[:2], *options, env=self.mock(IDLE=1))
+        self.assertLess(self.bytes_read(), rows * paths / 2)
+
 
 if __name__ == "__main__":
     exit_without_device()
