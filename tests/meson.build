@@ -25,7 +25,7 @@ suite_variables = {'compiler': {'SPL_DEVICE': 'reference'}, 'device': {'SPL_DEVI
 slow_tests = [
   'contracts-cases', 'contracts-trees', 'exercise-cases-interpreted', 'exercise-fit-error',
   'greeks-cases-interpreted', 'language-examples-interpreted', 'sampling-programs-interpreted',
-  'statistics-coverage', 'statistics-heavy-tails',
+  'prelude-models', 'prelude-sweeps', 'statistics-coverage', 'statistics-heavy-tails',
 ]
 
 foreach folder : test_folders
