@@ -1,6 +1,7 @@
 #include "kernel.h"
 
 #include "embedded_kernel.h"
+#include "embedded_mesh_kernel.h"
 #include "embedded_mrg32k3a.h"
 #include "embedded_routine_library.h"
 #include "embedded_rows_kernel.h"
@@ -14,11 +15,15 @@ const char *kernel_generator(enum rng rng)
 const char *kernel_library(enum kernel_kind kind)
 {
     return kind == KERNEL_ROUTINES ? embedded_routine_library
+           : kind == KERNEL_MESH   ? embedded_mesh_kernel
            : kind == KERNEL_ROWS   ? embedded_rows_kernel
                                    : embedded_kernel;
 }
 
 const char *kernel_name(enum kernel_kind kind)
 {
-    return kind == KERNEL_ROUTINES ? "routines" : kind == KERNEL_ROWS ? "rows" : "estimate";
+    return kind == KERNEL_ROUTINES ? "routines"
+           : kind == KERNEL_MESH   ? "mesh"
+           : kind == KERNEL_ROWS   ? "rows"
+                                   : "estimate";
 }

@@ -11,8 +11,8 @@
 enum precision { PRECISION_F32 = 4, PRECISION_F64 = 8 };
 
 /* A lane holds a path in kernel/estimate.cl, and a row of a formula in kernel/rows.cl. Routines are
- * in kernel/routine.cl. */
-enum kernel_kind { KERNEL_ESTIMATE, KERNEL_ROWS, KERNEL_ROUTINES };
+ * in kernel/routine.cl. kernel/mesh.cl is a whole kernel. */
+enum kernel_kind { KERNEL_ESTIMATE, KERNEL_ROWS, KERNEL_ROUTINES, KERNEL_MESH };
 
 /* The rows of one work-group of KERNEL_ROWS. */
 enum { BLOCK_ROWS = 1024 };

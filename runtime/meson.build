@@ -43,6 +43,11 @@ runtime_sources = [
     output: 'embedded_reduction.h',
     command: embed,
   ),
+  custom_target(
+    input: files('../rng/dialect.cl', 'kernel/mesh.cl'),
+    output: 'embedded_mesh_kernel.h',
+    command: embed,
+  ),
   custom_target(input: mrg32k3a_functions, output: 'embedded_mrg32k3a.h', command: embed),
   custom_target(input: sobol_functions, output: 'embedded_sobol.h', command: embed),
   files(
@@ -53,6 +58,7 @@ runtime_sources = [
     'device/driver.c',
     'device/launch.c',
     'device/launcher.c',
+    'device/mesh.c',
     'device/ranking.c',
     'device/reducer.c',
     'device/rows.c',

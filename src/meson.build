@@ -15,6 +15,8 @@ subdir('greeks')
 subdir('engine')
 subdir('formula')
 subdir('montecarlo')
+subdir('pde')
+subdir('compare')
 subdir('api')
 
 internal_include = [

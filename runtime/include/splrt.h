@@ -417,6 +417,8 @@ SPL_API double spl_result_interval_high(const spl_result *result, size_t index);
 /* The standard error that the wider side of that interval implies: the one to rely on. It equals
  * spl_result_stderr unless the interval was widened, and may be infinite or NaN as a bound may. */
 SPL_API double spl_result_widened_stderr(const spl_result *result, size_t index);
+/* With the option "method" set to "pde", the estimated error of the mean; else NaN. */
+SPL_API double spl_result_mesh_error(const spl_result *result, size_t index);
 
 /* How many paths its exercise rules and forecasts were fitted on; 0 if it has none. Errors and
  * intervals include the error of that fit, except those of a lower bound's mean. */
@@ -497,7 +499,8 @@ typedef enum spl_role {
     SPL_ROLE_LOW = 10,  /* of a 95% interval */
     SPL_ROLE_HIGH = 11,
     SPL_ROLE_LEVEL = 12, /* a share of the paths */
-    SPL_ROLE_BUMP = 13   /* NaN if nothing was moved */
+    SPL_ROLE_BUMP = 13,  /* NaN if nothing was moved */
+    SPL_ROLE_GAP = 14    /* between two estimates, in standard errors */
 } spl_role;
 
 /* A key, column or heading is NULL if splc leaves the figure out of that format. */

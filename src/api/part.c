@@ -5,10 +5,18 @@
 #include "api/handles.h"
 #include "montecarlo/parts.h"
 
+static void run_part(struct job *job, uint64_t first, uint64_t end, spl_part **part)
+{
+    require_pointers(job->work, part);
+    if (job->options.method != PRICING_MONTECARLO)
+        fail(job->work, ERROR_ARGUMENT, NO_SPAN, "ranks can share the rows of a batch",
+             "only Monte Carlo can be run in parts");
+    *part = part_run(job, first, end);
+}
+
 spl_status spl_job_run_part(spl_job *job, uint64_t first, uint64_t end, spl_part **part)
 {
-    RETURN_STATUS_OF(context_of(job), (require_pointers(job->own.work, part),
-                                       *part = part_run(&job->own, first, end)));
+    RETURN_STATUS_OF(context_of(job), run_part(&job->own, first, end, part));
 }
 
 static void merge(struct job *job, const spl_part *const *parts, size_t count, spl_part **merged)

@@ -1,10 +1,12 @@
 /* Runs and batches: handing rows to the pricers, and their results to the host. */
 #include "api/handles.h"
+#include "compare/compare.h"
 #include "formula/formula.h"
 #include "montecarlo/montecarlo.h"
+#include "pde/pde.h"
 
 /* The last takes whatever the others leave. */
-static pricer *const pricers[] = {formula_price, montecarlo_price};
+static pricer *const pricers[] = {formula_price, pde_price, compare_price, montecarlo_price};
 
 static void price(struct work *work, void *batch)
 {
@@ -47,6 +49,7 @@ static void pass_on_remarks(struct work *work, const spl_batch *batch)
 static spl_batch *run_rows(struct job *job, size_t rows, bool is_lone, double *means)
 {
     job_require_arguments(job, !is_lone);
+    options_check_method(job->work, &job->options);
     job_greek_request(job, &job->options);
     spl_batch *batch = batch_new(job, rows);
     batch->is_lone = is_lone;

@@ -37,6 +37,9 @@ struct chain_request {
     size_t argument_count;
     /* It is called on meeting a variable of a loop that is still open, and does not return. */
     void (*meets_open_loop)(void *data, const struct ir_loop *loop);
+    /* If it is set, it may give a node's value in the chain's place, and returns whether it has.
+     * Terms then keep all their arguments, so that they can be computed. */
+    bool (*intercept)(void *data, const struct ir_node *node, struct chain_value *value);
     void *data;
 };
 

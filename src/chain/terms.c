@@ -62,6 +62,20 @@ static struct chain_term *root_of(struct chain_term *term)
     return term->operands.items[0]->root;
 }
 
+static void keep_arguments(struct chain *chain, struct chain_term *term,
+                           const struct chain_value *operands, size_t count)
+{
+    term->arguments.items = NEW_ARRAY(chain->work, struct chain_value, count);
+    term->span = chain->span;
+    term->earliest = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        term->arguments.items[term->arguments.count++] = operands[i];
+    for (size_t i = 0; i < term->operands.count; i++) {
+        term->earliest = fmin(term->earliest, term->operands.items[i]->earliest);
+        term->kinds |= term->operands.items[i]->kinds;
+    }
+}
+
 struct chain_term *term_of(struct chain *chain, enum ir_op op, uint64_t tag,
                            const struct chain_value *operands, size_t count)
 {
@@ -99,6 +113,8 @@ struct chain_term *term_of(struct chain *chain, enum ir_op op, uint64_t tag,
         term->has_sample |= operands[i].term->has_sample;
         term->is_random = true;
     }
+    if (chain->request.intercept)
+        keep_arguments(chain, term, operands, count);
     term->root = root_of(term);
     term->is_gate = is_gate(term);
     term->is_switch = is_switch(term);
@@ -179,10 +195,10 @@ static bool apply_identity(enum ir_op op, const struct chain_value *operands,
     return true;
 }
 
-struct chain_value term_simplified(struct chain *chain, const struct ir_node *node,
-                                   const struct chain_value *operands)
+struct chain_value term_simplified(struct chain *chain, enum ir_op op, uint64_t tag,
+                                   const struct chain_value operands[IR_MOST_OPERANDS])
 {
-    bool is_constant = ir_op_info(node->op)->opencl;
+    bool is_constant = ir_op_info(op)->opencl;
     union ir_cell cells[IR_MOST_OPERANDS], folded;
     for (size_t i = 0; i < IR_MOST_OPERANDS; i++) {
         is_constant &= !operands[i].term;
@@ -190,10 +206,10 @@ struct chain_value term_simplified(struct chain *chain, const struct ir_node *no
     }
     struct chain_value result = {0};
     if (is_constant) {
-        ir_evaluate(node->op, &folded, (const union ir_cell *[]){cells, cells + 1, cells + 2}, 1);
+        ir_evaluate(op, &folded, (const union ir_cell *[]){cells, cells + 1, cells + 2}, 1);
         result.number = folded.number;
-    } else if (!apply_identity(node->op, operands, &result)) {
-        result.term = term_of(chain, node->op, node->attribute, operands, ir_arity(node));
+    } else if (!apply_identity(op, operands, &result)) {
+        result.term = term_of(chain, op, tag, operands, ir_op_info(op)->arity);
     }
     return result;
 }

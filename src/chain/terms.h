@@ -1,4 +1,4 @@
-/* What the files of this folder share. */
+/* What the files of this folder share, with each other and with src/pde, which computes terms. */
 #ifndef SPL_CHAIN_TERMS_H
 #define SPL_CHAIN_TERMS_H
 
@@ -32,6 +32,14 @@ struct chain_term {
     bool has_sample;      /* it is made from one that no process takes in */
     bool is_toss;         /* it only decides a `bernoulli` or a `poisson` */
     bool is_continuation; /* a rule's value of going on, which scales as its payoff does */
+
+    /* These are for a chain whose request intercepts. */
+    LIST(struct chain_value) arguments;
+    const struct span *span;
+    double earliest; /* the date of its first leaf */
+    uint64_t kinds;  /* of all its leaves: bits that the interceptor gives them */
+    size_t place;    /* in the list that was last made of it */
+    struct term_facts *facts;
 
     /* A search sets each of these to a mark of its own. */
     size_t seen, rooted, given, open, shown, compared, late, cancelled;
@@ -80,6 +88,7 @@ struct chain {
     uint64_t *key; /* room to spell one */
     size_t key_length, term_count, marks, operations;
     unsigned depth;
+    const struct span *span; /* of new terms */
 };
 
 static inline bool is_random(struct chain_value value)
@@ -97,9 +106,9 @@ static inline bool is_outside(struct ir_scope scope, const struct ir_loop *loop)
 /* The term of an operator, which is kept apart from others by `tag`. No operand is a table. */
 struct chain_term *term_of(struct chain *chain, enum ir_op op, uint64_t tag,
                            const struct chain_value *operands, size_t count);
-/* The same for a node, after folding constants and identities. */
-struct chain_value term_simplified(struct chain *chain, const struct ir_node *node,
-                                   const struct chain_value *operands);
+/* The same for a node's operator, after folding constants and identities. */
+struct chain_value term_simplified(struct chain *chain, enum ir_op op, uint64_t tag,
+                                   const struct chain_value operands[IR_MOST_OPERANDS]);
 /* Puts operands before their users. */
 void terms_sort(term_list terms);
 /* Stands for a number of which nothing can be told. */
@@ -112,7 +121,8 @@ void term_set_sample(struct chain *chain, struct chain_term *term, const struct 
 struct chain_value unroll_node(struct chain *chain, struct ir_node *node);
 /* The same, with a table as one term. */
 struct chain_value unroll_whole(struct chain *chain, struct ir_node *node);
-/* As one term, all the values that a read of a sequence could give. */
+/* All the values that a read of a sequence could give: as a table, and as one term. */
+struct chain_value unroll_store(struct chain *chain, const struct ir_node *read);
 struct chain_value unroll_sequence(struct chain *chain, const struct ir_node *read);
 /* It tells apart the steps at which the scope's loops stand. */
 uint64_t unroll_context(const struct chain *chain, struct ir_scope scope);

@@ -177,10 +177,10 @@ static struct chain_value carried(struct chain *chain, const struct ir_node *nod
                 : unroll_node(chain, ir_variable_of(node)->initial);
 }
 
-static struct chain_value store(struct chain *chain, const struct ir_node *node)
+struct chain_value unroll_store(struct chain *chain, const struct ir_node *read)
 {
-    size_t length = node->loop->length, width = ir_width(ir_variable_of(node)->next);
-    const struct chain_value *steps = steps_of(chain, node, length - 1);
+    size_t length = read->loop->length, width = ir_width(ir_variable_of(read)->next);
+    const struct chain_value *steps = steps_of(chain, read, length - 1);
     struct chain_value *table = new_table(chain, length * width);
     for (size_t i = 0; i < length * width; i++)
         table[i] = chain_element(steps[i / width], i % width);
@@ -189,7 +189,7 @@ static struct chain_value store(struct chain *chain, const struct ir_node *node)
 
 struct chain_value unroll_sequence(struct chain *chain, const struct ir_node *read)
 {
-    const struct chain_value *table = store(chain, read).table;
+    const struct chain_value *table = unroll_store(chain, read).table;
     size_t size = read->loop->length * ir_width(read);
     return (struct chain_value){.term = term_of(chain, IR_PACK, 0, table, size)};
 }
@@ -249,11 +249,11 @@ static struct chain_value pack(struct chain *chain, const struct ir_node *node)
     return (struct chain_value){.table = table};
 }
 
-/* Of constants, only their order matters to anything: they may be dates. */
+/* Tables of constants are worked out: they may be dates. */
 static struct chain_value transform(struct chain *chain, const struct ir_node *node)
 {
     struct chain_value table = unroll_node(chain, node->operands[0]);
-    bool is_constant = node->op == IR_SORT && table.table;
+    bool is_constant = table.table && (node->op == IR_SORT || chain->request.intercept);
     for (size_t i = 0; is_constant && i < node->size; i++)
         is_constant = !table.table[i].term;
     if (!is_constant)
@@ -261,7 +261,10 @@ static struct chain_value transform(struct chain *chain, const struct ir_node *n
     double *numbers = NEW_ARRAY(chain->work, double, node->size);
     for (size_t i = 0; i < node->size; i++)
         numbers[i] = table.table[i].number;
-    sort_table(numbers, (int)node->size);
+    if (node->op == IR_SORT)
+        sort_table(numbers, (int)node->size);
+    else
+        cholesky_table(numbers, (int)node->size);
     return table_of(chain, numbers, node->size);
 }
 
@@ -295,7 +298,8 @@ static struct chain_value operate(struct chain *chain, const struct ir_node *nod
                        ? operands[0]
                        : unroll_node(chain, node->operands[operands[0].number != 0 ? 1 : 2]);
     }
-    return term_simplified(chain, node, operands);
+    chain->span = node->span;
+    return term_simplified(chain, node->op, node->attribute, operands);
 }
 
 static struct chain_value search(struct chain *chain, const struct ir_node *node)
@@ -339,6 +343,9 @@ static struct chain_value sample(struct chain *chain, const struct ir_node *node
 
 static struct chain_value compute(struct chain *chain, const struct ir_node *node)
 {
+    struct chain_value given = {0};
+    if (chain->request.intercept && chain->request.intercept(chain->request.data, node, &given))
+        return given;
     size_t variable = variable_set_by(chain, node);
     if (variable != SIZE_MAX) {
         struct ir_loop *process = node->scope.innermost;
@@ -364,7 +371,7 @@ static struct chain_value compute(struct chain *chain, const struct ir_node *nod
     case IR_READ:
         return read_at(chain, node);
     case IR_STORE:
-        return store(chain, node);
+        return unroll_store(chain, node);
     case IR_PACK:
         return pack(chain, node);
     case IR_SORT:

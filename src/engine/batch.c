@@ -128,9 +128,11 @@ void batch_state_job(struct figures *table, const struct job *job, struct effort
     const struct options *options = &job->options;
     figures_whole(table, RUN_IS_RANDOM, OF_RUN, job->model->is_random);
     FIGURES_NUMBERS(table, RUN_DT, OF_RUN, options_dt(options));
-    figures_whole(table, RUN_SEED, OF_RUN, options->seed);
-    figures_word(table, RUN_RNG, OF_RUN, generators[options_sampling(options).rng]);
-    figures_whole(table, RUN_IS_ANTITHETIC, OF_RUN, options->antithetic);
+    if (!job->model->options.takes_limits) {
+        figures_whole(table, RUN_SEED, OF_RUN, options->seed);
+        figures_word(table, RUN_RNG, OF_RUN, generators[options_sampling(options).rng]);
+        figures_whole(table, RUN_IS_ANTITHETIC, OF_RUN, options->antithetic);
+    }
     if (options->tolerance > 0)
         FIGURES_NUMBERS(table, RUN_TOLERANCE, OF_RUN, options->tolerance);
     figures_word(table, RUN_PRECISION, OF_RUN, effort.precision == PRECISION_F32 ? "f32" : "f64");

@@ -10,6 +10,7 @@
     X(MEAN, "", NULL) \
     X(BIAS, "bias", NULL) \
     X(OWN_STEP_BIAS, "own_step_bias", NULL) \
+    X(PDE, "pde", NULL) \
     X(QUANTILE, "quantiles", "_q") \
     X(GREEK, "greeks", "/")
 
@@ -23,6 +24,11 @@ enum in_formula { HIDDEN, IN_JSON, SHOWN };
 #define FIELDS(X) \
     X(RUN, IS_RANDOM, FLAG, NULL, NULL, NULL, HIDDEN) \
     X(RUN, IS_PARTIAL, MARK, "partial", NULL, NULL, IN_JSON) \
+    X(RUN, METHOD, WORD, "method", NULL, NULL, IN_JSON) \
+    X(RUN, SCHEME, WORD, "scheme", NULL, NULL, IN_JSON) \
+    X(RUN, MESH, WORD, "mesh", NULL, NULL, IN_JSON) \
+    X(RUN, NODES, COUNT, "nodes", NULL, NULL, IN_JSON) \
+    X(RUN, NODE_STEPS, COUNT, "node_steps", NULL, NULL, IN_JSON) \
     X(RUN, PATHS, COUNT, "paths", NULL, NULL, IN_JSON) \
     X(RUN, DT, NUMBER, "dt", NULL, NULL, IN_JSON) \
     X(RUN, STEPS, COUNT, "steps", NULL, NULL, IN_JSON) \
@@ -47,6 +53,7 @@ enum in_formula { HIDDEN, IN_JSON, SHOWN };
     X(MEAN, LOW, LOW, "interval", NULL, "95% interval", HIDDEN) \
     X(MEAN, HIGH, HIGH, "interval", NULL, "95% interval", HIDDEN) \
     X(MEAN, FIT_STDERR, NUMBER, "fit_stderr", NULL, NULL, HIDDEN) \
+    X(MEAN, MESH_ERROR, ERROR, "error", "_error", "error", HIDDEN) \
     X(MEAN, IS_LOWER_BOUND, MARK, "lower_bound", NULL, NULL, IN_JSON) \
     \
     X(BIAS, VALUE, BIAS, "mean", "_bias", "step bias", SHOWN) \
@@ -54,6 +61,11 @@ enum in_formula { HIDDEN, IN_JSON, SHOWN };
     \
     X(OWN_STEP_BIAS, VALUE, BIAS, "mean", NULL, "own-step bias", SHOWN) \
     X(OWN_STEP_BIAS, STDERR, ERROR, "stderr", NULL, "its error", SHOWN) \
+    \
+    X(PDE, VALUE, ESTIMATE, "mean", "_pde", "finite differences", HIDDEN) \
+    X(PDE, ERROR, ERROR, "error", "_pde_error", "error", HIDDEN) \
+    X(PDE, GAP, GAP, "gap", "_gap", "gap in standard errors", HIDDEN) \
+    X(PDE, REASON, WORD, "explained_by", "_explained_by", "explained by", HIDDEN) \
     \
     X(QUANTILE, LEVEL, LEVEL, "p", NULL, "level", IN_JSON) \
     X(QUANTILE, VALUE, ESTIMATE, "value", "", "quantile", IN_JSON) \
@@ -69,9 +81,13 @@ enum in_formula { HIDDEN, IN_JSON, SHOWN };
     X(GREEK, WIDENED, ERROR, "widened_stderr", "_stderr", "standard error", HIDDEN) \
     X(GREEK, LOW, LOW, "interval", NULL, "95% interval", HIDDEN) \
     X(GREEK, HIGH, HIGH, "interval", NULL, "95% interval", HIDDEN) \
+    X(GREEK, MESH_ERROR, ERROR, "error", "_error", "error", HIDDEN) \
     X(GREEK, METHOD, WORD, "method", "_method", "method", SHOWN) \
     X(GREEK, BUMP, BUMP, "bump", NULL, "bump", SHOWN) \
-    X(GREEK, SECOND_BUMP, BUMP, "second_bump", NULL, "bump", SHOWN)
+    X(GREEK, SECOND_BUMP, BUMP, "second_bump", NULL, "bump", SHOWN) \
+    X(GREEK, PDE_VALUE, ESTIMATE, "pde_mean", "_pde", "finite differences", HIDDEN) \
+    X(GREEK, PDE_ERROR, ERROR, "pde_error", "_pde_error", "error", HIDDEN) \
+    X(GREEK, PDE_GAP, GAP, "gap", "_gap", "gap", HIDDEN)
 /* clang-format on */
 
 enum field {

@@ -38,22 +38,26 @@ static bool lengths_may_vary(const struct job *job)
     return false;
 }
 
-const struct model *job_model(struct job *job, const struct argument *arguments,
-                              size_t sample_times)
+static const struct model *model_for(struct job *job, const struct argument *arguments,
+                                     size_t sample_times, bool takes_limits)
 {
     for (size_t i = 0; i < job->entry->parameters.count; i++)
         if (!arguments[i].is_set && arguments[i].shape.depth)
             fail(job->work, ERROR_ARGUMENT, NO_SPAN, NULL,
                  "missing argument: `%s`, whose length is needed",
                  job->entry->parameters.items[i].name);
-    const struct lower_options wanted = {
-        sample_times, job->options.numbers_as_inputs, job->options.dt == 0,
-        .degree = (unsigned)job->options.degree, .has_open_lengths = lengths_may_vary(job)};
+    const struct lower_options wanted = {sample_times,
+                                         job->options.numbers_as_inputs,
+                                         job->options.dt == 0,
+                                         .degree = (unsigned)job->options.degree,
+                                         .has_open_lengths = !takes_limits && lengths_may_vary(job),
+                                         .takes_limits = takes_limits};
     const struct model *last = job->model;
     if (last && last->options.sample_times == wanted.sample_times &&
         last->options.numbers_are_inputs == wanted.numbers_are_inputs &&
         last->options.has_default_dt == wanted.has_default_dt &&
-        last->options.degree == wanted.degree && model_fits(job->work, last, arguments))
+        last->options.degree == wanted.degree && last->options.takes_limits == takes_limits &&
+        model_fits(job->work, last, arguments))
         return last;
     double start = begin_compiling(job);
     job->model = model_new(job->work, job->entry, arguments, wanted);
@@ -62,6 +66,17 @@ const struct model *job_model(struct job *job, const struct argument *arguments,
     arena_free(job->model_arena);
     job->model_arena = end_compiling(job, start);
     return job->model;
+}
+
+const struct model *job_model(struct job *job, const struct argument *arguments,
+                              size_t sample_times)
+{
+    return model_for(job, arguments, sample_times, false);
+}
+
+const struct model *job_limit_model(struct job *job, const struct argument *arguments)
+{
+    return model_for(job, arguments, 0, true);
 }
 
 const struct plan *job_plan(struct job *job, struct variant variant)

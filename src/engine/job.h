@@ -52,6 +52,9 @@ void job_require_arguments(const struct job *job, bool may_have_columns);
 const struct model *job_model(struct job *job, const struct argument *arguments,
                               size_t sample_times);
 
+/* The same, as finite differences take it. It has no plans. */
+const struct model *job_limit_model(struct job *job, const struct argument *arguments);
+
 /* These two are of that model, and last as long as it does. With no Greeks, the second is NULL. */
 const struct plan *job_plan(struct job *job, struct variant variant);
 const struct greeks *job_greeks(struct job *job);

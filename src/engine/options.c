@@ -281,3 +281,27 @@ double option_for(option_list list, const char *name)
     }
     return for_all;
 }
+
+static bool is_given(struct work *work, const struct options *options, const char *name)
+{
+    return options->are_given >> (option_named(work, name) - table) & 1;
+}
+
+void options_check_method(struct work *work, const struct options *options)
+{
+    static const char *const of_paths[] = {
+        "paths", "seed", "rng", "antithetic", "quantiles", "bias", "training-paths", "degree"};
+    if (options->method == PRICING_MONTECARLO && options->scheme != SCHEME_ADI)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, "set the method to pde",
+             "the option `scheme` is about finite differences");
+    if (options->method != PRICING_PDE)
+        return;
+    const char *name = options_precision(options) == PRECISION_F32 ? "precision" : NULL;
+    for (size_t i = 0; i < options->greek_method.count; i++)
+        name = options->greek_method.items[i].number == 1 ? "greek-method" : name;
+    for (size_t i = 0; i < COUNT_OF(of_paths); i++)
+        name = is_given(work, options, of_paths[i]) ? of_paths[i] : name;
+    if (name)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, "leave it out, or set the method to both",
+             "the option `%s` is about paths, and finite differences have none", name);
+}

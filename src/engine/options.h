@@ -39,6 +39,10 @@ struct option {
     bool shapes_greeks, keeps_digits;
 };
 
+/* These follow the words of their options. */
+enum { PRICING_MONTECARLO = 1, PRICING_PDE, PRICING_BOTH };
+enum { SCHEME_ADI = 1, SCHEME_EXPLICIT };
+
 /* clang-format off */
 #define OPTIONS(X) \
     X(uint64_t, paths, WHOLE, "paths", "N", "how many paths to simulate", "1000000", \
@@ -80,6 +84,11 @@ struct option {
       "how far a bumped parameter moves, as in s=0.5,v=1%", "what suits each Greek", \
       "a parameter and a finite size above 0, as in s=0.5,v=1%", \
       .most = DBL_MAX, .shapes_greeks = true) \
+    X(uint64_t, method, WORD, "method", "montecarlo|pde|both", \
+      "simulate, solve by finite differences, or compare the two", "montecarlo", \
+      "montecarlo, pde or both", .initial = PRICING_MONTECARLO) \
+    X(uint64_t, scheme, WORD, "scheme", "adi|explicit", "how finite differences step in time", \
+      "adi", "adi or explicit", .initial = SCHEME_ADI) \
     X(uint64_t, book_rows, WHOLE, "book-rows", "N", .rule = "a whole number", \
       .most = INFINITY, .keeps_digits = true) \
     X(uint64_t, numbers_as_inputs, WORD, "numbers-as-inputs", "", .rule = "on or off")
@@ -106,6 +115,9 @@ void options_set(struct work *work, struct options *options, const struct option
 /* What options_set would take to get the same; NULL if the option is not given. */
 const char *options_text(struct work *work, const struct options *options,
                          const struct option *option);
+
+/* Fails if an option is given that the method has no use for. */
+void options_check_method(struct work *work, const struct options *options);
 
 /* Moves all the lists to `work->kept`. */
 void options_keep(struct work *work, struct options *options);

@@ -125,8 +125,8 @@ static void add_spec(struct work *work, struct greeks *greeks, struct map *names
                                      .is_named = is_named});
 }
 
-const struct greeks *greeks_new(struct work *work, const struct model *model,
-                                struct sampling sampling, struct greek_request request)
+struct greeks *greeks_list(struct work *work, const struct model *model,
+                           struct greek_request request)
 {
     size_t parameters = model->entry->parameters.count;
     struct greeks *greeks = NEW(work, struct greeks);
@@ -140,6 +140,13 @@ const struct greeks *greeks_new(struct work *work, const struct model *model,
     work_open_scope(work);
     greeks->dependence_on_time = dependence_on_time(work, &model->lowered);
     work_close_scope(work);
+    return greeks;
+}
+
+const struct greeks *greeks_new(struct work *work, const struct model *model,
+                                struct sampling sampling, struct greek_request request)
+{
+    struct greeks *greeks = greeks_list(work, model, request);
     greeks_derive(work, greeks, (struct variant){.sampling = sampling});
     return greeks;
 }

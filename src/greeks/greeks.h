@@ -89,6 +89,10 @@ struct greeks {
     struct gauged turns; /* the jumps and kinks that a bump could leap over */
 };
 
+/* Only which there are, and what their parameters reach. */
+struct greeks *greeks_list(struct work *work, const struct model *model,
+                           struct greek_request request);
+
 const struct greeks *greeks_new(struct work *work, const struct model *model,
                                 struct sampling sampling, struct greek_request request);
 

@@ -127,8 +127,7 @@ struct lower_options {
     bool is_argument;      /* its outputs need no names, and may be as many as a vector holds */
     unsigned degree;       /* of the fits' polynomials; 0 for the default */
     bool has_open_lengths; /* those of long vectors are to be inputs of the kernel */
-    bool takes_limits; /* for finite differences: `withLimit` gives its twin, and nothing is fitted
-                        */
+    bool takes_limits;     /* `withLimit` gives its twin, and nothing is fitted */
 };
 
 struct lower_request {

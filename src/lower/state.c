@@ -40,9 +40,9 @@ static void unroll_open_loop(void *data, const struct ir_loop *loop)
 static struct chain *chain_of(struct lowering *lowering)
 {
     if (!lowering->chain)
-        lowering->chain = chain_new(
-            (struct chain_request){lowering->graph, lowering->request.values,
-                                   lowering->request.value_count, unroll_open_loop, lowering});
+        lowering->chain = chain_new((struct chain_request){
+            lowering->graph, lowering->request.values, lowering->request.value_count,
+            unroll_open_loop, .data = lowering});
     return lowering->chain;
 }
 

@@ -31,6 +31,11 @@ if bench_openmp.found()
       build_by_default: false,
     )
   endforeach
+  bench_peers += executable('triad', 'peers/triad.c',
+    c_args: tuned_arguments,
+    dependencies: bench_openmp,
+    build_by_default: false,
+  )
 endif
 
 alias_target('bench-peers', bench_peers)

@@ -285,6 +285,8 @@ static const struct option_case {
     {"greeks", "k, k:k", "k,k:k", "k,,k"},
     {"greek-method", "k = bump", "k=bump", "k=adjoint,k=guess"},
     {"bump", "k=50%", "k=0.5", "k=2,k=-1"},
+    {"method", "pde", "pde", "tree"},
+    {"scheme", "explicit", "explicit", "implicit"},
 };
 
 enum { OPTION_COUNT = sizeof option_cases / sizeof *option_cases };

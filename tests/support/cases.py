@@ -24,6 +24,7 @@ side. So that noise cannot pass, the standard error must be under `stderr<`, by 
 (0.02 for 0). `stddev=` must hold to 3% and `stderr=` to 10%. A run that succeeds must leave
 standard error empty, unless it `warns`. Words are split and quoted as in a shell. Many cases check
 an identity, so the note that an output was the same on every path is allowed.
+A result of finite differences must also lie within three times its own `error`.
 
 The interpreter is slow, so with --reference a run that names no --paths gets fewer than the
 default, and what is asked of its standard error is scaled to match.
@@ -101,6 +102,9 @@ def output_faults(output, value, bounds, noise):
     if output["mean"] is None or error is None:
         yield "has no value or no standard error"
         return
+    rounding = bounds.get("tol=", 0) / 10
+    if abs(output["mean"] - value) > 3 * output.get("error", math.inf) + rounding:
+        yield f"is {output['mean']}, not {value}, yet claims an error of {output['error']:.2g}"
     if "within=" in bounds:
         if not abs(output["mean"] - value) <= bounds["within="]:
             yield f"is {output['mean']}, not within {bounds['within=']} of {value}"
@@ -145,7 +149,7 @@ def faults(run, on_reference):
     options, noise = ["--format=json"], 1
     if on_reference:
         options.append("--device=reference")
-        if not any(word.startswith("--paths") for word in run.words):
+        if not any(word.startswith("--paths") or word == "pde" for word in run.words):
             options.append(f"--paths={REFERENCE_PATHS}")
             noise = math.sqrt(DEFAULT_PATHS / REFERENCE_PATHS)
     # Short runs would otherwise stay in the interpreter.

@@ -124,6 +124,9 @@ struct digits rounded_figure(const spl_result *result, size_t index)
     case SPL_ROLE_LEVEL:
         snprintf(digits.text, sizeof digits.text, "%.12g%%", 100 * number);
         return digits;
+    case SPL_ROLE_GAP:
+        snprintf(digits.text, sizeof digits.text, "%+.1f", number);
+        return isfinite(number) ? digits : unknown;
     case SPL_ROLE_BUMP:
         if (!isnan(number))
             snprintf(digits.text, sizeof digits.text, "%.4g", number);

@@ -10,6 +10,22 @@ static bool has_error(const spl_result *result)
     return !isnan(spl_result_interval_low(result, 0));
 }
 
+/* The run's figure of that name, or NULL. */
+static const spl_figure *figure_named(const spl_result *result, const char *name)
+{
+    const spl_figure *figure = NULL;
+    for (size_t i = 0; (figure = spl_result_figure(result, i)); i++)
+        if (strcmp(spl_figure_text(figure, SPL_FIGURE_NAME), name) == 0)
+            break;
+    return figure;
+}
+
+static bool has_method(const spl_result *result, const char *method)
+{
+    const char *own = spl_result_word(result, figure_named(result, "RUN_METHOD"));
+    return own && strcmp(own, method) == 0;
+}
+
 static void write_count(FILE *stream, uint64_t count)
 {
     if (count >= 1000)
@@ -36,6 +52,18 @@ static void write_training(FILE *stream, const spl_result *result)
     for (size_t i = 0; i < count; i++)
         if (spl_result_is_lower_bound(result, i))
             fprintf(stream, " %s%c", spl_result_output_name(result, i), --bounds ? ',' : '\n');
+}
+
+static void write_mesh(FILE *stream, const spl_result *result)
+{
+    const char *mesh = spl_result_word(result, figure_named(result, "RUN_MESH"));
+    fprintf(stream, "finite differences on %s node%s", mesh, strcmp(mesh, "1") ? "s" : "");
+    if (has_method(result, "pde")) {
+        fputs(" in ", stream);
+        write_count(stream, spl_result_steps(result));
+        fputs(spl_result_meets_tolerance(result) ? " steps" : " steps, tolerance not met", stream);
+    }
+    fputc('\n', stream);
 }
 
 static void write_extent(FILE *stream, const spl_result *result)
@@ -92,7 +120,7 @@ static void write_sentences(FILE *stream, const spl_result *result, struct grid 
             fprintf(stream, "%s%s", cell, spl_figure_role(next) == SPL_ROLE_STDDEV ? "" : "\n");
         else if (role == SPL_ROLE_STDDEV)
             fprintf(stream, " ± %s%s\n", cell, spl_result_is_partial(result) ? " (partial)" : "");
-        else if (has_error(result))
+        else if (has_error(result) || has_method(result, "pde"))
             fprintf(stream, "%s %s, ", heading, cell);
     }
 }
@@ -113,7 +141,8 @@ static void write_lists(FILE *stream, const spl_result *result, bool has_names)
 void report_text(FILE *stream, const spl_result *result)
 {
     bool is_single = spl_result_output_count(result) == 1 &&
-                     strcmp(spl_result_output_name(result, 0), "value") == 0;
+                     strcmp(spl_result_output_name(result, 0), "value") == 0 &&
+                     !has_method(result, "both");
     struct grid grid = grid_of(result, NULL);
     if (is_single)
         write_sentences(stream, result, grid, true);
@@ -121,8 +150,10 @@ void report_text(FILE *stream, const spl_result *result)
         grid_write(stream, grid, true, grid.columns->len > 1);
     if (spl_result_is_partial(result))
         fputs(is_single ? "interrupted after " : "partial: interrupted after ", stream);
-    if (spl_result_is_random(result))
+    if (spl_result_is_random(result) && !has_method(result, "pde"))
         write_extent(stream, result);
+    if (figure_named(result, "RUN_MESH"))
+        write_mesh(stream, result);
     write_widening(stream, result, !is_single);
     if (is_single)
         write_sentences(stream, result, grid, false);

@@ -1,11 +1,11 @@
-"""The models for which QuantLib has a Monte Carlo engine. Its engines use one thread, so each core
+"""The models for which QuantLib has an engine. Its engines use one thread, so each core
 gets a process. All the simulation is in QuantLib's C++."""
 
 import multiprocessing
 from functools import partial
 
 import QuantLib as ql
-from serving import THREADS, report, serve
+from serving import THREADS, report, serve, timed
 
 TODAY = ql.Date(1, 1, 2025)
 DAYS_A_YEAR = 365
@@ -75,8 +75,36 @@ def price_alone(model, paths, steps, *terms):
     return sums(model, paths, steps, terms, 0, processes=1)
 
 
+def mesh_option(entry, steps, *nodes):
+    """An entry of programs/pde.spl. Its year is a whole number of days from date to date, so rates
+    and variances are scaled to match."""
+    dates, days = {"put": (50, 7), "hestonCall": (1, 365), "hestonPut": (12, 30)}[entry]
+    pace = DAYS_A_YEAR / (dates * days)
+    schedule = [TODAY + days * (i + 1) for i in range(dates)]
+    exercise = ql.BermudanExercise(schedule) if dates > 1 else ql.EuropeanExercise(schedule[0])
+    kind, k = ql.Option.Put if dates > 1 else ql.Option.Call, 40 if entry == "put" else 100
+    option = ql.VanillaOption(ql.PlainVanillaPayoff(kind, k), exercise)
+    if entry == "put":
+        process = black_scholes_process(36, 0.06 * pace, 0.2 * pace**0.5)
+        option.setPricingEngine(ql.FdBlackScholesVanillaEngine(process, steps, *nodes))
+        return option
+    *scaled, rho = (0.04, 0.0348, 1.15, 0.39, -0.64) if dates > 1 else (0.03, 0.04, 1.5, 0.3, -0.7)
+    r, variance, kappa, xi = (pace * number for number in scaled)
+    flat = black_scholes_process(100, r, 0)
+    curves = flat.riskFreeRate(), flat.dividendYield(), flat.stateVariable()
+    model = ql.HestonModel(ql.HestonProcess(*curves, variance, kappa, variance, xi, rho))
+    option.setPricingEngine(ql.FdHestonVanillaEngine(model, steps, *nodes))
+    return option
+
+
+def finite_differences(*terms):
+    mean, seconds = timed(mesh_option(*terms).NPV)
+    return {"mean": mean, "seconds": seconds}
+
+
 if __name__ == "__main__":
     with multiprocessing.Pool(THREADS) as workers:
         models = european, asian, american
         shared = {m.__name__: partial(report, partial(price, workers, m)) for m in models}
+        shared["finite_differences"] = finite_differences
         serve(shared | {"american_alone": partial(report, partial(price_alone, american))})

@@ -1,0 +1,269 @@
+#include "pde/refine.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/diagnostic.h"
+
+/* In node-steps: the most that the last level may take, of one problem and of all in a Greek. */
+#define MOST_WORK 2e9
+#define MOST_BLEND_WORK 4e9
+#define MOST_WIDENING_WORK 2e7
+/* Under this the next level is taken anyway, which makes the estimate of the error safer. */
+#define TRIFLING_WORK 5e3
+/* The kernel counts a level's numbers in an int. */
+#define MOST_BYTES 0x1p33
+/* At level 1, the error of the fourth order as a share of that of the second. */
+#define FOURTH_ORDER 1.0
+/* A bump moves the kinks among the nodes, so a difference converges less evenly than a price. */
+#define DIFFERENCE_CAUTION 2.0
+/* The probes of a step are good to about this share. */
+#define LEAST_ERROR 1e-9
+
+enum { FEWEST_LEVELS = 4, WIDENING_LEVEL = 1 };
+
+static const unsigned levels[LEVELS] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128};
+
+struct solutions *solutions_new(const struct blueprint *blueprint, const struct problem *problem,
+                                const struct pilot *pilot)
+{
+    struct solutions *solutions = NEW(problem->work, struct solutions);
+    solutions->problem = problem;
+    solutions->memories = ranges_find(blueprint, problem, pilot);
+    solutions->outputs =
+        NEW_ARRAY(problem->work, double, (MOST_WIDENINGS + 2) * LEVELS * problem->output_count);
+    return solutions;
+}
+
+double goal_for(struct goal goal, size_t output, double value)
+{
+    double floor = goal.floors[output];
+    return goal.absolute > 0 ? goal.absolute
+                             : goal.relative * (fabs(value) < floor / 10 ? floor : fabs(value));
+}
+
+static double limit_of_container(void)
+{
+    char text[32] = "";
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
+    if (!file)
+        return INFINITY;
+    double bytes = fgets(text, sizeof text, file) ? (double)strtoull(text, NULL, 10) : 0;
+    fclose(file);
+    return bytes > 0 ? bytes : INFINITY;
+}
+
+/* Half of what the process may have. */
+static double bytes_available(void)
+{
+    static const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
+    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    for (size_t i = 0; i < COUNT_OF(resources); i++) {
+        struct rlimit limit;
+        if (getrlimit(resources[i], &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+            bytes = fmin(bytes, (double)limit.rlim_cur);
+    }
+    return fmin(MOST_BYTES, fmin(bytes, limit_of_container()) / 2);
+}
+
+static bool fits_in_memory(struct march_size size)
+{
+    return size.bytes < 1e7 || size.bytes <= bytes_available();
+}
+
+static struct march march_of(const struct refiner *refiner, const struct solutions *solutions,
+                             size_t level, int widening)
+{
+    return (struct march){
+        solutions->problem, refiner->blueprint, solutions->memories, {levels[level], widening}};
+}
+
+static void require_memory(struct work *work, struct march march)
+{
+    struct march_size size = march_size(march);
+    if (!fits_in_memory(size))
+        fail(work, ERROR_LIMIT, *march.problem->unrolling->axes[0]->span,
+             "price fewer outputs at a time, or use Monte Carlo",
+             "a mesh of %s nodes with %s layers needs %.0f MB of memory, but only %.0f MB can be "
+             "used",
+             text_of_count(work, (uint64_t)size.nodes),
+             text_of_count(work, (uint64_t)size.most_copies), size.bytes / 1e6,
+             bytes_available() / 1e6);
+}
+
+void refine_prepare(struct refiner *refiner, const struct solutions *solutions)
+{
+    struct march march = march_of(refiner, solutions, FEWEST_LEVELS - 1, 0);
+    for (struct march_size size = march_size(march);
+         (size.work > MOST_WORK || !fits_in_memory(size)) && blueprint_coarsen(refiner->blueprint);)
+        size = march_size(march);
+    require_memory(solutions->problem->work, march);
+}
+
+static const double *solve(struct refiner *refiner, struct solutions *solutions, size_t level,
+                           int widening)
+{
+    struct solver *solver = &refiner->solver;
+    struct solution *own = &solutions->known[widening + 1][level];
+    double *outputs =
+        solutions->outputs + ((size_t)(widening + 1) * LEVELS + level) * refiner->outputs;
+    if (!own->is_tried) {
+        struct march march = march_of(refiner, solutions, level, widening);
+        double before = solver->work;
+        require_memory(solver->job->work, march);
+        solver_advance(solver, 0);
+        own->has_values = march_run(solver, march, outputs, &solutions->fault);
+        *own = (struct solution){true, own->has_values, solver->work - before, solver->steps};
+    }
+    return own->has_values ? outputs : NULL;
+}
+
+/* An explicit level's steps are known only from the level before. */
+static double work_of(const struct refiner *refiner, const struct solutions *solutions,
+                      size_t level, int widening)
+{
+    double work = march_size(march_of(refiner, solutions, level, widening)).work;
+    if (!refiner->solver.is_explicit || !level)
+        return work;
+    double growth = work / march_size(march_of(refiner, solutions, level - 1, widening)).work;
+    return fmax(work, solutions->known[widening + 1][level - 1].work * growth * levels[level] /
+                          levels[level - 1]);
+}
+
+double *refine_measure(struct refiner *refiner, struct blend blend, size_t level, int widening)
+{
+    struct solver *solver = &refiner->solver;
+    double *sums = NEW_ARRAY(solver->job->work, double, refiner->outputs);
+    solver->expected_work =
+        solver->work + (double)blend.shares.count *
+                           work_of(refiner, blend.shares.items->solutions, level, widening);
+    for (size_t i = 0; i < blend.shares.count; i++) {
+        const double *outputs = solve(refiner, blend.shares.items[i].solutions, level, widening);
+        if (!outputs)
+            return NULL;
+        for (size_t k = 0; k < refiner->outputs; k++)
+            sums[k] += blend.shares.items[i].weight * outputs[k];
+    }
+    return sums;
+}
+
+/* What one more widening changes, as the largest multiple of a goal; NaN if there is no value. If
+ * the wider mesh has none, a narrower one has to tell. */
+static double measure_cut_off(struct refiner *refiner, struct blend blend, struct goal goal,
+                              size_t level, int widening, double *changes)
+{
+    const double *own = refine_measure(refiner, blend, level, widening);
+    const double *other = own ? refine_measure(refiner, blend, level, widening + 1) : NULL;
+    if (own && !other)
+        other = refine_measure(refiner, blend, level, widening - 1);
+    double worst = other ? 0 : NAN;
+    for (size_t k = 0; other && k < refiner->outputs; k++) {
+        changes[k] = fabs(other[k] - own[k]);
+        worst = fmax(worst, changes[k] / goal_for(goal, k, fmin(fabs(own[k]), fabs(other[k]))));
+    }
+    return worst;
+}
+
+/* Refinement cannot see that a domain is too short, so this widens it while that matters. If the
+ * changes grow, the outer cells are too large to judge by, and it tries a finer level. It returns
+ * the changes of one more widening. */
+static const double *widen(struct refiner *refiner, struct blend blend, struct goal goal)
+{
+    const double *best = NULL;
+    double least = INFINITY;
+    int first = refiner->widening;
+    for (size_t level = WIDENING_LEVEL; level < LEVELS && least > 1.0 / 3; level += 2) {
+        if (best && work_of(refiner, blend.shares.items->solutions, level, first + 1) *
+                            (double)blend.shares.count >
+                        MOST_WIDENING_WORK)
+            break;
+        double before = INFINITY;
+        for (int widening = first; widening < MOST_WIDENINGS && least > 1.0 / 3; widening++) {
+            double *changes = NEW_ARRAY(refiner->solver.job->work, double, refiner->outputs);
+            double worst = measure_cut_off(refiner, blend, goal, level, widening, changes);
+            if (isnan(worst) && !best)
+                return NULL;
+            if (!(worst <= before))
+                break;
+            before = worst;
+            if (!best || worst < least) {
+                best = changes;
+                least = worst;
+                refiner->widening = widening;
+            }
+        }
+    }
+    return best;
+}
+
+/* Richardson's extrapolation from a level and the one before, for an error in the square of the
+ * spacing. */
+static double extrapolated(double *const *measured, size_t level, size_t output)
+{
+    double fine = levels[level] * levels[level], coarse = levels[level - 1] * levels[level - 1];
+    return measured[level][output] +
+           (measured[level][output] - measured[level - 1][output]) * coarse / (fine - coarse);
+}
+
+/* Returns whether a finer level could help. */
+static bool judge(const struct refiner *refiner, double *const *measured, size_t level,
+                  const double *cut_off, struct goal goal, struct refined *refined)
+{
+    bool could_help = false;
+    refined->worst = SPL_NONE;
+    for (size_t k = 0; k < refiner->outputs; k++) {
+        double value = extrapolated(measured, level, k),
+               before = extrapolated(measured, level - 1, k);
+        double error =
+            fmax(fabs(value - before), fabs(before - extrapolated(measured, level - 2, k)) / 4);
+        /* Coarse levels may agree by chance. What the extrapolation leaves is of the fourth order.
+         */
+        error = fmax(error, fabs(value - measured[level][k]) * FOURTH_ORDER /
+                                (levels[level] * levels[level]));
+        error *= goal.is_of_difference ? DIFFERENCE_CAUTION : 1;
+        double rest = cut_off[k] + LEAST_ERROR * fmax(fabs(value), goal.floors[k]);
+        refined->values[k] = value;
+        refined->errors[k] = error + rest;
+        if (refined->errors[k] <= goal_for(goal, k, value))
+            continue;
+        refined->worst = k;
+        could_help |= error > rest / 2;
+    }
+    return could_help;
+}
+
+struct refined refine(struct refiner *refiner, struct blend blend, struct goal goal)
+{
+    struct work *work = refiner->solver.job->work;
+    const struct solutions *first = blend.shares.items->solutions;
+    const double *cut_off = widen(refiner, blend, goal);
+    int widening = refiner->widening;
+    struct refined refined = {NEW_ARRAY(work, double, refiner->outputs),
+                              .errors = NEW_ARRAY(work, double, refiner->outputs)};
+    double *measured[LEVELS];
+    for (size_t level = 0; cut_off && level < LEVELS; level++) {
+        if (level >= FEWEST_LEVELS) {
+            double cost = work_of(refiner, first, level, widening);
+            refined.lacks_memory =
+                !fits_in_memory(march_size(march_of(refiner, first, level, widening)));
+            if (refined.lacks_memory || cost > MOST_WORK ||
+                cost * (double)blend.shares.count > MOST_BLEND_WORK)
+                break;
+        }
+        measured[level] = refine_measure(refiner, blend, level, widening);
+        if (!measured[level])
+            return (struct refined){0};
+        refined.level = level;
+        refined.fineness = (struct fineness){levels[level], widening};
+        refined.steps = first->known[widening + 1][level].steps;
+        if (level + 1 >= FEWEST_LEVELS &&
+            !judge(refiner, measured, level, cut_off, goal, &refined) &&
+            first->known[widening + 1][level].work >=
+                (first->problem->peeling.layers.count ? TRIFLING_WORK : 0))
+            break;
+    }
+    return cut_off ? refined : (struct refined){0};
+}

@@ -1,0 +1,166 @@
+"""Random options with closed forms: each value must lie within three times its `error`.
+
+The suite prices a few of each kind. For a longer sweep, give a count and a seed:
+
+    PYTHONPATH=tests/support python3 tests/finite-differences/test_honesty.py 300 7
+"""
+
+import cmath
+import csv
+import math
+import random
+import sys
+import unittest
+from statistics import NormalDist
+
+from splc import SplcTest
+
+COUNT, SEED = 12, 1
+cdf, pdf = NormalDist().cdf, NormalDist().pdf
+
+PROGRAM = """
+vanilla s k r v t = do
+  stock <- underlying s r v
+  let d = exp (-r * t)
+  return {call = d * max 0 (stock t - k), put = d * max 0 (k - stock t),
+          digital = d * indicator (stock t > k)}
+
+euler s k r v t = do
+  stock <- iterate s (\\x _ dt -> fmap (\\z -> x + x * (r * dt + v * sqrt dt * z)) normal)
+  return {call = exp (-r * t) * max 0 (stock t - k)}
+
+greeks s k r v t = fmap (\\stock -> {call = exp (-r * t) * max 0 (stock t - k)}) (underlying s r v)
+
+geometric s k r v t = do
+  stock <- underlying s r v
+  return {call = exp (-r * t) * max 0 (exp (mean (log (map stock (schedule 4 t)))) - k)}
+
+exchange s k r v t other rho = do
+  w <- correlatedBrownian [[1, rho], [rho, 1]]
+  let stocks = [s, k] * exp ([v, other] * w t - [v, other] ^ 2 * t / 2)
+  return {call = max 0 (stocks[0] - stocks[1])}
+
+stochastic s k r v t kappa xi rho = do
+  stock <- heston s r (v * v) kappa (v * v) xi rho
+  return {put = exp (-r * t) * max 0 (k - stock t)}
+"""
+
+
+def black(forward, k, spread):
+    d = math.log(forward / k) / spread + spread / 2
+    return forward * cdf(d) - k * cdf(d - spread)
+
+
+def vanilla(s, k, r, v, t):
+    discount, spread = math.exp(-r * t), v * math.sqrt(t)
+    call = black(s, k * discount, spread)
+    digital = discount * cdf(math.log(s / k / discount) / spread - spread / 2)
+    return {"call": call, "put": black(k * discount, s, spread), "digital": digital}
+
+
+def euler(**terms):
+    return {"call": vanilla(**terms)["call"]}
+
+
+def greeks(s, k, r, v, t):
+    spread = v * math.sqrt(t)
+    d = (math.log(s / k) + r * t) / spread + spread / 2
+    return {"call/s": cdf(d), "call/s:s": pdf(d) / s / spread, "call/v": s * pdf(d) * math.sqrt(t)}
+
+
+def geometric(s, k, r, v, t):
+    variance = v * v * t * sum(min(i, j) for i in range(1, 5) for j in range(1, 5)) / 64
+    forward = s * math.exp((r - v * v / 2) * t * 5 / 8 + variance / 2)
+    return {"call": math.exp(-r * t) * black(forward, k, math.sqrt(variance))}
+
+
+def exchange(s, k, r, v, t, other, rho):
+    return {"call": black(s, k, math.sqrt((v * v + other * other - 2 * rho * v * other) * t))}
+
+
+def stochastic(s, k, r, v, t, kappa, xi, rho):
+    """Lewis's integral, by the trapezoid rule after a change of variable."""
+    strike = k * math.exp(-r * t)
+
+    def integrand(u):
+        b = kappa - rho * xi * (1j * u + 0.5)
+        d = cmath.sqrt(b * b + xi * xi * (u * u + 0.25))
+        g, decay = (b - d) / (b + d), cmath.exp(-d * t)
+        level = kappa * ((b - d) * t - 2 * cmath.log((1 - g * decay) / (1 - g)))
+        exponent = v * v / xi**2 * (level + (b - d) * (1 - decay) / (1 - g * decay))
+        return cmath.exp(exponent + 1j * u * math.log(s / strike)).real / (u * u + 0.25)
+
+    step = 0.001
+    values = [integrand(math.sinh(i * step)) * math.cosh(i * step) for i in range(13_000)]
+    return {"put": strike - math.sqrt(s * strike) / math.pi * step * (sum(values) - values[0] / 2)}
+
+
+def between(source, low, high):
+    return low * (high / low) ** source.random()
+
+
+def draw_terms(source, kind, index):
+    """From a week to thirty years, and from 2% to 100%. The first four are those corners."""
+    t, v = between(source, 1 / 52, 30), between(source, 0.02, 1)
+    if index < 4 and kind is vanilla:
+        t, v = (1 / 52, 30)[index % 2], (0.02, 1)[index // 2]
+    s, r = between(source, 1, 1000), source.uniform(-0.01, 0.08)
+    drift = r * t * (0 if kind is exchange else 5 / 8 if kind is geometric else 1)
+    k = s * math.exp(drift + source.uniform(-1.5, 1.5) * v * math.sqrt(t))
+    terms = {"s": s, "k": k, "r": r, "v": v, "t": t}
+    if kind is exchange:
+        terms |= {"other": v * between(source, 0.5, 1), "rho": source.uniform(-0.8, 0.8)}
+    if kind is stochastic:
+        terms |= {"kappa": between(source, 0.3, 4), "xi": v * between(source, 0.5, 3)}
+        terms |= {"rho": source.uniform(-0.8, 0.3)}
+    return terms
+
+
+class Honesty(SplcTest):
+    def sweep(self, kind, count, *options):
+        source = random.Random(f"{kind.__name__} {SEED}")
+        rows = [draw_terms(source, kind, index) for index in range(count)]
+        lines = [rows[0], *(map(repr, row.values()) for row in rows)]
+        self.write("rows.csv", "".join(",".join(line) + "\n" for line in lines))
+        words = self.write("p.spl", PROGRAM), kind.__name__, "--batch=rows.csv", "--method=pde"
+        done = self.succeed("run", *words, "--dt=inf", *options)
+        results = list(csv.DictReader(done.stdout.splitlines()))
+        ratios, shares = [], []
+        for terms, result in zip(rows, results, strict=True):
+            for name, truth in kind(**terms).items():
+                miss, error = abs(float(result[name]) - truth), float(result[f"{name}_error"])
+                ratios.append(miss / error)
+                shares.append(error / abs(truth))
+                with self.subTest(name=name, **terms):
+                    self.assertLessEqual(miss, 3 * error)
+        # An error that says nothing would be honest too.
+        self.assertLess(sorted(shares)[len(shares) // 2], 2e-4)
+        print(
+            f"{kind.__name__}: {len(ratios)} values, the worst miss {max(ratios):.2f} errors, "
+            f"the widest error {max(shares):.1e} of its value, "
+            f"{done.stderr.count('warning:')} warnings"
+        )
+
+    def test_vanilla(self):
+        self.sweep(vanilla, COUNT)
+
+    def test_euler(self):
+        self.sweep(euler, COUNT)
+
+    def test_greeks(self):
+        self.sweep(greeks, COUNT // 3, "--greeks=s,s:s,v")
+
+    def test_memory(self):
+        self.sweep(geometric, COUNT // 4)
+
+    def test_two_assets(self):
+        self.sweep(exchange, COUNT // 4)
+
+    def test_heston(self):
+        self.sweep(stochastic, COUNT // 4)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) > 2:
+        COUNT, SEED = int(sys.argv.pop(1)), int(sys.argv.pop(1))
+    unittest.main()
