@@ -26,6 +26,14 @@ struct launched {
     const double *summaries, *values;
 };
 
+/* The states of a filter's particles, which a launch takes in as it gives values out. They lie
+ * where its results will, in its own precision. Each row then has paths of its own. */
+struct states {
+    const struct array *array;
+    size_t columns; /* 0 if the paths are no particles */
+    size_t blocks;  /* of each launch, whatever the simulator would like */
+};
+
 struct site;
 
 /* It simulates the same paths for each of its rows. */
@@ -69,6 +77,18 @@ static inline bool watch_should_stop(void *watch)
     if (own->callback && !own->is_cancelled)
         own->is_cancelled = !own->callback(own->data, own->paths_done, own->paths);
     return own->is_cancelled;
+}
+
+static inline bool watch_asks_other(void *watch, uint64_t paths_done, uint64_t paths)
+{
+    (void)paths_done, (void)paths;
+    return !watch_should_stop(watch);
+}
+
+/* For work that can be cancelled, but counts as no progress. */
+static inline struct watch watch_without_progress(struct watch *watch)
+{
+    return (struct watch){watch->callback ? watch_asks_other : NULL, .data = watch};
 }
 
 #endif

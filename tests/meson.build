@@ -6,8 +6,8 @@
 # `args`, `env`, `depends`, `priority` and `workdir`. The key '' takes the folder's name alone.
 test_folders = [
   'architecture', 'bench', 'command-line', 'compatibility', 'contracts', 'docs', 'embedding',
-  'exercise', 'finite-differences', 'fuzz', 'gpu', 'greeks', 'language', 'pairs', 'plots', 'prelude', 'repl',
-  'sampling', 'statistics', 'steps', 'tables', 'validation',
+  'exercise', 'finite-differences', 'fuzz', 'gpu', 'filter', 'greeks', 'language', 'pairs', 'plots',
+  'prelude', 'repl', 'sampling', 'statistics', 'steps', 'tables', 'validation',
 ]
 
 test_python = find_program('python3')
@@ -24,7 +24,7 @@ suite_variables = {'compiler': {'SPL_DEVICE': 'reference'}, 'device': {'SPL_DEVI
 # These spend their time on many paths or seeds of code that other tests run under the sanitizers.
 slow_tests = [
   'contracts-cases', 'contracts-trees', 'exercise-cases-interpreted', 'exercise-fit-error',
-  'finite-differences-honesty',
+  'filter-kalman', 'finite-differences-honesty',
   'greeks-cases-interpreted', 'language-examples-interpreted', 'sampling-programs-interpreted',
   'prelude-models', 'prelude-sweeps', 'statistics-coverage', 'statistics-heavy-tails',
 ]

@@ -29,6 +29,12 @@ static spl_status status_of(struct launcher *launcher, const struct site *site)
     return site->status;
 }
 
+static void load(struct site *device, struct array *array, const void *bytes, size_t size)
+{
+    site_reserve(device, array, size, 0);
+    site_write(device, array, 0, size, bytes);
+}
+
 static void unmap(const struct launcher *launcher, struct written *written)
 {
     if (written->mapped && !driver_is_lost())
@@ -68,6 +74,9 @@ static cl_int enqueue(struct launcher *launcher, const struct turn *turn, uint64
         {.array = &turn->summaries.array},
         {.number = request->keeps_values},
         {.array = &turn->values.array},
+        {.array = request->states.columns && request->site->session ? request->states.array
+                                                                    : &launcher->states},
+        {.number = request->states.columns},
     };
     cl_kernel kernel = request->kernel->kernel;
     cl_int code = CL_SUCCESS;
@@ -104,6 +113,9 @@ static spl_status start(struct launcher *launcher, uint64_t first_block, size_t 
     site_reserve(&launcher->device, &turn->values.array, bytes * value_numbers(request), 0);
     site_reserve(&launcher->device, &launcher->scratch,
                  ((blocks << sharing) + warp - 1) / warp * warp * launcher->shape.scratch_bytes, 0);
+    if (request->states.columns && !request->site->session)
+        load(&launcher->device, &launcher->states, request->states.array->bytes,
+             bytes * request->states.columns * BLOCK_PATHS);
     if (request->site->status != SPL_OK || launcher->device.status != SPL_OK)
         return status_of(launcher, request->site->status ? request->site : &launcher->device);
 
@@ -206,12 +218,6 @@ static struct shape_request shape_of(const struct launch_request *request)
     };
 }
 
-static void load(struct site *device, struct array *array, const void *bytes, size_t size)
-{
-    site_reserve(device, array, size, 0);
-    site_write(device, array, 0, size, bytes);
-}
-
 spl_status launcher_start(struct launcher *launcher, struct launch_request request)
 {
     *launcher =
@@ -247,8 +253,8 @@ void launcher_release(void *object)
         array_release(&turn->summaries.array);
         array_release(&turn->values.array);
     }
-    struct array *arrays[] = {&launcher->inputs, &launcher->tables, &launcher->scratch,
-                              &launcher->made.summaries, &launcher->made.values};
+    struct array *arrays[] = {&launcher->inputs,         &launcher->tables,      &launcher->scratch,
+                              &launcher->made.summaries, &launcher->made.values, &launcher->states};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         array_release(arrays[i]);
 }

@@ -21,6 +21,7 @@ struct launch_request {
     double path_cost;
     const struct streams *streams;
     struct watch *watch;
+    struct states states;
 };
 
 /* What the kernel writes. For the host it is mapped, which spares a CPU a copy. */
@@ -39,8 +40,8 @@ struct launcher {
     struct simulator simulator;
     struct launch_request request;
     struct shape_request shape;
-    struct site device; /* for its own buffers; it has no routines */
-    struct array inputs, tables, scratch;
+    struct site device;                           /* for its own buffers; it has no routines */
+    struct array inputs, tables, scratch, states; /* the last is a copy of those on the host */
     struct turn turns[2], *running, *ended;
     cl_event event;      /* that ends the running launch */
     struct results made; /* from what the kernel wrote, where that does not serve as it is */

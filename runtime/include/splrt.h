@@ -582,7 +582,8 @@ SPL_API double spl_result_greek(const spl_result *result, size_t index, size_t g
 
 /* Simulates the paths from `first` up to but not including `end`. Each is a multiple of
  * SPL_PART_PATHS, or the end of the run. With a tolerance, only a part that starts at 0 may pass a
- * checkpoint, and it stops at one that meets the tolerance. */
+ * checkpoint, and it stops at one that meets the tolerance. With a filter, both move up to the
+ * start of an island. */
 SPL_API spl_status spl_job_run_part(spl_job *job, uint64_t first, uint64_t end, spl_part **part);
 /* The parts may come in any order, and stay as they are. */
 SPL_API spl_status spl_job_merge_parts(spl_job *job, const spl_part *const *parts, size_t count,

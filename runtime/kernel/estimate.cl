@@ -95,11 +95,13 @@ __constant ulong lane_numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
                                      16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
 
 /* Each block is shared by 2^sharing work-items. path.cl lays out the tables. With `keeps_values`,
- * it writes BLOCK_PATHS values for each output. Without SUMS_PATHS, a summary is only its header. */
+ * it writes BLOCK_PATHS values for each output. Without SUMS_PATHS, a summary is only its header.
+ * A filter's particles take `column_count` columns, laid out as values are, and each row of them has
+ * paths of its own. */
 __kernel void estimate(__global const scalar *inputs, __global const ulong *tables, ulong origin,
                        ulong first_block, ulong paths, ulong sharing, ulong depth,
                        __global real *scratch, __global scalar *summaries, ulong keeps_values,
-                       __global scalar *values)
+                       __global scalar *values, __global const scalar *columns, ulong column_count)
 {
     const size_t id = get_global_id(0);
     const uint shift = WARP > 1 ? sharing : 0, stride = LANES << shift;
@@ -108,13 +110,14 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
     const ulong row_blocks = paths ? blocks_for(paths) : 1;
     const ulong block_start = (first_block + block) % row_blocks * BLOCK_PATHS;
     const uint block_size = min(paths - block_start, (ulong)BLOCK_PATHS);
+    const ulong first_path = column_count ? (first_block + block) * BLOCK_PATHS : block_start;
     inputs = part_of(inputs, (first_block + block) / row_blocks);
     scratch += (id - id % WARP) * (SCRATCH_REALS + BRIDGE_REALS * depth) + id % WARP;
 
     const bits lanes = LOAD_LANES(lane_numbers);
     struct path path = {.tables = tables};
     struct rounds rounds;
-    start_rounds(&rounds, tables + TABLE_JUMPS, origin, block_start + first_place);
+    start_rounds(&rounds, tables + TABLE_JUMPS, origin, first_path + first_place);
     rounds.bridge_depth = depth;
 
     __global scalar *summary = summaries + block * summary_size(SUMS_PATHS * OUTPUTS);
@@ -140,9 +143,10 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
 
     uint place = first_place;
     for (; place < block_size; place += stride) {
-        path.unit = (block_start + place + lanes) >> ANTITHETIC;
+        path.unit = (first_path + place + lanes) >> ANTITHETIC;
         path.is_mirrored = (place + lanes) & ANTITHETIC;
         rounds.unit = (place - first_place) >> ANTITHETIC;
+        rounds.columns = columns + block * column_count * BLOCK_PATHS + place;
         SIMULATE(inputs, scratch, &path, &rounds, outputs);
         for (int i = 0; (keeps_values | !SUMS_PATHS) && i < OUTPUTS; i++)
             STORE_LANES(OUTPUT(i), values + (block * OUTPUTS + i) * BLOCK_PATHS + place);

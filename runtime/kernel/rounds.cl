@@ -11,6 +11,7 @@ struct cursor {
 struct rounds {
     GLOBAL const uint64_t *jumps;
     uint unit; /* the present round's */
+    GLOBAL const scalar *columns; /* the present round's, if its paths are particles */
     int bridge_depth; /* enough for the longest grid */
     struct cursor own;
 #if LANES >= FEWEST_LANES_AHEAD

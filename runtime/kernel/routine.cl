@@ -12,6 +12,8 @@
 #endif
 
 #define UNROLLED _Pragma("unroll")
+#define UNROLLED_BY_FOUR _Pragma("unroll 4")
+#define INTERLEAVED _Pragma("clang loop interleave_count(4)") /* for a long chain of operations */
 #define ROUTINE_ARRAYS 5
 
 /* `team` neighbouring work-items do `share` items together. */

@@ -8,6 +8,8 @@
     _Pragma("GCC unroll 4") for (size_t index = 0; (index) < (count); (index)++)
 #define LEADS_TEAM true
 #define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED_BY_FOUR _Pragma("GCC unroll 4")
+#define INTERLEAVED
 #define ROUTINE_ARRAYS 5
 
 /* A second copy of a function for wider registers. It gives the same digits. */

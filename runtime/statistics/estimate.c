@@ -27,6 +27,13 @@ double interval_factor(struct sampling sampling, uint64_t paths)
     return student[(units < SOBOL_REPLICATES ? units : SOBOL_REPLICATES) - 2];
 }
 
+double request_factor(const struct statistics_request *request, uint64_t paths)
+{
+    return request->island_paths
+               ? interval_factor((struct sampling){.rng = RNG_SOBOL}, paths / request->island_paths)
+               : interval_factor(request->sampling, paths);
+}
+
 static double error_of_mean(struct moments moments)
 {
     return moments.count > 1 ? sqrt(moments.squares / (moments.count - 1)) / sqrt(moments.count)
@@ -45,8 +52,13 @@ static struct mean mean_of(const struct tally *tally, size_t output)
         units = moments_merge(units, own);
         replicates = moments_merge(replicates, (struct moments){own.count > 0, own.mean, 0});
     }
-    if (tally->groups == 1)
+    if (tally->island_means) {
+        size_t columns = request_columns(tally->request);
+        uint64_t islands = (uint64_t)units.count / tally->request->island_paths;
+        replicates = moments_of_values(tally->island_means + output, islands * columns, columns);
+    } else if (tally->groups == 1) {
         return (struct mean){units.mean, error_of_mean(units)};
+    }
     /* Replicates of an output with jumps can all agree by chance. The error is then about what one
      * unit would make by crossing a jump. */
     double error = error_of_mean(replicates), jump = 2 * sqrt(units.squares / units.count);
@@ -79,7 +91,7 @@ bool may_hide_rare_event(const struct statistics_request *request, size_t output
 
 static double factor_of(const struct tally *tally)
 {
-    return interval_factor(tally->request->sampling, paths_before(tally->request, tally->end));
+    return request_factor(tally->request, paths_before(tally->request, tally->end));
 }
 
 static double units_of(const struct tally *tally)
@@ -244,6 +256,11 @@ static void find_quantiles(struct tally *tally, size_t output, struct quantile *
     for (size_t level = 0; level < request->level_count; level++) {
         quantiles[level] = sketch_quantile(&tally->sketches[output], request->levels[level], paths,
                                            units_in(request->sampling, paths), shortfalls);
+        /* They would miss how the islands differ. */
+        double *figures = quantiles[level].figures;
+        if (request->island_paths)
+            figures[SPL_QUANTILE_LOW] = figures[SPL_QUANTILE_HIGH] =
+                figures[SPL_QUANTILE_TAIL_LOW] = figures[SPL_QUANTILE_TAIL_HIGH] = NAN;
         size_t figure = request_columns(request) + 2 * (output * request->level_count + level);
         stretch(quantiles[level].figures + SPL_QUANTILE_VALUE, widened_fit_error(tally, figure));
         stretch(quantiles[level].figures + SPL_QUANTILE_TAIL_MEAN,

@@ -36,6 +36,8 @@ bool may_hide_rare_event(const struct statistics_request *request, size_t output
 
 /* Half the width of the 95% interval of a mean, in standard errors; NaN for a single unit. */
 double interval_factor(struct sampling sampling, uint64_t paths);
+/* The same for so many paths of that request, which may have islands. */
+double request_factor(const struct statistics_request *request, uint64_t paths);
 
 /* With another standard error, which no path shows, and which counts as `widened` in the margins.
  */

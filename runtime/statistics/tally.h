@@ -23,6 +23,7 @@ struct statistics_request {
     /* Columns after the outputs, such as Greeks, which get only a mean and its error. They come in
      * groups with one for each output. */
     size_t derivatives;
+    uint64_t island_paths; /* if it is not 0, errors come from the means of islands of so many */
 };
 
 static inline size_t request_columns(const struct statistics_request *request)
@@ -66,6 +67,7 @@ struct tally {
     struct tails *tails;      /* for each column */
     struct sketch *sketches;  /* for each output */
     struct fit_errors fit;
+    const double *island_means; /* for each island in its range, of every column */
 };
 
 /* The moments of one subtree. */

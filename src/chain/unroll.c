@@ -356,6 +356,10 @@ static struct chain_value compute(struct chain *chain, const struct ir_node *nod
         return fitted(chain, node);
     if (chain->nodes.items[node->id].same)
         return unroll_node(chain, chain->nodes.items[node->id].same);
+    /* A filter's particle is one more sample. */
+    if (node->op == IR_LOOKUP && node->operands[0]->is_fitted &&
+        node->operands[0]->size == IR_GRID_SIZED)
+        return sample(chain, node);
     switch (node->op) {
     case IR_DRAW_UNIFORM:
     case IR_DRAW_NORMAL:

@@ -7,6 +7,7 @@
  * column's name. An item's first field is its label. */
 #define STATISTICS(X) \
     X(RUN, "", NULL) \
+    X(FILTER, "filter", NULL) \
     X(MEAN, "", NULL) \
     X(BIAS, "bias", NULL) \
     X(OWN_STEP_BIAS, "own_step_bias", NULL) \
@@ -43,6 +44,13 @@ enum in_formula { HIDDEN, IN_JSON, SHOWN };
     X(RUN, DEVICE, WORD, "device", NULL, NULL, IN_JSON) \
     X(RUN, COMPILE_SECONDS, NUMBER, NULL, NULL, NULL, HIDDEN) \
     X(RUN, SECONDS, NUMBER, NULL, NULL, NULL, HIDDEN) \
+    \
+    X(FILTER, ISLANDS, COUNT, "islands", NULL, NULL, HIDDEN) \
+    X(FILTER, PARTICLES, COUNT, "particles", NULL, NULL, HIDDEN) \
+    X(FILTER, TIMES, NUMBER, "times", NULL, NULL, HIDDEN) \
+    X(FILTER, ESS_BY_DATE, NUMBER, "ess", NULL, NULL, HIDDEN) \
+    X(FILTER, LOG_LIKELIHOODS, NUMBER, "log_likelihoods", NULL, NULL, HIDDEN) \
+    X(FILTER, IS_DEGENERATE, FLAG, "degenerate", NULL, NULL, HIDDEN) \
     \
     X(MEAN, NAME, WORD, "name", NULL, NULL, IN_JSON) \
     X(MEAN, IS_BOOL, FLAG, NULL, NULL, NULL, HIDDEN) \

@@ -27,6 +27,7 @@ struct interpreter {
     struct strands *sums;
     double *summary;
     double *values; /* NULL unless they are kept */
+    struct states states;
 };
 
 static void add_value(struct strands *strands, struct digest *digest, size_t place, double value)
@@ -68,6 +69,40 @@ static void add_path(struct interpreter *interpreter, size_t lane, size_t place)
         interpreter->summary[SUMMARY_FIRST_FAILURE] = (double)place;
 }
 
+static void load_states(const struct interpreter *interpreter, size_t block, size_t place)
+{
+    struct ir_machine *machine = interpreter->machine;
+    const double *states = (const double *)interpreter->states.array->bytes +
+                           block * interpreter->states.columns * BLOCK_PATHS + place;
+    const ir_block body = machine->schedule->body;
+    for (size_t i = 0; i < body.count; i++) {
+        const struct ir_node *node = body.items[i].node;
+        for (size_t lane = 0; node && node->op == IR_COLUMN && lane < machine->lanes; lane++)
+            machine->cells[node->id][lane].number = states[node->parameter * BLOCK_PATHS + lane];
+    }
+}
+
+/* Whole blocks of one row, which are not summed. */
+static spl_status launch_particles(struct simulator *simulator, uint64_t first_block, size_t blocks)
+{
+    struct interpreter *interpreter = (struct interpreter *)simulator;
+    struct ir_machine *machine = interpreter->machine;
+    binding_load(interpreter->bindings[first_block / blocks_for(simulator->paths)], machine);
+    for (size_t first = 0; first < blocks * BLOCK_PATHS; first += machine->lanes) {
+        size_t block = first / BLOCK_PATHS, place = first % BLOCK_PATHS;
+        load_states(interpreter, block, place);
+        if (!binding_run_paths(machine, interpreter->streams, first_block * BLOCK_PATHS + first))
+            return SPL_CANCELLED;
+        double *values = interpreter->values + block * simulator->outputs * BLOCK_PATHS + place;
+        for (size_t lane = 0; lane < machine->lanes; lane++) {
+            ir_machine_outputs(machine, lane, interpreter->outputs);
+            for (size_t i = 0; i < simulator->outputs; i++)
+                values[i * BLOCK_PATHS + lane] = interpreter->outputs[i];
+        }
+    }
+    return SPL_OK;
+}
+
 static spl_status launch(struct simulator *simulator, uint64_t block, size_t blocks)
 {
     (void)blocks; /* always one */
@@ -95,21 +130,24 @@ struct simulator *interpreter_new(struct work *work, struct simulation simulatio
 {
     const struct binding *first = simulation.bindings[0];
     size_t outputs = fragment_numbers(first->plan->path->results);
+    size_t values = simulation.keeps_values * outputs * BLOCK_PATHS *
+                    (simulation.states.columns ? simulation.states.blocks : 1);
     struct interpreter *interpreter = NEW(work, struct interpreter);
     *interpreter = (struct interpreter){
-        .simulator = {outputs, simulation.rows, simulation.paths, 1, 1, .launch = launch},
+        .simulator = {outputs, simulation.rows, simulation.paths, 1, 1,
+                      .launch = simulation.states.columns ? launch_particles : launch},
         .bindings = simulation.bindings,
         .machine = binding_machine(work, first, paths_in_block(simulation.paths, 0)),
         .streams = simulation.streams,
         .outputs = NEW_ARRAY(work, double, outputs),
         .sums = NEW_ARRAY(work, struct strands, outputs),
         .summary = NEW_ARRAY(work, double, summary_size(outputs)),
-        .values = simulation.keeps_values ? NEW_ARRAY(work, double, outputs *BLOCK_PATHS) : NULL,
+        .values = values ? NEW_ARRAY(work, double, values) : NULL,
+        .states = simulation.states,
     };
     interpreter->simulator.results = (struct results){
         {(char *)interpreter->summary, .size = summary_size(outputs) * sizeof(double)},
-        {(char *)interpreter->values,
-         .size = simulation.keeps_values * outputs * BLOCK_PATHS * sizeof(double)}};
+        {(char *)interpreter->values, .size = values * sizeof(double)}};
     return &interpreter->simulator;
 }
 

@@ -10,7 +10,7 @@ enum staying {
     STAYS_NEVER,
     STAYS_IF_REMOTE, /* if they are large, and the device is not the host's own processor */
     STAYS_IF_LARGE,
-    STAYS_ALWAYS, /* as another simulator's have, so it takes a kernel */
+    STAYS_ALWAYS, /* if the device has f64; so it takes a kernel */
 };
 
 /* What any simulator is made for. */
@@ -23,6 +23,7 @@ struct simulation {
     struct watch *watch;
     bool skips_summaries;
     enum staying staying;
+    struct states states;
 };
 
 struct simulator *interpreter_new(struct work *work, struct simulation simulation);

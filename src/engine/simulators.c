@@ -41,16 +41,16 @@ enum precision job_check_precision(const struct job *job, const struct device *d
 static struct kernel_source kernel_of(struct job *job, const struct plan *plan,
                                       enum precision precision, unsigned lanes)
 {
-    bool is_for_training = plan->variant.outputs.count;
+    bool gives_only_values = plan->variant.outputs.count || plan->variant.stage;
     struct emit_request request = {
         .kind = plan->variant.columns ? KERNEL_ROWS : KERNEL_ESTIMATE,
         .path = plan->path,
         .varying = plan->varying,
         .entry_name = job->entry->definition->name,
         .outputs = plan->model->lowered.outputs.items,
-        .output_count = is_for_training ? 0 : model_outputs(plan->model),
+        .output_count = gives_only_values ? 0 : model_outputs(plan->model),
         .precision = precision,
-        .is_for_training = is_for_training,
+        .gives_only_values = gives_only_values,
         .lanes = lanes,
         .remedies = (job->engine->device ? job->engine->device : device_reference())->remedies,
     };
@@ -73,9 +73,9 @@ static bool stays(const struct device *device, const struct kernel_source *sourc
     double paths = (double)simulation.rows * (double)simulation.paths;
     double bytes = (double)numbers * source->precision / BLOCK_PATHS;
     enum staying least = device->kind == DEVICE_CPU ? STAYS_IF_LARGE : STAYS_IF_REMOTE;
-    return simulation.staying == STAYS_ALWAYS ||
-           (simulation.staying >= least && device->has_f64 && bytes > FEW_BYTES_A_PATH &&
-            bytes * paths > FEW_BYTES);
+    return device->has_f64 &&
+           (simulation.staying == STAYS_ALWAYS ||
+            (simulation.staying >= least && bytes > FEW_BYTES_A_PATH && bytes * paths > FEW_BYTES));
 }
 
 /* The kernel on `job->device`, or NULL if the rows are for the interpreter. */
@@ -143,6 +143,7 @@ struct simulator *job_simulator(struct job *job, struct simulation simulation)
         path_cost,
         simulation.streams,
         simulation.watch,
+        simulation.states,
     };
     struct launcher *launcher = NEW(work, struct launcher);
     work_defer(work, &work->arena, launcher_release, launcher);

@@ -45,6 +45,8 @@ const char *greeks_why_none(const struct greeks *greeks, size_t parameter)
 {
     if (greeks->model->shapes[parameter].element == ELEMENT_BOOL)
         return "is a Bool";
+    if (greeks->model->filter && greeks->model->lowered.filter->reaches[parameter])
+        return "reaches the filter, whose resampling jumps";
     return greeks->dependences[parameter].sets_length ? "sets a length" : NULL;
 }
 

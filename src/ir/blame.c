@@ -15,7 +15,7 @@ static double number_of(const struct tracer *tracer, const struct ir_node *node)
     const union ir_cell *cell = tracer->machine->cells[node->id];
     if (node->type == IR_GENERATOR)
         return 0;
-    if (node->op == IR_PARAMETER || node->op == IR_CHOLESKY)
+    if ((node->op == IR_PARAMETER && node->size != IR_GRID_SIZED) || node->op == IR_CHOLESKY)
         for (size_t i = 0; i < node->size; i++)
             if (!isfinite(cell->table[i]))
                 return cell->table[i];

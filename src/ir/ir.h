@@ -56,7 +56,7 @@ struct ir_node {
     size_t id;
     struct ir_scope scope;
     size_t series;  /* of a draw: it is shared by the like draws of each element of a `draws` */
-    bool is_fitted; /* it is a parameter that holds a fit's coefficients, which training gives */
+    bool is_fitted; /* it is a parameter that training or a filter gives */
     bool is_toss;   /* it is a draw that only decides a `bernoulli` or a `poisson` */
     bool is_fixed;  /* it is made of constants and parameters, without a loop */
     bool is_known;  /* it is made of constants and literals alone, and is `known` */

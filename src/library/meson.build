@@ -22,6 +22,7 @@ prelude = files(
   'fourier.spl',
   'roots.spl',
   'exercise.spl',
+  'filter.spl',
 )
 compiler_sources += [
   custom_target(input: prelude, output: 'embedded_prelude.h', command: embed),

@@ -139,6 +139,9 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_PAYMENT:
     case BUILTIN_LOWER_BOUND:
         return fits_call(lowering, call);
+    case BUILTIN_PARTICLE:
+        return filter_particle(lowering, arguments);
+    case BUILTIN_FILTER:
     case BUILTIN_DRAWS:
     case BUILTIN_WHILE:
     case BUILTIN_RETURN:
@@ -196,6 +199,8 @@ struct value *lower_sample_builtin(struct lowering *lowering, const struct value
         return value_scalar(lowering, lower_draw(lowering, IR_DRAW_NORMAL));
     case BUILTIN_DRAWS:
         return vector_draw(lowering, arguments[0], arguments[1]);
+    case BUILTIN_FILTER:
+        return filter_lower(lowering, arguments);
     case BUILTIN_WHILE:
         return loop_while(lowering, arguments[0], arguments[1], arguments[2], true);
     case BUILTIN_ITERATE_ON:

@@ -83,7 +83,7 @@ static struct value *add_fit(struct lowering *lowering, struct fit draft)
                                            .type = IR_REAL,
                                            .size = lengths[0] * lengths[1] * lengths[2],
                                            .parameter = lowering->request.entry->parameters.count +
-                                                        1 + lowering->fits.count,
+                                                        HIDDEN_PARAMETERS + lowering->fits.count,
                                            .is_fitted = true,
                                            .name = fit->kind == FIT_RULE ? "rule" : "forecast"});
     PUSH(lowering->work, lowering->fits, fit);
@@ -257,7 +257,7 @@ static unsigned follow_fits(const struct ir_node *node, struct ir_node *sources[
                             const void *data)
 {
     struct fit *const *fits = ((const struct lowering *)data)->fits.items;
-    if (!node->is_fitted)
+    if (!node->is_fitted || node->parameter < fits[0]->records->parameter)
         return ir_sources(node, sources);
     sources[0] = fits[node->parameter - fits[0]->records->parameter]->inputs;
     return 1;
@@ -266,7 +266,8 @@ static unsigned follow_fits(const struct ir_node *node, struct ir_node *sources[
 void fits_settle(struct lowering *lowering, const bool *is_unfixed)
 {
     struct lowered *lowered = &lowering->lowered;
-    lowered->parameter_count = lowering->request.entry->parameters.count + 1 + lowering->fits.count;
+    lowered->parameter_count =
+        lowering->request.entry->parameters.count + HIDDEN_PARAMETERS + lowering->fits.count;
     if (!lowering->fits.count)
         return;
     const bool *needed =

@@ -29,23 +29,41 @@ static struct value *sample_result(struct lowering *lowering, struct value *valu
     return vector_of(lowering, samples, value->count);
 }
 
-/* The result has no graph if the entry has to be lowered again, with what `hindsight` now holds. */
+struct lowering lowering_new(struct work *work, struct lower_request request,
+                             struct ir_graph *graph, struct hindsight *hindsight,
+                             struct ir_node *path)
+{
+    return (struct lowering){
+        .work = work,
+        .request = request,
+        .graph = graph,
+        .lowered = {.graph = graph},
+        .definitions = NEW_ARRAY(work, struct value *, request.entry->program->definition_count),
+        .hindsight = hindsight,
+        .stream = path,
+    };
+}
+
+bool lowering_settle(struct lowering *lowering, size_t *steps)
+{
+    /* Most entries are lowered twice for their ties, which should not halve the limit. */
+    bool is_first_look = !lowering->hindsight->ties.count;
+    bool are_ties_settled = ties_settle(lowering);
+    if (are_ties_settled || !is_first_look)
+        *steps = lowering->steps;
+    return are_ties_settled && times_settle(lowering);
+}
+
+/* The result has no graph if the entry has to be lowered again. */
 static struct lowered try_lowering(struct work *work, struct lower_request request,
                                    struct hindsight *hindsight, size_t *steps)
 {
     const struct entry *entry = request.entry;
     struct ir_graph *graph = ir_graph_new(work);
     graph->span = &entry->definition->span;
-    struct lowering lowering = {
-        .work = work,
-        .request = request,
-        .graph = graph,
-        .lowered = {.graph = graph},
-        .definitions = NEW_ARRAY(work, struct value *, entry->program->definition_count),
-        .hindsight = hindsight,
-        .stream = ir_add(graph, (struct ir_node){.op = IR_PATH}),
-        .steps = *steps,
-    };
+    struct lowering lowering = lowering_new(work, request, graph, hindsight,
+                                            ir_add(graph, (struct ir_node){.op = IR_PATH}));
+    lowering.steps = *steps;
 
     struct value *value = lower_definition(&lowering, entry->definition);
     size_t count = entry->parameters.count;
@@ -61,12 +79,7 @@ static struct lowered try_lowering(struct work *work, struct lower_request reque
                   times.lengths[0] ? parameter(&lowering, count, "times", times) : NULL);
     if (!is_random)
         fits_forbid(&lowering);
-    /* Most entries are lowered twice for their ties, which should not halve the limit. */
-    bool is_first_look = !hindsight->ties.count;
-    bool are_ties_settled = ties_settle(&lowering);
-    if (are_ties_settled || !is_first_look)
-        *steps = lowering.steps;
-    return are_ties_settled && times_settle(&lowering) ? lowering.lowered : (struct lowered){0};
+    return lowering_settle(&lowering, steps) ? lowering.lowered : (struct lowered){0};
 }
 
 struct lowered lower_entry(struct work *work, struct lower_request request)

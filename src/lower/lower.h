@@ -13,6 +13,24 @@
 
 typedef LIST(double) number_list;
 
+/* The parameters that follow the entry's own. The fits' come after these. */
+enum hidden_parameter {
+    PARAMETER_TIMES,   /* at which traces in the result are read */
+    PARAMETER_DATE,    /* in a filter's own graph, the one in hand */
+    PARAMETER_LAST,    /* an island's particles at the last date */
+    PARAMETER_EARLIER, /* and some at each date before it */
+    HIDDEN_PARAMETERS
+};
+
+enum { DATE_INDEX, DATE_TIME, DATE_NUMBERS };
+
+/* A table of particles starts with their count. Each then has its numbers, date after date. */
+enum { PARTICLES_HEADER = 1 };
+
+/* The outputs that a filter adds. */
+#define FILTER_LIKELIHOOD "filter.logLikelihood"
+#define FILTER_ESS "filter.ess"
+
 struct output {
     const char *name;
     enum ir_type type;  /* before a Bool is counted as 0 or 1 */
@@ -106,10 +124,11 @@ struct lowered {
     struct late_reads discrete_reads; /* at other random times */
     const struct span *timeless_step; /* a process that draws, but uses neither `t` nor `dt` */
 
-    LIST(struct fit) fits;  /* those that the outputs need */
-    ir_node_list payments;  /* what each `bermudan` or contract pays */
-    ir_node_list bounds;    /* those of them whose choices are all the holder's */
-    size_t parameter_count; /* the entry's own, the sample times, and then the fits' */
+    LIST(struct fit) fits;       /* those that the outputs need */
+    ir_node_list payments;       /* what each `bermudan` or contract pays */
+    ir_node_list bounds;         /* those of them whose choices are all the holder's */
+    size_t parameter_count;      /* the entry's own, the hidden ones, and then the fits' */
+    const struct filter *filter; /* or NULL */
 
     /* The graph is right only for arguments that give these reals and tables these values. */
     ir_node_list lengths;
@@ -119,8 +138,19 @@ struct lowered {
     number_list completions;
 };
 
+/* A call of `filtered`. */
+struct filter {
+    /* Its outputs are the numbers of the process's value at one date, and then the log density. */
+    struct lowered lowered;
+    struct ir_node *dates, *date; /* a table, and the parameter */
+    size_t date_count, width;
+    bool keeps_earlier;
+    bool *reaches; /* by parameter of the entry, whether the filter depends on it */
+    const struct span *span;
+};
+
 struct lower_options {
-    /* Traces in the result are read at this many times, which follow the last parameter. */
+    /* Traces in the result are read at this many times. */
     size_t sample_times;
     bool numbers_are_inputs;
     bool has_default_dt;   /* so models may take steps of their own */

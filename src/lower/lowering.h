@@ -94,6 +94,9 @@ struct lowering {
     bool has_own_times;      /* it uses `withTimes` or `iterateOn` */
     tie_list ties;
     struct hindsight *hindsight;
+    struct filter *filter;
+    struct ir_node *earlier_particles; /* their table, if any is picked */
+    bool is_in_filter;
 
     struct ir_loop *loop; /* the innermost one whose step is being lowered */
     struct attempt *attempt;
@@ -102,6 +105,16 @@ struct lowering {
     size_t steps;
     unsigned depth;
 };
+
+/* lower.c */
+
+/* It draws from `path`. */
+struct lowering lowering_new(struct work *work, struct lower_request request,
+                             struct ir_graph *graph, struct hindsight *hindsight,
+                             struct ir_node *path);
+/* Once the outputs are known. It returns false if all has to be lowered again, with what the
+ * hindsight now holds. It counts its steps in `steps`. */
+bool lowering_settle(struct lowering *lowering, size_t *steps);
 
 /* value.c */
 
@@ -376,6 +389,13 @@ void fits_store(struct lowering *lowering, const struct attempt *attempt, size_t
 void fits_forbid(const struct lowering *lowering);
 /* Lists the fits, once the outputs are known. */
 void fits_settle(struct lowering *lowering, const bool *is_unfixed);
+
+/* filter.c */
+
+/* These take the arguments of `_filter` and `_particle`. */
+struct value *filter_lower(struct lowering *lowering, struct value *const *arguments);
+struct value *filter_particle(struct lowering *lowering, struct value *const *arguments);
+void filter_settle(struct lowering *lowering, const bool *live);
 
 /* fitted.c */
 

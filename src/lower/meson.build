@@ -3,6 +3,7 @@ compiler_sources += files(
   'builtins.c',
   'elements.c',
   'evaluate.c',
+  'filter.c',
   'fits.c',
   'fitted.c',
   'instances.c',

@@ -187,6 +187,8 @@ bool times_settle(struct lowering *lowering)
     times_find_tests(lowering, find_needed(lowering), is_unfixed);
     if (ragged_unroll_for(lowering, find_unmasked(lowering, is_unfixed)))
         return false;
-    traces_settle(lowering, find_needed(lowering), find_unfixed(lowering));
+    const bool *needed = find_needed(lowering);
+    traces_settle(lowering, needed, find_unfixed(lowering));
+    filter_settle(lowering, needed);
     return true;
 }

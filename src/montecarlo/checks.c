@@ -64,8 +64,7 @@ void check_paths(const struct experiment *experiment, const struct estimate *est
 
 static double error_of(const struct run *run, const struct estimate *estimate, size_t output)
 {
-    return widened_error(estimate->errors[output],
-                         interval_factor(run->request.sampling, estimate->paths));
+    return widened_error(estimate->errors[output], request_factor(&run->request, estimate->paths));
 }
 
 static const char *describe_error(const struct run *run, const struct estimate *estimate,

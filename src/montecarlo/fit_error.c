@@ -85,6 +85,7 @@ const double *fit_error_measure(const struct run *run, const struct binding *bas
     request.paths =
         blocks_for(paths > FEWEST_TRIAL_PATHS ? paths : FEWEST_TRIAL_PATHS) * BLOCK_PATHS;
     request.tolerance = 0;
+    request.island_paths = 0;
     request.derivatives = run->greeks ? run->greeks->list.count * request.outputs : 0;
     const struct estimate *estimates =
         simulate_trials(experiments, COUNT_OF(experiments), TRIAL_SALT, &request);

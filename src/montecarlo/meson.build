@@ -6,6 +6,7 @@ compiler_sources += files(
   'cross_check.c',
   'experiment.c',
   'fit_error.c',
+  'islands.c',
   'montecarlo.c',
   'parts.c',
   'results.c',

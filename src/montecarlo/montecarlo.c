@@ -4,6 +4,7 @@
 
 #include "greeks/warnings.h"
 #include "montecarlo/checks.h"
+#include "montecarlo/islands.h"
 #include "montecarlo/results.h"
 #include "montecarlo/simulate.h"
 #include "opencl/emit.h"
@@ -35,6 +36,25 @@ static size_t numbers_of(const struct binding *binding)
            ir_table_numbers(plan->setup) + fragment_numbers(plan->path->results);
 }
 
+/* A row with a filter fills the device by itself. */
+static void price_filtered(struct group *group, const struct argument *arguments)
+{
+    spl_batch *batch = group->batch;
+    const struct run *run = group->run;
+    struct islands *islands =
+        islands_new(run, arguments, simulate_new_tally(run->work, &run->request, 0));
+    struct tuning tuning;
+    const struct binding *base =
+        tuning_choose(islands_tuning_run(run, islands), arguments, &tuning);
+    islands_simulate(run, arguments, &tuning, islands, run->request.paths);
+    if (!islands->count)
+        return;
+    struct effort effort =
+        batch_lap(batch, run->job->device, job_check_precision(run->job, run->job->device));
+    batch_settle(batch, group->candidate,
+                 results_of_tally(run, base, &tuning, islands->tally, islands, effort)->results);
+}
+
 static void join(struct work *work, void *data)
 {
     struct group *group = data;
@@ -48,6 +68,11 @@ static void join(struct work *work, void *data)
         if (__builtin_mul_overflow(group->run->request.paths, group->batch->count,
                                    &group->run->watch->paths))
             group->run->watch->paths = UINT64_MAX;
+    }
+    if (job->model->filter) {
+        price_filtered(group, arguments);
+        group->numbers = GROUP_NUMBERS;
+        return;
     }
     struct tuning tuning;
     const struct binding *base = tuning_choose(group->run, arguments, &tuning);
@@ -114,7 +139,7 @@ void montecarlo_price(spl_batch *batch)
         }
         if (group.members.count)
             price_group(&group);
-        if (group.members.count && group.run->greeks && !has_remarked) {
+        if (group.numbers && group.run->greeks && !has_remarked) {
             greeks_remark_on_parameters(work, group.run->greeks);
             has_remarked = true;
         }

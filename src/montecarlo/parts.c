@@ -18,8 +18,26 @@ struct range {
     const struct run *run;
     struct part_label label;
     struct tally *tally;
-    struct tuning tuning; /* if it has any paths */
+    struct islands *islands; /* or NULL */
+    struct tuning tuning;    /* if it has any paths */
 };
+
+static struct range range_from(const struct run *run, uint64_t first)
+{
+    struct tally *tally = simulate_new_tally(run->work, &run->request, blocks_for(first));
+    return (struct range){
+        run,
+        {job_fingerprint(run->job), first, .end = first},
+        tally,
+        .islands = run->model->filter ? islands_new(run, run->job->arguments, tally) : NULL};
+}
+
+/* An island belongs to the part that has its first path. */
+static uint64_t whole_islands(const struct run *run, uint64_t path)
+{
+    uint64_t size = run->request.island_paths;
+    return size ? (path + size - 1) / size * size : path;
+}
 
 static void pack_range(struct packer *packer, const struct range *range)
 {
@@ -34,6 +52,8 @@ static void pack_range(struct packer *packer, const struct range *range)
     pack_real(packer, label.effort.compile_seconds);
     pack_real(packer, label.effort.run_seconds);
     tally_pack(range->tally, packer);
+    if (range->islands)
+        islands_pack(range->islands, packer);
     if (label.end > label.first)
         tuning_pack(range->run, &range->tuning, packer);
     pack_end(packer);
@@ -107,7 +127,7 @@ static void check_bounds(const struct run *run, uint64_t first, uint64_t end)
 }
 
 /* The job remembers it, as a host may run many parts. */
-static struct tuning tuning_of_job(const struct run *run)
+static struct tuning tuning_of_job(const struct run *run, const struct islands *islands)
 {
     struct job *job = run->job;
     const struct device *named =
@@ -116,7 +136,7 @@ static struct tuning tuning_of_job(const struct run *run)
     if (!job->tuning || job->tuning_key != key) {
         work_open_scope(run->work);
         struct tuning *tuning = NEW(run->work, struct tuning);
-        tuning_choose(run, job->arguments, tuning);
+        tuning_choose(islands ? islands_tuning_run(run, islands) : run, job->arguments, tuning);
         arena_free(job->tuning_arena);
         job->tuning_arena = work_keep_scope(run->work);
         job->tuning = tuning;
@@ -130,13 +150,18 @@ spl_part *part_run(struct job *job, uint64_t first, uint64_t end)
     spl_batch *batch = batch_new(job, 1);
     const struct run *run = begin(batch);
     check_bounds(run, first, end);
+    first = whole_islands(run, first);
+    end = whole_islands(run, end);
     batch->watch.paths = end - first;
-    struct range range = {run,
-                          {job_fingerprint(job), .first = first},
-                          simulate_new_tally(run->work, &run->request, blocks_for(first)),
-                          first < end ? tuning_of_job(run) : (struct tuning){0}};
+    struct range range = range_from(run, first);
+    if (first < end)
+        range.tuning = tuning_of_job(run, range.islands);
     const struct binding *base = tuning_bind(run, job->arguments, &range.tuning);
-    if (first < end) {
+    if (range.islands) {
+        job->device = job_device(job, base, run->request.paths);
+        if (!islands_simulate(run, job->arguments, &range.tuning, range.islands, end))
+            work_stop(run->work, SPL_CANCELLED);
+    } else if (first < end) {
         struct experiment *experiment = tuning_experiment(run, base, &range.tuning);
         struct estimate estimate = simulate_range(experiment, range.tally, blocks_for(end));
         check_paths(experiment, &estimate, first ? estimate.paths : run->request.paths);
@@ -182,6 +207,9 @@ static void append(struct range *range, const spl_part *part)
     struct unpacker from = part->tally;
     if (!tally_unpack(range->tally, &from, blocks_for(next.end)))
         work_stop(work, SPL_NO_MEMORY);
+    if (range->islands)
+        islands_unpack(range->islands, &from,
+                       (size_t)((next.end - next.first) / run->request.island_paths));
     if (next.end > next.first) {
         struct tuning tuning = tuning_unpack(run, &from);
         if (all->end > all->first)
@@ -202,11 +230,8 @@ static struct range join(struct job *job, const spl_part *const *parts, size_t c
     memcpy((void *)sorted, (const void *)parts, count * sizeof(const spl_part *));
     qsort((void *)sorted, count, sizeof(const spl_part *), compare_parts);
     struct part_label first = sorted[0]->label;
-    struct range range = {
-        run,
-        {job_fingerprint(job), first.first, first.first,
-         .effort = {first.effort.device, .precision = first.effort.precision}},
-        .tally = simulate_new_tally(run->work, &run->request, blocks_for(first.first))};
+    struct range range = range_from(run, first.first);
+    range.label.effort = (struct effort){first.effort.device, .precision = first.effort.precision};
     for (size_t i = 0; i < count; i++)
         append(&range, sorted[i]);
     return range;
@@ -226,15 +251,11 @@ struct figures *part_finish(struct job *job, const spl_part *part)
         fail(work, ERROR_ARGUMENT, NO_SPAN, "merge parts from path 0 until they reach their goal",
              "the paths from %s to %s are not the whole run",
              text_of_count(work, range.label.first), text_of_count(work, range.label.end));
-    struct estimate estimate = simulate_new_estimate(work, &run->request);
-    estimate_from_tally(&estimate, range.tally);
     const struct binding *base = tuning_bind(run, job->arguments, &range.tuning);
     binding_check_times(work, base);
-    check_estimate(run, base, &range.tuning, &estimate, range.label.effort.precision);
+    struct figures *table =
+        results_of_tally(run, base, &range.tuning, range.tally, range.islands, range.label.effort);
     if (run->greeks)
         greeks_remark_on_parameters(run->work, run->greeks);
-    struct figures *table = figures_new(work, 1);
-    results_state(table, run, base, &range.tuning, &estimate, range.label.effort);
-    figures_finish(table);
     return table;
 }

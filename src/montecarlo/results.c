@@ -1,6 +1,8 @@
 #include "montecarlo/results.h"
 
 #include "montecarlo/blending.h"
+#include "montecarlo/checks.h"
+#include "montecarlo/simulate.h"
 #include "montecarlo/train.h"
 
 /* The standard error, the widened one, and the interval. */
@@ -14,10 +16,9 @@ static void state_error(struct figures *table, enum field first, struct place pl
     else if (!run->model->is_random)
         FIGURES_NUMBERS(table, first, place, 0, 0, mean, mean);
     else
-        FIGURES_NUMBERS(
-            table, first, place, is_lone_path ? 0 : errors.standard_error,
-            widened_error(errors, interval_factor(run->request.sampling, estimate->paths)),
-            mean - errors.margins[BELOW], mean + errors.margins[ABOVE]);
+        FIGURES_NUMBERS(table, first, place, is_lone_path ? 0 : errors.standard_error,
+                        widened_error(errors, request_factor(&run->request, estimate->paths)),
+                        mean - errors.margins[BELOW], mean + errors.margins[ABOVE]);
 }
 
 static void state_mean(struct figures *table, const struct run *run,
@@ -53,8 +54,8 @@ static void state_greek(struct figures *table, const struct run *run, struct gre
             change *= fmax((double)estimate->paths / (double)(blocks * BLOCK_PATHS), 1);
         double bias = fmax(scheme_bias(run->greeks, scheme, mean, mean + change),
                            blending_bias(run, scheme, estimate, column));
-        errors = errors_including(errors, bias, bias,
-                                  interval_factor(run->request.sampling, estimate->paths));
+        errors =
+            errors_including(errors, bias, bias, request_factor(&run->request, estimate->paths));
     }
     state_error(table, GREEK_STDERR, place, run, estimate, errors, mean);
     figures_word(table, GREEK_METHOD, place, greek_method_name(scheme.method));
@@ -100,4 +101,21 @@ void results_state(struct figures *table, const struct run *run, const struct bi
             state_greek(table, run, tuning->greeks.schemes[greek], estimate,
                         (struct place){i, greek});
     }
+}
+
+struct figures *results_of_tally(const struct run *run, const struct binding *base,
+                                 const struct tuning *tuning, struct tally *tally,
+                                 const struct islands *islands, struct effort effort)
+{
+    struct estimate estimate = simulate_new_estimate(run->work, &run->request);
+    estimate_from_tally(&estimate, tally);
+    if (islands)
+        islands_check(islands);
+    check_estimate(run, base, tuning, &estimate, effort.precision);
+    struct figures *table = figures_new(run->work, 1);
+    results_state(table, run, base, tuning, &estimate, effort);
+    if (islands)
+        islands_state(table, run, islands, train_paths(run));
+    figures_finish(table);
+    return table;
 }

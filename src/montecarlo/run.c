@@ -12,6 +12,27 @@ struct streams run_streams(const struct run *run, struct sampling sampling, uint
     return streams;
 }
 
+static void refuse_with_filter(struct work *work, const struct options *options)
+{
+    const char *option = options_sampling(options).rng == RNG_SOBOL ? "the generator sobol"
+                         : options->antithetic                      ? "antithetic"
+                         : options->bias                            ? "bias"
+                         : options->tolerance > 0                   ? "tolerance"
+                                                                    : NULL;
+    if (option)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, "its errors fall with more paths",
+             "%s cannot be used with a filter", option);
+}
+
+/* Each island has whole blocks. */
+static uint64_t paths_of_island(struct work *work, const struct options *options)
+{
+    uint64_t blocks = (blocks_for(options->paths) - 1) / ISLANDS + 1;
+    if (blocks > UINT64_MAX / BLOCK_PATHS / ISLANDS)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, NULL, "there are too many paths to count");
+    return blocks * BLOCK_PATHS;
+}
+
 static uint64_t count_paths(struct work *work, const struct options *options)
 {
     bool is_sobol = options_sampling(options).rng == RNG_SOBOL;
@@ -52,14 +73,17 @@ static struct statistics_request request_of(const struct run *run)
     double *levels = NEW_ARRAY(run->work, double, options->quantiles.count);
     for (size_t i = 0; i < options->quantiles.count; i++)
         levels[i] = options->quantiles.items[i].number;
+    uint64_t island_paths = run->model->filter ? paths_of_island(run->work, options) : 0;
     return (struct statistics_request){options_sampling(options),
-                                       count_paths(run->work, options),
+                                       island_paths ? ISLANDS * island_paths
+                                                    : count_paths(run->work, options),
                                        options->tolerance,
                                        levels,
                                        options->quantiles.count,
                                        outputs,
                                        find_ranges(run->work, run->plan),
-                                       derivatives};
+                                       derivatives,
+                                       island_paths};
 }
 
 struct run *run_new(struct job *job, struct watch *watch)
@@ -71,11 +95,23 @@ struct run *run_new(struct job *job, struct watch *watch)
                         job->model,
                         job_plan(job, job_variant(job)),
                         .has_bias = job->options.bias && job->model->is_random};
+    if (job->model->filter) {
+        refuse_with_filter(job->work, &job->options);
+        run->island = island_blank(job->work, job->model->lowered.filter);
+    }
     run->greeks = job_greeks(job);
     run->stretches_greeks = run->greeks && job->model->is_random;
     run->streams = run_streams(run, options_sampling(&job->options), 0);
     run->request = request_of(run);
     return run;
+}
+
+union ir_cell *run_parameters(const struct run *run, const struct argument *arguments)
+{
+    union ir_cell *parameters = model_parameters(run->work, run->model->entry, arguments);
+    parameters[run->model->entry->parameters.count + PARAMETER_LAST].table = run->island.last;
+    parameters[run->model->entry->parameters.count + PARAMETER_EARLIER].table = run->island.earlier;
+    return parameters;
 }
 
 struct binding *run_bind(const struct run *run, const struct plan *plan,
@@ -98,6 +134,7 @@ uint64_t run_stretched_blocks(const struct run *run, struct greek_scheme scheme)
     const struct greeks *greeks = run->greeks;
     bool is_halved = scheme.method == METHOD_SMOOTHED_ADJOINT && greeks->is_reversed &&
                      !greeks->jumps.may_blend && greeks->jumps.bias_order == 2 &&
-                     run->request.sampling.rng != RNG_SOBOL && run->request.tolerance == 0;
+                     run->request.sampling.rng != RNG_SOBOL && run->request.tolerance == 0 &&
+                     !run->request.island_paths;
     return is_halved ? blocks_for(run->request.paths) / 2 : 0;
 }

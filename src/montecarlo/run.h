@@ -3,6 +3,7 @@
 #define SPL_MONTECARLO_RUN_H
 
 #include "engine/simulators.h"
+#include "filter/filter.h"
 #include "greeks/stencil.h"
 #include "statistics/estimate.h"
 
@@ -16,6 +17,7 @@ struct run {
     bool stretches_greeks;       /* to measure the bias of their bumps and widths */
     bool has_bias;
     unsigned training_subset; /* 0, or which small set of other paths the fits are made on */
+    struct island island;     /* whose particles its paths pick, if it has a filter */
     struct streams streams;
     /* Its derivatives are the Greeks, the stretched Greeks, and the step effect. */
     struct statistics_request request;
@@ -26,6 +28,9 @@ struct run *run_new(struct job *job, struct watch *watch);
 
 /* Other paths than the run's, if `salt` is not 0. */
 struct streams run_streams(const struct run *run, struct sampling sampling, uint64_t salt);
+
+/* The arguments' values, and the island's tables. */
+union ir_cell *run_parameters(const struct run *run, const struct argument *arguments);
 
 struct binding *run_bind(const struct run *run, const struct plan *plan,
                          const union ir_cell *parameters, struct stepping stepping);

@@ -81,6 +81,9 @@ static struct sampler *sampler_new(struct job *job, struct sample_request reques
     parameters[job->entry->parameters.count] =
         table_of_times(work, request.times, request.time_count);
     const struct model *model = job_model(job, job->arguments, request.time_count);
+    if (model->filter)
+        fail(work, ERROR_ARGUMENT, NO_SPAN, "run it, and give `--quantiles` for the spread",
+             "an entry with a filter has no paths to plot or to sample");
     job->engine->calls++;
 
     struct sampler *sampler = NEW(work, struct sampler);

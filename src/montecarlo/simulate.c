@@ -184,18 +184,12 @@ struct estimate simulate_range(struct experiment *experiment, struct tally *tall
     return estimate;
 }
 
-static bool ask_run(void *watch, uint64_t paths_done, uint64_t paths)
-{
-    (void)paths_done, (void)paths;
-    return !watch_should_stop(watch);
-}
-
 const struct estimate *simulate_trials(struct experiment *const *experiments, size_t rows,
                                        uint64_t salt, const struct statistics_request *request)
 {
     const struct run *run = experiments[0]->run;
     struct streams streams = run_streams(run, run->streams.sampling, salt);
-    struct watch watch = {run->watch->callback ? ask_run : NULL, .data = run->watch};
+    struct watch watch = watch_without_progress(run->watch);
     const struct estimate *estimates = estimate_rows(experiments, rows, request, &streams, &watch);
     if (run->watch->is_cancelled)
         work_stop(run->work, SPL_CANCELLED);

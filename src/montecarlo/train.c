@@ -254,9 +254,9 @@ static struct simulator *open_simulator(struct training *training)
     struct simulator *simulator =
         job_simulator(run->job, (struct simulation){binding, 1, &training->streams, training->paths,
                                                     true, run->watch, true,
-                                                    !site->routines ? STAYS_IF_REMOTE
-                                                    : site->session ? STAYS_ALWAYS
-                                                                    : STAYS_NEVER});
+                                                    .staying = !site->routines ? STAYS_IF_REMOTE
+                                                               : site->session ? STAYS_ALWAYS
+                                                                               : STAYS_NEVER});
     if (!site->routines)
         open_workspace(training, simulator);
     size_t cached = CACHED_VALUES / BLOCK_PATHS / simulator->outputs;
@@ -380,8 +380,8 @@ static const union ir_cell *train_noting(const struct run *run, const struct pla
                                 which,
                                 widening,
                                 .paths = train_paths(run)};
-    size_t given =
-        which == FIT_FORECASTS ? lowered->parameter_count : run->model->entry->parameters.count + 1;
+    size_t given = which == FIT_FORECASTS ? lowered->parameter_count
+                                          : run->model->entry->parameters.count + HIDDEN_PARAMETERS;
     memcpy(training.parameters, parameters, given * sizeof *parameters);
     bool wants_any = false;
     for (size_t i = 0; i < lowered->fits.count; i++) {

@@ -20,7 +20,7 @@ static const struct binding *train_and_bind(const struct run *run, const union i
 const struct binding *tuning_choose(const struct run *run, const struct argument *arguments,
                                     struct tuning *tuning)
 {
-    const union ir_cell *parameters = model_parameters(run->work, run->model->entry, arguments);
+    const union ir_cell *parameters = run_parameters(run, arguments);
     *tuning = (struct tuning){0};
     const struct binding *base = train_and_bind(run, parameters, tuning);
     binding_check_times(run->work, base);
@@ -42,8 +42,7 @@ const struct binding *tuning_bind(const struct run *run, const struct argument *
 {
     const struct lowered *lowered = &run->model->lowered;
     union ir_cell *parameters = (union ir_cell *)train_fits(
-        run, run->plan, model_parameters(run->work, run->model->entry, arguments),
-        stepping_of(run, tuning), FIT_NOTHING);
+        run, run->plan, run_parameters(run, arguments), stepping_of(run, tuning), FIT_NOTHING);
     for (size_t i = 0; tuning->fits && i < lowered->fits.count; i++) {
         size_t index = lowered->fits.items[i].records->parameter;
         parameters[index] = tuning->fits[index];

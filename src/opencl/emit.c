@@ -23,6 +23,11 @@ static struct expression value_of(struct emitter *emitter, const struct ir_node 
         return (struct expression){.text = "generator_of_round(rounds)"};
     if (node->op == IR_IS_MIRRORED)
         return emit_value(emitter, node, "-as_mask(to_pattern(path->is_mirrored))");
+    if (node->op == IR_COLUMN && emitter->request.kind == KERNEL_ESTIMATE)
+        return emit_value(emitter, node,
+                          text_format(emitter->work,
+                                      "LOAD_LANES(rounds->columns + %zu * BLOCK_PATHS)",
+                                      node->parameter));
     if (node->op == IR_COLUMN)
         return emit_value(
             emitter, node,
@@ -408,7 +413,7 @@ struct kernel_source emit_kernel(struct work *work, struct emit_request request)
     for (size_t i = 0; i < request.path->results.count; i++)
         outputs += ir_width(request.path->results.items[i]);
     bool are_tallies_private = outputs <= MOST_PRIVATE_OUTPUTS;
-    bool sums_paths = request.lanes >= STRANDS && !request.is_for_training;
+    bool sums_paths = request.lanes >= STRANDS && !request.gives_only_values;
     emitter.outputs = are_tallies_private ? SPACE_PRIVATE : SPACE_SCRATCH;
     emit_function(&emitter, name);
     if (!are_tallies_private)

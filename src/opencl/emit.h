@@ -11,8 +11,8 @@ struct emit_request {
     const bool *varying; /* by node id */
     const char *entry_name;
     const struct output *outputs;
-    size_t output_count;  /* derivatives may follow them */
-    bool is_for_training; /* which needs only each path's values */
+    size_t output_count;    /* derivatives may follow them */
+    bool gives_only_values; /* as training and a filter need */
     unsigned lanes;
     enum precision precision;
     enum kernel_kind kind;

@@ -249,6 +249,12 @@ struct binding *binding_on_grids(struct work *work, const struct plan *plan,
     if (plan->model->takes_own_steps)
         environment.grids[IR_GRID_PAUSED] =
             instants_paused(work, plan->model->instants, &environment);
+    return binding_as_given(work, plan, environment);
+}
+
+struct binding *binding_as_given(struct work *work, const struct plan *plan,
+                                 struct ir_environment environment)
+{
     struct binding *binding = NEW(work, struct binding);
     *binding = (struct binding){
         plan, environment, .inputs = NEW_ARRAY(work, union ir_cell, plan->setup->results.count)};

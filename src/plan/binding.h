@@ -29,6 +29,10 @@ struct binding *binding_new(struct work *work, const struct plan *plan,
 struct binding *binding_on_grids(struct work *work, const struct plan *plan,
                                  struct ir_environment environment);
 
+/* The same, for one that has even those that follow from the parameters. */
+struct binding *binding_as_given(struct work *work, const struct plan *plan,
+                                 struct ir_environment environment);
+
 /* Warns of, or refuses, times and steps that cannot be what the program means. */
 void binding_check_times(struct work *work, const struct binding *binding);
 

@@ -7,5 +7,6 @@ compiler_sources += files(
   'grid.c',
   'instants.c',
   'model.c',
+  'particles.c',
   'plan.c',
 )

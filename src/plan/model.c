@@ -9,7 +9,9 @@
 union ir_cell *model_parameters(struct work *work, const struct entry *entry,
                                 const struct argument *arguments)
 {
-    union ir_cell *parameters = NEW_ARRAY(work, union ir_cell, entry->parameters.count + 1);
+    union ir_cell *parameters =
+        NEW_ARRAY(work, union ir_cell, entry->parameters.count + HIDDEN_PARAMETERS);
+    parameters[entry->parameters.count + PARAMETER_DATE].table = ir_table_new(work, DATE_NUMBERS);
     for (size_t i = 0; i < entry->parameters.count; i++)
         parameters[i] = arguments[i].value;
     return parameters;
@@ -38,6 +40,10 @@ static void evaluate_length(const void *data, const struct ir_graph *graph, stru
     const struct ir_schedule *schedule = fragment_schedule(work, graph, (ir_node_list){&length, 1});
     for (size_t id = 0; id < schedule->graph->nodes.count; id++) {
         const struct ir_node *node = schedule->graph->nodes.items[id];
+        if (schedule->live.nodes[id] && node->op == IR_PARAMETER &&
+            node->parameter == query->entry->parameters.count + PARAMETER_DATE)
+            fail(work, ERROR_FILTER, *length->span, "take a fixed length, and mask with `if`",
+                 "in a filter, a length cannot depend on the date or on the observation");
         if (schedule->live.nodes[id] && node->op == IR_PARAMETER &&
             !query->arguments[node->parameter].is_set)
             fail(work, ERROR_ARGUMENT, NO_SPAN, NULL,
@@ -102,6 +108,16 @@ static number_list numbers_of(struct work *work, const struct model *model,
     return numbers;
 }
 
+static void prepare_times(struct work *work, struct model *model, const struct argument *arguments)
+{
+    model->takes_own_steps = model->options.has_default_dt && model->lowered.needs_own_steps;
+    model->lengths = fragment_schedule(work, model->lowered.graph, model->lowered.lengths);
+    model->instants = instants_new(
+        work, &model->lowered,
+        model->options.sample_times ? NULL : model_parameters(work, model->entry, arguments));
+    model->times = schedule_times(work, &model->lowered);
+}
+
 struct model *model_new(struct work *work, const struct entry *entry,
                         const struct argument *arguments, struct lower_options options)
 {
@@ -115,12 +131,15 @@ struct model *model_new(struct work *work, const struct entry *entry,
     model->lowered = lower_for(work, model, arguments);
     if (model->lowered.completions.count)
         model->completed_for = numbers_of(work, model, arguments);
-    model->takes_own_steps = options.has_default_dt && model->lowered.needs_own_steps;
-    model->lengths = fragment_schedule(work, model->lowered.graph, model->lowered.lengths);
-    model->instants =
-        instants_new(work, &model->lowered,
-                     options.sample_times ? NULL : model_parameters(work, entry, arguments));
-    model->times = schedule_times(work, &model->lowered);
+    prepare_times(work, model, arguments);
+    if (model->lowered.filter) {
+        struct model *filter = NEW(work, struct model);
+        *filter =
+            (struct model){entry, options, shapes, true, .lowered = model->lowered.filter->lowered};
+        model->particles = particles_new(work, model->lowered.filter);
+        prepare_times(work, filter, arguments);
+        model->filter = filter;
+    }
     /* Sample times are not known yet, and an argument's own expression has no grid. */
     if (!options.sample_times && !options.is_argument)
         model->gathering = gathering_find(work, &model->lowered);
@@ -177,6 +196,7 @@ bool model_fits(struct work *work, const struct model *model, const struct argum
             return false;
     return model_keeps_lengths(work, model, model_parameters(work, model->entry, arguments)) &&
            keeps_states(work, model, arguments) &&
+           (!model->filter || model_fits(work, model->filter, arguments)) &&
            instants_suit(work, model->instants, model_parameters(work, model->entry, arguments)) &&
            (!model->gathering.reads.count ||
             gathering_suits(work, &model->gathering, evaluate_times(work, model, arguments),

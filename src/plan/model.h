@@ -6,6 +6,7 @@
 #include "lower/lower.h"
 #include "plan/gather.h"
 #include "plan/instants.h"
+#include "plan/particles.h"
 
 struct argument {
     bool is_set;
@@ -29,6 +30,9 @@ struct model {
     struct gathering gathering;
     const struct ir_schedule *lengths;
     const struct ir_schedule *times; /* the fixed times, those of scans, and the years */
+    /* If it has a filter, that one's own model, and how its particles start and step. */
+    const struct model *filter;
+    struct particles particles;
 };
 
 /* An argument need not be set unless a length depends on it. */
@@ -41,7 +45,7 @@ bool model_keeps_lengths(struct work *work, const struct model *model,
 /* Whether the model is right for these arguments too, and reads their dates in few passes. */
 bool model_fits(struct work *work, const struct model *model, const struct argument *arguments);
 
-/* The arguments' values, and room for the sample times after them. */
+/* The arguments' values, and room for the hidden parameters after them. */
 union ir_cell *model_parameters(struct work *work, const struct entry *entry,
                                 const struct argument *arguments);
 

@@ -17,6 +17,13 @@ static struct ir_node *make_column(struct ir_rewriter *rewriter, const struct ir
 
 struct ir_graph *plan_lowered(struct work *work, const struct model *model, struct variant variant)
 {
+    if (variant.stage) {
+        struct ir_graph *graph = NEW(work, struct ir_graph);
+        *graph = *(variant.stage == STAGE_START ? model->particles.start : model->particles.step);
+        graph->drawing = (struct ir_drawing){variant.sampling,
+                                             .takes_own_steps = model->filter->takes_own_steps};
+        return graph;
+    }
     struct ir_graph whole = *model->lowered.graph, *graph = ir_graph_new(work);
     whole.outputs = variant.outputs.count ? variant.outputs : whole.outputs;
     if (variant.columns)
@@ -68,8 +75,10 @@ void plan_limit_tables(struct work *work, const struct plan *plan, const char *h
 const struct plan *plan_compile(struct work *work, const struct model *model,
                                 struct variant variant)
 {
-    const struct plan *plan = plan_schedule(
-        work, model, variant, passes_run(work, plan_lowered(work, model, variant), OPTIMISE_FULLY));
+    const struct ir_graph *fused =
+        passes_run(work, plan_lowered(work, model, variant), OPTIMISE_FULLY);
+    const struct plan *plan =
+        plan_schedule(work, variant.stage ? model->filter : model, variant, fused);
     if (!variant.outputs.count && !variant.columns)
         plan_limit_tables(work, plan, "a vector that is only mapped and folded is not kept");
     return plan;
@@ -85,7 +94,8 @@ bool plan_is_of(const struct plan *plan, struct variant variant)
     struct variant own = plan->variant;
     return own.sampling.rng == variant.sampling.rng &&
            own.sampling.is_antithetic == variant.sampling.is_antithetic &&
-           own.halving == variant.halving && own.outputs.count == variant.outputs.count &&
+           own.halving == variant.halving && own.stage == variant.stage &&
+           own.outputs.count == variant.outputs.count &&
            are_same((void *)own.outputs.items, (void *)variant.outputs.items,
                     own.outputs.count * sizeof(struct ir_node *)) &&
            are_same(own.columns, variant.columns, plan->model->entry->parameters.count);

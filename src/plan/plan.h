@@ -5,12 +5,16 @@
 #include "passes/passes.h"
 #include "plan/model.h"
 
+/* Which program of a model with a filter. */
+enum stage { STAGE_PATH, STAGE_START, STAGE_STEP };
+
 /* Zeros give the model as it was written. */
 struct variant {
     struct sampling sampling;
     enum ir_halving halving; /* each path keeps its Brownian motions */
     ir_node_list outputs;    /* nodes of the lowered graph, in place of the model's outputs */
     const bool *columns;     /* by parameter; if it is set, a lane holds a row and not a path */
+    enum stage stage;
 };
 
 struct plan {

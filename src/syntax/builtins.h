@@ -92,6 +92,8 @@ enum builtin_family {
     X(PAYMENT, "_payment", 1, DECLARED) \
     X(LOWER_BOUND, "_lowerBound", 1, DECLARED) \
     X(MAY_BE_RANDOM, "_mayBeRandom", 1, DECLARED) \
+    X(FILTER, "_filter", 4, STATEFUL) \
+    X(PARTICLE, "_particle", 3, DECLARED) \
     X(WHILE, "_while", 3, STATEFUL) \
     X(REPEAT, "_repeat", 3, STATEFUL) \
     X(LIFT, "_lift", 2, LIFTER) \

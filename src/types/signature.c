@@ -180,5 +180,7 @@ struct scheme *scheme_of_builtin(struct checker *checker, const struct definitio
     scheme->is_general = true;
     if (family == FAMILY_STATEFUL)
         variable_named(checker, "a", &names)->demands.is_state = true;
+    if (builtin == BUILTIN_FILTER)
+        variable_named(checker, "b", &names)->demands.is_state = true;
     return scheme;
 }

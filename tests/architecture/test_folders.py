@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PUBLIC = ["runtime/include"]
 RUNTIME = ["rng", "runtime/kernel", "runtime", "runtime/statistics", "runtime/device"]
 COMPILER = "base syntax types ir chain fit lower passes derive opencl plan greeks"
-ENGINE = "engine formula montecarlo pde compare api"
+ENGINE = "engine formula filter montecarlo pde compare api"
 COMMAND = "common report ranks table plot repl validate ."
 ORDERS = [
     PUBLIC + RUNTIME + [f"src/{name}" for name in COMPILER.split() + ENGINE.split()],

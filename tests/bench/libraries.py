@@ -11,7 +11,14 @@ from pathlib import Path
 from measure import SETTINGS, BenchmarkError, SkippedError, attempt, output_of
 
 PEERS = Path(__file__).resolve().parent / "peers"
-MODULES = {"JAX": "jax", "Numba": "numba", "QuantLib": "QuantLib", "pandas": "pandas"}
+MODULES = {
+    "JAX": "jax",
+    "Numba": "numba",
+    "QuantLib": "QuantLib",
+    "particles": "particles",
+    "pandas": "pandas",
+}
+PARTICLES = "particles==0.4"
 SYSTEM_PYTHON = "/usr/bin/python3"  # Debian's packages install for this one
 
 
@@ -23,6 +30,8 @@ def install(build):
     python = environment_python(build)
     output_of(sys.executable, "-m", "venv", python.parents[1])
     output_of(python, "-m", "pip", "install", "--quiet", "-r", PEERS / "requirements.txt")
+    # It asks for an older NumPy than JAX does, but runs on the newer.
+    output_of(python, "-m", "pip", "install", "--quiet", "--no-deps", PARTICLES)
 
 
 @functools.cache

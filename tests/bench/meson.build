@@ -23,7 +23,8 @@ bench_peers = [
 
 bench_openmp = dependency('openmp', required: false)
 if bench_openmp.found()
-  foreach model : ['asian', 'basket', 'european', 'formula', 'heston', 'libor', 'localvol', 'note']
+  foreach model : ['asian', 'basket', 'european', 'filter', 'formula', 'heston', 'libor',
+                   'localvol', 'note']
     bench_peers += executable(model + '_tuned', 'peers' / model + '_tuned.c', peer_support,
       model == 'formula' ? 'peers/formula.c' : [],
       c_args: peer_arguments + tuned_arguments,
@@ -34,6 +35,11 @@ if bench_openmp.found()
   bench_peers += executable('triad', 'peers/triad.c',
     c_args: tuned_arguments,
     dependencies: bench_openmp,
+    build_by_default: false,
+  )
+  bench_peers += executable('filter_plain', 'peers/filter_plain.c', peer_support,
+    c_args: peer_arguments + '-O2',
+    dependencies: [libm, bench_openmp],
     build_by_default: false,
   )
 endif

@@ -76,7 +76,7 @@ EXPORTED cl_program clCreateProgramWithSource(cl_context context, cl_uint count,
     FIND_REAL(clCreateProgramWithSource);
     const char *idle = "__kernel void estimate(__global int *a, __global int *b, ulong c, ulong d, "
                        "ulong e, ulong f, ulong g, __global int *h, __global int *i, ulong j, "
-                       "__global int *k) {}";
+                       "__global int *k, __global int *l, ulong m) {}";
     bool is_idle = getenv("MOCK_IDLE") && strstr(strings[count - 1], "__kernel void estimate");
     return real(context, is_idle ? 1 : count, is_idle ? &idle : strings, lengths, errcode_ret);
 }

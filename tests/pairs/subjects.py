@@ -78,5 +78,6 @@ def read_example(name):
 
 
 def names():
-    """Of every example that has a reference."""
-    return sorted(path.stem for path in FOLDER.glob("*.spl") if read_runs(path))
+    """Of every example that has a reference. A filter refuses most options: see tests/filter."""
+    paths = [path for path in FOLDER.glob("*.spl") if "filtered" not in path.read_text()]
+    return sorted(path.stem for path in paths if read_runs(path))

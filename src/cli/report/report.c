@@ -97,6 +97,41 @@ static size_t write_output(FILE *stream, const spl_result *result, size_t index)
     return index;
 }
 
+/* One field's figures from `index` on: a list if they have items. */
+static void write_field(FILE *stream, const spl_result *result, size_t index)
+{
+    const spl_figure *first = spl_result_figure(result, index), *figure = NULL;
+    const char *name = spl_figure_text(first, SPL_FIGURE_NAME), *gap = "";
+    bool is_list = spl_figure_item(first) != SPL_NONE;
+    fprintf(stream, "\"%s\": %s", spl_figure_text(first, SPL_FIGURE_KEY), is_list ? "[" : "");
+    for (; (figure = spl_result_figure(result, index)); index++) {
+        struct digits room;
+        if (strcmp(spl_figure_text(figure, SPL_FIGURE_NAME), name) != 0)
+            continue;
+        const char *value = report_cell(result, index, FORMAT_JSON, &room);
+        fprintf(stream, "%s%s", gap, *value ? value : "null");
+        gap = ", ";
+    }
+    fputs(is_list ? "]" : "", stream);
+}
+
+/* An object for each further statistic of the whole run, whose figures are from `index` on. */
+static void write_run_statistics(FILE *stream, const spl_result *result, size_t index)
+{
+    const spl_figure *figure = NULL, *last = NULL;
+    for (; (figure = spl_result_figure(result, index)); index++) {
+        if (spl_figure_item(figure) != SPL_NONE && spl_figure_item(figure) != 0)
+            continue;
+        if (last && strcmp(statistic_of(last), statistic_of(figure)) == 0)
+            fputs(", ", stream);
+        else
+            fprintf(stream, "%s, \"%s\": {", last ? "}" : "", statistic_of(figure));
+        write_field(stream, result, index);
+        last = figure;
+    }
+    fputs(last ? "}" : "", stream);
+}
+
 void report_json_start(FILE *stream, const spl_job *job)
 {
     fputs("{\"format\": 1, \"entry\": ", stream);
@@ -109,7 +144,7 @@ void report_json_rest(FILE *stream, struct report report)
     size_t of_run = 0;
     while (spl_figure_output(spl_result_figure(report.result, of_run)) != SPL_NONE)
         of_run++;
-    write_members(stream, report.result, of_run);
+    write_run_statistics(stream, report.result, write_members(stream, report.result, of_run));
     fprintf(stream, ", \"seconds\": {\"compile\": %.6f, \"run\": %.6f}, \"outputs\": [",
             report.compile_seconds, report.run_seconds);
     for (size_t index = 0; index < of_run; index = write_output(stream, report.result, index))

@@ -1,0 +1,41 @@
+/* A run with a filter. Its paths are dealt to islands, each of which is filtered before its paths
+ * are simulated. All its errors come from how the islands differ. */
+#ifndef SPL_MONTECARLO_ISLANDS_H
+#define SPL_MONTECARLO_ISLANDS_H
+
+#include "engine/figures.h"
+#include "montecarlo/tuning.h"
+
+/* Some islands in a row, whose paths are a tally's. */
+struct islands {
+    const struct filtering *filtering;
+    struct tally *tally;
+    size_t count;
+    double *means; /* for each, of every column */
+    struct island_record records[ISLANDS];
+};
+
+/* None yet, for an empty tally that starts where an island does. */
+struct islands *islands_new(const struct run *run, const struct argument *arguments,
+                            struct tally *tally);
+
+/* The run for trials and training. They get an island of their own, if there are any. */
+const struct run *islands_tuning_run(const struct run *run, const struct islands *islands);
+
+/* Adds those up to that path. If it is cancelled, it keeps those that are done and returns false.
+ */
+bool islands_simulate(const struct run *run, const struct argument *arguments,
+                      const struct tuning *tuning, struct islands *islands, uint64_t end);
+
+/* Unpacking adds so many. Their tally is packed by itself. */
+void islands_pack(const struct islands *islands, struct packer *packer);
+void islands_unpack(struct islands *islands, struct unpacker *from, size_t count);
+
+/* Fails if the filter has collapsed, and warns if it is near that. */
+void islands_check(const struct islands *islands);
+
+/* States the filter's two outputs, after the entry's own, and its other figures. */
+void islands_state(struct figures *table, const struct run *run, const struct islands *islands,
+                   bool has_fits);
+
+#endif

@@ -1,0 +1,41 @@
+"""A filter's digits, whoever does the work."""
+
+import json
+import os
+import unittest
+
+from card import MockTest
+from ranks import mpirun
+from splc import ROOT, exit_without_device, splc
+
+LEVEL = ROOT / "tests/filter/level.spl"
+RUN = ["run", LEVEL, "main", "[0.5, 1, 1, 3]", "[0.2, missing, -0.4, 1.1]", "--paths=65536"]
+
+
+def results(report):
+    return report["outputs"], report["filter"]
+
+
+class Sharing(MockTest):
+    def test_bisection_on_a_gpu_finds_the_ancestors_of_a_merge(self):
+        words = [*RUN, 1, 0.5, "--lanes=1"]
+        wanted = results(self.report(*words))
+        self.assertEqual(results(self.report(*words, env=self.mock())), wanted)
+
+    def test_each_row_of_a_batch_has_its_own_filter(self):
+        book = self.write("book.csv", "noise\n0.5\n1e-4\n2\n")
+        done = splc(*RUN, 1, f"--batch={book}", "--format=json", cwd=self.folder)
+        rows = [json.loads(line) for line in done.stdout.splitlines()]
+        self.assertRegex(str(rows[1]["error"]), "effective.*time 0.5|time 0.5.*effective")
+        self.assertEqual(results(rows[2]), results(self.report(*RUN, 1, 2)))
+
+    @unittest.skipUnless(os.environ.get("HAS_MPI") == "true", "there is no MPI")
+    def test_ranks_share_the_islands(self):
+        words = [*map(str, RUN), "1", "0.5", "--quantiles=0.1"]
+        shared = mpirun([[*words, "--format=json"]] * 3, self.folder)
+        self.assertEqual(results(json.loads(shared.stdout)), results(self.report(*words)))
+
+
+if __name__ == "__main__":
+    exit_without_device()
+    unittest.main()
