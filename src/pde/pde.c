@@ -151,7 +151,7 @@ const spl_result *pde_solve(spl_batch *batch, size_t row)
                            .progress = row * ROW_PROGRESS, .device = device_reference()}};
     const struct model *model = job_limit_model(job, pricing.arguments);
     if (model->filter)
-        refuse(work, model->filter->span, NULL, "it has a filter");
+        refuse(work, model->lowered.filter->span, NULL, "it has a filter");
     const spl_result *result = NULL;
     if (model->is_random) {
         batch->watch.paths = batch->count * ROW_PROGRESS;
