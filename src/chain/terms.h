@@ -124,6 +124,8 @@ struct chain_value unroll_whole(struct chain *chain, struct ir_node *node);
 /* All the values that a read of a sequence could give: as a table, and as one term. */
 struct chain_value unroll_store(struct chain *chain, const struct ir_node *read);
 struct chain_value unroll_sequence(struct chain *chain, const struct ir_node *read);
+/* Works out the result of a `while` on constants, such as a rolled date; false for any other. */
+bool unroll_repeat(struct chain *chain, const struct ir_node *node, struct chain_value *value);
 /* It tells apart the steps at which the scope's loops stand. */
 uint64_t unroll_context(const struct chain *chain, struct ir_scope scope);
 /* A loop of the scope whose steps cannot be computed again elsewhere, as they draw; or NULL. */

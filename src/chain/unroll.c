@@ -218,8 +218,7 @@ static bool advance(struct chain *chain, const struct ir_loop *loop, struct chai
     return true;
 }
 
-/* A `while` on constants is worked out, as it may roll a date. Any other is left whole. */
-static struct chain_value result(struct chain *chain, const struct ir_node *node)
+bool unroll_repeat(struct chain *chain, const struct ir_node *node, struct chain_value *value)
 {
     struct ir_loop *loop = node->loop;
     struct loop_facts *facts = &chain->loops.items[loop->id];
@@ -233,8 +232,9 @@ static struct chain_value result(struct chain *chain, const struct ir_node *node
         is_constant = advance(chain, loop, states, false);
     }
     facts->states = NULL;
-    return is_constant ? states[node->variable]
-                       : variable_read(chain, loop, node->variable, constant(0));
+    if (is_constant)
+        *value = states[node->variable];
+    return is_constant;
 }
 
 static struct chain_value pack(struct chain *chain, const struct ir_node *node)
@@ -371,7 +371,9 @@ static struct chain_value compute(struct chain *chain, const struct ir_node *nod
     case IR_CARRIED:
         return carried(chain, node);
     case IR_RESULT:
-        return result(chain, node);
+        return unroll_repeat(chain, node, &given)
+                   ? given
+                   : variable_read(chain, node->loop, node->variable, constant(0));
     case IR_READ:
         return read_at(chain, node);
     case IR_STORE:

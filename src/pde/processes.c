@@ -321,6 +321,15 @@ static struct chain_value locate(struct unrolling *unrolling, const struct ir_no
     return number_value(point < 0 ? -1 : grid[point]);
 }
 
+static struct chain_value searched(struct unrolling *unrolling, const struct ir_node *node)
+{
+    struct chain_value value = {0};
+    if (!unroll_repeat(unrolling->chain, node, &value))
+        refuse(unrolling->work, node->span, NULL,
+               "this is found by a search that depends on the path or on a step's time");
+    return value;
+}
+
 static struct chain_value sample(struct unrolling *unrolling, const struct ir_node *node)
 {
     struct chain *chain = unrolling->chain;
@@ -370,6 +379,8 @@ bool process_intercept(struct unrolling *unrolling, const struct ir_node *node,
         node->op == IR_PREVIOUS ? ir_loop_of_point(node->operands[0]) : NULL;
     if (variable != SIZE_MAX)
         *value = variable_at(unrolling, node, own, variable, *step_of(unrolling, own));
+    else if (node->op == IR_RESULT && ir_only_repeats(node->loop))
+        *value = searched(unrolling, node);
     else if (node->op == IR_DRAW_NORMAL || node->op == IR_DRAW_UNIFORM || node->op == IR_RESULT)
         *value = sample(unrolling, node);
     else if (node->op == IR_RESIDUAL)

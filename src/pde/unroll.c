@@ -42,7 +42,8 @@ static struct chain_value subtract(const struct unrolling *unrolling, struct cha
 
 static bool is_held(const struct ir_node *node)
 {
-    return node->op == IR_WITH_SLOPE || (node->op == IR_ABS && is_held(node->operands[0]));
+    return node->op == IR_WITH_SLOPE || node->op == IR_FROZEN ||
+           (node->op == IR_ABS && is_held(node->operands[0]));
 }
 
 static void require_known(const struct unrolling *unrolling, const struct ir_node *node,
@@ -230,6 +231,15 @@ static struct chain_value payment(struct unrolling *unrolling, const struct ir_n
     return value;
 }
 
+/* What is decided on the way to a frozen value, or in a check, is no threshold of the price. */
+static struct chain_value compute_aside(struct unrolling *unrolling, const struct ir_node *node)
+{
+    uint64_t decisions = unrolling->decisions;
+    struct chain_value value = compute(unrolling, node);
+    unrolling->decisions = decisions;
+    return value;
+}
+
 static bool intercept(void *data, const struct ir_node *node, struct chain_value *value)
 {
     struct unrolling *unrolling = data;
@@ -243,6 +253,8 @@ static bool intercept(void *data, const struct ir_node *node, struct chain_value
         *value = forecast(unrolling, node);
     else if (node->op == IR_PAYMENT)
         *value = payment(unrolling, node);
+    else if (node->op == IR_FROZEN)
+        *value = compute_aside(unrolling, node);
     else if (node->op == IR_BLANK)
         *value = number_value(NAN);
     else if (ir_op_info(node->op)->opencl && node->op != IR_SEARCH)
