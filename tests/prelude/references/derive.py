@@ -46,7 +46,8 @@ def rewrite(path):
         if not function:
             return run[0]
         outputs = function(*(argument(word, path.parent) for word in words[1:]))
-        return run[1] + "".join(f"-- expect: {line}\n" for line in expectations(outputs))
+        lines = expectations(outputs, is_on_mesh="--method pde" in run[2])
+        return run[1] + "".join(f"-- expect: {line}\n" for line in lines)
 
     path.write_text(RUN.sub(expect, path.read_text()))
 

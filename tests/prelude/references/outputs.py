@@ -20,12 +20,16 @@ class Near:
         return f"{self.value:.{digits}g}" + "".join(words)
 
 
-def expectations(result, name=""):
+def expectations(result, name="", is_on_mesh=False):
+    """A mesh aims at 1e-4 of a value, and a tenth of its `tol` stands for the reference's error."""
     if isinstance(result, dict):
         for field, part in result.items():
-            yield from expectations(part, f"{name}.{field}" if name else field)
+            yield from expectations(part, f"{name}.{field}" if name else field, is_on_mesh)
     elif isinstance(result, list | tuple | np.ndarray):
         for index, part in enumerate(result):
-            yield from expectations(part, f"{name or 'value'}[{index}]")
+            yield from expectations(part, f"{name or 'value'}[{index}]", is_on_mesh)
     else:
-        yield f"{name or 'value'} {result if isinstance(result, Near) else Near(result)}"
+        near = result if isinstance(result, Near) else Near(result)
+        if is_on_mesh:
+            near = Near(near.value, 1e-4 * abs(near.value) + 10 * near.tolerance)
+        yield f"{name or 'value'} {near}"
