@@ -24,9 +24,9 @@ suite_variables = {'compiler': {'SPL_DEVICE': 'reference'}, 'device': {'SPL_DEVI
 # These spend their time on many paths or seeds of code that other tests run under the sanitizers.
 slow_tests = [
   'contracts-cases', 'contracts-trees', 'exercise-cases-interpreted', 'exercise-fit-error',
-  'filter-kalman', 'finite-differences-honesty',
-  'greeks-cases-interpreted', 'language-examples-interpreted', 'sampling-programs-interpreted',
-  'prelude-models', 'prelude-sweeps', 'statistics-coverage', 'statistics-heavy-tails',
+  'filter-kalman', 'finite-differences-honesty', 'greeks-cases-interpreted',
+  'language-examples-interpreted', 'prelude-models', 'prelude-sweeps',
+  'sampling-programs-interpreted', 'statistics-coverage', 'statistics-heavy-tails', 'steps-nudges',
 ]
 
 foreach folder : test_folders

@@ -1,8 +1,9 @@
 compare = executable('compare', 'generator/compare.c', parser[1],
   include_directories: internal_include, link_with: internals, dependencies: system_dependencies)
 
+seeds = get_option('b_sanitize') == 'none' ? '0:400' : '0:100'
 compiler_tests = {
-  'generator': {'script': files('generator/run.py'), 'args': [compare, '0:400']},
+  'generator': {'script': files('generator/run.py'), 'args': [compare, seeds]},
   'kernels': {},
   'optimised': {},
   'ragged': {},

@@ -6,8 +6,8 @@ from functools import partial
 from measure import default_device, on_cores, peer, processors, run_rounds, scaled, summary, watched
 from workloads.asian import FIVE_YEARS, MODEL
 
-PATHS_A_GROUP = 1024  # BLOCK_PATHS in runtime/kernel/moments.cl
-PAPER_GROUPS = 42
+BLOCK_PATHS = 1024  # as in runtime/kernel/moments.cl
+PAPER_BLOCKS = 42
 
 
 def seconds_of(model, name, command, paths):
@@ -17,18 +17,18 @@ def seconds_of(model, name, command, paths):
     return run.seconds, run.report["seconds"]["run"]
 
 
-def time_against_groups(build, rounds):
-    """On a device that scales, the time rises a step each time that the groups fill its units."""
+def time_against_blocks(build, rounds):
+    """On a device that scales, the time rises a step each time that the blocks fill its units."""
     cores = len(processors())
     if default_device(build).kind == "cpu":
         prefixes = {f"{n} of {cores} cores": on_cores(n) for n in sorted({1, cores})}
         counts = range(1, 4 * cores + 1, max(1, cores // 4))
     else:
-        prefixes, counts = {"the device": ()}, range(2, PAPER_GROUPS + 1, 2)
-    print(f"  1. Five years of daily steps, with {PATHS_A_GROUP:,} paths to a work-group")
+        prefixes, counts = {"the device": ()}, range(2, PAPER_BLOCKS + 1, 2)
+    print(f"  1. Five years of daily steps, with {BLOCK_PATHS:,} paths to a block")
     print(f"  median (range), in milliseconds, on {' and on '.join(prefixes)}")
-    for groups in counts:
-        paths = groups * PATHS_A_GROUP
+    for blocks in counts:
+        paths = blocks * BLOCK_PATHS
         command = FIVE_YEARS.splc(build, paths)
         runs = {
             name: partial(seconds_of, FIVE_YEARS, "SPL", (*prefix, *command), paths)
@@ -36,7 +36,7 @@ def time_against_groups(build, rounds):
         }
         columns = run_rounds(runs, rounds).values()
         cells = "".join(summary([1000 * run for _, run in column], 1) for column in columns)
-        print(f"  {groups:4} groups{cells}".rstrip(), flush=True)
+        print(f"  {blocks:4} blocks{cells}".rstrip(), flush=True)
 
 
 def speed_up_over_sequential_c(build, rounds):
@@ -53,6 +53,6 @@ def speed_up_over_sequential_c(build, rounds):
 
 
 def study(build, rounds):
-    print("time against work-groups, and speed-up over sequential C")
-    time_against_groups(build, rounds)
+    print("time against blocks, and speed-up over sequential C")
+    time_against_blocks(build, rounds)
     speed_up_over_sequential_c(build, rounds)
