@@ -12,7 +12,7 @@ void mesh_device_open(struct mesh_device *device, const size_t *sizes, int margi
     cl_kernel kernel = device->kernel->kernel;
     const double zero = 0;
     device->code = clSetKernelArg(kernel, ARGUMENT_MARGIN, sizeof margin, &margin);
-    for (cl_uint i = 0; i <= BUFFER_PIVOTS && device->code == CL_SUCCESS; i++) {
+    for (cl_uint i = 0; i <= BUFFER_FACTORS && device->code == CL_SUCCESS; i++) {
         size_t bytes = sizes[i] * sizeof zero;
         device->buffers[i] =
             clCreateBuffer(device->session->context, CL_MEM_READ_WRITE, bytes, NULL, &device->code);
@@ -31,7 +31,7 @@ void mesh_device_close(void *device)
     if (driver_is_lost())
         return;
     clFinish(own->session->queue);
-    for (size_t i = 0; i <= BUFFER_PIVOTS; i++)
+    for (size_t i = 0; i <= BUFFER_FACTORS; i++)
         if (own->buffers[i])
             clReleaseMemObject(own->buffers[i]);
 }

@@ -9,12 +9,12 @@
 #include "kernel/mesh.cl"
 
 /* In the order of the kernel's parameters. */
-enum mesh_buffer { BUFFER_VALUES, BUFFER_CHANGE, BUFFER_MIDDLE, BUFFER_WEIGHTS, BUFFER_PIVOTS };
+enum mesh_buffer { BUFFER_VALUES, BUFFER_CHANGE, BUFFER_MIDDLE, BUFFER_WEIGHTS, BUFFER_FACTORS };
 
 struct mesh_device {
     const struct session *session;
     struct built_kernel *kernel;
-    cl_mem buffers[BUFFER_PIVOTS + 1];
+    cl_mem buffers[BUFFER_FACTORS + 1];
     cl_int code;
     bool has_launched;
 };

@@ -355,14 +355,16 @@ static void smooth_all(struct evaluator *evaluator, size_t total)
     evaluator->run.patterns = NULL;
     evaluator->run.decide = decide;
     size_t places[TAPE_LANES] = {0}, count = 0;
-    for (size_t at = 0; at < total; at++) {
-        places[count] = at;
-        count += evaluator->is_near[at];
-        if (count == TAPE_LANES || (count && at + 1 == total)) {
+    const unsigned char *marks = evaluator->is_near;
+    for (const unsigned char *at = marks; (at = memchr(at, true, total - (size_t)(at - marks)));
+         at++) {
+        places[count++] = (size_t)(at - marks);
+        if (count == TAPE_LANES) {
             smooth(evaluator, places, count);
             count = 0;
         }
     }
+    smooth(evaluator, places, count);
 }
 
 static void list_addresses(struct evaluator *evaluator, struct address *next, size_t count)

@@ -54,10 +54,10 @@ struct march_size march_size(struct march march)
                      size.nodes * (double)blueprint_steps(march.blueprint, problem, i) *
                      march.fineness.level;
     }
-    /* A device has its own values, changes, middles, weights and pivots. */
-    size.bytes =
-        sizeof(double) * size.nodes *
-        (5 * size.most_copies + 2 * size.most_memory + 4 * (double)weight_arrays(problem->axes));
+    /* A device has its own values, changes, middles, weights and factors. */
+    size.bytes = sizeof(double) * size.nodes *
+                 (5 * size.most_copies + 2 * size.most_memory +
+                  (double)(2 * weight_arrays(problem->axes) + MESH_FACTORS * problem->axes));
     return size;
 }
 

@@ -33,7 +33,7 @@ struct stepper {
     struct mesh_arrays arrays;
     double *weights;
     size_t copies, host_copies;
-    double factored, radius; /* the step that the pivots are for; 0 until they are known */
+    double factored, radius; /* the step that the factors are for; 0 until they are known */
     struct mesh_device *device;
     unsigned lanes; /* of an item; 0 for what suits a CPU */
 };
@@ -102,17 +102,18 @@ struct stepper *stepper_new(struct solver *solver, const struct mesh *mesh, size
         work_defer(own, &own->arena, mesh_device_close, stepper->device);
         mesh_device_open(stepper->device,
                          (size_t[]){numbers + 2 * margin, numbers, numbers + 2 * margin,
-                                    weight_arrays(mesh->axes) * nodes, mesh->axes * nodes},
+                                    weight_arrays(mesh->axes) * nodes,
+                                    MESH_FACTORS * mesh->axes * nodes},
                          (int)margin);
         return stepper;
     }
     size_t bundle = mesh->axes == 1 ? MESH_INTERLEAVED : 1;
     stepper->host_copies = (HOST_NUMBERS / nodes / bundle + 1) * bundle;
     numbers = nodes * (stepper->host_copies < most_copies ? stepper->host_copies : most_copies);
-    stepper->arrays =
-        (struct mesh_arrays){NULL, NEW_ARRAY(own, double, numbers),
-                             NEW_ARRAY(own, double, numbers + 2 * margin) + margin,
-                             stepper->weights, NEW_ARRAY(own, double, mesh->axes *nodes)};
+    stepper->arrays = (struct mesh_arrays){
+        NULL, NEW_ARRAY(own, double, numbers),
+        NEW_ARRAY(own, double, numbers + 2 * margin) + margin, stepper->weights,
+        NEW_ARRAY(own, double, MESH_FACTORS * mesh->axes * nodes)};
     return stepper;
 }
 

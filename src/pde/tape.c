@@ -114,15 +114,23 @@ static void use_table(const struct instruction *own, const double *const *operan
     }
 }
 
+/* A step of Marsaglia's xorshift, which vectors can take. */
+static uint64_t mixed(uint64_t word)
+{
+    word ^= word << 13;
+    word ^= word >> 7;
+    return word ^ word << 17;
+}
+
 static void note_pattern(const struct instruction *own, const double *const *operands,
                          const double *restrict result, uint64_t *restrict patterns, size_t lanes)
 {
     const double *a = operands[0], *b = operands[1];
     bool is_kink = own->op == IR_MIN || own->op == IR_MAX || own->op == IR_ABS;
-    for (size_t i = 0; i < lanes; i++) {
-        uint64_t outcome = is_kink ? a[i] > b[i] : as_pattern(result[i]) >> 32;
-        patterns[i] = (patterns[i] + outcome) * UINT64_C(0x9E3779B97F4A7C15);
-    }
+    for (size_t i = 0; is_kink && i < lanes; i++)
+        patterns[i] = mixed(patterns[i] + (a[i] > b[i]));
+    for (size_t i = 0; !is_kink && i < lanes; i++)
+        patterns[i] = mixed(patterns[i] + (as_pattern(result[i]) >> 32));
 }
 
 static void compute(const struct instruction *own, struct tape_run *run,
@@ -141,7 +149,7 @@ static void compute(const struct instruction *own, struct tape_run *run,
         ir_evaluate(op, (union ir_cell *)result, (const union ir_cell *const *)operands, lanes);
 }
 
-void tape_execute(const struct tape *tape, struct tape_run *run)
+static void execute(const struct tape *tape, struct tape_run *run)
 {
     for (size_t i = 0; i < tape->instructions.count; i++) {
         const struct instruction *own = &tape->instructions.items[i];
@@ -159,4 +167,17 @@ void tape_execute(const struct tape *tape, struct tape_run *run)
         if (run->decide)
             run->decide(run, own, operands, result);
     }
+}
+
+IR_WITH_FMA static void execute_in_vectors(const struct tape *tape, struct tape_run *run)
+{
+    execute(tape, run);
+}
+
+void tape_execute(const struct tape *tape, struct tape_run *run)
+{
+    if (ir_has_fma())
+        execute_in_vectors(tape, run);
+    else
+        execute(tape, run);
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define SECONDS 0.3
+#define SECONDS 0.5
 
 int main(int count, char **words)
 {

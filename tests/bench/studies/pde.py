@@ -21,12 +21,14 @@ from measure import (
 )
 from monte_carlo import PROGRAMS
 
-RUNGS = 14
+RUNGS = 15
+HESTON_MESHES = [(10, 40, 10), (10, 40, 20), (6, 60, 12), (20, 30, 15)]
 # The entry, its value, the relative error to reach, and QuantLib's first meshes: steps and nodes.
 # The values are by Fourier methods; see tests/finite-differences.
 RACES = [
     ("put", 4.4778111, 1e-5, [(50, 50), (50, 100), (100, 50)]),
-    ("hestonCall", 9.1933183, 1e-4, [(10, 40, 10), (10, 40, 20), (6, 60, 12), (20, 30, 15)]),
+    ("hestonCall", 9.1933183, 1e-4, HESTON_MESHES),
+    ("hestonCall", 9.1933183, 1e-5, HESTON_MESHES),
     ("hestonPut", 5.4921714, 4e-4, [(12, 40, 10), (12, 40, 20), (12, 60, 12), (24, 30, 15)]),
 ]
 # The entry, its axes, its value, and a tolerance for each scheme that makes the mesh fine.
@@ -93,10 +95,10 @@ def traffic(axes, scheme):
     """The numbers that the passes of runtime/kernel/mesh.cl load and store in one node-step, and
     how many arrays those are in."""
     weights = 2 * axes + axes * (axes - 1) // 2
-    stencil, solves, ending = weights + 3, 5 * axes, 2.5
+    stencil, solves, ending = weights + 2.5, 5 * axes, 2.5
     if scheme == "explicit":
         return 2 * (stencil + 1 + ending), 3 + weights
-    return 2 * (stencil + solves + ending), 3 + weights + axes
+    return 2 * (stencil + solves + ending), 3 + weights + 3 * axes
 
 
 def rate(build, rounds, entry, axes, value, scheme, tolerance):
