@@ -303,6 +303,26 @@ static struct polynomial compute_value(struct expander *expander, struct chain_t
                           : polynomial_plus(algebra, a, b, op == IR_ADD ? 1 : -1);
 }
 
+/* `min a b <= level` is `a <= level || b <= level`, which needs a flag and no memory. It returns
+ * the comparison itself if that is of another form. */
+static struct chain_value as_flags(struct chain *chain, struct chain_term *test)
+{
+    size_t place = argument_of(test, 0).term == NULL;
+    const struct chain_term *extreme = argument_of(test, place).term;
+    if (!ir_orders(test->op) || argument_of(test, !place).term ||
+        (extreme->op != IR_MIN && extreme->op != IR_MAX))
+        return term_value(test);
+    struct chain_value flags[2], sides[] = {argument_of(test, 0), argument_of(test, 1)};
+    chain->span = test->span;
+    for (size_t i = 0; i < 2; i++) {
+        sides[place] = argument_of(extreme, i);
+        flags[i] = APPLY(chain, test->op, sides[0], sides[1]);
+    }
+    bool holds_below = (test->op < IR_GREATER) == (place == 0);
+    return APPLY(chain, holds_below == (extreme->op == IR_MIN) ? IR_OR : IR_AND, flags[0],
+                 flags[1]);
+}
+
 static struct polynomial compute(struct expander *expander, struct chain_term *term, enum form form)
 {
     enum ir_op op = term->op;
@@ -320,8 +340,11 @@ static struct polynomial compute(struct expander *expander, struct chain_term *t
     if (op == IR_NOT || op == IR_INDICATOR)
         return expand_as(expander, operands[0],
                          (op == IR_NOT) == (truth == FORM_HOLDS) ? FORM_FAILS : FORM_HOLDS);
-    if (ir_compares(op))
-        return operate_as(expander, term, form == FORM_FAILS);
+    if (ir_compares(op)) {
+        struct chain_value flags = as_flags(expander->algebra->chain, term);
+        return flags.term == term ? operate_as(expander, term, form == FORM_FAILS)
+                                  : expand_as(expander, flags, truth);
+    }
     struct polynomial value = compute_value(expander, term);
     return form == FORM_FAILS ? polynomial_plus(expander->algebra, constant(expander, 1), value, -1)
                               : value;
