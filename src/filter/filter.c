@@ -233,7 +233,8 @@ static _Noreturn void fail_at(const struct group *group, const struct island_rec
         if (record->ess[earlier] * (double)filtering->particles < COLLAPSED_PARTICLES)
             filtering_fail_collapse(filtering, earlier, record->ess[earlier]);
     fail(group->work, ERROR_NO_VALUE, span,
-         "check that observation; or give it more paths, or give the log density heavier tails",
+         "check that observation, and that no sum was done with `missing`; or give it more paths, "
+         "or give the log density heavier tails",
          "no particle of an island can give the observation at time %s, date %zu", time, date + 1);
 }
 
@@ -284,6 +285,28 @@ static const double *read_table(const struct group *group, size_t place, size_t 
     return table;
 }
 
+/* As the ESS counts particles. Resampling keeps their order, so a lineage's lie side by side. */
+static double count_lineages(const struct group *group, size_t island)
+{
+    const struct filter_task *task = &group->task;
+    size_t size = task->is_single ? sizeof(float) : sizeof(double);
+    double squares = 0, members = 0;
+    uint64_t last = 0;
+    for (size_t block = island * task->blocks; block < (island + 1) * task->blocks; block++) {
+        char labels[BLOCK_PATHS * sizeof(double)];
+        site_read(group->site, group->columns, ((block + 1) * task->state - 1) * BLOCK_PATHS * size,
+                  BLOCK_PATHS * size, labels);
+        for (size_t i = 0; i < BLOCK_PATHS; i++) {
+            uint64_t label = 0;
+            memcpy(&label, labels + i * size, size);
+            members = label == last ? members + 1 : 1;
+            squares += 2 * members - 1;
+            last = label;
+        }
+    }
+    return pow((double)group->filtering->particles, 2) / squares;
+}
+
 static void reserve(struct group *group)
 {
     const struct filter_task *task = &group->task;
@@ -306,30 +329,34 @@ const struct island *filtering_run(const struct filtering *filtering, size_t fir
     size_t dates = filtering->filter->date_count, width = filtering->filter->width;
     bool is_on_device = device->kind != DEVICE_REFERENCE && device->has_f64;
     struct site *site = engine_site(work, is_on_device ? job->engine : NULL, &filter_routines);
+    const struct filter_task task = {.is_alone = !is_on_device || site->kernel->warp == 1,
+                                     .is_single = job_precision(job, device) == PRECISION_F32,
+                                     .islands = count,
+                                     .blocks = filtering->particles / BLOCK_PATHS,
+                                     .state = job->model->particles.state,
+                                     .width = width,
+                                     .first_island = first,
+                                     .dates = dates,
+                                     .seed = job->options.seed,
+                                     .has_lineage = job->model->particles.has_lineage};
     struct group group = {filtering,
                           work,
                           site,
-                          {.is_alone = !is_on_device || site->kernel->warp == 1,
-                           job_precision(job, device) == PRECISION_F32,
-                           count,
-                           filtering->particles / BLOCK_PATHS,
-                           job->model->particles.state,
-                           width,
-                           first,
-                           .dates = dates,
-                           job->options.seed},
+                          task,
                           .last_size = PARTICLES_HEADER + filtering->particles * width,
-                          PARTICLES_HEADER + earlier_numbers(filtering),
-                          NEW_ARRAY(work, struct island, count)};
+                          .earlier_size = PARTICLES_HEADER + earlier_numbers(filtering),
+                          .islands = NEW_ARRAY(work, struct island, count)};
     for (size_t i = 0; i < count; i++)
-        group.islands[i].record =
-            (struct island_record){NEW_ARRAY(work, double, dates), NEW_ARRAY(work, double, dates)};
+        group.islands[i].record = (struct island_record){NEW_ARRAY(work, double, dates),
+                                                         .ess = NEW_ARRAY(work, double, dates)};
     reserve(&group);
     start(&group);
     for (size_t date = 0; date < dates; date += DATES_AT_ONCE)
         advance(&group, date, dates - date < DATES_AT_ONCE ? dates : date + DATES_AT_ONCE,
                 progress_paths);
     for (size_t i = 0, place = 0; i < count; i++, place += group.last_size + group.earlier_size) {
+        group.islands[i].record.lineages =
+            task.has_lineage ? count_lineages(&group, i) : (double)filtering->particles;
         group.islands[i].last = read_table(&group, place, group.last_size, filtering->particles);
         group.islands[i].earlier =
             read_table(&group, place + group.last_size, group.earlier_size, filtering->kept);

@@ -48,11 +48,16 @@ static struct value *lift_function(struct lowering *lowering, struct value *func
 }
 
 /* Those that tell the compiler something about a value or a time. */
-static struct value *annotate(struct lowering *lowering, const struct value *call)
+static struct value *annotate(struct lowering *lowering, struct value *call)
 {
     struct value **arguments = call->parts;
     switch (call->builtin) {
     case BUILTIN_WITH_TIMES:
+        /* A distribution takes its times to where it is sampled, which may be in a filter. */
+        if (value_is_distribution(arguments[1])) {
+            call->kind = VALUE_DRAW;
+            return call;
+        }
         fix_times(lowering, arguments[0]);
         return arguments[1];
     case BUILTIN_WITH_LIMIT:
@@ -199,6 +204,9 @@ struct value *lower_sample_builtin(struct lowering *lowering, const struct value
         return value_scalar(lowering, lower_draw(lowering, IR_DRAW_NORMAL));
     case BUILTIN_DRAWS:
         return vector_draw(lowering, arguments[0], arguments[1]);
+    case BUILTIN_WITH_TIMES:
+        fix_times(lowering, arguments[0]);
+        return lower_sample(lowering, arguments[1]);
     case BUILTIN_FILTER:
         return filter_lower(lowering, arguments);
     case BUILTIN_WHILE:

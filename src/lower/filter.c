@@ -81,7 +81,7 @@ static struct value *observe(struct lowering *own, struct value *const *argument
 
 /* Notes which parameters the filter's arguments depend on, and refuses what they may not. */
 static void check_sources(struct lowering *lowering, const struct lowering *own,
-                          struct filter *filter)
+                          struct filter *filter, size_t first_own)
 {
     const struct ir_graph *graph = lowering->graph;
     size_t parameters = lowering->request.entry->parameters.count;
@@ -91,11 +91,13 @@ static void check_sources(struct lowering *lowering, const struct lowering *own,
         for (size_t j = 0; j < lists[i].count; j++)
             PUSH(lowering->work, roots, lists[i].items[j]);
     const bool *live = ir_find_live(lowering->work, graph, roots, NULL).nodes;
-    bool has_fit = own->fits.count;
+    bool has_fit = own->fits.count, reads_outside = false;
     filter->reaches = NEW_ARRAY(lowering->work, bool, parameters);
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         has_fit |= live[id] && node->is_fitted;
+        reads_outside |= live[id] && id < first_own && node->op == IR_LOCATE &&
+                         !ir_is_constant(node->operands[1], 0);
         if (live[id] && node->op == IR_PARAMETER && node->parameter < parameters)
             filter->reaches[node->parameter] = true;
     }
@@ -105,6 +107,10 @@ static void check_sources(struct lowering *lowering, const struct lowering *own,
     if (live[lowering->stream->id])
         refuse(lowering, "draw it in the process, so that each particle has its own",
                "the arguments of a filter cannot depend on a sample that is drawn outside it");
+    if (reads_outside)
+        refuse(lowering, "the filter has a grid of its own, so use a formula for that number",
+               "the arguments of a filter cannot depend on a scan or a process that is read "
+               "outside it, at another time");
 }
 
 static void check_call(const struct lowering *lowering, struct value *const *arguments)
@@ -134,6 +140,7 @@ struct value *filter_lower(struct lowering *lowering, struct value *const *argum
     struct filter *filter = NEW(lowering->work, struct filter);
     struct hindsight hindsight = {0};
     struct value *value = NULL;
+    size_t first_own = graph->nodes.count;
     for (bool is_settled = false; !is_settled;) {
         /* The serial keeps its draws apart from the entry's. */
         struct lowering own =
@@ -147,7 +154,7 @@ struct value *filter_lower(struct lowering *lowering, struct value *const *argum
         graph->outputs = (ir_node_list){0};
         *filter = (struct filter){.date_count = arguments[0]->length, .span = graph->span};
         value = observe(&own, arguments, filter);
-        check_sources(lowering, &own, filter);
+        check_sources(lowering, &own, filter, first_own);
         is_settled = lowering_settle(&own, &lowering->steps);
         lowering->literals = own.literals;
         filter->lowered = own.lowered;

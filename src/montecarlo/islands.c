@@ -8,13 +8,15 @@
 #define WIDEST_LIKELIHOODS 1.0
 
 struct islands *islands_new(const struct run *run, const struct argument *arguments,
-                            struct tally *tally)
+                            struct tally *tally, unsigned doublings)
 {
     struct work *work = run->work;
     uint64_t paths = run->request.island_paths;
     struct stepping stepping = {.dt = options_dt(&run->job->options)};
+    /* The first refinement then has the steps that are known to do for Heston's model. */
     if (run->model->filter->takes_own_steps)
-        stepping.own = steps_for_paths(run->request.paths);
+        stepping.own = (struct own_steps){steps_for_paths(run->request.paths).to_date / 4,
+                                          .doublings = doublings};
     struct islands *islands = NEW(work, struct islands);
     *islands = (struct islands){
         filtering_new(run->job, run->watch, model_parameters(work, run->model->entry, arguments),
@@ -23,8 +25,8 @@ struct islands *islands_new(const struct run *run, const struct argument *argume
     tally->island_means = islands->means;
     size_t dates = islands->filtering->filter->date_count;
     for (size_t i = 0; i < ISLANDS; i++)
-        islands->records[i] =
-            (struct island_record){NEW_ARRAY(work, double, dates), NEW_ARRAY(work, double, dates)};
+        islands->records[i] = (struct island_record){NEW_ARRAY(work, double, dates),
+                                                     .ess = NEW_ARRAY(work, double, dates)};
     return islands;
 }
 
@@ -79,6 +81,7 @@ static void price_island(const struct pricing *pricing, const struct island *isl
     for (size_t i = 0; i < columns; i++)
         islands->means[islands->count * columns + i] =
             tally_moments(tally, i, SERIES_PATHS, 0).mean;
+    islands->records[islands->count].lineages = island->record.lineages;
     memcpy(islands->records[islands->count].log_means, island->record.log_means, size);
     memcpy(islands->records[islands->count++].ess, island->record.ess, size);
 }
@@ -126,6 +129,7 @@ void islands_pack(const struct islands *islands, struct packer *packer)
     for (size_t island = 0; island < islands->count; island++) {
         for (size_t i = 0; i < columns; i++)
             pack_real(packer, islands->means[island * columns + i]);
+        pack_real(packer, islands->records[island].lineages);
         for (size_t i = 0; i < islands->filtering->filter->date_count; i++) {
             pack_real(packer, islands->records[island].log_means[i]);
             pack_real(packer, islands->records[island].ess[i]);
@@ -139,6 +143,7 @@ void islands_unpack(struct islands *islands, struct unpacker *from, size_t count
     for (; count--; islands->count++) {
         for (size_t i = 0; i < columns; i++)
             islands->means[islands->count * columns + i] = unpack_real(from);
+        islands->records[islands->count].lineages = unpack_real(from);
         for (size_t i = 0; i < islands->filtering->filter->date_count; i++) {
             islands->records[islands->count].log_means[i] = unpack_real(from);
             islands->records[islands->count].ess[i] = unpack_real(from);
@@ -173,13 +178,19 @@ static double log_of_mean(const double *logs, size_t count, size_t left_out)
     return greatest + log(sum / (double)(count - (left_out < count)));
 }
 
-/* The mean of the islands' likelihoods has no bias, where that of their logarithms would. */
-struct likelihood {
+struct over_islands {
     double value, spread, error; /* the second is one island's */
 };
 
-/* `by_date` may be NULL. It gets what each date adds. */
-static struct likelihood likelihood_of(const struct islands *islands, double *by_date)
+static struct over_islands mean_of(struct moments moments)
+{
+    double spread = moments.count > 1 ? sqrt(moments.squares / (moments.count - 1)) : 0;
+    return (struct over_islands){moments.mean, spread, spread / sqrt(moments.count)};
+}
+
+/* The mean of the islands' likelihoods has no bias, where that of their logarithms would. `by_date`
+ * may be NULL. It gets what each date adds. */
+static struct over_islands likelihood_of(const struct islands *islands, double *by_date)
 {
     size_t count = islands->count;
     double logs[ISLANDS] = {0}, others[ISLANDS], value = 0;
@@ -194,9 +205,27 @@ static struct likelihood likelihood_of(const struct islands *islands, double *by
     for (size_t i = 0; i < count; i++)
         others[i] = log_of_mean(logs, count, i);
     double freedom = (double)count - 1;
-    return (struct likelihood){
+    return (struct over_islands){
         value, freedom > 0 ? sqrt(moments_of_values(logs, count, 1).squares / freedom) : 0,
         sqrt(moments_of_values(others, count, 1).squares * freedom / (double)count)};
+}
+
+static struct over_islands output_of(const struct islands *islands, size_t which)
+{
+    return which ? mean_of(ess_at(islands, worst_date(islands))) : likelihood_of(islands, NULL);
+}
+
+struct bias islands_output(const struct islands *islands, size_t which)
+{
+    struct over_islands found = output_of(islands, which);
+    return (struct bias){found.value, found.error};
+}
+
+struct bias islands_mean(const struct islands *islands, size_t column)
+{
+    struct over_islands found = mean_of(moments_of_values(
+        islands->means + column, islands->count, request_columns(islands->tally->request)));
+    return (struct bias){found.value, found.error};
 }
 
 static double effective_particles(const struct islands *islands, size_t date)
@@ -204,13 +233,43 @@ static double effective_particles(const struct islands *islands, size_t date)
     return ess_at(islands, date).mean * (double)islands->filtering->particles;
 }
 
-static bool is_degenerate(const struct islands *islands)
+static double lineages_of(const struct islands *islands)
+{
+    double sum = 0;
+    for (size_t i = 0; i < islands->count; i++)
+        sum += islands->records[i].lineages;
+    return sum / (double)islands->count;
+}
+
+static bool has_few_particles(const struct islands *islands)
 {
     return effective_particles(islands, worst_date(islands)) < FEW_PARTICLES ||
            likelihood_of(islands, NULL).spread > WIDEST_LIKELIHOODS;
 }
 
-void islands_check(const struct islands *islands)
+/* Resampling only ever copies a sample that was drawn once, so each date's ESS does not show this.
+ */
+static void check_lineages(const struct islands *islands)
+{
+    const struct filtering *filtering = islands->filtering;
+    struct work *work = filtering->job->work;
+    double lineages = lineages_of(islands);
+    if (lineages >= FEW_PARTICLES)
+        return;
+    const char *hint = "give it more paths; or let that number drift, or make it an argument and "
+                       "compare likelihoods in a batch";
+    const char *finding = text_format(
+        work, "by time %s, an island has %s effective values of what its process draws only once",
+        text_of_real(work, filtering->dates[filtering->filter->date_count - 1], DIGITS_BRIEF),
+        text_of_real(work, floor(10 * lineages) / 10, DIGITS_BRIEF));
+    if (lineages < COLLAPSED_PARTICLES)
+        fail(work, ERROR_NO_VALUE, *filtering->filter->span, hint,
+             "the filter collapses: %s, and it needs %d", finding, COLLAPSED_PARTICLES);
+    remark(work, WARNING_FILTER, *filtering->filter->span, hint,
+           "the filter is degenerate, so its intervals may be too narrow: %s", finding);
+}
+
+void islands_check(const struct islands *islands, const struct tuning *tuning)
 {
     const struct filtering *filtering = islands->filtering;
     struct work *work = filtering->job->work;
@@ -218,7 +277,7 @@ void islands_check(const struct islands *islands)
         if (effective_particles(islands, date) < COLLAPSED_PARTICLES)
             filtering_fail_collapse(filtering, date, ess_at(islands, date).mean);
     size_t worst = worst_date(islands);
-    if (is_degenerate(islands))
+    if (has_few_particles(islands))
         remark(work, WARNING_FILTER, *filtering->filter->span, "give it more paths",
                "the filter is degenerate, so its intervals may be too narrow: an island has %s "
                "effective particles at time %s, and the islands' log likelihoods spread by %s",
@@ -226,38 +285,47 @@ void islands_check(const struct islands *islands)
                text_of_real(work, filtering->dates[worst], DIGITS_BRIEF),
                text_of_real(work, round(100 * likelihood_of(islands, NULL).spread) / 100,
                             DIGITS_BRIEF));
+    check_lineages(islands);
+    if (tuning->filter.is_capped)
+        remark(work, WARNING_STEP_BIAS, *filtering->filter->span,
+               "set a smaller dt, or subtract the bias",
+               "%s steps, the most that a model takes by itself in a filter, leave a bias of more "
+               "than the standard error",
+               text_of_count(work, binding_steps(filtering->whole)));
 }
 
-static void state_output(struct figures *table, const struct run *run, size_t output,
-                         struct likelihood figure, double factor, bool has_fits)
+static void state_output(struct figures *table, const struct run *run,
+                         const struct islands *islands, const struct tuning *tuning, size_t which,
+                         bool has_fits)
 {
-    const char *name = output == run->request.outputs ? FILTER_LIKELIHOOD : FILTER_ESS;
-    double margin = factor * figure.error, error = isnan(margin) ? NAN : figure.error;
-    figures_word(table, MEAN_NAME, OF_OUTPUT(output), name);
-    FIGURES_NUMBERS(table, MEAN_VALUE, OF_OUTPUT(output), figure.value, figure.spread, error, error,
+    struct place place = OF_OUTPUT(run->request.outputs + which);
+    struct over_islands figure = output_of(islands, which);
+    double margin =
+        figure.error * request_factor(&run->request, islands->count * run->request.island_paths);
+    double error = isnan(margin) ? NAN : figure.error;
+    figures_word(table, MEAN_NAME, place, which ? FILTER_ESS : FILTER_LIKELIHOOD);
+    FIGURES_NUMBERS(table, MEAN_VALUE, place, figure.value, figure.spread, error, error,
                     figure.value - margin, figure.value + margin);
     if (has_fits)
-        FIGURES_NUMBERS(table, MEAN_FIT_STDERR, OF_OUTPUT(output), 0);
-    if (run->model->takes_own_steps)
-        FIGURES_NUMBERS(table, OWN_STEP_BIAS_VALUE, OF_OUTPUT(output), 0, 0);
+        FIGURES_NUMBERS(table, MEAN_FIT_STDERR, place, 0);
+    struct bias bias = tuning_own_bias(run, tuning, place.output);
+    if (run_takes_own_steps(run))
+        FIGURES_NUMBERS(table, OWN_STEP_BIAS_VALUE, place, bias.value, bias.error);
 }
 
 void islands_state(struct figures *table, const struct run *run, const struct islands *islands,
-                   bool has_fits)
+                   const struct tuning *tuning, bool has_fits)
 {
     const struct filtering *filtering = islands->filtering;
     size_t dates = filtering->filter->date_count;
-    double *by_date = NEW_ARRAY(run->work, double, dates), count = (double)islands->count;
-    double factor = request_factor(&run->request, islands->count * run->request.island_paths);
-    struct moments ess = ess_at(islands, worst_date(islands));
-    double spread = count > 1 ? sqrt(ess.squares / (count - 1)) : 0;
-    state_output(table, run, run->request.outputs, likelihood_of(islands, by_date), factor,
-                 has_fits);
-    state_output(table, run, run->request.outputs + 1,
-                 (struct likelihood){ess.mean, spread, spread / sqrt(count)}, factor, has_fits);
+    double *by_date = NEW_ARRAY(run->work, double, dates);
+    likelihood_of(islands, by_date);
+    for (size_t which = 0; which < FILTER_OUTPUTS; which++)
+        state_output(table, run, islands, tuning, which, has_fits);
     figures_whole(table, FILTER_ISLANDS, OF_RUN, islands->count);
     figures_whole(table, FILTER_PARTICLES, OF_RUN, filtering->particles);
-    figures_whole(table, FILTER_IS_DEGENERATE, OF_RUN, is_degenerate(islands));
+    figures_whole(table, FILTER_IS_DEGENERATE, OF_RUN,
+                  has_few_particles(islands) || lineages_of(islands) < FEW_PARTICLES);
     for (size_t date = 0; date < dates; date++)
         FIGURES_NUMBERS(table, FILTER_TIMES, ((struct place){SPL_NONE, date}),
                         filtering->dates[date], ess_at(islands, date).mean, by_date[date]);

@@ -15,9 +15,10 @@ struct islands {
     struct island_record records[ISLANDS];
 };
 
-/* None yet, for an empty tally that starts where an island does. */
+/* None yet, for an empty tally that starts where an island does. `doublings` is of the steps that
+ * models take by themselves. */
 struct islands *islands_new(const struct run *run, const struct argument *arguments,
-                            struct tally *tally);
+                            struct tally *tally, unsigned doublings);
 
 /* The run for trials and training. They get an island of their own, if there are any. */
 const struct run *islands_tuning_run(const struct run *run, const struct islands *islands);
@@ -31,11 +32,15 @@ bool islands_simulate(const struct run *run, const struct argument *arguments,
 void islands_pack(const struct islands *islands, struct packer *packer);
 void islands_unpack(struct islands *islands, struct unpacker *from, size_t count);
 
-/* Fails if the filter has collapsed, and warns if it is near that. */
-void islands_check(const struct islands *islands);
+/* With their standard errors: the mean of a column, and the log likelihood (0) or the ESS (1). */
+struct bias islands_mean(const struct islands *islands, size_t column);
+struct bias islands_output(const struct islands *islands, size_t which);
+
+/* Fails if the filter has collapsed, and warns if it is near that, or needs more steps. */
+void islands_check(const struct islands *islands, const struct tuning *tuning);
 
 /* States the filter's two outputs, after the entry's own, and its other figures. */
 void islands_state(struct figures *table, const struct run *run, const struct islands *islands,
-                   bool has_fits);
+                   const struct tuning *tuning, bool has_fits);
 
 #endif

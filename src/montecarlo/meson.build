@@ -5,6 +5,7 @@ compiler_sources += files(
   'combination.c',
   'cross_check.c',
   'experiment.c',
+  'filter_steps.c',
   'fit_error.c',
   'islands.c',
   'montecarlo.c',

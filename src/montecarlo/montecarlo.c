@@ -4,7 +4,7 @@
 
 #include "greeks/warnings.h"
 #include "montecarlo/checks.h"
-#include "montecarlo/islands.h"
+#include "montecarlo/filter_steps.h"
 #include "montecarlo/results.h"
 #include "montecarlo/simulate.h"
 #include "opencl/emit.h"
@@ -42,11 +42,16 @@ static void price_filtered(struct group *group, const struct argument *arguments
     spl_batch *batch = group->batch;
     const struct run *run = group->run;
     struct islands *islands =
-        islands_new(run, arguments, simulate_new_tally(run->work, &run->request, 0));
+        islands_new(run, arguments, simulate_new_tally(run->work, &run->request, 0), 0);
     struct tuning tuning;
     const struct binding *base =
         tuning_choose(islands_tuning_run(run, islands), arguments, &tuning);
-    islands_simulate(run, arguments, &tuning, islands, run->request.paths);
+    if (run->model->filter->takes_own_steps) {
+        islands = filter_steps_choose(run, arguments, &tuning);
+        run->watch->paths_done += islands->count * run->request.island_paths;
+    } else {
+        islands_simulate(run, arguments, &tuning, islands, run->request.paths);
+    }
     if (!islands->count)
         return;
     struct effort effort =

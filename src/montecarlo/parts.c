@@ -5,6 +5,7 @@
 #include "engine/saved.h"
 #include "greeks/warnings.h"
 #include "montecarlo/checks.h"
+#include "montecarlo/filter_steps.h"
 #include "montecarlo/results.h"
 #include "montecarlo/simulate.h"
 
@@ -29,7 +30,7 @@ static struct range range_from(const struct run *run, uint64_t first)
         run,
         {job_fingerprint(run->job), first, .end = first},
         tally,
-        .islands = run->model->filter ? islands_new(run, run->job->arguments, tally) : NULL};
+        .islands = run->model->filter ? islands_new(run, run->job->arguments, tally, 0) : NULL};
 }
 
 /* An island belongs to the part that has its first path. */
@@ -137,6 +138,9 @@ static struct tuning tuning_of_job(const struct run *run, const struct islands *
         work_open_scope(run->work);
         struct tuning *tuning = NEW(run->work, struct tuning);
         tuning_choose(islands ? islands_tuning_run(run, islands) : run, job->arguments, tuning);
+        if (islands && run->model->filter->takes_own_steps &&
+            filter_steps_choose(run, job->arguments, tuning)->count < ISLANDS)
+            work_stop(run->work, SPL_CANCELLED);
         arena_free(job->tuning_arena);
         job->tuning_arena = work_keep_scope(run->work);
         job->tuning = tuning;
@@ -158,6 +162,8 @@ spl_part *part_run(struct job *job, uint64_t first, uint64_t end)
         range.tuning = tuning_of_job(run, range.islands);
     const struct binding *base = tuning_bind(run, job->arguments, &range.tuning);
     if (range.islands) {
+        range.islands =
+            islands_new(run, job->arguments, range.tally, range.tuning.filter.doublings);
         job->device = job_device(job, base, run->request.paths);
         if (!islands_simulate(run, job->arguments, &range.tuning, range.islands, end))
             work_stop(run->work, SPL_CANCELLED);
@@ -253,6 +259,11 @@ struct figures *part_finish(struct job *job, const spl_part *part)
              text_of_count(work, range.label.first), text_of_count(work, range.label.end));
     const struct binding *base = tuning_bind(run, job->arguments, &range.tuning);
     binding_check_times(work, base);
+    if (range.islands)
+        range.islands->filtering =
+            islands_new(run, job->arguments, simulate_new_tally(work, &run->request, 0),
+                        range.tuning.filter.doublings)
+                ->filtering;
     struct figures *table =
         results_of_tally(run, base, &range.tuning, range.tally, range.islands, range.label.effort);
     if (run->greeks)

@@ -93,10 +93,8 @@ void results_state(struct figures *table, const struct run *run, const struct bi
         if (run->has_bias)
             state_bias(table, BIAS_VALUE, i,
                        steps_bias(run, &tuning->steps, estimate, effort.precision, i));
-        if (run->model->takes_own_steps)
-            state_bias(table, OWN_STEP_BIAS_VALUE, i,
-                       tuning->steps.own_biases ? tuning->steps.own_biases[i]
-                                                : (struct bias){NAN, NAN});
+        if (run_takes_own_steps(run))
+            state_bias(table, OWN_STEP_BIAS_VALUE, i, tuning_own_bias(run, tuning, i));
         for (size_t greek = 0; run->greeks && greek < run->greeks->list.count; greek++)
             state_greek(table, run, tuning->greeks.schemes[greek], estimate,
                         (struct place){i, greek});
@@ -110,12 +108,12 @@ struct figures *results_of_tally(const struct run *run, const struct binding *ba
     struct estimate estimate = simulate_new_estimate(run->work, &run->request);
     estimate_from_tally(&estimate, tally);
     if (islands)
-        islands_check(islands);
+        islands_check(islands, tuning);
     check_estimate(run, base, tuning, &estimate, effort.precision);
     struct figures *table = figures_new(run->work, 1);
     results_state(table, run, base, tuning, &estimate, effort);
     if (islands)
-        islands_state(table, run, islands, train_paths(run));
+        islands_state(table, run, islands, tuning, train_paths(run));
     figures_finish(table);
     return table;
 }

@@ -59,4 +59,10 @@ static inline bool run_has_blends(const struct run *run)
 /* On how many of its first blocks the run stretches a Greek; 0 if on all. */
 uint64_t run_stretched_blocks(const struct run *run, struct greek_scheme scheme);
 
+static inline bool run_takes_own_steps(const struct run *run)
+{
+    return run->model->takes_own_steps ||
+           (run->model->filter && run->model->filter->takes_own_steps);
+}
+
 #endif

@@ -99,6 +99,19 @@ struct experiment *tuning_experiment(const struct run *run, const struct binding
     return experiment;
 }
 
+struct bias tuning_own_bias(const struct run *run, const struct tuning *tuning, size_t output)
+{
+    const struct model *filter = run->model->filter;
+    const struct bias none = {0}, unknown = {NAN, NAN};
+    struct bias own = !run->model->takes_own_steps || output >= run->request.outputs ? none
+                      : tuning->steps.own_biases ? tuning->steps.own_biases[output]
+                                                 : unknown;
+    struct bias its = !filter || !filter->takes_own_steps ? none
+                      : tuning->filter.biases             ? tuning->filter.biases[output]
+                                                          : unknown;
+    return (struct bias){own.value + its.value, hypot(own.error, its.error)};
+}
+
 static void pack_biases(struct packer *packer, const struct bias *biases, size_t count)
 {
     pack_word(packer, biases != NULL);
@@ -125,6 +138,9 @@ void tuning_pack(const struct run *run, const struct tuning *tuning, struct pack
     pack_word(packer, tuning->steps.is_capped);
     pack_biases(packer, tuning->steps.own_biases, run->request.outputs);
     pack_biases(packer, tuning->steps.second_effects, run->request.outputs);
+    pack_word(packer, tuning->filter.doublings);
+    pack_word(packer, tuning->filter.is_capped);
+    pack_biases(packer, tuning->filter.biases, run->request.outputs + FILTER_OUTPUTS);
     pack_real(packer, tuning->fit.widening);
     pack_word(packer, tuning->fit.errors != NULL);
     for (size_t i = 0; tuning->fit.errors && i < request_figures(&run->request); i++)
@@ -150,6 +166,9 @@ struct tuning tuning_unpack(const struct run *run, struct unpacker *from)
     steps.is_capped = unpack_word(from);
     steps.own_biases = unpack_biases(run->work, from, run->request.outputs);
     steps.second_effects = unpack_biases(run->work, from, run->request.outputs);
+    struct filter_steps filter = {.doublings = (unsigned)unpack_word(from)};
+    filter.is_capped = unpack_word(from);
+    filter.biases = unpack_biases(run->work, from, run->request.outputs + FILTER_OUTPUTS);
     size_t figures = request_figures(&run->request);
     double widening = unpack_real(from);
     double *fit_errors = unpack_word(from) ? NEW_ARRAY(run->work, double, figures) : NULL;
@@ -167,12 +186,13 @@ struct tuning tuning_unpack(const struct run *run, struct unpacker *from)
             scheme->sides[i] = (side > 0) - (side < 0);
         }
     }
-    return (struct tuning){NULL, steps, {schemes, NULL}, {fit_errors, widening}};
+    return (struct tuning){NULL, steps, {schemes, NULL}, {fit_errors, widening}, filter};
 }
 
 void tuning_require_same(const struct run *run, const struct tuning *a, const struct tuning *b)
 {
-    if (a->steps.own.to_date != b->steps.own.to_date || a->steps.own.in_gap != b->steps.own.in_gap)
+    if (a->steps.own.to_date != b->steps.own.to_date ||
+        a->steps.own.in_gap != b->steps.own.in_gap || a->filter.doublings != b->filter.doublings)
         fail(run->work, ERROR_ARGUMENT, NO_SPAN, "set dt, or use devices of one kind",
              "the parts chose different steps");
     for (size_t greek = 0; greek < count_greeks(run); greek++) {

@@ -7,11 +7,21 @@
 #include "montecarlo/schemes.h"
 #include "montecarlo/steps.h"
 
+/* Those of the models inside a filter. */
+struct filter_steps {
+    unsigned doublings;
+    struct bias *biases; /* that they leave in the outputs and then in the filter's own; or NULL */
+    bool is_capped;
+};
+
+enum { FILTER_OUTPUTS = 2 };
+
 struct tuning {
     const union ir_cell *fits; /* parameters, of which only the fits' are read; NULL for blanks */
     struct step_choice steps;
     struct greek_choice greeks;
     struct fit_errors fit;
+    struct filter_steps filter;
 };
 
 /* Fills in the tuning, and returns the row bound with it. */
@@ -25,6 +35,9 @@ const struct binding *tuning_bind(const struct run *run, const struct argument *
 /* Its estimators are the columns of the run's request. */
 struct experiment *tuning_experiment(const struct run *run, const struct binding *base,
                                      const struct tuning *tuning);
+
+/* What the models' own steps leave, in the entry and in its filter. NaN if that is not known. */
+struct bias tuning_own_bias(const struct run *run, const struct tuning *tuning, size_t output);
 
 /* All but the fits, which only a simulation needs. */
 void tuning_pack(const struct run *run, const struct tuning *tuning, struct packer *packer);

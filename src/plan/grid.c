@@ -177,13 +177,14 @@ static size_t parts_of_step(const double *grid, int point, const double *dates,
     double rate = fmax(own.in_gap / (dates[date] - dates[date - 1]), own.to_date / dates[date]);
     double length = grid[point] - grid[point - 1];
     double most = length / (SHORTEST_STEP * fmax(1, dates[last]));
-    return (size_t)fmax(1, fmin(ceil(rate * length - 1e-6), most));
+    return (size_t)fmax(1,
+                        fmin(ldexp(fmax(1, ceil(rate * length - 1e-6)), (int)own.doublings), most));
 }
 
 const double *grid_refined(struct work *work, const double *grid, const double *dates,
                            struct own_steps own, unsigned factor)
 {
-    if (!own.to_date && !own.in_gap && factor == 1)
+    if (!own.to_date && !own.in_gap && !own.doublings && factor == 1)
         return grid;
     size_t count = 1;
     for (int i = 1; i < table_length(grid); i++)

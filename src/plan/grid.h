@@ -33,8 +33,9 @@ const double *grid_with_points(struct work *work, const double *grid, const doub
 
 /* The fewest steps that models take, where dt would give them fewer. Zeros ask for none. */
 struct own_steps {
-    unsigned to_date; /* from time 0 to each date */
-    unsigned in_gap;  /* from each date to the next */
+    unsigned to_date;   /* from time 0 to each date */
+    unsigned in_gap;    /* from each date to the next */
+    unsigned doublings; /* of all those, and of dt's */
 };
 
 /* Each step of `grid` is cut into as many equal parts as `own` needs, times `factor`. */

@@ -9,6 +9,7 @@ from ranks import mpirun
 from splc import ROOT, exit_without_device, splc
 
 LEVEL = ROOT / "tests/filter/level.spl"
+STATES = ROOT / "tests/filter/states.spl"
 RUN = ["run", LEVEL, "main", "[0.5, 1, 1, 3]", "[0.2, missing, -0.4, 1.1]", "--paths=65536"]
 
 
@@ -31,9 +32,11 @@ class Sharing(MockTest):
 
     @unittest.skipUnless(os.environ.get("HAS_MPI") == "true", "there is no MPI")
     def test_ranks_share_the_islands(self):
-        words = [*map(str, RUN), "1", "0.5", "--quantiles=0.1"]
-        shared = mpirun([[*words, "--format=json"]] * 3, self.folder)
-        self.assertEqual(results(json.loads(shared.stdout)), results(self.report(*words)))
+        level = [*map(str, RUN), "1", "0.5", "--quantiles=0.1"]
+        skewed = ["run", str(STATES), "skewed", "--paths=32768", "--device=reference"]
+        for words in level, skewed:
+            shared = mpirun([[*words, "--format=json"]] * 2, self.folder)
+            self.assertEqual(results(json.loads(shared.stdout)), results(self.report(*words)))
 
 
 if __name__ == "__main__":
