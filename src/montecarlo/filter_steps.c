@@ -2,7 +2,11 @@
 
 #include "montecarlo/simulate.h"
 
-enum { DOUBLINGS = 2, MOST_STEPS = 8192, MOST_DOUBLINGS_OF_MORE = 4 };
+enum {
+    DOUBLINGS = 2,
+    MOST_STEPS = 8192,
+    MOST_DOUBLINGS_OF_MORE = 4,
+};
 
 static struct islands *run_with(const struct run *run, const struct argument *arguments,
                                 const struct tuning *tuning)
@@ -53,10 +57,13 @@ struct islands *filter_steps_choose(const struct run *run, const struct argument
         if (fine->count < ISLANDS)
             break;
         steps->biases = NEW_ARRAY(run->work, struct bias, run->request.outputs + FILTER_OUTPUTS);
-        if (!measure(run, coarse, fine, steps->biases))
+        size_t taken = binding_steps(fine->filtering->whole);
+        bool can_cut = taken > binding_steps(coarse->filtering->whole);
+        if (!measure(run, coarse, fine, steps->biases) &&
+            (taken >= STEPS_OF_A_SETTLED_BIAS || !can_cut))
             break;
-        steps->is_capped = steps->doublings >= MOST_DOUBLINGS_OF_MORE &&
-                           binding_steps(fine->filtering->whole) << DOUBLINGS > MOST_STEPS;
+        steps->is_capped = !can_cut || (steps->doublings >= MOST_DOUBLINGS_OF_MORE &&
+                                        taken << DOUBLINGS > MOST_STEPS);
         if (steps->is_capped)
             break;
     }

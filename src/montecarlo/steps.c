@@ -251,6 +251,16 @@ static bool guess(const struct run *run, const struct binding *binding, struct v
     return true;
 }
 
+/* Only a user's exact process can be at fault. The models' own bias may grow before it settles. */
+static bool can_tell_growth(const struct run *run, const struct binding *binding)
+{
+    const struct ir_graph *graph = run->model->lowered.graph;
+    for (size_t i = 0; i < graph->loops.count; i++)
+        if (graph->loops.items[i]->stepping == IR_STEPS_EXACT)
+            return true;
+    return binding_steps(binding) >= STEPS_OF_A_SETTLED_BIAS;
+}
+
 /* A bias that shorter steps make larger is no bias: some step acts once for each time it is taken.
  */
 static bool warn_of_growth(const struct run *run, const struct bias *before, const struct bias *now)
@@ -297,7 +307,8 @@ void steps_choose(const struct run *run, const struct binding *base, struct step
         if (!measure(experiment, probes, most, choice->own_biases, &verdict)) {
             choice->own_biases = NULL;
             is_over = true;
-        } else if (warn_of_growth(run, before, choice->own_biases)) {
+        } else if (can_tell_growth(run, binding) &&
+                   warn_of_growth(run, before, choice->own_biases)) {
             *choice = (struct step_choice){0};
             is_over = true;
         } else if (verdict.found > 0) {

@@ -9,6 +9,9 @@ struct bias {
     double value, error;
 };
 
+/* With fewer, a model's bias may still grow, or change its sign, as its steps are cut. */
+enum { STEPS_OF_A_SETTLED_BIAS = 200 };
+
 /* What the trials found for one row. The arrays have an item for each output, or are NULL. */
 struct step_choice {
     struct own_steps own;

@@ -9,7 +9,7 @@ from ranks import mpirun
 from splc import ROOT, exit_without_device, splc
 
 LEVEL = ROOT / "tests/filter/level.spl"
-STATES = ROOT / "tests/filter/states.spl"
+STEPPED = r"fmap (\f -> f.last) (filtered [0.15] [1] (\x y -> -x * y) (localVol 1 0 (\_ _ -> 1)))"
 RUN = ["run", LEVEL, "main", "[0.5, 1, 1, 3]", "[0.2, missing, -0.4, 1.1]", "--paths=65536"]
 
 
@@ -33,7 +33,7 @@ class Sharing(MockTest):
     @unittest.skipUnless(os.environ.get("HAS_MPI") == "true", "there is no MPI")
     def test_ranks_share_the_islands(self):
         level = [*map(str, RUN), "1", "0.5", "--quantiles=0.1"]
-        skewed = ["run", str(STATES), "skewed", "--paths=32768", "--device=reference"]
+        skewed = ["eval", STEPPED, "--paths=32768", "--device=reference"]
         for words in level, skewed:
             shared = mpirun([[*words, "--format=json"]] * 2, self.folder)
             self.assertEqual(results(json.loads(shared.stdout)), results(self.report(*words)))
