@@ -117,7 +117,7 @@ def draw_terms(source, kind, index):
 
 
 class Honesty(SplcTest):
-    def sweep(self, kind, count, *options):
+    def sweep(self, kind, count, *options, usual_share=2e-4):
         source = random.Random(f"{kind.__name__} {SEED}")
         rows = [draw_terms(source, kind, index) for index in range(count)]
         lines = [rows[0], *(map(repr, row.values()) for row in rows)]
@@ -134,7 +134,7 @@ class Honesty(SplcTest):
                 with self.subTest(name=name, **terms):
                     self.assertLessEqual(miss, 3 * error)
         # An error that says nothing would be honest too.
-        self.assertLess(sorted(shares)[len(shares) // 2], 2e-4)
+        self.assertLess(sorted(shares)[len(shares) // 2], usual_share)
         print(
             f"{kind.__name__}: {len(ratios)} values, the worst miss {max(ratios):.2f} errors, "
             f"the widest error {max(shares):.1e} of its value, "
@@ -158,6 +158,10 @@ class Honesty(SplcTest):
 
     def test_heston(self):
         self.sweep(stochastic, COUNT // 4)
+
+    def test_the_coarsest_meshes(self):
+        for kind in exchange, stochastic:
+            self.sweep(kind, COUNT // 2, "--tolerance=1e9", usual_share=5e-3)
 
 
 if __name__ == "__main__":
