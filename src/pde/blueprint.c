@@ -72,14 +72,14 @@ struct blueprint *blueprint_new(const struct problem *problem, const struct pilo
         dates += own != 0;
         first = own ? stop->time : first;
     }
-    double cells = fmax(FEWEST_CELLS, ceil(4 * sqrt(dates)));
+    double cells = fmax(FEWEST_CELLS, 4 * sqrt(dates));
     /* A date far sooner than the others needs a finer middle. */
     double narrowing = fmin(1, 2 * sqrt(fmax(dates, 1) * first / problem->stops.items->time));
     for (size_t i = 0; i < problem->axes; i++) {
         struct layout *layout = &blueprint->layouts[i];
         bool is_tested = decided & problem->unrolling->axes[i]->bit || problem->axes == 1;
         double factor = is_tested ? sweep_factor(blueprint, pilot, i) : 1;
-        layout->cells = (size_t)(is_tested ? cells * factor : CELLS_OF_SMOOTH_AXIS);
+        layout->cells = (size_t)(is_tested ? ceil(cells * factor - 1e-6) : CELLS_OF_SMOOTH_AXIS);
         layout->width *= is_tested ? narrowing : 1;
         layout_respect_limits(layout);
         sweep = fmax(sweep, factor);
