@@ -101,13 +101,6 @@ bool blueprint_coarsen(struct blueprint *blueprint)
     return has_changed;
 }
 
-void blueprint_relax(struct blueprint *blueprint)
-{
-    for (size_t i = 0; i < blueprint->problem->axes; i++)
-        blueprint->layouts[i].cells -= blueprint->layouts[i].cells / 4;
-    blueprint->steps *= 0.75;
-}
-
 size_t blueprint_steps(const struct blueprint *blueprint, const struct problem *problem,
                        size_t stop)
 {

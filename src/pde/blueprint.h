@@ -20,9 +20,6 @@ struct blueprint *blueprint_new(const struct problem *problem, const struct pilo
 /* Takes a quarter off the cells and the steps. Returns false if they are at their fewest. */
 bool blueprint_coarsen(struct blueprint *blueprint);
 
-/* The same even below their usual fewest, for a mesh of several axes whose tolerance is loose. */
-void blueprint_relax(struct blueprint *blueprint);
-
 /* At level 1, from that stop to the next. */
 size_t blueprint_steps(const struct blueprint *blueprint, const struct problem *problem,
                        size_t stop);

@@ -10,9 +10,6 @@
 /* As a share of the value, by the number of axes. */
 static const double default_tolerances[] = {1e-5, 1e-5, 1e-4, 1e-3};
 
-/* With a tolerance over this share of every payoff, the first meshes are coarser. */
-#define LOOSE_SHARE 2e-3
-
 struct pricing {
     spl_batch *batch;
     struct work *work;
@@ -125,6 +122,8 @@ static void solve(struct pricing *pricing, const struct model *model)
     struct refiner *refiner = &pricing->refiner;
     refiner->blueprint = blueprint_new(problem, pilot);
     refiner->outputs = problem->output_count;
+    pricing->solutions = solutions_new(refiner->blueprint, problem, pilot);
+    refine_prepare(refiner, pricing->solutions);
 
     double *floors = NEW_ARRAY(work, double, problem->output_count);
     for (size_t i = 0; i < problem->output_count; i++)
@@ -132,13 +131,6 @@ static void solve(struct pricing *pricing, const struct model *model)
             pilot->outputs[i].count ? pilot->outputs[i].sizes / (double)pilot->outputs[i].count : 0;
     struct goal goal = {job->options.tolerance,
                         default_tolerances[problem->axes + problem->has_memory], .floors = floors};
-    bool is_loose = problem->axes > 1;
-    for (size_t i = 0; i < problem->output_count; i++)
-        is_loose &= goal.absolute > LOOSE_SHARE * floors[i];
-    if (is_loose)
-        blueprint_relax(refiner->blueprint);
-    pricing->solutions = solutions_new(refiner->blueprint, problem, pilot);
-    refine_prepare(refiner, pricing->solutions);
     pricing->prices =
         refine(refiner, (struct blend){{&(struct share){pricing->solutions, 1}, 1}}, goal);
     if (!pricing->prices.values)

@@ -7,7 +7,7 @@ from splc import SplcTest, exit_without_device
 PROGRAM = """
 rising = localVol 100 0 (\\t _ -> 0.2 + t / 9)
 asian = fmap (\\s -> max 0 (mean (map s (schedule 3 1)) - 100)) rising
-stochastic = fmap (\\s -> 1000 * max 0 (100 - s 0.2)) (heston 100 3% 0.04 1.5 0.04 0.3 (-0.7))
+stochastic = fmap (\\s -> max 0 (100 - s 0.2)) (heston 100 3% 0.04 1.5 0.04 0.3 (-0.7))
 three = do
   w <- correlatedBrownian [[1, 0.6, 0.5], [0.6, 1, 0.4], [0.5, 0.4, 1]]
   return (exp (dot [0.1, 0.2, 0.3] (w 1)) + sin (w 1)[0])
