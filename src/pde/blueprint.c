@@ -85,6 +85,7 @@ struct blueprint *blueprint_new(const struct problem *problem, const struct pilo
         sweep = fmax(sweep, factor);
     }
     blueprint->steps = cells * sweep / 4;
+    blueprint->is_swept = sweep > 1;
     return blueprint;
 }
 

@@ -4,7 +4,7 @@ enum { JUMP_ORDER = 4 };
 
 struct mesh mesh_new(struct work *work, const struct blueprint *blueprint, struct fineness fineness)
 {
-    struct mesh mesh = {blueprint->problem->axes, .nodes = 1};
+    struct mesh mesh = {blueprint->problem->axes, .nodes = 1, .is_swept = blueprint->is_swept};
     for (size_t i = 0; i < MOST_AXES; i++) {
         mesh.knots[i] = i < mesh.axes ? layout_knots(work, &blueprint->layouts[i], fineness)
                                       : (struct knots){NULL, 1};

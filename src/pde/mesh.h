@@ -8,6 +8,7 @@ struct mesh {
     size_t axes, nodes;
     struct knots knots[MOST_AXES]; /* an axis that it lacks has one */
     size_t strides[MOST_AXES];
+    bool is_swept;
 };
 
 /* A layer on the mesh: a copy of the nodes for each value of its memory. */

@@ -12,6 +12,8 @@
 #define WORTH_A_CACHED_KERNEL 4e7
 #define WORTH_A_BUILD 5e8
 
+/* 1/2 + sqrt 3 / 6. It is less accurate, but stable where drift outweighs diffusion. */
+#define SWEPT_IMPLICITNESS 0.7886751345948129
 /* The explicit rule is stable while the step times the radius is under 2. */
 #define STABLE_REACH 1.8
 
@@ -209,7 +211,10 @@ void stepper_run(struct stepper *stepper, double length, size_t steps)
     double step = stepper->pass.step = length / (double)steps;
     /* Equal intervals differ in their last bits. */
     if (!solver->is_explicit && fabs(step - stepper->factored) > 1e-9 * step) {
-        stepper->pass.implicit = implicitness[stepper->pass.axes - 1] * step;
+        stepper->pass.implicit = (stepper->mesh->is_swept && stepper->pass.axes > 1
+                                      ? SWEPT_IMPLICITNESS
+                                      : implicitness[stepper->pass.axes - 1]) *
+                                 step;
         for (int axis = 0; axis < stepper->pass.axes; axis++)
             run_pass(stepper, stepper->arrays, MESH_FACTOR, axis);
         stepper->factored = step;
