@@ -33,6 +33,8 @@ static void load(struct site *device, struct array *array, const void *bytes, si
 {
     site_reserve(device, array, size, 0);
     site_write(device, array, 0, size, bytes);
+    /* The kernel's queue is another, and a blocking write may return before the bytes arrive. */
+    site_finish(device);
 }
 
 static void unmap(const struct launcher *launcher, struct written *written)
@@ -233,8 +235,6 @@ spl_status launcher_start(struct launcher *launcher, struct launch_request reque
     load(&launcher->device, &launcher->inputs, request.inputs.bytes, request.inputs.size);
     load(&launcher->device, &launcher->tables, request.streams->tables,
          streams_table_size(request.streams->sampling.rng) * sizeof(uint64_t));
-    /* The kernel's queue is another, and a blocking write may return before the bytes arrive. */
-    site_finish(&launcher->device);
     if (request.kernel->has_launched)
         return status_of(launcher, &launcher->device);
     /* PoCL generates code at the first launch, so make that an empty one. */

@@ -285,28 +285,6 @@ static const double *read_table(const struct group *group, size_t place, size_t 
     return table;
 }
 
-/* As the ESS counts particles. Resampling keeps their order, so a lineage's lie side by side. */
-static double count_lineages(const struct group *group, size_t island)
-{
-    const struct filter_task *task = &group->task;
-    size_t size = task->is_single ? sizeof(float) : sizeof(double);
-    double squares = 0, members = 0;
-    uint64_t last = 0;
-    for (size_t block = island * task->blocks; block < (island + 1) * task->blocks; block++) {
-        char labels[BLOCK_PATHS * sizeof(double)];
-        site_read(group->site, group->columns, ((block + 1) * task->state - 1) * BLOCK_PATHS * size,
-                  BLOCK_PATHS * size, labels);
-        for (size_t i = 0; i < BLOCK_PATHS; i++) {
-            uint64_t label = 0;
-            memcpy(&label, labels + i * size, size);
-            members = label == last ? members + 1 : 1;
-            squares += 2 * members - 1;
-            last = label;
-        }
-    }
-    return pow((double)group->filtering->particles, 2) / squares;
-}
-
 static void reserve(struct group *group)
 {
     const struct filter_task *task = &group->task;
@@ -337,8 +315,7 @@ const struct island *filtering_run(const struct filtering *filtering, size_t fir
                                      .width = width,
                                      .first_island = first,
                                      .dates = dates,
-                                     .seed = job->options.seed,
-                                     .has_lineage = job->model->particles.has_lineage};
+                                     .seed = job->options.seed};
     struct group group = {filtering,
                           work,
                           site,
@@ -355,8 +332,6 @@ const struct island *filtering_run(const struct filtering *filtering, size_t fir
         advance(&group, date, dates - date < DATES_AT_ONCE ? dates : date + DATES_AT_ONCE,
                 progress_paths);
     for (size_t i = 0, place = 0; i < count; i++, place += group.last_size + group.earlier_size) {
-        group.islands[i].record.lineages =
-            task.has_lineage ? count_lineages(&group, i) : (double)filtering->particles;
         group.islands[i].last = read_table(&group, place, group.last_size, filtering->particles);
         group.islands[i].earlier =
             read_table(&group, place + group.last_size, group.earlier_size, filtering->kept);

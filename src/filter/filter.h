@@ -12,7 +12,6 @@ enum { ISLANDS = 32, MOST_PARTICLES = 1 << 20 };
 struct island_record {
     double *log_means; /* of the weights; their sum is the log likelihood */
     double *ess;       /* as a share of the particles */
-    double lineages;   /* at the end, how many first particles count; all if they keep no sample */
 };
 
 struct island {

@@ -27,7 +27,6 @@ struct filter_task {
     uint64_t first_island, date, dates, seed;
     /* So many are kept of an island, whose table starts at `place` and every `size` after it. */
     uint64_t kept, place, size, stride;
-    uint64_t has_lineage; /* the state's last number starts as the particle's place in its island */
 };
 
 /* What an island's weights were at a date. */
@@ -285,12 +284,10 @@ INLINE void start_columns(const struct filter_task *task, GLOBAL const double *v
 {
     const size_t count = task->state * BLOCK_PATHS;
     EACH(i, count) {
-        const size_t place = block % task->blocks * BLOCK_PATHS + i % BLOCK_PATHS;
-        const double number = task->has_lineage && i >= count - BLOCK_PATHS ? (double)place : values[block * count + i];
         if (task->is_single)
-            ((GLOBAL float *)columns)[block * count + i] = (float)number;
+            ((GLOBAL float *)columns)[block * count + i] = (float)values[block * count + i];
         else
-            ((GLOBAL double *)columns)[block * count + i] = number;
+            ((GLOBAL double *)columns)[block * count + i] = values[block * count + i];
     }
 }
 

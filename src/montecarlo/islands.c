@@ -7,6 +7,11 @@
 /* If the islands' log likelihoods spread more than this, a few of them carry the mean. */
 #define WIDEST_LIKELIHOODS 1.0
 
+enum {
+    FEWEST_ISLANDS = 8, /* whose spread tells anything */
+    USUAL_LOSS = 4,     /* by which a sound filter's means may have fewer particles than its ESS */
+};
+
 struct islands *islands_new(const struct run *run, const struct argument *arguments,
                             struct tally *tally, unsigned doublings)
 {
@@ -22,6 +27,9 @@ struct islands *islands_new(const struct run *run, const struct argument *argume
         filtering_new(run->job, run->watch, model_parameters(work, run->model->entry, arguments),
                       paths < MOST_PARTICLES ? (size_t)paths : MOST_PARTICLES, stepping),
         tally, .means = NEW_ARRAY(work, double, ISLANDS *request_columns(&run->request))};
+    size_t width = islands->filtering->filter->width;
+    islands->last_means = NEW_ARRAY(work, double, width *ISLANDS);
+    islands->last_variances = NEW_ARRAY(work, double, width *ISLANDS);
     tally->island_means = islands->means;
     size_t dates = islands->filtering->filter->date_count;
     for (size_t i = 0; i < ISLANDS; i++)
@@ -81,7 +89,12 @@ static void price_island(const struct pricing *pricing, const struct island *isl
     for (size_t i = 0; i < columns; i++)
         islands->means[islands->count * columns + i] =
             tally_moments(tally, i, SERIES_PATHS, 0).mean;
-    islands->records[islands->count].lineages = island->record.lineages;
+    for (size_t i = 0, width = islands->filtering->filter->width; i < width; i++) {
+        struct moments moments = moments_of_values(island->last + PARTICLES_HEADER + i,
+                                                   islands->filtering->particles, width);
+        islands->last_means[islands->count * width + i] = moments.mean;
+        islands->last_variances[islands->count * width + i] = moments.squares / moments.count;
+    }
     memcpy(islands->records[islands->count].log_means, island->record.log_means, size);
     memcpy(islands->records[islands->count++].ess, island->record.ess, size);
 }
@@ -129,7 +142,10 @@ void islands_pack(const struct islands *islands, struct packer *packer)
     for (size_t island = 0; island < islands->count; island++) {
         for (size_t i = 0; i < columns; i++)
             pack_real(packer, islands->means[island * columns + i]);
-        pack_real(packer, islands->records[island].lineages);
+        for (size_t i = 0, width = islands->filtering->filter->width; i < width; i++) {
+            pack_real(packer, islands->last_means[island * width + i]);
+            pack_real(packer, islands->last_variances[island * width + i]);
+        }
         for (size_t i = 0; i < islands->filtering->filter->date_count; i++) {
             pack_real(packer, islands->records[island].log_means[i]);
             pack_real(packer, islands->records[island].ess[i]);
@@ -143,7 +159,10 @@ void islands_unpack(struct islands *islands, struct unpacker *from, size_t count
     for (; count--; islands->count++) {
         for (size_t i = 0; i < columns; i++)
             islands->means[islands->count * columns + i] = unpack_real(from);
-        islands->records[islands->count].lineages = unpack_real(from);
+        for (size_t i = 0, width = islands->filtering->filter->width; i < width; i++) {
+            islands->last_means[islands->count * width + i] = unpack_real(from);
+            islands->last_variances[islands->count * width + i] = unpack_real(from);
+        }
         for (size_t i = 0; i < islands->filtering->filter->date_count; i++) {
             islands->records[islands->count].log_means[i] = unpack_real(from);
             islands->records[islands->count].ess[i] = unpack_real(from);
@@ -233,12 +252,21 @@ static double effective_particles(const struct islands *islands, size_t date)
     return ess_at(islands, date).mean * (double)islands->filtering->particles;
 }
 
-static double lineages_of(const struct islands *islands)
+/* Where the process changes little, its particles become copies of ever fewer ancestors, which no
+ * date's weights show. The islands' means do: they spread as the means of so many particles would.
+ * It is infinite unless that is far fewer than the weights tell. */
+static double distinct_particles(const struct islands *islands)
 {
-    double sum = 0;
-    for (size_t i = 0; i < islands->count; i++)
-        sum += islands->records[i].lineages;
-    return sum / (double)islands->count;
+    size_t width = islands->filtering->filter->width, count = islands->count;
+    double fewest = INFINITY;
+    for (size_t i = 0; count >= FEWEST_ISLANDS && i < width; i++) {
+        double between =
+            moments_of_values(islands->last_means + i, count, width).squares / ((double)count - 1);
+        double within = moments_of_values(islands->last_variances + i, count, width).mean;
+        fewest = between > 0 ? fmin(fewest, 1 + within / between) : fewest;
+    }
+    return USUAL_LOSS * fewest < effective_particles(islands, worst_date(islands)) ? fewest
+                                                                                   : INFINITY;
 }
 
 static bool has_few_particles(const struct islands *islands)
@@ -247,22 +275,20 @@ static bool has_few_particles(const struct islands *islands)
            likelihood_of(islands, NULL).spread > WIDEST_LIKELIHOODS;
 }
 
-/* Resampling only ever copies a sample that was drawn once, so each date's ESS does not show this.
- */
-static void check_lineages(const struct islands *islands)
+static void check_copies(const struct islands *islands)
 {
     const struct filtering *filtering = islands->filtering;
     struct work *work = filtering->job->work;
-    double lineages = lineages_of(islands);
-    if (lineages >= FEW_PARTICLES)
+    double distinct = distinct_particles(islands);
+    if (distinct >= FEW_PARTICLES)
         return;
-    const char *hint = "give it more paths; or let that number drift, or make it an argument and "
-                       "compare likelihoods in a batch";
+    const char *hint = "give it more paths; or make an unknown parameter an argument, and compare "
+                       "likelihoods in a batch";
     const char *finding = text_format(
-        work, "by time %s, an island has %s effective values of what its process draws only once",
+        work, "by time %s, an island's particles are so alike that they count as %s effective ones",
         text_of_real(work, filtering->dates[filtering->filter->date_count - 1], DIGITS_BRIEF),
-        text_of_real(work, floor(10 * lineages) / 10, DIGITS_BRIEF));
-    if (lineages < COLLAPSED_PARTICLES)
+        text_of_real(work, floor(10 * distinct) / 10, DIGITS_BRIEF));
+    if (distinct < COLLAPSED_PARTICLES)
         fail(work, ERROR_NO_VALUE, *filtering->filter->span, hint,
              "the filter collapses: %s, and it needs %d", finding, COLLAPSED_PARTICLES);
     remark(work, WARNING_FILTER, *filtering->filter->span, hint,
@@ -285,7 +311,7 @@ void islands_check(const struct islands *islands, const struct tuning *tuning)
                text_of_real(work, filtering->dates[worst], DIGITS_BRIEF),
                text_of_real(work, round(100 * likelihood_of(islands, NULL).spread) / 100,
                             DIGITS_BRIEF));
-    check_lineages(islands);
+    check_copies(islands);
     if (tuning->filter.is_capped)
         remark(work, WARNING_STEP_BIAS, *filtering->filter->span,
                "set a smaller dt, or subtract the bias",
@@ -325,7 +351,7 @@ void islands_state(struct figures *table, const struct run *run, const struct is
     figures_whole(table, FILTER_ISLANDS, OF_RUN, islands->count);
     figures_whole(table, FILTER_PARTICLES, OF_RUN, filtering->particles);
     figures_whole(table, FILTER_IS_DEGENERATE, OF_RUN,
-                  has_few_particles(islands) || lineages_of(islands) < FEW_PARTICLES);
+                  has_few_particles(islands) || distinct_particles(islands) < FEW_PARTICLES);
     for (size_t date = 0; date < dates; date++)
         FIGURES_NUMBERS(table, FILTER_TIMES, ((struct place){SPL_NONE, date}),
                         filtering->dates[date], ess_at(islands, date).mean, by_date[date]);

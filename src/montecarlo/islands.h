@@ -12,6 +12,8 @@ struct islands {
     struct tally *tally;
     size_t count;
     double *means; /* for each, of every column */
+    /* For each, and for each number of the process's value: over its particles at the last date. */
+    double *last_means, *last_variances;
     struct island_record records[ISLANDS];
 };
 

@@ -226,37 +226,26 @@ static struct ir_node *as_number(struct ir_graph *graph, struct ir_node *node)
     return node->type == IR_BOOL ? ir_unary(graph, IR_INDICATOR, node) : node;
 }
 
-static bool keeps_a_sample(const struct ir_variable *variable, const bool *is_drawn_once)
-{
-    return variable->next->op == IR_CARRIED && ir_variable_of(variable->next) == variable &&
-           is_drawn_once[variable->initial->id];
-}
-
 struct particles particles_new(struct work *work, const struct filter *filter)
 {
     struct ir_graph *graph = rewritten(filter->lowered.graph, NULL, resolve_start, NULL);
     graph = rewritten(graph, NULL, store_vectors, (void *)find_drawn_once(graph, filter));
     struct ir_node *date = check_reads(graph, filter);
     struct cut cut = {0};
-    const bool *is_drawn_once = find_drawn_once(graph, filter);
     size_t state = find_parts(graph, filter, &cut), nodes = graph->nodes.count;
 
     ir_node_list starts = {0}, nexts = {0};
-    bool has_lineage = false;
     for (size_t i = 0; i < cut.parts.count; i++) {
         struct ir_node *node = (struct ir_node *)cut.parts.items[i].node;
         bool stays = cut.is_given[node->id];
         const struct ir_node read = {IR_READ, .operands = {date}, .loop = node->loop,
                                      .variable = node->variable};
-        has_lineage |= stays || keeps_a_sample(ir_variable_of(node), is_drawn_once);
         PUSH(work, starts, as_number(graph, stays ? node : ir_variable_of(node)->initial));
         PUSH(work, nexts, as_number(graph, stays ? node : ir_add(graph, read)));
     }
-    if (!state || has_lineage) {
+    if (!state) {
         PUSH(work, starts, ir_constant(graph, IR_REAL, 0));
-        PUSH(work, nexts,
-             has_lineage ? load(graph, &(struct part){LAST(starts), state}) : LAST(starts));
-        state++;
+        PUSH(work, nexts, LAST(starts));
     }
     for (size_t i = 0; i < graph->outputs.count; i++)
         PUSH(work, nexts, graph->outputs.items[i]);
@@ -266,5 +255,5 @@ struct particles particles_new(struct work *work, const struct filter *filter)
     struct ir_graph *step = rewritten(graph, cut.is_given, resume, &cut);
     step->sites.uniforms = step->sites.normals = 0;
     graph->outputs = starts;
-    return (struct particles){state, has_lineage, graph, step};
+    return (struct particles){state ? state : 1, graph, step};
 }

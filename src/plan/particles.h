@@ -9,8 +9,7 @@
 #include "lower/lower.h"
 
 struct particles {
-    size_t state;     /* its numbers; at least one */
-    bool has_lineage; /* some never change, so the last says which first particle it comes from */
+    size_t state; /* its numbers; at least one */
     /* The first gives the state. The second takes that as columns, and gives the next state, the
      * value's numbers and the log density. */
     const struct ir_graph *start, *step;

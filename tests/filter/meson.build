@@ -2,7 +2,9 @@ cases = {'script': case_runner, 'args': ['--reference', meson.current_source_dir
 compiler_tests = {'cases': cases, 'kalman': {}}
 device_tests = {
   'sharing': with_mock_gpu + {
-    'env': with_mock_gpu['env'] + {'HAS_MPI': mpi.found().to_string()},
-    'depends': [mock_gpu, mpi.found() ? splc_mpi : []],
+    'env': with_mock_gpu['env'] + {
+      'HAS_MPI': mpi.found().to_string(), 'WITHOUT_F64': without_f64.full_path(),
+    },
+    'depends': [mock_gpu, without_f64, mpi.found() ? splc_mpi : []],
   },
 }

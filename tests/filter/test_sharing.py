@@ -23,6 +23,13 @@ class Sharing(MockTest):
         wanted = results(self.report(*words))
         self.assertEqual(results(self.report(*words, env=self.mock())), wanted)
 
+    def test_the_host_resamples_for_a_gpu_without_f64(self):
+        words, variables = [*RUN, 1, 0.5, "--device=gpu", "--precision=f32"], self.mock()
+        variables["LD_PRELOAD"] += " " + os.environ["WITHOUT_F64"]
+        found = self.report(*words, env=variables)["outputs"]
+        for own, wanted in zip(found, self.report(*RUN, 1, 0.5)["outputs"], strict=True):
+            self.assertAlmostEqual(own["mean"], wanted["mean"], delta=6 * wanted["stderr"])
+
     def test_each_row_of_a_batch_has_its_own_filter(self):
         book = self.write("book.csv", "noise\n0.5\n1e-4\n2\n")
         done = splc(*RUN, 1, f"--batch={book}", "--format=json", cwd=self.folder)
