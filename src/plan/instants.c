@@ -546,18 +546,21 @@ static void check_nearest(const struct search *search, const struct test *test,
         daily =
             daily ? daily : grid_with_steps(search->work, search->dates, search->environment->dt);
         const double *grid = may_skip(condition) ? search->dates : daily;
+        /* An exact process's step may be far longer than dt, and end nowhere near the date. */
+        bool is_exact = ir_loop_around(condition, IR_LOOP_PROCESS)->stepping == IR_STEPS_EXACT;
+        double usual = is_exact ? search->environment->dt : INFINITY;
         int steps = 0, before = locate_time(grid, date);
         for (int k = before > 2 ? before - 2 : 1; k <= before + 1 && k < table_length(grid); k++) {
             double dt = grid[k] - grid[k - 1];
-            steps +=
-                fabs(grid[k] - date) < 0.6 * dt && ir_window_is_met(prober, window, dt, grid[k]);
+            steps += fabs(grid[k] - date) < 0.6 * fmin(dt, usual) &&
+                     ir_window_is_met(prober, window, dt, grid[k]);
         }
         if (steps != 1)
             fail(search->work, ERROR_ARGUMENT, *condition->span,
                  "test `t == date`, which puts the date on the grid",
                  "this looks for the step nearest to time %s, but holds on %s",
                  text_of_real(search->work, date, DIGITS_BRIEF),
-                 steps ? "more than one step" : "no step");
+                 steps ? "more than one step" : "no step near it");
     }
 }
 
