@@ -7,11 +7,6 @@
 /* If the islands' log likelihoods spread more than this, a few of them carry the mean. */
 #define WIDEST_LIKELIHOODS 1.0
 
-enum {
-    FEWEST_ISLANDS = 8, /* whose spread tells anything */
-    USUAL_LOSS = 4,     /* by which a sound filter's means may have fewer particles than its ESS */
-};
-
 struct islands *islands_new(const struct run *run, const struct argument *arguments,
                             struct tally *tally, unsigned doublings)
 {
@@ -27,9 +22,7 @@ struct islands *islands_new(const struct run *run, const struct argument *argume
         filtering_new(run->job, run->watch, model_parameters(work, run->model->entry, arguments),
                       paths < MOST_PARTICLES ? (size_t)paths : MOST_PARTICLES, stepping),
         tally, .means = NEW_ARRAY(work, double, ISLANDS *request_columns(&run->request))};
-    size_t width = islands->filtering->filter->width;
-    islands->last_means = NEW_ARRAY(work, double, width *ISLANDS);
-    islands->last_variances = NEW_ARRAY(work, double, width *ISLANDS);
+    islands->diversity = diversity_new(islands->filtering);
     tally->island_means = islands->means;
     size_t dates = islands->filtering->filter->date_count;
     for (size_t i = 0; i < ISLANDS; i++)
@@ -89,12 +82,7 @@ static void price_island(const struct pricing *pricing, const struct island *isl
     for (size_t i = 0; i < columns; i++)
         islands->means[islands->count * columns + i] =
             tally_moments(tally, i, SERIES_PATHS, 0).mean;
-    for (size_t i = 0, width = islands->filtering->filter->width; i < width; i++) {
-        struct moments moments = moments_of_values(island->last + PARTICLES_HEADER + i,
-                                                   islands->filtering->particles, width);
-        islands->last_means[islands->count * width + i] = moments.mean;
-        islands->last_variances[islands->count * width + i] = moments.squares / moments.count;
-    }
+    diversity_add(&islands->diversity, island);
     memcpy(islands->records[islands->count].log_means, island->record.log_means, size);
     memcpy(islands->records[islands->count++].ess, island->record.ess, size);
 }
@@ -142,10 +130,7 @@ void islands_pack(const struct islands *islands, struct packer *packer)
     for (size_t island = 0; island < islands->count; island++) {
         for (size_t i = 0; i < columns; i++)
             pack_real(packer, islands->means[island * columns + i]);
-        for (size_t i = 0, width = islands->filtering->filter->width; i < width; i++) {
-            pack_real(packer, islands->last_means[island * width + i]);
-            pack_real(packer, islands->last_variances[island * width + i]);
-        }
+        diversity_pack(&islands->diversity, island, packer);
         for (size_t i = 0; i < islands->filtering->filter->date_count; i++) {
             pack_real(packer, islands->records[island].log_means[i]);
             pack_real(packer, islands->records[island].ess[i]);
@@ -159,10 +144,7 @@ void islands_unpack(struct islands *islands, struct unpacker *from, size_t count
     for (; count--; islands->count++) {
         for (size_t i = 0; i < columns; i++)
             islands->means[islands->count * columns + i] = unpack_real(from);
-        for (size_t i = 0, width = islands->filtering->filter->width; i < width; i++) {
-            islands->last_means[islands->count * width + i] = unpack_real(from);
-            islands->last_variances[islands->count * width + i] = unpack_real(from);
-        }
+        diversity_unpack(&islands->diversity, from);
         for (size_t i = 0; i < islands->filtering->filter->date_count; i++) {
             islands->records[islands->count].log_means[i] = unpack_real(from);
             islands->records[islands->count].ess[i] = unpack_real(from);
@@ -242,8 +224,9 @@ struct bias islands_output(const struct islands *islands, size_t which)
 
 struct bias islands_mean(const struct islands *islands, size_t column)
 {
-    struct over_islands found = mean_of(moments_of_values(
-        islands->means + column, islands->count, request_columns(islands->tally->request)));
+    size_t columns = request_columns(islands->tally->request);
+    struct over_islands found =
+        mean_of(moments_of_values(islands->means + column, islands->count * columns, columns));
     return (struct bias){found.value, found.error};
 }
 
@@ -252,21 +235,9 @@ static double effective_particles(const struct islands *islands, size_t date)
     return ess_at(islands, date).mean * (double)islands->filtering->particles;
 }
 
-/* Where the process changes little, its particles become copies of ever fewer ancestors, which no
- * date's weights show. The islands' means do: they spread as the means of so many particles would.
- * It is infinite unless that is far fewer than the weights tell. */
-static double distinct_particles(const struct islands *islands)
+static struct scarcity scarcity_of(const struct islands *islands)
 {
-    size_t width = islands->filtering->filter->width, count = islands->count;
-    double fewest = INFINITY;
-    for (size_t i = 0; count >= FEWEST_ISLANDS && i < width; i++) {
-        double between =
-            moments_of_values(islands->last_means + i, count, width).squares / ((double)count - 1);
-        double within = moments_of_values(islands->last_variances + i, count, width).mean;
-        fewest = between > 0 ? fmin(fewest, 1 + within / between) : fewest;
-    }
-    return USUAL_LOSS * fewest < effective_particles(islands, worst_date(islands)) ? fewest
-                                                                                   : INFINITY;
+    return diversity_judge(&islands->diversity, ess_at(islands, worst_date(islands)).mean);
 }
 
 static bool has_few_particles(const struct islands *islands)
@@ -279,14 +250,21 @@ static void check_copies(const struct islands *islands)
 {
     const struct filtering *filtering = islands->filtering;
     struct work *work = filtering->job->work;
-    double distinct = distinct_particles(islands);
+    struct scarcity scarcity = scarcity_of(islands);
+    double distinct = scarcity.particles;
+    if (scarcity.has_died_out)
+        remark(work, WARNING_FILTER, *filtering->filter->span,
+               "to choose among a few values, make that an argument, and compare likelihoods in a "
+               "batch",
+               "the filter is degenerate: all its particles end with the same value of something "
+               "random, and the results are wrong if later data favour a value that had died out");
     if (distinct >= FEW_PARTICLES)
         return;
     const char *hint = "give it more paths; or make an unknown parameter an argument, and compare "
                        "likelihoods in a batch";
     const char *finding = text_format(
         work, "by time %s, an island's particles are so alike that they count as %s effective ones",
-        text_of_real(work, filtering->dates[filtering->filter->date_count - 1], DIGITS_BRIEF),
+        text_of_real(work, filtering->dates[scarcity.date], DIGITS_BRIEF),
         text_of_real(work, floor(10 * distinct) / 10, DIGITS_BRIEF));
     if (distinct < COLLAPSED_PARTICLES)
         fail(work, ERROR_NO_VALUE, *filtering->filter->span, hint,
@@ -350,8 +328,10 @@ void islands_state(struct figures *table, const struct run *run, const struct is
         state_output(table, run, islands, tuning, which, has_fits);
     figures_whole(table, FILTER_ISLANDS, OF_RUN, islands->count);
     figures_whole(table, FILTER_PARTICLES, OF_RUN, filtering->particles);
+    struct scarcity scarcity = scarcity_of(islands);
     figures_whole(table, FILTER_IS_DEGENERATE, OF_RUN,
-                  has_few_particles(islands) || distinct_particles(islands) < FEW_PARTICLES);
+                  has_few_particles(islands) || scarcity.particles < FEW_PARTICLES ||
+                      scarcity.has_died_out);
     for (size_t date = 0; date < dates; date++)
         FIGURES_NUMBERS(table, FILTER_TIMES, ((struct place){SPL_NONE, date}),
                         filtering->dates[date], ess_at(islands, date).mean, by_date[date]);

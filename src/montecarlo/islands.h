@@ -4,6 +4,7 @@
 #define SPL_MONTECARLO_ISLANDS_H
 
 #include "engine/figures.h"
+#include "filter/diversity.h"
 #include "montecarlo/tuning.h"
 
 /* Some islands in a row, whose paths are a tally's. */
@@ -12,8 +13,7 @@ struct islands {
     struct tally *tally;
     size_t count;
     double *means; /* for each, of every column */
-    /* For each, and for each number of the process's value: over its particles at the last date. */
-    double *last_means, *last_variances;
+    struct diversity diversity;
     struct island_record records[ISLANDS];
 };
 

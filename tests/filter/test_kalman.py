@@ -62,6 +62,16 @@ class Kalman(SplcTest):
         self.assertTrue(0.9 <= held <= 0.98, held)
         self.assertLess(max(map(max, errors)), 2.5)
 
+    def test_steps_that_are_exact_leave_each_output_no_bias_beyond_its_noise(self):
+        stock = "localVol 1 0 (\\_ _ -> 0.5)"
+        seen = f"filtered [0.15] [0] (\\x -> normalLogDensity (log x) 1) ({stock})"
+        program = f"fmap (\\f -> log f.last + range 16) ({seen})"
+        for output in self.report("eval", program, "--paths=32768")["outputs"][:-2]:
+            bias = output["own_step_bias"]
+            self.assertLess(abs(bias["mean"]), 4.5 * bias["stderr"])
+            # It is a third of the difference of two runs.
+            self.assertAlmostEqual(bias["stderr"] / output["stderr"], 2**0.5 / 3, delta=0.2)
+
 
 if __name__ == "__main__":
     unittest.main()
