@@ -15,7 +15,7 @@ struct diversity diversity_new(const struct filtering *filtering)
     size_t numbers = filter->width * (filter->keeps_earlier ? filter->date_count : 1);
     size_t all = ISLANDS * numbers;
     return (struct diversity){filtering, 0, numbers, NEW_ARRAY(work, double, all),
-                              NEW_ARRAY(work, double, all)};
+                              .variances = NEW_ARRAY(work, double, all)};
 }
 
 static struct moments moments_of(const double *values, size_t count, size_t stride)
@@ -27,6 +27,7 @@ void diversity_add(struct diversity *diversity, const struct island *island)
 {
     const struct filtering *filtering = diversity->filtering;
     size_t width = filtering->filter->width, earlier = diversity->numbers - width;
+    diversity->has_lost_a_class[diversity->islands] = island->has_lost_a_class;
     size_t place = diversity->islands++ * diversity->numbers;
     for (size_t i = 0; i < diversity->numbers; i++) {
         struct moments moments =
@@ -41,6 +42,7 @@ void diversity_add(struct diversity *diversity, const struct island *island)
 
 void diversity_pack(const struct diversity *diversity, size_t island, struct packer *packer)
 {
+    pack_word(packer, diversity->has_lost_a_class[island]);
     for (size_t i = island * diversity->numbers; i < (island + 1) * diversity->numbers; i++) {
         pack_real(packer, diversity->means[i]);
         pack_real(packer, diversity->variances[i]);
@@ -49,6 +51,7 @@ void diversity_pack(const struct diversity *diversity, size_t island, struct pac
 
 void diversity_unpack(struct diversity *diversity, struct unpacker *from)
 {
+    diversity->has_lost_a_class[diversity->islands] = unpack_word(from);
     size_t place = diversity->islands++ * diversity->numbers;
     for (size_t i = place; i < place + diversity->numbers; i++) {
         diversity->means[i] = unpack_real(from);
@@ -68,7 +71,7 @@ static double within(const struct diversity *diversity, size_t number)
 }
 
 /* A vector may have some elements that were never random, so all of it has to be the same. */
-static bool has_died_out(const struct diversity *diversity)
+static bool ends_alike(const struct diversity *diversity)
 {
     const struct filter *filter = diversity->filtering->filter;
     const struct ir_graph *graph = filter->lowered.graph;
@@ -101,6 +104,9 @@ struct scarcity diversity_judge(const struct diversity *diversity, double ess)
         if (USUAL_LOSS * particles < usual && particles < worst.particles)
             worst = (struct scarcity){particles, .date = date};
     }
-    worst.has_died_out = has_died_out(diversity);
+    bool all_have_lost = true;
+    for (size_t i = 0; i < diversity->islands; i++)
+        all_have_lost &= diversity->has_lost_a_class[i];
+    worst.has_died_out = all_have_lost || ends_alike(diversity);
     return worst;
 }

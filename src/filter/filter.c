@@ -1,7 +1,7 @@
 #include "filter/filter.h"
 
 #include "base/diagnostic.h"
-#include "filter/routines.h"
+#include "filter/classes.h"
 #include "plan/fragment.h"
 
 enum {
@@ -328,10 +328,15 @@ const struct island *filtering_run(const struct filtering *filtering, size_t fir
                                                          .ess = NEW_ARRAY(work, double, dates)};
     reserve(&group);
     start(&group);
+    const struct swarm swarm = {site, group.columns, &task};
+    const struct classes *classes[ISLANDS];
+    for (size_t i = 0; i < count; i++)
+        classes[i] = classes_at_start(work, swarm, i);
     for (size_t date = 0; date < dates; date += DATES_AT_ONCE)
         advance(&group, date, dates - date < DATES_AT_ONCE ? dates : date + DATES_AT_ONCE,
                 progress_paths);
     for (size_t i = 0, place = 0; i < count; i++, place += group.last_size + group.earlier_size) {
+        group.islands[i].has_lost_a_class = classes_are_fewer(swarm, i, classes[i]);
         group.islands[i].last = read_table(&group, place, group.last_size, filtering->particles);
         group.islands[i].earlier =
             read_table(&group, place + group.last_size, group.earlier_size, filtering->kept);

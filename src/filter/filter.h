@@ -17,6 +17,7 @@ struct island_record {
 struct island {
     const double *last, *earlier; /* the tables that the entry picks from */
     struct island_record record;
+    bool has_lost_a_class;
 };
 
 struct filtering {

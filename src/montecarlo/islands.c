@@ -256,8 +256,8 @@ static void check_copies(const struct islands *islands)
         remark(work, WARNING_FILTER, *filtering->filter->span,
                "to choose among a few values, make that an argument, and compare likelihoods in a "
                "batch",
-               "the filter is degenerate: all its particles end with the same value of something "
-               "random, and the results are wrong if later data favour a value that had died out");
+               "the filter is degenerate: a value that its process can take has died out on every "
+               "island, and the results are wrong if later data favour it");
     if (distinct >= FEW_PARTICLES)
         return;
     const char *hint = "give it more paths; or make an unknown parameter an argument, and compare "
