@@ -59,6 +59,7 @@ struct blueprint *blueprint_new(const struct problem *problem, const struct pilo
     if (!problem->peeling.layers.count)
         return blueprint;
     domain_choose(blueprint, pilot);
+    floors_check(blueprint, pilot);
     uint64_t decided = 0;
     double dates = 0, first = problem->stops.items->time, sweep = 1;
     for (size_t i = 0; i < problem->stops.count; i++) {

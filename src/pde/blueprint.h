@@ -33,6 +33,11 @@ bool blueprint_suits(const struct blueprint *blueprint, const struct problem *pr
 /* Sets all but the cells. */
 void domain_choose(struct blueprint *blueprint, const struct pilot *pilot);
 
+/* floors.c */
+
+/* Refuses a payoff that jumps where paths may come to rest, just beyond an end of the mesh. */
+void floors_check(const struct blueprint *blueprint, const struct pilot *pilot);
+
 /* ranges.c */
 
 /* By layer, the layout of what it remembers. NULL if none remembers anything. */

@@ -8,6 +8,8 @@
 
 /* As a share of the argument. Much less would leave the gamma of a digital no digits. */
 #define FIRST_BUMP 0.02
+/* An argument that is all but 0 must not excuse a Greek of any error. */
+#define LEAST_UNIT 1e-4
 
 enum { POINTS = 5, MOST_HALVINGS = 10 };
 
@@ -88,7 +90,14 @@ static struct solutions *solutions_at(struct bumper *bumper, const struct stenci
     return *place == bumper ? NULL : *place;
 }
 
-/* It is empty if a point has no value, or lies across a threshold such as a barrier. */
+/* On a coarse mesh its own error would hide a bump's. */
+static size_t telling_level(const struct bumper *bumper)
+{
+    const struct problem *base = bumper->request.base->problem;
+    return bumper->request.level + 1 - (base->axes + base->has_memory);
+}
+
+/* It is empty if a point has no value, or lies across a barrier or the boundary of exercise. */
 static struct blend blend_of(struct bumper *bumper, const struct stencil *stencil)
 {
     struct blend blend = {0};
@@ -117,7 +126,10 @@ static struct blend blend_of(struct bumper *bumper, const struct stencil *stenci
         PUSH(bumper->work, blend.shares, {own, weight});
     }
     struct refiner *refiner = bumper->request.refiner;
-    return refine_measure(refiner, blend, 0, refiner->widening) ? blend : (struct blend){0};
+    return refine_measure(refiner, blend, 0, refiner->widening) &&
+                   refine_chooses_alike(refiner, blend, bumper->request.base, telling_level(bumper))
+               ? blend
+               : (struct blend){0};
 }
 
 static struct stencil halved(struct stencil stencil)
@@ -158,9 +170,7 @@ static double measure_bias(struct bumper *bumper, struct stencil stencil, struct
     struct blend blends[] = {blend_of(bumper, &stencil), blend_of(bumper, &half),
                              blend_of(bumper, &rough), blend_of(bumper, &rough_half)};
     const double *values[COUNT_OF(blends)] = {0};
-    /* On a coarse mesh its own error would hide the bump's. */
-    const struct problem *base = refiner->blueprint->problem;
-    size_t level = bumper->request.level + 1 - (base->axes + base->has_memory);
+    size_t level = telling_level(bumper);
     for (size_t i = 0; i < COUNT_OF(blends) && blends[i].shares.count; i++)
         values[i] = refine_measure(refiner, blends[i], level, refiner->widening);
     if (!values[0] || !values[1] || !values[2] || !values[3])
@@ -218,7 +228,7 @@ static void take(struct bumper *bumper, struct derivative wanted, struct bumped 
         stencil.bumps[i] = given > 0 ? given : FIRST_BUMP * unit;
         halvings = given > 0 ? 0 : halvings;
         for (size_t k = 0; k < outputs; k++)
-            floors[k] /= unit;
+            floors[k] /= fmax(unit, LEAST_UNIT);
     }
     for (size_t k = 0; k < outputs; k++)
         floors[k] /= 10;
@@ -239,6 +249,8 @@ static void take(struct bumper *bumper, struct derivative wanted, struct bumped 
     for (size_t k = 0; k < outputs; k++) {
         result->values[k] = refined.values[k];
         result->errors[k] = refined.errors[k] + biases[k];
+        if (halvings && biases[k] > goal_for(goal, k, refined.values[k]))
+            result->worst = k;
     }
 }
 

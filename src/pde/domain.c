@@ -9,7 +9,7 @@
 /* How far beyond an end a limit is looked for, in ranges. */
 #define REACH 4.0
 
-enum { PROBES = 64, ROUNDS = 3, MOST_TIMES = 64, MOST_LIMIT_TIMES = 4 };
+enum { PROBES = 64, ROUNDS = 3, MOST_TIMES = 64, MOST_LIMIT_TIMES = 4, BEND_PROBES = 16 };
 
 struct prober {
     struct dynamics *dynamics;
@@ -146,6 +146,24 @@ static void choose_layout(struct prober *prober, const struct problem *problem,
     layout->ends[1] = fmin(layout->ends[1], layout->limits[1]);
 }
 
+/* At one state alone, the step may just have met a kink in a coefficient. */
+static void refuse_bends(struct prober *prober, const struct pilot *pilot)
+{
+    for (size_t i = 0; i < prober->dynamics->axes; i++) {
+        for (size_t n = 0; n < BEND_PROBES; n++) {
+            double far = n % 2 ? pilot->travels[i].most : pilot->travels[i].least;
+            prober->state.of[i][n] =
+                prober->usual[i] + (far - prober->usual[i]) * 0.9 * (double)n / BEND_PROBES;
+        }
+    }
+    dynamics_find_bends(prober->dynamics, &prober->state, BEND_PROBES, prober->time,
+                        prober->faults);
+    for (size_t n = 0, count = 0; n < BEND_PROBES; n++)
+        if (prober->faults[n] && ++count > 1)
+            refuse(prober->dynamics->unrolling->work, prober->faults[n]->span, NULL,
+                   "this step bends in its samples, as it does if one is capped");
+}
+
 void domain_choose(struct blueprint *blueprint, const struct pilot *pilot)
 {
     const struct problem *problem = blueprint->problem;
@@ -163,4 +181,6 @@ void domain_choose(struct blueprint *blueprint, const struct pilot *pilot)
     }
     for (size_t i = 0; i < problem->axes; i++)
         choose_layout(prober, problem, pilot, i, &blueprint->layouts[i]);
+    for (size_t k = 0; set_time(prober, problem, k, MOST_LIMIT_TIMES); k++)
+        refuse_bends(prober, pilot);
 }

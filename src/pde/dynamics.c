@@ -5,6 +5,8 @@
 
 /* Shorter steps would lose the drift in rounding. */
 #define PROBE_LENGTH 0x1p-20
+/* So short that the widest samples do not take a state to a wall. */
+#define BEND_LENGTH 0x1p-28
 /* Without a limit, doubling the step changes a coefficient by 29% or more. */
 #define SETTLED_SHARE 0.05
 
@@ -203,4 +205,71 @@ void dynamics_test(struct dynamics *dynamics, const struct block *state, size_t 
         }
     }
     extrapolate(dynamics->axes, lanes, limit, doubled);
+}
+
+/* The parts of a step that are odd and even in its samples. */
+struct parity {
+    struct block odd, even;
+};
+
+/* With two draws, or twice the same, at those sizes. `still` has the moves with none. */
+static void split_step(struct dynamics *dynamics, const struct block *state, size_t lanes,
+                       double time, const size_t *draws, const double *sizes, struct parity *parts)
+{
+    for (int sign = -1; sign <= 1; sign += 2) {
+        dynamics->draws[draws[0]] += sign * sizes[0];
+        dynamics->draws[draws[1]] += sign * sizes[1];
+        dynamics_move(dynamics, state, lanes, time, BEND_LENGTH,
+                      sign > 0 ? &dynamics->up : &dynamics->down);
+        dynamics->draws[draws[0]] = dynamics->draws[draws[1]] = 0;
+    }
+    for (size_t i = 0; i < dynamics->axes; i++) {
+        for (size_t n = 0; n < lanes; n++) {
+            double up = dynamics->up.of[i][n], down = dynamics->down.of[i][n];
+            parts->odd.of[i][n] = (up - down) / 2;
+            parts->even.of[i][n] = (up + down) / 2 - dynamics->still.of[i][n];
+        }
+    }
+}
+
+/* A linear part adds up, and a quadratic one obeys the parallelogram law. */
+static void test_pair(struct dynamics *dynamics, const struct block *state, size_t lanes,
+                      double time, const size_t *draws, const double *sizes,
+                      const struct axis **faults)
+{
+    const double cases[][2] = {
+        {sizes[0], 0}, {0, sizes[1]}, {sizes[0], sizes[1]}, {sizes[0], -sizes[1]}};
+    struct parity parts[COUNT_OF(cases)];
+    for (size_t k = 0; k < COUNT_OF(cases); k++)
+        split_step(dynamics, state, lanes, time, draws, cases[k], &parts[k]);
+    for (size_t i = 0; i < dynamics->axes; i++) {
+        for (size_t n = 0; n < lanes; n++) {
+            double odd[COUNT_OF(cases)], even[COUNT_OF(cases)];
+            for (size_t k = 0; k < COUNT_OF(cases); k++)
+                odd[k] = parts[k].odd.of[i][n], even[k] = parts[k].even.of[i][n];
+            double spread = fabs(odd[0]) + fabs(odd[1]);
+            double rounding = 1e-14 * (fabs(state->of[i][n]) + fabs(dynamics->still.of[i][n]));
+            double off_line = fabs(odd[2] - odd[0] - odd[1]) + fabs(odd[3] - odd[0] + odd[1]);
+            double off_square = fabs(even[2] + even[3] - 2 * (even[0] + even[1]));
+            if (off_line > 1e-4 * spread + 1e-3 * fabs(dynamics->still.of[i][n]) + rounding ||
+                off_square > 1e-3 * (fabs(even[2]) + fabs(even[3])) +
+                                 1e-5 * spread * sqrt(BEND_LENGTH) + rounding)
+                faults[n] = dynamics->unrolling->axes[i];
+        }
+    }
+}
+
+void dynamics_find_bends(struct dynamics *dynamics, const struct block *state, size_t lanes,
+                         double time, const struct axis **faults)
+{
+    static const double sizes[][2] = {{1, 0.7}, {1.7, 1.6}, {3.3, 2.7}};
+    size_t draws = dynamics->unrolling->draw_count;
+    for (size_t n = 0; n < lanes; n++)
+        faults[n] = NULL;
+    fill(dynamics->draws, draws, 0);
+    dynamics_move(dynamics, state, lanes, time, BEND_LENGTH, &dynamics->still);
+    for (size_t k = 0; k < draws; k++)
+        for (size_t j = 0; j <= k; j++)
+            for (size_t i = 0; i < COUNT_OF(sizes); i++)
+                test_pair(dynamics, state, lanes, time, (size_t[]){j, k}, sizes[i], faults);
 }

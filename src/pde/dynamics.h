@@ -58,6 +58,11 @@ void dynamics_probe(struct dynamics *dynamics, const struct block *state, size_t
 void dynamics_test(struct dynamics *dynamics, const struct block *state, size_t lanes, double time,
                    double room, struct coefficients *limit, const struct axis **faults);
 
+/* Probes at 1 and -1 tell a step's moments only if it is linear in its samples, but for a quadratic
+ * of the size of a drift. For each lane this gives an axis whose step is not, or NULL. */
+void dynamics_find_bends(struct dynamics *dynamics, const struct block *state, size_t lanes,
+                         double time, const struct axis **faults);
+
 /* switches.c */
 
 void switches_find(struct dynamics *dynamics, term_list terms, double end);

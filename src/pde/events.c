@@ -13,7 +13,7 @@
 #include <string.h>
 
 #include "kernel/host.h"
-#include "pde/mesh.h"
+#include "pde/slivers.h"
 
 #define NUDGE 0x1p-20
 #define REACH 2.0
@@ -39,6 +39,8 @@ struct evaluator {
     struct knots memory;
     uint64_t *patterns;
     unsigned char *is_near;
+    struct slivers *slivers;
+    const struct block *offsets; /* of samples from their nodes */
 
     struct address addresses[TAPE_LANES];
     size_t count; /* of the addresses; in a replay the moved lanes follow theirs */
@@ -49,7 +51,8 @@ struct evaluator {
 };
 
 struct evaluator *evaluator_new(struct work *work, const struct problem *problem,
-                                const struct mesh *mesh, const struct sheet *sheets, size_t numbers)
+                                const struct mesh *mesh, const struct sheet *sheets, size_t numbers,
+                                double effort)
 {
     size_t layers = 0;
     for (size_t i = 0; i < problem->stops.count; i++)
@@ -63,6 +66,7 @@ struct evaluator *evaluator_new(struct work *work, const struct problem *problem
     evaluator->patterns = NEW_ARRAY(work, uint64_t, numbers);
     evaluator->is_near = NEW_ARRAY(work, unsigned char, numbers);
     evaluator->sums = tape_registers(work, layers);
+    evaluator->slivers = slivers_new(problem, mesh, sheets, effort);
     return evaluator;
 }
 
@@ -173,6 +177,58 @@ static void load(struct tape_run *run, const struct chain_term *term, const doub
             for (size_t n = 0; n < count; n++)
                 result[first + n] = evaluator->memory.points[evaluator->addresses[n].copy];
     }
+}
+
+/* An axis follows the parabola through three nodes, and a layer its plane. */
+static void load_sample(struct tape_run *run, const struct chain_term *term, const double *operand,
+                        double *result, size_t lanes)
+{
+    const struct evaluator *evaluator = (struct evaluator *)run;
+    load(run, term, operand, result, lanes);
+    for (size_t n = 0; term->op == IR_READ && n < lanes; n++) {
+        size_t axis = term->facts->axis->place;
+        const double *x =
+            evaluator->mesh->knots[axis].points + evaluator->addresses[n].indices[axis];
+        double offset = evaluator->offsets->of[axis][n];
+        result[n] += offset * (x[1] - x[-1] + offset * (x[1] - 2 * x[0] + x[-1])) / 2;
+    }
+    if (term->op != IR_STORE)
+        return;
+    double plain[TAPE_LANES], moved[TAPE_LANES] = {0};
+    memcpy(plain, result, lanes * sizeof *plain);
+    for (size_t i = 0; i < evaluator->mesh->axes; i++) {
+        load_layer(evaluator, &evaluator->sheets[term->facts->layer->place], operand, i, moved);
+        for (size_t n = 0; n < lanes; n++)
+            result[n] += (moved[n] - plain[n]) * (1 / NUDGE) * evaluator->offsets->of[i][n];
+    }
+}
+
+static struct address address_of(const struct mesh *mesh, size_t place)
+{
+    uint32_t rest = (uint32_t)place;
+    struct address address = {.node = rest % (uint32_t)mesh->nodes};
+    for (size_t i = 0; i < mesh->axes; i++) {
+        address.indices[i] = rest % (uint32_t)mesh->knots[i].count;
+        rest /= (uint32_t)mesh->knots[i].count;
+    }
+    address.copy = rest;
+    return address;
+}
+
+const struct tape_run *evaluator_sample(struct evaluator *evaluator, const size_t *places,
+                                        const struct block *offsets, size_t count)
+{
+    for (size_t n = 0; n < count; n++)
+        evaluator->addresses[n] = n && places[n] == places[n - 1]
+                                      ? evaluator->addresses[n - 1]
+                                      : address_of(evaluator->mesh, places[n]);
+    evaluator->offsets = offsets;
+    evaluator->count = evaluator->run.lanes = count;
+    evaluator->run.patterns = NULL;
+    evaluator->run.load = load_sample;
+    tape_execute(evaluator->event->tape, &evaluator->run);
+    evaluator->run.load = load;
+    return &evaluator->run;
 }
 
 /* Which side of 0 the gap is on in a part, which is cut if it has both. 0 if the gap is flat. */
@@ -308,17 +364,13 @@ static void smooth(struct evaluator *evaluator, const size_t *places, size_t cou
     size_t layers = evaluator->event->layers.count;
     for (size_t n = 0; n < count; n++) {
         struct part *part = &evaluator->waiting[evaluator->waiting_count++];
-        uint32_t rest = (uint32_t)places[n];
         part->owner = (uint32_t)n;
         evaluator->is_wild[n] = false;
-        part->address.node = rest % (uint32_t)mesh->nodes;
+        part->address = address_of(mesh, places[n]);
         for (size_t i = 0; i < mesh->axes; i++) {
-            part->address.indices[i] = rest % (uint32_t)mesh->knots[i].count;
-            rest /= (uint32_t)mesh->knots[i].count;
             part->box[i][0] = -REACH;
             part->box[i][1] = REACH;
         }
-        part->address.copy = rest;
     }
     for (size_t k = 0; k < layers; k++)
         fill(evaluator->sums + k * TAPE_LANES, count, 0);
@@ -411,7 +463,9 @@ const struct layer *evaluator_run(struct evaluator *evaluator, const struct even
             memcpy(values_of(evaluator, k) + first, results, count * sizeof *results);
         }
     }
+    slivers_find(evaluator->slivers, evaluator, event);
     if (event->tape->decided)
         smooth_all(evaluator, total);
+    slivers_add(evaluator->slivers);
     return NULL;
 }

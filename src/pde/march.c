@@ -9,6 +9,8 @@ enum { READING_ORDER = 6 };
 #define EVENT_WORK 2.0
 #define PROBE_WORK 10.0
 
+#define TIE 1e-9
+
 struct marcher {
     struct tape_run run; /* first, so that its callback can find the rest */
     struct solver *solver;
@@ -22,6 +24,8 @@ struct marcher {
     struct weigher *weigher;
     struct stepper *stepper;
     bool is_weighed;
+    struct choices choices;
+    unsigned decisions;
 };
 
 static size_t copies_of(struct march march, const struct layer *layer)
@@ -177,6 +181,20 @@ static void read_start(struct tape_run *run, const struct chain_term *term, cons
                      marcher->sheets[term->facts->layer->place].values, 1, result);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the tape's callback may change its result. */
+static void note_choice(struct tape_run *run, const struct instruction *own,
+                        const double *const *operands, double *result)
+{
+    (void)result;
+    struct marcher *marcher = (struct marcher *)run;
+    if (own->op == IR_FLOOR || own->op == IR_SEARCH)
+        return;
+    double a = *operands[0], b = own->op == IR_ABS ? 0 : *operands[1];
+    uint64_t bit = UINT64_C(1) << marcher->decisions++ % 64;
+    if (fabs(a - b) > TIE * (1 + fabs(a)))
+        *(a > b ? &marcher->choices.above : &marcher->choices.below) |= bit;
+}
+
 static void prepare(struct marcher *marcher)
 {
     struct work *work = marcher->solver->job->work;
@@ -190,7 +208,7 @@ static void prepare(struct marcher *marcher)
     marcher->values = NEW_ARRAY(work, double, numbers + 2 * margin) + margin;
     marcher->spare = NEW_ARRAY(work, double, numbers + 2 * margin) + margin;
     marcher->evaluator = evaluator_new(work, march.problem, mesh, marcher->sheets,
-                                       mesh->nodes * (size_t)size.most_memory);
+                                       mesh->nodes * (size_t)size.most_memory, size.work);
     marcher->weigher = weigher_new(work, mesh, march.blueprint->growths, march.problem->dynamics);
     marcher->stepper = stepper_new(marcher->solver, mesh, (size_t)size.most_copies, size.work);
 }
@@ -216,14 +234,16 @@ static bool march_back(struct marcher *marcher, struct march_fault *fault)
     return true;
 }
 
-bool march_run(struct solver *solver, struct march march, double *outputs,
+bool march_run(struct solver *solver, struct march march, double *outputs, struct choices *choices,
                struct march_fault *fault)
 {
     struct work *work = solver->job->work;
     const struct problem *problem = march.problem;
     work_open_scope(work);
     struct marcher marcher = {
-        {tape_registers(work, problem->registers), 1, .load = read_start}, solver, .march = march};
+        {tape_registers(work, problem->registers), 1, .load = read_start, .decide = note_choice},
+        solver,
+        .march = march};
     solver->steps = 0;
     *fault = (struct march_fault){0};
     bool has_values = !problem->peeling.layers.count || march_back(&marcher, fault);
@@ -231,6 +251,7 @@ bool march_run(struct solver *solver, struct march march, double *outputs,
         tape_execute(problem->outputs, &marcher.run);
     for (size_t i = 0; has_values && i < problem->output_count; i++)
         has_values = isfinite(outputs[i] = *tape_result(problem->outputs, &marcher.run, i));
+    *choices = marcher.choices;
     work_close_scope(work);
     return has_values;
 }

@@ -26,8 +26,14 @@ struct march_fault {
     double time;
 };
 
+/* What is decided at time 0 from the layers, such as to exercise at once. Each decision has a bit,
+ * which a tie sets on neither side. */
+struct choices {
+    uint64_t above, below;
+};
+
 /* Returns false if some number on the mesh was not finite. */
-bool march_run(struct solver *solver, struct march march, double *outputs,
+bool march_run(struct solver *solver, struct march march, double *outputs, struct choices *choices,
                struct march_fault *fault);
 
 #endif

@@ -66,11 +66,15 @@ double weights_radius(const struct mesh *mesh, const double *weights);
 
 struct evaluator;
 
-/* `sheets` is by layer, and `numbers` the most that one layer has. */
+/* `sheets` is by layer, and `numbers` the most that one layer has. `effort` is the march's, in
+ * node-steps. */
 struct evaluator *evaluator_new(struct work *work, const struct problem *problem,
-                                const struct mesh *mesh, const struct sheet *sheets,
-                                size_t numbers);
+                                const struct mesh *mesh, const struct sheet *sheets, size_t numbers,
+                                double effort);
 /* Computes the sheets of the event's layers. Returns a layer that lacks a value, or NULL. */
 const struct layer *evaluator_run(struct evaluator *evaluator, const struct event *event);
+/* Within that, runs the event's tape at points so many cells from inner nodes of its sheets. */
+const struct tape_run *evaluator_sample(struct evaluator *evaluator, const size_t *places,
+                                        const struct block *offsets, size_t count);
 
 #endif

@@ -66,6 +66,14 @@ static void state_greeks(struct figures *table, const struct pricing *pricing, s
     }
 }
 
+static bool meets_tolerance(const struct pricing *pricing)
+{
+    bool does = pricing->prices.worst == SPL_NONE;
+    for (size_t i = 0; pricing->greeks && i < pricing->greeks->list.count; i++)
+        does &= pricing->bumped[i].worst == SPL_NONE;
+    return does;
+}
+
 static const spl_result *state_result(const struct pricing *pricing)
 {
     const struct job *job = pricing->batch->job;
@@ -83,7 +91,7 @@ static const spl_result *state_result(const struct pricing *pricing)
     figures_whole(table, RUN_NODES, OF_RUN, (uint64_t)(size.nodes * size.most_memory));
     figures_whole(table, RUN_NODE_STEPS, OF_RUN, (uint64_t)pricing->refiner.solver.node_steps);
     figures_whole(table, RUN_STEPS, OF_RUN, prices->steps);
-    figures_whole(table, RUN_MEETS_TOLERANCE, OF_RUN, prices->worst == SPL_NONE);
+    figures_whole(table, RUN_MEETS_TOLERANCE, OF_RUN, meets_tolerance(pricing));
     for (size_t i = 0; i < pricing->refiner.outputs; i++) {
         FIGURES_NUMBERS(table, MEAN_VALUE, OF_OUTPUT(i), prices->values[i]);
         FIGURES_NUMBERS(table, MEAN_STDERR, OF_OUTPUT(i), 0);

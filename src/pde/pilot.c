@@ -102,7 +102,7 @@ static double longest_step(struct dynamics *dynamics, double end)
         rate = fmax(rate, slope * slope / VARIANCE_OF_VOLATILITY);
         rate = fmax(rate, fabs((drift[1 + i] - drift[0]) / shifts[i]) / REVERSION);
     }
-    return end / fmin(MOST_STEPS, fmax(FEWEST_STEPS, rate * end));
+    return end / fmax(FEWEST_STEPS, rate * end);
 }
 
 /* A path stays where it is in a step that has no value. */
@@ -283,7 +283,9 @@ const struct pilot *pilot_run(const struct problem *problem)
         .generator = MWC64X_ORIGIN};
     int dates = table_length(simulation->dates);
     simulation->states = NEW_ARRAY(work, struct block, (size_t)dates);
-    simulation->longest_step = longest_step(problem->dynamics, simulation->dates[dates - 1]);
+    double end = simulation->dates[dates - 1], step = longest_step(problem->dynamics, end);
+    simulation->longest_step = fmax(step, end / MOST_STEPS);
+    pilot->is_coarse = simulation->longest_step > 2 * step;
     for (uint32_t i = 0; i < QUANTILES / 2; i++) {
         uint32_t word = (2 * i + 1) << (31 - QUANTILE_BITS);
         simulation->quantiles[i] = quantile_of(word, quantile_argument(word));

@@ -20,6 +20,7 @@ struct pilot {
     double quartiles[MOST_AXES][3];    /* at the end */
     double means[MOST_AXES];           /* the same */
     size_t failures;                   /* the paths on which a step had no value */
+    bool is_coarse; /* its steps were too long for the outputs' means to be trusted */
     struct summary *outputs;
     struct summary *memories; /* by layer */
     /* The same, where the axes leap at random from date to date, to find what bounds them. */

@@ -1,12 +1,9 @@
 #include "pde/refine.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "base/diagnostic.h"
+#include "pde/capacity.h"
 
 /* In node-steps: the most that the last level may take, of one problem and of all in a Greek. */
 #define MOST_WORK 2e9
@@ -14,16 +11,16 @@
 #define MOST_WIDENING_WORK 2e7
 /* Under this the next level is taken anyway, which makes the estimate of the error safer. */
 #define TRIFLING_WORK 5e3
-/* The kernel counts a level's numbers in an int. */
-#define MOST_BYTES 0x1p33
 /* At level 1, the error of the fourth order as a share of that of the second. */
 #define FOURTH_ORDER 1.0
 /* A bump moves the kinks among the nodes, so a difference converges less evenly than a price. */
 #define DIFFERENCE_CAUTION 2.0
+/* The most that is assumed of a change, as a share of that on a mesh twice as coarse. */
+#define SLOWEST_RATIO 0.95
 /* The probes of a step are good to about this share. */
 #define LEAST_ERROR 1e-9
 
-enum { FEWEST_LEVELS = 4, WIDENING_LEVEL = 1 };
+enum { FEWEST_LEVELS = 4, WIDENING_LEVEL = 1, RECENT_CHANGES = 4 };
 
 static const unsigned levels[LEVELS] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128};
 
@@ -43,30 +40,6 @@ double goal_for(struct goal goal, size_t output, double value)
     double floor = goal.floors[output];
     return goal.absolute > 0 ? goal.absolute
                              : goal.relative * (fabs(value) < floor / 10 ? floor : fabs(value));
-}
-
-static double limit_of_container(void)
-{
-    char text[32] = "";
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
-    if (!file)
-        return INFINITY;
-    double bytes = fgets(text, sizeof text, file) ? (double)strtoull(text, NULL, 10) : 0;
-    fclose(file);
-    return bytes > 0 ? bytes : INFINITY;
-}
-
-/* Half of what the process may have. */
-static double bytes_available(void)
-{
-    static const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
-    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    for (size_t i = 0; i < COUNT_OF(resources); i++) {
-        struct rlimit limit;
-        if (getrlimit(resources[i], &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-            bytes = fmin(bytes, (double)limit.rlim_cur);
-    }
-    return fmin(MOST_BYTES, fmin(bytes, limit_of_container()) / 2);
 }
 
 static bool fits_in_memory(struct march_size size)
@@ -115,8 +88,9 @@ static const double *solve(struct refiner *refiner, struct solutions *solutions,
         double before = solver->work;
         require_memory(solver->job->work, march);
         solver_advance(solver, 0);
-        own->has_values = march_run(solver, march, outputs, &solutions->fault);
-        *own = (struct solution){true, own->has_values, solver->work - before, solver->steps};
+        own->has_values = march_run(solver, march, outputs, &own->choices, &solutions->fault);
+        *own = (struct solution){true, own->has_values, solver->work - before, solver->steps,
+                                 own->choices};
     }
     return own->has_values ? outputs : NULL;
 }
@@ -148,6 +122,20 @@ double *refine_measure(struct refiner *refiner, struct blend blend, size_t level
             sums[k] += blend.shares.items[i].weight * outputs[k];
     }
     return sums;
+}
+
+bool refine_chooses_alike(struct refiner *refiner, struct blend blend, struct solutions *other,
+                          size_t level)
+{
+    struct choices all = {0};
+    for (size_t i = 0; other->problem->outputs->decided && i <= blend.shares.count; i++) {
+        struct solutions *own = i < blend.shares.count ? blend.shares.items[i].solutions : other;
+        if (!solve(refiner, own, level, refiner->widening))
+            return false;
+        all.above |= own->known[refiner->widening + 1][level].choices.above;
+        all.below |= own->known[refiner->widening + 1][level].choices.below;
+    }
+    return !(all.above & all.below);
 }
 
 /* What one more widening changes, as the largest multiple of a goal; NaN if there is no value. If
@@ -208,6 +196,42 @@ static double extrapolated(double *const *measured, size_t level, size_t output)
            (measured[level][output] - measured[level - 1][output]) * coarse / (fine - coarse);
 }
 
+/* How far the extrapolated value moved, that many levels before this one. */
+static double change_before(double *const *measured, size_t level, size_t back, size_t output)
+{
+    return level < back + 2 ? 0
+                            : extrapolated(measured, level - back, output) -
+                                  extrapolated(measured, level - back - 1, output);
+}
+
+/* Where a singularity slows convergence, the changes keep their sign and shrink little. What is
+ * still to come is then a geometric series. Two levels halve the spacing. */
+static double changes_to_come(const double *changes)
+{
+    for (size_t i = 1; i < RECENT_CHANGES; i++)
+        if (!(changes[i] * changes[0] > 0))
+            return 0;
+    double last = fabs(changes[0] + changes[1]);
+    double ratio = fmin(SLOWEST_RATIO, last / fabs(changes[2] + changes[3]));
+    return last * ratio / (1 - ratio);
+}
+
+static double mesh_error(double *const *measured, size_t level, size_t output)
+{
+    double changes[RECENT_CHANGES];
+    for (size_t i = 0; i < RECENT_CHANGES; i++)
+        changes[i] = change_before(measured, level, i, output);
+    /* Levels may agree by chance, so earlier changes count too. The more so if they did not shrink.
+     */
+    bool is_erratic = level > RECENT_CHANGES && fmax(fabs(changes[0]), fabs(changes[1])) >
+                                                    fmax(fabs(changes[2]), fabs(changes[3])) / 2;
+    double error = fmax(fabs(changes[0]), fabs(changes[1]) / (is_erratic ? 1 : 3));
+    error = fmax(error, changes_to_come(changes));
+    /* What the extrapolation leaves is of the fourth order. */
+    return fmax(error, fabs(extrapolated(measured, level, output) - measured[level][output]) *
+                           FOURTH_ORDER / (levels[level] * levels[level]));
+}
+
 /* Returns whether a finer level could help. */
 static bool judge(const struct refiner *refiner, double *const *measured, size_t level,
                   const double *cut_off, struct goal goal, struct refined *refined)
@@ -215,14 +239,7 @@ static bool judge(const struct refiner *refiner, double *const *measured, size_t
     bool could_help = false;
     refined->worst = SPL_NONE;
     for (size_t k = 0; k < refiner->outputs; k++) {
-        double value = extrapolated(measured, level, k),
-               before = extrapolated(measured, level - 1, k);
-        double error =
-            fmax(fabs(value - before), fabs(before - extrapolated(measured, level - 2, k)) / 4);
-        /* Coarse levels may agree by chance. What the extrapolation leaves is of the fourth order.
-         */
-        error = fmax(error, fabs(value - measured[level][k]) * FOURTH_ORDER /
-                                (levels[level] * levels[level]));
+        double value = extrapolated(measured, level, k), error = mesh_error(measured, level, k);
         error *= goal.is_of_difference ? DIFFERENCE_CAUTION : 1;
         double rest = cut_off[k] + LEAST_ERROR * fmax(fabs(value), goal.floors[k]);
         refined->values[k] = value;

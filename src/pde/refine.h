@@ -14,6 +14,7 @@ struct solutions {
         bool is_tried, has_values;
         double work;
         uint64_t steps;
+        struct choices choices;
     } known[MOST_WIDENINGS + 2][LEVELS];
     double *outputs; /* for each of those */
     struct march_fault fault;
@@ -63,6 +64,10 @@ void refine_prepare(struct refiner *refiner, const struct solutions *solutions);
 
 /* The blend's outputs at one level, by its index. NULL if some problem has no value there. */
 double *refine_measure(struct refiner *refiner, struct blend blend, size_t level, int widening);
+
+/* Whether its problems, and `other`, all choose alike at time 0 on that level. */
+bool refine_chooses_alike(struct refiner *refiner, struct blend blend, struct solutions *other,
+                          size_t level);
 
 /* Its values are NULL if some problem has no value. It may leave the refiner's mesh wider. */
 struct refined refine(struct refiner *refiner, struct blend blend, struct goal goal);

@@ -10,6 +10,10 @@ enum { REPLAYED_PATHS = 64, FEWEST_TELLING_PATHS = 64 };
 #define SUSPECT_ERRORS 5.0
 /* The pilot's steps are long, and it may not meet a rare payment. */
 #define PILOT_BIAS 0.1
+/* Chance does not make several paths pay a thousand times the true mean. */
+#define FEWEST_PAYING_PATHS 1.5
+#define MISSED_SHARE 1e-3
+#define ROUNDING 1e-9
 
 /* The interpreter can trace a NaN back to its source. Its exercise rules are left at 0. */
 static void blame_on_paths(struct job *job, const struct argument *arguments)
@@ -60,11 +64,17 @@ void fail_without_value(struct job *job, const struct argument *arguments, struc
 }
 
 /* A few paths that carry the mean, or a forecast's stand-in, leave the pilot's mean of no use. */
-static void compare_with_pilot(struct work *work, const char *name, struct summary seen,
-                               double value, double error)
+static void compare_with_pilot(struct work *work, const struct span *span, const char *name,
+                               struct summary seen, double value, double error)
 {
     double spread = summary_spread(seen) / sqrt((double)seen.count), mean = summary_mean(seen);
-    if (seen.sizes * seen.sizes > FEWEST_TELLING_PATHS * seen.squares &&
+    double paying = seen.sizes * seen.sizes / seen.squares;
+    if (paying > FEWEST_PAYING_PATHS && (seen.least >= 0 || seen.most <= 0) &&
+        fabs(mean) > ROUNDING && fabs(value) + 3 * error < MISSED_SHARE * fabs(mean))
+        refuse(work, span, NULL,
+               "the mesh misses what `%s` pays, which is %s on %d simulated paths", name,
+               text_of_real(work, mean, 2), PILOT_PATHS);
+    if (paying > FEWEST_TELLING_PATHS &&
         fabs(value - mean) >
             SUSPECT_ERRORS * spread + 3 * error + PILOT_BIAS * seen.sizes / (double)seen.count)
         remark(work, WARNING_DISAGREEMENT, NO_SPAN, "`--method both` gives a closer check",
@@ -85,9 +95,9 @@ void remark_on_prices(struct work *work, const struct model *model, const struct
             prices->lacks_memory ? "memory can hold" : "is tried",
             text_of_real(work, goal_for(goal, worst, prices->values[worst]), 2));
     for (size_t i = 0; i < problem->output_count; i++)
-        if (!(kinds_of(problem->unrolling->outputs.items[i]) & KIND_FORECAST))
-            compare_with_pilot(work, model_output_name(model, i), pilot->outputs[i],
-                               prices->values[i], prices->errors[i]);
+        if (!pilot->is_coarse && !(kinds_of(problem->unrolling->outputs.items[i]) & KIND_FORECAST))
+            compare_with_pilot(work, &model->entry->definition->span, model_output_name(model, i),
+                               pilot->outputs[i], prices->values[i], prices->errors[i]);
 }
 
 void remark_on_greeks(struct work *work, const struct model *model, const struct greeks *greeks,
@@ -100,9 +110,10 @@ void remark_on_greeks(struct work *work, const struct model *model, const struct
                    "there is no Greek by `%s`, as no bump of it leaves a price on the same mesh",
                    name);
         else if (bumped[i].worst != SPL_NONE)
-            remark(work, WARNING_TOLERANCE, NO_SPAN, "set a larger tolerance to accept that",
-                   "`%s/%s` has an error of %s on the finest mesh that is tried",
-                   model_output_name(model, bumped[i].worst), name,
-                   text_of_real(work, bumped[i].errors[bumped[i].worst], 2));
+            remark(
+                work, WARNING_TOLERANCE, NO_SPAN, "set a larger tolerance to accept that",
+                "`%s/%s` has an error of %s on the finest mesh that is tried, with the best bump",
+                model_output_name(model, bumped[i].worst), name,
+                text_of_real(work, bumped[i].errors[bumped[i].worst], 2));
     }
 }
