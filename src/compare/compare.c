@@ -7,6 +7,8 @@
 
 /* A gap of more standard errors than this needs a reason. */
 #define CHANCE 3.5
+/* As a share of the value, the most that a reason explains if its size is not measured. */
+#define MOST_EXCUSED 0.1
 
 struct comparison {
     spl_batch *batch;
@@ -77,7 +79,13 @@ static void copy_figures(struct figures *table, const spl_result *simulated,
 /* How far Monte Carlo is above finite differences. */
 struct gap {
     double size, error;
+    double value; /* on the mesh */
 };
+
+static bool is_beyond_excuse(struct gap gap)
+{
+    return fabs(gap.size) > CHANCE * gap.error + MOST_EXCUSED * fabs(gap.value);
+}
 
 /* `first` is where the value, its error and the gap go. */
 static struct gap state_gap(struct figures *table, enum field first, struct place place,
@@ -89,7 +97,7 @@ static struct gap state_gap(struct figures *table, enum field first, struct plac
     double error = number_of(solved, is_greek ? GREEK_MESH_ERROR : MEAN_MESH_ERROR, place);
     struct gap gap = {
         number_of(simulated, own, place) - value,
-        hypot(number_of(simulated, is_greek ? GREEK_WIDENED : MEAN_WIDENED, place), error)};
+        hypot(number_of(simulated, is_greek ? GREEK_WIDENED : MEAN_WIDENED, place), error), value};
     FIGURES_NUMBERS(table, first, place, value, error, gap.size == 0 ? 0 : gap.size / gap.error);
     return gap;
 }
@@ -107,6 +115,8 @@ static const char *explain(const struct comparison *comparison, const spl_result
     if (comparison->has_inexact_steps && is_measured && bias * gap.size > 0 &&
         fabs(gap.size - bias) <= room + fabs(bias) / 2)
         return "the step's bias";
+    if (is_beyond_excuse(gap))
+        return NULL;
     const union figure_value *is_bound = figures_find(simulated, MEAN_IS_LOWER_BOUND, place);
     if (is_bound && is_bound->whole && gap.size < 0)
         return "a lower bound";
@@ -134,8 +144,16 @@ static void compare_row(struct work *work, void *data)
                    "more paths show whether a rare payment was missed",
                    "the two methods differ on `%s` by %.1f standard errors",
                    figures_find(solved, MEAN_NAME, OF_OUTPUT(i))->word, fabs(gap.size) / gap.error);
-        for (size_t k = 0; k < greeks; k++)
-            state_gap(table, GREEK_PDE_VALUE, (struct place){i, k}, simulated, solved);
+        for (size_t k = 0; k < greeks; k++) {
+            struct place place = {i, k};
+            gap = state_gap(table, GREEK_PDE_VALUE, place, simulated, solved);
+            if (is_beyond_excuse(gap))
+                remark(work, WARNING_DISAGREEMENT, NO_SPAN,
+                       "a smaller `--dt` or `--bump` shows whether Monte Carlo is biased",
+                       "the two methods differ on `%s/%s` by %.1f standard errors",
+                       figures_find(solved, MEAN_NAME, OF_OUTPUT(i))->word,
+                       figures_find(solved, GREEK_NAME, place)->word, fabs(gap.size) / gap.error);
+        }
     }
     figures_finish(table);
     batch_settle(comparison->batch, comparison->row, table->results);

@@ -10,6 +10,8 @@
 #define FIRST_BUMP 0.02
 /* An argument that is all but 0 must not excuse a Greek of any error. */
 #define LEAST_UNIT 1e-4
+/* The measure of a bump's bias has the mesh's noise in it, so it may be that many goals. */
+#define BIAS_CAUTION 3.0
 
 enum { POINTS = 5, MOST_HALVINGS = 10 };
 
@@ -249,7 +251,7 @@ static void take(struct bumper *bumper, struct derivative wanted, struct bumped 
     for (size_t k = 0; k < outputs; k++) {
         result->values[k] = refined.values[k];
         result->errors[k] = refined.errors[k] + biases[k];
-        if (halvings && biases[k] > goal_for(goal, k, refined.values[k]))
+        if (halvings && biases[k] > BIAS_CAUTION * goal_for(goal, k, refined.values[k]))
             result->worst = k;
     }
 }

@@ -102,7 +102,7 @@ static struct reading read_beyond(const struct sheet *sheet, struct knots inner,
 static struct reading reading_at(const struct sheet *sheet, double x, size_t *cell)
 {
     struct knots knots = sheet->memory;
-    if (knots.count == 1)
+    if (!knots.points || knots.count == 1)
         return (struct reading){0, 1, .weights = {1}};
     if (sheet->is_discrete) {
         const double *ends = knots.points + (*cell = knots_cell(knots, x, *cell));
