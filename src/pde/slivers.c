@@ -5,13 +5,13 @@
 /* The samples that a march may take: so many, and a share of its work. */
 #define FREE_SAMPLES 0x1p17
 #define SAMPLES_PER_WORK 0.05
-/* Once there is a sliver, it may take that many times more. */
-#define KEENER 32.0
+/* As a share of a node's value. Less may be rounding. */
+#define NEGLIGIBLE 1e-9
 /* Smoothing that sees a sliver gives its nearest node over half of its mass. */
 #define SEEN_SHARE 0.2
 
 /* The blocks of samples that weigh each of the first slivers. Later ones get one. */
-enum { WEIGHING_BLOCKS = 32, MOST_WEIGHED = 256 };
+enum { WEIGHING_BLOCKS = 32, MOST_WEIGHED = 8 };
 
 /* In cells, around a node. */
 struct sliver {
@@ -140,7 +140,7 @@ static double usual_excess(const struct mesh *mesh, const double *value)
         }
         most = fmax(most, fabs(*other - plane));
     }
-    return 3 * most + 1e-9 * fabs(*value);
+    return 3 * most + NEGLIGIBLE * (fabs(*value) + 1e-3);
 }
 
 static double *value_at(const struct slivers *slivers, const struct event *event, size_t layer,
@@ -208,8 +208,7 @@ void slivers_find(struct slivers *slivers, struct evaluator *evaluator, const st
 {
     slivers->found.count = 0;
     size_t copies = slivers->sheets[event->layers.items[0]->place].memory.count;
-    size_t each = (size_t)fmin(TAPE_LANES, slivers->samples_per_node / (double)copies *
-                                               (slivers->weighed ? KEENER : 1));
+    size_t each = (size_t)fmin(TAPE_LANES, slivers->samples_per_node / (double)copies);
     if (!each || !may_have_slivers(event))
         return;
     size_t nodes[TAPE_LANES], count = 0;
