@@ -10,7 +10,10 @@
 /* Without a limit, doubling the step changes a coefficient by 29% or more. */
 #define SETTLED_SHARE 0.05
 
-enum { MOST_SUMMANDS = 16 };
+/* By so much at a time, a probe shrinks until it no longer meets a floor at 0. */
+#define SHORTER 0x1p-10
+
+enum { MOST_SUMMANDS = 16, MOST_SHORTENINGS = 6 };
 
 /* next - before, without the cancellation where the step only adds. */
 static struct chain_value move_of(struct chain *chain, const struct axis *axis,
@@ -138,6 +141,8 @@ static void measure(struct dynamics *dynamics, const struct block *state, size_t
         dynamics->draws[k] = 0;
         for (size_t i = 0; i < axes; i++) {
             for (size_t n = 0; n < lanes; n++) {
+                double x = state->of[i][n];
+                dynamics->is_floored[n] |= (up->of[i][n] == -x) != (down->of[i][n] == -x) && x != 0;
                 own->drift.of[i][n] +=
                     ((up->of[i][n] + down->of[i][n]) / 2 - still->of[i][n]) * rate;
                 up->of[i][n] = (up->of[i][n] - down->of[i][n]) / 2;
@@ -164,14 +169,36 @@ static void extrapolate(size_t axes, size_t lanes, struct coefficients *limit,
     }
 }
 
+static void probe(struct dynamics *dynamics, const struct block *state, size_t lanes, double time,
+                  double length, struct coefficients *limit)
+{
+    struct coefficients *doubled = &dynamics->doubled;
+    memset(dynamics->is_floored, 0, sizeof dynamics->is_floored);
+    measure(dynamics, state, lanes, time, length, limit, NULL);
+    measure(dynamics, state, lanes, time, 2 * length, doubled, NULL);
+    extrapolate(dynamics->axes, lanes, limit, doubled);
+}
+
+/* A floor that cuts a probe short would pass for a drift away from it. */
 void dynamics_probe(struct dynamics *dynamics, const struct block *state, size_t lanes, double time,
                     double room, struct coefficients *limit)
 {
     double length = fmin(PROBE_LENGTH, room / 2);
-    struct coefficients *doubled = &dynamics->doubled;
-    measure(dynamics, state, lanes, time, length, limit, NULL);
-    measure(dynamics, state, lanes, time, 2 * length, doubled, NULL);
-    extrapolate(dynamics->axes, lanes, limit, doubled);
+    probe(dynamics, state, lanes, time, length, limit);
+    for (int k = 0; k < MOST_SHORTENINGS && memchr(dynamics->is_floored, true, lanes); k++) {
+        bool was_floored[TAPE_LANES];
+        struct coefficients shorter;
+        memcpy(was_floored, dynamics->is_floored, sizeof was_floored);
+        length *= SHORTER;
+        probe(dynamics, state, lanes, time, length, &shorter);
+        for (size_t n = 0; n < lanes; n++) {
+            for (size_t i = 0; was_floored[n] && i < dynamics->axes; i++) {
+                limit->drift.of[i][n] = shorter.drift.of[i][n];
+                for (size_t j = 0; j <= i; j++)
+                    limit->covariance[i].of[j][n] = shorter.covariance[i].of[j][n];
+            }
+        }
+    }
 }
 
 /* One that shrinks in proportion to the step has the limit 0. NaN has none. */

@@ -41,6 +41,7 @@ struct dynamics {
     /* Room for a probe. */
     struct block still, up, down;
     struct coefficients doubled;
+    bool is_floored[TAPE_LANES]; /* a sample of the latest probe took the state to 0 */
 };
 
 /* For the times from 0 to `end`. */

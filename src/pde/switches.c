@@ -97,6 +97,34 @@ static bool is_jump(struct dynamics *dynamics, struct jump jump, const struct bl
     return is_one;
 }
 
+/* A step that ends before the time may not move the state by a set amount. */
+static void check_foresight(struct dynamics *dynamics, struct jump jump, const struct block *state)
+{
+    static const double leads[] = {1, 0.75};
+    for (size_t k = 0; k < COUNT_OF(leads); k++) {
+        struct block whole, half;
+        double lead = leads[k] * jump.length;
+        dynamics_move(dynamics, state, JUMP_LANES, jump.time - lead, jump.length, &whole);
+        dynamics_move(dynamics, state, JUMP_LANES, jump.time - lead / 2, jump.length / 2, &half);
+        /* A clamp moves a state that is out of bounds at any time. */
+        struct block usual;
+        dynamics_move(dynamics, state, JUMP_LANES, jump.time - 3 * jump.length, jump.length,
+                      &usual);
+        for (size_t i = 0; i < dynamics->axes; i++) {
+            for (size_t n = 0; n < JUMP_LANES; n++) {
+                double move = whole.of[i][n], size = fabs(move);
+                if (size > 1e-7 * fabs(state->of[i][n]) &&
+                    fabs(half.of[i][n] - move) < 0.1 * size &&
+                    fabs(usual.of[i][n] - move) > size / 2)
+                    refuse(dynamics->unrolling->work, dynamics->unrolling->axes[i]->span,
+                           "`t` is the end of the step, so test `t == date`",
+                           "this process jumps in the step before time %s",
+                           text_of_real(dynamics->unrolling->work, jump.time, DIGITS_BRIEF));
+            }
+        }
+    }
+}
+
 static void add_jumps(struct dynamics *dynamics, double time, double gap, double end)
 {
     struct block state = {0};
@@ -107,6 +135,9 @@ static void add_jumps(struct dynamics *dynamics, double time, double gap, double
             state.of[i][n] = start == 0 ? shift : start * pow(4, shift);
         }
     }
+    if (time > 0)
+        check_foresight(dynamics, (struct jump){time, .length = fmin(JUMP_LENGTH, gap / 8)},
+                        &state);
     for (int is_after = time == 0; is_after <= (time < end); is_after++) {
         struct jump jump = {time, fmin(JUMP_LENGTH, gap / 4), is_after};
         if (is_jump(dynamics, jump, &state))
