@@ -32,6 +32,14 @@ subdir('grammar')
 subdir('src')
 subdir('packaging')
 
+wants_python = get_option('python').disable_auto_if(meson.is_subproject() or not has_cli or get_option('tests').disabled()
+  or get_option('b_sanitize') != 'none')
+python = import('python').find_installation(required: wants_python)
+has_python = python.found() and python.dependency(required: wants_python).found()
+if has_python
+  subdir('src/python')
+endif
+
 if has_cli
   subdir('src/cli')
   splc = executable('splc', 'src/cli/ranks/alone.c', dependencies: cli, install: true)

@@ -1,3 +1,6 @@
+# A wheel has the library inside the Python package, and nothing beside it.
+is_wheel = get_option('python').enabled()
+
 splrt_shared = shared_library('splrt',
   link_whole: internals,
   dependencies: system_dependencies,
@@ -5,7 +8,7 @@ splrt_shared = shared_library('splrt',
   link_depends: 'splrt.map',
   version: meson.project_version(),
   soversion: '0',
-  install: true,
+  install: not is_wheel,
 )
 
 # Visibility means nothing to a static link, where a name such as `fail` would clash with the
@@ -28,7 +31,7 @@ localised = custom_target(
 splrt_static = static_library('splrt', localised,
   dependencies: system_dependencies,
   pic: true,
-  install: true,
+  install: not is_wheel,
 )
 
 splrt_shared_dep = declare_dependency(link_with: splrt_shared, include_directories: public_include)
@@ -37,8 +40,12 @@ splrt_dep = get_option('default_library') == 'static' ? splrt_static_dep : splrt
 meson.override_dependency('splrt', splrt_dep)
 
 splrt_header = files('../runtime/include/splrt.h')
-install_headers(splrt_header)
-import('pkgconfig').generate(splrt_shared,
-  description: 'Compile SPL programs and estimate them by Monte Carlo',
-  libraries_private: system_dependencies,
-)
+if not is_wheel
+  install_data(sobol_licence, install_dir: get_option('datadir') / 'doc' / 'spl',
+    rename: 'LICENSE.sobol')
+  install_headers(splrt_header)
+  import('pkgconfig').generate(splrt_shared,
+    description: 'Compile SPL programs and estimate them by Monte Carlo',
+    libraries_private: system_dependencies,
+  )
+endif

@@ -7,5 +7,4 @@ rng_kernel_sources = files('dialect.cl', 'wide.cl', 'lanes.cl', 'mwc64x.cl', 'pa
 mrg32k3a_source = files('mrg32k3a.cl')
 sobol_source = files('sobol.cl')
 
-install_data('sobol/LICENSE', install_dir: get_option('datadir') / 'doc' / 'spl',
-  rename: 'LICENSE.sobol')
+sobol_licence = files('sobol/LICENSE')

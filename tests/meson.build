@@ -7,7 +7,7 @@
 test_folders = [
   'architecture', 'bench', 'command-line', 'compatibility', 'contracts', 'docs', 'embedding',
   'exercise', 'finite-differences', 'fuzz', 'gpu', 'filter', 'greeks', 'language', 'pairs', 'plots',
-  'prelude', 'repl', 'sampling', 'statistics', 'steps', 'tables', 'validation',
+  'prelude', 'python', 'repl', 'sampling', 'statistics', 'steps', 'tables', 'validation',
 ]
 
 test_python = find_program('python3')

@@ -14,6 +14,7 @@ COMMAND = "common report ranks table plot repl validate ."
 ORDERS = [
     PUBLIC + RUNTIME + [f"src/{name}" for name in COMPILER.split() + ENGINE.split()],
     PUBLIC + [os.path.normpath(f"src/cli/{name}") for name in COMMAND.split()],
+    [*PUBLIC, "src/python"],
 ]
 SEARCHED = ["src", "runtime/include", "runtime", "rng"]
 

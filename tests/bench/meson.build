@@ -15,6 +15,10 @@ bench_peers = [
     dependencies: [splrt_static_dep, libm],
     build_by_default: false,
   ),
+  executable('call_spl', 'peers/call_spl.c', peer_support,
+    dependencies: [splrt_static_dep, libm],
+    build_by_default: false,
+  ),
   executable('fma_rate', 'peers/fma_rate.c', peer_support,
     dependencies: system_dependencies,
     build_by_default: false,
@@ -44,6 +48,6 @@ if bench_openmp.found()
   )
 endif
 
-alias_target('bench-peers', bench_peers)
+alias_target('bench-peers', bench_peers + (has_python ? python_package : []))
 
 compiler_tests = {'measure': {}}

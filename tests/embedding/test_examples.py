@@ -6,12 +6,11 @@ import math
 import os
 import re
 import subprocess
-import sys
 import unittest
 from pathlib import Path
 from statistics import NormalDist
 
-from hosting import ASIAN_PRICE, EXAMPLES, STANDARD_ERRORS, assert_estimate, output_of
+from hosting import ASIAN_PRICE, STANDARD_ERRORS, assert_estimate, output_of
 from splc import ROOT, SPLC, exit_without_device
 
 PROGRAMS = Path(os.environ["EXAMPLE_PROGRAMS"])
@@ -60,16 +59,6 @@ class Examples(unittest.TestCase):
         self.assertIn(f"own_step_bias/mean = {output['own_step_bias']['mean']:.5f}", lines)
         self.assertIn(f"quantiles/value = {output['quantiles'][0]['value']:.5f}", lines)
         self.assertIn("\n".join(lines), (ROOT / "docs/embedding.md").read_text(encoding="utf-8"))
-
-    @unittest.skipIf(b"__asan_init" in LIBRARY.read_bytes(), "Python is not sanitized")
-    def test_python(self):
-        environment = {"LD_LIBRARY_PATH": LIBRARY.parent, "PYTHONUTF8": 1}
-        output = output_of(sys.executable, EXAMPLES / "price.py", env=environment)
-        estimates = dict(line.split(": ") for line in output.splitlines())
-        for strike in 90, 100, 110:
-            call, _ = call_moments(strike, 0.25)
-            assert_estimate(estimates[f"call at {strike}"], call)
-            assert_estimate(estimates[f"put at {strike}"], call - 100 + strike * DISCOUNT)
 
 
 if __name__ == "__main__":

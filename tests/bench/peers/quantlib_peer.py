@@ -1,6 +1,7 @@
 """The models for which QuantLib has an engine. Its engines use one thread, so each core
 gets a process. All the simulation is in QuantLib's C++."""
 
+import csv
 import multiprocessing
 from functools import partial
 
@@ -102,9 +103,32 @@ def finite_differences(*terms):
     return {"mean": mean, "seconds": seconds}
 
 
+def calibrate(path, start):
+    """Levenberg and Marquardt's method, on the prices, with the analytic engine."""
+    flat = black_scholes_process(100, 0.02, 0)
+    curves = flat.riskFreeRate(), flat.dividendYield(), flat.stateVariable()
+    model = ql.HestonModel(ql.HestonProcess(*curves, *start.values()))
+    engine, helpers = ql.AnalyticHestonEngine(model), []
+    with open(path) as file:
+        for t, k, price in (map(float, row.values()) for row in csv.DictReader(file)):
+            discount = curves[0].discount(t)
+            spread = ql.blackFormulaImpliedStdDev(
+                ql.Option.Call, k, 100 / discount, price, discount, 0, 0.2, 1e-13
+            )
+            volatility = ql.QuoteHandle(ql.SimpleQuote(spread / t**0.5))
+            term = ql.Period(round(t * DAYS_A_YEAR), ql.Days), ql.NullCalendar()
+            error = ql.BlackCalibrationHelper.PriceError
+            helpers.append(ql.HestonModelHelper(*term, 100, k, volatility, *curves[:2], error))
+            helpers[-1].setPricingEngine(engine)
+    ends = ql.EndCriteria(500, 50, 1e-8, 1e-8, 1e-8)
+    _, seconds = timed(model.calibrate, helpers, ql.LevenbergMarquardt(), ends)
+    found = model.v0(), model.kappa(), model.theta(), model.sigma(), model.rho()
+    return {"seconds": seconds, "found": found}
+
+
 if __name__ == "__main__":
     with multiprocessing.Pool(THREADS) as workers:
         models = european, asian, american
         shared = {m.__name__: partial(report, partial(price, workers, m)) for m in models}
-        shared["finite_differences"] = finite_differences
+        shared |= {"finite_differences": finite_differences, "calibrate": calibrate}
         serve(shared | {"american_alone": partial(report, partial(price_alone, american))})

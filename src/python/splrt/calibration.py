@@ -1,0 +1,236 @@
+"""Least squares, with an entry's Greeks as the Jacobian."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from .arguments import Reals, reals
+from .entry import Entry
+from .errors import ArgumentError, NoValueError, SplWarning, quietly, warn
+from .result import Result
+
+# A further step may promise this share of the residuals, or of the outputs, at a true minimum.
+_SETTLED, _ROUNDING = 1e-3, 1e-8
+# After a step of this share of the parameters, the next would be far smaller.
+_LAST_STEP = 1e-6
+# Of the Jacobian's largest singular value, once its columns have the same size.
+_SINGULAR = 1e-8
+
+
+@dataclasses.dataclass(frozen=True)
+class Fit:
+    """What `calibrate` found."""
+
+    parameters: dict[str, Any]
+    """A number or an array for each name in `start`."""
+    errors: dict[str, Any]
+    """How far the errors of the paths or the mesh could move each; inf if no target fixes it."""
+    residuals: Reals
+    """Each output less its target, unweighted."""
+    converged: bool
+    message: str
+    evaluations: int
+    result: Result = dataclasses.field(repr=False)
+    """The run at `parameters`."""
+
+
+class _Problem:
+    """The parameters lie in one flat vector, each in units of its start."""
+
+    def __init__(self, entry: Entry, start: Mapping[str, Any], fixed: Mapping[str, Any]) -> None:
+        if both := set(start) & set(fixed):
+            raise ArgumentError(f"error: `{min(both)}` is both in `start` and in `fixed`")
+        if not start:
+            raise ArgumentError("error: `start` names no parameter to fit")
+        self.fixed = fixed
+        self.start = {name: reals(name, value) for name, value in start.items()}
+        self.first = np.concatenate([value.ravel() for value in self.start.values()])
+        self.units = np.where(self.first == 0, 1, abs(self.first))
+        self.prices = entry.with_options(greeks=None)
+        self.latest: tuple[Reals, Result] | None = None
+        self.labels = [
+            name + "".join(f"[{i}]" for i in index)
+            for name, value in self.start.items()
+            for index in np.ndindex(value.shape)
+        ]
+
+    def named(self, flat: Reals) -> dict[str, Any]:
+        found, end = {}, 0
+        for name, value in self.start.items():
+            part, end = flat[end : end + value.size], end + value.size
+            found[name] = part.reshape(value.shape) if value.ndim else float(part[0])
+        return found
+
+    def run(self, x: Reals) -> Result:
+        return self.prices(**self.named(x * self.units), **self.fixed)
+
+    def choose_slopes(self, x: Reals, result: Result) -> None:
+        """A formula is spared the search for corners, as the slope on either side will do."""
+        is_formula = not any(
+            "interval" in each or "error" in each for each in result._read[1].values()
+        )
+        if is_formula and "greek_method" not in self.prices.options:
+            self.slopes = self.prices.with_options(greeks=list(self.start), greek_method="adjoint")
+            with quietly() as doubts, contextlib.suppress(NoValueError, ArgumentError):
+                self.jacobian(x)
+                if all(category is not SplWarning for _, category in doubts):
+                    return
+        self.slopes = self.prices.with_options(greeks=list(self.start))
+        self.latest = None
+
+    def jacobian(self, x: Reals) -> Reals:
+        if not (self.latest and np.array_equal(x, self.latest[0])):
+            self.latest = x.copy(), self.slopes(**self.named(x * self.units), **self.fixed)
+        outputs = self.latest[1]._read[1].values()
+        greeks = [[each["greeks"][label] for label in self.labels] for each in outputs]
+        slopes = [[greek["mean"] for greek in row] for row in greeks]
+        # A parameter that cannot move, as on a correlation matrix's diagonal, has no Greek.
+        return np.asarray(np.nan_to_num(slopes) * self.units)
+
+    def ends(self, bounds: Mapping[str, Any], side: int) -> Reals:
+        if strays := set(bounds) - set(self.start):
+            raise ArgumentError(f"error: `{min(strays)}` has bounds, but is not in `start`")
+        ends = []
+        for name, value in self.start.items():
+            end = bounds.get(name, (None, None))[side]
+            end = reals(name, (-np.inf, np.inf)[side] if end is None else end)
+            if np.any(value > end if side else value < end):
+                raise ArgumentError(f"error: `{name}` starts outside its bounds")
+            ends.append(np.broadcast_to(end, value.shape).ravel())
+        return np.asarray(np.concatenate(ends) / self.units)
+
+
+def _means(result: Result) -> Reals:
+    return np.array([figures["mean"] for figures in result._read[1].values()])
+
+
+def _for_each_output(what: str, given: Any, result: Result) -> Reals:
+    outputs, arrays = list(result._read[1]), result._outputs._arrays
+    if hasattr(given, "iloc") and given.ndim == 1 and set(given.index) & {*outputs, *arrays}:
+        given = dict(given.items())
+    if not isinstance(given, Mapping):
+        is_one_array = len(arrays) == 1
+        return _of_shape(
+            what, given, next(iter(arrays.values()))[1] if is_one_array else (len(outputs),)
+        )
+    if set(given) == set(outputs):
+        return _of_shape(what, [given[name] for name in outputs], (len(outputs),))
+    if set(given) != set(arrays):
+        raise ArgumentError(f"error: `{what}` must name just these: {', '.join(arrays)}")
+    values = np.empty(len(outputs))
+    for name, (places, shape) in arrays.items():
+        values[places] = _of_shape(what, given[name], shape)
+    return values
+
+
+def _of_shape(what: str, given: Any, shape: tuple[int, ...]) -> Reals:
+    """A flat list will do too."""
+    values = reals(what, given)
+    fits = values.size == math.prod(shape) and (values.squeeze().ndim < 2 or values.shape == shape)
+    if not fits or not np.isfinite(values).all():
+        raise ArgumentError(f"error: `{what}` needs finite numbers in the outputs' shape, {shape}")
+    return values.ravel()
+
+
+def _sensitivities(jacobian: Reals) -> tuple[Reals, Any]:
+    """How the fit moves with each target, and which parameters the targets leave free."""
+    sizes = np.linalg.norm(jacobian, axis=0)
+    sizes[sizes == 0] = 1
+    inverse = np.linalg.pinv(jacobian / sizes, _SINGULAR)
+    return inverse / sizes[:, None], np.diag(inverse @ (jacobian / sizes)) < 1 - 1e-6
+
+
+def calibrate(
+    entry: Entry,
+    targets: Any,
+    start: Mapping[str, Any],
+    bounds: Mapping[str, tuple[Any, Any]] = {},
+    fixed: Mapping[str, Any] = {},
+    weights: Any = None,
+    most_evaluations: int = 200,
+) -> Fit:
+    """Moves the parameters in `start` until the entry's outputs are nearest to `targets`.
+
+    `targets` and `weights` have a number for each output, in order or by name. The sum of the
+    squares of weight times residual is made least. `bounds` gives a parameter's lowest and highest
+    values, either of which may be None, and `fixed` gives the other arguments. Monte Carlo uses the
+    same random numbers throughout. A fit that does not converge warns, and says so in `Fit`.
+    """
+    from scipy.optimize import least_squares
+
+    problem = _Problem(entry, start, fixed)
+    first, ends = problem.first / problem.units, (problem.ends(bounds, 0), problem.ends(bounds, 1))
+    with quietly():
+        at_start = problem.run(first)
+        problem.choose_slopes(first, at_start)
+        wanted = _for_each_output("targets", targets, at_start)
+        weight = np.ones_like(wanted)
+        if weights is not None:
+            weight = _for_each_output("weights", weights, at_start)
+        # The solver's test on the gradient would otherwise depend on the units of the prices.
+        weight = weight / (np.linalg.norm(weight * (abs(wanted) + abs(_means(at_start)))) or 1)
+
+        def misses(x: Reals) -> Reals:
+            try:
+                result = at_start if np.array_equal(x, first) else problem.run(x)
+            except NoValueError:
+                # The solver takes a shorter step, which stays in the model's domain.
+                return np.full_like(wanted, np.inf)
+            return weight * (_means(result) - wanted)
+
+        solution = least_squares(
+            misses,
+            first,
+            lambda x: weight[:, None] * problem.jacobian(x),
+            ends,
+            xtol=_LAST_STEP,
+            gtol=1e-15,
+            max_nfev=most_evaluations,
+        )
+    return _judge(problem, solution, wanted, weight, ends)
+
+
+def _judge(
+    problem: _Problem, solution: Any, wanted: Reals, weight: Reals, ends: tuple[Reals, Reals]
+) -> Fit:
+    """The solver also stops where it is merely stuck, so ask what one more step would gain."""
+    from scipy.optimize import lsq_linear
+
+    result = problem.run(solution.x)
+    errors = np.array([each.error for each in result._elements()])
+    # An output that was the same on every path has no known error, and no slope either.
+    noise = abs(weight) * np.where(np.isfinite(errors), errors, 0)
+    inverse, is_free = _sensitivities(solution.jac)
+    room = ends[0] - solution.x, ends[1] - solution.x
+    step = lsq_linear(solution.jac, -solution.fun, room, method="bvls").x
+    gain, miss = np.linalg.norm(solution.jac @ step), np.linalg.norm(solution.fun)
+    floor = _ROUNDING * np.linalg.norm(abs(solution.jac) @ abs(solution.x)) + np.linalg.norm(noise)
+    fault = ""
+    is_short = gain > _SETTLED * miss + floor
+    if is_short and not solution.status:
+        fault = f"it needs more than {solution.nfev} evaluations"
+    elif is_free.any():
+        fault = f"the targets do not determine {', '.join(np.array(problem.labels)[is_free])}"
+    elif is_short:
+        fault = "it is stuck short of a minimum; try other starts or bounds"
+    if fault:
+        warn(f"the calibration did not converge: {fault}")
+    residuals = _means(result) - wanted
+    message = f"{fault or 'converged'}; the largest residual is {abs(residuals).max():.3g}"
+    if (is_held := np.minimum(-room[0], room[1]) < 10 * _LAST_STEP).any():
+        message += f"; at a bound: {', '.join(np.array(problem.labels)[is_held])}"
+    return Fit(
+        problem.named(solution.x * problem.units),
+        problem.named(np.where(is_free, np.inf, abs(inverse) @ noise * problem.units)),
+        residuals,
+        not fault,
+        message,
+        solution.nfev,
+        result,
+    )

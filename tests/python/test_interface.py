@@ -1,0 +1,273 @@
+"""What the package computes, against formulas and against splc."""
+
+import csv
+import datetime
+import math
+import runpy
+import unittest
+import warnings
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+import splrt
+from splc import ROOT, SplcTest, exit_without_device, splc
+
+SOURCE = """
+call s k v = fmap (\\a -> exp (-5%) * max 0 (a 1 - k)) (underlying s 5% v)
+formula s k v = blackScholesCall s k 5% v 1
+same x = x + 0
+addUp xs = sum xs
+shapes m flag = {rows = map sum m, twice = 2 * m, flag = not flag}
+profile s = fmap (\\a -> {levels = map a [1, 2], up = a 1 > s}) (underlying s 5% 20%)
+trace s = fmap (\\w -> \\t -> (s + t, w t)) brownian
+hidden y = fmap (\\f -> f.last) (filtered [1] [y] (\\x -> normalLogDensity x 1) brownian)
+calls v ks = fmap (\\a -> map (\\k -> exp (-5%) * max 0 (a 1 - k)) ks) (underlying 100 5% v)
+line ab xs = ab[0] + ab[1] * xs
+product a b = [a * b, 2 * a * b]
+pair a b = {x = a, y = b}
+grid a = map (\\i -> a * i + [1, 2, 3]) [1, 2]
+root a = sqrt (1 - a)
+"""
+PROGRAM = splrt.compile(SOURCE)
+DAY = 21198  # 2028-01-15
+
+
+def entry(name, **options):
+    return PROGRAM.entry(name, **{"device": "reference"} | options)
+
+
+def call_price(s, k, v):
+    d1, cdf = (math.log(s / k) + 0.05 + v * v / 2) / v, NormalDist().cdf
+    return s * cdf(d1) - k * math.exp(-0.05) * cdf(d1 - v)
+
+
+class Case(SplcTest):
+    def setUp(self):
+        super().setUp()
+        self.enterContext(warnings.catch_warnings())
+        warnings.simplefilter("error", splrt.SplWarning)
+
+    def assert_holds(self, estimate, truth):
+        np.testing.assert_array_less(abs(estimate.mean - truth), 4.5 * estimate.error)
+
+
+class Results(Case):
+    def test_the_digits_are_those_of_splc(self):
+        options = {"paths": 1e4, "greeks": ["s", "v"], "quantiles": [0.5], "antithetic": True}
+        result = entry("call", **options)(100, k=105, v="20%")
+        words = [
+            "--paths=1e4",
+            "--greeks=s,v",
+            "--quantiles=0.5",
+            "--antithetic",
+            "--device=reference",
+        ]
+        run = ["run", self.write("a.spl", SOURCE), "call", 100, 105, 0.2, *words]
+        (wanted,) = self.report(*run)["outputs"]
+        found = result.mean, result.stderr, result.stddev, list(result.interval)
+        self.assertEqual(
+            found, tuple(wanted[key] for key in ("mean", "stderr", "stddev", "interval"))
+        )
+        self.assertEqual(result.greeks["v"].mean, wanted["greeks"][1]["mean"])
+        self.assertEqual(result.quantiles[0.5].tail_mean, wanted["quantiles"][0]["tail_mean"])
+        self.assertEqual(result.to_frame().loc["value", "/s"], wanted["greeks"][0]["mean"])
+        self.assertEqual(result.paths, 10_000)
+        self.assert_holds(result, call_price(100, 105, 0.2))
+
+    def test_vectors_are_arrays(self):
+        result = entry("profile", paths=10_000, greeks="s")(100)
+        self.assertEqual(list(result), ["levels", "up"])
+        self.assert_holds(result["levels"], 100 * np.exp([0.05, 0.1]))
+        self.assert_holds(result["levels"].greeks["s"], np.exp([0.05, 0.1]))
+        self.assertEqual(result["levels[1]"].mean, result["levels"].mean[1])
+        with self.assertRaisesRegex(splrt.Error, "levels, up"):
+            _ = result.mean
+
+    def test_a_matrix_may_lie_in_any_order(self):
+        matrix = np.arange(6).reshape(3, 2).T
+        result = entry("shapes")(pd.DataFrame(matrix), np.True_)
+        self.assertEqual(result["twice"].mean.tolist(), (2 * matrix).tolist())
+        self.assertEqual((result["rows"].mean.tolist(), result["flag"].mean), ([6, 9], 0))
+
+    def test_finite_differences_and_filters(self):
+        result = entry("call", method="pde")(100, 105, 0.2)
+        self.assertAlmostEqual(result.mean, call_price(100, 105, 0.2), delta=3 * result.error)
+        result = entry("hidden", paths=32768)(1)
+        self.assert_holds(result, 0.5)
+        self.assertEqual(result.filter["times"], [1])
+
+    def test_samples(self):
+        found = entry("trace").sample(5000, [1, 4], s=10)["value"]
+        self.assertEqual(found.shape, (5000, 2, 2))
+        self.assertEqual(found[7, 0].tolist(), [11, 14])
+        np.testing.assert_allclose(found[:, 1].std(axis=0), [1, 2], rtol=0.05)
+        profile = entry("profile", paths=3000)
+        means = profile.sample(3000, s=100)["levels"].mean(axis=0)
+        np.testing.assert_allclose(means, profile(100)["levels"].mean, rtol=1e-12)
+
+    def test_a_table_keeps_names_as_text(self):
+        result = entry("call", paths=1000, greeks="s")(100, 100, 0.2)
+        self.assertIn("value/s", repr(result))
+        self.assertIn("<th>value/s</th>", result._repr_html_())
+
+
+class Arguments(Case):
+    def test_dates(self):
+        stamp = pd.Timestamp("2028-01-15")
+        for date in stamp, stamp.date(), np.datetime64("2028-01-15"), stamp.tz_localize("Japan"):
+            self.assertEqual(entry("same")(date).mean, DAY)
+        self.assertEqual(entry("addUp")(pd.date_range(stamp, periods=2)).mean, 2 * DAY + 1)
+
+    def test_what_could_be_misread_is_refused(self):
+        for value in datetime.datetime(2028, 1, 15, 12), np.timedelta64(3, "D"), 1j, ["1/2/2028"]:
+            with self.subTest(value), self.assertRaisesRegex(splrt.ArgumentError, "`x` has"):
+                entry("same")(value)
+
+    def test_no_argument_or_option_lasts_into_the_next_call(self):
+        call = entry("call", paths=1000)
+        first = call(100, 100, 0.2).mean
+        self.assertNotEqual(call.with_options(seed=2, antithetic=True)(100, 100, 0.2).mean, first)
+        self.assertEqual(call(100, 100, 0.2).mean, first)
+        with self.assertRaisesRegex(splrt.ArgumentError, "missing.*`k`"):
+            call(s=100, v=0.2)
+        with self.assertRaisesRegex(splrt.ArgumentError, "strike"):
+            call(s=100, v=0.2, strike=100)
+
+    def test_errors_and_warnings_are_those_of_splc(self):
+        path = self.folder / self.write("bad.spl", "main = 1 +\n")
+        with self.assertRaises(splrt.ProgramError) as caught:
+            splrt.load(path)
+        self.assertEqual(f"{caught.exception}\n", splc("check", path).stderr)
+        self.assertRaises(splrt.FileError, splrt.load, self.folder / "none.spl")
+        self.assertRaises(splrt.NoValueError, entry("root"), 2)
+        self.assertRaisesRegex(splrt.ArgumentError, "pathz", entry, "call", pathz=1)
+        with self.assertWarnsRegex(splrt.Note, "every path") as warned:
+            entry("call", paths=100)(1, 1000, 0.2)
+        self.assertEqual(warned.filename, __file__)
+
+
+class Books(Case):
+    def test_the_columns_are_those_of_splc(self):
+        book = pd.DataFrame({"Trade": ["a", "b"], "K": [90, 110], "value": 1}, index=[7, 3])
+        found = entry("call", paths=2000, greeks="s").batch(book, s=100, v=0.2)
+        self.write("book.csv", book.to_csv(index=False))
+        options = [
+            "--batch=book.csv",
+            "--paths=2000",
+            "--greeks=s",
+            "--device=reference",
+            "s=100",
+            "v=0.2",
+        ]
+        lines = self.succeed("run", self.write("a.spl", SOURCE), "call", *options).stdout
+        wanted = list(csv.DictReader(lines.splitlines()))
+        self.assertEqual(list(found), list(wanted[0]))
+        self.assertEqual(found.loc[3, "value/s"], float(wanted[1]["value/s"]))
+
+    def test_a_bad_row_fails_alone(self):
+        book = {"k": [90, None, 110, 100], "v": ["20%", 0.2, 0.3, -1]}
+        with self.assertWarnsRegex(splrt.SplWarning, "2 of 4 rows"):
+            found = entry("formula").batch(book, s=100)
+        wanted = [call_price(100, 90, 0.2), math.nan, call_price(100, 110, 0.3), math.nan]
+        np.testing.assert_allclose(found["value"], wanted, rtol=1e-12)
+        self.assertEqual([bool(text) for text in found["error"]], [False, True, False, True])
+
+    def test_vectors_in_cells_and_mixed_products(self):
+        book = pd.DataFrame(
+            {
+                "Product": ["Add Up", "same", "addUp"],
+                "xs": [[1, 2], None, [4]],
+                "x": [None, 5, None],
+            }
+        )
+        found = PROGRAM.batch(book, "product", {"greeks": "x"})
+        self.assertEqual((found["value"].tolist(), found["value/x"][1]), ([3, 5, 4], 1))
+
+    def test_a_workbook_s_cells_and_its_total(self):
+        book = pd.DataFrame({"id": [*"abc", "Total"], "xs": ["[6M, 25%]", "n/a", [2], [9]]})
+        with self.assertWarnsRegex(splrt.SplWarning, "2 of 4 rows.*'n/a'"):
+            found = entry("addUp").batch(book)
+        np.testing.assert_array_equal(found["value"], [0.75, math.nan, 2, math.nan])
+
+    def test_dates_that_became_numbers(self):
+        years = splrt.expression(r"\today expiry -> yearFraction today expiry")
+        today = datetime.date(2027, 1, 15)
+        with self.assertWarnsRegex(splrt.SplWarning, "written as numbers"):
+            years.batch({"expiry": [46767, 20280115]}, today=today)
+        with self.assertWarnsRegex(splrt.SplWarning, "46767 among dates"):
+            found = years.batch({"expiry": [pd.Timestamp("2028-01-15"), 46767]}, today=today)
+        np.testing.assert_array_equal(found["value"], [1, math.nan])
+
+    def test_series_in_different_orders_are_refused(self):
+        book = {"s": pd.Series({"a": 120, "b": 90}), "v": pd.Series({"b": 0.2, "a": 0.4})}
+        self.assertRaisesRegex(splrt.Error, "index", entry("formula").batch, book, k=100)
+
+    def test_a_ladder(self):
+        found = entry("formula").ladder({"s": [90, 110], "v": [0.2, 0.3]}, k=100)
+        wanted = [call_price(s, 100, v) for s in (90, 110) for v in (0.2, 0.3)]
+        np.testing.assert_allclose(found["value"], wanted, rtol=1e-12)
+
+
+class Calibration(Case):
+    def test_every_method_finds_the_volatility_within_its_error(self):
+        strikes = [90, 100, 120]
+        targets = [call_price(100, k, 0.25) for k in strikes]
+        for options in {"method": "pde"}, *({"paths": 20_000, "seed": n} for n in range(5)):
+            fit = splrt.calibrate(
+                entry("calls", **options), targets, {"v": 0.1}, {}, {"ks": strikes}
+            )
+            self.assertLess(abs(fit.parameters["v"] - 0.25), 4 * fit.errors["v"])
+            self.assertLess(fit.errors["v"], 0.005)
+
+    def test_weights_bounds_and_vectors(self):
+        xs, ys, weights = np.arange(4.0), np.array([1, 3, 4, 9]) * 1e-9, [1, 2, 3, 0.5]
+        start, fixed = {"ab": [1e-9, 1e-9]}, {"xs": xs}
+        fit = splrt.calibrate(entry("line"), ys, start, fixed=fixed, weights=weights)
+        np.testing.assert_allclose(fit.parameters["ab"], np.polyfit(xs, ys, 1, w=weights)[::-1])
+        fit = splrt.calibrate(entry("line"), ys, start, {"ab": (None, [1, 2e-9])}, fixed)
+        np.testing.assert_allclose(fit.parameters["ab"], [np.mean(ys - 2e-9 * xs), 2e-9], rtol=1e-4)
+
+    def test_targets_keep_their_labels_and_shape(self):
+        fit = splrt.calibrate(entry("pair"), pd.Series({"y": 2, "x": 0}), {"a": 1, "b": 1})
+        np.testing.assert_allclose(list(fit.parameters.values()), [0, 2], atol=1e-9)
+        with self.assertRaisesRegex(splrt.ArgumentError, r"shape, \(2, 3\)"):
+            splrt.calibrate(entry("grid"), np.ones((3, 2)), {"a": 1})
+
+    def test_neither_a_flat_start_nor_a_worthless_quote_passes_for_a_fit(self):
+        with self.assertWarnsRegex(splrt.SplWarning, "did not converge"):
+            splrt.calibrate(entry("formula"), 10, {"v": 1e-4}, fixed={"s": 100, "k": 90})
+        calls, fixed = entry("calls", paths=4000), {"ks": [100, 900]}
+        with warnings.catch_warnings(action="ignore"):
+            fit = splrt.calibrate(calls, [10.45, 0], {"v": 0.05}, {}, fixed, most_evaluations=2)
+        self.assertFalse(fit.converged)
+
+    def test_it_keeps_to_the_domain(self):
+        self.assertAlmostEqual(
+            splrt.calibrate(entry("root"), 0.1, {"a": 0.6}).parameters["a"], 0.99
+        )
+
+    def test_it_says_when_it_did_not_converge(self):
+        for words, name, targets, start, most in [
+            ("do not determine a", "product", [1, 2], {"a": 3, "b": 2}, 200),
+            ("more than 2 evaluations", "root", 30, {"a": 0.5}, 2),
+        ]:
+            with self.assertWarnsRegex(splrt.SplWarning, words):
+                fit = splrt.calibrate(entry(name), targets, start, most_evaluations=most)
+            self.assertFalse(fit.converged)
+
+
+class Manual(Case):
+    def test_the_tour(self):
+        tour = runpy.run_path(str(ROOT / "examples/python/tour.py"))
+        truth = call_price(100, 100, 0.2)
+        self.assert_holds(tour["result"], truth)
+        self.assertAlmostEqual(tour["exact"].mean, truth, delta=2e-4)
+        self.assertEqual(tour["priced"]["value"][1], tour["result"].mean)
+        # The quotes are QuantLib's, rounded to cents.
+        np.testing.assert_allclose(list(tour["fit"].parameters.values()), [0.04, 0.5, -0.6], 0.02)
+
+
+if __name__ == "__main__":
+    exit_without_device()
+    unittest.main()
