@@ -6,6 +6,8 @@
 /* On a CPU they are the host's memory, and more would not make a launch any quicker. */
 enum { CPU_SUMMARY_BYTES = 2 << 20 };
 
+enum { KEEPS_ONLY_VALUES = 2 }; /* as in estimate.cl */
+
 static bool writes_values(const struct launch_request *request)
 {
     return request->keeps_values || !request->source->sums_paths;
@@ -74,7 +76,7 @@ static cl_int enqueue(struct launcher *launcher, const struct turn *turn, uint64
         {.number = request->bridge_depth},
         {.array = &launcher->scratch},
         {.array = &turn->summaries.array},
-        {.number = request->keeps_values},
+        {.number = request->keeps_summaries ? request->keeps_values : KEEPS_ONLY_VALUES},
         {.array = &turn->values.array},
         {.array = request->states.columns && request->site->session ? request->states.array
                                                                     : &launcher->states},
@@ -191,7 +193,7 @@ static spl_status collect(struct simulator *simulator)
     if (writes_values(request))
         results->values = doubles_of(launcher, &turn->values, turn->blocks * value_numbers(request),
                                      &made->values);
-    if (request->source->sums_paths) {
+    if (request->source->sums_paths && request->keeps_summaries) {
         results->summaries = doubles_of(launcher, &turn->summaries,
                                         turn->blocks * summary_numbers(request), &made->summaries);
     } else if (request->keeps_summaries) {

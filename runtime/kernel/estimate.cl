@@ -94,6 +94,9 @@ INLINE void write_digest(TALLY const struct tally *tally, uint count, GLOBAL str
 __constant ulong lane_numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
                                      16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
 
+/* As `keeps_values`, it spares the sums. */
+#define KEEPS_ONLY_VALUES 2
+
 /* Each block is shared by 2^sharing work-items. path.cl lays out the tables. With `keeps_values`,
  * it writes BLOCK_PATHS values for each output. Without SUMS_PATHS, a summary is only its header.
  * A filter's particles take `column_count` columns, laid out as values are, and each row of them has
@@ -151,6 +154,8 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
         for (int i = 0; (keeps_values | !SUMS_PATHS) && i < OUTPUTS; i++)
             STORE_LANES(OUTPUT(i), values + (block * OUTPUTS + i) * BLOCK_PATHS + place);
 #if SUMS_PATHS
+        if (keeps_values == KEEPS_ONLY_VALUES)
+            continue;
         for (int i = 0; place == 0 && i < OUTPUTS; i++)
             tallies[i].shift = FIRST_LANE(outputs[i]);
         /* Only a run's last round has lanes to mask, and the loop is faster without that. */
@@ -163,7 +168,7 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
     if (place < block_size)
         add_round(outputs, MASK(CONVERT(WHOLE, lanes) < (whole)(block_size - place)), place, tallies,
                   summary);
-    for (int i = 0; i < OUTPUTS; i++)
+    for (int i = 0; keeps_values != KEEPS_ONLY_VALUES && i < OUTPUTS; i++)
         write_digest(tallies + i, block_size, digests_of(summary) + i);
 #endif
     if (first_place == 0)
