@@ -28,6 +28,8 @@ slow_tests = [
   'language-examples-interpreted', 'prelude-models', 'prelude-sweeps',
   'sampling-programs-interpreted', 'statistics-coverage', 'statistics-heavy-tails', 'steps-nudges',
 ]
+# These sweeps take five minutes of CPU time, for which CI has no room. `.ci/run sweeps` runs them.
+sweeps = ['contracts-trees', 'greeks-sweep', 'steps-own-steps']
 
 foreach folder : test_folders
   compiler_tests = {}
@@ -49,7 +51,7 @@ foreach folder : test_folders
         env: test_variables + suite_variables[suite] + entry.get('env', {}),
         depends: [splc, entry.get('depends', [])],
         priority: entry.get('priority', 0),
-        suite: [suite, folder] + (name in slow_tests ? ['slow'] : []),
+        suite: [suite, folder, name in slow_tests ? 'slow' : [], name in sweeps ? 'sweep' : []],
         timeout: 900,
         workdir: entry.get('workdir', meson.project_build_root()),
       )
