@@ -190,6 +190,15 @@ class Books(Case):
             found = entry("addUp").batch(book)
         np.testing.assert_array_equal(found["value"], [0.75, math.nan, 2, math.nan])
 
+    def test_subtotals_and_millions(self):
+        desks = ["A", "A", "A Total", "Total SA", "B Total", "Sum"]
+        book = pd.DataFrame({"desk": desks, "x": [10, 20, 30, 45, 45, 75]})
+        with self.assertWarnsRegex(splrt.SplWarning, "3 of 6 rows"):
+            self.assertEqual(entry("same").batch(book)["value"].sum(), 75)
+        with self.assertWarnsRegex(splrt.SplWarning, "months or millions"):
+            entry("same").batch({"x": ["5M", 250_000]})
+        self.assertEqual(entry("same").batch({"x": ["6M", "2Y"]})["value"].tolist(), [0.5, 2])
+
     def test_dates_that_became_numbers(self):
         years = splrt.expression(r"\today expiry -> yearFraction today expiry")
         today = datetime.date(2027, 1, 15)
@@ -237,6 +246,8 @@ class Calibration(Case):
     def test_neither_a_flat_start_nor_a_worthless_quote_passes_for_a_fit(self):
         with self.assertWarnsRegex(splrt.SplWarning, "did not converge"):
             splrt.calibrate(entry("formula"), 10, {"v": 1e-4}, fixed={"s": 100, "k": 90})
+        with self.assertWarnsRegex(splrt.SplWarning, "did not converge"):
+            splrt.calibrate(entry("formula"), 0.1, {"v": 0.05}, {"v": (0, 5)}, {"s": 100, "k": 170})
         calls, fixed = entry("calls", paths=4000), {"ks": [100, 900]}
         with warnings.catch_warnings(action="ignore"):
             fit = splrt.calibrate(calls, [10.45, 0], {"v": 0.05}, {}, fixed, most_evaluations=2)

@@ -54,7 +54,7 @@ class Wheel(unittest.TestCase):
         (folder / "libOpenCL.so.1").write_text("not a library, " * 10)
         variables = {"PYTHONPATH": str(site), "LD_LIBRARY_PATH": str(folder)}
         printed = run(sys.executable, "-c", USE, cwd=folder, **variables)
-        self.assertRegex(printed, r"(?s)^0\.5 note: there is no OpenCL.*pocl-opencl-icd\nspl\n$")
+        self.assertRegex(printed, r"(?s)^0\.5 note: there is no OpenCL.*pocl-opencl-icd`\nspl\n$")
 
 
 if __name__ == "__main__":

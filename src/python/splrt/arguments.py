@@ -125,12 +125,21 @@ def _parts(cell: Any) -> Any:
 
 
 def _read_cells(name: str, cells: Any, faults: dict[int, str]) -> list[Reals]:
-    is_of_dates, found = has_dates(cells), []
+    texts = [cell.strip() for cell in cells if isinstance(cell, str)]
+    has_tenors = any(_TENOR.fullmatch(text) and text[-1] not in "mM" for text in texts)
+    dates = sum(map(_is_date, cells))
+    plain = sum(isinstance(cell, numbers.Real) and cell == cell for cell in cells)
+    is_of_dates = dates > 0 and dates >= plain
+    found = []
     for row, cell in enumerate(cells):
         try:
             found.append(reals(name, _parts(cell)))
-            if is_of_dates and not _is_date(cell) and not np.isnan(found[-1]).all():
-                faults[row], found[-1] = f"`{name}` has {cell!r} among dates", np.array(np.nan)
+            if _is_date(cell) != is_of_dates and not np.isnan(found[-1]).all():
+                faults[row] = f"`{name}` has {cell!r} among {'dates' if is_of_dates else 'numbers'}"
+                found[-1] = np.array(np.nan)
+            elif isinstance(cell, str) and not has_tenors and _TENOR.fullmatch(cell.strip()):
+                faults[row] = f"`{name}` has {cell!r}, which could be months or millions"
+                found[-1] = np.array(np.nan)
         except ArgumentError as error:
             faults[row] = str(error).splitlines()[0].removeprefix("error: ")
             found.append(np.array(np.nan))

@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import totals
 from .arguments import option_text
 from .errors import ArgumentError, quietly, warn
 
 if TYPE_CHECKING:
     from .program import Program
-
-_TOTAL = re.compile(r"\s*(grand |sub-?)?totals?:?\s*", re.IGNORECASE)
 
 
 class Priced:
@@ -81,19 +80,11 @@ def _rows(book: Any) -> int:
     return max(lengths, default=0)
 
 
-def _totals(book: Any) -> list[int]:
-    """The rows with a cell or a label that is just a word such as `Total`."""
-    columns = [cells for _, cells in book.items()] + ([book.index] if _is_frame(book) else [])
-    rows: list[int] = []
-    for cells in columns:
-        if getattr(getattr(cells, "dtype", None), "kind", "O") in "OUT":
-            texts = cells.tolist() if hasattr(cells, "tolist") else cells
-            words = set(filter(_TOTAL.fullmatch, {text for text in texts if isinstance(text, str)}))
-            if words:
-                rows += [
-                    i for i, text in enumerate(texts) if isinstance(text, str) and text in words
-                ]
-    return rows
+def _totals(book: Any, rows: int) -> list[int]:
+    columns = [cells for _, cells in book.items()]
+    if _is_frame(book) and book.index.dtype.kind in "OUT":
+        columns += map(book.index.get_level_values, range(book.index.nlevels))
+    return totals.find(columns, rows)
 
 
 def as_frame(columns: dict[str, Any]) -> Any:
@@ -124,10 +115,10 @@ def join(book: Any, priced: Priced) -> Any:
     """The book with its results."""
     rows = _rows(book)
     added: dict[str, Any] = {name: priced.column(name, rows) for name in priced.pieces}
-    if totals := _totals(book):
-        priced.errors |= dict.fromkeys(totals, "this row is a total, and no trade")
+    if found := _totals(book, rows):
+        priced.errors |= dict.fromkeys(found, "this row is a total, and no trade")
         for cells in added.values():
-            cells[totals] = np.nan
+            cells[found] = np.nan
     if "error" in added:
         raise ArgumentError("error: a batch has a column `error`, so no output may have that name")
     texts = {text: code for code, text in enumerate(dict.fromkeys(["", *priced.errors.values()]))}

@@ -207,7 +207,10 @@ def _judge(
     # An output that was the same on every path has no known error, and no slope either.
     noise = abs(weight) * np.where(np.isfinite(errors), errors, 0)
     inverse, is_free = _sensitivities(solution.jac)
-    room = ends[0] - solution.x, ends[1] - solution.x
+    # Only a bound that holds a parameter excuses it. A far one would hide a flat start.
+    gaps = ends[0] - solution.x, ends[1] - solution.x
+    is_low, is_high = abs(gaps[0]) < 10 * _LAST_STEP, gaps[1] < 10 * _LAST_STEP
+    room = np.where(is_low, gaps[0], -np.inf), np.where(is_high, gaps[1], np.inf)
     step = lsq_linear(solution.jac, -solution.fun, room, method="bvls").x
     gain, miss = np.linalg.norm(solution.jac @ step), np.linalg.norm(solution.fun)
     floor = _ROUNDING * np.linalg.norm(abs(solution.jac) @ abs(solution.x)) + np.linalg.norm(noise)
@@ -223,7 +226,7 @@ def _judge(
         warn(f"the calibration did not converge: {fault}")
     residuals = _means(result) - wanted
     message = f"{fault or 'converged'}; the largest residual is {abs(residuals).max():.3g}"
-    if (is_held := np.minimum(-room[0], room[1]) < 10 * _LAST_STEP).any():
+    if (is_held := is_low | is_high).any():
         message += f"; at a bound: {', '.join(np.array(problem.labels)[is_held])}"
     return Fit(
         problem.named(solution.x * problem.units),
