@@ -13,6 +13,8 @@ void unroll_refuse_state(struct work *work, const struct span *span, size_t numb
            MOST_AXES);
 }
 
+enum { DEEPEST_MULTIPLE = 6 };
+
 /* Without the chain's identities, which would drop it. */
 static struct chain_value kept(struct chain *chain, enum ir_op op,
                                const struct chain_value *operands)
@@ -20,13 +22,25 @@ static struct chain_value kept(struct chain *chain, enum ir_op op,
     return term_value(term_of(chain, op, 0, operands, ir_op_info(op)->arity));
 }
 
+/* Whether time moves it other than by whole steps, as it moves the multiple that `mod` looks for.
+ */
+static bool flows(const struct chain_term *term, unsigned depth)
+{
+    if (!(term->kinds & (KIND_TIME | KIND_LENGTH)) || term->op == IR_FLOOR || ir_compares(term->op))
+        return false;
+    bool does = !term->operands.count || !depth;
+    for (size_t i = 0; !does && i < term->operands.count; i++)
+        does = flows(term->operands.items[i], depth - 1);
+    return does;
+}
+
 static struct chain_value snap_time(const struct unrolling *unrolling,
                                     const struct chain_value *operands)
 {
     struct chain_value a = operands[0], b = operands[1];
-    const uint64_t times = KIND_TIME | KIND_LENGTH;
-    bool meets_tie = !(kinds_of(a) & times && kinds_of(b) & times) &&
-                     !((kinds_of(a) | kinds_of(b)) & KIND_STATE) && (b.term || isfinite(b.number));
+    bool meets_tie =
+        !(a.term && flows(a.term, DEEPEST_MULTIPLE) && b.term && flows(b.term, DEEPEST_MULTIPLE)) &&
+        !((kinds_of(a) | kinds_of(b)) & KIND_STATE) && (b.term || isfinite(b.number));
     return meets_tie ? kept(unrolling->chain, IR_SNAP, operands) : a;
 }
 
