@@ -165,8 +165,11 @@ static enum slack slack_for(const struct time_flow *flow, struct tie tie)
     if (!is_timed || (tie.op != IR_EQUAL && tie.op != IR_UNEQUAL &&
                       (has_own_margin(flow, a) || has_own_margin(flow, b))))
         return SLACK_NONE;
+    /* A fraction such as `12 * t - floor (12 * t)` is as good as a difference of times. */
     if (tie.op == IR_SUBTRACT)
-        return has_time && !ir_is_constant(a, 0) ? SLACK_OF_TIME : SLACK_NONE;
+        return (has_time || b->op == IR_FLOOR || b->op == IR_ROUND) && !ir_is_constant(a, 0)
+                   ? SLACK_OF_TIME
+                   : SLACK_NONE;
     return has_time || tie.op == IR_FLOOR ? SLACK_OF_TIME : SLACK_OF_SIZE;
 }
 
