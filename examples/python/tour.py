@@ -1,14 +1,10 @@
-"""The package splrt, as docs/python.md shows it."""
-
-from pathlib import Path
+"""The package splrt, as docs/python.md shows it. Run it in this folder."""
 
 import numpy as np
 import pandas as pd
 import splrt
 
-HERE = Path(__file__).parent
-
-program = splrt.load(HERE / "desk.spl")
+program = splrt.load("desk.spl")
 call = program.entry("call", paths=100_000, greeks="s,v")
 result = call(s=100, k=100, v=0.2, t=1)
 print(result.mean, result.stderr, result.greeks["s"].mean)

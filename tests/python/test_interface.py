@@ -1,5 +1,6 @@
 """What the package computes, against formulas and against splc."""
 
+import contextlib
 import csv
 import datetime
 import math
@@ -270,7 +271,8 @@ class Calibration(Case):
 
 class Manual(Case):
     def test_the_tour(self):
-        tour = runpy.run_path(str(ROOT / "examples/python/tour.py"))
+        with contextlib.chdir(ROOT / "examples/python"):
+            tour = runpy.run_path("tour.py")
         truth = call_price(100, 100, 0.2)
         self.assert_holds(tour["result"], truth)
         self.assertAlmostEqual(tour["exact"].mean, truth, delta=2e-4)
