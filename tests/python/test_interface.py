@@ -198,6 +198,9 @@ class Books(Case):
             self.assertEqual(entry("same").batch(book)["value"].sum(), 75)
         with self.assertWarnsRegex(splrt.SplWarning, "months or millions"):
             entry("same").batch({"x": ["5M", 250_000]})
+        self.assertRaisesRegex(splrt.Error, "millions", entry("addUp"), pd.Series(["5M", "10M"]))
+        with self.assertWarnsRegex(splrt.SplWarning, "first row 0: .*total"):
+            entry("same").batch(pd.DataFrame({"id": ["Total", "a", "b"], "x": [5, 2, 3]}))
         self.assertEqual(entry("same").batch({"x": ["6M", "2Y"]})["value"].tolist(), [0.5, 2])
 
     def test_dates_that_became_numbers(self):
@@ -253,6 +256,10 @@ class Calibration(Case):
         with warnings.catch_warnings(action="ignore"):
             fit = splrt.calibrate(calls, [10.45, 0], {"v": 0.05}, {}, fixed, most_evaluations=2)
         self.assertFalse(fit.converged)
+
+    def test_it_leaves_a_start_at_a_bound_of_0(self):
+        fit = splrt.calibrate(entry("pair"), [3, 4], {"a": 0, "b": 0}, {"a": (0, None)})
+        np.testing.assert_allclose(list(fit.parameters.values()), [3, 4])
 
     def test_it_keeps_to_the_domain(self):
         self.assertAlmostEqual(

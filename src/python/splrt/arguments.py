@@ -85,6 +85,11 @@ def argument(name: str, value: Any) -> float | bool | str | Reals:
     if isinstance(value, int | np.bool_):
         return float(value) if isinstance(value, int) else bool(value)
     array = reals(name, value)
+    if array.ndim == 1 and np.asarray(value).dtype.kind in "OUT":
+        faults: dict[int, str] = {}
+        _read_cells(name, value, faults)
+        if faults:
+            raise ArgumentError(f"error: {faults[min(faults)]}")
     if array.ndim > 2:
         raise _refuse(name, f"{array.ndim} dimensions", "give a number, a vector or a matrix")
     return array if array.ndim else float(array)

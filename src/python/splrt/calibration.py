@@ -52,6 +52,8 @@ class _Problem:
         self.start = {name: reals(name, value) for name, value in start.items()}
         self.first = np.concatenate([value.ravel() for value in self.start.values()])
         self.units = np.where(self.first == 0, 1, abs(self.first))
+        # The solver's first step is as long as its start, so it must not start at 0.
+        self.origin = np.where(self.first == 0, 1, 0)
         self.prices = entry.with_options(greeks=None)
         self.latest: tuple[Reals, Result] | None = None
         self.labels = [
@@ -67,8 +69,11 @@ class _Problem:
             found[name] = part.reshape(value.shape) if value.ndim else float(part[0])
         return found
 
+    def at(self, x: Reals) -> dict[str, Any]:
+        return self.named((x - self.origin) * self.units)
+
     def run(self, x: Reals) -> Result:
-        return self.prices(**self.named(x * self.units), **self.fixed)
+        return self.prices(**self.at(x), **self.fixed)
 
     def choose_slopes(self, x: Reals, result: Result) -> None:
         """A formula is spared the search for corners, as the slope on either side will do."""
@@ -86,7 +91,7 @@ class _Problem:
 
     def jacobian(self, x: Reals) -> Reals:
         if not (self.latest and np.array_equal(x, self.latest[0])):
-            self.latest = x.copy(), self.slopes(**self.named(x * self.units), **self.fixed)
+            self.latest = x.copy(), self.slopes(**self.at(x), **self.fixed)
         outputs = self.latest[1]._read[1].values()
         greeks = [[each["greeks"][label] for label in self.labels] for each in outputs]
         slopes = [[greek["mean"] for greek in row] for row in greeks]
@@ -103,7 +108,7 @@ class _Problem:
             if np.any(value > end if side else value < end):
                 raise ArgumentError(f"error: `{name}` starts outside its bounds")
             ends.append(np.broadcast_to(end, value.shape).ravel())
-        return np.asarray(np.concatenate(ends) / self.units)
+        return np.asarray(np.concatenate(ends) / self.units + self.origin)
 
 
 def _means(result: Result) -> Reals:
@@ -165,7 +170,12 @@ def calibrate(
     from scipy.optimize import least_squares
 
     problem = _Problem(entry, start, fixed)
-    first, ends = problem.first / problem.units, (problem.ends(bounds, 0), problem.ends(bounds, 1))
+    first, ends = (
+        problem.first / problem.units + problem.origin,
+        (problem.ends(bounds, 0), problem.ends(bounds, 1)),
+    )
+    if (ends[0] == ends[1]).any():
+        raise ArgumentError("error: a parameter whose bounds are equal belongs in `fixed`")
     with quietly():
         at_start = problem.run(first)
         problem.choose_slopes(first, at_start)
@@ -209,7 +219,7 @@ def _judge(
     inverse, is_free = _sensitivities(solution.jac)
     # Only a bound that holds a parameter excuses it. A far one would hide a flat start.
     gaps = ends[0] - solution.x, ends[1] - solution.x
-    is_low, is_high = abs(gaps[0]) < 10 * _LAST_STEP, gaps[1] < 10 * _LAST_STEP
+    is_low, is_high = abs(gaps[0]) < _LAST_STEP / 10, gaps[1] < _LAST_STEP / 10
     room = np.where(is_low, gaps[0], -np.inf), np.where(is_high, gaps[1], np.inf)
     step = lsq_linear(solution.jac, -solution.fun, room, method="bvls").x
     gain, miss = np.linalg.norm(solution.jac @ step), np.linalg.norm(solution.fun)
@@ -229,7 +239,7 @@ def _judge(
     if (is_held := is_low | is_high).any():
         message += f"; at a bound: {', '.join(np.array(problem.labels)[is_held])}"
     return Fit(
-        problem.named(solution.x * problem.units),
+        problem.at(solution.x),
         problem.named(np.where(is_free, np.inf, abs(inverse) @ noise * problem.units)),
         residuals,
         not fault,

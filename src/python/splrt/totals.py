@@ -33,7 +33,7 @@ def _sums_up(numbers: Sequence[Any], row: int, rows: Any, or_mean: bool = False)
 
 
 def find(columns: Sequence[Any], count: int) -> list[int]:
-    """The rows with a word such as `Total`, if they add up the rows above or end the book."""
+    """The rows with a word such as `Total`, if they add up other rows or end the book."""
     kinds = [getattr(getattr(cells, "dtype", None), "kind", "O") for cells in columns]
     labels = [list(cells) for cells, kind in zip(columns, kinds, strict=True) if kind in "OUT"]
     labels = [cells for cells in labels if any(isinstance(cell, str) for cell in cells)]
@@ -52,9 +52,17 @@ def find(columns: Sequence[Any], count: int) -> list[int]:
         ):
             found.append(row)
             is_trade[row] = False
+    if 0 in suspects and _sums_up(numbers, 0, np.flatnonzero(is_trade)[1:]):
+        found.insert(0, 0)
+        is_trade[0] = False
     last = count - 1
     if is_trade[last] and _rows_matching(_ALONE.fullmatch, [cells[-1:] for cells in labels]):
         found.append(last)
-    elif is_trade[last] and count > 3 and _sums_up(numbers, last, np.flatnonzero(is_trade[:last])):
-        warn("the book's last row adds up the others in some column, so it may be no trade")
+        is_trade[last] = False
+    trades = np.flatnonzero(is_trade)
+    for row, others in (
+        ((trades[0], trades[1:]), (trades[-1], trades[:-1])) if len(trades) > 3 else ()
+    ):
+        if _sums_up(numbers, row, others):
+            warn(f"the book's row {row} adds up the others in some column, so it may be no trade")
     return found
