@@ -78,6 +78,12 @@ static struct ir_node *scaled_by(struct ir_node *node, double factor)
                : NULL;
 }
 
+/* With or without its slack. An earlier `t` would turn a remainder of 0 into a whole period. */
+static bool is_remainder(const struct ir_node *node)
+{
+    return node->op == IR_MOD || (node->op == IR_CHOOSE && node->operands[2]->op == IR_MOD);
+}
+
 /* The step's `t`, if the node is its `dt`. */
 static struct ir_node *end_of_step(const struct ir_node *dt)
 {
@@ -123,7 +129,8 @@ struct ir_node *ties_add(struct lowering *lowering, struct ir_node draft)
         return ir_add(lowering->graph, draft);
     for (int i = 0; i < 2 && ir_compares(draft.op); i++) {
         struct ir_node *dt = halved_step(draft.operands[i], draft.operands[!i]);
-        if (dt && draft.op != IR_EQUAL && draft.op != IR_UNEQUAL)
+        if (dt && draft.op != IR_EQUAL && draft.op != IR_UNEQUAL &&
+            !is_remainder(draft.operands[!i]))
             return add_without_tie(lowering->graph, draft, dt);
     }
     size_t place = lowering->ties.count;

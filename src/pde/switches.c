@@ -125,6 +125,30 @@ static void check_foresight(struct dynamics *dynamics, struct jump jump, const s
     }
 }
 
+/* A jump that a step across the time makes has to be made once by the steps on either side. */
+static void check_once(struct dynamics *dynamics, struct jump jump, const struct block *state)
+{
+    static const double ends[] = {0.3, 0, 1, 3}; /* in steps past the time */
+    struct block moves[COUNT_OF(ends)], half;
+    for (size_t k = 0; k < COUNT_OF(ends); k++)
+        dynamics_move(dynamics, state, JUMP_LANES, jump.time + ends[k] * jump.length, jump.length,
+                      &moves[k]);
+    dynamics_move(dynamics, state, JUMP_LANES, jump.time + *ends * jump.length / 2, jump.length / 2,
+                  &half);
+    for (size_t i = 0; i < dynamics->axes; i++) {
+        for (size_t n = 0; n < JUMP_LANES; n++) {
+            double across = moves[0].of[i][n], size = fabs(across);
+            if (size > 1e-7 * fabs(state->of[i][n]) && fabs(half.of[i][n] - across) < 0.1 * size &&
+                fabs(moves[3].of[i][n] - across) > size / 2 &&
+                fabs(moves[1].of[i][n] + moves[2].of[i][n] - across) > size / 2)
+                refuse(dynamics->unrolling->work, dynamics->unrolling->axes[i]->span,
+                       "test `t == date`, or `mod t period == 0`",
+                       "how often this process jumps at time %s depends on the step",
+                       text_of_real(dynamics->unrolling->work, jump.time, DIGITS_BRIEF));
+        }
+    }
+}
+
 static void add_jumps(struct dynamics *dynamics, double time, double gap, double end)
 {
     struct block state = {0};
@@ -135,9 +159,11 @@ static void add_jumps(struct dynamics *dynamics, double time, double gap, double
             state.of[i][n] = start == 0 ? shift : start * pow(4, shift);
         }
     }
-    if (time > 0)
-        check_foresight(dynamics, (struct jump){time, .length = fmin(JUMP_LENGTH, gap / 8)},
-                        &state);
+    if (time > 0) {
+        const struct jump probe = {time, .length = fmin(JUMP_LENGTH, gap / 8)};
+        check_foresight(dynamics, probe, &state);
+        check_once(dynamics, probe, &state);
+    }
     for (int is_after = time == 0; is_after <= (time < end); is_after++) {
         struct jump jump = {time, fmin(JUMP_LENGTH, gap / 4), is_after};
         if (is_jump(dynamics, jump, &state))

@@ -529,7 +529,23 @@ static void check_date(const struct search *search, const struct test *test)
 }
 
 /* A window that is as long as the step, and shrinks to its middle with it, stands for the step
- * nearest to a date. Where steps differ in length, such windows overlap or leave gaps. */
+ * nearest to a date. So does its half, as in `mod t 0.25 < dt / 2`. NaN for any other. */
+static double date_sought(struct ir_prober *prober, struct ir_window window, double step)
+{
+    double width = window.high - window.low, middle = (window.low + window.high) / 2;
+    if (fabs(width - step) <= step / 10)
+        return ir_window_is_met(prober, window, step / 10, middle) &&
+                       !ir_window_is_met(prober, window, step / 10, middle + step / 4)
+                   ? middle
+                   : NAN;
+    if (fabs(width - step / 2) > step / 10 || ir_window_is_met(prober, window, step / 10, middle))
+        return NAN;
+    return ir_window_is_met(prober, window, step / 10, window.low + step / 40)    ? window.low
+           : ir_window_is_met(prober, window, step / 10, window.high - step / 40) ? window.high
+                                                                                  : NAN;
+}
+
+/* Where steps differ in length, such windows overlap or leave gaps. */
 static void check_nearest(const struct search *search, const struct test *test,
                           struct ir_prober *prober, double unknown)
 {
@@ -537,10 +553,8 @@ static void check_nearest(const struct search *search, const struct test *test,
     struct ir_switches found = ir_find_switches(prober, unknown, step, -step, search->end + step);
     for (size_t i = 0; i < found.windows.count; i++) {
         struct ir_window window = found.windows.items[i];
-        double date = (window.low + window.high) / 2;
-        if (fabs(window.high - window.low - step) > step / 10 || date < 1e-9 ||
-            date > search->end || !ir_window_is_met(prober, window, step / 10, date) ||
-            ir_window_is_met(prober, window, step / 10, date + step / 4))
+        double date = date_sought(prober, window, step);
+        if (!(date >= 1e-9 && date <= search->end))
             continue;
         const struct ir_node *condition = test->lowered.probe.nodes[window.output];
         daily =

@@ -196,6 +196,8 @@ class Books(Case):
         book = pd.DataFrame({"desk": desks, "x": [10, 20, 30, 45, 45, 75]})
         with self.assertWarnsRegex(splrt.SplWarning, "3 of 6 rows"):
             self.assertEqual(entry("same").batch(book)["value"].sum(), 75)
+        with self.assertWarnsRegex(splrt.SplWarning, "row 2 is labelled as a total"):
+            entry("same").batch({"desk": ["a", "b", "A Total"], "x": [12.3, 7.5, 19.9]})
         with self.assertWarnsRegex(splrt.SplWarning, "months or millions"):
             entry("same").batch({"x": ["5M", 250_000]})
         self.assertRaisesRegex(splrt.Error, "millions", entry("addUp"), pd.Series(["5M", "10M"]))

@@ -9,6 +9,7 @@ import numpy as np
 from .errors import warn
 
 _WORD = re.compile(r"\b((sub-?)?totals?|sum|all|average|mean)\b", re.IGNORECASE)
+_TOTAL = re.compile(r"\b(sub)?totals?\b(?! return)", re.IGNORECASE)
 _ALONE = re.compile(r"\s*(grand |sub-?)?totals?:?\s*", re.IGNORECASE)
 
 
@@ -59,6 +60,8 @@ def find(columns: Sequence[Any], count: int) -> list[int]:
     if is_trade[last] and _rows_matching(_ALONE.fullmatch, [cells[-1:] for cells in labels]):
         found.append(last)
         is_trade[last] = False
+    if doubtful := sorted(_rows_matching(_TOTAL.search, labels) - set(found)):
+        warn(f"the book's row {doubtful[0]} is labelled as a total, but is priced as a trade")
     trades = np.flatnonzero(is_trade)
     for row, others in (
         ((trades[0], trades[1:]), (trades[-1], trades[:-1])) if len(trades) > 3 else ()
