@@ -186,8 +186,8 @@ class Books(Case):
         self.assertEqual((found["value"].tolist(), found["value/x"][1]), ([3, 5, 4], 1))
 
     def test_a_workbook_s_cells_and_its_total(self):
-        book = pd.DataFrame({"id": [*"abc", "Total"], "xs": ["[6M, 25%]", "n/a", [2], [9]]})
-        with self.assertWarnsRegex(splrt.SplWarning, "2 of 4 rows.*'n/a'"):
+        book = pd.DataFrame({"id": [*"abc", "Total"], "xs": ["[6M, 25%]", "[1,250, 2]", [2], [9]]})
+        with self.assertWarnsRegex(splrt.SplWarning, "2 of 4 rows.*1,250"):
             found = entry("addUp").batch(book)
         np.testing.assert_array_equal(found["value"], [0.75, math.nan, 2, math.nan])
 
@@ -262,6 +262,7 @@ class Calibration(Case):
     def test_it_leaves_a_start_at_a_bound_of_0(self):
         fit = splrt.calibrate(entry("pair"), [3, 4], {"a": 0, "b": 0}, {"a": (0, None)})
         np.testing.assert_allclose(list(fit.parameters.values()), [3, 4])
+        self.assertAlmostEqual(splrt.calibrate(entry("same"), 1e9, {"x": 0}).residuals[0], 0, 3)
 
     def test_it_keeps_to_the_domain(self):
         self.assertAlmostEqual(

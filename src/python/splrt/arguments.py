@@ -125,6 +125,9 @@ def warn_of_numbered_dates(name: str, values: Reals) -> None:
 def _parts(cell: Any) -> Any:
     """Text in square brackets is a vector."""
     if isinstance(cell, str) and (text := cell.strip())[:1] + text[-1:] == "[]":
+        # In `[1,250, 2,500]` only some commas part the elements, so it stays text and is refused.
+        if ", " in text and re.search(r"\d,\d{3}\b", text):
+            return cell
         return [part.strip() for part in text[1:-1].split(",")] if text[1:-1].strip() else []
     return cell
 

@@ -199,6 +199,7 @@ def calibrate(
             first,
             lambda x: weight[:, None] * problem.jacobian(x),
             ends,
+            ftol=1e-13,
             xtol=_LAST_STEP,
             gtol=1e-15,
             max_nfev=most_evaluations,
