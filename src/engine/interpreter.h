@@ -24,6 +24,8 @@ struct simulation {
     bool skips_summaries;
     enum staying staying;
     struct states states;
+    bool keeps_own_sums; /* a kernel that sums as it goes skips none, as in f32 their digits differ
+                          */
 };
 
 struct simulator *interpreter_new(struct work *work, struct simulation simulation);

@@ -136,7 +136,7 @@ struct simulator *job_simulator(struct job *job, struct simulation simulation)
         simulation.rows,
         simulation.paths,
         simulation.keeps_values,
-        !simulation.skips_summaries,
+        !simulation.skips_summaries || (simulation.keeps_own_sums && source->sums_paths),
         engine_site(work, stays(job->device, source, simulation) ? job->engine : NULL, &reduction),
         emit_inputs(work, plan->path, inputs, simulation.rows, source->precision),
         emit_bridge_depth(plan->path, inputs, simulation.rows),

@@ -146,9 +146,9 @@ static struct simulator *open_simulator(const struct group *group,
         rows,
         streams,
         (ISLANDS + 1) * filtering->particles,
-        true,
+        .keeps_values = true,
         filtering->watch,
-        true,
+        .skips_summaries = true,
         STAYS_ALWAYS,
         {group->columns, group->task.state, group->task.islands * group->task.blocks}};
     return filtering->device->kind == DEVICE_REFERENCE ? interpreter_new(group->work, simulation)

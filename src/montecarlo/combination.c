@@ -216,12 +216,14 @@ static size_t columns_of(const struct pool *pool)
     return pool->bindings.count * fragment_numbers(pool->bindings.items[0]->plan->path->results);
 }
 
-/* The pool with the most results goes first, and the others' lie where its own do. */
-static void open_pools(struct combination *combination, struct job *job,
-                       struct simulation simulation)
+/* The pool with the most results goes first, and the others' lie where its own do. Returns
+ * its simulator. */
+static struct simulator *open_pools(struct combination *combination, struct job *job,
+                                    struct simulation simulation)
 {
     struct pool *pools = combination->pools.items;
     size_t count = combination->pools.count, widest = 0;
+    struct simulator *first = NULL;
     for (size_t i = 1; i < count; i++)
         widest = columns_of(&pools[i]) > columns_of(&pools[widest]) ? i : widest;
     for (size_t i = 0; i < count; i++) {
@@ -230,8 +232,10 @@ static void open_pools(struct combination *combination, struct job *job,
         simulation.rows = pool->bindings.count;
         pool->simulator = job_simulator(job, simulation);
         simulation.staying = pool->simulator->site ? STAYS_ALWAYS : STAYS_NEVER;
+        first = first ? first : pool->simulator;
+        combination->simulator.site = first->site;
     }
-    combination->simulator.site = pools[widest].simulator->site;
+    return first;
 }
 
 static void size_launches(struct combination *combination)
@@ -277,9 +281,10 @@ struct simulator *combination_new(struct experiment *const *experiments,
     }
     simulation.keeps_values = combination->keeps_values;
     simulation.skips_summaries = combination->keeps_values && !are_direct;
-    open_pools(combination, run->job, simulation);
+    simulation.keeps_own_sums = true;
+    struct simulator *first = open_pools(combination, run->job, simulation);
     if (are_direct)
-        return combination->pools.items->simulator;
+        return first;
 
     struct site *site = combination->simulator.site;
     combination->site = site ? site : engine_site(work, NULL, &reduction);
