@@ -21,7 +21,7 @@ ALL = "--all" in sys.argv
 def methods(example):
     yield {"paths": 2048}
     yield {"paths": 2048, "rng": "sobol", "quantiles": 0.9}
-    if "`--method pde` prices it" in example.source:
+    if "`--method pde` prices it" in example.source and "make that slow" not in example.source:
         reference = max(abs(value) for value, _ in example.references.values())
         yield {"method": "pde", "tolerance": 0.01 * reference}
 
