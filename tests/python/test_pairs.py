@@ -14,7 +14,7 @@ from splc import ROOT, SplcTest, splc
 sys.path.append(str(ROOT / "tests/pairs"))
 import subjects
 
-QUICK = ["european", "aggregate-loss"]
+QUICK = ["european", "aggregate-loss", "target-redemption"]
 ALL = "--all" in sys.argv
 
 
