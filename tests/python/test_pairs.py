@@ -54,6 +54,7 @@ class Pairs(SplcTest):
             for options in methods(example):
                 own = {"dt": kept["dt"]} if "dt" in kept else {}
                 own |= {} if "method" in options else {"training_paths": 2048}
+                print(name, options, flush=True)
                 with self.subTest(name, **options):
                     self.compare(example.source, example.value, options | own)
 
