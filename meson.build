@@ -30,6 +30,7 @@ subdir('rng')
 subdir('runtime')
 subdir('grammar')
 subdir('src')
+subdir('src/cells')
 subdir('packaging')
 
 wants_python = get_option('python').disable_auto_if(meson.is_subproject() or not has_cli or get_option('tests').disabled()

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "cells/number.h"
 #include "table/argument.h"
-#include "table/number.h"
 
 static size_t name_length(const char *word)
 {

@@ -92,7 +92,7 @@ enum exit_status price_mixed_book(struct book_request request, const spl_program
     enum exit_status status = list_entries(&entries, program);
     if (status == EXIT_DONE)
         status = check_names(&entries);
-    request.options->entry_names = &entries.names;
+    request.options->cells.entry_names = &entries.names;
     request.open_entry = open_entry;
     request.data = &entries;
     if (status == EXIT_DONE)
@@ -102,7 +102,7 @@ enum exit_status price_mixed_book(struct book_request request, const spl_program
         spl_job_free(entry_at(&entries, i)->job);
         g_free(entry_at(&entries, i)->is_given);
     }
-    request.options->entry_names = NULL;
+    request.options->cells.entry_names = NULL;
     g_array_unref(entries.all);
     strings_free(&entries.names);
     return status;

@@ -152,7 +152,7 @@ static enum exit_status price(struct invocation *call)
 
 static enum exit_status run(struct invocation *call)
 {
-    bool is_mixed = call->line.tables.entry_column;
+    bool is_mixed = call->line.tables.cells.entry_column;
     enum exit_status status = is_mixed ? load_file(call) : load_job(call);
     if (status != EXIT_DONE)
         return status;
@@ -331,7 +331,7 @@ static enum exit_status check_options(const struct command_line *line,
         return complain(EXIT_USAGE, NULL, "`--against` is for `splc plot`, without `--until`");
     if (line->times && command->run != sample)
         return complain(EXIT_USAGE, NULL, "`--times` is for `splc sample`");
-    if (line->tables.entry_column && (command->run != run || !line->tables.batch_path))
+    if (line->tables.cells.entry_column && (command->run != run || !line->tables.batch_path))
         return complain(EXIT_USAGE, NULL, "`--entry-column` is for `splc run` with `--batch`");
     if (command->run != repl && !settings_given(settings, "greeks") &&
         (settings_given(settings, "greek-method") || settings_given(settings, "bump")))

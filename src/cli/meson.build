@@ -12,7 +12,6 @@ cli_sources = [
     'common/digits.c',
     'common/ending.c',
     'common/interrupt.c',
-    'common/memory.c',
     'common/messages.c',
     'common/output.c',
     'common/progress.c',
@@ -54,31 +53,23 @@ cli_sources = [
     'table/argument.c',
     'table/body.c',
     'table/book.c',
-    'table/cell.c',
     'table/columns.c',
-    'table/date.c',
     'table/encoding.c',
-    'table/foot.c',
     'table/head.c',
     'table/layout.c',
     'table/notes.c',
-    'table/number.c',
     'table/options.c',
     'table/products.c',
     'table/records.c',
     'table/remarks.c',
     'table/sheet.c',
-    'table/tenor.c',
-    'table/text.c',
-    'table/value.c',
     'table/vector.c',
-    'table/words.c',
     'table/writer.c',
   ),
   custom_target(input: 'help.txt', output: 'embedded_help.h', command: embed),
 ]
 subdir('validate')
 
-cli_dependencies += [splrt_static_dep, dependency('threads'), libm]
+cli_dependencies += [splrt_static_dep, cells, dependency('threads'), libm]
 cli_library = static_library('cli', cli_sources, dependencies: cli_dependencies)
 cli = declare_dependency(link_whole: cli_library, dependencies: cli_dependencies)

@@ -70,10 +70,38 @@ static PyObject *describe(PyObject *Py_UNUSED(module), PyObject *capsule)
     struct job *job = NULL;
     if (!to_job(capsule, &job))
         return NULL;
+    PyObject *parameters = PyList_New(0);
+    for (size_t i = 0; parameters && i < spl_job_parameter_count(job->job); i++) {
+        spl_type type = spl_job_parameter_type(job->job, i);
+        append(&parameters, Py_BuildValue("Ns", text_of(spl_job_parameter_name(job->job, i)),
+                                          type == SPL_TYPE_BOOL     ? "bool"
+                                          : type == SPL_TYPE_VECTOR ? "vector"
+                                                                    : "number"));
+    }
+    return Py_BuildValue("NN", text_of(spl_job_entry(job->job)), parameters);
+}
+
+/* Listing fails if a column decides a length, and then there are none. */
+static PyObject *listed(spl_job *job, spl_status (*list)(spl_job *, size_t *),
+                        const char *(*name)(const spl_job *, size_t))
+{
+    size_t count = 0;
+    bool are_known = list(job, &count) == SPL_OK;
     PyObject *names = PyList_New(0);
-    for (size_t i = 0; names && i < spl_job_parameter_count(job->job); i++)
-        append(&names, text_of(spl_job_parameter_name(job->job, i)));
-    return Py_BuildValue("NN", text_of(spl_job_entry(job->job)), names);
+    for (size_t i = 0; names && are_known && i < count; i++)
+        append(&names, text_of(name(job, i)));
+    return names;
+}
+
+static PyObject *quantities(PyObject *Py_UNUSED(module), PyObject *capsule)
+{
+    struct job *job = NULL;
+    if (!to_job(capsule, &job))
+        return NULL;
+    PyObject *outputs = listed(job->job, spl_job_list_outputs, spl_job_output_name);
+    return outputs ? Py_BuildValue("NN", outputs,
+                                   listed(job->job, spl_job_list_greeks, spl_job_greek_name))
+                   : NULL;
 }
 
 static PyObject *fingerprint(PyObject *Py_UNUSED(module), PyObject *capsule)
@@ -201,6 +229,7 @@ static PyObject *sample(PyObject *Py_UNUSED(module), PyObject *arguments)
 PyMethodDef job_functions[] = {
     {"new_job", new_job, METH_VARARGS, NULL},
     {"describe", describe, METH_O, NULL},
+    {"quantities", quantities, METH_O, NULL},
     {"fingerprint", fingerprint, METH_O, NULL},
     {"set_option", set_option, METH_VARARGS, NULL},
     {"set_argument", set_argument, METH_VARARGS, NULL},

@@ -6,7 +6,7 @@ weakened = custom_target(
     find_program('objcopy'), '--wildcard', '--weaken-symbol=cl[A-Z]*', '@INPUT@', '@OUTPUT@',
   ],
 )
-native_sources = [files('job.c', 'loader.c', 'module.c', 'results.c'), weakened]
+native_sources = [files('job.c', 'loader.c', 'module.c', 'results.c', 'table.c'), weakened]
 native_link_arguments = [
   '-Wl,--wrap=clGetPlatformIDs',
   '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',

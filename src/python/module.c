@@ -142,6 +142,7 @@ PyMODINIT_FUNC PyInit__native(void)
     PyObject *module = PyModule_Create(&definition);
     if (module && (PyModule_AddFunctions(module, job_functions) < 0 ||
                    PyModule_AddFunctions(module, result_functions) < 0 ||
+                   PyModule_AddFunctions(module, table_functions) < 0 ||
                    PyModule_AddStringConstant(module, "version", spl_version()) < 0))
         Py_CLEAR(module);
     return module;

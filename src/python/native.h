@@ -1,4 +1,4 @@
-/* The module splrt._native. It only moves values between Python and splrt.h; splrt/_native.pyi
+/* The module splrt._native. It only moves values between Python and C; splrt/_native.pyi
  * describes its functions. */
 #ifndef SPL_PYTHON_NATIVE_H
 #define SPL_PYTHON_NATIVE_H
@@ -10,7 +10,7 @@
 #define PROGRAM "splrt.program"
 #define RESULT "splrt.result"
 
-extern PyMethodDef job_functions[], result_functions[];
+extern PyMethodDef job_functions[], result_functions[], table_functions[];
 
 /* Raises the error of the context's last call and issues its warnings. False if either raised. */
 bool report(const spl_context *context, spl_status status);

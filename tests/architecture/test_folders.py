@@ -7,14 +7,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PUBLIC = ["runtime/include"]
+HOSTS = [*PUBLIC, "src/cells"]
 RUNTIME = ["rng", "runtime/kernel", "runtime", "runtime/statistics", "runtime/device"]
 COMPILER = "base syntax types ir chain fit lower passes derive opencl plan greeks"
 ENGINE = "engine formula filter montecarlo pde compare api"
 COMMAND = "common report ranks table plot repl validate ."
 ORDERS = [
     PUBLIC + RUNTIME + [f"src/{name}" for name in COMPILER.split() + ENGINE.split()],
-    PUBLIC + [os.path.normpath(f"src/cli/{name}") for name in COMMAND.split()],
-    [*PUBLIC, "src/python"],
+    HOSTS + [os.path.normpath(f"src/cli/{name}") for name in COMMAND.split()],
+    [*HOSTS, "src/python"],
 ]
 SEARCHED = ["src", "runtime/include", "runtime", "rng"]
 

@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import datetime
+import io
 import math
 import runpy
 import unittest
@@ -28,6 +29,8 @@ line ab xs = ab[0] + ab[1] * xs
 product a b = [a * b, 2 * a * b]
 pair a b = {x = a, y = b}
 grid a = map (\\i -> a * i + [1, 2, 3]) [1, 2]
+tenor t = t + 0
+switch on = if on then 2 else 3
 root a = sqrt (1 - a)
 """
 PROGRAM = splrt.compile(SOURCE)
@@ -191,19 +194,75 @@ class Books(Case):
             found = entry("addUp").batch(book)
         np.testing.assert_array_equal(found["value"], [0.75, math.nan, 2, math.nan])
 
-    def test_subtotals_and_millions(self):
-        desks = ["A", "A", "A Total", "Total SA", "B Total", "Sum"]
-        book = pd.DataFrame({"desk": desks, "x": [10, 20, 30, 45, 45, 75]})
-        with self.assertWarnsRegex(splrt.SplWarning, "3 of 6 rows"):
-            self.assertEqual(entry("same").batch(book)["value"].sum(), 75)
-        with self.assertWarnsRegex(splrt.SplWarning, "row 2 is labelled as a total"):
-            entry("same").batch({"desk": ["a", "b", "A Total"], "x": [12.3, 7.5, 19.9]})
-        with self.assertWarnsRegex(splrt.SplWarning, "months or millions"):
-            entry("same").batch({"x": ["5M", 250_000]})
+    def both_ways(self, name, text, **reading):
+        """What splc makes of a file, and Python of its DataFrame, by label. A failure is NaN."""
+        words = ["run", self.write("a.spl", SOURCE), name, "--batch=-", "--device=reference"]
+        printed = splc(*words, cwd=self.folder, typed=text).stdout
+        book = pd.read_csv(io.StringIO(text), skip_blank_lines=False, **reading)
+        with warnings.catch_warnings(action="ignore"):
+            found = entry(name).batch(book)
+        self.assertEqual(found["value"].isna().tolist(), (found["error"] != "").tolist())
+        wanted = pd.read_csv(io.StringIO(printed), float_precision="round_trip")
+        self.assertEqual(found["value"].dropna().tolist(), wanted["value"].dropna().tolist())
+        return found["value"].tolist()
+
+    def test_text_is_read_as_splc_reads_it(self):
+        gap = math.nan
+        for name, heading, cells, wanted in [
+            ("tenor", "t", "6M|1Y6M|3 Mo|O/N|soon", [0.5, 1.5, 0.25, 1 / 365, gap]),
+            ("same", "x", "6M|2Y", [0.5, 2]),
+            ("same", "x", "5M|250000", [gap, 250_000]),
+            ("same", "x", '(3)|$7|"1,234.5"|5 %|yes', [-3, 7, 1234.5, 0.05, gap]),
+            ("same", "x", '"1,234"|8', [gap, 8]),
+            ("same", "x", '"1,234"|"0,5"', [1.234, 0.5]),
+            ("same", "x", "15/01/2028|01/02/2028|30/02/2028", [DAY, DAY + 17, gap]),
+            ("same", "x", "01/02/2028|15-Jan-2028", [gap, DAY]),
+            ("switch", "on", "yes|N|1|2", [2, 3, 2, gap]),
+            ("addUp", "xs", '"[3M, 1Y6M]"|[]|"[1,250, 2]"|4', [1.75, 0, gap, gap]),
+        ]:
+            with self.subTest(cells):
+                rows = [f"T-{i},{cell}\n" for i, cell in enumerate(cells.split("|"))]
+                found = self.both_ways(name, "".join([f"id,{heading}\n", *rows]), dtype=str)
+                np.testing.assert_array_equal(found, wanted)
+        self.assertEqual(entry("addUp")(["3M", "6M", "1Y6M", 2]).mean, 4.25)
         self.assertRaisesRegex(splrt.Error, "millions", entry("addUp"), pd.Series(["5M", "10M"]))
-        with self.assertWarnsRegex(splrt.SplWarning, "first row 0: .*total"):
-            entry("same").batch(pd.DataFrame({"id": ["Total", "a", "b"], "x": [5, 2, 3]}))
-        self.assertEqual(entry("same").batch({"x": ["6M", "2Y"]})["value"].tolist(), [0.5, 2])
+        self.assertRaisesRegex(splrt.Error, "text", entry("addUp"), ["5\x000", "\ud800"])
+
+    def test_totals_are_those_that_splc_finds(self):
+        for rows, trades in [
+            ("A,10|A,20|A Total,30|B,45|B,5|B Total,50|Sum,80", [10, 20, 45, 5]),
+            ("T-1,12.3|T-2,7.5|,19.8|T-3,4.1|T-4,3|,7.1", [12.3, 7.5, 4.1, 3]),
+            ("T-1,123.4|T-2,75.1|T-3,41.7|Portfolio,240.2", [123.4, 75.1, 41.7]),
+            ("1,12.3|2,7.5|,19.8", [12.3, 7.5]),
+            ("Total,5|a,2|b,3", [2, 3]),
+            ("a,2|b,3|Summe,5|,|Source: the desk,", [2, 3]),
+            ("2027,2|2028,3|2029,4|NPV,8.1", [2, 3, 4]),
+            ("T-1,100|T-2,100|T-3,200", [100, 100, 200]),
+        ]:
+            with self.subTest(rows):
+                found = self.both_ways("same", "row,x\n" + rows.replace("|", "\n"))
+                self.assertEqual([each for each in found if each == each], trades)
+
+    def test_doubts_about_totals_are_told(self):
+        with self.assertWarnsRegex(splrt.SplWarning, "row 1 may be a total"):
+            entry("same").batch({"id": ["Shell", "Total", "BP"], "x": [12.3, 7.5, 19.9]})
+        desks = ["Rates", "T-1", "T-2", "T-3", "Credit", "T-4"]
+        book = {"id": desks, "x": [2402.5, 1234.1, 751.2, 417.2, 9, 9]}
+        self.assertRaisesRegex(splrt.Error, "row 0 .* subtotals", entry("same").batch, book)
+        trades = pd.DataFrame({"desk": ["A", "B"], "x": [2.5, 3]})
+        with self.assertWarnsRegex(splrt.SplWarning, "first row 2: .*total"):
+            entry("same").batch(trades.pivot_table("x", "desk", aggfunc="sum", margins=True))
+
+    def test_a_book_without_results_has_their_columns(self):
+        root = entry("root", greeks="a")
+        self.assertEqual(
+            list(root.batch(pd.DataFrame({"a": []}))), ["a", "value", "value/a", "error"]
+        )
+        with self.assertWarnsRegex(splrt.SplWarning, "2 of 2 rows"):
+            found = root.batch({"a": [2, "two"]})
+        np.testing.assert_array_equal(found["value"], [math.nan] * 2)
+        with self.assertWarnsRegex(splrt.SplWarning, "1 of 1 rows"):
+            self.assertIn("value", PROGRAM.batch({"product": ["root"], "a": [2]}, "product"))
 
     def test_dates_that_became_numbers(self):
         years = splrt.expression(r"\today expiry -> yearFraction today expiry")

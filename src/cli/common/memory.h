@@ -1,29 +1,27 @@
-/* Lists of strings, without the spaces around each. */
+/* Without memory, splc ends as GLib has it end. */
 #ifndef SPL_CLI_COMMON_MEMORY_H
 #define SPL_CLI_COMMON_MEMORY_H
 
 #include <glib.h>
 
-/* The first `length` bytes as a string, without the spaces around them. */
-char *trimmed_copy(const char *text, size_t length);
+#include "cells/record.h"
 
-/* Strings that lie one after another, each with its NUL. Every cell passes through here: with a
- * GString and a GArray, a Black-Scholes book takes 29% more instructions. */
-struct strings {
-    char *bytes;
-    size_t size, capacity;
-    size_t *starts, count, start_capacity;
-};
-
-/* Drops the spaces around the text. */
-void strings_add(struct strings *strings, const char *text, size_t length);
-void strings_clear(struct strings *strings);
-void strings_free(struct strings *strings);
-
-/* "" past the end. It lasts until the next change. */
-static inline const char *strings_at(const struct strings *strings, size_t index)
+static inline void require_memory(bool is_there)
 {
-    return index < strings->count ? strings->bytes + strings->starts[index] : "";
+    if (!is_there)
+        g_error("there is no more memory");
+}
+
+/* The first `length` bytes as a string, without the spaces around them. */
+static inline char *trimmed_copy(const char *text, size_t length)
+{
+    text = trim(text, &length);
+    return g_strndup(text, length);
+}
+
+static inline void strings_add(struct strings *strings, const char *text, size_t length)
+{
+    require_memory(strings_try_add(strings, text, length));
 }
 
 #endif

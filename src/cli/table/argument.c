@@ -7,11 +7,11 @@
 
 #include "../common/output.h"
 #include "body.h"
-#include "date.h"
+#include "cells/date.h"
+#include "cells/number.h"
+#include "cells/words.h"
 #include "notes.h"
-#include "number.h"
-#include "value.h"
-#include "words.h"
+#include "sheet.h"
 
 /* Far more than the library takes, which gives the exact limit. */
 enum { MOST_NUMBERS = 1 << 25 };
@@ -184,7 +184,7 @@ static bool is_one_number(const struct sheet *sheet, bool is_matrix, struct prob
         return true;
     snprintf(problem->text, sizeof problem->text,
              "line %zu, column 1: `%.40s` is ambiguous: it could be one number or several",
-             sheet->records->line, text);
+             sheet->records->row.line, text);
     problem->hint = "put commas between numbers, or take the spaces out of one";
     return false;
 }
@@ -193,13 +193,13 @@ static bool read_row(const struct sheet *sheet, struct shape shape, double *numb
                      struct problem *problem)
 {
     if ((sheet->header_width && !sheet_row_fits(sheet, problem)) ||
-        !sheet_row_is_data(sheet, problem))
+        !row_is_data(&sheet->reader, problem))
         return false;
     for (size_t i = 0; i < sheet->width; i++) {
         struct reading reading;
         if (sheet->columns[i].role != COLUMN_READ)
             continue;
-        if (!value_read(sheet, i, &reading, problem))
+        if (!value_read(&sheet->reader, i, &reading, problem))
             return false;
         *numbers++ = reading.value;
     }
@@ -222,7 +222,7 @@ static enum exit_status read_numbers(struct sheet *sheet, struct shape shape, do
         if (!row && sheet->columns[0].role == COLUMN_LABELS && !*records_cell(records, 0))
             return complain(EXIT_PROGRAM, "keep one row of headings, or give that row a label",
                             "%s is ambiguous: line %zu has no label, so it could be a header",
-                            sheet->path, records->line);
+                            sheet->path, records->row.line);
     }
     note_blank_line(sheet);
     if (row < shape.rows && !records->fault)

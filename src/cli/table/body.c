@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "number.h"
-#include "words.h"
+#include "cells/number.h"
+#include "cells/words.h"
 
 static const char *heading_of(const struct sheet *sheet, size_t index)
 {
@@ -36,7 +36,7 @@ static bool is_words(const struct sheet *sheet, size_t index)
 
 static bool is_mapped(const struct sheet *sheet, size_t index)
 {
-    return mapping_for(sheet->options, heading_of(sheet, index));
+    return mapping_for(&sheet->options->cells, heading_of(sheet, index));
 }
 
 static bool any_holds(const struct sheet *sheet, size_t from, enum cell_kind kind)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/digits.h"
 #include "../common/interrupt.h"
 #include "../common/output.h"
 #include "../common/progress.h"
@@ -47,30 +48,42 @@ struct book {
     size_t chunk_rows, rows_done, failures;
 };
 
+/* A cell that was written in a local way is copied as plain CSV has it. */
+static const char *plain_form(const char *text, const struct reading *reading, struct digits *room)
+{
+    struct date date = reading->date;
+    if (date.day)
+        snprintf(room->text, sizeof room->text, "%04d-%02d-%02d", date.year, date.month, date.day);
+    else if (reading->has_decimal_comma)
+        *room = exact_digits(reading->value);
+    return date.day || reading->has_decimal_comma ? room->text : text;
+}
+
 static void read_row(struct book *book)
 {
     struct sheet *sheet = &book->sheet;
     struct chunk *chunk = &book->chunk;
     struct problem problem, unnamed;
     struct product *product = product_of_row(&book->products, &unnamed);
-    bool is_readable = sheet_row_fits(sheet, &problem) && sheet_row_is_data(sheet, &problem);
+    bool is_readable = sheet_row_fits(sheet, &problem) && row_is_data(&sheet->reader, &problem);
     if (is_readable && !product) {
         problem = unnamed;
         is_readable = false;
     }
     for (size_t i = 0; i < book->header.count; i++) {
         struct reading reading;
+        struct digits room;
         const char *text = records_cell(sheet->records, i);
         if (is_readable && product->slots[i] != NO_COLUMN &&
             (is_readable = product_read(product, sheet, i, &reading, &problem, &chunk->digest)))
-            text = *reading.plain ? reading.plain : text;
+            text = plain_form(text, &reading, &room);
         strings_add(&chunk->cells, text, strlen(text));
     }
     strings_add(&chunk->problems, is_readable ? "" : problem.text,
                 is_readable ? 0 : strlen(problem.text));
     chunk->hints[chunk->count] = is_readable ? NULL : problem.hint;
     chunk->products[chunk->count] = product;
-    chunk->lines[chunk->count++] = sheet->records->line;
+    chunk->lines[chunk->count++] = sheet->records->row.line;
     /* Of the rows that could be read, this rank's go to the library. */
     if (is_readable && chunk->readable++ % ranks_count() == ranks_own())
         product_keep_row(product);
@@ -332,7 +345,7 @@ static bool has_second_table(struct book *book)
     struct sheet *sheet = &book->sheet;
     if (!sheet->foot.stray_row)
         return false;
-    while (sheet_next(sheet) && sheet->records->line < sheet->foot.stray_row)
+    while (sheet_next(sheet) && sheet->records->row.line < sheet->foot.stray_row)
         continue;
     struct reading reading;
     struct problem problem;

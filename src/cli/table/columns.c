@@ -42,7 +42,7 @@ static enum exit_status match_each(struct sheet *sheet, const spl_job *job,
                                    const struct strings *parameters, const bool *is_given,
                                    size_t *columns)
 {
-    bool is_mixed = sheet->options->entry_column;
+    bool is_mixed = sheet->options->cells.entry_column;
     for (size_t i = 0; i < parameters->count; i++) {
         const char *name = strings_at(parameters, i);
         enum exit_status status = match(sheet, parameters, i, columns);

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "date.h"
-#include "number.h"
-#include "text.h"
-#include "words.h"
+#include "cells/date.h"
+#include "cells/number.h"
+#include "cells/text.h"
+#include "cells/words.h"
 
 static uint64_t bit_of(size_t column)
 {
@@ -79,20 +79,20 @@ void head_read(struct head *head, struct records *records, char separator,
     records_restart(records, separator);
     for (head->count = 0; head->count < HEAD_ROWS && records_next(records); head->count++) {
         struct outline *row = &head->rows[head->count];
-        *row = (struct outline){.cells = records->cells.count,
-                                .width = records->width,
-                                .follows_blank = records->follows_blank,
+        *row = (struct outline){.cells = records->row.cells.count,
+                                .width = records->row.width,
+                                .follows_blank = records->row.follows_blank,
                                 .is_units = true,
                                 .is_whole = true,
                                 .are_years = true,
                                 .goes_by_ones = true,
                                 .counts_from_zero = true};
-        for (size_t i = 0; i < records->width; i++)
+        for (size_t i = 0; i < records->row.width; i++)
             outline_cell(row, i, records_cell(records, i));
         row->counts_from_zero &= row->numbers == row->width;
         row->are_years &= row->is_monotonic;
         for (size_t i = 0, column = 0; names && i < names->count; i++) {
-            if (find_text(&records->cells, strings_at(names, i), is_same_name, &column)) {
+            if (find_text(&records->row.cells, strings_at(names, i), is_same_name, &column)) {
                 row->matches++;
                 row->matched_columns |= bit_of(column);
             }

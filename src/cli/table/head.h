@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "cell.h"
+#include "cells/cell.h"
 #include "records.h"
 
 /* The header must lie within this many rows that are not blank. */

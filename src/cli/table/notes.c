@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "words.h"
+#include "cells/words.h"
 
 enum { PART_BYTES = 200, MOST_PARTS = 8 };
 
@@ -41,12 +41,12 @@ static void add_rows(struct parts *parts, const char *what, size_t count)
     struct records *records = parts->sheet->records;
     if (!count || !records_next(records))
         return;
-    size_t first = records->line;
-    struct shown text = shown(records_first_text(records));
+    size_t first = records->row.line;
+    struct shown text = shown(record_first_text(&records->row));
     while (--count)
         records_next(records);
     if (what)
-        add_part(parts, what, first, records->line, text.text);
+        add_part(parts, what, first, records->row.line, text.text);
 }
 
 static bool has_values_in_header(const struct sheet *sheet)
@@ -73,10 +73,10 @@ static void add_head(struct parts *parts, bool is_whole)
 static void add_lines(struct parts *parts, enum fate fate, const char *one, const char *several)
 {
     const struct foot *foot = &parts->sheet->foot;
-    const GArray *lines = foot->lines[fate];
-    if (lines->len)
-        add_part(parts, lines->len > 1 ? several : one, g_array_index(lines, size_t, 0),
-                 g_array_index(lines, size_t, lines->len - 1), foot->labels[fate].text);
+    struct lines lines = foot->lines[fate];
+    if (lines.count)
+        add_part(parts, lines.count > 1 ? several : one, lines.at[0], lines.at[lines.count - 1],
+                 foot->labels[fate].text);
 }
 
 void note_left_out(struct sheet *sheet, bool is_whole)
@@ -88,7 +88,7 @@ void note_left_out(struct sheet *sheet, bool is_whole)
     add_head(&parts, is_whole);
     const struct foot *foot = &sheet->foot;
     g_autofree char *totals =
-        g_strdup_printf("%u rows of totals within line", foot->lines[ROW_LEFT_OUT]->len);
+        g_strdup_printf("%zu rows of totals within line", foot->lines[ROW_LEFT_OUT].count);
     add_lines(&parts, ROW_LEFT_OUT, "the total on line", totals);
     if (foot->footnotes)
         add_part(&parts, "the footnotes from line", foot->footnotes, 0, foot->footnote.text);
@@ -127,13 +127,13 @@ static void note_doubtful_row(struct sheet *sheet)
         sheet_go_to_body(sheet);
         sheet_next(sheet);
     }
-    const char *start = records_first_text(sheet->records);
+    const char *start = record_first_text(&sheet->records->row);
     if (sheet->layout.doubt == HEADER_MAY_BE_DATA) {
         print_note("%s: the row that starts with `%s` is taken as the header", sheet->path,
                    shown(start).text);
     } else if (sheet->layout.doubt == DATA_MAY_BE_HEADER) {
         print_note("%s: line %zu, which starts with `%s`, is read as data, but may be a header",
-                   sheet->path, sheet->records->line, shown(start).text);
+                   sheet->path, sheet->records->row.line, shown(start).text);
         print_hint(strcmp(start, "0") == 0
                        ? "pandas heads columns 0, 1, ...; @FILE:0 reads the numbers under that name"
                        : "if it is one, leave its corner cell empty");

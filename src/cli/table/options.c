@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cells/text.h"
 #include "encoding.h"
-#include "text.h"
 
 const char *const table_option_names[] = {"batch",    "map",          "decimal", "dates",
                                           "encoding", "entry-column", NULL};
@@ -37,9 +37,10 @@ static enum exit_status add_mapping(struct table_options *options, spl_context *
     if (!equals || equals == text)
         return complain(EXIT_USAGE, map_example, "`--map %s` names no column", text);
     struct mapping *mapping = g_new(struct mapping, 1);
-    *mapping = (struct mapping){trimmed_copy(text, (size_t)(equals - text)),
-                                .values = g_new0(double, strlen(text)), .next = options->mappings};
-    options->mappings = mapping;
+    *mapping =
+        (struct mapping){trimmed_copy(text, (size_t)(equals - text)),
+                         .values = g_new0(double, strlen(text)), .next = options->cells.mappings};
+    options->cells.mappings = mapping;
     for (const struct mapping *other = mapping->next; other; other = other->next)
         if (strcmp(other->column, mapping->column) == 0)
             return complain(EXIT_USAGE, NULL, "`--map` is given twice for `%s`", other->column);
@@ -64,7 +65,7 @@ enum exit_status table_options_set(struct table_options *options, spl_context *c
             return complain(EXIT_USAGE, NULL, "`--batch` is given twice");
         options->batch_path = value;
     } else if (strcmp(name, "entry-column") == 0) {
-        options->entry_column = value;
+        options->cells.entry_column = value;
     } else if (strcmp(name, "encoding") == 0) {
         if (!is_encoding(value))
             return complain(EXIT_USAGE, "`iconv --list` names them", "there is no encoding `%s`",
@@ -73,11 +74,11 @@ enum exit_status table_options_set(struct table_options *options, spl_context *c
     } else if (strcmp(name, "decimal") == 0) {
         if (strcmp(value, "point") != 0 && strcmp(value, "comma") != 0)
             return complain(EXIT_USAGE, NULL, "decimal must be point or comma, not `%s`", value);
-        options->decimal_mark = *value == 'p' ? '.' : ',';
+        options->cells.decimal_mark = *value == 'p' ? '.' : ',';
     } else {
         if (strcmp(value, "dmy") != 0 && strcmp(value, "mdy") != 0)
             return complain(EXIT_USAGE, NULL, "dates must be dmy or mdy, not `%s`", value);
-        options->date_order = *value == 'd' ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
+        options->cells.date_order = *value == 'd' ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
     }
     return EXIT_DONE;
 }
@@ -85,9 +86,9 @@ enum exit_status table_options_set(struct table_options *options, spl_context *c
 void table_options_free(struct table_options *options)
 {
     strings_free(&options->left_out);
-    while (options->mappings) {
-        struct mapping *mapping = options->mappings;
-        options->mappings = mapping->next;
+    while (options->cells.mappings) {
+        struct mapping *mapping = options->cells.mappings;
+        options->cells.mappings = mapping->next;
         g_free(mapping->column);
         strings_free(&mapping->texts);
         g_free(mapping->values);
@@ -95,35 +96,17 @@ void table_options_free(struct table_options *options)
     }
 }
 
-struct mapping *mapping_for(const struct table_options *options, const char *column)
-{
-    struct mapping *found = NULL;
-    for (struct mapping *mapping = options->mappings; mapping; mapping = mapping->next)
-        if (found ? strcmp(mapping->column, column) == 0 : is_same_name(mapping->column, column))
-            found = mapping;
-    return found;
-}
-
 const struct mapping *mapping_use(struct table_options *options, const char *column)
 {
-    struct mapping *found = mapping_for(options, column);
+    struct mapping *found = mapping_for(&options->cells, column);
     if (found)
         found->is_used = true;
     return found;
 }
 
-bool mapping_read(const struct mapping *mapping, const char *text, double *value)
-{
-    size_t index = 0;
-    if (!mapping || find_text(&mapping->texts, text, is_same_but_for_case, &index) != 1)
-        return false;
-    *value = mapping->values[index];
-    return true;
-}
-
 enum exit_status mappings_check(const struct table_options *options)
 {
-    for (const struct mapping *mapping = options->mappings; mapping; mapping = mapping->next)
+    for (const struct mapping *mapping = options->cells.mappings; mapping; mapping = mapping->next)
         if (!mapping->is_used)
             return complain(EXIT_USAGE, "it takes the name of a column that fills a parameter",
                             "`--map` is for `%s`, but no such column is read", mapping->column);

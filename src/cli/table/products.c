@@ -104,7 +104,8 @@ static enum exit_status count_row(struct products *products, const struct book_r
     const char *cell = records_cell(products->sheet->records, products->entry_column);
     struct product *product = g_hash_table_lookup(products->by_cell, cell);
     size_t index = 0;
-    if (!product && find_text(request->options->entry_names, cell, is_same_name, &index) == 1) {
+    if (!product &&
+        find_text(request->options->cells.entry_names, cell, is_same_name, &index) == 1) {
         if (!of_entries[index]) {
             struct book_entry entry;
             enum exit_status status = request->open_entry(request->data, index, &entry);
@@ -125,11 +126,11 @@ static enum exit_status count_row(struct products *products, const struct book_r
 static enum exit_status find_named(struct products *products, const struct book_request *request)
 {
     struct sheet *sheet = products->sheet;
-    enum exit_status status = find_entry_column(products, request->options->entry_column);
+    enum exit_status status = find_entry_column(products, request->options->cells.entry_column);
     if (status != EXIT_DONE)
         return status;
     struct product **of_entries =
-        g_new0(struct product *, request->options->entry_names->count + 1);
+        g_new0(struct product *, request->options->cells.entry_names->count + 1);
     for (sheet_go_to_body(sheet); status == EXIT_DONE && sheet_next(sheet);)
         status = count_row(products, request, of_entries);
     g_free(of_entries);
@@ -144,8 +145,8 @@ enum exit_status products_find(struct products *products, struct sheet *sheet,
 {
     *products = (struct products){sheet, g_ptr_array_new_with_free_func(free_product), NO_COLUMN,
                                   g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    return request->options->entry_column ? find_named(products, request)
-                                          : find_only(products, request->only);
+    return request->options->cells.entry_column ? find_named(products, request)
+                                                : find_only(products, request->only);
 }
 
 void products_free(struct products *products)
@@ -163,7 +164,7 @@ struct product *product_of_row(const struct products *products, struct problem *
     struct product *product = g_hash_table_lookup(
         products->by_cell, records_cell(products->sheet->records, products->entry_column));
     if (!product)
-        value_refuse(products->sheet, products->entry_column, problem,
+        value_refuse(&products->sheet->reader, products->entry_column, problem,
                      "does not name one entry of the program");
     return product;
 }
@@ -175,21 +176,23 @@ bool product_read(struct product *product, struct sheet *sheet, size_t column,
     struct cells *cells = &product->cells[parameter];
     sheet->columns[column].is_bool = cells->is_bool;
     if (cells->numbers) {
-        if (!value_read(sheet, column, reading, problem))
+        if (!value_read(&sheet->reader, column, reading, problem))
             return false;
         cells->numbers[product->rows] = reading->value;
         *digest = digest_of(*digest + parameter, &reading->value, sizeof reading->value);
         return true;
     }
-    *reading->plain = '\0';
-    g_array_set_size(cells->elements, (guint)cells->kept);
-    if (!value_read_list(sheet, column, cells->elements, problem))
+    *reading = (struct reading){0};
+    size_t length = 0, room = strlen(records_cell(sheet->records, column)) + 1;
+    g_array_set_size(cells->elements, (guint)(cells->kept + room));
+    double *values = &g_array_index(cells->elements, double, cells->kept);
+    bool is_read = value_read_list(&sheet->reader, column, values, &length, problem);
+    g_array_set_size(cells->elements, (guint)(cells->kept + length));
+    if (!is_read)
         return false;
-    size_t length = cells->lengths[product->rows] = cells->elements->len - cells->kept;
+    cells->lengths[product->rows] = length;
     if (length)
-        *digest =
-            digest_of(*digest + parameter, &g_array_index(cells->elements, double, cells->kept),
-                      length * sizeof(double));
+        *digest = digest_of(*digest + parameter, values, length * sizeof *values);
     return true;
 }
 

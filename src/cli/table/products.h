@@ -4,7 +4,7 @@
 #define SPL_CLI_TABLE_PRODUCTS_H
 
 #include "book.h"
-#include "value.h"
+#include "sheet.h"
 
 enum { CHUNK_ROWS = 8000 };
 

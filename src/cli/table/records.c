@@ -20,7 +20,7 @@ void records_free(struct records *records)
         return;
     fclose(records->file);
     csv_free(&records->parser);
-    strings_free(&records->cells);
+    strings_free(&records->row.cells);
     g_free(records);
 }
 
@@ -53,9 +53,9 @@ void records_restart(struct records *records, char separator)
 static void on_cell(void *text, size_t length, void *data)
 {
     struct records *records = data;
-    strings_add(&records->cells, text ? text : "", length);
-    if (*records_cell(records, records->cells.count - 1))
-        records->width = records->cells.count;
+    strings_add(&records->row.cells, text ? text : "", length);
+    if (*records_cell(records, records->row.cells.count - 1))
+        records->row.width = records->row.cells.count;
 }
 
 static void on_row(int ending, void *data)
@@ -108,22 +108,22 @@ static size_t feed_line(struct records *records)
 
 static bool has_content(const struct records *records)
 {
-    return records->width || (records->keeps_empty_cell && records->cells.count == 1);
+    return records->row.width || (records->keeps_empty_cell && records->row.cells.count == 1);
 }
 
 bool records_next(struct records *records)
 {
     size_t size = 0, expected_line = records->next_line;
-    strings_clear(&records->cells);
+    strings_clear(&records->row.cells);
     records->is_complete = true;
-    records->width = 0;
+    records->row.width = 0;
     while (!records->fault && !(records->is_complete && has_content(records))) {
         if (records->is_complete ||
-            (!records->cells.count && !records->parser.entry_pos && !records->parser.quoted)) {
-            strings_clear(&records->cells);
+            (!records->row.cells.count && !records->parser.entry_pos && !records->parser.quoted)) {
+            strings_clear(&records->row.cells);
             records->is_complete = false;
-            records->line = records->next_line;
-            records->follows_blank = records->line > expected_line;
+            records->row.line = records->next_line;
+            records->row.follows_blank = records->row.line > expected_line;
             size = 0;
         }
         if (records->at == records->end && !fill_block(records)) {
@@ -137,12 +137,4 @@ bool records_next(struct records *records)
                                                     : "this row is longer than 4 MiB";
     }
     return !records->fault;
-}
-
-const char *records_first_text(const struct records *records)
-{
-    size_t first = 0;
-    while (first < records->width && !*records_cell(records, first))
-        first++;
-    return records_cell(records, first);
 }

@@ -8,14 +8,10 @@
 
 #include "../common/memory.h"
 
-enum { RECORDS_BLOCK = 1 << 16, NO_SEPARATOR = '\0' };
+enum { RECORDS_BLOCK = 1 << 16 };
 
 struct records {
-    /* The row in hand. */
-    struct strings cells;
-    size_t width; /* up to its last cell that is not empty */
-    size_t line;  /* where it starts */
-    bool follows_blank;
+    struct record row;
     const char *fault, *hint;
 
     bool keeps_empty_cell; /* whether a row of just "" counts; set after a restart */
@@ -36,12 +32,9 @@ void records_restart(struct records *records, char separator);
 /* Skips blank rows. It returns false at the end, and on a fault, which it sets. */
 bool records_next(struct records *records);
 
-/* The row's first cell that is not empty, or "". */
-const char *records_first_text(const struct records *records);
-
 static inline const char *records_cell(const struct records *records, size_t index)
 {
-    return strings_at(&records->cells, index);
+    return strings_at(&records->row.cells, index);
 }
 
 #endif

@@ -5,9 +5,9 @@
 
 #include "../common/width.h"
 #include "../report/report.h"
+#include "cells/number.h"
+#include "cells/text.h"
 #include "encoding.h"
-#include "number.h"
-#include "text.h"
 
 /* Text is padded to at most this width, so that one long remark does not widen every row. */
 enum { WIDEST_COLUMN = 40 };

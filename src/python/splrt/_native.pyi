@@ -4,6 +4,8 @@ from typing import Any, NewType, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from .cells import Role
+
 Program = NewType("Program", object)
 Job = NewType("Job", object)
 Result = NewType("Result", object)
@@ -26,8 +28,11 @@ def devices() -> list[tuple[str, str, bool]]: ...
 def options() -> list[tuple[str, str, str]]: ...
 def new_job(program: Program, entry: str | None, device: str | None, /) -> Job: ...
 
-# Its entry and parameters.
-def describe(job: Job, /) -> tuple[str, list[str]]: ...
+# Its entry, and each parameter with the role of a column that supplies it.
+def describe(job: Job, /) -> tuple[str, list[tuple[str, Role]]]: ...
+
+# Its outputs and its Greeks, as far as they are known without a run.
+def quantities(job: Job, /) -> tuple[list[str], list[str]]: ...
 def fingerprint(job: Job, /) -> int: ...
 def set_option(job: Job, name: str, text: str | None, /) -> None: ...
 def set_argument(job: Job, name: str, value: float | bool | str | Reals, /) -> None: ...
@@ -45,6 +50,25 @@ def run_batch(
 def sample(
     job: Job, progress: Progress, times: Reals, paths: int, /
 ) -> tuple[object, int, int, list[tuple[str, float]]]: ...
+
+# A column is its heading, role, texts, numbers and which are dates. The last two are filled in
+# where there is text. It gives each vector and each fault with its column and row, and then the
+# fields of `cells.Judged`.
+def read_table(
+    columns: list[tuple[str, Role, list[str | None] | None, Reals, NDArray[np.bool_]]],
+    rows: int,
+    is_book: bool,
+    entry_column: str | None,
+    entries: list[str],
+    /,
+) -> tuple[
+    list[tuple[int, int, bytearray]],
+    list[tuple[int, int, str]],
+    list[tuple[int, str]],
+    list[int],
+    int,
+    int,
+]: ...
 
 # Each output, statistic, item, JSON key, CSV column and value. An index that is absent is -1.
 def figures(result: Result, /) -> list[tuple[int, str, int, str, str | None, Any]]: ...

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import totals
-from .arguments import option_text
+from .arguments import has_dates, option_text, warn_of_numbered_dates
+from .cells import Column, Role, read
 from .errors import ArgumentError, quietly, warn
 
 if TYPE_CHECKING:
+    from .entry import Entry
     from .program import Program
 
 
@@ -25,6 +26,7 @@ class Priced:
     def __init__(self, stretches: Mapping[int, Any], errors: dict[int, str]) -> None:
         self.pieces: dict[str, list[tuple[Any, NDArray[Any]]]] = {}
         self.errors = errors
+        self.quantities: list[str] = []  # the columns to give if no row has a result
         for first, columns in stretches.items():
             for name, cells in columns:
                 is_words = isinstance(cells, list)
@@ -36,15 +38,18 @@ class Priced:
         for name, pieces in part.pieces.items():
             self.pieces.setdefault(name, []).extend((rows[where], cells) for where, cells in pieces)
         self.errors |= {int(rows[row]): text for row, text in part.errors.items()}
+        self.quantities += part.quantities
 
     def column(self, name: str, rows: int) -> NDArray[Any]:
-        """A row that lacks it has NaN or None."""
+        """A row that lacks it, or has an error, has NaN or None."""
         first = self.pieces[name][0][1]
-        if len(first) == rows:
+        if len(first) == rows and not self.errors:
             return first
-        whole = np.full(rows, None if first.dtype == object else np.nan)
+        gap = None if first.dtype == object else np.nan
+        whole = np.full(rows, gap)
         for where, cells in self.pieces[name]:
             whole[where] = cells
+        whole[list(self.errors)] = gap
         return whole
 
 
@@ -80,13 +85,6 @@ def _rows(book: Any) -> int:
     return max(lengths, default=0)
 
 
-def _totals(book: Any, rows: int) -> list[int]:
-    columns = [cells for _, cells in book.items()]
-    if _is_frame(book) and book.index.dtype.kind in "OUT":
-        columns += map(book.index.get_level_values, range(book.index.nlevels))
-    return totals.find(columns, rows)
-
-
 def as_frame(columns: dict[str, Any]) -> Any:
     """It stays a dict where there is no pandas."""
     if not importlib.util.find_spec("pandas"):
@@ -96,29 +94,81 @@ def as_frame(columns: dict[str, Any]) -> Any:
     return pandas.DataFrame(columns)
 
 
-def columns_for(parameters: Iterable[str], book: Any, arguments: Iterable[str]) -> dict[str, Any]:
-    """The cells of each parameter that the book supplies."""
-    _rows(book)
-    parameters = list(parameters)
+def _headings(entry: Entry, book: Any, arguments: Iterable[str]) -> dict[str, Any]:
+    """Of each parameter that the book supplies."""
     found = {}
-    for name in parameters:
-        others = [heading for heading in book if heading == name or heading not in parameters]
+    for name in entry.parameters:
+        others = [each for each in book if each == name or each not in entry.parameters]
         if (heading := _match(name, others)) is None:
             continue
         if name in arguments:
             raise ArgumentError(f"error: `{name}` is given both by a column and as an argument")
-        found[name] = book[heading]
+        found[name] = heading
     return found
 
 
-def join(book: Any, priced: Priced) -> Any:
+class Sheet:
+    """A book's cells, read as `splc` reads those of a file."""
+
+    def __init__(self, book: Any, roles: Mapping[Any, Role]) -> None:
+        self.all: list[Column] = []
+        if _is_frame(book) and book.index.dtype.kind in "OUT":
+            labels = map(book.index.get_level_values, range(book.index.nlevels))
+            self.all += [Column(str(each.name or ""), each, "") for each in labels]
+        self.supplying: dict[Any, Column] = {}
+        for heading, cells in book.items():
+            self.all.append(Column(str(heading), cells, roles.get(heading, "")))
+            if heading in roles:
+                self.supplying[heading] = self.all[-1]
+        self.verdicts: dict[int, str] = {}
+
+    def read(self, is_book: bool, entry_column: Any = None, entries: Iterable[str] = ()) -> None:
+        """A total shows by a label or a gap, and a gap in a parameter fails its row anyway."""
+        if not any(
+            each.texts or (not each.role and np.isnan(each.numbers).any()) for each in self.all
+        ):
+            return
+        judged = read(self.all, is_book, entry_column, entries)
+        if judged.hidden_total >= 0:
+            raise ArgumentError(
+                f"error: the numbers in the book's row {judged.hidden_total} suggest that some rows"
+                " are subtotals\nhint: remove any subtotals, or label each `Subtotal`; if there are"
+                " none, move that row"
+            )
+        if any(judged.second_table in each.faults for each in self.supplying.values()):
+            raise ArgumentError(
+                f"error: the book's row {judged.second_table} starts a second table"
+            )
+        if judged.noted:
+            warn(f"the book's row {judged.noted[0]} may be a total, but is priced as a trade")
+        self.verdicts = {row: f"this row {verdict}" for row, verdict in judged.verdicts}
+
+    def price(
+        self,
+        entry: Entry,
+        headings: Mapping[str, Any],
+        arguments: Mapping[str, Any],
+        rows: NDArray[np.intp] | None = None,
+    ) -> Priced:
+        """Those rows, or all."""
+        given = {name: self.supplying[heading] for name, heading in headings.items()}
+        faults: dict[int, str] = {}
+        roles = entry._pool.parameters
+        columns = {name: each.values(rows, roles[name], faults) for name, each in given.items()}
+        chosen = slice(None) if rows is None else rows
+        undated = [name for name, each in given.items() if not each.are_dates[chosen].any()]
+        if len(undated) < len(given) or any(map(has_dates, arguments.values())):
+            for name in undated:
+                warn_of_numbered_dates(name, columns[name][0])
+        priced = entry._price(columns, arguments)
+        priced.errors |= faults
+        return priced
+
+
+def _join(book: Any, rows: int, priced: Priced) -> Any:
     """The book with its results."""
-    rows = _rows(book)
     added: dict[str, Any] = {name: priced.column(name, rows) for name in priced.pieces}
-    if found := _totals(book, rows):
-        priced.errors |= dict.fromkeys(found, "this row is a total, and no trade")
-        for cells in added.values():
-            cells[found] = np.nan
+    added = added or {name: np.full(rows, np.nan) for name in priced.quantities}
     if "error" in added:
         raise ArgumentError("error: a batch has a column `error`, so no output may have that name")
     texts = {text: code for code, text in enumerate(dict.fromkeys(["", *priced.errors.values()]))}
@@ -149,6 +199,22 @@ def _kind(cells: Any) -> Any:
     return object if isinstance(cells, list) and any(np.ndim(cell) for cell in cells) else None
 
 
+def price(entry: Entry, book: Any, arguments: Mapping[str, Any], may_have_totals: bool) -> Any:
+    """See `Entry.batch`."""
+    rows, headings = _rows(book), _headings(entry, book, arguments)
+    sheet = Sheet(book, {headings[name]: entry._pool.parameters[name] for name in headings})
+    sheet.read(may_have_totals)
+    priced = sheet.price(entry, headings, arguments)
+    priced.errors |= sheet.verdicts
+    return _join(book, rows, priced)
+
+
+def _with_own_greeks(entry: Entry, asked: Iterable[str]) -> Entry:
+    known = {*entry.parameters, "all"}
+    own = [each for each in asked if set(re.findall(r"[^\W\d][\w']*", each)) <= known]
+    return entry.with_options(greeks=own or None)
+
+
 def price_mixed(
     program: Program,
     book: Any,
@@ -157,39 +223,32 @@ def price_mixed(
     arguments: Mapping[str, Any],
 ) -> Any:
     """See `Program.batch`."""
+    count = _rows(book)
     if (heading := _match(entry_column, book)) is None:
         raise ArgumentError(f"error: the book has no column `{entry_column}`")
     products = np.asarray(book[heading]).astype(str)
-    priced, unused = Priced({}, {}), set(arguments)
-    greeks: dict[str, bool] = {}  # whether some entry has it
+    asked = list(filter(None, option_text(options.get("greeks") or "").replace(" ", "").split(",")))
+    priced, unused = Priced({}, {}), {*arguments, *asked}
+    parts, roles = [], dict[Any, Role]()
     for product in dict.fromkeys(products.tolist()):
         rows = np.flatnonzero(products == product)
         if (name := _match(product, program.definitions)) is None:
             priced.errors |= dict.fromkeys(rows.tolist(), f"there is no entry `{product}`")
             continue
-        entry = program.entry(name, **options)
-        if asked := option_text(options.get("greeks") or "").replace(" ", ""):
-            greeks |= dict.fromkeys(set(asked.split(",")) - set(greeks), False)
-            known = {*entry.parameters, "all"}
-            its = [
-                each
-                for each in asked.split(",")
-                if set(re.findall(r"[^\W\d][\w']*", each)) <= known
-            ]
-            greeks |= dict.fromkeys(its, True)
-            entry = entry.with_options(greeks=its or None)
+        entry = _with_own_greeks(program.entry(name, **options), asked)
         own = {key: value for key, value in arguments.items() if key in entry.parameters}
-        unused -= set(own)
-        part = (
-            book.iloc[rows]
-            if _is_frame(book)
-            else {key: np.asarray(cells, _kind(cells))[rows] for key, cells in book.items()}
-        )
-        with quietly() as remarks:
-            priced.add(entry._price(part, own), rows)
-        for text, category in remarks:
-            warn(f"counting only the rows of `{name}`: {text}", category)
-    unused |= {greek for greek, is_used in greeks.items() if not is_used}
-    if unused and priced.pieces:
+        unused -= {*own, *entry.options.get("greeks", ())}
+        headings = _headings(entry, book, own)
+        roles |= {headings[name]: entry._pool.parameters[name] for name in headings}
+        parts.append((entry, headings, own, rows))
+    if unused and parts:
         raise ArgumentError(f"error: no entry of the book has a parameter `{min(unused)}`")
-    return join(book, priced)
+    sheet = Sheet(book, roles)
+    sheet.read(True, str(heading), program.definitions)
+    for entry, headings, own, rows in parts:
+        with quietly() as remarks:
+            priced.add(sheet.price(entry, headings, own, rows), rows)
+        for text, category in remarks:
+            warn(f"counting only the rows of `{entry.name}`: {text}", category)
+    priced.errors |= sheet.verdicts
+    return _join(book, count, priced)

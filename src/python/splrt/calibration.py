@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import Reals, reals
+from . import names
+from .cells import Reals, reals
 from .entry import Entry
 from .errors import ArgumentError, NoValueError, SplWarning, quietly, warn
 from .result import Result
@@ -77,9 +78,7 @@ class _Problem:
 
     def choose_slopes(self, x: Reals, result: Result) -> None:
         """A formula is spared the search for corners, as the slope on either side will do."""
-        is_formula = not any(
-            "interval" in each or "error" in each for each in result._read[1].values()
-        )
+        is_formula = all(each.is_formula for each in result.elements())
         if is_formula and "greek_method" not in self.prices.options:
             self.slopes = self.prices.with_options(greeks=list(self.start), greek_method="adjoint")
             with quietly() as doubts, contextlib.suppress(NoValueError, ArgumentError):
@@ -92,9 +91,8 @@ class _Problem:
     def jacobian(self, x: Reals) -> Reals:
         if not (self.latest and np.array_equal(x, self.latest[0])):
             self.latest = x.copy(), self.slopes(**self.at(x), **self.fixed)
-        outputs = self.latest[1]._read[1].values()
-        greeks = [[each["greeks"][label] for label in self.labels] for each in outputs]
-        slopes = [[greek["mean"] for greek in row] for row in greeks]
+        greeks = [each.greeks for each in self.latest[1].elements()]
+        slopes = [[row[label].mean for label in self.labels] for row in greeks]
         # A parameter that cannot move, as on a correlation matrix's diagonal, has no Greek.
         return np.asarray(np.nan_to_num(slopes) * self.units)
 
@@ -112,11 +110,12 @@ class _Problem:
 
 
 def _means(result: Result) -> Reals:
-    return np.array([figures["mean"] for figures in result._read[1].values()])
+    return np.array([each.mean for each in result.elements()])
 
 
 def _for_each_output(what: str, given: Any, result: Result) -> Reals:
-    outputs, arrays = list(result._read[1]), result._outputs._arrays
+    outputs = [each.name for each in result.elements()]
+    arrays = names.arrays(outputs)
     if hasattr(given, "iloc") and given.ndim == 1 and set(given.index) & {*outputs, *arrays}:
         given = dict(given.items())
     if not isinstance(given, Mapping):
@@ -214,7 +213,7 @@ def _judge(
     from scipy.optimize import lsq_linear
 
     result = problem.run(solution.x)
-    errors = np.array([each.error for each in result._elements()])
+    errors = np.array([each.error for each in result.elements()])
     # An output that was the same on every path has no known error, and no slope either.
     noise = abs(weight) * np.where(np.isfinite(errors), errors, 0)
     inverse, is_free = _sensitivities(solution.jac)

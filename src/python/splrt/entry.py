@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import books, notebook
-from .arguments import argument, column, has_dates, option_text, reals, warn_of_numbered_dates
+from .arguments import argument, option_text
+from .cells import reals
 from .errors import ArgumentError
 from .library import native
 from .result import Result
@@ -40,9 +41,8 @@ class Entry:
         self._pool = program._pool(name, device, self._texts.get("greeks"))
         job = self._pool.take()
         job.configure(self._texts)
-        self.name, parameters = native.describe(job.handle)
-        self.parameters = tuple(parameters)
         self._pool.idle.append(job)
+        self.name, self.parameters = self._pool.entry, tuple(self._pool.parameters)
 
     def with_options(self, **options: Any) -> Entry:
         """A copy with more options. None restores an option's default.
@@ -64,7 +64,7 @@ class Entry:
         A column supplies the parameter of its name, and `arguments` the others. The result has the
         book's columns, those of the outputs, and `error`, which says why a row failed.
         """
-        return books.join(book, self._price(book, arguments))
+        return books.price(self, book, arguments, may_have_totals=True)
 
     def ladder(self, rungs: Mapping[str, Iterable[Any]], /, **arguments: Any) -> Any:
         """A batch over every combination of the rungs: a DataFrame, if pandas is installed."""
@@ -74,7 +74,7 @@ class Entry:
             raise ArgumentError("error: a ladder needs a list of values for each parameter")
         rows = list(itertools.product(*rungs.values()))
         book = {name: [row[i] for row in rows] for i, name in enumerate(rungs)}
-        return self.batch(books.as_frame(book), **arguments)
+        return books.price(self, books.as_frame(book), arguments, may_have_totals=False)
 
     def sample(self, paths: int, times: Any = (), /, **arguments: Any) -> Samples:
         """Each output of a run's first paths. A trace is read at `times`.
@@ -93,15 +93,15 @@ class Entry:
             raise ArgumentError(f"error: there are too many arguments for `{self!r}`")
         return dict(zip(free, in_order, strict=False)) | named
 
-    def _price(self, book: Any, arguments: Mapping[str, Any]) -> books.Priced:
-        given = books.columns_for(self.parameters, book, arguments)
-        faults: dict[int, str] = {}
-        columns = {name: column(name, cells, faults) for name, cells in given.items()}
-        if any(map(has_dates, [*arguments.values(), *given.values()])):
-            for name in (name for name, cells in given.items() if not has_dates(cells)):
-                warn_of_numbered_dates(name, columns[name][0])
-        stretches, errors = self._run(native.run_batch, arguments, columns=columns)
-        return books.Priced(stretches, errors | faults)
+    def _price(self, columns: Mapping[str, Any], arguments: Mapping[str, Any]) -> books.Priced:
+        priced = books.Priced(*self._run(native.run_batch, arguments, columns=columns))
+        if not priced.pieces:
+            outputs, greeks = self._run(
+                lambda job, _: native.quantities(job), arguments, columns=columns
+            )
+            endings = ["", *(f"/{greek}" for greek in greeks)]
+            priced.quantities = [output + ending for output in outputs for ending in endings]
+        return priced
 
     def _run(
         self,

@@ -37,7 +37,10 @@ class Pool:
 
     def __init__(self, program: _native.Program, entry: str | None, device: str | None) -> None:
         self._recipe = program, entry, device
-        self.idle: list[Job] = []
+        # A job's arguments would show in the types of its parameters, so this asks a new one.
+        self.idle = [self.fresh()]
+        self.entry, parameters = native.describe(self.idle[0].handle)
+        self.parameters = dict(parameters)
 
     def fresh(self) -> Job:
         """One that has no arguments."""

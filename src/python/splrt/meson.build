@@ -1,7 +1,7 @@
 sources = files(
-  '__init__.py', '_native.pyi', 'arguments.py', 'books.py', 'calibration.py', 'entry.py',
-  'errors.py', 'jobs.py', 'lexer.py', 'library.py', 'names.py', 'notebook.py', 'plots.py',
-  'program.py', 'py.typed', 'result.py', 'samples.py', 'tables.py', 'totals.py',
+  '__init__.py', '_native.pyi', 'arguments.py', 'books.py', 'calibration.py', 'cells.py',
+  'entry.py', 'errors.py', 'jobs.py', 'lexer.py', 'library.py', 'names.py', 'notebook.py',
+  'plots.py', 'program.py', 'py.typed', 'result.py', 'samples.py', 'tables.py',
 )
 
 # Only a wheel installs it. The copies make the build's src/python a folder to import from.
@@ -9,6 +9,7 @@ python_package = [
   python.extension_module('_native', native_sources,
     include_directories: public_include,
     dependencies: [
+      cells,
       python.dependency(include_type: 'system'),
       dependency('OpenCL').partial_dependency(compile_args: true, includes: true),
       dependency('threads'),

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import Reals
+from .cells import Reals
 
 
 def _axes(ax: Any) -> Any:

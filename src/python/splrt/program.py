@@ -47,7 +47,10 @@ class Program:
 
     def _pool(self, entry: str | None, device: str | None, greeks: str | None) -> Pool:
         """A job that changed its Greeks would compile again."""
-        return self._pools.setdefault((entry, device, greeks), Pool(self._handle, entry, device))
+        key = entry, device, greeks
+        return self._pools.get(key) or self._pools.setdefault(
+            key, Pool(self._handle, entry, device)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, self._saved

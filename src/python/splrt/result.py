@@ -99,6 +99,11 @@ class Estimate:
         return self._figures["stddev"]
 
     @property
+    def is_formula(self) -> bool:
+        """Whether it came from neither paths nor a mesh."""
+        return "interval" not in self._figures and "error" not in self._figures
+
+    @property
     def interval(self) -> tuple[Any, Any]:
         """The ends of the 95% interval. Without paths, they lie `error` from the mean."""
         if "interval" not in self._figures:
@@ -209,6 +214,10 @@ class Result(Mapping[str, Estimate]):
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._read[0], *vars(Estimate)]
 
+    def elements(self) -> list[Estimate]:
+        """An estimate for each number, in order, with a name such as `legs[2].fixed`."""
+        return [Estimate(*each) for each in self._read[1].items()]
+
     def to_frame(self) -> pandas.DataFrame:
         """A row for each output. The columns are those of `splc`'s CSV, less the output's name."""
         import pandas
@@ -220,11 +229,8 @@ class Result(Mapping[str, Estimate]):
                 rows[output][column.removeprefix(outputs[output]).lstrip("_") or "mean"] = value
         return pandas.DataFrame(rows, index=pandas.Index(outputs, name="output"))
 
-    def _elements(self) -> list[Estimate]:
-        return [Estimate(*each) for each in self._read[1].items()]
-
     def _table(self) -> list[tuple[str, ...]]:
-        return [_HEADINGS, *(row for each in self._elements() for row in each._rows())]
+        return [_HEADINGS, *(row for each in self.elements() for row in each._rows())]
 
     def __repr__(self) -> str:
         return tables.as_text(self._table())

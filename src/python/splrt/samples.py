@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import names, plots
-from .arguments import Reals
+from .cells import Reals
 
 
 class _Memory:

@@ -1,5 +1,6 @@
-#include "memory.h"
+#include "record.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Ctrl-Z, with which `copy` and some old exports end a file. */
@@ -25,7 +26,7 @@ static size_t last_space_length(const char *text, size_t length)
     return length && space_length(text + length - size, size) == size ? size : 0;
 }
 
-static const char *trim(const char *text, size_t *length)
+const char *trim(const char *text, size_t *length)
 {
     if (!*length || ((signed char)*text > ' ' && (signed char)text[*length - 1] > ' '))
         return text;
@@ -36,27 +37,28 @@ static const char *trim(const char *text, size_t *length)
     return text;
 }
 
-char *trimmed_copy(const char *text, size_t length)
-{
-    text = trim(text, &length);
-    return g_strndup(text, length);
-}
-
-void strings_add(struct strings *strings, const char *text, size_t length)
+bool strings_try_add(struct strings *strings, const char *text, size_t length)
 {
     text = trim(text, &length);
     if (strings->count == strings->start_capacity) {
+        size_t *starts = realloc(strings->starts, 2 * (strings->count + 1) * sizeof *starts);
+        if (!starts)
+            return false;
+        strings->starts = starts;
         strings->start_capacity = 2 * (strings->count + 1);
-        strings->starts = g_renew(size_t, strings->starts, strings->start_capacity);
     }
     if (strings->size + length >= strings->capacity) {
+        char *bytes = realloc(strings->bytes, 2 * (strings->size + length + 1));
+        if (!bytes)
+            return false;
+        strings->bytes = bytes;
         strings->capacity = 2 * (strings->size + length + 1);
-        strings->bytes = g_realloc(strings->bytes, strings->capacity);
     }
     strings->starts[strings->count++] = strings->size;
     memcpy(strings->bytes + strings->size, text, length);
     strings->size += length;
     strings->bytes[strings->size++] = '\0';
+    return true;
 }
 
 void strings_clear(struct strings *strings)
@@ -66,7 +68,15 @@ void strings_clear(struct strings *strings)
 
 void strings_free(struct strings *strings)
 {
-    g_free(strings->bytes);
-    g_free(strings->starts);
+    free(strings->bytes);
+    free(strings->starts);
     *strings = (struct strings){0};
+}
+
+const char *record_first_text(const struct record *row)
+{
+    size_t first = 0;
+    while (first < row->width && !*record_cell(row, first))
+        first++;
+    return record_cell(row, first);
 }

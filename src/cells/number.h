@@ -1,6 +1,6 @@
 /* Numbers as spreadsheets write them: 1,234.5, 1.234,5, 1 234, 5%, (12), -1E-03, $7, inf. */
-#ifndef SPL_CLI_TABLE_NUMBER_H
-#define SPL_CLI_TABLE_NUMBER_H
+#ifndef SPL_CELLS_NUMBER_H
+#define SPL_CELLS_NUMBER_H
 
 #include <stdbool.h>
 

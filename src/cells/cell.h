@@ -1,6 +1,6 @@
 /* What kind of thing a cell holds. */
-#ifndef SPL_CLI_TABLE_CELL_H
-#define SPL_CLI_TABLE_CELL_H
+#ifndef SPL_CELLS_CELL_H
+#define SPL_CELLS_CELL_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* Tenors as markets write them: 1D, 2W, 6M, 1Y, 1Y6M, 3 Mo, 1.5 Month, 10-year. */
-#ifndef SPL_CLI_TABLE_TENOR_H
-#define SPL_CLI_TABLE_TENOR_H
+#ifndef SPL_CELLS_TENOR_H
+#define SPL_CELLS_TENOR_H
 
 #include <stdbool.h>
 

@@ -1,7 +1,6 @@
 #include "cell.h"
 
 #include <ctype.h>
-#include <glib.h>
 #include <string.h>
 
 #include "date.h"
@@ -56,8 +55,9 @@ void axis_add(struct axis *axis, const char *text, enum cell_kind kind, size_t p
 {
     if (axis->is_mixed)
         return;
-    char word[sizeof "september?"];
-    g_strlcpy(word, text, MIN(word_length(text) + 1, sizeof word));
+    char word[sizeof "september?"] = "";
+    size_t length = word_length(text);
+    memcpy(word, text, length < sizeof word ? length : sizeof word - 1);
     /* In other languages, March is the first month to differ. */
     if (is_value(kind) || is_month(word) ||
         is_listed("mär|märz|mrz|mrt|mars", word, strlen(word))) {

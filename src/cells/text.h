@@ -1,16 +1,17 @@
 /* The text of cells, which is not decoded and so need not be UTF-8. */
-#ifndef SPL_CLI_TABLE_TEXT_H
-#define SPL_CLI_TABLE_TEXT_H
+#ifndef SPL_CELLS_TEXT_H
+#define SPL_CELLS_TEXT_H
 
 #include <stdbool.h>
 
-#include "../common/memory.h"
+#include "record.h"
 
 enum { SHOWN_BYTES = 48 };
 
 extern const char encoding_hint[];
 
 bool is_utf8(const char *text);
+bool ends_with(const char *text, char last);
 
 struct shown {
     char text[SHOWN_BYTES + 8];

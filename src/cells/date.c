@@ -1,11 +1,10 @@
 #include "date.h"
 
 #include <ctype.h>
-#include <glib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MONTHS = 12, FIELDS = 3, YEAR_DIGITS = 4, CYCLE_YEARS = 400 };
+enum { MONTHS = 12, FIELDS = 3, YEAR_DIGITS = 4, CYCLE_YEARS = 400, FEBRUARY = 2 };
 
 struct field {
     int value;
@@ -127,18 +126,22 @@ bool date_needs_order(struct date date)
     return date.may_be_swapped && date.day != date.month && date_exists(date) && date.day <= MONTHS;
 }
 
-/* GDate has no year 0. The calendar repeats every 400 years, so that many are added. */
+/* A year that starts in March ends with its leap day. The calendar repeats every 400 years, so that
+ * many are added to keep the year above 0. */
+static int days_before(int year, int month)
+{
+    year += CYCLE_YEARS - (month <= FEBRUARY);
+    int months = month + (month <= FEBRUARY ? MONTHS : 0) - (FEBRUARY + 1);
+    return 365 * year + year / 4 - year / 100 + year / CYCLE_YEARS + (153 * months + 2) / 5;
+}
+
 bool date_exists(struct date date)
 {
-    return g_date_valid_dmy((GDateDay)date.day, (GDateMonth)date.month,
-                            (GDateYear)(date.year + CYCLE_YEARS));
+    return date.month >= 1 && date.month <= MONTHS && date.day >= 1 &&
+           date.day <= days_before(date.year, date.month + 1) - days_before(date.year, date.month);
 }
 
 double date_day_number(struct date date)
 {
-    GDate epoch = {0}, day = {0};
-    g_date_set_dmy(&epoch, 1, G_DATE_JANUARY, 1970 + CYCLE_YEARS);
-    g_date_set_dmy(&day, (GDateDay)date.day, (GDateMonth)date.month,
-                   (GDateYear)(date.year + CYCLE_YEARS));
-    return g_date_days_between(&epoch, &day);
+    return days_before(date.year, date.month) + date.day - 1 - days_before(1970, 1);
 }

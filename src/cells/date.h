@@ -1,6 +1,6 @@
 /* Dates as spreadsheets write them: 2027-03-31, 31.03.2027, 3/31/2027, 31-Mar-2027. */
-#ifndef SPL_CLI_TABLE_DATE_H
-#define SPL_CLI_TABLE_DATE_H
+#ifndef SPL_CELLS_DATE_H
+#define SPL_CELLS_DATE_H
 
 #include <stdbool.h>
 

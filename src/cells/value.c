@@ -1,38 +1,25 @@
 #include "value.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-#include "../common/digits.h"
 #include "number.h"
 #include "tenor.h"
 #include "words.h"
 
+enum { LONGEST_ELEMENT = 255 };
+
 /* A cell of the row in hand, with the survey of its column or, in the header, of its row. */
 struct cell {
-    const struct sheet *sheet;
+    const struct reader *reader;
     const struct sheet_column *peers;
     size_t index;
     const char *text, *heading;
     bool is_element; /* of a list in the cell */
 };
-
-static void note_odd_dates(const struct sheet *sheet, size_t index)
-{
-    const struct sheet_column *column = &sheet->columns[index];
-    size_t numbers = column->cells[CELL_NUMBER];
-    if (column->cells[CELL_DATE] && (numbers || column->cells[CELL_TENOR]))
-        print_note("%s, column %zu, holds both dates and %s", sheet->path, index + 1,
-                   numbers ? "numbers" : "tenors");
-    else if (column->serials && column->serials == numbers &&
-             names_dates(strings_at(&sheet->header, index)))
-        print_note("%s, column %zu, may hold dates that are written as numbers", sheet->path,
-                   index + 1);
-    else
-        return;
-    print_hint("a date counts as its days since 1970-01-01; write each as in 2027-03-31");
-}
 
 static void add_marks(struct marks_seen *seen, struct marks_seen more)
 {
@@ -40,29 +27,27 @@ static void add_marks(struct marks_seen *seen, struct marks_seen more)
     seen->comma |= more.comma;
 }
 
-void values_begin(struct sheet *sheet)
+void reader_begin(struct reader *reader)
 {
-    for (size_t i = 0; i < sheet->width; i++) {
-        struct sheet_column *column = &sheet->columns[i];
+    for (size_t i = 0; i < reader->width; i++) {
+        struct sheet_column *column = &reader->columns[i];
         bool is_read = column->role == COLUMN_READ;
-        add_marks(is_read ? &sheet->in_read_columns : &sheet->in_other_columns, column->marks);
-        if (!is_read)
-            continue;
-        column->mapping = mapping_use(sheet->options, strings_at(&sheet->header, i));
-        column->is_named_as_amount = names_amounts(strings_at(&sheet->header, i));
-        column->is_named_as_time = names_times(strings_at(&sheet->header, i));
-        note_odd_dates(sheet, i);
+        add_marks(is_read ? &reader->in_read_columns : &reader->in_other_columns, column->marks);
+        column->is_named_as_amount = is_read && names_amounts(strings_at(reader->header, i));
+        column->is_named_as_time = is_read && names_times(strings_at(reader->header, i));
     }
-    sheet_go_to_body(sheet);
 }
 
 static bool refuse(const struct cell *cell, struct problem *problem, const char *cause,
                    const char *hint)
 {
     const char *name = cell->heading, *text = cell->text;
-    snprintf(problem->text, sizeof problem->text, "line %zu, column %zu%s%s%s: %s%s%s %s",
-             cell->sheet->records->line, cell->index + 1, *name ? " (" : "", shown(name).text,
-             *name ? ")" : "", *text ? "`" : "the cell", shown(text).text, *text ? "`" : "", cause);
+    problem->place =
+        (size_t)snprintf(problem->text, sizeof problem->text,
+                         "line %zu, column %zu%s%s%s: ", cell->reader->row->line, cell->index + 1,
+                         *name ? " (" : "", shown(name).text, *name ? ")" : "");
+    snprintf(problem->text + problem->place, sizeof problem->text - problem->place, "%s%s%s %s",
+             *text ? "`" : "the cell", shown(text).text, *text ? "`" : "", cause);
     problem->hint = hint;
     return false;
 }
@@ -76,18 +61,19 @@ static char only_mark(struct marks_seen seen)
  * costs a factor of 1000, so the mark groups thousands only if no column that is read says
  * otherwise, and only the number's own column can overrule the mark that goes with the separator.
  */
-static char settle_mark(const struct sheet *sheet, const struct sheet_column *column, char written)
+static char settle_mark(const struct reader *reader, const struct sheet_column *column,
+                        char written)
 {
-    char separator = sheet->layout.separator, own = only_mark(column->marks);
+    char separator = reader->separator, own = only_mark(column->marks);
     bool is_plain = separator == ',' || separator == NO_SEPARATOR;
     char usual = is_plain ? '.' : separator == ';' ? ',' : '\0';
     if (own == written)
         return written;
-    if (sheet->in_read_columns.point || sheet->in_read_columns.comma) {
-        char shown_mark = only_mark(sheet->in_read_columns);
+    if (reader->in_read_columns.point || reader->in_read_columns.comma) {
+        char shown_mark = only_mark(reader->in_read_columns);
         return own || shown_mark == written || written != usual ? shown_mark : '\0';
     }
-    char elsewhere = only_mark(sheet->in_other_columns);
+    char elsewhere = only_mark(reader->in_other_columns);
     if (is_plain && written == '.')
         return written;
     return elsewhere == usual || (!is_plain && elsewhere == written) ? elsewhere : '\0';
@@ -96,13 +82,13 @@ static char settle_mark(const struct sheet *sheet, const struct sheet_column *co
 static bool read_number(const struct cell *cell, enum number_marks marks, struct reading *reading,
                         struct problem *problem)
 {
-    const struct sheet *sheet = cell->sheet;
+    const struct reader *reader = cell->reader;
     const char *text = cell->text;
-    char mark = sheet->options->decimal_mark;
+    char mark = reader->conventions->decimal_mark;
     if (!mark && marks == NUMBER_DOUBTFUL) {
         const struct sheet_column *column = cell->peers;
         char written = *strpbrk(text, ".,");
-        mark = settle_mark(sheet, column, written);
+        mark = settle_mark(reader, column, written);
         /* 4.125% is likelier to be a rate pasted from elsewhere than four thousand per cent. */
         if (mark != written && strchr(text, '%') && !only_mark(column->marks))
             mark = '\0';
@@ -117,8 +103,7 @@ static bool read_number(const struct cell *cell, enum number_marks marks, struct
         return refuse(cell, problem, "does not have the mark that `--decimal` gives", NULL);
     if (isnan(reading->value))
         return refuse(cell, problem, "is too large", "infinity is written `inf`");
-    if (mark == ',' && marks != NUMBER_UNMARKED)
-        snprintf(reading->plain, sizeof reading->plain, "%s", exact_digits(reading->value).text);
+    reading->has_decimal_comma = mark == ',' && marks != NUMBER_UNMARKED;
     return true;
 }
 
@@ -131,7 +116,7 @@ static bool read_date(const struct cell *cell, struct date date, struct reading 
                       "write dates as 2027-03-31");
     if (date.has_time)
         return refuse(cell, problem, "has a time of day", "write dates as 2027-03-31");
-    enum date_order order = cell->sheet->options->date_order;
+    enum date_order order = cell->reader->conventions->date_order;
     if (!order && column->shows_day_first != column->shows_month_first)
         order = column->shows_day_first ? ORDER_DAY_FIRST : ORDER_MONTH_FIRST;
     if (!order && date_needs_order(date))
@@ -141,8 +126,7 @@ static bool read_date(const struct cell *cell, struct date date, struct reading 
     if (!date_exists(date))
         return refuse(cell, problem, "is a date that does not exist", NULL);
     reading->value = date_day_number(date);
-    snprintf(reading->plain, sizeof reading->plain, "%04d-%02d-%02d", date.year, date.month,
-             date.day);
+    reading->date = date;
     return true;
 }
 
@@ -160,31 +144,30 @@ static bool read_bool(const char *text, double *value)
 
 /* Among commas, 1,000 passes as two cells if the row has room for them, and so does 0,05 if there
  * is no header to count them by. */
-static bool could_end_number(const struct sheet *sheet, size_t column, const char *text)
+static bool could_end_number(const struct reader *reader, size_t column, const char *text)
 {
-    if (*text != '0' || !column || sheet->layout.separator != ',')
+    if (*text != '0' || !column || reader->separator != ',')
         return false;
     size_t digits = strspn(text, "0123456789");
-    const char *before = records_cell(sheet->records, column - 1);
-    return (sheet->header_width > 1 ? digits == 3 : digits > 1) &&
+    const char *before = record_cell(reader->row, column - 1);
+    return (reader->header_width > 1 ? digits == 3 : digits > 1) &&
            !text[strspn(text, "0123456789.%")] && number_marks(before) != NOT_A_NUMBER;
 }
 
 /* Whether anything but the cell itself shows that it holds a time. */
 static bool is_among_times(const struct cell *cell)
 {
-    const struct sheet *sheet = cell->sheet;
+    const struct reader *reader = cell->reader;
     const struct sheet_column *peers = cell->peers;
     if (peers->is_named_as_time != peers->is_named_as_amount)
         return peers->is_named_as_time;
     /* In a list of parameters, or in a single row, the label is the name. */
-    const char *label =
-        sheet->columns[0].role == COLUMN_LABELS ? records_cell(sheet->records, 0) : "";
+    const char *label = reader->columns[0].role == COLUMN_LABELS ? record_cell(reader->row, 0) : "";
     if (!peers->is_axis && names_amounts(label))
         return false;
     bool has_times = peers->holds_times || names_times(label);
-    for (size_t i = 0; sheet->rows == 1 && !*cell->heading && i < sheet->width; i++)
-        has_times |= !peers->is_axis && sheet->columns[i].holds_times;
+    for (size_t i = 0; reader->rows == 1 && !*cell->heading && i < reader->width; i++)
+        has_times |= !peers->is_axis && reader->columns[i].holds_times;
     /* An axis often has no name, and is seldom one of amounts. */
     return has_times || (peers->is_axis && !peers->holds_amounts &&
                          (peers->holds_quarters || !peers->holds_fives));
@@ -196,21 +179,21 @@ static bool read_overnight(const struct cell *cell, double *years)
     *years = 1.0 / 365;
     return is_overnight(cell->text) &&
            (cell->text[2] || cell->peers->is_named_as_time || cell->peers->cells[CELL_TENOR] ||
-            (!*cell->heading && cell->sheet->columns[cell->index + 1].cells[CELL_TENOR]));
+            (!*cell->heading && cell->reader->columns[cell->index + 1].cells[CELL_TENOR]));
 }
 
 /* 5M is five months, but also five million; and across a surface, 25D is a delta. */
 static bool is_surely_tenor(const struct cell *cell, struct problem *problem)
 {
-    const struct sheet *sheet = cell->sheet;
+    const struct reader *reader = cell->reader;
     const char *unit = cell->text + strspn(cell->text, "0123456789., ");
-    bool is_heading = !cell->is_element && cell->peers != &sheet->columns[cell->index];
+    bool is_heading = !cell->is_element && cell->peers != &reader->columns[cell->index];
     if (strcasecmp(unit, "m") == 0 && !is_among_times(cell))
         return refuse(
             cell, problem, "is ambiguous: it could be months or millions",
             "write an amount in digits; for months, write `5 Mo` or name the column `Tenor`");
     if (strcasecmp(unit, "d") == 0 && unit == cell->text + 2 &&
-        (is_heading ? sheet->columns[0].cells[CELL_TENOR] : names_deltas(cell->heading)))
+        (is_heading ? reader->columns[0].cells[CELL_TENOR] : names_deltas(cell->heading)))
         return refuse(cell, problem, "is ambiguous: it could be days or a delta",
                       "write a delta as a number, or a tenor as in `25 Days`");
     return true;
@@ -236,22 +219,23 @@ static bool refuse_text(const struct cell *cell, struct problem *problem)
 
 static bool read_cell(const struct cell *cell, struct reading *reading, struct problem *problem)
 {
-    const struct sheet *sheet = cell->sheet;
+    const struct reader *reader = cell->reader;
     const struct sheet_column *peers = cell->peers;
     const char *text = cell->text;
-    *reading->plain = '\0';
+    *reading = (struct reading){0};
     if (mapping_read(peers->mapping, text, &reading->value) ||
         (peers->is_bool && read_bool(text, &reading->value)))
         return true;
-    if (!cell->is_element && could_end_number(sheet, cell->index, text))
+    if (!cell->is_element && could_end_number(reader, cell->index, text))
         return refuse(
             cell, problem, "is ambiguous: it could be the end of the number before",
             "put a number with a comma in quotes, and write others without leading zeros");
     if (peers->is_bool && !peers->mapping)
         return refuse_text(cell, problem);
     /* Most cells are of this kind, and need not be tried both ways. */
-    if (!sheet->in_read_columns.comma && peers->marks.point && !sheet->options->decimal_mark &&
-        number_read(text, '.', &reading->value) && !isnan(reading->value))
+    if (!reader->in_read_columns.comma && peers->marks.point &&
+        !reader->conventions->decimal_mark && number_read(text, '.', &reading->value) &&
+        !isnan(reading->value))
         return true;
     enum number_marks marks = number_marks(text);
     if (marks != NOT_A_NUMBER)
@@ -264,34 +248,33 @@ static bool read_cell(const struct cell *cell, struct reading *reading, struct p
     return read_overnight(cell, &reading->value) || refuse_text(cell, problem);
 }
 
-static struct cell cell_at(const struct sheet *sheet, size_t column)
+static struct cell cell_at(const struct reader *reader, size_t column)
 {
-    return (struct cell){sheet, &sheet->columns[column], column,
-                         records_cell(sheet->records, column),
-                         .heading = strings_at(&sheet->header, column)};
+    return (struct cell){reader, &reader->columns[column], column, record_cell(reader->row, column),
+                         .heading = strings_at(reader->header, column)};
 }
 
-bool value_read(const struct sheet *sheet, size_t column, struct reading *reading,
+bool value_read(const struct reader *reader, size_t column, struct reading *reading,
                 struct problem *problem)
 {
-    struct cell cell = cell_at(sheet, column);
+    struct cell cell = cell_at(reader, column);
     return read_cell(&cell, reading, problem);
 }
 
-void value_refuse(const struct sheet *sheet, size_t column, struct problem *problem,
+void value_refuse(const struct reader *reader, size_t column, struct problem *problem,
                   const char *cause)
 {
-    struct cell cell = cell_at(sheet, column);
+    struct cell cell = cell_at(reader, column);
     refuse(&cell, problem, *cell.text ? cause : "is empty", NULL);
 }
 
 static bool is_between_digits(const char *at)
 {
-    return g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]);
+    return isdigit((unsigned char)at[-1]) && isdigit((unsigned char)at[1]);
 }
 
 /* In [0,5, 1,5] and [1,000, 2,000] some commas lie within numbers, and [100 200] may be one. */
-static bool is_doubtful_list(const struct sheet *sheet, const char *list)
+static bool is_doubtful_list(const struct reader *reader, const char *list)
 {
     bool has_tight = false, has_spaced = false;
     for (const char *at = list + 1; *at; at++) {
@@ -299,85 +282,102 @@ static bool is_doubtful_list(const struct sheet *sheet, const char *list)
             return true;
         has_tight |= *at == ',' && is_between_digits(at);
         has_spaced |= *at == ',' && at[1] == ' ';
-        if (*at == ',' && is_between_digits(at) && at[1] == '0' && g_ascii_isdigit(at[2]) &&
+        if (*at == ',' && is_between_digits(at) && at[1] == '0' && isdigit((unsigned char)at[2]) &&
             !strchr(list, ';'))
             return true;
     }
-    char mark = sheet->options->decimal_mark;
+    char mark = reader->conventions->decimal_mark;
     bool may_be_decimal =
-        mark ? mark == ',' : sheet->layout.separator == ';' || sheet->in_read_columns.comma;
+        mark ? mark == ',' : reader->separator == ';' || reader->in_read_columns.comma;
     return has_tight && !strchr(list, ';') &&
            (has_spaced || (may_be_decimal && !strchr(list, '.')));
 }
 
-/* Without their quotes, which Python puts around dates. */
-static struct strings split_list(const char *list)
+struct element {
+    const char *next, *end, *stops;
+    bool is_first, is_cut;
+    char text[LONGEST_ELEMENT + 1];
+};
+
+static struct element before_elements(const char *list)
 {
-    struct strings elements = {0};
-    const char *stops = strchr(list, ';') ? ";" : ",", *end = list + strlen(list) - 1;
-    for (const char *at = list + 1; at + strspn(at, " ") < end || (elements.count && at <= end);
-         at++) {
-        at += strspn(at, " '\"");
-        size_t length = MIN(strcspn(at, stops), (size_t)(end - at)), kept = length;
-        while (kept && strchr(" '\"", at[kept - 1]))
-            kept--;
-        strings_add(&elements, at, kept);
-        at += length;
-    }
-    return elements;
+    return (struct element){list + 1, list + strlen(list) - 1, strchr(list, ';') ? ";" : ",",
+                            .is_first = true};
 }
 
-bool value_read_list(const struct sheet *sheet, size_t column, GArray *values,
+/* Without its quotes, which Python puts around dates. */
+static bool next_element(struct element *element)
+{
+    const char *at = element->next, *end = element->end;
+    if (element->is_first ? at + strspn(at, " ") >= end : at > end)
+        return false;
+    at += strspn(at, " '\"");
+    size_t length = strcspn(at, element->stops);
+    length -= at + length > end;
+    element->next = at + length + 1;
+    element->is_first = false;
+    while (length && strchr(" '\"", at[length - 1]))
+        length--;
+    at = trim(at, &length);
+    element->is_cut = length > LONGEST_ELEMENT;
+    length = element->is_cut ? LONGEST_ELEMENT : length;
+    memcpy(element->text, at, length);
+    element->text[length] = '\0';
+    return true;
+}
+
+bool value_read_list(const struct reader *reader, size_t column, double *values, size_t *count,
                      struct problem *problem)
 {
     static const char example[] =
         "write a vector as in [0.5, 1], or as [0,5; 1] with decimal commas";
-    struct cell cell = cell_at(sheet, column);
-    if (*cell.text != '[' || !g_str_has_suffix(cell.text, "]"))
+    struct cell cell = cell_at(reader, column);
+    *count = 0;
+    if (*cell.text != '[' || !ends_with(cell.text, ']'))
         return refuse(&cell, problem, *cell.text ? "is not a vector" : "is empty", example);
-    if (is_doubtful_list(sheet, cell.text))
+    if (is_doubtful_list(reader, cell.text))
         return refuse(&cell, problem, "is ambiguous: it is not clear where its numbers end",
                       example);
 
     bool has_commas = !strchr(cell.text, ';') && strchr(cell.text, ',');
-    struct strings elements = split_list(cell.text);
     struct sheet_column peers = {.is_axis = true,
                                  .mapping = cell.peers->mapping,
                                  .is_named_as_time = cell.peers->is_named_as_time,
                                  .is_named_as_amount = cell.peers->is_named_as_amount};
-    for (size_t i = 0; i < elements.count; i++)
-        sheet_survey_cell(&peers, strings_at(&elements, i), &(struct surveyed){0});
+    struct element first = before_elements(cell.text), element = first;
+    while (next_element(&element))
+        column_survey_cell(&peers, element.text, &(struct surveyed){0});
     cell.peers = &peers;
     cell.is_element = true;
-    bool is_readable = true;
-    for (size_t i = 0; i < elements.count && is_readable; i++) {
+    cell.text = element.text;
+    for (element = first; next_element(&element);) {
         struct reading reading;
-        cell.text = strings_at(&elements, i);
+        if (element.is_cut)
+            return refuse(&cell, problem, "is too long for a number", NULL);
         /* Where commas part the numbers, a point is a decimal point. */
-        is_readable = (has_commas && number_read(cell.text, '.', &reading.value)) ||
-                      read_cell(&cell, &reading, problem);
-        if (is_readable)
-            g_array_append_val(values, reading.value);
+        if (!(has_commas && number_read(cell.text, '.', &reading.value)) &&
+            !read_cell(&cell, &reading, problem))
+            return false;
+        values[(*count)++] = reading.value;
     }
-    strings_free(&elements);
-    return is_readable;
+    return true;
 }
 
-bool values_of_header(struct sheet *sheet, double *values, struct problem *problem)
+bool values_of_headings(struct reader *reader, size_t shift, double *values,
+                        struct problem *problem)
 {
     struct sheet_column peers = {.is_axis = true};
-    for (size_t i = 0; i < sheet->width; i++) {
-        add_marks(&sheet->in_other_columns, sheet->columns[i].marks);
-        if (sheet->columns[i].role == COLUMN_READ)
-            sheet_survey_cell(&peers, strings_at(&sheet->header, i), &(struct surveyed){0});
+    for (size_t i = 0; i < reader->width; i++) {
+        add_marks(&reader->in_other_columns, reader->columns[i].marks);
+        if (reader->columns[i].role == COLUMN_READ)
+            column_survey_cell(&peers, strings_at(reader->header, i), &(struct surveyed){0});
     }
-    add_marks(&sheet->in_read_columns, peers.marks);
-    sheet_go_to_names(sheet);
-    for (size_t i = sheet->header_shift; i < sheet->width; i++) {
-        struct cell cell = {sheet, &peers, i - sheet->header_shift, strings_at(&sheet->header, i),
+    add_marks(&reader->in_read_columns, peers.marks);
+    for (size_t i = shift; i < reader->width; i++) {
+        struct cell cell = {reader, &peers, i - shift, strings_at(reader->header, i),
                             .heading = ""};
         struct reading reading;
-        if (sheet->columns[i].role != COLUMN_READ)
+        if (reader->columns[i].role != COLUMN_READ)
             continue;
         if (!read_cell(&cell, &reading, problem))
             return false;
@@ -386,4 +386,38 @@ bool values_of_header(struct sheet *sheet, double *values, struct problem *probl
         *values++ = reading.value;
     }
     return true;
+}
+
+/* `January mean` among the dates of a series, `Strike` above tenors or rising numbers, or `NPV`
+ * under years. */
+static bool is_off_axis(const struct reader *reader)
+{
+    const struct foot *foot = reader->foot;
+    if (foot->off_axis && reader->row->line >= foot->off_axis)
+        return reader->columns[foot->label_column].role != COLUMN_READ;
+    const struct sheet_column *first = &reader->columns[0];
+    const size_t *cells = first->cells;
+    bool is_above = reader->row->line < first->axis_line && !first->falls &&
+                    cells[CELL_NUMBER] + cells[CELL_DATE] + cells[CELL_TENOR] > 1;
+    const char *label = record_cell(reader->row, 0);
+    return first->role != COLUMN_READ && cells[CELL_TEXT] &&
+           (cells[CELL_DATE] > cells[CELL_TEXT] || (is_above && is_wordy(label))) &&
+           cell_kind(label) == CELL_TEXT && !continues_axis(label);
+}
+
+bool row_is_data(const struct reader *reader, struct problem *problem)
+{
+    const struct record *row = reader->row;
+    bool is_off = is_off_axis(reader);
+    if (!is_off && !foot_has(reader->foot, ROW_REFUSED, row->line))
+        return true;
+    problem->place = (size_t)snprintf(problem->text, sizeof problem->text, "line %zu ", row->line);
+    snprintf(problem->text + problem->place, sizeof problem->text - problem->place,
+             "is ambiguous: %s",
+             is_off ? "it has no date, tenor or number for a label, unlike the other rows"
+                    : "it could be data, or a total of the other rows");
+    problem->hint = !is_utf8(record_first_text(row)) ? encoding_hint
+                    : is_off ? "remove that row, or label it as the others are"
+                             : "remove that row or, if it is data, move it among the others";
+    return false;
 }

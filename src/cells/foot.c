@@ -3,6 +3,7 @@
 #include "foot.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,7 +39,7 @@ struct row {
     size_t line, width, first, filled;
     enum cell_kind kind; /* of the label */
     enum summary summary;
-    guint texts, series; /* hashes: of its texts, and of the T of T-1, which is 0 for a word */
+    unsigned texts, series; /* hashes: of its texts, and of the T of T-1, which is 0 for a word */
     bool is_top, is_mapped;
     bool fits;        /* it has a value where the rows above have values of that kind */
     bool lacks;       /* apart from its label, it leaves empty a cell that they all fill */
@@ -66,16 +67,16 @@ struct tail {
 
 struct scan {
     struct foot *foot;
-    const struct records *records;
+    const struct record *record;
     const struct strings *header;
-    const struct table_options *options;
+    const struct conventions *conventions;
     size_t entry_column;
     bool has_entry_column;
 
     struct tally *columns;
     size_t width, rows, words, numbered, keys, gaps; /* the last five count rows of data */
     size_t run;                                      /* of the latest, which are of one series */
-    guint series, known[KNOWN_TEXTS];
+    unsigned series, known[KNOWN_TEXTS];
 
     struct axis axis;
     struct tail tail;
@@ -84,8 +85,13 @@ struct scan {
     struct held held[MOST_HELD];
     size_t held_count, last_totals;
     bool is_summed_up; /* a total has come, and no plain data since */
-    bool are_footnotes_set_off;
+    bool are_footnotes_set_off, lacks_memory;
 };
+
+static enum fate graver(enum fate a, enum fate b)
+{
+    return a > b ? a : b;
+}
 
 /* Rounding errors mostly cancel in a long sum. */
 static double slack(struct numeral total, double terms, double unit)
@@ -184,7 +190,7 @@ static struct match compare(const struct scan *scan, const struct row *row)
         all.sums += one.sums;
         all.means += one.means;
         all.misses += one.misses;
-        all.terms = MAX(all.terms, one.terms);
+        all.terms = fmax(all.terms, one.terms);
         all.odds *= one.odds;
         all.skips_held |= one.skips_held;
         all.is_counted_again |= one.is_counted_again;
@@ -207,7 +213,7 @@ static bool has_lost_label(const struct scan *scan, const struct row *row)
 
 static bool is_set_apart(const struct scan *scan, const struct row *row)
 {
-    return !row->is_top && scan->records->follows_blank && !scan->gaps && scan->rows > 1;
+    return !row->is_top && scan->record->follows_blank && !scan->gaps && scan->rows > 1;
 }
 
 /* Total is also a company, Average a scenario, and Max a parameter. So a name is not enough in a
@@ -240,7 +246,7 @@ static struct verdict judge_unlabelled(const struct scan *scan, const struct row
                                        struct match match)
 {
     bool is_sum = match.sums && (!match.misses || row->lacks);
-    if (is_sum && (match.terms > 1 || row->lacks || scan->foot->lines[ROW_LEFT_OUT]->len))
+    if (is_sum && (match.terms > 1 || row->lacks || scan->foot->lines[ROW_LEFT_OUT].count))
         return (struct verdict){row->first > scan->top.first ? ROW_LEFT_OUT : ROW_READ,
                                 ROW_LEFT_OUT};
     if (match.means && match.means + match.sums >= match.numbers)
@@ -272,7 +278,7 @@ static struct verdict judge_unknown(const struct scan *scan, const struct row *r
     if (is_word && scan->is_summed_up) /* a memo, such as Limit */
         verdict.last = ROW_REFUSED;
     if ((is_word && row->is_odd) || has_lost_label(scan, row) || is_set_apart(scan, row))
-        verdict.last = MAX(verdict.last, ROW_NOTED);
+        verdict.last = graver(verdict.last, ROW_NOTED);
     return verdict;
 }
 
@@ -301,13 +307,13 @@ static bool is_footnote(const struct scan *scan, const struct row *row)
     if (row->kind != CELL_TEXT || row->is_mapped)
         return false;
     const char *label = row->label;
-    bool is_set_off = scan->records->follows_blank || scan->last_totals || scan->foot->footnotes;
+    bool is_set_off = scan->record->follows_blank || scan->last_totals || scan->foot->footnotes;
     if (is_key(label) && !scan->keys && (is_set_off || has_axis(scan) || !row->fits))
         return true;
     if (row->fits)
         return false;
     for (size_t i = 0; i < row->width; i++)
-        if (is_placeholder(records_cell(scan->records, i)))
+        if (is_placeholder(record_cell(scan->record, i)))
             return false;
     bool is_alone = row->filled == 1 && row->lacks;
     if (scan->foot->footnotes || strchr("*#", *label) || strstr(label, ": ") || strstr(label, "©"))
@@ -319,7 +325,7 @@ static bool is_footnote(const struct scan *scan, const struct row *row)
 /* The header of a second surface would pass for a row of the first. */
 static bool is_stray(const struct scan *scan, const struct row *row)
 {
-    bool follows_blank = scan->records->follows_blank && !row->is_mapped;
+    bool follows_blank = scan->record->follows_blank && !row->is_mapped;
     if (row->kind != CELL_TEXT)
         return follows_blank && has_lost_label(scan, row) && row->filled > 1 && !row->lacks;
     if ((follows_blank || has_axis(scan)) &&
@@ -332,9 +338,9 @@ static bool is_stray(const struct scan *scan, const struct row *row)
 static bool is_mapped(const struct scan *scan, size_t column)
 {
     double value = 0;
-    return scan->options->mappings &&
-           mapping_read(mapping_for(scan->options, strings_at(scan->header, column)),
-                        records_cell(scan->records, column), &value);
+    return scan->conventions->mappings &&
+           mapping_read(mapping_for(scan->conventions, strings_at(scan->header, column)),
+                        record_cell(scan->record, column), &value);
 }
 
 /* Such a row is a trade, though it be an `average` that leaves most cells empty. */
@@ -342,25 +348,33 @@ static bool names_entry(const struct scan *scan)
 {
     size_t index = 0;
     return scan->has_entry_column &&
-           find_text(scan->options->entry_names, records_cell(scan->records, scan->entry_column),
+           find_text(scan->conventions->entry_names, record_cell(scan->record, scan->entry_column),
                      is_same_name, &index);
 }
 
 /* Numbers, dates and tenors are of one series. */
-static guint series_of(const struct scan *scan, const struct row *row)
+static unsigned series_of(const struct scan *scan, const struct row *row)
 {
-    guint series = 1;
+    unsigned series = 1;
     if (row->kind != CELL_TEXT || !row->label[1] || (has_axis(scan) && continues_axis(row->label)))
         return series;
     for (size_t i = word_length(row->label); i--;)
-        series = 33 * series + (guchar)row->label[i];
+        series = 33 * series + (unsigned char)row->label[i];
     return is_wordy(row->label) ? 0 : series;
+}
+
+static unsigned hash_of(const char *text)
+{
+    unsigned hash = 5381;
+    while (*text)
+        hash = 33 * hash + (unsigned char)*text++;
+    return hash;
 }
 
 static struct row describe(const struct scan *scan, const struct surveyed *cells)
 {
-    const struct records *records = scan->records;
-    struct row row = {cells, "", records->line, records->width,
+    const struct record *record = scan->record;
+    struct row row = {cells, "", record->line, record->width,
                       .is_mapped = is_mapped(scan, scan->top.first) || names_entry(scan)};
     for (size_t i = 0; i < scan->width; i++) {
         enum cell_kind kind = i < row.width ? cells[i].kind : CELL_EMPTY;
@@ -369,19 +383,19 @@ static struct row describe(const struct scan *scan, const struct surveyed *cells
             continue;
         }
         if (!row.filled++) {
-            row.label = records_cell(records, i);
+            row.label = record_cell(record, i);
             row.first = i;
             row.kind = kind;
         }
         row.fits |= is_value(kind) && scan->columns[i].cells[kind];
         if (kind != CELL_TEXT)
             continue;
-        const char *text = records_cell(records, i);
+        const char *text = record_cell(record, i);
         enum summary summary = summary_named(text);
         if (summary && (!row.summary || summary == SUMMARY_CERTAIN) && !is_mapped(scan, i) &&
             (i == row.first || !names_option(text)))
             row.summary = summary;
-        row.texts = 31 * row.texts + g_str_hash(text);
+        row.texts = 31 * row.texts + hash_of(text);
     }
     row.series = series_of(scan, &row);
     bool goes_on = row.series && row.series == scan->series;
@@ -395,7 +409,7 @@ static struct row describe(const struct scan *scan, const struct surveyed *cells
         row.summary = NO_SUMMARY;
     /* pandas's `describe` labels its quantiles 25%, 50% and 75%. */
     if (row.kind == CELL_NUMBER && scan->is_summed_up && !scan->numbered &&
-        g_str_has_suffix(row.label, "%"))
+        ends_with(row.label, '%'))
         row.summary = SUMMARY_SPREAD;
     if (!row.summary && row.is_odd && names_side(row.label))
         row.summary = SUMMARY_PHRASE;
@@ -472,7 +486,7 @@ static void add_data(struct scan *scan, const struct row *row)
     scan->words += !row->series;
     scan->numbered += row->kind == CELL_NUMBER && !row->summary;
     scan->keys += is_key(row->label);
-    scan->gaps += scan->rows && scan->records->follows_blank;
+    scan->gaps += scan->rows && scan->record->follows_blank;
     scan->rows++;
 }
 
@@ -483,11 +497,20 @@ static void set_point(struct scan *scan, size_t point)
             column->figures[mark].at[point] = column->figures[mark].all;
 }
 
-static void list_row(struct foot *foot, enum fate fate, size_t line, struct shown label)
+static void list_row(struct scan *scan, enum fate fate, size_t line, struct shown label)
 {
+    struct foot *foot = scan->foot;
+    struct lines *lines = &foot->lines[fate];
     if (fate == ROW_READ || (fate == ROW_NOTED && foot->off_axis && line >= foot->off_axis))
         return;
-    g_array_append_val(foot->lines[fate], line);
+    if (lines->count == lines->capacity) {
+        size_t *at = realloc(lines->at, 2 * (lines->count + 1) * sizeof *at);
+        scan->lacks_memory |= !at;
+        if (!at)
+            return;
+        *lines = (struct lines){at, lines->count, 2 * (lines->count + 1)};
+    }
+    lines->at[lines->count++] = line;
     foot->labels[fate] = label;
 }
 
@@ -498,7 +521,7 @@ static void settle(struct scan *scan, bool are_last, bool is_doubted)
         const struct held *row = &scan->held[--scan->held_count];
         enum fate fate = are_last ? row->verdict.last : row->verdict.inside;
         is_doubted |= are_last && fate == ROW_REFUSED && row->summary;
-        list_row(scan->foot, is_doubted ? MAX(fate, ROW_REFUSED) : fate, row->line, row->label);
+        list_row(scan, is_doubted ? graver(fate, ROW_REFUSED) : fate, row->line, row->label);
     }
     scan->is_summed_up = false;
 }
@@ -520,12 +543,12 @@ static void judge_top(struct scan *scan, bool is_last)
         scan->foot->hidden_total = top->line;
     if (is_last && match.sums && scan->foot->hidden_total == top->line)
         scan->foot->hidden_total = 0;
-    scan->top_fate = MAX(scan->top_fate, fate);
+    scan->top_fate = graver(scan->top_fate, fate);
 }
 
 static void take_total(struct scan *scan, const struct row *row, struct match match)
 {
-    list_row(scan->foot, ROW_LEFT_OUT, row->line, shown(row->kind == CELL_TEXT ? row->label : ""));
+    list_row(scan, ROW_LEFT_OUT, row->line, shown(row->kind == CELL_TEXT ? row->label : ""));
     /* Its sum shows whether the held rows are among its terms. */
     if (match.sums || row->summary == SUMMARY_CERTAIN)
         settle(scan, match.skips_held, match.skips_held);
@@ -570,23 +593,43 @@ static void take_data(struct scan *scan, const struct row *row, struct verdict v
         judge_top(scan, false);
 }
 
+static bool widen(struct scan *scan)
+{
+    size_t width = scan->record->width ? scan->record->width : 1;
+    if (width <= scan->width)
+        return true;
+    struct tally *columns = realloc(scan->columns, width * sizeof *columns);
+    if (!columns)
+        return false;
+    memset(columns + scan->width, 0, (width - scan->width) * sizeof *columns);
+    scan->columns = columns;
+    scan->width = width;
+    return true;
+}
+
+static void take_top(struct scan *scan, const struct row *row)
+{
+    struct surveyed *cells = calloc(row->width + 1, sizeof *cells);
+    scan->top = *row;
+    scan->top.is_top = true;
+    scan->top.cells = cells;
+    scan->top.label = strdup(row->label);
+    scan->lacks_memory |= !cells || !scan->top.label;
+    if (scan->lacks_memory)
+        return;
+    memcpy(cells, row->cells, row->width * sizeof *cells);
+    scan->last_totals = scan->is_summed_up = false;
+    add_data(scan, row);
+}
+
 void foot_add(struct scan *scan, const struct surveyed *cells)
 {
     struct foot *foot = scan->foot;
-    if (scan->records->width >= scan->width) {
-        size_t width = MAX(scan->records->width, 1);
-        scan->columns = g_renew(struct tally, scan->columns, width);
-        memset(scan->columns + scan->width, 0, (width - scan->width) * sizeof *scan->columns);
-        scan->width = width;
-    }
+    if ((scan->lacks_memory = scan->lacks_memory || !widen(scan)))
+        return;
     struct row row = describe(scan, cells);
     if (!scan->rows && (row.summary != SUMMARY_CERTAIN || row.is_mapped)) {
-        scan->top = row;
-        scan->top.is_top = true;
-        scan->top.cells = g_memdup2(cells, row.width * sizeof *cells);
-        scan->top.label = g_strdup(row.label);
-        scan->last_totals = scan->is_summed_up = false;
-        add_data(scan, &row);
+        take_top(scan, &row);
         return;
     }
     struct match match;
@@ -596,7 +639,7 @@ void foot_add(struct scan *scan, const struct surveyed *cells)
         if (!foot->footnotes) {
             foot->footnotes = row.line;
             foot->footnote = shown(row.label);
-            scan->are_footnotes_set_off = scan->records->follows_blank;
+            scan->are_footnotes_set_off = scan->record->follows_blank;
         }
         return;
     }
@@ -610,15 +653,17 @@ void foot_add(struct scan *scan, const struct surveyed *cells)
         take_data(scan, &row, verdict, match);
 }
 
-struct scan *foot_begin(struct foot *foot, const struct records *records,
-                        const struct strings *header, const struct table_options *options)
+struct scan *foot_begin(struct foot *foot, const struct record *record,
+                        const struct strings *header, const struct conventions *conventions)
 {
-    for (size_t fate = 0; fate < FATES; fate++)
-        foot->lines[fate] = g_array_new(FALSE, FALSE, sizeof(size_t));
-    struct scan scan = {foot, records, header, .options = options};
-    scan.has_entry_column = options->entry_names && find_text(header, options->entry_column,
-                                                              is_same_name, &scan.entry_column);
-    return g_memdup2(&scan, sizeof scan);
+    struct scan *scan = malloc(sizeof *scan);
+    if (!scan)
+        return NULL;
+    *scan = (struct scan){foot, record, header, .conventions = conventions};
+    scan->has_entry_column =
+        conventions->entry_names &&
+        find_text(header, conventions->entry_column, is_same_name, &scan->entry_column);
+    return scan;
 }
 
 static int compare_lines(const void *a, const void *b)
@@ -626,17 +671,23 @@ static int compare_lines(const void *a, const void *b)
     return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
 }
 
-/* Unless the row has a fate already. */
-static void note_row(struct foot *foot, size_t line, struct shown label)
+static void sort_lines(struct lines lines)
 {
-    for (size_t fate = 0; fate < FATES; fate++)
-        if (foot_has(foot, fate, line))
-            return;
-    list_row(foot, ROW_NOTED, line, label);
-    g_array_sort(foot->lines[ROW_NOTED], compare_lines);
+    if (lines.count)
+        qsort(lines.at, lines.count, sizeof *lines.at, compare_lines);
 }
 
-void foot_end(struct scan *scan)
+/* Unless the row has a fate already. */
+static void note_row(struct scan *scan, size_t line, struct shown label)
+{
+    for (size_t fate = 0; fate < FATES; fate++)
+        if (foot_has(scan->foot, fate, line))
+            return;
+    list_row(scan, ROW_NOTED, line, label);
+    sort_lines(scan->foot->lines[ROW_NOTED]);
+}
+
+bool foot_end(struct scan *scan)
 {
     struct foot *foot = scan->foot;
     foot->off_axis = axis_end(scan->axis);
@@ -644,27 +695,35 @@ void foot_end(struct scan *scan)
     settle(scan, true, false);
     judge_top(scan, true);
     if (scan->top_fate)
-        list_row(foot, scan->top_fate, scan->top.line, shown(scan->top.label));
+        list_row(scan, scan->top_fate, scan->top.line, shown(scan->top.label));
     for (size_t fate = 0; fate < FATES; fate++)
-        g_array_sort(foot->lines[fate], compare_lines);
+        sort_lines(foot->lines[fate]);
     if (scan->tail.first) {
-        note_row(foot, scan->tail.first, scan->tail.label);
-        note_row(foot, scan->tail.last, scan->tail.label);
+        note_row(scan, scan->tail.first, scan->tail.label);
+        note_row(scan, scan->tail.last, scan->tail.label);
     }
-    g_free((void *)scan->top.cells);
-    g_free((void *)scan->top.label);
-    g_free(scan->columns);
-    g_free(scan);
+    free((void *)scan->top.cells);
+    free((void *)scan->top.label);
+    free(scan->columns);
+    bool is_whole = !scan->lacks_memory;
+    free(scan);
+    return is_whole;
 }
 
 void foot_free(struct foot *foot)
 {
     for (size_t fate = 0; fate < FATES; fate++)
-        g_clear_pointer(&foot->lines[fate], g_array_unref);
+        free(foot->lines[fate].at);
+    *foot = (struct foot){0};
 }
 
 bool foot_has(const struct foot *foot, enum fate fate, size_t line)
 {
-    const GArray *lines = foot->lines[fate];
-    return lines->len && bsearch(&line, lines->data, lines->len, sizeof line, compare_lines);
+    struct lines lines = foot->lines[fate];
+    return lines.count && bsearch(&line, lines.at, lines.count, sizeof line, compare_lines);
+}
+
+bool foot_leaves_out(const struct foot *foot, size_t line)
+{
+    return foot_has(foot, ROW_LEFT_OUT, line) || (foot->footnotes && line >= foot->footnotes);
 }

@@ -7,9 +7,34 @@
 
 const char encoding_hint[] = "name the file's encoding, as in `--encoding windows-1252`";
 
+/* The bytes of the character that the text starts with, or 0 if it is not UTF-8 (RFC 3629). */
+static size_t character_length(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text, first = *bytes;
+    if (first < 0x80)
+        return 1;
+    unsigned char least = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
+    unsigned char most = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF;
+    if (first < 0xC2 || first > 0xF4 || bytes[1] < least || bytes[1] > most)
+        return 0;
+    size_t length = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
+    for (size_t i = 2; i < length; i++)
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+    return length;
+}
+
 bool is_utf8(const char *text)
 {
-    return g_utf8_validate(text, -1, NULL);
+    for (size_t length; *text; text += length)
+        if (!(length = character_length(text)))
+            return false;
+    return true;
+}
+
+bool ends_with(const char *text, char last)
+{
+    return *text && text[strlen(text) - 1] == last;
 }
 
 struct shown shown(const char *text)
@@ -17,8 +42,7 @@ struct shown shown(const char *text)
     struct shown result = {""};
     size_t size = 0;
     while (*text && size < SHOWN_BYTES) {
-        bool is_valid = g_unichar_validate(g_utf8_get_char_validated(text, -1));
-        size_t length = is_valid ? (size_t)(g_utf8_next_char(text) - text) : 0;
+        size_t length = character_length(text);
         if (length)
             memcpy(result.text + size, (unsigned char)*text < ' ' ? " " : text, length);
         else

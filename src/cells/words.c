@@ -1,9 +1,10 @@
 #include "words.h"
 
 #include <ctype.h>
-#include <glib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "text.h"
 
 static const char sides[] = "long|longs|short|shorts|net|gross|buy|buys|sell|sells|calls|puts";
 static const char times[] =
@@ -57,7 +58,7 @@ bool continues_axis(const char *text)
     return is_named_tenor(text) || names_at_the_money(text) ||
            is_one_of("ultimate|ult|ult.|thereafter|ufr|terminal|perpetual|default", text) ||
            (length && !is_wordy(text) &&
-            (is_listed("over|above|after|beyond", text, length) || g_str_has_suffix(text, "+")));
+            (is_listed("over|above|after|beyond", text, length) || ends_with(text, '+')));
 }
 
 bool is_unit(const char *text)
@@ -202,28 +203,22 @@ static const char *const summaries[] = {
                        "std deviation|std. deviation|standard deviation",
 };
 
-/* Every text of a book is looked up, so the lists are hashed. */
+/* Every text of a book is looked up, and strstr is much quicker than `is_listed`. */
 static enum summary summary_word(const char *word, size_t length)
 {
-    static GHashTable *words;
     char key[32];
-    if (length < 2 || length >= sizeof key)
+    if (length < 2 || length >= sizeof key || memchr(word, '|', length))
         return NO_SUMMARY;
-    if (!words) {
-        words = g_hash_table_new(g_str_hash, g_str_equal);
-        for (size_t summary = 0; summary < G_N_ELEMENTS(summaries); summary++) {
-            const char *list = summaries[summary];
-            for (size_t size; list && *list; list += size + (list[size] == '|')) {
-                size = strcspn(list, "|");
-                g_hash_table_insert(words, g_strndup(list, size), (void *)&summaries[summary]);
-            }
-        }
-    }
     for (size_t i = 0; i < length; i++)
         key[i] = word[i] >= 'A' && word[i] <= 'Z' ? word[i] | ' ' : word[i];
     key[length] = '\0';
-    const char *const *list = g_hash_table_lookup(words, key);
-    return list ? (enum summary)(list - summaries) : NO_SUMMARY;
+    for (size_t summary = 0; summary < sizeof summaries / sizeof *summaries; summary++) {
+        const char *list = summaries[summary];
+        for (const char *at = list; at && (at = strstr(at, key)); at++)
+            if ((at == list || at[-1] == '|') && (!at[length] || at[length] == '|'))
+                return (enum summary)summary;
+    }
+    return NO_SUMMARY;
 }
 
 enum summary summary_named(const char *label)

@@ -1,6 +1,6 @@
 /* The words by which the parts of a table are known. Case is ignored. */
-#ifndef SPL_CLI_TABLE_WORDS_H
-#define SPL_CLI_TABLE_WORDS_H
+#ifndef SPL_CELLS_WORDS_H
+#define SPL_CELLS_WORDS_H
 
 #include <stdbool.h>
 #include <stddef.h>
