@@ -4,7 +4,6 @@
 
 enum {
     DOUBLINGS = 2,
-    MOST_STEPS = 8192,
     MOST_DOUBLINGS_OF_MORE = 4,
 };
 
@@ -22,8 +21,7 @@ static bool measure(const struct run *run, const struct islands *coarse, const s
                     struct bias *biases)
 {
     size_t count = request_columns(&run->request) + 1, outputs = run->request.outputs;
-    /* Of many figures, one will look biased by chance. */
-    double clear = sqrt(6 + 2 * log((double)count)), share = 1.0 / ((1 << DOUBLINGS) - 1);
+    double clear = steps_clear_bias(count), share = 1.0 / ((1 << DOUBLINGS) - 1);
     bool stands_out = false;
     for (size_t i = 0; i < count + 1; i++) {
         /* The outputs, the filter's two, and then the Greeks. */
@@ -63,7 +61,7 @@ struct islands *filter_steps_choose(const struct run *run, const struct argument
             (taken >= STEPS_OF_A_SETTLED_BIAS || !can_cut))
             break;
         steps->is_capped = !can_cut || (steps->doublings >= MOST_DOUBLINGS_OF_MORE &&
-                                        taken << DOUBLINGS > MOST_STEPS);
+                                        taken << DOUBLINGS > MOST_OWN_STEPS);
         if (steps->is_capped)
             break;
     }

@@ -18,8 +18,7 @@ enum {
     LIKELY_PATHS = 1 << 24, /* of a run with a tolerance, at most */
 
     LARGEST_LEAP = 16,
-    MOST_STEPS = 8192,
-    MOST_STEPS_FOR_ONE = 16, /* if that is more */
+    MOST_STEPS_FOR_ONE = 16, /* if that is more than MOST_OWN_STEPS */
     MOST_UNPROVEN_STEPS = 256,
 };
 
@@ -137,12 +136,16 @@ static struct bias weigh(struct verdict *verdict, struct bias effect, double all
     return bias;
 }
 
+double steps_clear_bias(size_t figures)
+{
+    return sqrt(6 + 2 * log((double)figures));
+}
+
 static struct verdict judge(const struct run *run, const struct estimate *trial,
                             struct probes probes, struct bias *biases)
 {
     size_t outputs = run->request.outputs;
-    /* Of many figures, one will look biased by chance. */
-    double clear = sqrt(6 + 2 * log((double)(outputs * (1 + probes.count))));
+    double clear = steps_clear_bias(outputs * (1 + probes.count));
     struct verdict verdict = {0};
     for (size_t i = 0; i < outputs; i++) {
         biases[i] = weigh(&verdict, effect_in_trial(run, trial, i), error_of_run(run, trial, i),
@@ -181,7 +184,7 @@ static bool multiply_steps(struct work *work, const struct binding *binding, dou
 {
     const double *const *grids = binding->environment.grids;
     size_t most = MOST_STEPS_FOR_ONE * steps_with(work, binding, (struct own_steps){0});
-    most = most > MOST_STEPS ? most : MOST_STEPS;
+    most = most > MOST_OWN_STEPS ? most : MOST_OWN_STEPS;
     unsigned factor = 2, fewest = grid_fewest_in_gap(grids[IR_GRID_FULL], grids[IR_GRID_DATES]);
     while (factor < excess && factor < LARGEST_LEAP)
         factor *= 2;

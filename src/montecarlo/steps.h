@@ -12,6 +12,13 @@ struct bias {
 /* With fewer, a model's bias may still grow, or change its sign, as its steps are cut. */
 enum { STEPS_OF_A_SETTLED_BIAS = 200 };
 
+/* Past this, a model takes more steps by itself only if the program's own grid is long. */
+enum { MOST_OWN_STEPS = 8192 };
+
+/* The standard errors by which a bias must stand out, since of many figures one will look biased by
+ * chance. */
+double steps_clear_bias(size_t figures);
+
 /* What the trials found for one row. The arrays have an item for each output, or are NULL. */
 struct step_choice {
     struct own_steps own;
