@@ -13,6 +13,16 @@ static ir_node_list fix_times(struct lowering *lowering, struct value *vector)
     return times;
 }
 
+static struct value *sample_with_times(struct lowering *lowering, struct value *times,
+                                       struct value *distribution)
+{
+    PUSH(lowering->work, lowering->added_times, {fix_times(lowering, times), NULL});
+    size_t place = lowering->added_times.count - 1;
+    struct value *sample = lower_sample(lowering, distribution);
+    lowering->added_times.items[place].times.count = 0;
+    return sample;
+}
+
 static struct value *make_process_on_dates(struct lowering *lowering, struct value **arguments)
 {
     ir_node_list dates = fix_times(lowering, arguments[0]);
@@ -58,7 +68,8 @@ static struct value *annotate(struct lowering *lowering, struct value *call)
             call->kind = VALUE_DRAW;
             return call;
         }
-        fix_times(lowering, arguments[0]);
+        PUSH(lowering->work, lowering->added_times,
+             {fix_times(lowering, arguments[0]), arguments[1]});
         return arguments[1];
     case BUILTIN_WITH_LIMIT:
         return arguments[lowering->request.options.takes_limits];
@@ -205,8 +216,7 @@ struct value *lower_sample_builtin(struct lowering *lowering, const struct value
     case BUILTIN_DRAWS:
         return vector_draw(lowering, arguments[0], arguments[1]);
     case BUILTIN_WITH_TIMES:
-        fix_times(lowering, arguments[0]);
-        return lower_sample(lowering, arguments[1]);
+        return sample_with_times(lowering, arguments[0], arguments[1]);
     case BUILTIN_FILTER:
         return filter_lower(lowering, arguments);
     case BUILTIN_WHILE:

@@ -130,6 +130,8 @@ struct value *lower_apply(struct lowering *lowering, struct value *function, str
         return lower_leave(lowering, *place);
     if (lowering->attempt && lowering->attempt->may_be_empty)
         PUSH(lowering->work, lowering->tentative, place);
+    if (lowering->is_in_filter)
+        *map_place_of_pair(lowering->work, &lowering->applied, function, NULL) = function;
     if (function->kind == VALUE_CLOSURE)
         *place = apply_closure(lowering, function, argument);
     else if (function->kind == VALUE_BUILTIN)

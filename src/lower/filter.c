@@ -79,6 +79,49 @@ static struct value *observe(struct lowering *own, struct value *const *argument
     return value;
 }
 
+/* Whether the filter takes the value, or something that is made from it. */
+static bool is_used(struct lowering *own, const struct value *value, struct ir_liveness live)
+{
+    if (value->kind == VALUE_SCALAR)
+        return live.nodes[value->node->id];
+    if (value->kind == VALUE_SEQUENCE)
+        return live.variables[value->loop->id];
+    if (value_is_function(value))
+        return *map_place_of_pair(own->work, &own->applied, value, NULL);
+    size_t used = 0;
+    for (size_t i = 0; i < value->count; i++)
+        used += is_used(own, value->parts[i], live);
+    /* Some of a vector's numbers may be in the filter by coincidence. */
+    return value_is_vector(value) ? used == value->count : used > 0;
+}
+
+/* Gives the filter the times of each `withTimes` that is around it, or around what it is given. */
+static void take_added_times(const struct lowering *lowering, struct lowering *own,
+                             struct filter *filter)
+{
+    const struct ir_graph *graph = own->graph;
+    ir_node_list roots = {0};
+    PUSH(own->work, roots, filter->dates);
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        PUSH(own->work, roots, graph->outputs.items[i]);
+    const struct ir_liveness live = ir_find_live(own->work, graph, roots, NULL);
+    const bool *is_random = ir_find_varying(own->work, graph);
+    for (size_t i = 0; i < lowering->added_times.count; i++) {
+        struct added_times added = lowering->added_times.items[i];
+        if (added.value && !is_used(own, added.value, live))
+            continue;
+        for (size_t j = 0; j < added.times.count; j++) {
+            struct ir_node *time = added.times.items[j];
+            if (is_random[time->id])
+                continue;
+            if (time->scope.depths)
+                refuse(lowering, "put one `withTimes`, with all the times, around the process",
+                       "a filter cannot take its times from a `withTimes` in a map or a fold");
+            times_note(own, (struct noted_time){.node = time});
+        }
+    }
+}
+
 /* Notes which parameters the filter's arguments depend on, and refuses what they may not. */
 static void check_sources(struct lowering *lowering, const struct lowering *own,
                           struct filter *filter, size_t first_own)
@@ -154,6 +197,7 @@ struct value *filter_lower(struct lowering *lowering, struct value *const *argum
         graph->outputs = (ir_node_list){0};
         *filter = (struct filter){.date_count = arguments[0]->length, .span = graph->span};
         value = observe(&own, arguments, filter);
+        take_added_times(lowering, &own, filter);
         check_sources(lowering, &own, filter, first_own);
         is_settled = lowering_settle(&own, &lowering->steps);
         lowering->literals = own.literals;

@@ -48,6 +48,12 @@ struct trace_read {
     const struct ir_node *on_date; /* in a step of `iterateOn`, the time as it is on some date */
 };
 
+/* A call of `withTimes`, which may turn out to be meant for a filter. */
+struct added_times {
+    ir_node_list times;
+    const struct value *value; /* NULL for a distribution, which has them while it is sampled */
+};
+
 struct copied_loop {
     struct ir_loop *copy;
     const struct ir_loop *original;
@@ -96,7 +102,9 @@ struct lowering {
     struct hindsight *hindsight;
     struct filter *filter;
     struct ir_node *earlier_particles; /* their table, if any is picked */
+    LIST(struct added_times) added_times;
     bool is_in_filter;
+    struct map applied; /* in a filter, the functions that have been applied */
 
     struct ir_loop *loop; /* the innermost one whose step is being lowered */
     struct attempt *attempt;
