@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "filter/classes.h"
+#include "filter/missing.h"
 #include "plan/fragment.h"
 
 enum {
@@ -75,6 +76,7 @@ struct filtering *filtering_new(struct job *job, struct watch *watch,
     struct filtering *filtering = NEW(work, struct filtering);
     *filtering = (struct filtering){job, watch, filter, particles,
                                     .dates = checked_dates(work, filter, parameters)};
+    filtering->has_gap = missing_check_data(filtering, parameters);
     double bytes = (double)(filter->date_count - 1) * (double)filter->width * sizeof(double);
     if (filter->keeps_earlier)
         filtering->kept =
@@ -233,8 +235,8 @@ static _Noreturn void fail_at(const struct group *group, const struct island_rec
         if (record->ess[earlier] * (double)filtering->particles < COLLAPSED_PARTICLES)
             filtering_fail_collapse(filtering, earlier, record->ess[earlier]);
     fail(group->work, ERROR_NO_VALUE, span,
-         "check that observation, and that no sum was done with `missing`; or give it more paths, "
-         "or give the log density heavier tails",
+         "check that observation, and test `y == missing` where a part may be; or give it more "
+         "paths, or give the log density heavier tails",
          "no particle of an island can give the observation at time %s, date %zu", time, date + 1);
 }
 
@@ -342,6 +344,8 @@ const struct island *filtering_run(const struct filtering *filtering, size_t fir
             read_table(&group, place + group.last_size, group.earlier_size, filtering->kept);
     }
     engine_require_site(work, site);
+    if (first == 0)
+        missing_check_density(filtering, group.islands[0].last);
     return group.islands;
 }
 

@@ -36,12 +36,10 @@ static struct value *make_process_on_dates(struct lowering *lowering, struct val
 
 /* Equal constants are one node with one span. The serial keeps these apart, since each may be
  * blamed for a result. */
-static struct value *infinity(struct lowering *lowering)
+static struct value *infinity(struct lowering *lowering, size_t serial)
 {
-    struct ir_node draft = {.op = IR_CONSTANT,
-                            .type = IR_REAL,
-                            .number = INFINITY,
-                            .serial = lowering->graph->span->begin};
+    struct ir_node draft = {
+        .op = IR_CONSTANT, .type = IR_REAL, .number = INFINITY, .serial = serial};
     return value_scalar(lowering, ir_add(lowering->graph, draft));
 }
 
@@ -113,7 +111,9 @@ static struct value *run(struct lowering *lowering, struct value *call)
                                        .component = call->builtin == BUILTIN_SECOND};
         break;
     case BUILTIN_INF:
-        return infinity(lowering);
+        return infinity(lowering, lowering->graph->span->begin);
+    case BUILTIN_MISSING:
+        return infinity(lowering, SERIAL_OF_MISSING);
     case BUILTIN_TRUE:
     case BUILTIN_FALSE:
         return truth(lowering, call->builtin == BUILTIN_TRUE);

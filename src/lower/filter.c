@@ -72,6 +72,9 @@ static struct value *observe(struct lowering *own, struct value *const *argument
     value_zip(own, value, value, add_number, filter);
     struct value *observation = value_index(
         own, arguments[1], ir_slice(graph, filter->date, ir_point(graph, DATE_INDEX), 0));
+    ir_node_list data = {0};
+    value_flatten(own, arguments[1], &data);
+    filter->data = data.count ? ir_pack(graph, data) : NULL;
     struct value *density = lower_apply(own, lower_apply(own, arguments[2], value), observation);
     PUSH(own->work, graph->outputs,
          ir_ternary(graph, IR_CHOOSE, is_skipped(own, observation), ir_constant(graph, IR_REAL, 0),

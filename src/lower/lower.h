@@ -11,6 +11,9 @@
 
 #define NO_SAMPLE_TIME SIZE_MAX
 
+/* It tells the constant `missing` from any other infinity. */
+#define SERIAL_OF_MISSING SIZE_MAX
+
 typedef LIST(double) number_list;
 
 /* The parameters that follow the entry's own. The fits' come after these. */
@@ -143,6 +146,7 @@ struct filter {
     /* Its outputs are the numbers of the process's value at one date, and then the log density. */
     struct lowered lowered;
     struct ir_node *dates, *date; /* a table, and the parameter */
+    struct ir_node *data;         /* a table, date after date; NULL if they have no numbers */
     size_t date_count, width;
     bool keeps_earlier;
     bool *reaches; /* by parameter of the entry, whether the filter depends on it */

@@ -53,6 +53,7 @@ enum builtin_family {
 #define BUILTINS(X) \
     LIFTED_BUILTINS(X) \
     X(INF, "inf", 0, DECLARED) \
+    X(MISSING, "missing", 0, DECLARED) \
     X(TRUE, "True", 0, DECLARED) \
     X(FALSE, "False", 0, DECLARED) \
     X(FIRST, "first", 1, PROJECTION) \
