@@ -55,6 +55,11 @@ static struct value *lift_function(struct lowering *lowering, struct value *func
     return lift_operate(lowering, operation, &argument, 1);
 }
 
+static void **first_dividend(struct lowering *lowering, const struct value *spot)
+{
+    return map_place_of_pair(lowering->work, &lowering->first_dividends, spot, NULL);
+}
+
 /* Those that tell the compiler something about a value or a time. */
 static struct value *annotate(struct lowering *lowering, struct value *call)
 {
@@ -83,6 +88,13 @@ static struct value *annotate(struct lowering *lowering, struct value *call)
         PUSH(lowering->work, lowering->lowered.rough_states,
              {ir_unary(lowering->graph, IR_INDICATOR, arguments[0]->node), arguments[1]->node});
         return arguments[1];
+    case BUILTIN_PAYS_FROM:
+        *first_dividend(lowering, arguments[1]) = arguments[0];
+        return arguments[1];
+    case BUILTIN_FIRST_DIVIDEND: {
+        struct value *date = *first_dividend(lowering, arguments[0]);
+        return date ? date : value_scalar(lowering, ir_constant(lowering->graph, IR_REAL, 0));
+    }
     case BUILTIN_GRID_TIME:
         return value_scalar(lowering, trace_grid_time(lowering, arguments[0]->node));
     case BUILTIN_AS_TIMES:
@@ -127,6 +139,8 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_GRID_TIME:
     case BUILTIN_AS_TIMES:
     case BUILTIN_IN_YEARS:
+    case BUILTIN_PAYS_FROM:
+    case BUILTIN_FIRST_DIVIDEND:
         return annotate(lowering, call);
     case BUILTIN_WITHIN:
         operation.op = IR_WITHIN;

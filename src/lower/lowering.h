@@ -95,6 +95,7 @@ struct lowering {
     struct chain *chain;
     LIST(struct copied_loop) copied_loops;
     struct map seams;
+    struct map first_dividends; /* by the spot that a step of `equity` starts from */
     ir_node_list used_as_times;
     ir_node_list conditions; /* the Bools that the program's own operations make */
     bool has_own_times;      /* it uses `withTimes` or `iterateOn` */

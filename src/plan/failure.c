@@ -23,12 +23,18 @@ static const char *describe_read(struct work *work, double time, double end)
 /* The kinds are numbered as in library/smiles.spl. */
 static const char *describe_arbitrage(struct work *work, const struct ir_birth *birth)
 {
+    enum { CASH_DIVIDEND = 5 };
     static const char *const reasons[] = {
         "its total variance is below that of the expiry before, at the same moneyness",
         "a butterfly of it and the strikes beside it has a negative price",
         "a spread of it and the next strike has a negative price",
         "the smooth surface through it and the quotes beside it allows arbitrage between them",
     };
+    if (birth->operands[0] == CASH_DIVIDEND)
+        return text_format(work,
+                           "`dupire` would miss its quotes, as the stock pays a cash dividend at "
+                           "time %s; use `dupireWithDividends`",
+                           text_of_real(work, birth->operands[2], DIGITS_BRIEF));
     return text_format(work, "the quote at expiry %s and strike %s gives an arbitrage: %s",
                        text_of_real(work, birth->operands[1], DIGITS_BRIEF),
                        text_of_real(work, birth->operands[2], DIGITS_BRIEF),

@@ -75,6 +75,8 @@ enum builtin_family {
     X(KNOWN_AT, "_knownAt", 2, DECLARED) \
     X(AS_TIMES, "_asTimes", 1, DECLARED) \
     X(IN_YEARS, "_inYears", 1, DECLARED) \
+    X(PAYS_FROM, "_paysFrom", 2, DECLARED) \
+    X(FIRST_DIVIDEND, "_firstDividend", 1, DECLARED) \
     X(LENGTH, "length", 1, DECLARED) \
     X(RANGE, "range", 1, DECLARED) \
     X(MAP, "map", 2, DECLARED) \
