@@ -16,4 +16,9 @@ struct sampling {
     bool is_antithetic;
 };
 
+static inline bool is_same_sampling(struct sampling a, struct sampling b)
+{
+    return a.rng == b.rng && a.is_antithetic == b.is_antithetic;
+}
+
 #endif

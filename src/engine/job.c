@@ -94,13 +94,14 @@ const struct plan *job_plan(struct job *job, struct variant variant)
 
 const struct greeks *job_greeks(struct job *job)
 {
-    if (job->greeks && job->greeks->derived && !plan_is_of(job->greeks->derived, job_variant(job)))
+    struct sampling sampling = job_variant(job).sampling;
+    if (job->greeks && !is_same_sampling(job->greeks->sampling, sampling))
         job->greeks = NULL;
     if (job->greeks || !job->options.greeks.count)
         return job->greeks;
     double start = begin_compiling(job);
-    job->greeks = greeks_new(job->work, job->model, job_variant(job).sampling,
-                             job_greek_request(job, &job->options));
+    job->greeks =
+        greeks_new(job->work, job->model, sampling, job_greek_request(job, &job->options));
     arena_free(job->greek_arena);
     job->greek_arena = end_compiling(job, start);
     return job->greeks;

@@ -57,9 +57,9 @@ enum { SCHEME_ADI = 1, SCHEME_EXPLICIT };
     X(uint64_t, precision, WORD, "precision", "f64|f32", "the arithmetic along a path", \
       "f64 where the device has it", .rule = "f64 or f32") \
     X(uint64_t, rng, WORD, "rng", "mwc64x|mrg32k3a|sobol", "the generator", "mwc64x", \
-      "mwc64x, mrg32k3a or sobol", .initial = 1, .shapes_greeks = true) \
+      "mwc64x, mrg32k3a or sobol", .initial = 1) \
     X(uint64_t, antithetic, WORD, "antithetic", "", "simulate mirrored pairs of paths", "off", \
-      .rule = "on or off", .shapes_greeks = true) \
+      .rule = "on or off") \
     X(double, tolerance, REAL, "tolerance", "X", \
       "stop once every standard error is at most X; paths is then a cap", "off", \
       "a finite standard error above 0, or off", .most = DBL_MAX) \

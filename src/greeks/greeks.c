@@ -149,6 +149,7 @@ const struct greeks *greeks_new(struct work *work, const struct model *model,
                                 struct sampling sampling, struct greek_request request)
 {
     struct greeks *greeks = greeks_list(work, model, request);
+    greeks->sampling = sampling;
     greeks_derive(work, greeks, (struct variant){.sampling = sampling});
     return greeks;
 }

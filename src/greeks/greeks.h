@@ -81,6 +81,7 @@ struct greeks {
     bool dependence_on_time;
     LIST(struct greek) list;
 
+    struct sampling sampling; /* that of all the plans below */
     /* The plan that gives the outputs and then each derivative of them. NULL if there are none. */
     const struct plan *derived;
     bool is_reversed; /* it takes them in one reverse sweep */

@@ -92,10 +92,8 @@ static bool are_same(const void *a, const void *b, size_t size)
 bool plan_is_of(const struct plan *plan, struct variant variant)
 {
     struct variant own = plan->variant;
-    return own.sampling.rng == variant.sampling.rng &&
-           own.sampling.is_antithetic == variant.sampling.is_antithetic &&
-           own.halving == variant.halving && own.stage == variant.stage &&
-           own.outputs.count == variant.outputs.count &&
+    return is_same_sampling(own.sampling, variant.sampling) && own.halving == variant.halving &&
+           own.stage == variant.stage && own.outputs.count == variant.outputs.count &&
            are_same((void *)own.outputs.items, (void *)variant.outputs.items,
                     own.outputs.count * sizeof(struct ir_node *)) &&
            are_same(own.columns, variant.columns, plan->model->entry->parameters.count);
