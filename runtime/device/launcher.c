@@ -6,11 +6,9 @@
 /* On a CPU they are the host's memory, and more would not make a launch any quicker. */
 enum { CPU_SUMMARY_BYTES = 2 << 20 };
 
-enum { KEEPS_ONLY_VALUES = 2 }; /* as in estimate.cl */
-
 static bool writes_values(const struct launch_request *request)
 {
-    return request->keeps_values || !request->source->sums_paths;
+    return request->keeping != KEEPS_SUMMARIES || !request->source->sums_paths;
 }
 
 /* These two count the numbers that the kernel writes for one block. */
@@ -76,7 +74,7 @@ static cl_int enqueue(struct launcher *launcher, const struct turn *turn, uint64
         {.number = request->bridge_depth},
         {.array = &launcher->scratch},
         {.array = &turn->summaries.array},
-        {.number = request->keeps_summaries ? request->keeps_values : KEEPS_ONLY_VALUES},
+        {.number = request->keeping},
         {.array = &turn->values.array},
         {.array = request->states.columns && request->site->session ? request->states.array
                                                                     : &launcher->states},
@@ -193,15 +191,15 @@ static spl_status collect(struct simulator *simulator)
     if (writes_values(request))
         results->values = doubles_of(launcher, &turn->values, turn->blocks * value_numbers(request),
                                      &made->values);
-    if (request->source->sums_paths && request->keeps_summaries) {
+    if (request->source->sums_paths && request->keeping != KEEPS_VALUES) {
         results->summaries = doubles_of(launcher, &turn->summaries,
                                         turn->blocks * summary_numbers(request), &made->summaries);
-    } else if (request->keeps_summaries) {
+    } else if (request->keeping != KEEPS_VALUES) {
         summaries_clear(request->site, &made->summaries, simulator->outputs, turn->blocks);
         results->summaries = made->summaries;
         summaries_finish(request->site, simulator, turn->first_block, turn->blocks, *results);
     }
-    if (!request->keeps_values)
+    if (request->keeping == KEEPS_SUMMARIES)
         results->values = (struct array){0};
     return status_of(launcher, request->site);
 }

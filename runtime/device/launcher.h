@@ -14,7 +14,7 @@ struct launch_request {
     const struct kernel_source *source;
     size_t rows;
     uint64_t paths; /* for each row */
-    bool keeps_values, keeps_summaries;
+    enum keeping keeping;
     struct site *site; /* with the routines `reduction`; the results go there */
     struct kernel_inputs inputs;
     int bridge_depth;

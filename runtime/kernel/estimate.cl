@@ -94,16 +94,13 @@ INLINE void write_digest(TALLY const struct tally *tally, uint count, GLOBAL str
 __constant ulong lane_numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
                                      16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
 
-/* As `keeps_values`, it spares the sums. */
-#define KEEPS_ONLY_VALUES 2
-
-/* Each block is shared by 2^sharing work-items. path.cl lays out the tables. With `keeps_values`,
- * it writes BLOCK_PATHS values for each output. Without SUMS_PATHS, a summary is only its header.
+/* Each block is shared by 2^sharing work-items. path.cl lays out the tables. If `keeping` has
+ * values, it writes BLOCK_PATHS for each output. Without SUMS_PATHS, a summary is only its header.
  * A filter's particles take `column_count` columns, laid out as values are, and each row of them has
  * paths of its own. */
 __kernel void estimate(__global const scalar *inputs, __global const ulong *tables, ulong origin,
                        ulong first_block, ulong paths, ulong sharing, ulong depth,
-                       __global real *scratch, __global scalar *summaries, ulong keeps_values,
+                       __global real *scratch, __global scalar *summaries, ulong keeping,
                        __global scalar *values, __global const scalar *columns, ulong column_count)
 {
     const size_t id = get_global_id(0);
@@ -151,10 +148,10 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
         rounds.unit = (place - first_place) >> ANTITHETIC;
         rounds.columns = columns + block * column_count * BLOCK_PATHS + place;
         SIMULATE(inputs, scratch, &path, &rounds, outputs);
-        for (int i = 0; (keeps_values | !SUMS_PATHS) && i < OUTPUTS; i++)
+        for (int i = 0; ((keeping != KEEPS_SUMMARIES) | !SUMS_PATHS) && i < OUTPUTS; i++)
             STORE_LANES(OUTPUT(i), values + (block * OUTPUTS + i) * BLOCK_PATHS + place);
 #if SUMS_PATHS
-        if (keeps_values == KEEPS_ONLY_VALUES)
+        if (keeping == KEEPS_VALUES)
             continue;
         for (int i = 0; place == 0 && i < OUTPUTS; i++)
             tallies[i].shift = FIRST_LANE(outputs[i]);
@@ -168,7 +165,7 @@ __kernel void estimate(__global const scalar *inputs, __global const ulong *tabl
     if (place < block_size)
         add_round(outputs, MASK(CONVERT(WHOLE, lanes) < (whole)(block_size - place)), place, tallies,
                   summary);
-    for (int i = 0; keeps_values != KEEPS_ONLY_VALUES && i < OUTPUTS; i++)
+    for (int i = 0; keeping != KEEPS_VALUES && i < OUTPUTS; i++)
         write_digest(tallies + i, block_size, digests_of(summary) + i);
 #endif
     if (first_place == 0)

@@ -12,6 +12,9 @@ enum {
     SUMMARY_HEADER
 };
 
+/* What a launch gives back. */
+enum keeping { KEEPS_SUMMARIES, KEEPS_BOTH, KEEPS_VALUES };
+
 struct moments {
     scalar count, mean;
     scalar squares; /* of the deviations from the mean */

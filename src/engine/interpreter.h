@@ -13,6 +13,13 @@ enum staying {
     STAYS_ALWAYS, /* if the device has f64; so it takes a kernel */
 };
 
+/* When a simulator that keeps values may give no summaries. */
+enum skipping {
+    SKIPS_NEVER,
+    SKIPS_ALWAYS,
+    SKIPS_UNLESS_SUMMED, /* by a kernel as it goes: in f32, those sums have digits of their own */
+};
+
 /* What any simulator is made for. */
 struct simulation {
     const struct binding *const *bindings; /* one for each row, and all of one plan */
@@ -21,11 +28,9 @@ struct simulation {
     uint64_t paths;
     bool keeps_values;
     struct watch *watch;
-    bool skips_summaries;
+    enum skipping skips_summaries;
     enum staying staying;
     struct states states;
-    bool keeps_own_sums; /* a kernel that sums as it goes skips none, as in f32 their digits differ
-                          */
 };
 
 struct simulator *interpreter_new(struct work *work, struct simulation simulation);

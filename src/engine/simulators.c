@@ -64,6 +64,13 @@ struct kernel_source job_kernel(struct job *job, const struct plan *plan, enum p
                      lanes ? lanes : device_lanes(engine_device(job->work, job->engine)));
 }
 
+static enum keeping keeping_of(const struct kernel_source *source, struct simulation simulation)
+{
+    bool skips = simulation.skips_summaries == SKIPS_ALWAYS ||
+                 (simulation.skips_summaries == SKIPS_UNLESS_SUMMED && !source->sums_paths);
+    return !simulation.keeps_values ? KEEPS_SUMMARIES : skips ? KEEPS_VALUES : KEEPS_BOTH;
+}
+
 static bool stays(const struct device *device, const struct kernel_source *source,
                   struct simulation simulation)
 {
@@ -135,8 +142,7 @@ struct simulator *job_simulator(struct job *job, struct simulation simulation)
         source,
         simulation.rows,
         simulation.paths,
-        simulation.keeps_values,
-        !simulation.skips_summaries || (simulation.keeps_own_sums && source->sums_paths),
+        keeping_of(source, simulation),
         engine_site(work, stays(job->device, source, simulation) ? job->engine : NULL, &reduction),
         emit_inputs(work, plan->path, inputs, simulation.rows, source->precision),
         emit_bridge_depth(plan->path, inputs, simulation.rows),

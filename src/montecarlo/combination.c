@@ -280,8 +280,7 @@ struct simulator *combination_new(struct experiment *const *experiments,
         are_direct &= experiments[row]->estimators == 1;
     }
     simulation.keeps_values = combination->keeps_values;
-    simulation.skips_summaries = combination->keeps_values && !are_direct;
-    simulation.keeps_own_sums = true;
+    simulation.skips_summaries = are_direct ? SKIPS_NEVER : SKIPS_UNLESS_SUMMED;
     struct simulator *first = open_pools(combination, run->job, simulation);
     if (are_direct)
         return first;

@@ -134,8 +134,8 @@ static void simulate(struct sampler *sampler, spl_samples_taker *take, void *dat
     struct job *job = sampler->run.job;
     struct watch *watch = &sampler->watch;
     const struct simulation simulation = {
-        &sampler->binding,    1,     &sampler->run.streams,  watch->paths,
-        .keeps_values = true, watch, .skips_summaries = true};
+        &sampler->binding,    1,     &sampler->run.streams,          watch->paths,
+        .keeps_values = true, watch, .skips_summaries = SKIPS_ALWAYS};
     /* One path is never worth a build. */
     bool is_lone = watch->paths == 1;
     struct launches launches = {job->work,

@@ -253,7 +253,7 @@ static struct simulator *open_simulator(struct training *training)
     *binding = run_bind(run, training->plan, training->parameters, training->stepping);
     struct simulator *simulator =
         job_simulator(run->job, (struct simulation){binding, 1, &training->streams, training->paths,
-                                                    true, run->watch, true,
+                                                    true, run->watch, SKIPS_ALWAYS,
                                                     .staying = !site->routines ? STAYS_IF_REMOTE
                                                                : site->session ? STAYS_ALWAYS
                                                                                : STAYS_NEVER});
