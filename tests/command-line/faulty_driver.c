@@ -1,7 +1,6 @@
 /* Preloaded into splc, this gives the OpenCL driver the fault that the variable FAULT names. The
  * interruptions go to the whole process group, as a terminal's do, so splc must have its own. */
 #include <CL/cl.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -10,11 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define EXPORTED __attribute__((visibility("default")))
-
-#define FIND_REAL(name) \
-    __typeof__(name) *real = NULL; \
-    memcpy((void *)&real, (const void *)&(void *){dlsym(RTLD_NEXT, #name)}, sizeof real)
+#include "../support/preloaded.h"
 
 enum { FIRST_MEAN = 4, FIRST_SQUARES = 5 };
 

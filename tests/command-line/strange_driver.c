@@ -1,18 +1,13 @@
 /* Preloaded into splc, this makes the driver one that SPL does not know, and that cannot round
  * f32 quotients and roots correctly. It then gets them wrong in the last place. */
 #include <CL/cl.h>
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define EXPORTED __attribute__((visibility("default")))
+#include "../support/preloaded.h"
 
 #define ONE_UP "0x1.000002p0f"
-
-#define FIND_REAL(name) \
-    __typeof__(name) *real = NULL; \
-    memcpy((void *)&real, (const void *)&(void *){dlsym(RTLD_NEXT, #name)}, sizeof real)
 
 EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
                                   size_t param_value_size, void *param_value,

@@ -5,18 +5,13 @@
  * With MOCK_IDLE, no simulation is built or run: each gives the same numbers at once. With
  * MOCK_WATCHDOG, the card has a display. MOCK_MEMORY gives it so many MiB. */
 #include <CL/cl_ext.h>
-#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define EXPORTED __attribute__((visibility("default")))
-
-#define FIND_REAL(name) \
-    __typeof__(name) *real = NULL; \
-    memcpy((void *)&real, (const void *)&(void *){dlsym(RTLD_NEXT, #name)}, sizeof real)
+#include "../support/preloaded.h"
 
 /* Among the arguments of `estimate`. */
 enum { PATHS = 4, SCRATCH = 7, SUMMARIES = 8, VALUES = 10, ARGUMENTS };
