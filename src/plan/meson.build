@@ -5,8 +5,10 @@ compiler_sources += files(
   'fragment.c',
   'gather.c',
   'grid.c',
+  'instant_checks.c',
   'instants.c',
   'model.c',
   'particles.c',
   'plan.c',
+  'windows.c',
 )
