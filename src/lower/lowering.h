@@ -352,6 +352,9 @@ struct time_probe probe_new(struct lowering *lowering, struct probe_request requ
 /* The date without margins and changes of unit, where more can be told of that. */
 struct ir_node *dates_source(struct lowering *lowering, struct ir_node *date,
                              const bool *is_unfixed);
+/* A clock that counts down or is reset puts no date on the grid, so no step may wait for it to have
+ * one value. */
+void dates_refuse_counted(struct lowering *lowering, const bool *live, const bool *is_unfixed);
 /* Gives each test its kind and values. */
 void dates_describe(struct lowering *lowering, struct time_test *tests, size_t count,
                     const bool *is_unfixed);

@@ -304,6 +304,8 @@ void times_find_tests(struct lowering *lowering, const bool *live, const bool *i
 {
     if (!lowering->lowered.reads_trace)
         return;
+    if (lowering->request.options.has_default_dt)
+        dates_refuse_counted(lowering, live, is_unfixed);
     find_own_switches(lowering, live);
     struct survey survey = survey_steps(lowering, false);
     ir_node_list conditions = find_conditions(&survey, live);

@@ -1,13 +1,37 @@
 /* What can be told before the paths of a date that a step tests for, when it is not one number for
  * the whole run: `dates[i]`, a date in the state, or a random time. */
+#include "base/diagnostic.h"
 #include "ir/analysis.h"
+#include "kernel/host.h"
 #include "lower/lowering.h"
 
 /* All that a node may be a copy of. */
 struct origins {
     ir_node_list fixed; /* reals, tables, and reads that stand for a whole sequence */
     bool has_grid_time, has_other;
+    bool has_count; /* one of the others is a count of time in the state */
 };
+
+static bool is_scaled_dt(const struct ir_node *node, const bool *is_unfixed)
+{
+    for (int i = 0; i < 2 && node->op == IR_MULTIPLY; i++)
+        if (trace_is_dt(node->operands[i]) && !is_unfixed[node->operands[!i]->id])
+            return true;
+    return trace_is_dt(node);
+}
+
+/* A state plus or minus `dt`, unless that is just the time. */
+static bool is_count(const struct ir_node *node, const bool *is_unfixed)
+{
+    for (int i = 0; i < 2 && (node->op == IR_ADD || node->op == IR_SUBTRACT); i++) {
+        const struct ir_node *state = ir_unsnapped(node->operands[i]);
+        if (state->op == IR_CARRIED && state->loop->kind == IR_LOOP_PROCESS &&
+            state->loop->stepping != IR_STEPS_ON_DATES && !trace_of_clock(state) &&
+            is_scaled_dt(node->operands[!i], is_unfixed))
+            return true;
+    }
+    return false;
+}
 
 static bool reads_fixed_sequence(const struct ir_node *node, const bool *is_unfixed)
 {
@@ -29,6 +53,7 @@ static struct origins find_origins(struct lowering *lowering, struct ir_node *da
         if (*place || node->op == IR_BLANK || (node->type != IR_REAL && node->op != IR_ITEM))
             continue;
         *place = node;
+        origins.has_count |= is_count(node, is_unfixed);
         if ((node->type == IR_REAL && !is_unfixed[node->id] && !node->scope.depths) ||
             reads_fixed_sequence(node, is_unfixed))
             PUSH(work, origins.fixed, node);
@@ -53,6 +78,58 @@ static struct ir_node *strip(struct ir_node *node, const bool *is_unfixed, bool 
         node = is_unfixed[a->id] ? a : b;
     }
     return node;
+}
+
+/* Whether the count could pass the value without ever being set to it. NULL stands for 0. */
+static bool may_step_over(struct lowering *lowering, struct ir_node *count,
+                          const struct ir_node *value, const bool *is_unfixed)
+{
+    if (value && is_unfixed[value->id])
+        return false;
+    if ((!value || ir_is_constant(value, 0)) && count->op == IR_SUBTRACT &&
+        !is_unfixed[count->operands[1]->id])
+        return may_step_over(lowering, count->operands[0], count->operands[1], is_unfixed);
+    count = lowering->graph->nodes.items[ir_unsnapped(count)->id];
+    struct origins origins = find_origins(lowering, count, is_unfixed);
+    for (size_t i = 0; i < origins.fixed.count; i++)
+        if (value ? origins.fixed.items[i] == ir_unsnapped(value)
+                  : ir_is_constant(origins.fixed.items[i], 0))
+            return false;
+    return origins.has_count;
+}
+
+/* By `==`, or as in `abs (count - value) < 1e-9`. */
+static bool waits_for_value(struct lowering *lowering, const struct ir_node *test,
+                            const bool *is_unfixed)
+{
+    for (int i = 0; i < 2 && ir_compares(test->op); i++) {
+        const struct ir_node *side = ir_unsnapped(test->operands[i]),
+                             *other = ir_unsnapped(test->operands[!i]);
+        if (test->op == IR_EQUAL || test->op == IR_UNEQUAL
+                ? may_step_over(lowering, lowering->graph->nodes.items[side->id], other, is_unfixed)
+                : side->op == IR_ABS && other->is_known && other->known > 0 &&
+                      other->known < ONE_DAY / 2 &&
+                      may_step_over(lowering, side->operands[0], NULL, is_unfixed))
+            return true;
+    }
+    return false;
+}
+
+void dates_refuse_counted(struct lowering *lowering, const bool *live, const bool *is_unfixed)
+{
+    bool has_count = false;
+    for (size_t id = 0; id < lowering->graph->nodes.count && !has_count; id++)
+        has_count = live[id] && is_count(lowering->graph->nodes.items[id], is_unfixed);
+    for (size_t i = 0; has_count && i < lowering->conditions.count; i++) {
+        const struct ir_node *test = lowering->conditions.items[i];
+        if (live[test->id] && ir_loop_around(test, IR_LOOP_PROCESS) &&
+            waits_for_value(lowering, test, is_unfixed))
+            fail(lowering->work, ERROR_ARGUMENT, *test->span,
+                 "test `t == date`, which puts the date on the grid; or ask whether the clock has "
+                 "passed the value, with `<=` or `>=`",
+                 "this waits for a clock in the state to have one value, but no step need fall on "
+                 "it");
+    }
 }
 
 struct ir_node *dates_source(struct lowering *lowering, struct ir_node *date,
