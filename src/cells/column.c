@@ -9,15 +9,6 @@
 #include "tenor.h"
 #include "words.h"
 
-/* A spreadsheet saves a date that has lost its format as its own count of days, from 1900, and some
- * systems leave out the hyphens. */
-static bool is_like_date(const char *digits)
-{
-    if (*digits == '4' || *digits == '5')
-        return strlen(digits) == strlen("46477");
-    return digits[0] == '2' && digits[1] == '0' && strlen(digits) == strlen("20270331");
-}
-
 static void survey_unit(struct sheet_column *column, const char *text)
 {
     double years = 0;

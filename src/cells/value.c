@@ -232,6 +232,10 @@ static bool read_cell(const struct cell *cell, struct reading *reading, struct p
             "put a number with a comma in quotes, and write others without leading zeros");
     if (peers->is_bool && !peers->mapping)
         return refuse_text(cell, problem);
+    if (peers->cells[CELL_DATE] && peers->is_named_as_time && is_like_date(text) &&
+        number_marks(text) == NUMBER_UNMARKED)
+        return refuse(cell, problem, "is a number among dates, and may be one that lost its format",
+                      "write dates as 2027-03-31");
     /* Most cells are of this kind, and need not be tried both ways. */
     if (!reader->in_read_columns.comma && peers->marks.point &&
         !reader->conventions->decimal_mark && number_read(text, '.', &reading->value) &&

@@ -164,6 +164,11 @@ class Reading(BookTest):
         for table in ["expiry\n46477\n", "expiry\n20270331\n", "expiry\n2027-03-31\n7\n"]:
             self.assertIn("since 1970", self.run_book("main expiry = expiry", table).stderr)
 
+    def test_a_serial_number_among_dates_fails_its_row(self):
+        table = "expiry\n2027-03-31\n46477\n20270331\n"
+        rows = self.priced("main expiry = expiry", table, status=1)
+        self.assertEqual(["lost its format" in row["error"] for row in rows], [False, True, True])
+
     def test_the_last_row_of_a_long_pipe_settles_the_first(self):
         table = "x;y\n" + "1,234;03/04/2027\n" * 20000 + "0.5;12/31/2027\n"
         command = [SPLC, "run", self.write("p.spl", PAIR), "--batch", "-"]
