@@ -35,6 +35,7 @@ class Pairs(SplcTest):
         done = splc("run", path, f"x={value}", *flags, "--format=json")
         entry = pickle.loads(pickle.dumps(splrt.load(path).entry(**options)))
         if done.returncode:
+            print("  refused:", done.stderr.splitlines()[0], flush=True)
             with self.assertRaises(splrt.Error) as caught:
                 entry(value)
             self.assertIn(str(caught.exception), done.stderr)
