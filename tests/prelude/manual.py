@@ -29,7 +29,8 @@ each time, and to a vector element by element.
 
 At the prompt, `:doc NAME` shows what this page says about a name. Most of the prelude is
 [written in SPL](../src/library), and your own definition of a name takes the place of the
-prelude's.
+prelude's. Two more libraries need an `import`: [`calendars`](quotes.md#dates) and
+[`contracts`](contracts.md).
 """
 
 
