@@ -24,7 +24,7 @@ suite_variables = {'compiler': {'SPL_DEVICE': 'reference'}, 'device': {'SPL_DEVI
 # These spend their time on many paths or seeds of code that other tests run under the sanitizers.
 slow_tests = [
   'contracts-cases', 'contracts-trees', 'exercise-cases-interpreted', 'exercise-fit-error',
-  'filter-kalman', 'finite-differences-honesty', 'greeks-cases-interpreted',
+  'filter-classes', 'filter-kalman', 'finite-differences-honesty', 'greeks-cases-interpreted',
   'language-examples-interpreted', 'prelude-models', 'prelude-sweeps',
   'sampling-programs-interpreted', 'statistics-coverage', 'statistics-heavy-tails', 'steps-nudges',
 ]

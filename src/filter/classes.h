@@ -1,24 +1,56 @@
-/* A number of the state that starts with a few values only, such as a risk's class. If early data
- * rule one out, no later data can bring it back, and all the islands are wrong alike. */
+/* Sorts an island's particles into classes, such as risks of one kind, or paths in one regime.
+ *
+ * Two particles are of one class if they agree in every number of the state that takes a few values
+ * only. Of a number with many values, it counts only whether it has the one that many particles
+ * started with, as a time of default has while it is infinite. */
 #ifndef SPL_FILTER_CLASSES_H
 #define SPL_FILTER_CLASSES_H
 
-#include "base/work.h"
-#include "filter/routines.h"
+#include "plan/particles.h"
 
-/* The particles' states, for the islands of a task. */
+/* What a launch gave for one island, on the host. The state's numbers are its first columns. */
 struct swarm {
-    struct site *site;
-    const struct array *columns;
-    const struct filter_task *task;
+    const double *values;
+    size_t particles, columns;
 };
 
-struct classes;
+/* The numbers of a column, from that slot to the end of its block. */
+const double *swarm_at(struct swarm swarm, size_t column, size_t slot);
 
-/* The values that each number of an island's state starts with, if they are few. */
-const struct classes *classes_at_start(struct work *work, struct swarm swarm, size_t island);
+struct class_of_state {
+    uint64_t key;  /* the same at every date */
+    size_t member; /* a slot */
+    size_t family; /* which it shares with the classes that its particles could move to */
+};
 
-/* Whether some such number now lacks one of those values, and mostly keeps to the others. */
-bool classes_are_fewer(struct swarm swarm, size_t island, const struct classes *start);
+/* The classes at one date. Islands may use it in turn. */
+struct census {
+    size_t count, most;
+    struct class_of_state *classes;
+    uint16_t *of_slot;
+    struct numbering *numbering;
+};
+
+struct census census_new(struct work *work, size_t particles);
+
+/* How one island's classes are told apart. */
+struct traits;
+
+struct traits *traits_new(struct work *work, const struct particles *particles);
+
+/* From a block of its particles at the start. */
+void traits_start(struct traits *traits, struct swarm start, struct census *census);
+
+/* If not, all its particles are of one class from now on. */
+bool traits_are_left(const struct traits *traits);
+
+/* It gives up those traits that make too many classes. */
+void census_take(struct census *census, struct traits *traits, struct swarm swarm);
+
+/* Whether a class has died out that was given up for want of room. */
+bool traits_lost_a_value(const struct traits *traits, struct swarm last, struct census *census);
+
+/* Whether all particles have always agreed in some discrete random number that the data bear on. */
+bool traits_hide_a_value(const struct traits *traits);
 
 #endif

@@ -1,6 +1,5 @@
 #include "filter/diversity.h"
 
-#include "ir/analysis.h"
 #include "statistics/tally.h"
 
 enum {
@@ -27,7 +26,8 @@ void diversity_add(struct diversity *diversity, const struct island *island)
 {
     const struct filtering *filtering = diversity->filtering;
     size_t width = filtering->filter->width, earlier = diversity->numbers - width;
-    diversity->has_lost_a_class[diversity->islands] = island->has_lost_a_class;
+    diversity->has_lost_a_value[diversity->islands] = island->has_lost_a_value;
+    diversity->hides_a_value[diversity->islands] = island->hides_a_value;
     size_t place = diversity->islands++ * diversity->numbers;
     for (size_t i = 0; i < diversity->numbers; i++) {
         struct moments moments =
@@ -42,7 +42,8 @@ void diversity_add(struct diversity *diversity, const struct island *island)
 
 void diversity_pack(const struct diversity *diversity, size_t island, struct packer *packer)
 {
-    pack_word(packer, diversity->has_lost_a_class[island]);
+    pack_word(packer, diversity->has_lost_a_value[island]);
+    pack_word(packer, diversity->hides_a_value[island]);
     for (size_t i = island * diversity->numbers; i < (island + 1) * diversity->numbers; i++) {
         pack_real(packer, diversity->means[i]);
         pack_real(packer, diversity->variances[i]);
@@ -51,7 +52,8 @@ void diversity_pack(const struct diversity *diversity, size_t island, struct pac
 
 void diversity_unpack(struct diversity *diversity, struct unpacker *from)
 {
-    diversity->has_lost_a_class[diversity->islands] = unpack_word(from);
+    diversity->has_lost_a_value[diversity->islands] = unpack_word(from);
+    diversity->hides_a_value[diversity->islands] = unpack_word(from);
     size_t place = diversity->islands++ * diversity->numbers;
     for (size_t i = place; i < place + diversity->numbers; i++) {
         diversity->means[i] = unpack_real(from);
@@ -70,28 +72,16 @@ static double within(const struct diversity *diversity, size_t number)
     return moments_of(diversity->variances + number, diversity->islands, diversity->numbers).mean;
 }
 
-/* A vector may have some elements that were never random, so all of it has to be the same. */
-static bool ends_alike(const struct diversity *diversity)
-{
-    const struct filter *filter = diversity->filtering->filter;
-    const struct ir_graph *graph = filter->lowered.graph;
-    const bool *is_random = ir_find_varying(diversity->filtering->job->work, graph);
-    size_t number = diversity->numbers - filter->width;
-    for (size_t i = 0; number < diversity->numbers; i++) {
-        const struct ir_node *node = graph->outputs.items[i];
-        bool is_same = is_random[node->id];
-        for (size_t end = number + ir_width(node); number < end; number++)
-            is_same &= between(diversity, number) == 0 && within(diversity, number) == 0;
-        if (is_same)
-            return true;
-    }
-    return false;
-}
-
 struct scarcity diversity_judge(const struct diversity *diversity, double ess)
 {
     const struct filtering *filtering = diversity->filtering;
-    struct scarcity worst = {.particles = INFINITY};
+    size_t lost = 0, hidden = 0;
+    for (size_t i = 0; i < diversity->islands; i++) {
+        lost += diversity->has_lost_a_value[i];
+        hidden += diversity->hides_a_value[i];
+    }
+    struct scarcity worst = {INFINITY, .has_lost_a_value = lost == diversity->islands,
+                             .hides_a_value = 2 * hidden > diversity->islands};
     if (diversity->islands < FEWEST_ISLANDS || ess == 1)
         return worst;
     size_t width = filtering->filter->width, dates = filtering->filter->date_count;
@@ -101,12 +91,10 @@ struct scarcity diversity_judge(const struct diversity *diversity, double ess)
                             date + 1 < dates ? (double)filtering->kept : INFINITY);
         double spread = between(diversity, i);
         double particles = spread > 0 ? 1 + within(diversity, i) / spread : INFINITY;
-        if (USUAL_LOSS * particles < usual && particles < worst.particles)
-            worst = (struct scarcity){particles, .date = date};
+        if (USUAL_LOSS * particles < usual && particles < worst.particles) {
+            worst.particles = particles;
+            worst.date = date;
+        }
     }
-    bool all_have_lost = true;
-    for (size_t i = 0; i < diversity->islands; i++)
-        all_have_lost &= diversity->has_lost_a_class[i];
-    worst.has_died_out = all_have_lost || ends_alike(diversity);
     return worst;
 }

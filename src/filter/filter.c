@@ -1,7 +1,7 @@
 #include "filter/filter.h"
 
 #include "base/diagnostic.h"
-#include "filter/classes.h"
+#include "filter/keeper.h"
 #include "filter/missing.h"
 #include "plan/fragment.h"
 
@@ -131,6 +131,7 @@ struct group {
     struct array *room, *columns, *kept, *records;
     size_t last_size, earlier_size; /* of an island's tables, which lie side by side */
     struct island *islands;
+    struct keeper *keeper;
 };
 
 static struct simulator *open_simulator(const struct group *group,
@@ -185,8 +186,9 @@ static void start(const struct group *group)
     const struct binding *binding =
         binding_as_given(group->work, plan, filtering->whole->environment);
     task.routine = FILTER_START;
-    site_run_teams(group->site, &task, task.islands * task.blocks,
-                   simulate(group, open_simulator(group, &binding, 1, 0), 0));
+    struct routine_arrays arrays = simulate(group, open_simulator(group, &binding, 1, 0), 0);
+    site_run_teams(group->site, &task, task.islands * task.blocks, arrays);
+    keeper_start(group->keeper, arrays);
     work_close_scope(group->work);
 }
 
@@ -253,6 +255,8 @@ static void read_records(const struct group *group, size_t first, size_t end)
             const struct island_record *record = &group->islands[i].record;
             if (found->flaws || found->sum == 0)
                 fail_at(group, record, date, *found);
+            if (record->ess[date] > 0) /* The keeper has weighed it. */
+                continue;
             record->log_means[date] = found->greatest + log(found->sum / particles);
             record->ess[date] = fmin(found->sum * found->sum / (particles * found->squares), 1);
         }
@@ -272,7 +276,9 @@ static void advance(struct group *group, size_t first, size_t end, uint64_t prog
         struct routine_arrays arrays = simulate(group, simulator, date - first);
         group->task.date = date;
         filter_resample(group->site, group->task, arrays);
+        keeper_weigh(group->keeper, arrays);
         keep(group, arrays);
+        keeper_resample(group->keeper, arrays);
         watch->paths_done += progress_paths / dates;
     }
     read_records(group, first, end);
@@ -298,6 +304,12 @@ static void reserve(struct group *group)
         task->islands * task->dates * sizeof(struct weighing)};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         site_reserve(group->site, *arrays[i] = engine_array(group->work), sizes[i], 0);
+}
+
+struct island_record island_record_new(struct work *work, size_t dates)
+{
+    return (struct island_record){NEW_ARRAY(work, double, dates), NEW_ARRAY(work, double, dates),
+                                  NEW_ARRAY(work, double, dates)};
 }
 
 const struct island *filtering_run(const struct filtering *filtering, size_t first, size_t count,
@@ -326,19 +338,14 @@ const struct island *filtering_run(const struct filtering *filtering, size_t fir
                           .earlier_size = PARTICLES_HEADER + earlier_numbers(filtering),
                           .islands = NEW_ARRAY(work, struct island, count)};
     for (size_t i = 0; i < count; i++)
-        group.islands[i].record = (struct island_record){NEW_ARRAY(work, double, dates),
-                                                         .ess = NEW_ARRAY(work, double, dates)};
+        group.islands[i].record = island_record_new(work, dates);
+    group.keeper = keeper_new(filtering, site, &group.task, group.islands);
     reserve(&group);
     start(&group);
-    const struct swarm swarm = {site, group.columns, &task};
-    const struct classes *classes[ISLANDS];
-    for (size_t i = 0; i < count; i++)
-        classes[i] = classes_at_start(work, swarm, i);
     for (size_t date = 0; date < dates; date += DATES_AT_ONCE)
         advance(&group, date, dates - date < DATES_AT_ONCE ? dates : date + DATES_AT_ONCE,
                 progress_paths);
     for (size_t i = 0, place = 0; i < count; i++, place += group.last_size + group.earlier_size) {
-        group.islands[i].has_lost_a_class = classes_are_fewer(swarm, i, classes[i]);
         group.islands[i].last = read_table(&group, place, group.last_size, filtering->particles);
         group.islands[i].earlier =
             read_table(&group, place + group.last_size, group.earlier_size, filtering->kept);

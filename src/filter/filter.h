@@ -12,12 +12,15 @@ enum { ISLANDS = 32, MOST_PARTICLES = 1 << 20 };
 struct island_record {
     double *log_means; /* of the weights; their sum is the log likelihood */
     double *ess;       /* as a share of the particles */
+    double *doubts;    /* see strata.h */
 };
+
+struct island_record island_record_new(struct work *work, size_t dates);
 
 struct island {
     const double *last, *earlier; /* the tables that the entry picks from */
     struct island_record record;
-    bool has_lost_a_class;
+    bool has_lost_a_value, hides_a_value; /* see classes.h */
 };
 
 struct filtering {

@@ -1,4 +1,6 @@
 compiler_sources += [
-  files('classes.c', 'diversity.c', 'filter.c', 'missing.c', 'routines.c'),
+  files(
+    'classes.c', 'diversity.c', 'filter.c', 'keeper.c', 'missing.c', 'routines.c', 'strata.c',
+  ),
   custom_target(input: 'routines.cl', output: 'embedded_filter_routines.h', command: embed),
 ]

@@ -11,6 +11,7 @@ enum filter_routine {
     FILTER_SUM,      /* for each block */
     FILTER_SHARE,    /* for each island */
     FILTER_RESAMPLE, /* by teams, for each block */
+    FILTER_COPY,     /* by teams, for each block: the states of ancestors that the host has chosen */
     FILTER_KEEP,     /* by teams, for each island and BLOCK_PATHS of those that it keeps */
 };
 
@@ -309,6 +310,9 @@ INLINE void run_filter(const struct filter_task *task, GLOBAL void *const *array
                     (GLOBAL struct weighing *)arrays[4] + task->date * task->islands + item);
     else if (task->routine == FILTER_RESAMPLE)
         resample(task, values, room, arrays[2], item);
+    else if (task->routine == FILTER_COPY)
+        copy_state(task, values, arrays[2], item / task->blocks, item % task->blocks, 0, BLOCK_PATHS,
+                   room.ancestors + (item - item % task->blocks) * BLOCK_PATHS);
     else if (task->routine == FILTER_KEEP)
         keep_values(task, values, room, (GLOBAL double *)arrays[3], item);
 }

@@ -7,6 +7,9 @@
 /* If the islands' log likelihoods spread more than this, a few of them carry the mean. */
 #define WIDEST_LIKELIHOODS 1.0
 
+/* In standard errors of a mean of all the particles, if each had a spread of 1. */
+#define LARGEST_DOUBT 4.0
+
 struct islands *islands_new(const struct run *run, const struct argument *arguments,
                             struct tally *tally, unsigned doublings)
 {
@@ -26,8 +29,7 @@ struct islands *islands_new(const struct run *run, const struct argument *argume
     tally->island_means = islands->means;
     size_t dates = islands->filtering->filter->date_count;
     for (size_t i = 0; i < ISLANDS; i++)
-        islands->records[i] = (struct island_record){NEW_ARRAY(work, double, dates),
-                                                     .ess = NEW_ARRAY(work, double, dates)};
+        islands->records[i] = island_record_new(work, dates);
     return islands;
 }
 
@@ -84,6 +86,7 @@ static void price_island(const struct pricing *pricing, const struct island *isl
             tally_moments(tally, i, SERIES_PATHS, 0).mean;
     diversity_add(&islands->diversity, island);
     memcpy(islands->records[islands->count].log_means, island->record.log_means, size);
+    memcpy(islands->records[islands->count].doubts, island->record.doubts, size);
     memcpy(islands->records[islands->count++].ess, island->record.ess, size);
 }
 
@@ -134,6 +137,7 @@ void islands_pack(const struct islands *islands, struct packer *packer)
         for (size_t i = 0; i < islands->filtering->filter->date_count; i++) {
             pack_real(packer, islands->records[island].log_means[i]);
             pack_real(packer, islands->records[island].ess[i]);
+            pack_real(packer, islands->records[island].doubts[i]);
         }
     }
 }
@@ -148,6 +152,7 @@ void islands_unpack(struct islands *islands, struct unpacker *from, size_t count
         for (size_t i = 0; i < islands->filtering->filter->date_count; i++) {
             islands->records[islands->count].log_means[i] = unpack_real(from);
             islands->records[islands->count].ess[i] = unpack_real(from);
+            islands->records[islands->count].doubts[i] = unpack_real(from);
         }
     }
 }
@@ -246,18 +251,49 @@ static bool has_few_particles(const struct islands *islands)
            likelihood_of(islands, NULL).spread > WIDEST_LIKELIHOODS;
 }
 
+static bool is_doubtful(const struct islands *islands, size_t date)
+{
+    double sum = 0, particles = ISLANDS * (double)islands->filtering->particles;
+    for (size_t i = 0; i < islands->count; i++)
+        sum += islands->records[i].doubts[date];
+    return sum / (double)islands->count > LARGEST_DOUBT / sqrt(particles);
+}
+
+static void check_classes(const struct islands *islands)
+{
+    const struct filtering *filtering = islands->filtering;
+    const struct filter *filter = filtering->filter;
+    struct work *work = filtering->job->work;
+    const char *hint = "give it more paths; or make the class, or the date when it changes, an "
+                       "argument, and compare likelihoods in a batch";
+    for (size_t date = 0, since = 0; date < filter->date_count; date++) {
+        if (!is_doubtful(islands, date))
+            since = date + 1;
+        else if (filter->keeps_earlier || date + 1 == filter->date_count)
+            fail(work, ERROR_NO_VALUE, *filter->span, hint,
+                 "the filter collapses at time %s, date %zu: the data turn to a class or regime "
+                 "that had too few effective particles to tell how likely it was",
+                 text_of_real(work, filtering->dates[since], DIGITS_BRIEF), since + 1);
+    }
+    struct scarcity scarcity = scarcity_of(islands);
+    if (scarcity.has_lost_a_value)
+        fail(
+            work, ERROR_NO_VALUE, *filter->span, hint,
+            "the filter collapses by time %s: its process has more classes than an island can keep "
+            "alive, and one has died out on every island",
+            text_of_real(work, filtering->dates[filter->date_count - 1], DIGITS_BRIEF));
+    if (scarcity.hides_a_value)
+        remark(work, WARNING_FILTER, *filter->span, hint,
+               "the filter is degenerate: on most islands no particle has ever left one class or "
+               "regime, so it cannot tell whether the data favour another");
+}
+
 static void check_copies(const struct islands *islands)
 {
     const struct filtering *filtering = islands->filtering;
     struct work *work = filtering->job->work;
     struct scarcity scarcity = scarcity_of(islands);
     double distinct = scarcity.particles;
-    if (scarcity.has_died_out)
-        remark(work, WARNING_FILTER, *filtering->filter->span,
-               "to choose among a few values, make that an argument, and compare likelihoods in a "
-               "batch",
-               "the filter is degenerate: a value that its process can take has died out on every "
-               "island, and the results are wrong if later data favour it");
     if (distinct >= FEW_PARTICLES)
         return;
     const char *hint = "give it more paths; or make an unknown parameter an argument, and compare "
@@ -289,6 +325,7 @@ void islands_check(const struct islands *islands, const struct tuning *tuning)
                text_of_real(work, filtering->dates[worst], DIGITS_BRIEF),
                text_of_real(work, round(100 * likelihood_of(islands, NULL).spread) / 100,
                             DIGITS_BRIEF));
+    check_classes(islands);
     check_copies(islands);
     if (tuning->filter.is_capped)
         remark(work, WARNING_STEP_BIAS, *filtering->filter->span,
@@ -331,7 +368,7 @@ void islands_state(struct figures *table, const struct run *run, const struct is
     struct scarcity scarcity = scarcity_of(islands);
     figures_whole(table, FILTER_IS_DEGENERATE, OF_RUN,
                   has_few_particles(islands) || scarcity.particles < FEW_PARTICLES ||
-                      scarcity.has_died_out);
+                      scarcity.hides_a_value);
     for (size_t date = 0; date < dates; date++)
         FIGURES_NUMBERS(table, FILTER_TIMES, ((struct place){SPL_NONE, date}),
                         filtering->dates[date], ess_at(islands, date).mean, by_date[date]);

@@ -226,6 +226,35 @@ static struct ir_node *as_number(struct ir_graph *graph, struct ir_node *node)
     return node->type == IR_BOOL ? ir_unary(graph, IR_INDICATOR, node) : node;
 }
 
+/* Whether a step's `next` is always what the variable was. */
+static bool is_unchanged(const struct ir_node *next, const struct ir_variable *variable)
+{
+    return next->op == IR_CARRIED && ir_variable_of(next) == variable;
+}
+
+static const struct state_number *describe_state(const struct ir_graph *graph,
+                                                 const struct cut *cut, size_t state)
+{
+    struct work *work = graph->work;
+    const bool *is_random = ir_find_varying(work, graph);
+    const bool *is_continuous = ir_find_continuous(work, graph);
+    const struct ir_liveness seen =
+        ir_find_live(work, graph, (ir_node_list){&LAST(graph->outputs), 1}, NULL);
+    struct state_number *numbers = NEW_ARRAY(work, struct state_number, state ? state : 1);
+    for (size_t i = 0; i < cut->parts.count; i++) {
+        const struct ir_node *node = cut->parts.items[i].node;
+        const struct ir_variable *variable = cut->is_given[node->id] ? NULL : ir_variable_of(node);
+        bool is_seen = variable ? seen.variables[node->loop->id] &&
+                                      seen.variables[node->loop->id][node->variable]
+                                : seen.nodes[node->id];
+        for (size_t j = 0; j < ir_width(node); j++)
+            numbers[cut->parts.items[i].first_column + j] = (struct state_number){
+                is_random[node->id], !variable || is_unchanged(variable->next, variable),
+                is_seen && is_random[node->id] && !is_continuous[node->id]};
+    }
+    return numbers;
+}
+
 struct particles particles_new(struct work *work, const struct filter *filter)
 {
     struct ir_graph *graph = rewritten(filter->lowered.graph, NULL, resolve_start, NULL);
@@ -234,6 +263,7 @@ struct particles particles_new(struct work *work, const struct filter *filter)
     struct cut cut = {0};
     size_t state = find_parts(graph, filter, &cut), nodes = graph->nodes.count;
 
+    const struct state_number *numbers = describe_state(graph, &cut, state);
     ir_node_list starts = {0}, nexts = {0};
     for (size_t i = 0; i < cut.parts.count; i++) {
         struct ir_node *node = (struct ir_node *)cut.parts.items[i].node;
@@ -255,5 +285,5 @@ struct particles particles_new(struct work *work, const struct filter *filter)
     struct ir_graph *step = rewritten(graph, cut.is_given, resume, &cut);
     step->sites.uniforms = step->sites.normals = 0;
     graph->outputs = starts;
-    return (struct particles){state ? state : 1, graph, step};
+    return (struct particles){state ? state : 1, numbers, graph, step};
 }

@@ -8,8 +8,15 @@
 
 #include "lower/lower.h"
 
+struct state_number {
+    bool is_random;
+    bool is_fixed;        /* no step changes it */
+    bool is_hidden_class; /* it is random and discrete, and the log density depends on it */
+};
+
 struct particles {
     size_t state; /* its numbers; at least one */
+    const struct state_number *numbers;
     /* The first gives the state. The second takes that as columns, and gives the next state, the
      * value's numbers and the log density. */
     const struct ir_graph *start, *step;

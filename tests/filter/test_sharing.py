@@ -10,6 +10,8 @@ from splc import ROOT, exit_without_device, splc
 
 LEVEL = ROOT / "tests/filter/level.spl"
 STEPPED = r"fmap (\f -> f.last) (filtered [0.15] [1] (\x y -> -x * y) (localVol 1 0 (\_ _ -> 1)))"
+TURNING = [-1] * 20 + [1] * 5
+CLASSES = ["run", ROOT / "tests/filter/classes.spl", "regime", 0.5, 0.02, 0, TURNING, "--dt=1"]
 RUN = ["run", LEVEL, "main", "[0.5, 1, 1, 3]", "[0.2, missing, -0.4, 1.1]", "--paths=65536"]
 
 
@@ -22,6 +24,11 @@ class Sharing(MockTest):
         words = [*RUN, 1, 0.5, "--lanes=1"]
         wanted = results(self.report(*words))
         self.assertEqual(results(self.report(*words, env=self.mock())), wanted)
+
+    def test_a_device_takes_the_ancestors_that_keep_classes_alive(self):
+        words = [*CLASSES, "--paths=32768"]
+        wanted = results(self.report(*words, "--device=reference"))
+        self.assertEqual(results(self.report(*words, "--lanes=1", env=self.mock())), wanted)
 
     def test_the_host_resamples_for_a_gpu_without_f64(self):
         words, variables = [*RUN, 1, 0.5, "--device=gpu", "--precision=f32"], self.mock()
@@ -41,7 +48,8 @@ class Sharing(MockTest):
     def test_ranks_share_the_islands(self):
         level = [*map(str, RUN), "1", "0.5", "--quantiles=0.1"]
         skewed = ["eval", STEPPED, "--paths=32768", "--device=reference"]
-        for words in level, skewed:
+        classes = [*map(str, CLASSES), "--paths=32768", "--device=reference"]
+        for words in level, skewed, classes:
             shared = mpirun([[*words, "--format=json"]] * 2, self.folder)
             self.assertEqual(results(json.loads(shared.stdout)), results(self.report(*words)))
 
