@@ -261,6 +261,9 @@ class Books(Case):
         with self.assertWarnsRegex(splrt.SplWarning, "2 of 2 rows"):
             found = root.batch({"a": [2, "two"]})
         np.testing.assert_array_equal(found["value"], [math.nan] * 2)
+        self.assertIn("value", entry("addUp").batch({"xs": []}))
+        with self.assertWarnsRegex(splrt.SplWarning, "1 of 1 rows"):
+            self.assertIn("value", entry("addUp").batch({"xs": ["[1, two]"]}))
         with self.assertWarnsRegex(splrt.SplWarning, "1 of 1 rows"):
             self.assertIn("value", PROGRAM.batch({"product": ["root"], "a": [2]}, "product"))
 

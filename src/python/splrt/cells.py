@@ -145,11 +145,11 @@ class Column:
             return matrix.ravel(), np.full(len(matrix), matrix.shape[1], np.uintp)
         numbers = self.numbers[chosen]
         strays = _strays(self.heading, numbers, self.are_dates[chosen])
-        if not (self.vectors or self.faults or strays):
+        if not (role == "vector" or self.vectors or self.faults or strays):
             return (numbers,)
         places = range(len(numbers)) if rows is None else rows.tolist()
         has_vectors = any(row in self.vectors for row in places)
-        takes_vectors = has_vectors and (role == "vector" or np.isnan(numbers).all())
+        takes_vectors = role == "vector" or (has_vectors and np.isnan(numbers).all())
         numbers, gap = numbers.copy(), np.full(1, np.nan)
         for i, row in enumerate(places):
             fault = self.faults.get(row) or strays.get(i)
@@ -160,7 +160,7 @@ class Column:
         if not takes_vectors:
             return (numbers,)
         vectors = [gap if i in faults else self.vectors[row] for i, row in enumerate(places)]
-        return np.concatenate(vectors), np.array([len(each) for each in vectors], np.uintp)
+        return np.concatenate([[], *vectors]), np.array(list(map(len, vectors)), np.uintp)
 
 
 class Judged(NamedTuple):

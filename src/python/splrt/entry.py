@@ -96,8 +96,12 @@ class Entry:
     def _price(self, columns: Mapping[str, Any], arguments: Mapping[str, Any]) -> books.Priced:
         priced = books.Priced(*self._run(native.run_batch, arguments, columns=columns))
         if not priced.pieces:
+            # Outputs can be listed only once each vector has a length.
+            vectors = {name: [0] for name, cells in columns.items() if len(cells) > 1}
             outputs, greeks = self._run(
-                lambda job, _: native.quantities(job), arguments, columns=columns
+                lambda job, _: native.quantities(job),
+                {**arguments, **vectors},
+                columns={name: cells for name, cells in columns.items() if name not in vectors},
             )
             endings = ["", *(f"/{greek}" for greek in greeks)]
             priced.quantities = [output + ending for output in outputs for ending in endings]
