@@ -3,13 +3,12 @@
 Each must give splc's digits. With `--all` it takes every example, and otherwise a few quick ones.
 """
 
-import json
 import pickle
 import sys
 import unittest
 
 import splrt
-from splc import ROOT, SplcTest, splc
+from splc import ROOT, SplcTest
 
 sys.path.append(str(ROOT / "tests/pairs"))
 import subjects
@@ -28,20 +27,13 @@ def methods(example):
 
 class Pairs(SplcTest):
     def compare(self, source, value, options):
-        """A refusal has to be splc's too."""
         options |= {"greeks": "x", "device": "reference"}
         flags = [f"--{name.replace('_', '-')}={text}" for name, text in options.items()]
         path = self.folder / self.write("example.spl", source)
-        done = splc("run", path, f"x={value}", *flags, "--format=json")
+        report = self.report("run", path, f"x={value}", *flags)
         entry = pickle.loads(pickle.dumps(splrt.load(path).entry(**options)))
-        if done.returncode:
-            print("  refused:", done.stderr.splitlines()[0], flush=True)
-            with self.assertRaises(splrt.Error) as caught:
-                entry(value)
-            self.assertIn(str(caught.exception), done.stderr)
-            return
         result, row = pickle.loads(pickle.dumps(entry(value))), entry.batch({"x": [value]})
-        for output in json.loads(done.stdout)["outputs"]:
+        for output in report["outputs"]:
             name = output["name"]
             self.assertEqual((result[name].mean, row[name][0]), (output["mean"],) * 2)
             for greek in output.get("greeks", []):
@@ -61,9 +53,12 @@ class Pairs(SplcTest):
 
     def test_a_filter(self):
         source = (subjects.FOLDER / "claim-rate.spl").read_text()
-        self.compare(
-            subjects.with_parameter(source.replace("> 55}", "> 55 }"), "55"), "55", {"paths": 32768}
+        source = (
+            source.replace("x <- logRate", "next <- logRate")
+            .replace("(x 0.25)", "(next 0.25)")
+            .replace("(575", "( 575")
         )
+        self.compare(subjects.with_parameter(source, "575"), "575", {"paths": 32768})
 
 
 if __name__ == "__main__":
