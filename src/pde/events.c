@@ -52,7 +52,7 @@ struct evaluator {
 
 struct evaluator *evaluator_new(struct work *work, const struct problem *problem,
                                 const struct mesh *mesh, const struct sheet *sheets, size_t numbers,
-                                double effort)
+                                struct sieve *sieve)
 {
     size_t layers = 0;
     for (size_t i = 0; i < problem->stops.count; i++)
@@ -66,7 +66,7 @@ struct evaluator *evaluator_new(struct work *work, const struct problem *problem
     evaluator->patterns = NEW_ARRAY(work, uint64_t, numbers);
     evaluator->is_near = NEW_ARRAY(work, unsigned char, numbers);
     evaluator->sums = tape_registers(work, layers);
-    evaluator->slivers = slivers_new(problem, mesh, sheets, effort);
+    evaluator->slivers = slivers_new(problem, mesh, sheets, sieve);
     return evaluator;
 }
 
@@ -179,27 +179,53 @@ static void load(struct tape_run *run, const struct chain_term *term, const doub
     }
 }
 
-/* An axis follows the parabola through three nodes, and a layer its plane. */
+/* What the parabola through three nodes adds to the middle one, that many cells from it. */
+static double along_parabola(double before, double own, double after, double offset)
+{
+    return offset * (after - before + offset * (after - 2 * own + before)) / 2;
+}
+
+static void shift_addresses(struct evaluator *evaluator, ptrdiff_t nodes)
+{
+    for (size_t n = 0; n < evaluator->count; n++)
+        evaluator->addresses[n].node += (uint32_t)nodes;
+}
+
+static void load_layer_sample(struct evaluator *evaluator, const struct sheet *sheet,
+                              const double *memories, double *result)
+{
+    double own[TAPE_LANES] = {0}, before[TAPE_LANES] = {0}, after[TAPE_LANES] = {0};
+    memcpy(own, result, evaluator->count * sizeof *own);
+    for (size_t i = 0; i < evaluator->mesh->axes; i++) {
+        ptrdiff_t stride = (ptrdiff_t)evaluator->mesh->strides[i];
+        shift_addresses(evaluator, -stride);
+        load_layer(evaluator, sheet, memories, MOST_AXES, before);
+        shift_addresses(evaluator, 2 * stride);
+        load_layer(evaluator, sheet, memories, MOST_AXES, after);
+        shift_addresses(evaluator, -stride);
+        for (size_t n = 0; n < evaluator->count; n++)
+            result[n] += along_parabola(before[n], own[n], after[n], evaluator->offsets->of[i][n]);
+    }
+}
+
 static void load_sample(struct tape_run *run, const struct chain_term *term, const double *operand,
                         double *result, size_t lanes)
 {
-    const struct evaluator *evaluator = (struct evaluator *)run;
+    struct evaluator *evaluator = (struct evaluator *)run;
     load(run, term, operand, result, lanes);
-    for (size_t n = 0; term->op == IR_READ && n < lanes; n++) {
-        size_t axis = term->facts->axis->place;
-        const double *x =
-            evaluator->mesh->knots[axis].points + evaluator->addresses[n].indices[axis];
-        double offset = evaluator->offsets->of[axis][n];
-        result[n] += offset * (x[1] - x[-1] + offset * (x[1] - 2 * x[0] + x[-1])) / 2;
-    }
-    if (term->op != IR_STORE)
+    if (term->op == IR_STORE) {
+        load_layer_sample(evaluator, &evaluator->sheets[term->facts->layer->place], operand,
+                          result);
         return;
-    double plain[TAPE_LANES], moved[TAPE_LANES] = {0};
-    memcpy(plain, result, lanes * sizeof *plain);
-    for (size_t i = 0; i < evaluator->mesh->axes; i++) {
-        load_layer(evaluator, &evaluator->sheets[term->facts->layer->place], operand, i, moved);
-        for (size_t n = 0; n < lanes; n++)
-            result[n] += (moved[n] - plain[n]) * (1 / NUDGE) * evaluator->offsets->of[i][n];
+    }
+    size_t direction = term->op == IR_READ ? term->facts->axis->place : evaluator->mesh->axes;
+    for (size_t n = 0; direction < MOST_AXES && n < lanes; n++) {
+        const struct address *own = &evaluator->addresses[n];
+        const double *x = term->op == IR_READ
+                              ? evaluator->mesh->knots[direction].points + own->indices[direction]
+                              : evaluator->memory.points + own->copy;
+        if (evaluator->offsets->of[direction][n] != 0)
+            result[n] += along_parabola(x[-1], x[0], x[1], evaluator->offsets->of[direction][n]);
     }
 }
 
@@ -216,7 +242,8 @@ static struct address address_of(const struct mesh *mesh, size_t place)
 }
 
 const struct tape_run *evaluator_sample(struct evaluator *evaluator, const size_t *places,
-                                        const struct block *offsets, size_t count)
+                                        const struct block *offsets, size_t count,
+                                        struct tape_watcher *watcher)
 {
     for (size_t n = 0; n < count; n++)
         evaluator->addresses[n] = n && places[n] == places[n - 1]
@@ -226,8 +253,10 @@ const struct tape_run *evaluator_sample(struct evaluator *evaluator, const size_
     evaluator->count = evaluator->run.lanes = count;
     evaluator->run.patterns = NULL;
     evaluator->run.load = load_sample;
+    evaluator->run.watcher = watcher;
     tape_execute(evaluator->event->tape, &evaluator->run);
     evaluator->run.load = load;
+    evaluator->run.watcher = NULL;
     return &evaluator->run;
 }
 

@@ -208,7 +208,7 @@ static void prepare(struct marcher *marcher)
     marcher->values = NEW_ARRAY(work, double, numbers + 2 * margin) + margin;
     marcher->spare = NEW_ARRAY(work, double, numbers + 2 * margin) + margin;
     marcher->evaluator = evaluator_new(work, march.problem, mesh, marcher->sheets,
-                                       mesh->nodes * (size_t)size.most_memory, size.work);
+                                       mesh->nodes * (size_t)size.most_memory, march.sieve);
     marcher->weigher = weigher_new(work, mesh, march.blueprint->growths, march.problem->dynamics);
     marcher->stepper = stepper_new(marcher->solver, mesh, (size_t)size.most_copies, size.work);
 }

@@ -9,6 +9,7 @@ struct march {
     const struct blueprint *blueprint;
     const struct layout *memories; /* by layer */
     struct fineness fineness;
+    struct sieve *sieve; /* or NULL */
 };
 
 struct march_size {

@@ -66,15 +66,24 @@ double weights_radius(const struct mesh *mesh, const double *weights);
 
 struct evaluator;
 
-/* `sheets` is by layer, and `numbers` the most that one layer has. `effort` is the march's, in
- * node-steps. */
+/* What a march does about slivers. */
+struct sieve {
+    /* By an event's first layer. One that had no rough cell on some mesh has none on any. */
+    bool *are_gentle;
+    bool adds;                      /* them to the nodes; otherwise the first ends the search */
+    const struct chain_term *found; /* the operation that made one, or NULL */
+};
+
+/* `sheets` is by layer, and `numbers` the most that one layer has. The sieve may be NULL. */
 struct evaluator *evaluator_new(struct work *work, const struct problem *problem,
                                 const struct mesh *mesh, const struct sheet *sheets, size_t numbers,
-                                double effort);
+                                struct sieve *sieve);
 /* Computes the sheets of the event's layers. Returns a layer that lacks a value, or NULL. */
 const struct layer *evaluator_run(struct evaluator *evaluator, const struct event *event);
-/* Within that, runs the event's tape at points so many cells from inner nodes of its sheets. */
+/* Within that, runs the event's tape at points up to a cell from inner nodes of its sheets. The
+ * offsets along the axes are followed by those along the memory. */
 const struct tape_run *evaluator_sample(struct evaluator *evaluator, const size_t *places,
-                                        const struct block *offsets, size_t count);
+                                        const struct block *offsets, size_t count,
+                                        struct tape_watcher *watcher);
 
 #endif

@@ -20,6 +20,7 @@ compiler_sources += files(
   'ranges.c',
   'refine.c',
   'remarks.c',
+  'roughness.c',
   'slivers.c',
   'stepper.c',
   'switches.c',

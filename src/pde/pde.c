@@ -79,7 +79,7 @@ static const spl_result *state_result(const struct pricing *pricing)
     const struct job *job = pricing->batch->job;
     const struct refined *prices = &pricing->prices;
     struct march march = {pricing->solutions->problem, pricing->refiner.blueprint,
-                          pricing->solutions->memories, prices->fineness};
+                          pricing->solutions->memories, .fineness = prices->fineness};
     struct march_size size = march_size(march);
     struct figures *table = figures_new(pricing->work, 1);
     batch_state_job(table, job,
@@ -131,6 +131,7 @@ static void solve(struct pricing *pricing, const struct model *model)
     refiner->blueprint = blueprint_new(problem, pilot);
     refiner->outputs = problem->output_count;
     pricing->solutions = solutions_new(refiner->blueprint, problem, pilot);
+    pricing->solutions->are_gentle = NEW_ARRAY(work, bool, problem->peeling.layers.count);
     refine_prepare(refiner, pricing->solutions);
 
     double *floors = NEW_ARRAY(work, double, problem->output_count);

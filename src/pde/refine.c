@@ -9,6 +9,7 @@
 #define MOST_WORK 2e9
 #define MOST_BLEND_WORK 4e9
 #define MOST_WIDENING_WORK 2e7
+#define MOST_SLIVER_WORK 2e7
 /* Under this the next level is taken anyway, which makes the estimate of the error safer. */
 #define TRIFLING_WORK 5e3
 /* At level 1, the error of the fourth order as a share of that of the second. */
@@ -50,8 +51,8 @@ static bool fits_in_memory(struct march_size size)
 static struct march march_of(const struct refiner *refiner, const struct solutions *solutions,
                              size_t level, int widening)
 {
-    return (struct march){
-        solutions->problem, refiner->blueprint, solutions->memories, {levels[level], widening}};
+    return (struct march){solutions->problem, refiner->blueprint, solutions->memories,
+                          .fineness = {levels[level], widening}};
 }
 
 static void require_memory(struct work *work, struct march march)
@@ -85,12 +86,14 @@ static const double *solve(struct refiner *refiner, struct solutions *solutions,
         solutions->outputs + ((size_t)(widening + 1) * LEVELS + level) * refiner->outputs;
     if (!own->is_tried) {
         struct march march = march_of(refiner, solutions, level, widening);
+        struct sieve sieve = {.are_gentle = solutions->are_gentle};
+        march.sieve = sieve.are_gentle ? &sieve : NULL;
         double before = solver->work;
         require_memory(solver->job->work, march);
         solver_advance(solver, 0);
         own->has_values = march_run(solver, march, outputs, &own->choices, &solutions->fault);
-        *own = (struct solution){true, own->has_values, solver->work - before, solver->steps,
-                                 own->choices};
+        *own = (struct solution){true,          own->has_values, solver->work - before,
+                                 solver->steps, own->choices,    sieve.found};
     }
     return own->has_values ? outputs : NULL;
 }
@@ -232,15 +235,37 @@ static double mesh_error(double *const *measured, size_t level, size_t output)
                            FOURTH_ORDER / (levels[level] * levels[level]));
 }
 
+/* What the slivers of a level would add to each output. */
+static const double *weigh_slivers(struct refiner *refiner, const struct solutions *solutions,
+                                   size_t level, const double *measured)
+{
+    double *outputs = NEW_ARRAY(refiner->solver.job->work, double, refiner->outputs);
+    struct march march = march_of(refiner, solutions, level, refiner->widening);
+    march.sieve = &(struct sieve){solutions->are_gentle, .adds = true};
+    bool has_values =
+        march_run(&refiner->solver, march, outputs, &(struct choices){0}, &(struct march_fault){0});
+    for (size_t k = 0; k < refiner->outputs; k++)
+        outputs[k] = has_values ? fabs(outputs[k] - measured[k]) : INFINITY;
+    return outputs;
+}
+
 /* Returns whether a finer level could help. */
-static bool judge(const struct refiner *refiner, double *const *measured, size_t level,
+static bool judge(struct refiner *refiner, const struct solutions *first, double *const *measured,
                   const double *cut_off, struct goal goal, struct refined *refined)
 {
+    size_t level = refined->level;
+    const struct chain_term *sliver =
+        goal.is_of_difference ? NULL : first->known[refiner->widening + 1][level].sliver;
+    const double *slivers = sliver ? weigh_slivers(refiner, first, level, measured[level]) : NULL;
     bool could_help = false;
     refined->worst = SPL_NONE;
+    refined->sliver = NULL;
     for (size_t k = 0; k < refiner->outputs; k++) {
         double value = extrapolated(measured, level, k), error = mesh_error(measured, level, k);
         error *= goal.is_of_difference ? DIFFERENCE_CAUTION : 1;
+        if (slivers && slivers[k] > goal_for(goal, k, value))
+            refined->sliver = sliver;
+        error += slivers ? slivers[k] : 0;
         double rest = cut_off[k] + LEAST_ERROR * fmax(fabs(value), goal.floors[k]);
         refined->values[k] = value;
         refined->errors[k] = error + rest;
@@ -266,7 +291,7 @@ struct refined refine(struct refiner *refiner, struct blend blend, struct goal g
             double cost = work_of(refiner, first, level, widening);
             refined.lacks_memory =
                 !fits_in_memory(march_size(march_of(refiner, first, level, widening)));
-            if (refined.lacks_memory || cost > MOST_WORK ||
+            if (refined.lacks_memory || cost > (refined.sliver ? MOST_SLIVER_WORK : MOST_WORK) ||
                 cost * (double)blend.shares.count > MOST_BLEND_WORK)
                 break;
         }
@@ -277,7 +302,7 @@ struct refined refine(struct refiner *refiner, struct blend blend, struct goal g
         refined.fineness = (struct fineness){levels[level], widening};
         refined.steps = first->known[widening + 1][level].steps;
         if (level + 1 >= FEWEST_LEVELS &&
-            !judge(refiner, measured, level, cut_off, goal, &refined) &&
+            !judge(refiner, first, measured, cut_off, goal, &refined) &&
             first->known[widening + 1][level].work >=
                 (first->problem->peeling.layers.count ? TRIFLING_WORK : 0))
             break;

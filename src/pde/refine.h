@@ -10,11 +10,13 @@ enum { LEVELS = 14, MOST_WIDENINGS = 5 };
 struct solutions {
     const struct problem *problem;
     const struct layout *memories;
+    bool *are_gentle; /* as a sieve has it; NULL if slivers are not looked for */
     struct solution {
         bool is_tried, has_values;
         double work;
         uint64_t steps;
         struct choices choices;
+        const struct chain_term *sliver;
     } known[MOST_WIDENINGS + 2][LEVELS];
     double *outputs; /* for each of those */
     struct march_fault fault;
@@ -48,8 +50,9 @@ struct refined {
     size_t level;            /* the index of the last */
     struct fineness fineness;
     uint64_t steps;
-    size_t worst;      /* an output that misses its goal, or SPL_NONE */
-    bool lacks_memory; /* that is why */
+    size_t worst;                    /* an output that misses its goal, or SPL_NONE */
+    bool lacks_memory;               /* that is why */
+    const struct chain_term *sliver; /* or this, which makes one that outweighs a goal */
 };
 
 struct solutions *solutions_new(const struct blueprint *blueprint, const struct problem *problem,

@@ -86,6 +86,10 @@ static void compare_with_pilot(struct work *work, const struct span *span, const
 void remark_on_prices(struct work *work, const struct model *model, const struct problem *problem,
                       const struct pilot *pilot, const struct refined *prices, struct goal goal)
 {
+    if (prices->sliver)
+        refuse(work, prices->sliver->span,
+               "write a band as `a < x && x < b`, which may have any width; or use Monte Carlo",
+               "this makes a peak or a band that is narrower than the cells of the finest mesh");
     size_t worst = prices->worst;
     if (worst != SPL_NONE)
         remark(

@@ -1,6 +1,7 @@
-/* A sliver is a part of a payoff that lies between nodes, such as a narrow band or peak. No level
- * would show it, so the levels would agree on a wrong value. Samples between the nodes find it, and
- * its mass goes to the nodes beside it. */
+/* A sliver is a part of a payoff that lies between nodes, such as a narrow peak. No level would
+ * show it, so the levels would agree on a wrong value. To find one, a rough cell is halved until
+ * its parts are not, and those are sampled. That tells a sliver's size, but too roughly to price
+ * it. */
 #ifndef SPL_PDE_SLIVERS_H
 #define SPL_PDE_SLIVERS_H
 
@@ -8,14 +9,13 @@
 
 struct slivers;
 
-/* `work` is that of the march, in node-steps, of which a share is spent on samples. */
 struct slivers *slivers_new(const struct problem *problem, const struct mesh *mesh,
-                            const struct sheet *sheets, double work);
+                            const struct sheet *sheets, struct sieve *sieve);
 
 /* While the event's sheets have the nodes' plain values. */
 void slivers_find(struct slivers *slivers, struct evaluator *evaluator, const struct event *event);
 
-/* Adds those that smoothing has not taken in since. */
-void slivers_add(const struct slivers *slivers);
+/* Adds each to its nearest node, if the sieve asks for that. */
+void slivers_add(struct slivers *slivers);
 
 #endif

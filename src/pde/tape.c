@@ -160,6 +160,8 @@ static void execute(const struct tape *tape, struct tape_run *run)
         compute(own, run, operands, result, own->is_uniform ? 1 : run->lanes);
         if (own->is_spread)
             fill(result, run->lanes, *result);
+        if (run->watcher)
+            run->watcher->watch(run->watcher, own, operands);
         if (own->is_uniform || !(run->patterns || run->decide) || !op_decides(own->op))
             continue;
         if (run->patterns)

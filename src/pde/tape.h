@@ -28,6 +28,12 @@ struct tape {
 const struct tape *tape_new(struct chain *chain, const struct chain_value *roots, size_t count,
                             uint64_t varying);
 
+/* It is shown each instruction that has been carried out. */
+struct tape_watcher {
+    void (*watch)(struct tape_watcher *watcher, const struct instruction *instruction,
+                  const double *const *operands);
+};
+
 struct tape_run {
     double *registers; /* room for the tape's, each of TAPE_LANES */
     size_t lanes;
@@ -40,6 +46,7 @@ struct tape_run {
     /* If it is set, it may change the result of an operator that decides. */
     void (*decide)(struct tape_run *run, const struct instruction *instruction,
                    const double *const *operands, double *result);
+    struct tape_watcher *watcher; /* or NULL */
 };
 
 double *tape_registers(struct work *work, size_t registers);

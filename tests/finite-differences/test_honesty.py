@@ -7,13 +7,14 @@ The suite prices a few of each kind. For a longer sweep, give a count and a seed
 
 import cmath
 import csv
+import json
 import math
 import random
 import sys
 import unittest
 from statistics import NormalDist
 
-from splc import SplcTest
+from splc import SplcTest, splc
 
 COUNT, SEED = 12, 1
 cdf, pdf = NormalDist().cdf, NormalDist().pdf
@@ -44,6 +45,23 @@ stochastic s k r v t kappa xi rho = do
   stock <- heston s r (v * v) kappa (v * v) xi rho
   return {put = exp (-r * t) * max 0 (k - stock t)}
 """
+
+
+# Each has an area of about 1, and a width of about `e`.
+PEAKS = """
+peaked shape k e = fmap (\\w -> {mean = shape ((w 1 - k) / e) / e}) brownian
+band k e = peaked (\\x -> indicator (x * (1 - x) > 0)) k e
+bell k e = peaked (\\x -> exp (-x * x / 2) / sqrt (2 * pi)) k e
+steps k e = peaked (\\x -> normalCdf (x + 0.5) - normalCdf (x - 0.5)) k e
+rounded k e = peaked (\\x -> indicator (floor x == 0)) k e
+tent k e = peaked (interpolate [-1e12, -1, 0, 1, 1e12] [0, 0, 1, 0, 0]) k e
+summed k e = fmap (\\w -> {mean = indicator (exp (w 1 - k) + exp (k - w 1) < 2 + e * e) / e}) brownian
+"""
+PEAK_OPTIONS = "--method=pde", "--format=json"
+
+
+def normal_between(low, high, spread=1):
+    return cdf(high / spread) - cdf(low / spread)
 
 
 def black(forward, k, spread):
@@ -93,6 +111,20 @@ def stochastic(s, k, r, v, t, kappa, xi, rho):
     step = 0.001
     values = [integrand(math.sinh(i * step)) * math.cosh(i * step) for i in range(13_000)]
     return {"put": strike - math.sqrt(s * strike) / math.pi * step * (sum(values) - values[0] / 2)}
+
+
+# Means over a standard normal sample. The tent's is a second difference of calls.
+PEAK_MEANS = {
+    "band": lambda k, e: normal_between(k, k + e) / e,
+    "bell": lambda k, e: NormalDist(0, math.hypot(1, e)).pdf(k),
+    "steps": lambda k, e: normal_between(k - e / 2, k + e / 2, math.hypot(1, e)) / e,
+    "rounded": lambda k, e: normal_between(k, k + e) / e,
+    "tent": lambda k, e: sum(
+        weight * (pdf(k + shift) - (k + shift) * cdf(-k - shift)) / e**2
+        for weight, shift in [(1, -e), (-2, 0), (1, e)]
+    ),
+    "summed": lambda k, e: normal_between(k - 2 * math.asinh(e / 2), k + 2 * math.asinh(e / 2)) / e,
+}
 
 
 def between(source, low, high):
@@ -158,6 +190,20 @@ class Honesty(SplcTest):
 
     def test_heston(self):
         self.sweep(stochastic, COUNT // 4)
+
+    def test_a_narrow_peak_is_priced_or_refused(self):
+        source, path = random.Random(f"peaks {SEED}"), self.write("p.spl", PEAKS)
+        for name, truth in PEAK_MEANS.items():
+            widths = [1e-5, 0.3] + [between(source, 1e-5, 0.3) for _ in range(COUNT // 6)]
+            for k, e in [(source.uniform(-2, 2), e) for e in widths]:
+                done = splc("run", path, name, f"k={k}", f"e={e}", *PEAK_OPTIONS, cwd=self.folder)
+                with self.subTest(name=name, k=k, e=e):
+                    if done.returncode:
+                        self.assertIn("narrower than the cells", done.stderr)
+                        self.assertLess(e, 0.05)
+                    else:
+                        output = json.loads(done.stdout)["outputs"][0]
+                        self.assertLessEqual(abs(output["mean"] - truth(k, e)), 3 * output["error"])
 
     def test_the_coarsest_meshes(self):
         for kind in exchange, stochastic:

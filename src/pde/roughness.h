@@ -1,0 +1,36 @@
+/* Tells the boxes in which an event could rise and fall between samples. Its result cannot show
+ * that, but its operands do: the first that an operation makes narrow is itself still broad. So a
+ * box is rough if a gap turns near 0 in it, or if an exponent races through 0. */
+#ifndef SPL_PDE_ROUGHNESS_H
+#define SPL_PDE_ROUGHNESS_H
+
+#include "pde/tape.h"
+
+struct verdict {
+    unsigned splits; /* a bit for each direction in which halving the box would help */
+    double promise;  /* it is large if the box is likely to hold what makes it rough */
+};
+
+/* It watches a run whose lanes are the centres of `count` boxes, and then for each direction the
+ * points below them and the points above. */
+struct roughness {
+    struct tape_watcher watcher;
+    size_t directions, count;
+    const struct chain_term *cause;      /* the last operation that made a box rough */
+    unsigned char *traits;               /* by register */
+    struct verdict verdicts[TAPE_LANES]; /* by box */
+};
+
+struct roughness *roughness_new(struct work *work, size_t registers);
+
+/* Before each run. */
+void roughness_start(struct roughness *roughness, size_t directions, size_t count);
+
+/* How far those points lie from a centre, in half widths. A ridge that crosses only a corner of the
+ * box still passes between them, nearer to the centre than to either. */
+static inline double roughness_reach(size_t directions)
+{
+    return 2 * (double)directions + 1;
+}
+
+#endif
