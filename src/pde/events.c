@@ -17,9 +17,11 @@
 
 #define NUDGE 0x1p-20
 #define REACH 2.0
+/* In cells, of a part. One threshold may be reached in two ways that round differently. */
+#define THINNEST 1e-6
 
-/* Past so many parts that wait, a box is not cut further. */
-enum { MOST_WAITING = 1024 };
+/* A box is not cut past so many parts that wait, nor at stairs that are more than so many. */
+enum { MOST_WAITING = 1024, MOST_STAIRS = 8 };
 
 struct address {
     uint32_t indices[MOST_AXES], node, copy;
@@ -260,45 +262,84 @@ const struct tape_run *evaluator_sample(struct evaluator *evaluator, const size_
     return &evaluator->run;
 }
 
-/* Which side of 0 the gap is on in a part, which is cut if it has both. 0 if the gap is flat. */
-static int side_of(struct evaluator *evaluator, size_t lane, const double *a, const double *b,
-                   double threshold, bool may_cut)
+/* A number in a part, as a straight line along the axis on which it is steepest. */
+struct line {
+    double value, slope; /* the second is 0 if it is flat, or not finite */
+    double *ends;        /* of the part on that axis */
+    size_t axis;
+};
+
+/* Of `a - b`, or of `a` if `b` is NULL. */
+static struct line line_of(struct evaluator *evaluator, size_t lane, const double *a,
+                           const double *b)
 {
-    double gap = a[lane] - (b ? b[lane] : threshold), slope = 0;
-    size_t axis = 0;
+    struct line line = {.value = a[lane] - (b ? b[lane] : 0)};
     for (size_t i = 0; i < evaluator->mesh->axes; i++) {
         size_t moved = lane + (i + 1) * evaluator->count;
-        double own = (a[moved] - (b ? b[moved] : threshold) - gap) * (1 / NUDGE);
-        if (fabs(own) > fabs(slope))
-            slope = own, axis = i;
+        double own = (a[moved] - (b ? b[moved] : 0) - line.value) * (1 / NUDGE);
+        if (fabs(own) > fabs(line.slope))
+            line.slope = own, line.axis = i;
     }
-    if (!(fabs(slope) * NUDGE > 2 * DBL_EPSILON * fabs(a[lane])) || !isfinite(gap + slope))
-        return 0;
-    double *ends = evaluator->parts[lane].box[axis], cut = -gap / slope;
-    /* One threshold may be reached in two ways that round differently. */
-    if (may_cut && cut > ends[0] + 1e-6 && cut < ends[1] - 1e-6 &&
+    if (!(fabs(line.slope) * NUDGE > 2 * DBL_EPSILON * fabs(a[lane])) ||
+        !isfinite(line.value + line.slope))
+        line.slope = 0;
+    line.ends = evaluator->parts[lane].box[line.axis];
+    return line;
+}
+
+static double line_at(struct line line, double place)
+{
+    return line.value + line.slope * place;
+}
+
+static double middle_of(struct line line)
+{
+    return line_at(line, (line.ends[0] + line.ends[1]) / 2);
+}
+
+/* If the line meets the threshold in its part, the rest of the part has to wait. */
+static void cut_at(struct evaluator *evaluator, size_t lane, struct line line, double threshold)
+{
+    double cut = (threshold - line.value) / line.slope;
+    if (cut > line.ends[0] + THINNEST && cut < line.ends[1] - THINNEST &&
         evaluator->waiting_count < MOST_WAITING) {
         struct part *other = &evaluator->waiting[evaluator->waiting_count++];
         *other = evaluator->parts[lane];
-        other->box[axis][0] = ends[1] = cut;
+        other->box[line.axis][0] = line.ends[1] = cut;
     }
-    return gap + slope * (ends[0] + ends[1]) / 2 > 0 ? 1 : -1;
 }
 
-/* The outcome of a rounding or a search, whose threshold is the nearest. */
+/* Which side of 0 the gap is on in a part, which is cut if it has both. 0 if the gap is flat. */
+static int side_of(struct evaluator *evaluator, size_t lane, const double *a, const double *b,
+                   bool may_cut)
+{
+    struct line line = line_of(evaluator, lane, a, b);
+    if (line.slope == 0)
+        return 0;
+    if (may_cut)
+        cut_at(evaluator, lane, line, 0);
+    return middle_of(line) > 0 ? 1 : -1;
+}
+
+static double count_at(const struct instruction *own, double x)
+{
+    return own->op == IR_FLOOR ? floor(x) : last_knot(own->table, (int)own->table_size, x);
+}
+
+/* The outcome of a rounding or a search. The part is cut at the first of its stairs. */
 static double decide_count(struct evaluator *evaluator, const struct instruction *own,
                            const double *x, size_t lane, double plain)
 {
-    double above = own->op == IR_FLOOR ? round(x[lane]) : plain, threshold = above;
-    if (own->op == IR_SEARCH) {
-        size_t knot = (size_t)plain;
-        knot += knot + 1 < own->table_size &&
-                (!knot || own->table[knot + 1] - x[lane] < x[lane] - own->table[knot]);
-        above = (double)knot;
-        threshold = own->table[knot];
-    }
-    int side = side_of(evaluator, lane, x, NULL, threshold, true);
-    return !side ? plain : side > 0 ? above : above - 1;
+    struct line line = line_of(evaluator, lane, x, NULL);
+    if (line.slope == 0 || fabs(count_at(own, line_at(line, REACH)) -
+                                count_at(own, line_at(line, -REACH))) > MOST_STAIRS)
+        return plain;
+    double above = count_at(own, line_at(line, line.ends[0] + 2 * THINNEST)) + (line.slope > 0);
+    if (own->op == IR_FLOOR)
+        cut_at(evaluator, lane, line, above);
+    else if (above < (double)own->table_size)
+        cut_at(evaluator, lane, line, own->table[(size_t)above]);
+    return count_at(own, middle_of(line));
 }
 
 static void decide(struct tape_run *run, const struct instruction *own,
@@ -315,7 +356,7 @@ static void decide(struct tape_run *run, const struct instruction *own,
         if (op == IR_FLOOR || op == IR_SEARCH)
             outcome = decide_count(evaluator, own, op == IR_FLOOR ? a : operands[2], lane, outcome);
         else
-            side = side_of(evaluator, lane, a, b, 0, !is_equality);
+            side = side_of(evaluator, lane, a, b, !is_equality);
         if (side && !is_kink)
             outcome = is_equality ? op == IR_UNEQUAL : (side > 0) == (op >= IR_GREATER);
         bool takes_first = (side > 0) == (op != IR_MIN);

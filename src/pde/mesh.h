@@ -68,7 +68,7 @@ struct evaluator;
 
 /* What a march does about slivers. */
 struct sieve {
-    /* By an event's first layer. One that had no rough cell on some mesh has none on any. */
+    /* By an event's first layer. One that left no doubt on some mesh is not searched again. */
     bool *are_gentle;
     bool adds;                      /* them to the nodes; otherwise the first ends the search */
     const struct chain_term *found; /* the operation that made one, or NULL */

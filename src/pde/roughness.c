@@ -142,8 +142,10 @@ static void watch(struct tape_watcher *watcher, const struct instruction *own,
     const double *other = has_gap && own->op != IR_ABS ? operands[1] : NULL;
     for (size_t box = 0; danger != DANGER_NONE && box < roughness->count; box++) {
         struct course course = course_of(roughness, operands[place], other, box);
+        roughness->has_doubts |= danger == DANGER_TURN && fabs(course.centre) < course.spread;
         if (!isfinite(course.spread) || !is_rough(danger, course))
             continue;
+        roughness->has_doubts = true;
         double share = fmin(fmax(fabs(course.centre) / course.spread, NEAR_SHARE), 1);
         struct verdict *verdict = &roughness->verdicts[box];
         if (!(verdict->splits >> course.steepest & 1))

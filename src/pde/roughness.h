@@ -16,7 +16,8 @@ struct verdict {
 struct roughness {
     struct tape_watcher watcher;
     size_t directions, count;
-    const struct chain_term *cause;      /* the last operation that made a box rough */
+    const struct chain_term *cause; /* the last operation that made a box rough */
+    bool has_doubts; /* some box was rough, or had a curve near 0 that may turn on a finer mesh */
     unsigned char *traits;               /* by register */
     struct verdict verdicts[TAPE_LANES]; /* by box */
 };

@@ -317,8 +317,9 @@ void slivers_find(struct slivers *slivers, struct evaluator *evaluator, const st
     slivers->evaluator = evaluator;
     slivers->event = event;
     slivers->sheet = &slivers->sheets[layer];
+    slivers->roughness->has_doubts = false;
     list_rough_cells(slivers);
-    slivers->sieve->are_gentle[layer] = !slivers->rough.count;
+    slivers->sieve->are_gentle[layer] = !slivers->roughness->has_doubts;
     for (size_t i = 0; i < slivers->rough.count && goes_on(slivers->sieve); i++) {
         if (slivers->environment->should_stop(slivers->environment->data))
             work_stop(slivers->work, SPL_CANCELLED);

@@ -55,7 +55,8 @@ bell k e = peaked (\\x -> exp (-x * x / 2) / sqrt (2 * pi)) k e
 steps k e = peaked (\\x -> normalCdf (x + 0.5) - normalCdf (x - 0.5)) k e
 rounded k e = peaked (\\x -> indicator (floor x == 0)) k e
 tent k e = peaked (interpolate [-1e12, -1, 0, 1, 1e12] [0, 0, 1, 0, 0]) k e
-summed k e = fmap (\\w -> {mean = indicator (exp (w 1 - k) + exp (k - w 1) < 2 + e * e) / e}) brownian
+summed k e = peaked (\\x -> indicator (exp (x * e) + exp (-x * e) < 2 + e * e)) k e
+beside k e = peaked (\\x -> indicator ((x + 0.2 / e) * x * (1 - x) > 0 && x > -0.1 / e)) k e
 """
 PEAK_OPTIONS = "--method=pde", "--format=json"
 
@@ -116,6 +117,7 @@ def stochastic(s, k, r, v, t, kappa, xi, rho):
 # Means over a standard normal sample. The tent's is a second difference of calls.
 PEAK_MEANS = {
     "band": lambda k, e: normal_between(k, k + e) / e,
+    "beside": lambda k, e: normal_between(k, k + e) / e,
     "bell": lambda k, e: NormalDist(0, math.hypot(1, e)).pdf(k),
     "steps": lambda k, e: normal_between(k - e / 2, k + e / 2, math.hypot(1, e)) / e,
     "rounded": lambda k, e: normal_between(k, k + e) / e,
