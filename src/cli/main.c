@@ -1,5 +1,6 @@
 /* splc: the commands. It reaches the compiler through the public header alone. */
 #include <glib.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -374,11 +375,22 @@ static enum exit_status dispatch(struct invocation *call)
     return status == EXIT_DONE ? command->run(call) : status;
 }
 
+/* A new process hands freed pages back at once, and each mesh or row then faults them in again.
+ * These are the thresholds that glibc reaches by itself in a long run. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 int main(int argc, char **argv)
 {
     /* Its context is never freed: PoCL takes a tenth of a second to close once it has built. */
     static struct invocation call;
     call.started_at = seconds_now();
+    keep_freed_memory();
     ending_prepare();
     size_t count = argc > 0 ? (size_t)argc - 1 : 0;
     enum exit_status status =

@@ -87,6 +87,9 @@ struct blueprint *blueprint_new(const struct problem *problem, const struct pilo
     }
     blueprint->steps = cells * sweep / 4;
     blueprint->is_swept = sweep > 1;
+    /* Splitting a long step among the axes lets the corners of a kink ring, and stiff axes too. */
+    bool has_corners = __builtin_popcountll(axes_in(decided)) > 1;
+    blueprint->substeps = problem->axes > 1 && (has_corners || pilot->is_stiff) ? 2 : 1;
     return blueprint;
 }
 
@@ -110,8 +113,7 @@ size_t blueprint_steps(const struct blueprint *blueprint, const struct problem *
         problem->stops.count == blueprint->problem->stops.count ? blueprint->problem : problem;
     const struct stop *stops = own->stops.items;
     double share = (stops[stop].time - stops[stop + 1].time) / stops->time;
-    /* With fewer, the corners of a kink ring. */
-    return (size_t)fmax(1, ceil(blueprint->steps * sqrt(share) - 1e-6)) * (own->axes > 1 ? 2 : 1);
+    return (size_t)fmax(1, ceil(blueprint->steps * sqrt(share) - 1e-6)) * blueprint->substeps;
 }
 
 bool blueprint_suits(const struct blueprint *blueprint, const struct problem *problem)

@@ -11,8 +11,9 @@ struct blueprint {
     struct layout layouts[MOST_AXES];
     /* Differences along an axis are exact for exp (growth * x), as the payoff has it. */
     double growths[MOST_AXES];
-    bool is_swept; /* the paths drift much further than they spread */
-    double steps;  /* that level 1 would take over an interval as long as the whole */
+    bool is_swept;   /* the paths drift much further than they spread */
+    double steps;    /* that level 1 would take over an interval as long as the whole */
+    size_t substeps; /* into which each of those is cut */
 };
 
 /* It refuses a step that has no limit where the paths go. */

@@ -119,6 +119,13 @@ static inline void move_paths(double *restrict state, const double *restrict mov
     }
 }
 
+IR_WITH_FMA static void move_in_vectors(double *restrict state, const double *restrict moves,
+                                        struct extremes *restrict extremes,
+                                        double *restrict failures)
+{
+    move_paths(state, moves, extremes, failures);
+}
+
 static void take_step(struct simulation *simulation, struct block *state, double end, double length,
                       double *failures)
 {
@@ -127,7 +134,8 @@ static void take_step(struct simulation *simulation, struct block *state, double
     draw(simulation, simulation->samples, dynamics->unrolling->draw_count * TAPE_LANES);
     dynamics_move(dynamics, state, TAPE_LANES, end, length, &moves);
     for (size_t i = 0; i < dynamics->axes; i++)
-        move_paths(state->of[i], moves.of[i], &simulation->extremes[i], failures);
+        (ir_has_fma() ? move_in_vectors : move_paths)(state->of[i], moves.of[i],
+                                                      &simulation->extremes[i], failures);
 }
 
 static void simulate_block(struct simulation *simulation, size_t first)
@@ -285,6 +293,7 @@ const struct pilot *pilot_run(const struct problem *problem)
     simulation->states = NEW_ARRAY(work, struct block, (size_t)dates);
     double end = simulation->dates[dates - 1], step = longest_step(problem->dynamics, end);
     simulation->longest_step = fmax(step, end / MOST_STEPS);
+    pilot->is_stiff = end > 2 * FEWEST_STEPS * step;
     pilot->is_coarse = simulation->longest_step > 2 * step;
     for (uint32_t i = 0; i < QUANTILES / 2; i++) {
         uint32_t word = (2 * i + 1) << (31 - QUANTILE_BITS);

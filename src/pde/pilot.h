@@ -20,6 +20,7 @@ struct pilot {
     double quartiles[MOST_AXES][3];    /* at the end */
     double means[MOST_AXES];           /* the same */
     size_t failures;                   /* the paths on which a step had no value */
+    bool is_stiff;  /* the coefficients change so fast that it needed many steps */
     bool is_coarse; /* its steps were too long for the outputs' means to be trusted */
     struct summary *outputs;
     struct summary *memories; /* by layer */

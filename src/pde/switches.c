@@ -97,50 +97,60 @@ static bool is_jump(struct dynamics *dynamics, struct jump jump, const struct bl
     return is_one;
 }
 
+/* The moves of a step that ends so many of its lengths past the time, and of one half as long. */
+struct moves_near {
+    struct block whole, half;
+};
+
+static void move_near(struct dynamics *dynamics, struct jump jump, const struct block *state,
+                      double end, struct moves_near *moves)
+{
+    dynamics_move(dynamics, state, JUMP_LANES, jump.time + end * jump.length, jump.length,
+                  &moves->whole);
+    dynamics_move(dynamics, state, JUMP_LANES, jump.time + end * jump.length / 2, jump.length / 2,
+                  &moves->half);
+}
+
+/* Whether a lane moves by a set amount, which `usual` does not: a clamp moves a state that is out
+ * of bounds at any time. */
+static bool leaps(const struct moves_near *own, const struct moves_near *usual,
+                  const struct block *state, size_t axis, size_t lane)
+{
+    double move = own->whole.of[axis][lane], size = fabs(move);
+    return size > 1e-7 * fabs(state->of[axis][lane]) &&
+           fabs(own->half.of[axis][lane] - move) < 0.1 * size &&
+           fabs(usual->whole.of[axis][lane] - move) > size / 2;
+}
+
 /* A step that ends before the time may not move the state by a set amount. */
 static void check_foresight(struct dynamics *dynamics, struct jump jump, const struct block *state)
 {
-    static const double leads[] = {1, 0.75};
-    for (size_t k = 0; k < COUNT_OF(leads); k++) {
-        struct block whole, half;
-        double lead = leads[k] * jump.length;
-        dynamics_move(dynamics, state, JUMP_LANES, jump.time - lead, jump.length, &whole);
-        dynamics_move(dynamics, state, JUMP_LANES, jump.time - lead / 2, jump.length / 2, &half);
-        /* A clamp moves a state that is out of bounds at any time. */
-        struct block usual;
-        dynamics_move(dynamics, state, JUMP_LANES, jump.time - 3 * jump.length, jump.length,
-                      &usual);
-        for (size_t i = 0; i < dynamics->axes; i++) {
-            for (size_t n = 0; n < JUMP_LANES; n++) {
-                double move = whole.of[i][n], size = fabs(move);
-                if (size > 1e-7 * fabs(state->of[i][n]) &&
-                    fabs(half.of[i][n] - move) < 0.1 * size &&
-                    fabs(usual.of[i][n] - move) > size / 2)
-                    refuse(dynamics->unrolling->work, dynamics->unrolling->axes[i]->span,
-                           "`t` is the end of the step, so test `t == date`",
-                           "this process jumps in the step before time %s",
-                           text_of_real(dynamics->unrolling->work, jump.time, DIGITS_BRIEF));
-            }
-        }
-    }
+    struct moves_near usual, whole_step, part_step;
+    move_near(dynamics, jump, state, -3, &usual);
+    move_near(dynamics, jump, state, -1, &whole_step);
+    move_near(dynamics, jump, state, -0.75, &part_step);
+    for (size_t i = 0; i < dynamics->axes; i++)
+        for (size_t n = 0; n < JUMP_LANES; n++)
+            if (leaps(&whole_step, &usual, state, i, n) || leaps(&part_step, &usual, state, i, n))
+                refuse(dynamics->unrolling->work, dynamics->unrolling->axes[i]->span,
+                       "`t` is the end of the step, so test `t == date`",
+                       "this process jumps in the step before time %s",
+                       text_of_real(dynamics->unrolling->work, jump.time, DIGITS_BRIEF));
 }
 
 /* A jump that a step across the time makes has to be made once by the steps on either side. */
 static void check_once(struct dynamics *dynamics, struct jump jump, const struct block *state)
 {
-    static const double ends[] = {0.3, 0, 1, 3}; /* in steps past the time */
-    struct block moves[COUNT_OF(ends)], half;
-    for (size_t k = 0; k < COUNT_OF(ends); k++)
-        dynamics_move(dynamics, state, JUMP_LANES, jump.time + ends[k] * jump.length, jump.length,
-                      &moves[k]);
-    dynamics_move(dynamics, state, JUMP_LANES, jump.time + *ends * jump.length / 2, jump.length / 2,
-                  &half);
+    struct moves_near across, before, after, usual;
+    move_near(dynamics, jump, state, 0.3, &across);
+    move_near(dynamics, jump, state, 0, &before);
+    move_near(dynamics, jump, state, 1, &after);
+    move_near(dynamics, jump, state, 3, &usual);
     for (size_t i = 0; i < dynamics->axes; i++) {
         for (size_t n = 0; n < JUMP_LANES; n++) {
-            double across = moves[0].of[i][n], size = fabs(across);
-            if (size > 1e-7 * fabs(state->of[i][n]) && fabs(half.of[i][n] - across) < 0.1 * size &&
-                fabs(moves[3].of[i][n] - across) > size / 2 &&
-                fabs(moves[1].of[i][n] + moves[2].of[i][n] - across) > size / 2)
+            double move = across.whole.of[i][n];
+            if (leaps(&across, &usual, state, i, n) &&
+                fabs(before.whole.of[i][n] + after.whole.of[i][n] - move) > fabs(move) / 2)
                 refuse(dynamics->unrolling->work, dynamics->unrolling->axes[i]->span,
                        "test `t == date`, or `mod t period == 0`",
                        "how often this process jumps at time %s depends on the step",
