@@ -62,7 +62,7 @@ bool weigher_fill(struct weigher *weigher, double time, double room, double *wei
 /* A bound on the size of the operator's eigenvalues. */
 double weights_radius(const struct mesh *mesh, const double *weights);
 
-/* events.c */
+/* events.c and leaves.c */
 
 struct evaluator;
 

@@ -55,6 +55,7 @@ bell k e = peaked (\\x -> exp (-x * x / 2) / sqrt (2 * pi)) k e
 steps k e = peaked (\\x -> normalCdf (x + 0.5) - normalCdf (x - 0.5)) k e
 rounded k e = peaked (\\x -> indicator (floor x == 0)) k e
 tent k e = peaked (interpolate [-1e12, -1, 0, 1, 1e12] [0, 0, 1, 0, 0]) k e
+fly k e = peaked (\\x -> max 0 (1 - abs x)) k e
 summed k e = peaked (\\x -> indicator (exp (x * e) + exp (-x * e) < 2 + e * e)) k e
 beside k e = peaked (\\x -> indicator ((x + 0.2 / e) * x * (1 - x) > 0 && x > -0.1 / e)) k e
 """
@@ -127,6 +128,7 @@ PEAK_MEANS = {
     ),
     "summed": lambda k, e: normal_between(k - 2 * math.asinh(e / 2), k + 2 * math.asinh(e / 2)) / e,
 }
+PEAK_MEANS["fly"] = PEAK_MEANS["tent"]
 
 
 def between(source, low, high):
