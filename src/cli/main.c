@@ -326,6 +326,10 @@ static enum exit_status check_options(const struct command_line *line,
     if (command->run == plot && !line->against && settings_given(settings, "greeks"))
         return complain(EXIT_USAGE, "`--against s=80..120` draws them, and `splc run` gives them",
                         "a picture of paths has no Greeks");
+    if ((command->run == sample || (command->run == plot && !line->against)) &&
+        settings_want_mesh(settings))
+        return complain(EXIT_USAGE, "`splc run` and `splc plot --against` can use them",
+                        "finite differences have no paths to plot or to sample");
     if (command->run == sample && settings_given(settings, "greeks"))
         return complain(EXIT_USAGE, "`splc run` gives them", "single paths have no Greeks");
     if (line->against && (command->run != plot || settings->until > 0))

@@ -58,6 +58,15 @@ class Options(SplcTest):
                 self.refuse(2, "about paths", *self.call, f"--{option}")
         self.refuse(2, "about finite differences", *self.call[:-1], "--scheme=explicit")
 
+    def test_a_curve_is_drawn_but_no_paths(self):
+        words = "p.spl", "call", "v=25%", "--method=pde"
+        done = self.succeed("plot", *words, "--against=s=[100,110]", "--format=csv")
+        rows = list(csv.DictReader(done.stdout.splitlines()))
+        self.assertEqual(list(rows[0]), ["s", "value"])
+        self.assertAlmostEqual(float(rows[0]["value"]), CALL, delta=1e-5 * CALL)
+        for command in "plot", "sample":
+            self.refuse(2, "have no paths", command, *words, "s=100")
+
     def test_a_formula_is_just_computed(self):
         self.assertEqual(self.means(*self.run_file, "formula", 4, "--method=pde"), [8])
 

@@ -107,6 +107,11 @@ const char *settings_text(const struct settings *settings, const char *name)
     return given ? given : describe(name, SPL_OPTION_DEFAULT);
 }
 
+bool settings_want_mesh(const struct settings *settings)
+{
+    return g_strcmp0(settings_given(settings, "method"), "pde") == 0;
+}
+
 double settings_until(const struct settings *settings)
 {
     return settings->until > 0 ? settings->until : 1;

@@ -36,6 +36,9 @@ const char *settings_text(const struct settings *settings, const char *name);
 /* Prints the name and the value on a line of standard output. */
 enum exit_status settings_show(const struct settings *settings, const char *name);
 
+/* Whether the method is finite differences alone, which have no paths. */
+bool settings_want_mesh(const struct settings *settings);
+
 double settings_until(const struct settings *settings);
 
 spl_status settings_apply(const struct settings *settings, spl_job *job);

@@ -75,7 +75,7 @@ static spl_status run(spl_job *job, const char *parameter, const struct sweep *s
     struct bar bar = bar_new();
     spl_status status = spl_job_set_column(job, parameter, sweep->values.values,
                                            sweep->values.rows * sweep->values.width);
-    if (status == SPL_OK && !settings_given(settings, "paths"))
+    if (status == SPL_OK && !settings_given(settings, "paths") && !settings_want_mesh(settings))
         status = spl_job_set_paths(job, PATHS_FOR_SWEEPS);
     if (status == SPL_OK)
         status = spl_job_set_progress(job, on_progress, &bar);
@@ -153,6 +153,16 @@ static struct interval interval_of(const spl_result *result, struct quantity qua
                              spl_result_greek(result, output, greek, SPL_GREEK_HIGH)};
 }
 
+static bool is_on_mesh(const spl_result *result)
+{
+    return !isnan(spl_result_mesh_error(result, 0));
+}
+
+static bool is_sampled(const spl_result *result)
+{
+    return spl_result_is_random(result) && !is_on_mesh(result);
+}
+
 static void write_cell(FILE *stream, double value)
 {
     fprintf(stream, ",%s", isnan(value) ? "" : exact_digits(value).text);
@@ -166,12 +176,11 @@ static enum exit_status write_numbers(const spl_batch *batch, const struct sweep
     if (status != EXIT_DONE)
         return status;
     const spl_result *first = spl_batch_result(batch, 0);
-    bool is_random = spl_result_is_random(first);
     fputs(sweep->name, output.stream);
     for (size_t i = 0; i < count_quantities(first); i++) {
         char *name = name_of(first, quantity_at(first, i));
         fprintf(output.stream, ",%s", name);
-        if (is_random)
+        if (is_sampled(first))
             fprintf(output.stream, ",%s_low,%s_high", name, name);
         g_free(name);
     }
@@ -180,7 +189,7 @@ static enum exit_status write_numbers(const spl_batch *batch, const struct sweep
         for (size_t i = 0; i < count_quantities(first); i++) {
             struct interval own = interval_of(spl_batch_result(batch, row), quantity_at(first, i));
             write_cell(output.stream, own.value);
-            if (is_random) {
+            if (is_sampled(first)) {
                 write_cell(output.stream, own.low);
                 write_cell(output.stream, own.high);
             }
@@ -206,14 +215,15 @@ static enum exit_status draw(const spl_job *job, const spl_batch *batch, const s
         chart->x.title = label_cut(sweep->name, LONGEST_AXIS_TITLE);
         g_free(name);
         chart_estimates(chart, &destination->medium, sweep->values.values, intervals, rows,
-                        spl_result_is_random(first));
+                        is_sampled(first));
     }
     figure->title = label_cut(spl_job_entry(job), LONGEST_NAME);
     figure->caption =
-        spl_result_is_random(first)
+        is_sampled(first)
             ? label_of("%zu values, %s each, seed %" G_GUINT64_FORMAT, rows,
                        label_of_paths(spl_result_paths(first)).text, spl_result_seed(first))
-            : label_of("%zu values, not random", rows);
+            : label_of("%zu values, %s", rows,
+                       is_on_mesh(first) ? "by finite differences" : "not random");
     if (total > MOST_CHARTS)
         figure->caption =
             label_of("%s; the first %d of %zu curves", figure->caption.text, MOST_CHARTS, total);
