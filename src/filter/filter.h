@@ -29,7 +29,7 @@ struct filtering {
     const struct filter *filter;
     size_t particles, kept; /* of an island: at the last date, and at each before it */
     const double *dates;
-    const bool *has_gap; /* by date, whether only some numbers are missing; it may be NULL */
+    const bool *has_gap;         /* by date; see missing.h */
     const struct binding *whole; /* it has the grids over all the dates */
     const struct device *device;
     size_t group; /* the islands to take at a time */

@@ -85,12 +85,29 @@ static bool tests_against(const struct ir_node *comparison, int side, const bool
            (side == 1 && !ir_orders(comparison->op));
 }
 
+static bool has_test(const struct ir_graph *graph)
+{
+    const bool *is_plain = find_plain(graph);
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const struct ir_node *node = graph->nodes.items[id];
+        if (ir_compares(node->op) &&
+            (tests_against(node, 0, is_plain) || tests_against(node, 1, is_plain)))
+            return true;
+    }
+    return false;
+}
+
 static struct ir_node *spread_nans(struct ir_rewriter *rewriter, const struct ir_node *old,
                                    struct ir_node draft)
 {
     struct ir_graph *graph = rewriter->to;
     if (is_marker(old))
         return ir_constant(graph, IR_REAL, NAN);
+    /* A factor of `indicator (y /= missing)` discards the other, as an `if` would. */
+    for (int side = 0; side < 2 && old->op == IR_MULTIPLY; side++)
+        if (draft.operands[side]->op == IR_INDICATOR)
+            return ir_ternary(graph, IR_CHOOSE, draft.operands[side]->operands[0],
+                              draft.operands[!side], ir_constant(graph, IR_REAL, 0));
     for (int side = 1; side >= 0 && ir_compares(old->op); side--) {
         if (!tests_against(old, side, rewriter->state))
             continue;
@@ -148,20 +165,24 @@ const bool *missing_check_data(const struct filtering *filtering, const union ir
 
     size_t width = data->size / filter->date_count;
     bool *has_gap = NEW_ARRAY(work, bool, filter->date_count);
+    bool may_have_flags = width > 1 && has_test(graph);
     for (size_t date = 0; date < filter->date_count; date++) {
         size_t absent = 0;
+        const double *wrong = NULL;
         for (size_t i = date * width; i < (date + 1) * width; i++) {
             absent += plain[i] == INFINITY;
-            if (is_false(plain[i], wary[i]))
-                fail(work, ERROR_FILTER, *filter->span,
-                     "test for it first, as in `if p0 == missing then missing else p1 / p0`; an "
-                     "argument's `inf` counts as `missing`",
-                     "the observation at time %s, date %zu, is computed from a missing number, but "
-                     "comes out as %s",
-                     text_of_real(work, filtering->dates[date], DIGITS_BRIEF), date + 1,
-                     text_of_real(work, plain[i], DIGITS_BRIEF));
+            wrong = is_false(plain[i], wary[i]) ? &plain[i] : wrong;
         }
-        has_gap[date] = absent > 0 && absent < width;
+        has_gap[date] = wrong || (absent > 0 && absent < width);
+        /* Another part may tell the density to ignore it, which is checked later. */
+        if (wrong && !absent && !may_have_flags)
+            fail(work, ERROR_FILTER, *filter->span,
+                 "test for it first, as in `if p0 == missing then missing else p1 / p0`; an "
+                 "argument's `inf` counts as `missing`",
+                 "the observation at time %s, date %zu, is computed from a missing number, but "
+                 "comes out as %s",
+                 text_of_real(work, filtering->dates[date], DIGITS_BRIEF), date + 1,
+                 text_of_real(work, *wrong, DIGITS_BRIEF));
     }
     return has_gap;
 }

@@ -6,8 +6,8 @@
 
 #include "filter/filter.h"
 
-/* Returns for each date whether some of its numbers are missing and others not, or NULL if nothing
- * that the data are made from is missing. */
+/* Returns for each date whether only some of its numbers are missing or made from that, or NULL if
+ * nothing that the data are made from is missing. */
 const bool *missing_check_data(const struct filtering *filtering, const union ir_cell *parameters);
 
 /* At the dates with such gaps, for a few of the particles in an island's table. */
