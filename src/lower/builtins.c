@@ -1,5 +1,6 @@
 /* What each built-in does once it has all its arguments. */
 #include <math.h>
+#include <string.h>
 
 #include "lower/lowering.h"
 
@@ -21,6 +22,44 @@ static struct value *sample_with_times(struct lowering *lowering, struct value *
     struct value *sample = lower_sample(lowering, distribution);
     lowering->added_times.items[place].times.count = 0;
     return sample;
+}
+
+/* A distribution takes its times to where it is sampled, which may be in a filter, and a function
+ * hands them on to its results. Other uses of either have none, so they are copied. */
+static struct value *carrying_times(struct lowering *lowering, struct value *times,
+                                    struct value *value)
+{
+    if (value_is_distribution(value)) {
+        struct value *draw = value_new(lowering, VALUE_DRAW, (struct value *[]){times, value}, 2);
+        draw->builtin = BUILTIN_WITH_TIMES;
+        return draw;
+    }
+    struct value copy = *value;
+    if (value_is_function(value) && value->kind != VALUE_TRACE) {
+        copy.times = times;
+        copy.without_times = value;
+    } else if (value->kind == VALUE_TUPLE || value->kind == VALUE_RECORD ||
+               value->kind == VALUE_VECTOR) {
+        copy.parts = NEW_ARRAY(lowering->work, struct value *, value->count);
+        bool is_same = true;
+        for (size_t i = 0; i < value->count; i++) {
+            copy.parts[i] = carrying_times(lowering, times, value->parts[i]);
+            is_same &= copy.parts[i] == value->parts[i];
+        }
+        if (is_same)
+            return value;
+    } else {
+        return value;
+    }
+    return memcpy(NEW(lowering->work, struct value), &copy, sizeof copy);
+}
+
+struct value *lower_with_times(struct lowering *lowering, struct value *times, struct value *value)
+{
+    value = carrying_times(lowering, times, value);
+    if (!value_is_distribution(value))
+        PUSH(lowering->work, lowering->added_times, {fix_times(lowering, times), value});
+    return value;
 }
 
 static struct value *make_process_on_dates(struct lowering *lowering, struct value **arguments)
@@ -66,14 +105,7 @@ static struct value *annotate(struct lowering *lowering, struct value *call)
     struct value **arguments = call->parts;
     switch (call->builtin) {
     case BUILTIN_WITH_TIMES:
-        /* A distribution takes its times to where it is sampled, which may be in a filter. */
-        if (value_is_distribution(arguments[1])) {
-            call->kind = VALUE_DRAW;
-            return call;
-        }
-        PUSH(lowering->work, lowering->added_times,
-             {fix_times(lowering, arguments[0]), arguments[1]});
-        return arguments[1];
+        return lower_with_times(lowering, arguments[0], arguments[1]);
     case BUILTIN_WITH_LIMIT:
         return arguments[lowering->request.options.takes_limits];
     case BUILTIN_RESIDUAL:

@@ -132,7 +132,10 @@ struct value *lower_apply(struct lowering *lowering, struct value *function, str
         PUSH(lowering->work, lowering->tentative, place);
     if (lowering->is_in_filter)
         *map_place_of_pair(lowering->work, &lowering->applied, function, NULL) = function;
-    if (function->kind == VALUE_CLOSURE)
+    if (function->times)
+        *place = lower_with_times(lowering, function->times,
+                                  lower_apply(lowering, function->without_times, argument));
+    else if (function->kind == VALUE_CLOSURE)
         *place = apply_closure(lowering, function, argument);
     else if (function->kind == VALUE_BUILTIN)
         *place = lower_apply_builtin(lowering, function, argument);

@@ -180,6 +180,7 @@ struct value *lift_choice(struct lowering *lowering, struct value *condition, st
 struct value *lower_builtin(struct lowering *lowering, enum builtin builtin);
 struct value *lower_apply_builtin(struct lowering *lowering, const struct value *function,
                                   struct value *argument);
+struct value *lower_with_times(struct lowering *lowering, struct value *times, struct value *value);
 struct value *lower_sample_builtin(struct lowering *lowering, const struct value *distribution);
 
 /* elements.c */

@@ -82,6 +82,7 @@ struct value {
     bool is_whole;        /* a view of whole tables, laid out as value_stored would */
     bool is_series;       /* a vector of a trace's values at the sample times */
     struct value *stored; /* kept, so that it is stored once */
+    struct value *times, *without_times; /* of a function under `withTimes` */
 
     const struct span *site; /* where the user's program made it */
     const char *name;
