@@ -5,7 +5,8 @@
 #include "kernel/host.h"
 
 enum {
-    MOST_VALUES = 64, /* of a number that has few */
+    MOST_VALUES = 64,        /* of a number that has few */
+    MOST_PROBED_VALUES = 16, /* or probes would drive a count past the most values */
     MOST_CLASSES = 4096,
     PARTICLES_FOR_A_CLASS = 16,
     LEAST_SHARERS = 4, /* in a block, of a value that they do not share by chance */
@@ -45,7 +46,7 @@ static uint64_t key_with(uint64_t key, double value)
     return scatter(key ^ as_pattern(value + 0.0));
 }
 
-const double *swarm_at(struct swarm swarm, size_t column, size_t slot)
+double *swarm_at(struct swarm swarm, size_t column, size_t slot)
 {
     return swarm.values + (slot / BLOCK_PATHS * swarm.columns + column) * BLOCK_PATHS +
            slot % BLOCK_PATHS;
@@ -69,7 +70,6 @@ struct trait {
     double atom;      /* its commonest value at the start */
     size_t values;    /* among the classes of the last census */
     bool is_given_up; /* it has few values, but there was no room for their classes */
-    bool has_varied;
 };
 
 struct traits {
@@ -83,12 +83,11 @@ static struct trait trait_at_start(struct state_number number, const double *val
 {
     struct trait trait = {.number = number};
     size_t sharers[BLOCK_PATHS] = {0}, most = 0;
-    for (size_t i = 0; i < BLOCK_PATHS; i++) {
+    for (size_t i = 0; i < BLOCK_PATHS - PROBES; i++) {
         size_t found = ++sharers[number_of(numbering, key_with(0, values[i]))];
         trait.atom = found > most ? values[i] : trait.atom;
         most = found > most ? found : most;
     }
-    trait.has_varied = numbering->count > 1;
     trait.telling = numbering->count <= MOST_VALUES ? TELLS_BY_VALUE
                     : most >= LEAST_SHARERS         ? TELLS_BY_ATOM
                                                     : TELLS_NOTHING;
@@ -163,7 +162,6 @@ static bool count_values(const struct census *census, struct traits *traits, str
             number_of(numbering, key_with(0, told(trait, *swarm_at(swarm, column,
                                                                    census->classes[i].member))));
         trait->values = numbering->count;
-        trait->has_varied |= trait->values > 1;
         if (trait->values > MOST_VALUES) {
             trait->telling = TELLS_BY_ATOM;
             has_many = true;
@@ -250,7 +248,7 @@ void census_take(struct census *census, struct traits *traits, struct swarm swar
 
 static bool varies(struct swarm swarm, size_t column)
 {
-    for (size_t slot = 1; slot < swarm.particles; slot++)
+    for (size_t slot = 1; slot < swarm.particles - PROBES; slot++)
         if (*swarm_at(swarm, column, slot) != *swarm_at(swarm, column, 0))
             return true;
     return false;
@@ -265,16 +263,12 @@ bool traits_lost_a_value(const struct traits *traits, struct swarm last, struct 
     return traits->kinds && count_kinds(traits, last, census->numbering) < traits->kinds;
 }
 
-bool traits_hide_a_value(const struct traits *traits)
+bool traits_need_probes(const struct traits *traits)
 {
-    /* Most fixed numbers are made from others, as a test that a rate is positive is. */
-    bool has_fixed_variety = false;
-    for (size_t i = 0; i < traits->count; i++)
-        has_fixed_variety |= traits->each[i].number.is_fixed && traits->each[i].has_varied;
     for (size_t i = 0; i < traits->count; i++) {
         const struct trait *trait = &traits->each[i];
-        if (trait->number.is_hidden_class && !trait->has_varied &&
-            !(trait->number.is_fixed && has_fixed_variety))
+        if (trait->number.is_hidden_class && !trait->number.is_fixed &&
+            trait->telling == TELLS_BY_VALUE && trait->values <= MOST_PROBED_VALUES)
             return true;
     }
     return false;

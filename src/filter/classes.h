@@ -8,14 +8,17 @@
 
 #include "plan/particles.h"
 
+/* So many of an island's last slots may be probes; see strata.h. */
+enum { PROBES = 64 };
+
 /* What a launch gave for one island, on the host. The state's numbers are its first columns. */
 struct swarm {
-    const double *values;
+    double *values;
     size_t particles, columns;
 };
 
 /* The numbers of a column, from that slot to the end of its block. */
-const double *swarm_at(struct swarm swarm, size_t column, size_t slot);
+double *swarm_at(struct swarm swarm, size_t column, size_t slot);
 
 struct class_of_state {
     uint64_t key;  /* the same at every date */
@@ -50,7 +53,7 @@ void census_take(struct census *census, struct traits *traits, struct swarm swar
 /* Whether a class has died out that was given up for want of room. */
 bool traits_lost_a_value(const struct traits *traits, struct swarm last, struct census *census);
 
-/* Whether all particles have always agreed in some discrete random number that the data bear on. */
-bool traits_hide_a_value(const struct traits *traits);
+/* Whether a step may change a hidden class that has shown few values. */
+bool traits_need_probes(const struct traits *traits);
 
 #endif

@@ -27,7 +27,6 @@ void diversity_add(struct diversity *diversity, const struct island *island)
     const struct filtering *filtering = diversity->filtering;
     size_t width = filtering->filter->width, earlier = diversity->numbers - width;
     diversity->has_lost_a_value[diversity->islands] = island->has_lost_a_value;
-    diversity->hides_a_value[diversity->islands] = island->hides_a_value;
     size_t place = diversity->islands++ * diversity->numbers;
     for (size_t i = 0; i < diversity->numbers; i++) {
         struct moments moments =
@@ -43,7 +42,6 @@ void diversity_add(struct diversity *diversity, const struct island *island)
 void diversity_pack(const struct diversity *diversity, size_t island, struct packer *packer)
 {
     pack_word(packer, diversity->has_lost_a_value[island]);
-    pack_word(packer, diversity->hides_a_value[island]);
     for (size_t i = island * diversity->numbers; i < (island + 1) * diversity->numbers; i++) {
         pack_real(packer, diversity->means[i]);
         pack_real(packer, diversity->variances[i]);
@@ -53,7 +51,6 @@ void diversity_pack(const struct diversity *diversity, size_t island, struct pac
 void diversity_unpack(struct diversity *diversity, struct unpacker *from)
 {
     diversity->has_lost_a_value[diversity->islands] = unpack_word(from);
-    diversity->hides_a_value[diversity->islands] = unpack_word(from);
     size_t place = diversity->islands++ * diversity->numbers;
     for (size_t i = place; i < place + diversity->numbers; i++) {
         diversity->means[i] = unpack_real(from);
@@ -75,13 +72,10 @@ static double within(const struct diversity *diversity, size_t number)
 struct scarcity diversity_judge(const struct diversity *diversity, double ess)
 {
     const struct filtering *filtering = diversity->filtering;
-    size_t lost = 0, hidden = 0;
-    for (size_t i = 0; i < diversity->islands; i++) {
+    size_t lost = 0;
+    for (size_t i = 0; i < diversity->islands; i++)
         lost += diversity->has_lost_a_value[i];
-        hidden += diversity->hides_a_value[i];
-    }
-    struct scarcity worst = {INFINITY, .has_lost_a_value = lost == diversity->islands,
-                             .hides_a_value = 2 * hidden > diversity->islands};
+    struct scarcity worst = {INFINITY, .has_lost_a_value = lost == diversity->islands};
     if (diversity->islands < FEWEST_ISLANDS || ess == 1)
         return worst;
     size_t width = filtering->filter->width, dates = filtering->filter->date_count;

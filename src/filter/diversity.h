@@ -12,7 +12,7 @@ struct diversity {
     const struct filtering *filtering;
     size_t islands, numbers; /* the second of one island */
     double *means, *variances;
-    bool has_lost_a_value[ISLANDS], hides_a_value[ISLANDS];
+    bool has_lost_a_value[ISLANDS];
 };
 
 struct diversity diversity_new(const struct filtering *filtering);
@@ -26,7 +26,6 @@ struct scarcity {
     double particles; /* the fewest that count, if that is far below the ESS; or infinity */
     size_t date;
     bool has_lost_a_value; /* on every island */
-    bool hides_a_value;    /* on most, so that the others may have found it too late */
 };
 
 /* `ess` is the least over the dates, as a share. */

@@ -1,6 +1,7 @@
 #include "filter/filter.h"
 
 #include "base/diagnostic.h"
+#include "filter/density.h"
 #include "filter/keeper.h"
 #include "filter/missing.h"
 #include "plan/fragment.h"
@@ -85,6 +86,7 @@ struct filtering *filtering_new(struct job *job, struct watch *watch,
         .parameters = parameters, .should_stop = watch_should_stop, .data = watch};
     filtering->whole = binding_new(work, plan_of(job, STAGE_STEP), environment, stepping);
     binding_check_times(work, filtering->whole);
+    filtering->ruling = ruling_new(filtering);
     filtering->device =
         job_device(job, filtering->whole, (uint64_t)particles * ISLANDS * PATHS_FOR_A_PARTICLE);
     filtering->group = choose_group(filtering);
@@ -151,7 +153,7 @@ static struct simulator *open_simulator(const struct group *group,
         (ISLANDS + 1) * filtering->particles,
         .keeps_values = true,
         filtering->watch,
-        .skips_summaries = true,
+        .skips_summaries = SKIPS_ALWAYS,
         STAYS_ALWAYS,
         {group->columns, group->task.state, group->task.islands * group->task.blocks}};
     return filtering->device->kind == DEVICE_REFERENCE ? interpreter_new(group->work, simulation)
@@ -186,6 +188,7 @@ static void start(const struct group *group)
     const struct binding *binding =
         binding_as_given(group->work, plan, filtering->whole->environment);
     task.routine = FILTER_START;
+    keeper_prepare(group->keeper, group->columns);
     struct routine_arrays arrays = simulate(group, open_simulator(group, &binding, 1, 0), 0);
     site_run_teams(group->site, &task, task.islands * task.blocks, arrays);
     keeper_start(group->keeper, arrays);
@@ -253,10 +256,10 @@ static void read_records(const struct group *group, size_t first, size_t end)
     for (size_t date = first; date < end; date++) {
         for (size_t i = 0; i < islands; i++, found++) {
             const struct island_record *record = &group->islands[i].record;
-            if (found->flaws || found->sum == 0)
-                fail_at(group, record, date, *found);
             if (record->ess[date] > 0) /* The keeper has weighed it. */
                 continue;
+            if (found->flaws || found->sum == 0)
+                fail_at(group, record, date, *found);
             record->log_means[date] = found->greatest + log(found->sum / particles);
             record->ess[date] = fmin(found->sum * found->sum / (particles * found->squares), 1);
         }

@@ -20,7 +20,7 @@ struct island_record island_record_new(struct work *work, size_t dates);
 struct island {
     const double *last, *earlier; /* the tables that the entry picks from */
     struct island_record record;
-    bool has_lost_a_value, hides_a_value; /* see classes.h */
+    bool has_lost_a_value; /* see classes.h */
 };
 
 struct filtering {
@@ -31,6 +31,7 @@ struct filtering {
     const double *dates;
     const bool *has_gap;         /* by date; see missing.h */
     const struct binding *whole; /* it has the grids over all the dates */
+    const struct ruling *ruling; /* see density.h; it may be NULL */
     const struct device *device;
     size_t group; /* the islands to take at a time */
 };

@@ -1,12 +1,17 @@
 #include "filter/keeper.h"
 
+#include "filter/density.h"
 #include "filter/strata.h"
+
+/* The probes' pushes fall from the first, since a date may have one draw or hundreds. */
+#define GREATEST_PUSH 0.4
+#define PROBES_TO_HALVE 8.0
 
 struct kept_island {
     struct traits *traits;
     struct strata *strata;
     uint32_t *ancestors;
-    bool is_drawn; /* at this date */
+    bool is_drawn, has_probes; /* at this date */
 };
 
 struct keeper {
@@ -15,7 +20,7 @@ struct keeper {
     const struct filter_task *task;
     struct island *islands;
     struct kept_island each[ISLANDS];
-    double *values;
+    double *values, *value; /* of an island, and of one particle */
     struct census census;
     struct scales *scales;
 };
@@ -36,13 +41,39 @@ struct keeper *keeper_new(const struct filtering *filtering, struct site *site,
                               task,
                               islands,
                               .values = NEW_ARRAY(work, double, particles *columns_of_step(task)),
+                              ir_table_new(work, task->width),
                               census_new(work, particles)};
     keeper->scales = scales_new(work, &keeper->census, particles);
     for (size_t i = 0; i < task->islands; i++)
-        keeper->each[i] = (struct kept_island){traits_new(work, &filtering->job->model->particles),
-                                               strata_new(work, &keeper->census, particles),
-                                               .ancestors = NEW_ARRAY(work, uint32_t, particles)};
+        keeper->each[i] = (struct kept_island){
+            traits_new(work, &filtering->job->model->particles),
+            strata_new(work, &keeper->census, particles, filtering->job->model->particles.has_push),
+            .ancestors = NEW_ARRAY(work, uint32_t, particles)};
     return keeper;
+}
+
+/* The last `count` slots of a block's last column. Those of the probes get their pushes if
+ * `has_probes`. */
+static void write_pushes(const struct keeper *keeper, const struct array *columns, size_t block,
+                         size_t count, bool has_probes)
+{
+    double doubles[BLOCK_PATHS] = {0};
+    float singles[BLOCK_PATHS] = {0};
+    for (size_t i = 0, first = count - PROBES; has_probes && i < PROBES; i++)
+        singles[first + i] =
+            (float)(doubles[first + i] = GREATEST_PUSH * exp2(-(double)i / PROBES_TO_HALVE));
+    size_t size = keeper->task->is_single ? sizeof *singles : sizeof *doubles;
+    site_write(keeper->site, columns,
+               ((block + 1) * keeper->task->state * BLOCK_PATHS - count) * size, count * size,
+               keeper->task->is_single ? (void *)singles : doubles);
+}
+
+void keeper_prepare(const struct keeper *keeper, const struct array *columns)
+{
+    const struct filter_task *task = keeper->task;
+    if (keeper->filtering->job->model->particles.has_push)
+        for (size_t block = 0; block < task->islands * task->blocks; block++)
+            write_pushes(keeper, columns, block, BLOCK_PATHS, (block + 1) % task->blocks == 0);
 }
 
 /* So many of an island's first particles. */
@@ -73,6 +104,21 @@ static void write_ancestors(const struct keeper *keeper, struct routine_arrays a
                size, keeper->each[island].ancestors);
 }
 
+static bool is_ruled_out(void *data, struct swarm swarm, size_t which)
+{
+    const struct keeper *keeper = data;
+    const struct filter_task *task = keeper->task;
+    const struct census *census = &keeper->census;
+    size_t member = census->classes[which].member;
+    for (size_t i = 0; i < task->width; i++)
+        keeper->value[i] = *swarm_at(swarm, task->state + i, member);
+    for (size_t slot = member; slot < swarm.particles; slot++)
+        for (size_t i = 0; census->of_slot[slot] == which && i < task->width; i++)
+            if (*swarm_at(swarm, task->state + i, slot) != keeper->value[i])
+                keeper->value[i] = NAN;
+    return ruling_excludes(keeper->filtering, task->date, keeper->value);
+}
+
 static void weigh_island(struct keeper *keeper, struct routine_arrays arrays, size_t place)
 {
     const struct filter_task *task = keeper->task;
@@ -83,14 +129,15 @@ static void weigh_island(struct keeper *keeper, struct routine_arrays arrays, si
         read_swarm(keeper, arrays, place, columns_of_step(task), keeper->filtering->particles);
     bool is_last = task->date + 1 == task->dates;
     census_take(census, own->traits, swarm);
-    if (is_last) {
+    if (is_last)
         island->has_lost_a_value = traits_lost_a_value(own->traits, swarm, census);
-        island->hides_a_value = traits_hide_a_value(own->traits);
-    }
     if (census->count == 1 && strata_are_even(own->strata))
         return;
-    const struct weighed weighed = strata_weigh(own->strata, census, swarm, keeper->scales);
-    /* The routines have seen the same, and the run will fail for it. */
+    /* The routines have seen the same flaw or lack of weight, and the run will fail for it. */
+    if (!strata_clear_flaws(own->strata, swarm, task->state))
+        return;
+    const struct weighed weighed =
+        strata_weigh(own->strata, census, swarm, keeper->scales, is_ruled_out, keeper);
     if (!isfinite(weighed.log_mean))
         return;
     island->record.log_means[task->date] = weighed.log_mean;
@@ -100,7 +147,8 @@ static void weigh_island(struct keeper *keeper, struct routine_arrays arrays, si
         scales_draw(keeper->scales, census, u, own->ancestors);
         write_ancestors(keeper, arrays, place);
     }
-    strata_draw(own->strata, census, keeper->scales, u, own->ancestors);
+    own->has_probes = !is_last && traits_need_probes(own->traits);
+    strata_draw(own->strata, census, keeper->scales, u, own->has_probes, own->ancestors);
     own->is_drawn = !is_last;
 }
 
@@ -108,7 +156,7 @@ void keeper_weigh(struct keeper *keeper, struct routine_arrays arrays)
 {
     for (size_t i = 0; i < keeper->task->islands; i++) {
         struct kept_island *own = &keeper->each[i];
-        own->is_drawn = false;
+        own->is_drawn = own->has_probes = false;
         if (traits_are_left(own->traits) || !strata_are_even(own->strata))
             weigh_island(keeper, arrays, i);
         keeper->islands[i].record.doubts[keeper->task->date] = strata_doubt(own->strata);
@@ -126,4 +174,7 @@ void keeper_resample(const struct keeper *keeper, struct routine_arrays arrays)
     }
     task.routine = FILTER_COPY;
     site_run_teams(keeper->site, &task, has_any ? task.islands * task.blocks : 0, arrays);
+    for (size_t i = 0; i < task.islands; i++)
+        if (keeper->each[i].has_probes)
+            write_pushes(keeper, arrays.each[2], (i + 1) * task.blocks - 1, PROBES, true);
 }

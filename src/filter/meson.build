@@ -1,6 +1,7 @@
 compiler_sources += [
   files(
-    'classes.c', 'diversity.c', 'filter.c', 'keeper.c', 'missing.c', 'routines.c', 'strata.c',
+    'classes.c', 'density.c', 'diversity.c', 'filter.c', 'keeper.c', 'missing.c', 'routines.c',
+    'strata.c',
   ),
   custom_target(input: 'routines.cl', output: 'embedded_filter_routines.h', command: embed),
 ]

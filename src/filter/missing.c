@@ -1,6 +1,7 @@
 #include "filter/missing.h"
 
 #include "base/diagnostic.h"
+#include "filter/density.h"
 #include "ir/rewrite.h"
 #include "plan/fragment.h"
 
@@ -129,9 +130,8 @@ struct twins {
 static struct twins twins_of(const struct ir_graph *graph)
 {
     struct work *work = graph->work;
-    for (size_t id = 0; id < graph->nodes.count; id++)
-        if (graph->nodes.items[id]->op == IR_GRID || graph->nodes.items[id]->op == IR_PATH)
-            return (struct twins){0};
+    if (needs_simulation(graph))
+        return (struct twins){0};
     struct ir_graph *wary = ir_graph_new(work);
     ir_rewrite(graph, wary, spread_nans, (void *)find_plain(graph));
     return (struct twins){fragment_schedule(work, graph, graph->outputs),
@@ -185,49 +185,6 @@ const bool *missing_check_data(const struct filtering *filtering, const union ir
                  text_of_real(work, *wrong, DIGITS_BRIEF));
     }
     return has_gap;
-}
-
-/* Where the density finds the numbers of a particle's value. */
-struct sources {
-    bool *is_given;
-    size_t *places; /* by node id */
-    size_t parameter, width;
-};
-
-static struct ir_node *read_particle(struct ir_rewriter *rewriter, const struct ir_node *old,
-                                     struct ir_node draft)
-{
-    const struct sources *sources = rewriter->state;
-    struct ir_graph *graph = rewriter->to;
-    if (!sources->is_given[old->id])
-        return ir_add(graph, draft);
-    struct ir_node *table = ir_add(graph, (struct ir_node){.op = IR_PARAMETER,
-                                                           .type = IR_REAL,
-                                                           .size = sources->width,
-                                                           .parameter = sources->parameter});
-    struct ir_node *own =
-        ir_slice(graph, table, ir_point(graph, sources->places[old->id]), old->size);
-    return old->type == IR_BOOL ? ir_binary(graph, IR_UNEQUAL, own, ir_constant(graph, IR_REAL, 0))
-                                : own;
-}
-
-/* The log density alone, of the particle in that parameter. */
-static const struct ir_graph *density_of(struct work *work, const struct filter *filter,
-                                         size_t parameter)
-{
-    struct ir_graph whole = *filter->lowered.graph, *graph = ir_graph_new(work);
-    struct sources sources = {NEW_ARRAY(work, bool, whole.nodes.count),
-                              NEW_ARRAY(work, size_t, whole.nodes.count), parameter, filter->width};
-    for (size_t i = 0, place = 0; i + 1 < whole.outputs.count; i++) {
-        const struct ir_node *node = whole.outputs.items[i];
-        node = node->op == IR_INDICATOR ? node->operands[0] : node;
-        sources.is_given[node->id] = !node->is_fixed;
-        sources.places[node->id] = place;
-        place += ir_width(node);
-    }
-    whole.outputs = (ir_node_list){&LAST(whole.outputs), 1};
-    ir_rewrite_above(&whole, sources.is_given, graph, read_particle, &sources);
-    return graph;
 }
 
 void missing_check_density(const struct filtering *filtering, const double *particles)

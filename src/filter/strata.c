@@ -17,11 +17,15 @@ enum {
  */
 #define RULED_OUT (-1e9)
 
+/* The log of a scout's weight, over that of the particle that it comes from. */
+#define SCOUTING (-1e6)
+
 /* Probabilities and doubts are logarithms throughout. */
 struct stratum {
     uint64_t key;
     size_t first, end;
     double mass, doubt;
+    bool is_probe;
 };
 
 struct strata {
@@ -47,7 +51,9 @@ struct sums {
 struct class_weights {
     struct sums sums;
     double doubt, arrivals; /* the second is the part of `prior` that was in other classes */
+    double probed;          /* the greatest log density of a probe that has arrived */
     size_t count, cohort;   /* the latest, from 1 */
+    bool is_lost;           /* its particles have become scouts at this date */
 };
 
 /* Deals some slots to the particles of one class, or to all. */
@@ -67,12 +73,62 @@ struct scales {
     double mass;
 };
 
-struct strata *strata_new(struct work *work, const struct census *census, size_t particles)
+/* Each takes after a slot of the strata that there are, at even distances. It has more doubt than
+ * probability, so that no data can make the second count unnoticed. */
+static void add_probes(struct strata *strata, double u, uint32_t *ancestors)
+{
+    size_t first = strata->particles - PROBES;
+    for (size_t i = 0; i < PROBES; i++) {
+        /* Neighbours have like pushes, so they are spread over the classes. */
+        size_t slot = (size_t)(((double)(i * 27 % PROBES) + u) * (double)first / PROBES);
+        const struct stratum *from = strata->each;
+        while (from->end <= slot)
+            from++;
+        strata->each[strata->count++] = (struct stratum){
+            from->key, first + i, first + i + 1, from->mass + SCOUTING, from->mass + SCOUTING / 2,
+            true};
+        if (ancestors)
+            ancestors[first + i] = ancestors[slot];
+    }
+}
+
+struct strata *strata_new(struct work *work, const struct census *census, size_t particles,
+                          bool has_probes)
 {
     struct strata *strata = NEW(work, struct strata);
-    *strata = (struct strata){particles, 1, .each = NEW_ARRAY(work, struct stratum, census->most)};
-    *strata->each = (struct stratum){.end = particles, .doubt = -INFINITY};
+    *strata = (struct strata){particles, 1,
+                              .each = NEW_ARRAY(work, struct stratum, census->most + PROBES)};
+    *strata->each =
+        (struct stratum){.end = particles - (has_probes ? PROBES : 0), .doubt = -INFINITY};
+    if (has_probes)
+        add_probes(strata, 0, NULL);
     return strata;
+}
+
+static bool is_of_scouts(double mass)
+{
+    return mass < SCOUTING / 2;
+}
+
+bool strata_clear_flaws(const struct strata *strata, struct swarm swarm, size_t column)
+{
+    for (; column < swarm.columns; column++) {
+        const struct stratum *stratum = strata->each;
+        bool is_density = column + 1 == swarm.columns;
+        for (size_t first = 0; first < swarm.particles; first += BLOCK_PATHS) {
+            const double *numbers = swarm_at(swarm, column, first);
+            for (size_t i = 0; i < BLOCK_PATHS; i++) {
+                if (is_density ? numbers[i] < INFINITY : !isnan(numbers[i]))
+                    continue;
+                while (stratum->end <= first + i)
+                    stratum++;
+                if (!is_of_scouts(stratum->mass))
+                    return false;
+                *swarm_at(swarm, swarm.columns - 1, first + i) = -INFINITY;
+            }
+        }
+    }
+    return true;
 }
 
 bool strata_are_even(const struct strata *strata)
@@ -145,6 +201,34 @@ static void form_cohorts(const struct strata *strata, const struct census *censu
     }
 }
 
+static void find_lost_classes(const struct strata *strata, const struct census *census,
+                              struct swarm swarm, struct scales *scales, class_ruling *is_ruled_out,
+                              void *data)
+{
+    double greatest = -DBL_MAX;
+    for (size_t i = 0; i < scales->cohort_count; i++) {
+        const struct cohort *cohort = &scales->cohorts[i];
+        scales->classes[cohort->to].is_lost |= !strata->each[cohort->from].is_probe;
+        if (!is_of_scouts(strata->each[cohort->from].mass))
+            greatest = fmax(greatest, cohort->greatest);
+    }
+    for (size_t i = 0; i < scales->cohort_count; i++) {
+        const struct cohort *cohort = &scales->cohorts[i];
+        if (!strata->each[cohort->from].is_probe && cohort->greatest > -DBL_MAX)
+            scales->classes[cohort->to].is_lost = false;
+    }
+    bool has_any = false;
+    for (size_t i = 0; i < census->count; i++) {
+        bool *is_lost = &scales->classes[i].is_lost;
+        *is_lost = *is_lost && greatest > -DBL_MAX && !is_ruled_out(data, swarm, i);
+        has_any |= *is_lost;
+    }
+    for (size_t slot = 0; has_any && slot < swarm.particles; slot++)
+        if (scales->classes[census->of_slot[slot]].is_lost)
+            *swarm_at(swarm, swarm.columns - 1, slot) =
+                scales->cohorts[scales->cohort_of[slot]].greatest = greatest + SCOUTING;
+}
+
 static void weigh_cohorts(struct swarm swarm, struct scales *scales)
 {
     for (size_t first = 0; first < swarm.particles; first += BLOCK_PATHS) {
@@ -161,12 +245,15 @@ static void weigh_cohorts(struct swarm swarm, struct scales *scales)
 }
 
 struct weighed strata_weigh(const struct strata *strata, const struct census *census,
-                            struct swarm swarm, struct scales *scales)
+                            struct swarm swarm, struct scales *scales, class_ruling *is_ruled_out,
+                            void *data)
 {
     const struct sums none = {-INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < census->count; i++)
-        scales->classes[i] = (struct class_weights){none, -INFINITY, .arrivals = -INFINITY};
+        scales->classes[i] =
+            (struct class_weights){none, -INFINITY, -INFINITY, .probed = -INFINITY};
     form_cohorts(strata, census, swarm, scales);
+    find_lost_classes(strata, census, swarm, scales, is_ruled_out, data);
     weigh_cohorts(swarm, scales);
     double squares = -INFINITY;
     for (size_t i = 0; i < scales->cohort_count; i++) {
@@ -181,13 +268,21 @@ struct weighed strata_weigh(const struct strata *strata, const struct census *ce
         to->count += cohort->count;
         add_sums(&to->sums, own);
         add_log(&to->doubt, own.mass + (from->doubt - from->mass));
-        add_log(&to->arrivals,
-                from->key == census->classes[cohort->to].key ? -INFINITY : own.prior);
+        if (from->key != census->classes[cohort->to].key) {
+            add_log(&to->arrivals, own.prior);
+            to->probed = from->is_probe ? fmax(to->probed, cohort->greatest) : to->probed;
+        }
         add_log(&squares, each + own.second);
     }
     struct sums all = none;
-    for (size_t i = 0; i < census->count; i++)
-        add_sums(&all, scales->classes[i].sums);
+    for (size_t i = 0; i < census->count; i++) {
+        struct class_weights *own = &scales->classes[i];
+        add_sums(&all, own->sums);
+        if (own->is_lost) {
+            add_log(&own->doubt, own->sums.mass);
+            own->doubt -= SCOUTING + log((double)own->count);
+        }
+    }
     for (size_t i = 0; i < scales->cohort_count; i++) {
         struct cohort *cohort = &scales->cohorts[i];
         double mass = scales->classes[cohort->to].sums.mass;
@@ -251,6 +346,8 @@ static double new_doubt(const struct scales *scales, const struct census *census
     if (ess < EVEN_WEIGHTS && ess * (double)own->count < COLLAPSED_PARTICLES)
         return one_in_all;
     double family = scales->families[census->classes[which].family];
+    if (is_of_scouts(family) && own->probed > -INFINITY) /* The start is what is rare. */
+        return one_in_all;
     double others = family + log1p(-fmin(1, exp(own->sums.prior - family)));
     return own->arrivals < others - log(2 * particles) ? others + one_in_all : -INFINITY;
 }
@@ -266,9 +363,9 @@ static double share_wanted(const struct scales *scales, const struct census *cen
 }
 
 void strata_draw(struct strata *strata, const struct census *census, struct scales *scales,
-                 double u, uint32_t *ancestors)
+                 double u, bool has_probes, uint32_t *ancestors)
 {
-    double wanted = 0, dealt = 0;
+    double wanted = 0, dealt = 0, slots = (double)(scales->particles - (has_probes ? PROBES : 0));
     for (size_t i = 0; i < census->count; i++)
         scales->families[i] = -INFINITY;
     for (size_t i = 0; i < census->count; i++) {
@@ -279,17 +376,19 @@ void strata_draw(struct strata *strata, const struct census *census, struct scal
     strata->doubt = 0;
     for (size_t i = 0, first = 0; i < census->count; i++) {
         dealt += share_wanted(scales, census, i);
-        size_t end = (size_t)round(dealt / wanted * (double)scales->particles);
+        size_t end = (size_t)round(dealt / wanted * slots);
         scales->dealers[i] = (struct dealer){first, end, (double)first + u};
         scales->slots[i] = (double)(end - first);
         if (end == first)
             continue;
         const struct class_weights *own = &scales->classes[i];
         struct stratum *stratum = &strata->each[strata->count++];
-        *stratum = (struct stratum){census->classes[i].key, first, end,
-                                    own->sums.mass - scales->mass, own->doubt - scales->mass};
+        *stratum =
+            (struct stratum){census->classes[i].key, first, end, own->sums.mass - scales->mass,
+                             .doubt = own->doubt - scales->mass};
         double more = new_doubt(scales, census, i);
-        add_log(&stratum->doubt, more);
+        /* Probes show what this date's own observation makes of a particle that arrives. */
+        add_log(&stratum->doubt, more + fmax(0, own->probed - scales->mass));
         strata->doubt += exp(stratum->doubt);
         strata->doubt_given += exp(more);
         first = end;
@@ -297,4 +396,6 @@ void strata_draw(struct strata *strata, const struct census *census, struct scal
     deal_all(scales, true, ancestors);
     for (size_t i = 0; i < census->count; i++)
         carry_marks(scales->dealers[i], ancestors);
+    if (has_probes)
+        add_probes(strata, u, ancestors);
 }

@@ -5,7 +5,11 @@
  * That probability is too low if particles move into the class too rarely for any to have done so,
  * or if its own few particles have lost track of the data. At each such date the class gets a
  * *doubt*, the weight of one particle among all the islands'. Doubts are weighed by the later data
- * as probabilities are, and so show whether what the filter could not see has come to matter. */
+ * as probabilities are, and so show whether what the filter could not see has come to matter.
+ *
+ * A class that no particle enters is found by *probes*, which take a step with some of their draws
+ * at the ends of their ranges. They and their offspring are *scouts*, whose probability is too
+ * small to show in any result. A class that has only scouts gathers doubt as any other does. */
 #ifndef SPL_FILTER_STRATA_H
 #define SPL_FILTER_STRATA_H
 
@@ -14,11 +18,16 @@
 /* An island's slots, class by class. */
 struct strata;
 
-/* All of one weight. */
-struct strata *strata_new(struct work *work, const struct census *census, size_t particles);
+/* All of one weight, but for any probes. */
+struct strata *strata_new(struct work *work, const struct census *census, size_t particles,
+                          bool has_probes);
 
 /* Whether they are of one weight, so that any way of resampling will do for a single class. */
 bool strata_are_even(const struct strata *strata);
+
+/* Rules out the scouts that have a NaN among their numbers from `column` on, or an infinite
+ * density, as no real particle may ever come where they are. Returns false if a real one has. */
+bool strata_clear_flaws(const struct strata *strata, struct swarm swarm, size_t column);
 
 /* The doubt so far, as a share of the likelihood, beyond what it would be if data said nothing. */
 double strata_doubt(const struct strata *strata);
@@ -32,16 +41,23 @@ struct weighed {
     double log_mean, ess; /* as an island's record has them */
 };
 
-/* The log densities are the last column. If they leave no weight, or have a flaw, `log_mean` is not
+/* Whether the data rule out any particle that is like those of that class. */
+typedef bool class_ruling(void *data, struct swarm swarm, size_t which);
+
+/* A class whose particles all have a density of 0 goes on as scouts, unless it is ruled out. Its
+ * doubt is what one of its particles would weigh with the date's greatest density.
+ *
+ * The log densities are the last column. If they leave no weight, `log_mean` is not
  * finite, and nothing can be drawn. */
 struct weighed strata_weigh(const struct strata *strata, const struct census *census,
-                            struct swarm swarm, struct scales *scales);
+                            struct swarm swarm, struct scales *scales, class_ruling *is_ruled_out,
+                            void *data);
 
 /* Each of these takes a uniform, and gives every slot an ancestor. The first draws them by their
  * weights alone, to be kept. The second draws them class by class, and gives the strata to go on
  * with. */
 void scales_draw(struct scales *scales, const struct census *census, double u, uint32_t *ancestors);
 void strata_draw(struct strata *strata, const struct census *census, struct scales *scales,
-                 double u, uint32_t *ancestors);
+                 double u, bool has_probes, uint32_t *ancestors);
 
 #endif

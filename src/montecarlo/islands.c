@@ -275,17 +275,12 @@ static void check_classes(const struct islands *islands)
                  "that had too few effective particles to tell how likely it was",
                  text_of_real(work, filtering->dates[since], DIGITS_BRIEF), since + 1);
     }
-    struct scarcity scarcity = scarcity_of(islands);
-    if (scarcity.has_lost_a_value)
+    if (scarcity_of(islands).has_lost_a_value)
         fail(
             work, ERROR_NO_VALUE, *filter->span, hint,
             "the filter collapses by time %s: its process has more classes than an island can keep "
             "alive, and one has died out on every island",
             text_of_real(work, filtering->dates[filter->date_count - 1], DIGITS_BRIEF));
-    if (scarcity.hides_a_value)
-        remark(work, WARNING_FILTER, *filter->span, hint,
-               "the filter is degenerate: on most islands no particle has ever left one class or "
-               "regime, so it cannot tell whether the data favour another");
 }
 
 static void check_copies(const struct islands *islands)
@@ -367,8 +362,7 @@ void islands_state(struct figures *table, const struct run *run, const struct is
     figures_whole(table, FILTER_PARTICLES, OF_RUN, filtering->particles);
     struct scarcity scarcity = scarcity_of(islands);
     figures_whole(table, FILTER_IS_DEGENERATE, OF_RUN,
-                  has_few_particles(islands) || scarcity.particles < FEW_PARTICLES ||
-                      scarcity.hides_a_value);
+                  has_few_particles(islands) || scarcity.particles < FEW_PARTICLES);
     for (size_t date = 0; date < dates; date++)
         FIGURES_NUMBERS(table, FILTER_TIMES, ((struct place){SPL_NONE, date}),
                         filtering->dates[date], ess_at(islands, date).mean, by_date[date]);

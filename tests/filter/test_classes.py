@@ -104,7 +104,18 @@ class Classes(SplcTest):
     def test_data_that_turn_to_a_regime_which_no_particle_enters(self):
         readings = [-1] * 25 + [2] * 15
         self.assertGreater(forward(0.5, 1e-9, 0, readings)[1], 0.8)
-        self.assert_refused("time 3[0-2],.*regime", "regime", 0.5, 1e-9, 0, readings)
+        self.assert_refused("time (29|3[0-2]),.*regime", "regime", 0.5, 1e-9, 0, readings)
+
+    def test_a_regime_that_no_particle_has_ever_been_in(self):
+        calm, turning = [-1] * 25, [-1] * 25 + [2] * 15
+        self.assert_refused("time (29|3[0-2]),.*regime", "regime", 0, 1e-9, 0, turning)
+        self.assert_refused("time [4-6],.*regime", "regime", 1e-9, 0, 0, [2] * 20)
+        self.assert_refused("time 26,.*regime", "regime", 0, 1e-9, 1, calm + [30] + calm)
+        self.assert_right("regime", 0, 1e-9, 0, calm)
+
+    def test_a_regime_that_cannot_be_entered(self):
+        self.assert_right("regime", 0, 0, 0, [2] * 20)
+        self.assert_right("regime", 1, 0, 0, [-1] * 20)
 
 
 def settings(chance):
