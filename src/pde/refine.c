@@ -229,6 +229,12 @@ static double mesh_error(double *const *measured, size_t level, size_t output)
     bool is_erratic = level > RECENT_CHANGES && fmax(fabs(changes[0]), fabs(changes[1])) >
                                                     fmax(fabs(changes[2]), fabs(changes[3])) / 2;
     double error = fmax(fabs(changes[0]), fabs(changes[1]) / (is_erratic ? 1 : 3));
+    /* A kink that moves among the nodes turns their signs, and two of them may then be small. */
+    bool has_turned = false;
+    for (size_t i = 1; level > RECENT_CHANGES && i < RECENT_CHANGES; i++)
+        has_turned |= changes[i] * changes[0] < 0;
+    for (size_t i = 1; has_turned && i < RECENT_CHANGES; i++)
+        error = fmax(error, ldexp(fabs(changes[i]), -(int)i));
     error = fmax(error, changes_to_come(changes));
     /* What the extrapolation leaves is of the fourth order. */
     return fmax(error, fabs(extrapolated(measured, level, output) - measured[level][output]) *
@@ -249,19 +255,33 @@ static const double *weigh_slivers(struct refiner *refiner, const struct solutio
     return outputs;
 }
 
+/* A peak that a recent level did not show has too few nodes for the changes to follow a law. */
+static double error_after_slivers(const struct solution *known, double *const *measured,
+                                  size_t level, size_t output)
+{
+    double error = 0;
+    bool had_sliver = false;
+    for (size_t back = 0; back < RECENT_CHANGES; back++) {
+        had_sliver |= known[level - back].sliver != NULL;
+        error = fmax(error, fabs(change_before(measured, level, back, output)));
+    }
+    return had_sliver ? error : 0;
+}
+
 /* Returns whether a finer level could help. */
 static bool judge(struct refiner *refiner, const struct solutions *first, double *const *measured,
                   const double *cut_off, struct goal goal, struct refined *refined)
 {
     size_t level = refined->level;
-    const struct chain_term *sliver =
-        goal.is_of_difference ? NULL : first->known[refiner->widening + 1][level].sliver;
+    const struct solution *known = first->known[refiner->widening + 1];
+    const struct chain_term *sliver = goal.is_of_difference ? NULL : known[level].sliver;
     const double *slivers = sliver ? weigh_slivers(refiner, first, level, measured[level]) : NULL;
     bool could_help = false;
     refined->worst = SPL_NONE;
     refined->sliver = NULL;
     for (size_t k = 0; k < refiner->outputs; k++) {
         double value = extrapolated(measured, level, k), error = mesh_error(measured, level, k);
+        error = fmax(error, error_after_slivers(known, measured, level, k));
         error *= goal.is_of_difference ? DIFFERENCE_CAUTION : 1;
         if (slivers && slivers[k] > goal_for(goal, k, value))
             refined->sliver = sliver;

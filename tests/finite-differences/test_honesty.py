@@ -115,20 +115,25 @@ def stochastic(s, k, r, v, t, kappa, xi, rho):
     return {"put": strike - math.sqrt(s * strike) / math.pi * step * (sum(values) - values[0] / 2)}
 
 
-# Means over a standard normal sample. The tent's is a second difference of calls.
+def tent(k, e):
+    """By its Taylor series, as a second difference of calls would lose its digits."""
+    hermite = [1, k**2 - 1, k**4 - 6 * k**2 + 3, k**6 - 15 * k**4 + 45 * k**2 - 15]
+    return pdf(k) * sum(
+        2 * own * e ** (2 * n) / math.factorial(2 * n + 2) for n, own in enumerate(hermite)
+    )
+
+
+# Means over a standard normal sample.
 PEAK_MEANS = {
     "band": lambda k, e: normal_between(k, k + e) / e,
     "beside": lambda k, e: normal_between(k, k + e) / e,
     "bell": lambda k, e: NormalDist(0, math.hypot(1, e)).pdf(k),
     "steps": lambda k, e: normal_between(k - e / 2, k + e / 2, math.hypot(1, e)) / e,
     "rounded": lambda k, e: normal_between(k, k + e) / e,
-    "tent": lambda k, e: sum(
-        weight * (pdf(k + shift) - (k + shift) * cdf(-k - shift)) / e**2
-        for weight, shift in [(1, -e), (-2, 0), (1, e)]
-    ),
+    "tent": tent,
+    "fly": tent,
     "summed": lambda k, e: normal_between(k - 2 * math.asinh(e / 2), k + 2 * math.asinh(e / 2)) / e,
 }
-PEAK_MEANS["fly"] = PEAK_MEANS["tent"]
 
 
 def between(source, low, high):
