@@ -13,7 +13,9 @@
 /* The measure of a bump's bias has the mesh's noise in it, so it may be that many goals. */
 #define BIAS_CAUTION 3.0
 
-enum { POINTS = 5, MOST_HALVINGS = 10 };
+/* A rough payoff is a step from node to node. Once a bump moves it past none, all differences
+ * agree on 0. */
+enum { POINTS = 5, MOST_HALVINGS = 10, ROUGH_HALVINGS = 2 };
 
 /* How much looser the goal is than a price's, by order. */
 static const double slack[] = {5, 10};
@@ -235,9 +237,11 @@ static void take(struct bumper *bumper, struct derivative wanted, struct bumped 
     for (size_t k = 0; k < outputs; k++)
         floors[k] /= 10;
     struct goal goal = {0, request.relative * slack[wanted.order == 2], floors, true};
-    const double *biases = find_stencil(bumper, &stencil, halvings)
-                               ? choose_bumps(bumper, &stencil, goal, halvings)
-                               : NULL;
+    const double *biases =
+        find_stencil(bumper, &stencil, halvings)
+            ? choose_bumps(bumper, &stencil, goal,
+                           request.is_rough && halvings ? ROUGH_HALVINGS : halvings)
+            : NULL;
     struct refiner refiner = *request.refiner;
     struct refined refined =
         biases ? refine(&refiner, blend_of(bumper, &stencil), goal) : (struct refined){0};

@@ -20,6 +20,7 @@ struct evaluator {
     uint64_t *patterns;
     struct smoother *smoother;
     struct slivers *slivers;
+    struct findings *findings;
     const struct block *offsets; /* of samples from their nodes */
 
     struct address addresses[TAPE_LANES];

@@ -18,6 +18,7 @@ struct evaluator *evaluator_new(struct work *work, const struct problem *problem
     evaluator->run.registers = tape_registers(work, problem->registers);
     evaluator->mesh = mesh;
     evaluator->sheets = sheets;
+    evaluator->findings = &sieve->findings;
     evaluator->patterns = NEW_ARRAY(work, uint64_t, numbers);
     evaluator->run.load = leaves_load;
     evaluator->smoother = smoother_new(work, evaluator, layers, numbers);

@@ -9,7 +9,7 @@ struct march {
     const struct blueprint *blueprint;
     const struct layout *memories; /* by layer */
     struct fineness fineness;
-    struct sieve *sieve; /* or NULL */
+    struct sieve *sieve; /* which only running it needs */
 };
 
 struct march_size {

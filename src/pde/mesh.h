@@ -66,15 +66,22 @@ double weights_radius(const struct mesh *mesh, const double *weights);
 
 struct evaluator;
 
-/* What a march does about slivers. */
-struct sieve {
-    /* By an event's first layer. One that left no doubt on some mesh is not searched again. */
-    bool *are_gentle;
-    bool adds;                      /* them to the nodes; otherwise the first ends the search */
-    const struct chain_term *found; /* the operation that made one, or NULL */
+/* What a march finds between its nodes. */
+struct findings {
+    const struct chain_term *sliver; /* an operation that made one, or NULL */
+    bool is_rough;                   /* in some cell, whether or not that has a sliver */
+    bool has_thin_bands;             /* on some date, kinks ran side by side within a cell */
 };
 
-/* `sheets` is by layer, and `numbers` the most that one layer has. The sieve may be NULL. */
+struct sieve {
+    /* By an event's first layer; NULL if none is searched. One that left no doubt on some mesh is
+     * not searched again, as smaller cells are gentler, and wider meshes add only far tails. */
+    bool *are_gentle;
+    bool adds; /* the slivers to the nodes; otherwise the first ends the search */
+    struct findings findings;
+};
+
+/* `sheets` is by layer, and `numbers` the most that one layer has. */
 struct evaluator *evaluator_new(struct work *work, const struct problem *problem,
                                 const struct mesh *mesh, const struct sheet *sheets, size_t numbers,
                                 struct sieve *sieve);

@@ -2,6 +2,7 @@ compiler_sources += files(
   'blueprint.c',
   'bumps.c',
   'capacity.c',
+  'convergence.c',
   'domain.c',
   'dynamics.c',
   'events.c',

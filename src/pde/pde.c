@@ -113,9 +113,10 @@ static void take_greeks(struct pricing *pricing, struct goal goal)
         if (goal.absolute > 0)
             relative = fmin(i ? relative : 1, goal.absolute / scales[i]);
     }
-    pricing->bumped = bumps_take((struct bump_request){&pricing->refiner, pricing->greeks,
-                                                       pricing->binding, pricing->solutions,
-                                                       pricing->prices.level, relative, scales});
+    pricing->bumped = bumps_take(
+        (struct bump_request){&pricing->refiner, pricing->greeks, pricing->binding,
+                              pricing->solutions, pricing->prices.level, relative, scales,
+                              pricing->prices.is_rough || pricing->prices.worst != SPL_NONE});
     remark_on_greeks(pricing->work, job->model, pricing->greeks, pricing->bumped);
 }
 

@@ -12,18 +12,14 @@
 #define MOST_SLIVER_WORK 2e7
 /* Under this the next level is taken anyway, which makes the estimate of the error safer. */
 #define TRIFLING_WORK 5e3
-/* At level 1, the error of the fourth order as a share of that of the second. */
-#define FOURTH_ORDER 1.0
 /* A bump moves the kinks among the nodes, so a difference converges less evenly than a price. */
 #define DIFFERENCE_CAUTION 2.0
-/* The most that is assumed of a change, as a share of that on a mesh twice as coarse. */
-#define SLOWEST_RATIO 0.95
+/* As a share of a value. A larger sliver is refused, and a smaller one is only an error. */
+#define LARGEST_SLIVER 0.01
 /* The probes of a step are good to about this share. */
 #define LEAST_ERROR 1e-9
 
-enum { FEWEST_LEVELS = 4, WIDENING_LEVEL = 1, RECENT_CHANGES = 4 };
-
-static const unsigned levels[LEVELS] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128};
+enum { WIDENING_LEVEL = 1 };
 
 struct solutions *solutions_new(const struct blueprint *blueprint, const struct problem *problem,
                                 const struct pilot *pilot)
@@ -52,7 +48,7 @@ static struct march march_of(const struct refiner *refiner, const struct solutio
                              size_t level, int widening)
 {
     return (struct march){solutions->problem, refiner->blueprint, solutions->memories,
-                          .fineness = {levels[level], widening}};
+                          .fineness = {level_scales[level], widening}};
 }
 
 static void require_memory(struct work *work, struct march march)
@@ -87,13 +83,13 @@ static const double *solve(struct refiner *refiner, struct solutions *solutions,
     if (!own->is_tried) {
         struct march march = march_of(refiner, solutions, level, widening);
         struct sieve sieve = {.are_gentle = solutions->are_gentle};
-        march.sieve = sieve.are_gentle ? &sieve : NULL;
+        march.sieve = &sieve;
         double before = solver->work;
         require_memory(solver->job->work, march);
         solver_advance(solver, 0);
         own->has_values = march_run(solver, march, outputs, &own->choices, &solutions->fault);
         *own = (struct solution){true,          own->has_values, solver->work - before,
-                                 solver->steps, own->choices,    sieve.found};
+                                 solver->steps, own->choices,    sieve.findings};
     }
     return own->has_values ? outputs : NULL;
 }
@@ -106,8 +102,8 @@ static double work_of(const struct refiner *refiner, const struct solutions *sol
     if (!refiner->solver.is_explicit || !level)
         return work;
     double growth = work / march_size(march_of(refiner, solutions, level - 1, widening)).work;
-    return fmax(work, solutions->known[widening + 1][level - 1].work * growth * levels[level] /
-                          levels[level - 1]);
+    return fmax(work, solutions->known[widening + 1][level - 1].work * growth *
+                          level_scales[level] / level_scales[level - 1]);
 }
 
 double *refine_measure(struct refiner *refiner, struct blend blend, size_t level, int widening)
@@ -190,57 +186,6 @@ static const double *widen(struct refiner *refiner, struct blend blend, struct g
     return best;
 }
 
-/* Richardson's extrapolation from a level and the one before, for an error in the square of the
- * spacing. */
-static double extrapolated(double *const *measured, size_t level, size_t output)
-{
-    double fine = levels[level] * levels[level], coarse = levels[level - 1] * levels[level - 1];
-    return measured[level][output] +
-           (measured[level][output] - measured[level - 1][output]) * coarse / (fine - coarse);
-}
-
-/* How far the extrapolated value moved, that many levels before this one. */
-static double change_before(double *const *measured, size_t level, size_t back, size_t output)
-{
-    return level < back + 2 ? 0
-                            : extrapolated(measured, level - back, output) -
-                                  extrapolated(measured, level - back - 1, output);
-}
-
-/* Where a singularity slows convergence, the changes keep their sign and shrink little. What is
- * still to come is then a geometric series. Two levels halve the spacing. */
-static double changes_to_come(const double *changes)
-{
-    for (size_t i = 1; i < RECENT_CHANGES; i++)
-        if (!(changes[i] * changes[0] > 0))
-            return 0;
-    double last = fabs(changes[0] + changes[1]);
-    double ratio = fmin(SLOWEST_RATIO, last / fabs(changes[2] + changes[3]));
-    return last * ratio / (1 - ratio);
-}
-
-static double mesh_error(double *const *measured, size_t level, size_t output)
-{
-    double changes[RECENT_CHANGES];
-    for (size_t i = 0; i < RECENT_CHANGES; i++)
-        changes[i] = change_before(measured, level, i, output);
-    /* Levels may agree by chance, so earlier changes count too. The more so if they did not shrink.
-     */
-    bool is_erratic = level > RECENT_CHANGES && fmax(fabs(changes[0]), fabs(changes[1])) >
-                                                    fmax(fabs(changes[2]), fabs(changes[3])) / 2;
-    double error = fmax(fabs(changes[0]), fabs(changes[1]) / (is_erratic ? 1 : 3));
-    /* A kink that moves among the nodes turns their signs, and two of them may then be small. */
-    bool has_turned = false;
-    for (size_t i = 1; level > RECENT_CHANGES && i < RECENT_CHANGES; i++)
-        has_turned |= changes[i] * changes[0] < 0;
-    for (size_t i = 1; has_turned && i < RECENT_CHANGES; i++)
-        error = fmax(error, ldexp(fabs(changes[i]), -(int)i));
-    error = fmax(error, changes_to_come(changes));
-    /* What the extrapolation leaves is of the fourth order. */
-    return fmax(error, fabs(extrapolated(measured, level, output) - measured[level][output]) *
-                           FOURTH_ORDER / (levels[level] * levels[level]));
-}
-
 /* What the slivers of a level would add to each output. */
 static const double *weigh_slivers(struct refiner *refiner, const struct solutions *solutions,
                                    size_t level, const double *measured)
@@ -255,37 +200,34 @@ static const double *weigh_slivers(struct refiner *refiner, const struct solutio
     return outputs;
 }
 
-/* A peak that a recent level did not show has too few nodes for the changes to follow a law. */
-static double error_after_slivers(const struct solution *known, double *const *measured,
-                                  size_t level, size_t output)
-{
-    double error = 0;
-    bool had_sliver = false;
-    for (size_t back = 0; back < RECENT_CHANGES; back++) {
-        had_sliver |= known[level - back].sliver != NULL;
-        error = fmax(error, fabs(change_before(measured, level, back, output)));
-    }
-    return had_sliver ? error : 0;
-}
-
 /* Returns whether a finer level could help. */
 static bool judge(struct refiner *refiner, const struct solutions *first, double *const *measured,
                   const double *cut_off, struct goal goal, struct refined *refined)
 {
     size_t level = refined->level;
     const struct solution *known = first->known[refiner->widening + 1];
-    const struct chain_term *sliver = goal.is_of_difference ? NULL : known[level].sliver;
-    const double *slivers = sliver ? weigh_slivers(refiner, first, level, measured[level]) : NULL;
+    const struct findings findings = known[level].findings;
+    const struct chain_term *recent = NULL;
+    for (size_t back = RECENT_LEVELS; back-- > 0;)
+        recent = known[level - back].findings.sliver ? known[level - back].findings.sliver : recent;
+    const double *slivers = findings.sliver && !goal.is_of_difference
+                                ? weigh_slivers(refiner, first, level, measured[level])
+                                : NULL;
+    struct sequence sequence = {
+        .last = level, recent != NULL, findings.has_thin_bands && first->problem->axes > 1};
     bool could_help = false;
     refined->worst = SPL_NONE;
     refined->sliver = NULL;
+    refined->is_rough = findings.is_rough;
     for (size_t k = 0; k < refiner->outputs; k++) {
-        double value = extrapolated(measured, level, k), error = mesh_error(measured, level, k);
-        error = fmax(error, error_after_slivers(known, measured, level, k));
-        error *= goal.is_of_difference ? DIFFERENCE_CAUTION : 1;
-        if (slivers && slivers[k] > goal_for(goal, k, value))
-            refined->sliver = sliver;
-        error += slivers ? slivers[k] : 0;
+        for (size_t i = 0; i <= level; i++)
+            sequence.values[i] = measured[i][k];
+        double value = sequence_limit(&sequence), unseen = slivers ? slivers[k] : 0;
+        double error = sequence_error(&sequence) * (goal.is_of_difference ? DIFFERENCE_CAUTION : 1);
+        if (!goal.is_of_difference && fmax(unseen, error) > goal_for(goal, k, value) &&
+            (unseen > LARGEST_SLIVER * fabs(value) || error > fabs(value) / 2))
+            refined->sliver = recent;
+        error += unseen;
         double rest = cut_off[k] + LEAST_ERROR * fmax(fabs(value), goal.floors[k]);
         refined->values[k] = value;
         refined->errors[k] = error + rest;
@@ -319,7 +261,7 @@ struct refined refine(struct refiner *refiner, struct blend blend, struct goal g
         if (!measured[level])
             return (struct refined){0};
         refined.level = level;
-        refined.fineness = (struct fineness){levels[level], widening};
+        refined.fineness = (struct fineness){level_scales[level], widening};
         refined.steps = first->known[widening + 1][level].steps;
         if (level + 1 >= FEWEST_LEVELS &&
             !judge(refiner, first, measured, cut_off, goal, &refined) &&

@@ -2,9 +2,10 @@
 #ifndef SPL_PDE_REFINE_H
 #define SPL_PDE_REFINE_H
 
+#include "pde/convergence.h"
 #include "pde/march.h"
 
-enum { LEVELS = 14, MOST_WIDENINGS = 5 };
+enum { MOST_WIDENINGS = 5 };
 
 /* One problem, and its outputs on the meshes that it has been solved on. */
 struct solutions {
@@ -16,7 +17,7 @@ struct solutions {
         double work;
         uint64_t steps;
         struct choices choices;
-        const struct chain_term *sliver;
+        struct findings findings;
     } known[MOST_WIDENINGS + 2][LEVELS];
     double *outputs; /* for each of those */
     struct march_fault fault;
@@ -50,9 +51,11 @@ struct refined {
     size_t level;            /* the index of the last */
     struct fineness fineness;
     uint64_t steps;
-    size_t worst;                    /* an output that misses its goal, or SPL_NONE */
-    bool lacks_memory;               /* that is why */
-    const struct chain_term *sliver; /* or this, which makes one that outweighs a goal */
+    size_t worst;      /* an output that misses its goal, or SPL_NONE */
+    bool lacks_memory; /* that is why */
+    bool is_rough;     /* as the last level's findings have it */
+    /* What makes a sliver that leaves some output hardly a digit, or NULL. */
+    const struct chain_term *sliver;
 };
 
 struct solutions *solutions_new(const struct blueprint *blueprint, const struct problem *problem,

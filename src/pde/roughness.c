@@ -1,6 +1,7 @@
 #include "pde/roughness.h"
 
 #include <math.h>
+#include <string.h>
 
 /* `exp`, `tanh` and their like are steep in a box if their operand changes by the first there, and
  * have settled once it is the second from 0. */
@@ -13,9 +14,8 @@
 
 /* What went into a number. */
 enum {
-    HAS_CURVE = 1 << 0, /* it may turn where nothing is decided, which smoothing would not see */
-    HAS_DECISION = 1 << 1,
-    HAS_STAIRS = 1 << 2,
+    HAS_CURVE = 1 << 0, /* it may turn along an axis */
+    HAS_STAIRS = 1 << 1,
 };
 
 enum danger { DANGER_NONE, DANGER_TURN, DANGER_CROSSING, DANGER_STEEP, DANGER_WAVE, DANGER_TABLE };
@@ -40,14 +40,12 @@ static unsigned char traits_of(const struct roughness *roughness, const struct i
     for (size_t i = 0; i < IR_MOST_OPERANDS; i++)
         traits |= roughness->traits[own->operands[i]];
     enum ir_op op = own->op;
-    bool is_sum = op == IR_ADD || op == IR_SUBTRACT;
-    bool combines = (is_sum && !(traits & HAS_DECISION)) || op == IR_MULTIPLY || op == IR_DIVIDE;
+    bool combines = op == IR_ADD || op == IR_SUBTRACT || op == IR_MULTIPLY || op == IR_DIVIDE;
     if ((combines &&
          directions_of(argument_of(own->term, 0)) & directions_of(argument_of(own->term, 1))) ||
         op == IR_POWER || op == IR_SIN || op == IR_COS || op == IR_TAN || op == IR_STORE)
         traits |= HAS_CURVE;
-    return (unsigned char)(traits | (op_decides(op) ? HAS_DECISION : 0) |
-                           (op == IR_FLOOR ? HAS_STAIRS : 0));
+    return (unsigned char)(traits | (op == IR_FLOOR ? HAS_STAIRS : 0));
 }
 
 static enum danger danger_of_decision(const struct roughness *roughness,
@@ -123,10 +121,24 @@ static bool is_rough(enum danger danger, struct course course)
         return course.spread > STEEP && distance < SETTLED;
     case DANGER_WAVE:
         return course.spread > STEEP;
-    default:
+    case DANGER_TABLE:
         /* The index moves by more than one. */
         return course.spread > 1;
+    default:
+        return false;
     }
+}
+
+static void note_rough(struct roughness *roughness, const struct instruction *own,
+                       struct course course, size_t box)
+{
+    double share = fmin(fmax(fabs(course.centre) / course.spread, NEAR_SHARE), 1);
+    struct verdict *verdict = &roughness->verdicts[box];
+    if (!(verdict->splits >> course.steepest & 1))
+        verdict->promise /= share * share;
+    verdict->splits |= 1U << course.steepest;
+    roughness->has_doubts = true;
+    roughness->cause = own->term;
 }
 
 static void watch(struct tape_watcher *watcher, const struct instruction *own,
@@ -134,24 +146,26 @@ static void watch(struct tape_watcher *watcher, const struct instruction *own,
 {
     struct roughness *roughness = (struct roughness *)watcher;
     roughness->traits[own->result] = traits_of(roughness, own);
+    bool *kinked = roughness->kinked[own->result];
+    memset(kinked, false, roughness->count);
     if (own->is_uniform)
         return;
+    for (size_t i = 0; i < IR_MOST_OPERANDS; i++)
+        for (size_t box = 0; box < roughness->count; box++)
+            kinked[box] |= roughness->kinked[own->operands[i]][box];
     size_t place = 0;
     bool has_gap = op_decides(own->op) && own->op != IR_FLOOR && own->op != IR_SEARCH;
     enum danger danger = has_gap ? danger_of_decision(roughness, own) : danger_of(own, &place);
     const double *other = has_gap && own->op != IR_ABS ? operands[1] : NULL;
-    for (size_t box = 0; danger != DANGER_NONE && box < roughness->count; box++) {
+    for (size_t box = 0; (has_gap || danger != DANGER_NONE) && box < roughness->count; box++) {
         struct course course = course_of(roughness, operands[place], other, box);
-        roughness->has_doubts |= danger == DANGER_TURN && fabs(course.centre) < course.spread;
-        if (!isfinite(course.spread) || !is_rough(danger, course))
-            continue;
-        roughness->has_doubts = true;
-        double share = fmin(fmax(fabs(course.centre) / course.spread, NEAR_SHARE), 1);
-        struct verdict *verdict = &roughness->verdicts[box];
-        if (!(verdict->splits >> course.steepest & 1))
-            verdict->promise /= share * share;
-        verdict->splits |= 1U << course.steepest;
-        roughness->cause = own->term;
+        bool is_near = fabs(course.centre) < course.spread;
+        roughness->has_doubts |= danger == DANGER_TURN && is_near;
+        /* A gap that turns at an earlier kink is straight on each side, as smoothing needs. */
+        bool is_for_smoothing = has_gap && danger == DANGER_TURN && kinked[box];
+        if (isfinite(course.spread) && !is_for_smoothing && is_rough(danger, course))
+            note_rough(roughness, own, course, box);
+        kinked[box] |= has_gap && is_near;
     }
 }
 
@@ -160,6 +174,7 @@ struct roughness *roughness_new(struct work *work, size_t registers)
     struct roughness *roughness = NEW(work, struct roughness);
     roughness->watcher.watch = watch;
     roughness->traits = NEW_ARRAY(work, unsigned char, registers);
+    roughness->kinked = NEW_ARRAY(work, box_flags, registers);
     return roughness;
 }
 

@@ -6,6 +6,9 @@
 
 #include "pde/tape.h"
 
+enum { MOST_BOXES = TAPE_LANES / 3 };
+typedef bool box_flags[MOST_BOXES];
+
 struct verdict {
     unsigned splits; /* a bit for each direction in which halving the box would help */
     double promise;  /* it is large if the box is likely to hold what makes it rough */
@@ -18,8 +21,9 @@ struct roughness {
     size_t directions, count;
     const struct chain_term *cause; /* the last operation that made a box rough */
     bool has_doubts; /* some box was rough, or had a curve near 0 that may turn on a finer mesh */
-    unsigned char *traits;               /* by register */
-    struct verdict verdicts[TAPE_LANES]; /* by box */
+    unsigned char *traits; /* by register */
+    box_flags *kinked;     /* the same: a decision that went into it may change in the box */
+    struct verdict verdicts[MOST_BOXES]; /* by box */
 };
 
 struct roughness *roughness_new(struct work *work, size_t registers);

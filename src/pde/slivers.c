@@ -144,7 +144,7 @@ static const struct verdict *judge(struct slivers *slivers, size_t directions, s
 static void list_rough_cells(struct slivers *slivers)
 {
     size_t total = slivers->sheet->memory.count * slivers->mesh->nodes;
-    struct cell cells[TAPE_LANES / 3];
+    struct cell cells[MOST_BOXES];
     slivers->rough.count = 0;
     for (size_t place = 0, count = 0; place < total; place++) {
         count += find_cell(slivers, place, &cells[count]);
@@ -300,12 +300,12 @@ static void weigh(struct slivers *slivers, size_t place)
             slivers->found.items[kept++] = slivers->found.items[k];
     slivers->found.count = kept;
     if (kept > first)
-        slivers->sieve->found = slivers->roughness->cause;
+        slivers->sieve->findings.sliver = slivers->roughness->cause;
 }
 
 static bool goes_on(const struct sieve *sieve)
 {
-    return sieve && (sieve->adds || !sieve->found);
+    return sieve->are_gentle && (sieve->adds || !sieve->findings.sliver);
 }
 
 void slivers_find(struct slivers *slivers, struct evaluator *evaluator, const struct event *event)
@@ -319,6 +319,7 @@ void slivers_find(struct slivers *slivers, struct evaluator *evaluator, const st
     slivers->sheet = &slivers->sheets[layer];
     slivers->roughness->has_doubts = false;
     list_rough_cells(slivers);
+    slivers->sieve->findings.is_rough |= slivers->rough.count > 0;
     slivers->sieve->are_gentle[layer] = !slivers->roughness->has_doubts;
     for (size_t i = 0; i < slivers->rough.count && goes_on(slivers->sieve); i++) {
         if (slivers->environment->should_stop(slivers->environment->data))

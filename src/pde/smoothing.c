@@ -32,6 +32,7 @@ struct smoother {
     unsigned char *is_near;
     struct part parts[TAPE_LANES], waiting[MOST_WAITING];
     size_t waiting_count;
+    size_t smoothed, thin;        /* nodes and parts, in this event */
     double *sums;                 /* for each layer and owner */
     bool may_explode[TAPE_LANES]; /* by part: a pole or a steep exponential is within a cell */
     bool is_wild[TAPE_LANES];     /* by owner: such a part changes by its own size in a cell */
@@ -177,6 +178,16 @@ static double cardinal_integral(double x)
                     x);
 }
 
+/* Whether it lies between two cuts that are under a cell apart. */
+static bool is_thin(const struct part *part, size_t axes)
+{
+    for (size_t i = 0; i < axes; i++)
+        if (part->box[i][0] > -REACH && part->box[i][1] < REACH &&
+            part->box[i][1] - part->box[i][0] < 1)
+            return true;
+    return false;
+}
+
 static void replay_waiting(struct smoother *smoother)
 {
     struct evaluator *evaluator = smoother->evaluator;
@@ -196,6 +207,7 @@ static void replay_waiting(struct smoother *smoother)
         for (size_t n = 0; n < count; n++) {
             const struct part *part = &smoother->parts[n];
             double weight = 1;
+            smoother->thin += is_thin(part, axes);
             for (size_t i = 0; i < axes; i++)
                 if (part->box[i][1] - part->box[i][0] < 2 * REACH)
                     weight *=
@@ -246,6 +258,7 @@ static void smooth(struct smoother *smoother, const size_t *places, size_t count
     for (size_t k = 0; k < layers; k++)
         fill(smoother->sums + k * TAPE_LANES, count, 0);
     replay_waiting(smoother);
+    smoother->smoothed += count;
     for (size_t k = 0; k < layers; k++)
         for (size_t n = 0; n < count; n++)
             if (is_plausible(evaluator, values_of(evaluator, k), places[n], smoother->is_wild[n],
@@ -274,6 +287,7 @@ static void mark_near(struct smoother *smoother, size_t axis, size_t total)
 void smoother_run(struct smoother *smoother, size_t total)
 {
     struct evaluator *evaluator = smoother->evaluator;
+    smoother->smoothed = smoother->thin = 0;
     memset(smoother->is_near, 0, total);
     for (size_t i = 0; i < evaluator->mesh->axes; i++)
         mark_near(smoother, i, total);
@@ -291,6 +305,8 @@ void smoother_run(struct smoother *smoother, size_t total)
         }
     }
     smooth(smoother, places, count);
+    /* Two kinks that cross make a few thin parts, and two that run side by side make many. */
+    evaluator->findings->has_thin_bands |= 4 * smoother->thin > smoother->smoothed;
     evaluator->run.decide = NULL;
     evaluator->run.watcher = NULL;
 }

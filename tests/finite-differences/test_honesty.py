@@ -41,6 +41,13 @@ exchange s k r v t other rho = do
   let stocks = [s, k] * exp ([v, other] * w t - [v, other] ^ 2 * t / 2)
   return {call = max 0 (stocks[0] - stocks[1])}
 
+askew s k r v t other rho width = do
+  w <- correlatedBrownian [[1, rho], [rho, 1]]
+  let stocks = [s, k] * exp ([v, other] * w t - [v, other] ^ 2 * t / 2)
+  let call level = max 0 (stocks[0] / stocks[1] - level)
+  return {spread = (call 1 - call (1 + width)) / width,
+          fly = (call 1 - 2 * call (1 + width) + call (1 + 2 * width)) / width}
+
 stochastic s k r v t kappa xi rho = do
   stock <- heston s r (v * v) kappa (v * v) xi rho
   return {put = exp (-r * t) * max 0 (k - stock t)}
@@ -98,6 +105,13 @@ def exchange(s, k, r, v, t, other, rho):
     return {"call": black(s, k, math.sqrt((v * v + other * other - 2 * rho * v * other) * t))}
 
 
+def askew(s, k, r, v, t, other, rho, width):
+    forward = s / k * math.exp((other * other - rho * v * other) * t)
+    spread = math.sqrt((v * v + other * other - 2 * rho * v * other) * t)
+    a, b, c = (black(forward, 1 + i * width, spread) for i in range(3))
+    return {"spread": (a - b) / width, "fly": (a - 2 * b + c) / width}
+
+
 def stochastic(s, k, r, v, t, kappa, xi, rho):
     """Lewis's integral, by the trapezoid rule after a change of variable."""
     strike = k * math.exp(-r * t)
@@ -146,10 +160,12 @@ def draw_terms(source, kind, index):
     if index < 4 and kind is vanilla:
         t, v = (1 / 52, 30)[index % 2], (0.02, 1)[index // 2]
     s, r = between(source, 1, 1000), source.uniform(-0.01, 0.08)
-    drift = r * t * (0 if kind is exchange else 5 / 8 if kind is geometric else 1)
+    drift = r * t * (0 if kind in (exchange, askew) else 5 / 8 if kind is geometric else 1)
     k = s * math.exp(drift + source.uniform(-1.5, 1.5) * v * math.sqrt(t))
     terms = {"s": s, "k": k, "r": r, "v": v, "t": t}
-    if kind is exchange:
+    if kind is askew:
+        terms |= {"width": v * math.sqrt(t) * between(source, 0.002, 0.1)}
+    if kind in (exchange, askew):
         terms |= {"other": v * between(source, 0.5, 1), "rho": source.uniform(-0.8, 0.8)}
     if kind is stochastic:
         terms |= {"kappa": between(source, 0.3, 4), "xi": v * between(source, 0.5, 3)}
@@ -196,6 +212,9 @@ class Honesty(SplcTest):
 
     def test_two_assets(self):
         self.sweep(exchange, COUNT // 4)
+
+    def test_thin_bands_across_two_axes(self):
+        self.sweep(askew, COUNT // 6, "--tolerance=5e-5", usual_share=5e-3)
 
     def test_heston(self):
         self.sweep(stochastic, COUNT // 4)

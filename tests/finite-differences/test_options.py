@@ -21,6 +21,7 @@ put = do
   s <- underlying 36 6% 20%
   return $ bermudan (schedule 10 1) (\\t -> exp (-6% * t) * max 0 (40 - s t)) (\\_ -> [])
 knockOut s = fmap (\\x -> if ever (x >= 130) 1 then 0 else 1) (underlying s 0 20%)
+steep s = fmap (\\x -> normalCdf ((x 1 - 103) / 0.02)) (underlying s 3% 20%)
 worst = do
   ws <- draws 3 brownian
   return $ map (\\k -> ever (\\t -> minimum (map (\\w -> w t) ws) < -k) 1) (1 + range 6 / 10)
@@ -64,6 +65,7 @@ class Options(SplcTest):
         rows = list(csv.DictReader(done.stdout.splitlines()))
         self.assertEqual(list(rows[0]), ["s", "value"])
         self.assertAlmostEqual(float(rows[0]["value"]), CALL, delta=1e-5 * CALL)
+        self.refuse(2, "one method", "plot", *words, "--method=both", "--against=s=[100,110]")
         for command in "plot", "sample":
             self.refuse(2, "have no paths", command, *words, "s=100")
 
@@ -94,6 +96,12 @@ class Options(SplcTest):
         low, high = (self.means(*words, s)[0] for s in (129.3, 129.7))
         self.assertLess(2 * greek["bump"], 0.5)
         self.assertAlmostEqual(greek["mean"], (high - low) / 0.4, delta=3e-6)
+
+    def test_a_bump_does_not_shrink_between_the_nodes(self):
+        report = self.report(*self.run_file, "steep", 100, "--method=pde", "--greeks=s:s")
+        gamma = report["outputs"][0]["greeks"][0]
+        # That of a digital, by Black and Scholes's formula.
+        self.assertAlmostEqual(gamma["mean"], -1.014e-4, delta=3 * gamma["error"])
 
     def test_both_says_what_explains_a_gap(self):
         for words, reason in [

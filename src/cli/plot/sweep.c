@@ -235,6 +235,9 @@ static enum exit_status draw(const spl_job *job, const spl_batch *batch, const s
 enum exit_status plot_sweep(spl_job *job, const char *parameter, const struct sweep *sweep,
                             const struct settings *settings, const char *path)
 {
+    if (g_strcmp0(settings_given(settings, "method"), "both") == 0)
+        return complain(EXIT_USAGE, "a batch with the method `both` gives them side by side",
+                        "a curve has one method");
     struct destination destination;
     spl_batch *batch = NULL;
     enum exit_status status = destination_choose(settings, path, &destination);
