@@ -1,5 +1,7 @@
 /* What can be told before the paths of a date that a step tests for, when it is not one number for
  * the whole run: `dates[i]`, a date in the state, or a random time. */
+#include <math.h>
+
 #include "base/diagnostic.h"
 #include "ir/analysis.h"
 #include "kernel/host.h"
@@ -9,28 +11,39 @@
 struct origins {
     ir_node_list fixed; /* reals, tables, and reads that stand for a whole sequence */
     bool has_grid_time, has_other;
-    bool has_count; /* one of the others is a count of time in the state */
+    const struct ir_node *count; /* one of the others that is a count of time in the state */
+    ir_node_list resets;         /* the fixed ones, but for those that only start a state */
+    bool has_unknown_bound;      /* as in `max lowest x` */
 };
 
-static bool is_scaled_dt(const struct ir_node *node, const bool *is_unfixed)
+/* The factor of `dt` in a product. It is NaN if it is a parameter, and 0 for any other node. */
+static double scale_of_dt(const struct ir_node *node, const bool *is_unfixed)
 {
     for (int i = 0; i < 2 && node->op == IR_MULTIPLY; i++)
         if (trace_is_dt(node->operands[i]) && !is_unfixed[node->operands[!i]->id])
-            return true;
+            return node->operands[!i]->is_known ? node->operands[!i]->known : NAN;
     return trace_is_dt(node);
 }
 
-/* A state plus or minus `dt`, unless that is just the time. */
-static bool is_count(const struct ir_node *node, const bool *is_unfixed)
+/* Likewise, for a state plus or minus such a product, unless that is just the time. */
+static double rate_of_count(const struct ir_node *node, const bool *is_unfixed)
 {
-    for (int i = 0; i < 2 && (node->op == IR_ADD || node->op == IR_SUBTRACT); i++) {
+    for (int i = 0; i < (node->op == IR_ADD ? 2 : node->op == IR_SUBTRACT); i++) {
         const struct ir_node *state = ir_unsnapped(node->operands[i]);
         if (state->op == IR_CARRIED && state->loop->kind == IR_LOOP_PROCESS &&
-            state->loop->stepping != IR_STEPS_ON_DATES && !trace_of_clock(state) &&
-            is_scaled_dt(node->operands[!i], is_unfixed))
-            return true;
+            state->loop->stepping != IR_STEPS_ON_DATES && !trace_of_clock(state))
+            return (node->op == IR_ADD ? 1 : -1) * scale_of_dt(node->operands[!i], is_unfixed);
     }
-    return false;
+    return 0;
+}
+
+static void note_source(struct work *work, struct origins *origins, const struct ir_node *node,
+                        struct ir_node *source, const bool *is_unfixed)
+{
+    if (is_unfixed[source->id] || (node->op == IR_CARRIED && source != ir_variable_of(node)->next))
+        return;
+    PUSH(work, origins->resets, source);
+    origins->has_unknown_bound |= (node->op == IR_MIN || node->op == IR_MAX) && !source->is_known;
 }
 
 static bool reads_fixed_sequence(const struct ir_node *node, const bool *is_unfixed)
@@ -53,13 +66,16 @@ static struct origins find_origins(struct lowering *lowering, struct ir_node *da
         if (*place || node->op == IR_BLANK || (node->type != IR_REAL && node->op != IR_ITEM))
             continue;
         *place = node;
-        origins.has_count |= is_count(node, is_unfixed);
+        if (rate_of_count(node, is_unfixed) != 0)
+            origins.count = node;
         if ((node->type == IR_REAL && !is_unfixed[node->id] && !node->scope.depths) ||
             reads_fixed_sequence(node, is_unfixed))
             PUSH(work, origins.fixed, node);
         else if (time_flow_copies(node))
-            for (unsigned i = ir_sources(node, sources); i-- > 0;)
+            for (unsigned i = ir_sources(node, sources); i-- > 0;) {
+                note_source(work, &origins, node, sources[i], is_unfixed);
                 PUSH(work, pending, sources[i]);
+            }
         else
             *(node->op == IR_GRID ? &origins.has_grid_time : &origins.has_other) = true;
     }
@@ -80,22 +96,47 @@ static struct ir_node *strip(struct ir_node *node, const bool *is_unfixed, bool 
     return node;
 }
 
-/* Whether the count could pass the value without ever being set to it. NULL stands for 0. */
-static bool may_step_over(struct lowering *lowering, struct ir_node *count,
-                          const struct ir_node *value, const bool *is_unfixed)
+/* NULL stands for 0. */
+static double known_or_nan(const struct ir_node *value)
 {
-    if (value && is_unfixed[value->id])
+    return !value ? 0 : value->is_known ? value->known : NAN;
+}
+
+/* An unknown number is taken to be positive, and a negative goal to be a mark such as "not yet". */
+static bool heads_for(double start, double goal, bool falls)
+{
+    if (falls)
+        return !(goal < 0 || start <= goal || start <= 0);
+    return !(start >= goal || (goal <= 0 && isnan(start)));
+}
+
+/* Whether a count runs towards the value, is never set to it, and moves by more than twice the
+ * margin in a day. */
+static bool steps_over(struct lowering *lowering, struct ir_node *count,
+                       const struct ir_node *value, double margin, const bool *is_unfixed)
+{
+    value = value ? ir_unsnapped(value) : NULL;
+    double goal = known_or_nan(value);
+    if ((value && is_unfixed[value->id]) || isinf(goal))
         return false;
-    if ((!value || ir_is_constant(value, 0)) && count->op == IR_SUBTRACT &&
-        !is_unfixed[count->operands[1]->id])
-        return may_step_over(lowering, count->operands[0], count->operands[1], is_unfixed);
+    if (goal == 0 && count->op == IR_SUBTRACT && !is_unfixed[count->operands[1]->id])
+        return steps_over(lowering, count->operands[0], count->operands[1], margin, is_unfixed);
     count = lowering->graph->nodes.items[ir_unsnapped(count)->id];
     struct origins origins = find_origins(lowering, count, is_unfixed);
-    for (size_t i = 0; i < origins.fixed.count; i++)
-        if (value ? origins.fixed.items[i] == ir_unsnapped(value)
-                  : ir_is_constant(origins.fixed.items[i], 0))
+    if (!origins.count || origins.has_unknown_bound)
+        return false;
+    double rate = rate_of_count(origins.count, is_unfixed);
+    if (margin >= (isnan(rate) ? 1e-6 : fabs(rate) * ONE_DAY / 2))
+        return false;
+    for (size_t i = 0; i < origins.resets.count; i++)
+        if (origins.resets.items[i] == value || known_or_nan(origins.resets.items[i]) == goal)
             return false;
-    return origins.has_count;
+    bool falls = isnan(rate) ? origins.count->op == IR_SUBTRACT : rate < 0;
+    for (size_t i = 0; i < origins.fixed.count; i++)
+        if (origins.fixed.items[i] != value &&
+            heads_for(known_or_nan(origins.fixed.items[i]), goal, falls))
+            return true;
+    return !origins.fixed.count && heads_for(NAN, goal, falls);
 }
 
 /* By `==`, or as in `abs (count - value) < 1e-9`. */
@@ -106,10 +147,9 @@ static bool waits_for_value(struct lowering *lowering, const struct ir_node *tes
         const struct ir_node *side = ir_unsnapped(test->operands[i]),
                              *other = ir_unsnapped(test->operands[!i]);
         if (test->op == IR_EQUAL || test->op == IR_UNEQUAL
-                ? may_step_over(lowering, lowering->graph->nodes.items[side->id], other, is_unfixed)
+                ? steps_over(lowering, lowering->graph->nodes.items[side->id], other, 0, is_unfixed)
                 : side->op == IR_ABS && other->is_known && other->known > 0 &&
-                      other->known < ONE_DAY / 2 &&
-                      may_step_over(lowering, side->operands[0], NULL, is_unfixed))
+                      steps_over(lowering, side->operands[0], NULL, other->known, is_unfixed))
             return true;
     }
     return false;
@@ -117,9 +157,12 @@ static bool waits_for_value(struct lowering *lowering, const struct ir_node *tes
 
 void dates_refuse_counted(struct lowering *lowering, const bool *live, const bool *is_unfixed)
 {
+    /* The program's own times may put a step on the value. */
+    if (lowering->has_own_times)
+        return;
     bool has_count = false;
     for (size_t id = 0; id < lowering->graph->nodes.count && !has_count; id++)
-        has_count = live[id] && is_count(lowering->graph->nodes.items[id], is_unfixed);
+        has_count = live[id] && rate_of_count(lowering->graph->nodes.items[id], is_unfixed) != 0;
     for (size_t i = 0; has_count && i < lowering->conditions.count; i++) {
         const struct ir_node *test = lowering->conditions.items[i];
         if (live[test->id] && ir_loop_around(test, IR_LOOP_PROCESS) &&
