@@ -23,7 +23,7 @@ static const char *describe_read(struct work *work, double time, double end)
 /* The kinds are numbered as in library/smiles.spl. */
 static const char *describe_arbitrage(struct work *work, const struct ir_birth *birth)
 {
-    enum { CASH_DIVIDEND = 5 };
+    enum { CASH_DIVIDEND = 5 }; /* `_cashDividend` */
     static const char *const reasons[] = {
         "its total variance is below that of the expiry before, at the same moneyness",
         "a butterfly of it and the strikes beside it has a negative price",
