@@ -288,6 +288,16 @@ SPL_API const char *spl_job_parameter_name(const spl_job *job, size_t index);
  * suits the entry. */
 SPL_API spl_type spl_job_parameter_type(const spl_job *job, size_t index);
 
+typedef enum spl_date_use {
+    SPL_DATE_UNUSED = 0,
+    SPL_DATE_RELATIVE = 1, /* only the days between it and other parameters count */
+    SPL_DATE_ABSOLUTE = 2  /* it has to count from 1970-01-01 */
+} spl_date_use;
+
+/* Whether the entry is seen to pass it to a function of dates, such as `yearFraction`. A relative
+ * date becomes absolute once another has an argument that is a day from 1971 to 2059. */
+SPL_API spl_date_use spl_job_parameter_date_use(const spl_job *job, size_t index);
+
 /* Arguments stay set until they are set again. A Bool parameter also takes the reals 0 and 1. */
 SPL_API spl_status spl_job_set_real(spl_job *job, const char *parameter, double value);
 SPL_API spl_status spl_job_set_bool(spl_job *job, const char *parameter, bool value);
@@ -372,12 +382,13 @@ typedef bool spl_progress(void *data, uint64_t paths_done, uint64_t paths);
 SPL_API spl_status spl_job_set_progress(spl_job *job, spl_progress *callback, void *data);
 
 /* Counts the outputs without running anything. Arguments that decide a length must be set.
- * Afterwards the two functions below describe them, until the job is next listed, emitted, run or
- * sampled. They return NULL and SPL_TYPE_NONE past the end. */
+ * Afterwards the three functions below describe them, until the job is next listed, emitted, run or
+ * sampled. They return NULL, SPL_TYPE_NONE and false past the end. */
 SPL_API spl_status spl_job_list_outputs(spl_job *job, size_t *count);
 /* Such as "value", "value[0]" or "legs.fixed". */
 SPL_API const char *spl_job_output_name(const spl_job *job, size_t index);
 SPL_API spl_type spl_job_output_type(const spl_job *job, size_t index);
+SPL_API bool spl_job_output_is_random(const spl_job *job, size_t index);
 
 typedef enum spl_listing {
     SPL_LISTING_OPENCL = 0, /* the source that a run would build */

@@ -31,6 +31,22 @@ spl_type spl_job_parameter_type(const spl_job *job, size_t index)
                                                 : SPL_TYPE_NONE;
 }
 
+spl_date_use spl_job_parameter_date_use(const spl_job *job, size_t index)
+{
+    if (index >= spl_job_parameter_count(job))
+        return SPL_DATE_UNUSED;
+    const enum date_use *uses = job->own.entry->date_uses;
+    for (size_t i = 0; uses[index] && i < spl_job_parameter_count(job); i++) {
+        const struct argument *argument = &job->own.arguments[i];
+        if (!uses[i] || !argument->is_set || argument->is_column || !shape_size(argument->shape))
+            continue;
+        if (dates_is_day_number(argument->shape.depth ? argument->value.table[0]
+                                                      : argument->value.number))
+            return SPL_DATE_ABSOLUTE;
+    }
+    return (spl_date_use)uses[index];
+}
+
 static size_t find_parameter(const spl_job *job, const char *name)
 {
     require_pointers(job->own.work, name);

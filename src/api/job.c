@@ -113,6 +113,11 @@ spl_type spl_job_output_type(const spl_job *job, size_t index)
                                                                         : SPL_TYPE_REAL;
 }
 
+bool spl_job_output_is_random(const spl_job *job, size_t index)
+{
+    return spl_job_output_name(job, index) && job->own.model->is_random;
+}
+
 static void count_greeks(struct job *job, size_t *count)
 {
     require_pointers(job->work, count);

@@ -51,13 +51,6 @@ bool starts_like_number(const char *text)
     return isdigit((unsigned char)text[strspn(text, "+-.'~<>=")]);
 }
 
-bool is_like_date(const char *digits)
-{
-    if (*digits == '4' || *digits == '5')
-        return strlen(digits) == strlen("46477");
-    return digits[0] == '2' && digits[1] == '0' && strlen(digits) == strlen("20270331");
-}
-
 void axis_add(struct axis *axis, const char *text, enum cell_kind kind, size_t place)
 {
     if (axis->is_mixed)

@@ -28,10 +28,6 @@ enum cell_kind other_cell_kind(const char *text);
 /* Whether text may be a number with a slip in it: 1O0, '5, ~3. */
 bool starts_like_number(const char *text);
 
-/* A spreadsheet saves a date that has lost its format as its own count of days, from 1900, and some
- * systems leave out the hyphens. */
-bool is_like_date(const char *digits);
-
 /* Labels or headings in order: numbers, dates, tenors or months, and then perhaps words. */
 struct axis {
     size_t points, first_word;

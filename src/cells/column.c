@@ -3,9 +3,11 @@
 #include <ctype.h>
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "serial.h"
 #include "tenor.h"
 #include "words.h"
 
@@ -39,7 +41,9 @@ static enum cell_kind survey_cell(struct sheet_column *column, const char *text,
     enum number_marks marks = number_survey(text, numbers);
     struct date date;
     if (marks != NOT_A_NUMBER) {
-        column->serials += marks == NUMBER_UNMARKED && is_like_date(text);
+        column->serials +=
+            is_like_serial(numbers[0].value) ||
+            (marks == NUMBER_DOUBTFUL && strchr(text, ',') && is_like_serial(numbers[1].value));
         survey_number(column, numbers[0].value);
         column->marks.point |= marks == NUMBER_WITH_POINT;
         column->marks.comma |= marks == NUMBER_WITH_COMMA;
@@ -54,6 +58,7 @@ static enum cell_kind survey_cell(struct sheet_column *column, const char *text,
         survey_unit(column, text);
     column->holds_times |= is_overnight(text);
     column->has_lists |= *text == '[';
+    column->serials += *text == '[' && is_like_serial((double)strtol(text + 1, NULL, 10));
     /* A column of names is long in a book, and one of them is enough to know it by. */
     return column->cells[CELL_TEXT] && isalpha((unsigned char)*text) ? CELL_TEXT
                                                                      : other_cell_kind(text);
@@ -78,8 +83,10 @@ void column_survey_value(struct sheet_column *column, double value, bool is_date
                          struct surveyed *cell)
 {
     cell->kind = isnan(value) ? CELL_EMPTY : is_date ? CELL_DATE : CELL_NUMBER;
-    if (cell->kind == CELL_NUMBER) {
+    if (cell->kind != CELL_EMPTY)
         cell->numbers[0] = cell->numbers[1] = shortest(value);
+    if (cell->kind == CELL_NUMBER) {
+        column->serials += is_like_serial(value);
         survey_number(column, value);
     }
     column->cells[cell->kind]++;

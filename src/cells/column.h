@@ -11,13 +11,18 @@ struct marks_seen {
 
 enum column_role { COLUMN_UNUSED, COLUMN_READ, COLUMN_LABELS, COLUMN_REMARKS, COLUMN_TOTALS };
 
+/* How the program uses the values, numbered as `spl_date_use` is. */
+enum dating { NO_DATES, DATES_RELATIVE, DATES_ABSOLUTE };
+
 struct sheet_column {
-    enum column_role role; /* these three are set by the caller */
+    enum column_role role; /* these are set by the caller, up to the mapping */
+    enum dating dating;
     bool is_bool, is_axis;
+    bool is_of_one_kind; /* unlike a list of parameters, or a column that entries share */
     const struct mapping *mapping;
 
     size_t cells[CELL_KINDS];
-    size_t serials; /* numbers such as 46477 and 20270331 */
+    size_t serials; /* numbers such as 46477 and 20270331, and lists that start with one */
     double last;
     bool falls, has_fractions; /* unlike ages, years, row numbers and maturities in quarters */
     struct marks_seen marks;
@@ -26,7 +31,7 @@ struct sheet_column {
     bool holds_amounts;               /* such as 500K, 25bp or 1.2M */
     bool holds_times;                 /* such as 1Y, 3 Mo or ON, beside which 5M is a tenor */
     bool holds_quarters, holds_fives; /* 3M or 6M, as tenors go; 5M or 10M, as amounts go */
-    bool is_named_as_time, is_named_as_amount;
+    bool is_named_as_time, is_named_as_amount, is_named_as_birth;
     size_t axis_line; /* where a first column turns to values */
 };
 

@@ -31,6 +31,7 @@ struct figures {
 struct tally {
     struct figures figures[MARKS];
     size_t cells[CELL_KINDS], filled;
+    unsigned summaries[SUMMARY_SPREAD + 1]; /* hashes of the latest such words among the data */
 };
 
 struct row {
@@ -39,12 +40,14 @@ struct row {
     size_t line, width, first, filled;
     enum cell_kind kind; /* of the label */
     enum summary summary;
+    size_t summary_column;
     unsigned texts, series; /* hashes: of its texts, and of the T of T-1, which is 0 for a word */
     bool is_top, is_mapped;
     bool fits;        /* it has a value where the rows above have values of that kind */
     bool lacks;       /* apart from its label, it leaves empty a cell that they all fill */
     bool is_odd;      /* it is a word under T-1 and T-2, or FY 2025 under Q1 and Q2 */
     bool is_familiar; /* it is T-3 under T-2, or one more Put */
+    bool recurs;      /* its summary word stands above it among the data, as a category does */
 };
 
 /* What becomes of a row if data follows it, and if none does. */
@@ -76,7 +79,7 @@ struct scan {
     struct tally *columns;
     size_t width, rows, words, numbered, keys, gaps; /* the last five count rows of data */
     size_t run;                                      /* of the latest, which are of one series */
-    unsigned series, known[KNOWN_TEXTS];
+    unsigned series, label, known[KNOWN_TEXTS];
 
     struct axis axis;
     struct tail tail;
@@ -118,6 +121,8 @@ struct match {
     size_t misses;               /* neither a sum, nor in the range where an average would be */
     double terms, odds;          /* of the sums */
     bool skips_held, is_counted_again;
+    bool varies;        /* a mean is of numbers that differ */
+    bool is_less_round; /* than the others, as an average tends to be */
 };
 
 static void match_sum(struct match *match, const struct figures *figures, struct numeral number,
@@ -166,6 +171,9 @@ static struct match match_number(const struct scan *scan, const struct row *row,
                       ? is_extreme
                       : is_mean(number, all, figures->unit) ||
                             (scan->held_count && is_mean(number, before, figures->unit));
+    match.varies = match.means && figures->least < figures->most;
+    match.is_less_round = number.unit < figures->unit ||
+                          (match.varies && fabs(remainder(value, figures->step)) > number.unit / 2);
     /* Each level of subtotals that passed for data adds the total once more. */
     for (int times = 2; row->summary && value != 0 && times <= LEVELS && times < all.count; times++)
         match.is_counted_again |= adds_up(number, all.sum / times, all.count, figures->unit);
@@ -193,6 +201,8 @@ static struct match compare(const struct scan *scan, const struct row *row)
         all.terms = fmax(all.terms, one.terms);
         all.odds *= one.odds;
         all.skips_held |= one.skips_held;
+        all.varies |= one.varies;
+        all.is_less_round |= one.is_less_round;
         all.is_counted_again |= one.is_counted_again;
     }
     return all;
@@ -232,6 +242,8 @@ static struct verdict judge_named(const struct scan *scan, const struct row *row
     bool is_plain = summary == SUMMARY_SUM || summary == SUMMARY_AVERAGE;
     if (row->is_odd || (row->lacks && is_plain))
         return (struct verdict){ROW_LEFT_OUT, ROW_LEFT_OUT};
+    if (row->lacks && summary == SUMMARY_EXTREME && !match.means && !scan->is_summed_up)
+        return (struct verdict){ROW_NOTED, ROW_REFUSED};
     if (row->lacks || (!row->is_top && scan->is_summed_up) || summary == SUMMARY_SPREAD ||
         (summary >= SUMMARY_AVERAGE && match.means && match.means == match.numbers) ||
         (!match.misses && (is_plain || summary == SUMMARY_OVERALL)))
@@ -242,15 +254,78 @@ static struct verdict judge_named(const struct scan *scan, const struct row *row
                             (is_plain || is_second) && !row->is_top ? ROW_REFUSED : ROW_NOTED};
 }
 
+static unsigned hash_of(const char *text)
+{
+    unsigned hash = 5381;
+    while (*text)
+        hash = 33 * hash + (unsigned char)*text++;
+    return hash;
+}
+
+/* A cell that came as a value has no text. */
+static unsigned hash_of_label(const struct row *row)
+{
+    if (*row->label || !row->filled)
+        return hash_of(row->label);
+    double value = row->cells[row->first].numbers[0].value;
+    return isfinite(value) ? (unsigned)fmod(fabs(value), 1e9) : 0;
+}
+
+/* Beside its summary word. The name of the group above is none, nor is a row's number or a sum. */
+static bool has_own_label(const struct scan *scan, const struct row *row)
+{
+    if (row->is_top || row->first != scan->top.first || row->summary_column == row->first ||
+        hash_of_label(row) == scan->label || (!row->series && row->is_odd))
+        return false;
+    if (row->kind != CELL_NUMBER)
+        return true;
+    const struct figures *above = &scan->columns[row->first].figures[0];
+    struct numeral number = row->cells[row->first].numbers[0];
+    bool counts_rows =
+        above->least <= 1 && number.value > above->most && number.value <= (double)row->line;
+    return !counts_rows && !adds_up(number, above->all.sum, above->all.count, above->unit);
+}
+
+/* Average is also a class of risk, and Total a kind of loss. Such a row is never left out. */
+static struct verdict judge_category(const struct scan *scan, const struct row *row,
+                                     struct match match, struct verdict named)
+{
+    bool is_own = has_own_label(scan, row);
+    if (row->summary == SUMMARY_CERTAIN || !(is_own || row->recurs))
+        return named;
+    bool is_number = row->kind == CELL_NUMBER;
+    struct numeral label = row->cells[row->first].numbers[0];
+    bool has_id = is_own && row->series &&
+                  (!is_number || (label.value >= 1000 && label.unit >= 1 &&
+                                  !names_amounts(strings_at(scan->header, row->first))));
+    bool adds = row->summary <= SUMMARY_OVERALL
+                    ? named.inside == ROW_LEFT_OUT && match.sums
+                    : match.varies && match.means + is_number >= match.numbers;
+    if (!adds && !row->lacks && (has_id || (row->recurs && named.last != ROW_REFUSED)))
+        return (struct verdict){ROW_READ, ROW_READ};
+    return (struct verdict){named.inside == ROW_LEFT_OUT ? ROW_REFUSED : named.inside,
+                            named.last == ROW_LEFT_OUT ? ROW_REFUSED : named.last};
+}
+
+/* The gap may be a mere value that is missing, such as a barrier, and round numbers often have a
+ * sum or a mean among them. */
 static struct verdict judge_unlabelled(const struct scan *scan, const struct row *row,
                                        struct match match)
 {
+    const char *heading = strings_at(scan->header, scan->top.first);
+    bool is_after_total = scan->foot->lines[ROW_LEFT_OUT].count;
+    bool has_sign = row->lacks || is_after_total || match.is_less_round || is_set_apart(scan, row);
+    bool is_label = !scan->numbered || !*heading || names_labels(heading) || names_axis(heading);
     bool is_sum = match.sums && (!match.misses || row->lacks);
-    if (is_sum && (match.terms > 1 || row->lacks || scan->foot->lines[ROW_LEFT_OUT].count))
-        return (struct verdict){row->first > scan->top.first ? ROW_LEFT_OUT : ROW_READ,
-                                ROW_LEFT_OUT};
-    if (match.means && match.means + match.sums >= match.numbers)
-        return (struct verdict){ROW_READ, ROW_LEFT_OUT};
+    bool is_whole = match.sums + (match.varies ? match.means : 0) >= match.numbers;
+    if (is_sum && (match.terms > 1 || row->lacks || is_after_total)) {
+        bool is_sure = match.odds >= strong || is_set_apart(scan, row) ||
+                       (is_label && (has_sign || match.odds >= telling || is_whole));
+        enum fate fate = is_sure ? ROW_LEFT_OUT : ROW_REFUSED;
+        return (struct verdict){row->first > scan->top.first ? fate : ROW_READ, fate};
+    }
+    if (match.varies && match.means + match.sums >= match.numbers)
+        return (struct verdict){ROW_READ, is_label && has_sign ? ROW_LEFT_OUT : ROW_REFUSED};
     return (struct verdict){ROW_READ, row->lacks || match.sums ? ROW_REFUSED : ROW_NOTED};
 }
 
@@ -290,7 +365,7 @@ static struct verdict judge(const struct scan *scan, const struct row *row, stru
         return (struct verdict){ROW_READ, ROW_READ};
     *match = compare(scan, row);
     if (row->summary)
-        return judge_named(scan, row, *match);
+        return judge_category(scan, row, *match, judge_named(scan, row, *match));
     bool is_unlabelled = row->first > scan->top.first ? has_lost_label(scan, row) || !scan->numbered
                                                       : is_apart && !row->texts;
     return is_unlabelled && row->kind == CELL_NUMBER ? judge_unlabelled(scan, row, *match)
@@ -363,14 +438,6 @@ static unsigned series_of(const struct scan *scan, const struct row *row)
     return is_wordy(row->label) ? 0 : series;
 }
 
-static unsigned hash_of(const char *text)
-{
-    unsigned hash = 5381;
-    while (*text)
-        hash = 33 * hash + (unsigned char)*text++;
-    return hash;
-}
-
 static struct row describe(const struct scan *scan, const struct surveyed *cells)
 {
     const struct record *record = scan->record;
@@ -384,7 +451,7 @@ static struct row describe(const struct scan *scan, const struct surveyed *cells
         }
         if (!row.filled++) {
             row.label = record_cell(record, i);
-            row.first = i;
+            row.first = row.summary_column = i;
             row.kind = kind;
         }
         row.fits |= is_value(kind) && scan->columns[i].cells[kind];
@@ -393,8 +460,11 @@ static struct row describe(const struct scan *scan, const struct surveyed *cells
         const char *text = record_cell(record, i);
         enum summary summary = summary_named(text);
         if (summary && (!row.summary || summary == SUMMARY_CERTAIN) && !is_mapped(scan, i) &&
-            (i == row.first || !names_option(text)))
+            (i == row.first || !names_option(text))) {
             row.summary = summary;
+            row.summary_column = i;
+            row.recurs = scan->columns[i].summaries[summary] == hash_of(text);
+        }
         row.texts = 31 * row.texts + hash_of(text);
     }
     row.series = series_of(scan, &row);
@@ -480,6 +550,10 @@ static void add_data(struct scan *scan, const struct row *row)
         for (size_t mark = 0; cell->kind == CELL_NUMBER && mark < MARKS; mark++)
             add_figure(&column->figures[mark], cell->numbers[mark]);
     }
+    if (row->summary)
+        scan->columns[row->summary_column].summaries[row->summary] =
+            hash_of(record_cell(scan->record, row->summary_column));
+    scan->label = hash_of_label(row);
     scan->known[row->texts % KNOWN_TEXTS] = row->texts;
     scan->run = row->series == scan->series ? scan->run + 1 : 1;
     scan->series = row->series;

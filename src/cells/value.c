@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "number.h"
+#include "serial.h"
 #include "tenor.h"
 #include "words.h"
 
@@ -35,6 +36,8 @@ void reader_begin(struct reader *reader)
         add_marks(is_read ? &reader->in_read_columns : &reader->in_other_columns, column->marks);
         column->is_named_as_amount = is_read && names_amounts(strings_at(reader->header, i));
         column->is_named_as_time = is_read && names_times(strings_at(reader->header, i));
+        column->is_named_as_birth = is_read && names_births(strings_at(reader->header, i));
+        reader->is_anchored |= is_read && serial_is_anchor(column);
     }
 }
 
@@ -217,6 +220,14 @@ static bool refuse_text(const struct cell *cell, struct problem *problem)
                       : "`--map COLUMN=TEXT:X,...` reads a column of text as numbers");
 }
 
+static bool is_no_serial(const struct cell *cell, double value, struct problem *problem)
+{
+    return !serial_is_stray(cell->peers, value, cell->reader->is_anchored) ||
+           refuse(cell, problem,
+                  "is a number where a date belongs, and may be one that lost its format",
+                  "write dates as 2027-03-31");
+}
+
 static bool read_cell(const struct cell *cell, struct reading *reading, struct problem *problem)
 {
     const struct reader *reader = cell->reader;
@@ -232,18 +243,15 @@ static bool read_cell(const struct cell *cell, struct reading *reading, struct p
             "put a number with a comma in quotes, and write others without leading zeros");
     if (peers->is_bool && !peers->mapping)
         return refuse_text(cell, problem);
-    if (peers->cells[CELL_DATE] && peers->is_named_as_time && is_like_date(text) &&
-        number_marks(text) == NUMBER_UNMARKED)
-        return refuse(cell, problem, "is a number among dates, and may be one that lost its format",
-                      "write dates as 2027-03-31");
     /* Most cells are of this kind, and need not be tried both ways. */
     if (!reader->in_read_columns.comma && peers->marks.point &&
         !reader->conventions->decimal_mark && number_read(text, '.', &reading->value) &&
         !isnan(reading->value))
-        return true;
+        return is_no_serial(cell, reading->value, problem);
     enum number_marks marks = number_marks(text);
     if (marks != NOT_A_NUMBER)
-        return read_number(cell, marks, reading, problem);
+        return read_number(cell, marks, reading, problem) &&
+               is_no_serial(cell, reading->value, problem);
     struct date date;
     if (date_read(text, &date))
         return read_date(cell, date, reading, problem);
@@ -263,6 +271,17 @@ bool value_read(const struct reader *reader, size_t column, struct reading *read
 {
     struct cell cell = cell_at(reader, column);
     return read_cell(&cell, reading, problem);
+}
+
+bool value_check(const struct reader *reader, size_t column, double value, struct problem *problem)
+{
+    if (!serial_is_stray(&reader->columns[column], value, reader->is_anchored))
+        return true;
+    char text[32];
+    snprintf(text, sizeof text, "%.15g", value);
+    struct cell cell = cell_at(reader, column);
+    cell.text = text;
+    return is_no_serial(&cell, value, problem);
 }
 
 void value_refuse(const struct reader *reader, size_t column, struct problem *problem,
@@ -344,8 +363,11 @@ bool value_read_list(const struct reader *reader, size_t column, double *values,
                       example);
 
     bool has_commas = !strchr(cell.text, ';') && strchr(cell.text, ',');
-    struct sheet_column peers = {.is_axis = true,
+    struct sheet_column peers = {.dating = cell.peers->dating,
+                                 .is_axis = true,
+                                 .is_of_one_kind = true,
                                  .mapping = cell.peers->mapping,
+                                 .is_named_as_birth = cell.peers->is_named_as_birth,
                                  .is_named_as_time = cell.peers->is_named_as_time,
                                  .is_named_as_amount = cell.peers->is_named_as_amount};
     struct element first = before_elements(cell.text), element = first;
@@ -359,8 +381,9 @@ bool value_read_list(const struct reader *reader, size_t column, double *values,
         if (element.is_cut)
             return refuse(&cell, problem, "is too long for a number", NULL);
         /* Where commas part the numbers, a point is a decimal point. */
-        if (!(has_commas && number_read(cell.text, '.', &reading.value)) &&
-            !read_cell(&cell, &reading, problem))
+        if (!(has_commas && number_read(cell.text, '.', &reading.value)
+                  ? is_no_serial(&cell, reading.value, problem)
+                  : read_cell(&cell, &reading, problem)))
             return false;
         values[(*count)++] = reading.value;
     }

@@ -15,7 +15,9 @@ struct reader {
     size_t width, header_width, rows;
     char separator;
 
-    struct marks_seen in_read_columns, in_other_columns; /* which `reader_begin` sets */
+    /* `reader_begin` sets these. */
+    struct marks_seen in_read_columns, in_other_columns;
+    bool is_anchored; /* some date counts from 1970 */
 };
 
 struct reading {
@@ -38,6 +40,8 @@ void reader_begin(struct reader *reader);
 bool row_is_data(const struct reader *reader, struct problem *problem);
 bool value_read(const struct reader *reader, size_t column, struct reading *reading,
                 struct problem *problem);
+/* For a cell that has a number already, and no text. */
+bool value_check(const struct reader *reader, size_t column, double value, struct problem *problem);
 /* A cell such as [0.5, 1]. `values` needs room for a number for each of its bytes. */
 bool value_read_list(const struct reader *reader, size_t column, double *values, size_t *count,
                      struct problem *problem);

@@ -160,6 +160,11 @@ bool names_dates(const char *heading)
     return holds_any("date|day|expir|matur", heading);
 }
 
+bool names_births(const char *heading)
+{
+    return holds_any("birth|born|dob|d.o.b|geburt|naissance", heading);
+}
+
 bool names_times(const char *heading)
 {
     bool is_time = holds_any("tenor|expir|matur|period|freq|horizon|laufzeit", heading);

@@ -47,6 +47,7 @@ bool names_side(const char *label);
 bool names_option(const char *label);
 
 bool names_dates(const char *heading);
+bool names_births(const char *heading);
 bool names_times(const char *heading);
 bool names_amounts(const char *heading);
 bool names_deltas(const char *heading);

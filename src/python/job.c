@@ -81,6 +81,17 @@ static PyObject *describe(PyObject *Py_UNUSED(module), PyObject *capsule)
     return Py_BuildValue("NN", text_of(spl_job_entry(job->job)), parameters);
 }
 
+static PyObject *date_uses(PyObject *Py_UNUSED(module), PyObject *capsule)
+{
+    struct job *job = NULL;
+    if (!to_job(capsule, &job))
+        return NULL;
+    PyObject *uses = PyList_New(0);
+    for (size_t i = 0; uses && i < spl_job_parameter_count(job->job); i++)
+        append(&uses, PyLong_FromLong(spl_job_parameter_date_use(job->job, i)));
+    return uses;
+}
+
 /* Listing fails if a column decides a length, and then there are none. */
 static PyObject *listed(spl_job *job, spl_status (*list)(spl_job *, size_t *),
                         const char *(*name)(const spl_job *, size_t))
@@ -99,9 +110,11 @@ static PyObject *quantities(PyObject *Py_UNUSED(module), PyObject *capsule)
     if (!to_job(capsule, &job))
         return NULL;
     PyObject *outputs = listed(job->job, spl_job_list_outputs, spl_job_output_name);
-    return outputs ? Py_BuildValue("NN", outputs,
-                                   listed(job->job, spl_job_list_greeks, spl_job_greek_name))
-                   : NULL;
+    if (!outputs)
+        return NULL;
+    bool is_random = spl_job_output_is_random(job->job, 0);
+    return Py_BuildValue("NNN", outputs, listed(job->job, spl_job_list_greeks, spl_job_greek_name),
+                         PyBool_FromLong(is_random));
 }
 
 static PyObject *fingerprint(PyObject *Py_UNUSED(module), PyObject *capsule)
@@ -229,6 +242,7 @@ static PyObject *sample(PyObject *Py_UNUSED(module), PyObject *arguments)
 PyMethodDef job_functions[] = {
     {"new_job", new_job, METH_VARARGS, NULL},
     {"describe", describe, METH_O, NULL},
+    {"date_uses", date_uses, METH_O, NULL},
     {"quantities", quantities, METH_O, NULL},
     {"fingerprint", fingerprint, METH_O, NULL},
     {"set_option", set_option, METH_VARARGS, NULL},

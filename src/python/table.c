@@ -1,7 +1,9 @@
 /* Python's columns, read by the code that reads splc's tables. */
 #include "native.h"
 
+#include "cells/serial.h"
 #include "cells/value.h"
+#include "cells/words.h"
 
 enum { ROWS_BETWEEN_SIGNALS = 4096 };
 
@@ -138,6 +140,16 @@ static bool read_number(struct table *table, size_t column, struct problem *prob
     return true;
 }
 
+static bool read_cell(struct table *table, size_t column, struct problem *problem)
+{
+    const char *text = record_cell(&table->row, column);
+    if (*text)
+        return (*text == '[' ? read_vector : read_number)(table, column, problem);
+    double value = *number_at(table, column);
+    return isnan(value) || *is_date_at(table, column) ||
+           value_check(&table->reader, column, value, problem);
+}
+
 static void read_row(struct table *table, bool is_book)
 {
     struct problem problem;
@@ -151,12 +163,10 @@ static void read_row(struct table *table, bool is_book)
         verdict = problem.text + problem.place;
     if (verdict)
         append(&table->verdicts, Py_BuildValue("ns", (Py_ssize_t)line - 1, verdict));
-    for (size_t i = 0; !verdict && i < table->row.width && !PyErr_Occurred(); i++) {
-        const char *text = record_cell(&table->row, i);
-        if (*text && table->reader.columns[i].role == COLUMN_READ &&
-            !(*text == '[' ? read_vector : read_number)(table, i, &problem))
-            add_finding(&table->faults, table, i, text_of(problem.text + problem.place));
-    }
+    for (size_t i = 0; !verdict && i < table->row.width && !PyErr_Occurred(); i++)
+        if (table->reader.columns[i].role == COLUMN_READ && !read_cell(table, i, &problem))
+            add_finding(&table->faults, table, i,
+                        Py_BuildValue("Nz", text_of(problem.text + problem.place), problem.hint));
 }
 
 static PyObject *findings(struct table *table, bool is_book)
@@ -171,7 +181,11 @@ static PyObject *findings(struct table *table, bool is_book)
     PyObject *noted = PyErr_Occurred() ? NULL : PyList_New(0);
     for (size_t i = 0; noted && i < foot->lines[ROW_NOTED].count; i++)
         append(&noted, PyLong_FromSize_t(foot->lines[ROW_NOTED].at[i] - 1));
-    return Py_BuildValue("NNNNnn", table->vectors, table->faults, table->verdicts, noted,
+    PyObject *doubts = PyErr_Occurred() ? NULL : PyList_New(0);
+    for (size_t i = 0; doubts && i < table->reader.width; i++)
+        append(&doubts, Py_BuildValue("z", serial_doubt(&table->reader.columns[i],
+                                                        strings_at(&table->header, i))));
+    return Py_BuildValue("NNNNNnn", table->vectors, table->faults, doubts, table->verdicts, noted,
                          (Py_ssize_t)foot->hidden_total - 1, (Py_ssize_t)foot->stray_row - 1);
 }
 
@@ -180,12 +194,14 @@ static bool take_column(struct table *table, size_t index, PyObject *column)
     struct source *source = &table->sources[index];
     PyObject *heading = NULL;
     const char *role = NULL;
-    if (!PyArg_ParseTuple(column, "UsOy*y*", &heading, &role, &source->texts, &source->numbers,
-                          &source->are_dates))
+    int dating = 0;
+    if (!PyArg_ParseTuple(column, "UsiOy*y*", &heading, &role, &dating, &source->texts,
+                          &source->numbers, &source->are_dates))
         return false;
-    table->roles[index] = (struct sheet_column){*role ? COLUMN_READ : COLUMN_UNUSED,
-                                                .is_bool = strcmp(role, "bool") == 0,
-                                                .is_axis = strcmp(role, "axis") == 0};
+    table->roles[index] = (struct sheet_column){
+        *role ? COLUMN_READ : COLUMN_UNUSED, (enum dating)dating,
+        .is_bool = strcmp(role, "bool") == 0, .is_axis = strcmp(role, "axis") == 0,
+        .is_of_one_kind = !table->conventions.entry_column && strcmp(role, "matrix") != 0};
     if ((size_t)source->numbers.len == table->rows * sizeof(double) &&
         (size_t)source->are_dates.len == table->rows * sizeof(bool))
         return add_text(&table->header, heading);
@@ -245,7 +261,19 @@ static PyObject *read_table(PyObject *Py_UNUSED(module), PyObject *arguments)
     return found;
 }
 
+static PyObject *may_hide_dates(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const char *heading = NULL;
+    Py_ssize_t size = 0;
+    int shows_dates = 0;
+    double greatest = 0;
+    if (!PyArg_ParseTuple(arguments, "y#pd", &heading, &size, &shows_dates, &greatest))
+        return NULL;
+    return PyBool_FromLong(greatest >= LEAST_SERIAL && (shows_dates || names_dates(heading)));
+}
+
 PyMethodDef table_functions[] = {
+    {"may_hide_dates", may_hide_dates, METH_VARARGS, NULL},
     {"read_table", read_table, METH_VARARGS, NULL},
     {0},
 };

@@ -3,6 +3,7 @@ compiler_sources += files(
   'builtins.c',
   'classify.c',
   'comments.c',
+  'dates.c',
   'definition.c',
   'files.c',
   'flatten.c',

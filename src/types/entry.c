@@ -90,6 +90,8 @@ struct entry *entry_new(struct work *work, const struct program *program,
             unique_name(work, &taken, parameter_name(definition->body, position), position);
         PUSH(work, entry->parameters, describe_parameter(work, definition, name, type->parts[0]));
     }
+    entry->date_uses = NEW_ARRAY(work, enum date_use, entry->parameters.count);
+    dates_find_uses(work, definition, entry->date_uses, entry->parameters.count);
 
     /* If the defaults do not fit, real arguments still may. */
     struct diagnostics ignored = {0};

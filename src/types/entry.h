@@ -3,6 +3,7 @@
 #ifndef SPL_TYPES_ENTRY_H
 #define SPL_TYPES_ENTRY_H
 
+#include "syntax/dates.h"
 #include "syntax/program.h"
 #include "types/type.h"
 
@@ -32,6 +33,7 @@ struct entry {
     const struct program *program;
     const struct definition *definition;
     LIST(struct parameter) parameters;
+    enum date_use *date_uses; /* of each */
 };
 
 /* Fails if a parameter is of a type that no argument can have. */

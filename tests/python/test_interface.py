@@ -255,9 +255,8 @@ class Books(Case):
 
     def test_a_book_without_results_has_their_columns(self):
         root = entry("root", greeks="a")
-        self.assertEqual(
-            list(root.batch(pd.DataFrame({"a": []}))), ["a", "value", "value/a", "error"]
-        )
+        found = root.batch(pd.DataFrame({"a": []}))
+        self.assertEqual(list(found), ["a", "value", "value/a", "value/a_method", "error"])
         with self.assertWarnsRegex(splrt.SplWarning, "2 of 2 rows"):
             found = root.batch({"a": [2, "two"]})
         np.testing.assert_array_equal(found["value"], [math.nan] * 2)
@@ -267,14 +266,59 @@ class Books(Case):
         with self.assertWarnsRegex(splrt.SplWarning, "1 of 1 rows"):
             self.assertIn("value", PROGRAM.batch({"product": ["root"], "a": [2]}, "product"))
 
+    def errors(self, text, book, **arguments):
+        with warnings.catch_warnings(action="ignore"):
+            return list(
+                splrt.expression(text, device="reference").batch(book, **arguments)["error"]
+            )
+
     def test_dates_that_became_numbers(self):
-        years = splrt.expression(r"\today expiry -> yearFraction today expiry")
-        today = datetime.date(2027, 1, 15)
+        years = r"\today expiry -> yearFraction today expiry"
+        total = r"\today expiry -> sum (yearFraction today expiry)"
+        today, day = datetime.date(2027, 1, 15), pd.Timestamp("2028-01-15")
+        for text, cells, wanted in [
+            (years, [day, 46767, 46768], [0, 1, 1]),
+            (years, np.array([46500.5, 20280115]), [1, 1]),
+            (years, np.array([DAY]), [0]),
+            (total, [[46477, 46568], "[2027-03-31, 46568]", [day, 46568], [day]], [1, 1, 1, 0]),
+            (total, np.array([[46477, 46568]]), [1]),
+            (r"\today expiry -> expiry - today", [day, 46767, 46768], [0, 1, 1]),
+        ]:
+            with self.subTest(cells=cells):
+                found = self.errors(text, {"expiry": cells}, today=today)
+                self.assertEqual(["lost its format" in each for each in found], wanted)
+        self.assertEqual(self.errors(years, {"expiry": [46767]}, today=46402), [""])
         with self.assertWarnsRegex(splrt.SplWarning, "written as numbers"):
-            years.batch({"expiry": [46767, 20280115]}, today=today)
-        with self.assertWarnsRegex(splrt.SplWarning, "46767 among dates"):
-            found = years.batch({"expiry": [pd.Timestamp("2028-01-15"), 46767]}, today=today)
-        np.testing.assert_array_equal(found["value"], [1, math.nan])
+            splrt.expression(r"\expiry -> expiry + 0").batch({"expiry": [46500]})
+        with warnings.catch_warnings(action="error"):
+            splrt.expression(r"\now pay -> now + pay").batch({"pay": [45250, 52000]}, now=today)
+            flows = splrt.expression(r"\flows -> flows[0][1]")([["2028-01-15", 50_000]])
+        self.assertEqual(flows.mean, 50_000)
+
+    def test_a_total_shows_by_a_gap_in_the_index(self):
+        for index in [[1001, 1002, None], pd.to_datetime(["2027-01-04", "2027-01-05", None])]:
+            book = pd.DataFrame({"x": [120, 415, 535]}, pd.Index(pd.Series(index)))
+            self.assertEqual(["total" in e for e in self.errors(r"\x -> x + 0", book)], [0, 0, 1])
+
+    def test_a_bad_cell_fails_only_its_row_and_names_a_cure(self):
+        times = np.array(["2027-03-31T00", "2027-03-31T16"], "datetime64[h]")
+        found = self.errors(r"\x -> x + 0", {"x": times})
+        self.assertEqual(["time of day" in each for each in found], [False, True])
+        self.assertIn("`thousands`", self.errors(r"\x -> x + 0", {"x": ["1,000", "2,500"]})[0])
+
+    def test_a_tuple_of_vectors_is_a_column(self):
+        self.assertEqual(entry("addUp").batch({"xs": ([1], [1, 2])})["value"].tolist(), [1, 3])
+
+    def test_entries_that_share_a_column_each_read_it_their_way(self):
+        program = splrt.compile("a x = if x then 1 else 0\nb x = x + 1")
+        found = program.batch({"p": ["a", "b"], "x": ["yes", "5%"]}, "p", {"device": "reference"})
+        self.assertEqual(found["value"].tolist(), [1, 1.05])
+
+    def test_an_empty_book_has_the_columns_of_a_full_one(self):
+        text = r"\s -> fmap (\p -> [p 1, p 0.5]) (underlying s 0 20%)"
+        for options in [{"paths": 64}, {"method": "pde"}]:
+            model = splrt.expression(text, device="reference", greeks="s", **options)
+            self.assertEqual(list(model.batch({"s": []})), list(model.batch({"s": [100]})))
 
     def test_series_in_different_orders_are_refused(self):
         book = {"s": pd.Series({"a": 120, "b": 90}), "v": pd.Series({"b": 0.2, "a": 0.4})}

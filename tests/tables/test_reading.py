@@ -169,6 +169,76 @@ class Reading(BookTest):
         rows = self.priced("main expiry = expiry", table, status=1)
         self.assertEqual(["lost its format" in row["error"] for row in rows], [False, True, True])
 
+    def lost_dates(self, program, table, *words):
+        rows = rows_of(self.run_book(program, table, *words).stdout)
+        return ["lost its format" in row["error"] for row in rows]
+
+    def test_a_serial_number_fails_however_it_is_written(self):
+        table = 'x\n2027-03-31\n46477.0\n"46,477"\n46477.5\ninf\n'
+        self.assertEqual(self.lost_dates("main x = min x 1", table), [0, 1, 1, 1, 0])
+        table = 'xs\n"[2027-03-31, 46568]"\n"[1, 46568]"\n'
+        self.assertEqual(self.lost_dates("main xs = sum xs", table), [1, 0])
+
+    def test_serial_numbers_fail_where_the_program_takes_dates(self):
+        today = "today=2027-01-01"
+        for program, table, *words in [
+            ("main today x = yearFraction today x", "x\n46500\n31000\n", today),
+            (
+                "main today x = yearFraction today x",
+                "x,today\n46500,2027-01-01\n46500,2027-01-01\n",
+            ),
+            (
+                "main today x = yearFraction today x",
+                "x,today\n20270331,20270101\n20270630,20270101\n",
+            ),
+            (
+                "import calendars\nmain today dob = actual360 dob today",
+                "DOB\n21916\n25570\n",
+                today,
+            ),
+            (
+                "t0 = 2027-01-01\nf = yearFraction t0\nmain x = let y = x + 2 in f $ y",
+                "x\n46477\n5e4\n",
+            ),
+            ("import calendars\nmain x = following target x", "x\n46477\n2958465\n"),
+            (
+                "main today x = sum (map (\\d -> yearFraction today d) x)",
+                "x\n[46477]\n[5e4]\n",
+                today,
+            ),
+        ]:
+            with self.subTest(program, table=table):
+                self.assertEqual(self.lost_dates(program, table, *words), [True, True])
+
+    def test_numbers_that_count_the_right_days_are_read(self):
+        for body, table, *words in [
+            ("yearFraction today x", "x\n21184\n", "today=2027-01-01"),
+            ("yearFraction today (x - 25569)", "x\n46753\n", "today=2027-01-01"),
+            ("yearFraction today x", "x\n46753\n", "today=46388"),
+            ("yearFraction today x", "x,today\n46753,46388\n"),
+        ]:
+            with self.subTest(body, table=table):
+                rows = self.priced(f"main today x = {body}", table, *words)
+                self.assertEqual(rows[0]["value"], "1")
+
+    def test_a_trade_is_never_dropped_for_a_category_or_a_gap(self):
+        for table, is_priced in [
+            ("id,risk,x|5811,Low,45|9923,High,38|1207,Low,60|4410,Average,57", True),
+            ("id,loss,x|AX58,Partial,45|BQ99,Partial,38|AX12,Partial,60|CC44,Total,57", True),
+            ("class,x|Pref,45|Std,38|Pref,60|Smoker,41|Std,57", True),
+            ("barrier,x|120,10|130,10|,10", True),
+            ("name,class,x|Anna,Pref,45|Tom,Smoker,38|Lee,Pref,60|Bob,Std,57", False),
+            ("id,loss,x|AX58,Partial,100|BQ99,Partial,100|CC44,Total,200", False),
+            ("barrier,x|120,1|130,2|,3", False),
+            ("client,q,x|Bolt,30,110|Acme,20,95|,50,110", False),
+            ("name,spouse,x|Anna,44,45|Tom,50,48|Lee,61,60|Max,,57", False),
+            ("comment,x|new,90|old,110|,100", False),
+        ]:
+            with self.subTest(table):
+                rows = rows_of(self.run_book("main x = x", table.replace("|", "\n")).stdout)
+                self.assertEqual(len(rows), table.count("|"))
+                self.assertEqual(rows[-1]["value"], rows[-1]["x"] if is_priced else "")
+
     def test_the_last_row_of_a_long_pipe_settles_the_first(self):
         table = "x;y\n" + "1,234;03/04/2027\n" * 20000 + "0.5;12/31/2027\n"
         command = [SPLC, "run", self.write("p.spl", PAIR), "--batch", "-"]

@@ -12,6 +12,7 @@ struct cells {
     GArray *elements; /* of the vectors, one after another */
     size_t kept;      /* how many of those belong to rows that were kept */
     bool is_bool;
+    enum dating dating;
 };
 
 static void free_product(void *data)
@@ -60,6 +61,10 @@ static enum exit_status add_product(struct products *products, struct book_entry
         else
             product->cells[i] =
                 (struct cells){g_new0(double, CHUNK_ROWS), .is_bool = type == SPL_TYPE_BOOL};
+        product->cells[i].dating = (enum dating)spl_job_parameter_date_use(entry.job, i);
+        sheet->columns[column].dating =
+            MAX(sheet->columns[column].dating, product->cells[i].dating);
+        sheet->columns[column].is_of_one_kind = products->entry_column == NO_COLUMN;
     }
     return status;
 }
@@ -175,6 +180,7 @@ bool product_read(struct product *product, struct sheet *sheet, size_t column,
     size_t parameter = product->slots[column];
     struct cells *cells = &product->cells[parameter];
     sheet->columns[column].is_bool = cells->is_bool;
+    sheet->columns[column].dating = cells->dating;
     if (cells->numbers) {
         if (!value_read(&sheet->reader, column, reading, problem))
             return false;

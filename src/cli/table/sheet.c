@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cells/serial.h"
 #include "cells/words.h"
 #include "encoding.h"
 
@@ -193,17 +194,10 @@ bool sheet_row_fits(const struct sheet *sheet, struct problem *problem)
 
 static void note_odd_dates(const struct sheet *sheet, size_t index)
 {
-    const struct sheet_column *column = &sheet->columns[index];
-    size_t numbers = column->cells[CELL_NUMBER];
-    if (column->cells[CELL_DATE] && (numbers || column->cells[CELL_TENOR]))
-        print_note("%s, column %zu, holds both dates and %s", sheet->path, index + 1,
-                   numbers ? "numbers" : "tenors");
-    else if (column->serials && column->serials == numbers &&
-             names_dates(strings_at(&sheet->header, index)))
-        print_note("%s, column %zu, may hold dates that are written as numbers", sheet->path,
-                   index + 1);
-    else
+    const char *doubt = serial_doubt(&sheet->columns[index], strings_at(&sheet->header, index));
+    if (!doubt)
         return;
+    print_note("%s, column %zu, %s", sheet->path, index + 1, doubt);
     print_hint("a date counts as its days since 1970-01-01; write each as in 2027-03-31");
 }
 

@@ -30,9 +30,10 @@ def new_job(program: Program, entry: str | None, device: str | None, /) -> Job: 
 
 # Its entry, and each parameter with the role of a column that supplies it.
 def describe(job: Job, /) -> tuple[str, list[tuple[str, Role]]]: ...
+def date_uses(job: Job, /) -> list[int]: ...
 
-# Its outputs and its Greeks, as far as they are known without a run.
-def quantities(job: Job, /) -> tuple[list[str], list[str]]: ...
+# Its outputs, its Greeks and whether it is random, as far as they are known without a run.
+def quantities(job: Job, /) -> tuple[list[str], list[str], bool]: ...
 def fingerprint(job: Job, /) -> int: ...
 def set_option(job: Job, name: str, text: str | None, /) -> None: ...
 def set_argument(job: Job, name: str, value: float | bool | str | Reals, /) -> None: ...
@@ -55,7 +56,7 @@ def sample(
 # where there is text. It gives each vector and each fault with its column and row, and then the
 # fields of `cells.Judged`.
 def read_table(
-    columns: list[tuple[str, Role, list[str | None] | None, Reals, NDArray[np.bool_]]],
+    columns: list[tuple[str, Role, int, list[str | None] | None, Reals, NDArray[np.bool_]]],
     rows: int,
     is_book: bool,
     entry_column: str | None,
@@ -63,7 +64,8 @@ def read_table(
     /,
 ) -> tuple[
     list[tuple[int, int, bytearray]],
-    list[tuple[int, int, str]],
+    list[tuple[int, int, tuple[str, str | None]]],
+    list[str | None],
     list[tuple[int, str]],
     list[int],
     int,
@@ -74,3 +76,6 @@ def read_table(
 def figures(result: Result, /) -> list[tuple[int, str, int, str, str | None, Any]]: ...
 def to_bytes(result: Result, /) -> bytes: ...
 def from_bytes(saved: bytes, /) -> Result: ...
+
+# Whether a column of numbers up to `greatest` has to be read, though it has no text.
+def may_hide_dates(heading: bytes, shows_dates: bool, greatest: float, /) -> bool: ...

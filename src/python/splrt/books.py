@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib.util
 import re
 import sys
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .arguments import has_dates, option_text, warn_of_numbered_dates
+from .arguments import option_text
 from .cells import Column, Role, read
 from .errors import ArgumentError, quietly, warn
 
@@ -107,28 +108,48 @@ def _headings(entry: Entry, book: Any, arguments: Iterable[str]) -> dict[str, An
     return found
 
 
+class Need(NamedTuple):
+    """How an entry takes a column."""
+
+    role: Role = ""
+    date_use: int = 0
+
+
+def _needs(
+    entry: Entry, headings: Mapping[str, Any], arguments: Mapping[str, Any]
+) -> dict[Any, Need]:
+    uses = entry._date_uses(arguments, headings)
+    return {headings[name]: Need(entry._pool.parameters[name], uses[name]) for name in headings}
+
+
+def _has_labels(index: Any) -> bool:
+    """Other numbers just count the rows."""
+    return index.dtype.kind in "OUT" or index.name is not None or index.hasnans
+
+
 class Sheet:
     """A book's cells, read as `splc` reads those of a file."""
 
-    def __init__(self, book: Any, roles: Mapping[Any, Role]) -> None:
+    def __init__(self, book: Any, needs: Mapping[Any, Need]) -> None:
         self.all: list[Column] = []
-        if _is_frame(book) and book.index.dtype.kind in "OUT":
+        if _is_frame(book) and _has_labels(book.index):
             labels = map(book.index.get_level_values, range(book.index.nlevels))
             self.all += [Column(str(each.name or ""), each, "") for each in labels]
         self.supplying: dict[Any, Column] = {}
         for heading, cells in book.items():
-            self.all.append(Column(str(heading), cells, roles.get(heading, "")))
-            if heading in roles:
+            self.all.append(Column(str(heading), cells, *needs.get(heading, Need())))
+            if heading in needs:
                 self.supplying[heading] = self.all[-1]
         self.verdicts: dict[int, str] = {}
 
     def read(self, is_book: bool, entry_column: Any = None, entries: Iterable[str] = ()) -> None:
         """A total shows by a label or a gap, and a gap in a parameter fails its row anyway."""
-        if not any(
+        may_have_totals = any(
             each.texts or (not each.role and np.isnan(each.numbers).any()) for each in self.all
-        ):
+        )
+        if not (may_have_totals or any(each.may_hide_dates() for each in self.all)):
             return
-        judged = read(self.all, is_book, entry_column, entries)
+        judged = read(self.all, is_book and may_have_totals, entry_column, entries)
         if judged.hidden_total >= 0:
             raise ArgumentError(
                 f"error: the numbers in the book's row {judged.hidden_total} suggest that some rows"
@@ -155,11 +176,6 @@ class Sheet:
         faults: dict[int, str] = {}
         roles = entry._pool.parameters
         columns = {name: each.values(rows, roles[name], faults) for name, each in given.items()}
-        chosen = slice(None) if rows is None else rows
-        undated = [name for name, each in given.items() if not each.are_dates[chosen].any()]
-        if len(undated) < len(given) or any(map(has_dates, arguments.values())):
-            for name in undated:
-                warn_of_numbered_dates(name, columns[name][0])
         priced = entry._price(columns, arguments)
         priced.errors |= faults
         return priced
@@ -196,13 +212,16 @@ def _join(book: Any, rows: int, priced: Priced) -> Any:
 
 def _kind(cells: Any) -> Any:
     """Vectors of several lengths make no matrix."""
-    return object if isinstance(cells, list) and any(np.ndim(cell) for cell in cells) else None
+    if isinstance(cells, range) or hasattr(cells, "ndim"):
+        return None
+    is_nested = (isinstance(cell, list | tuple) or np.ndim(cell) for cell in cells)
+    return object if any(is_nested) else None
 
 
 def price(entry: Entry, book: Any, arguments: Mapping[str, Any], may_have_totals: bool) -> Any:
     """See `Entry.batch`."""
     rows, headings = _rows(book), _headings(entry, book, arguments)
-    sheet = Sheet(book, {headings[name]: entry._pool.parameters[name] for name in headings})
+    sheet = Sheet(book, _needs(entry, headings, arguments))
     sheet.read(may_have_totals)
     priced = sheet.price(entry, headings, arguments)
     priced.errors |= sheet.verdicts
@@ -229,7 +248,7 @@ def price_mixed(
     products = np.asarray(book[heading]).astype(str)
     asked = list(filter(None, option_text(options.get("greeks") or "").replace(" ", "").split(",")))
     priced, unused = Priced({}, {}), {*arguments, *asked}
-    parts, roles = [], dict[Any, Role]()
+    parts, shared = [], dict[Any, Need]()
     for product in dict.fromkeys(products.tolist()):
         rows = np.flatnonzero(products == product)
         if (name := _match(product, program.definitions)) is None:
@@ -239,16 +258,27 @@ def price_mixed(
         own = {key: value for key, value in arguments.items() if key in entry.parameters}
         unused -= {*own, *entry.options.get("greeks", ())}
         headings = _headings(entry, book, own)
-        roles |= {headings[name]: entry._pool.parameters[name] for name in headings}
-        parts.append((entry, headings, own, rows))
+        needs = _needs(entry, headings, own)
+        shared |= needs
+        parts.append((entry, headings, own, rows, needs))
     if unused and parts:
         raise ArgumentError(f"error: no entry of the book has a parameter `{min(unused)}`")
-    sheet = Sheet(book, roles)
-    sheet.read(True, str(heading), program.definitions)
-    for entry, headings, own, rows in parts:
+    sheets: dict[tuple[Need, ...], Sheet] = {}
+
+    def sheet_for(needs: Mapping[Any, Need]) -> Sheet:
+        """Entries that take a column in different ways each have it read in their own."""
+        if (key := tuple(needs.values())) not in sheets:
+            sheets[key] = Sheet(book, needs)
+            with quietly() if len(sheets) > 1 else contextlib.nullcontext():
+                sheets[key].read(True, str(heading), program.definitions)
+        return sheets[key]
+
+    verdicts = sheet_for(shared).verdicts
+    for entry, headings, own, rows, needs in parts:
+        sheet = sheet_for(shared | needs)
         with quietly() as remarks:
             priced.add(sheet.price(entry, headings, own, rows), rows)
         for text, category in remarks:
             warn(f"counting only the rows of `{entry.name}`: {text}", category)
-    priced.errors |= sheet.verdicts
+    priced.errors |= verdicts
     return _join(book, count, priced)

@@ -93,17 +93,30 @@ class Entry:
             raise ArgumentError(f"error: there are too many arguments for `{self!r}`")
         return dict(zip(free, in_order, strict=False)) | named
 
+    def _date_uses(self, arguments: Mapping[str, Any], columns: Iterable[str]) -> dict[str, int]:
+        """Of each parameter, given those arguments."""
+        uses = dict(zip(self.parameters, self._pool.date_uses, strict=True))
+        if not any(uses[name] for name in columns):
+            return uses
+        # A job from the pool would still have the arguments of its last run.
+        job = self._pool.fresh()
+        for name in filter(uses.get, arguments):
+            native.set_argument(job.handle, name, argument(name, arguments[name]))
+        return dict(zip(self.parameters, native.date_uses(job.handle), strict=True))
+
     def _price(self, columns: Mapping[str, Any], arguments: Mapping[str, Any]) -> books.Priced:
         priced = books.Priced(*self._run(native.run_batch, arguments, columns=columns))
         if not priced.pieces:
             # Outputs can be listed only once each vector has a length.
             vectors = {name: [0] for name, cells in columns.items() if len(cells) > 1}
-            outputs, greeks = self._run(
+            outputs, greeks, is_random = self._run(
                 lambda job, _: native.quantities(job),
                 {**arguments, **vectors},
                 columns={name: cells for name, cells in columns.items() if name not in vectors},
             )
-            endings = ["", *(f"/{greek}" for greek in greeks)]
+            errors = ["_error"] if self._texts.get("method") == "pde" else ["_stddev", "_stderr"]
+            own, of_greeks = (errors, [errors[-1], "_method"]) if is_random else ([], ["_method"])
+            endings = ["", *own, *(f"/{g}{end}" for g in greeks for end in ["", *of_greeks])]
             priced.quantities = [output + ending for output in outputs for ending in endings]
         return priced
 

@@ -41,6 +41,7 @@ class Pool:
         self.idle = [self.fresh()]
         self.entry, parameters = native.describe(self.idle[0].handle)
         self.parameters = dict(parameters)
+        self.date_uses = native.date_uses(self.idle[0].handle)
 
     def fresh(self) -> Job:
         """One that has no arguments."""
