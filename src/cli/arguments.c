@@ -101,8 +101,8 @@ static enum exit_status set_argument(spl_context *context, spl_job *job, struct 
                : relay(context, spl_job_set_expression(job, name, value));
 }
 
-enum exit_status set_arguments(spl_context *context, spl_job *job, struct command_line *line,
-                               char *const *words, size_t count, bool *is_given)
+static enum exit_status set_some(spl_context *context, spl_job *job, struct command_line *line,
+                                 char *const *words, size_t count, bool *is_given, bool are_tables)
 {
     enum exit_status status = EXIT_DONE;
     for (size_t i = 0, position = 0; i < count && status == EXIT_DONE; i++) {
@@ -113,9 +113,19 @@ enum exit_status set_arguments(spl_context *context, spl_job *job, struct comman
             return complain(EXIT_USAGE, "a VALUE or an EXPR with spaces in it needs quotes",
                             "`%s` is one argument too many: `%s` takes %zu", words[i],
                             spl_job_entry(job), spl_job_parameter_count(job));
-        status = set_argument(context, job, line, name, words[i] + length + (length > 0), is_given,
-                              position);
+        const char *value = words[i] + length + (length > 0);
+        if ((*value == '@') == are_tables)
+            status = set_argument(context, job, line, name, value, is_given, position);
         g_free(name);
     }
     return status;
+}
+
+/* Tables come last, as the other arguments may show that they have to hold dates. */
+enum exit_status set_arguments(spl_context *context, spl_job *job, struct command_line *line,
+                               char *const *words, size_t count, bool *is_given)
+{
+    enum exit_status status = set_some(context, job, line, words, count, is_given, false);
+    return status == EXIT_DONE ? set_some(context, job, line, words, count, is_given, true)
+                               : status;
 }

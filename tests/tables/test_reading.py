@@ -8,7 +8,7 @@ import subprocess
 import unittest
 
 from books import BookTest, rows_of
-from splc import SPLC
+from splc import SPLC, splc
 
 PAIR = "main x y = {a = x, b = y}"
 CLEAN = "name,x,y\nZoë,1250.5,0.05\nÅsa,-3,1.125\n"
@@ -209,6 +209,13 @@ class Reading(BookTest):
         ]:
             with self.subTest(program, table=table):
                 self.assertEqual(self.lost_dates(program, table, *words), [True, True])
+
+    def test_serial_numbers_fail_in_a_vector_of_dates(self):
+        program = self.write("p.spl", "main xs today = sum (yearFraction today xs)")
+        words = ["run", program, "@" + str(self.write("t.csv", "x\n46753\n47118\n"))]
+        self.assertEqual(self.succeed(*words, "46388").stdout, "3\n")
+        done = splc(*words, "2027-01-01", cwd=self.folder)
+        self.assertEqual((done.returncode, "lost its format" in done.stderr), (1, True))
 
     def test_numbers_that_count_the_right_days_are_read(self):
         for body, table, *words in [

@@ -230,9 +230,10 @@ static enum exit_status read_numbers(struct sheet *sheet, struct shape shape, do
     return sheet_check(sheet);
 }
 
-static enum exit_status read_sheet(struct sheet *sheet, const char *selector, const char *name,
-                                   spl_type type, struct numbers *table)
+static enum exit_status read_sheet(struct sheet *sheet, const char *selector,
+                                   struct table_request request, struct numbers *table)
 {
+    spl_type type = request.type;
     enum exit_status status = choose_part(sheet, selector, type);
     if (status != EXIT_DONE)
         return status;
@@ -240,6 +241,8 @@ static enum exit_status read_sheet(struct sheet *sheet, const char *selector, co
     size_t rows = part == COLUMN_HEADINGS ? 1 : sheet->rows, width = 0;
     for (size_t i = 0; i < sheet->width; i++)
         width += sheet->columns[i].role == COLUMN_READ;
+    for (size_t i = 0; request.holds_dates && width == 1 && i < sheet->width; i++)
+        sheet->columns[i].dating = DATES_ABSOLUTE;
     if (!sheet->rows || !width)
         return complain(EXIT_PROGRAM, NULL, "%s holds no numbers", sheet->path);
     if (rows > MOST_NUMBERS / width)
@@ -251,8 +254,8 @@ static enum exit_status read_sheet(struct sheet *sheet, const char *selector, co
     status = read_numbers(sheet, (struct shape){part, rows, width, is_matrix}, numbers);
     if (status == EXIT_DONE && is_matrix && type == SPL_TYPE_VECTOR)
         status = complain(EXIT_PROGRAM, "choose a column by its header, with @FILE:COLUMN",
-                          "`%s` is a vector, but %s has %zu rows of %zu numbers", name, sheet->path,
-                          rows, width);
+                          "`%s` is a vector, but %s has %zu rows of %zu numbers", request.name,
+                          sheet->path, rows, width);
     if (status == EXIT_DONE && part == WHOLE_BODY)
         note_doubts(sheet);
     if (status == EXIT_DONE)
@@ -271,7 +274,7 @@ enum exit_status numbers_from_table(struct table_request request, struct numbers
     if (status == EXIT_DONE)
         status = sheet_open(&sheet, path, request.options);
     if (status == EXIT_DONE)
-        status = read_sheet(&sheet, selector, request.name, request.type, numbers);
+        status = read_sheet(&sheet, selector, request, numbers);
     sheet_free(&sheet);
     return status;
 }
@@ -281,8 +284,9 @@ enum exit_status set_from_table(spl_context *context, spl_job *job, size_t param
                                 const char *output_path)
 {
     const char *name = spl_job_parameter_name(job, parameter);
-    const struct table_request request = {source, name, spl_job_parameter_type(job, parameter),
-                                          options, output_path};
+    const struct table_request request = {
+        source,  name,        spl_job_parameter_type(job, parameter),
+        options, output_path, spl_job_parameter_date_use(job, parameter) == SPL_DATE_ABSOLUTE};
     struct numbers table = {0};
     enum exit_status status = numbers_from_table(request, &table);
     if (status == EXIT_DONE)

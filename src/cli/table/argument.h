@@ -10,6 +10,7 @@ struct table_request {
     spl_type type;      /* any but a vector and a matrix leaves that to the table */
     struct table_options *options;
     const char *output_path; /* if there is one, it may not be that file */
+    bool holds_dates;        /* that count from 1970 */
 };
 
 struct numbers {
