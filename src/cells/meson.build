@@ -2,7 +2,7 @@
 cells = declare_dependency(
   link_with: static_library('cells',
     'cell.c', 'column.c', 'conventions.c', 'date.c', 'foot.c', 'number.c', 'record.c', 'serial.c',
-    'tenor.c', 'text.c', 'value.c', 'words.c',
+    'sums.c', 'tenor.c', 'text.c', 'value.c', 'verdicts.c', 'words.c',
     dependencies: libm,
     gnu_symbol_visibility: 'hidden',
     pic: true,
