@@ -52,12 +52,12 @@ static double largest_change(const struct sequence *sequence, const double *chan
     if (has_history &&
         fmax(fabs(changes[0]), fabs(changes[1])) > fmax(fabs(changes[2]), fabs(changes[3])) / 2)
         error = fmax(error, fabs(changes[1]));
-    /* A kink that moves among the nodes turns their signs. A peak that a recent level did not show
+    /* A kink that moves among the nodes turns their signs. What is unresolved
      * has too few nodes for them to follow any law. */
     for (size_t i = 1; has_history && i < RECENT_LEVELS; i++)
         has_turned |= changes[i] * changes[0] < 0;
-    for (int i = 1; (has_turned || sequence->had_sliver) && i < RECENT_LEVELS; i++)
-        error = fmax(error, ldexp(fabs(changes[i]), sequence->had_sliver ? 0 : -i));
+    for (int i = 1; (has_turned || sequence->is_unresolved) && i < RECENT_LEVELS; i++)
+        error = fmax(error, ldexp(fabs(changes[i]), sequence->is_unresolved ? 0 : -i));
     return error;
 }
 

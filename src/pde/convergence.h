@@ -14,7 +14,7 @@ extern const unsigned level_scales[LEVELS];
 struct sequence {
     double values[LEVELS];
     size_t last;
-    bool had_sliver;     /* on a recent level */
+    bool is_unresolved;  /* it has a cliff, or a recent level had a sliver */
     bool has_thin_bands; /* across several axes */
 };
 

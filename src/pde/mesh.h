@@ -69,15 +69,15 @@ struct evaluator;
 /* What a march finds between its nodes. */
 struct findings {
     const struct chain_term *sliver; /* an operation that made one, or NULL */
-    bool is_rough;                   /* in some cell, whether or not that has a sliver */
-    bool has_thin_bands;             /* on some date, kinks ran side by side within a cell */
+    bool has_cliffs;     /* a formula rises or falls within a cell, as it does in a sliver */
+    bool has_thin_bands; /* on some date, kinks ran side by side within a cell */
 };
 
 struct sieve {
-    /* By an event's first layer; NULL if none is searched. One that left no doubt on some mesh is
-     * not searched again, as smaller cells are gentler, and wider meshes add only far tails. */
-    bool *are_gentle;
-    bool adds; /* the slivers to the nodes; otherwise the first ends the search */
+    /* By an event's first layer, a level on which it left no doubt, or 0. From there on it is not
+     * searched, as smaller cells are gentler, and wider meshes add only far tails. */
+    unsigned *gentle_levels, level;
+    bool adds; /* what cliffs and slivers hold to the nodes; otherwise a sliver ends the search */
     struct findings findings;
 };
 

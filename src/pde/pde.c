@@ -113,10 +113,9 @@ static void take_greeks(struct pricing *pricing, struct goal goal)
         if (goal.absolute > 0)
             relative = fmin(i ? relative : 1, goal.absolute / scales[i]);
     }
-    pricing->bumped = bumps_take(
-        (struct bump_request){&pricing->refiner, pricing->greeks, pricing->binding,
-                              pricing->solutions, pricing->prices.level, relative, scales,
-                              pricing->prices.is_rough || pricing->prices.worst != SPL_NONE});
+    pricing->bumped = bumps_take((struct bump_request){
+        &pricing->refiner, pricing->greeks, pricing->binding, pricing->solutions,
+        pricing->prices.level, relative, scales, pricing->prices.is_rough});
     remark_on_greeks(pricing->work, job->model, pricing->greeks, pricing->bumped);
 }
 
@@ -132,7 +131,6 @@ static void solve(struct pricing *pricing, const struct model *model)
     refiner->blueprint = blueprint_new(problem, pilot);
     refiner->outputs = problem->output_count;
     pricing->solutions = solutions_new(refiner->blueprint, problem, pilot);
-    pricing->solutions->are_gentle = NEW_ARRAY(work, bool, problem->peeling.layers.count);
     refine_prepare(refiner, pricing->solutions);
 
     double *floors = NEW_ARRAY(work, double, problem->output_count);

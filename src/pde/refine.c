@@ -27,6 +27,7 @@ struct solutions *solutions_new(const struct blueprint *blueprint, const struct 
     struct solutions *solutions = NEW(problem->work, struct solutions);
     solutions->problem = problem;
     solutions->memories = ranges_find(blueprint, problem, pilot);
+    solutions->gentle_levels = NEW_ARRAY(problem->work, unsigned, problem->peeling.layers.count);
     solutions->outputs =
         NEW_ARRAY(problem->work, double, (MOST_WIDENINGS + 2) * LEVELS * problem->output_count);
     return solutions;
@@ -82,7 +83,7 @@ static const double *solve(struct refiner *refiner, struct solutions *solutions,
         solutions->outputs + ((size_t)(widening + 1) * LEVELS + level) * refiner->outputs;
     if (!own->is_tried) {
         struct march march = march_of(refiner, solutions, level, widening);
-        struct sieve sieve = {.are_gentle = solutions->are_gentle};
+        struct sieve sieve = {solutions->gentle_levels, .level = level_scales[level]};
         march.sieve = &sieve;
         double before = solver->work;
         require_memory(solver->job->work, march);
@@ -186,47 +187,70 @@ static const double *widen(struct refiner *refiner, struct blend blend, struct g
     return best;
 }
 
-/* What the slivers of a level would add to each output. */
-static const double *weigh_slivers(struct refiner *refiner, const struct solutions *solutions,
-                                   size_t level, const double *measured)
+/* Those of all the blend's problems, on the levels from `first` to `last`. */
+static struct findings findings_of(const struct refiner *refiner, struct blend blend, size_t first,
+                                   size_t last)
 {
-    double *outputs = NEW_ARRAY(refiner->solver.job->work, double, refiner->outputs);
-    struct march march = march_of(refiner, solutions, level, refiner->widening);
-    march.sieve = &(struct sieve){solutions->are_gentle, .adds = true};
-    bool has_values =
-        march_run(&refiner->solver, march, outputs, &(struct choices){0}, &(struct march_fault){0});
-    for (size_t k = 0; k < refiner->outputs; k++)
-        outputs[k] = has_values ? fabs(outputs[k] - measured[k]) : INFINITY;
-    return outputs;
+    struct findings all = {0};
+    for (size_t level = first; level <= last; level++) {
+        for (size_t i = 0; i < blend.shares.count; i++) {
+            struct findings own =
+                blend.shares.items[i].solutions->known[refiner->widening + 1][level].findings;
+            all.sliver = own.sliver ? own.sliver : all.sliver;
+            all.has_cliffs |= own.has_cliffs;
+            all.has_thin_bands |= own.has_thin_bands;
+        }
+    }
+    return all;
+}
+
+/* What the cliffs and slivers of a level would add to each output. */
+static const double *weigh_slivers(struct refiner *refiner, struct blend blend, size_t level)
+{
+    struct work *work = refiner->solver.job->work;
+    double *sums = NEW_ARRAY(work, double, refiner->outputs);
+    double *with = NEW_ARRAY(work, double, refiner->outputs);
+    for (size_t i = 0; i < blend.shares.count; i++) {
+        struct share share = blend.shares.items[i];
+        if (!share.solutions->known[refiner->widening + 1][level].findings.has_cliffs)
+            continue;
+        const double *without = solve(refiner, share.solutions, level, refiner->widening);
+        struct march march = march_of(refiner, share.solutions, level, refiner->widening);
+        march.sieve =
+            &(struct sieve){share.solutions->gentle_levels, level_scales[level], .adds = true};
+        bool has_values = without && march_run(&refiner->solver, march, with, &(struct choices){0},
+                                               &(struct march_fault){0});
+        for (size_t k = 0; k < refiner->outputs; k++)
+            sums[k] += has_values ? share.weight * (with[k] - without[k]) : NAN;
+    }
+    return sums;
 }
 
 /* Returns whether a finer level could help. */
-static bool judge(struct refiner *refiner, const struct solutions *first, double *const *measured,
+static bool judge(struct refiner *refiner, struct blend blend, double *const *measured,
                   const double *cut_off, struct goal goal, struct refined *refined)
 {
     size_t level = refined->level;
-    const struct solution *known = first->known[refiner->widening + 1];
-    const struct findings findings = known[level].findings;
-    const struct chain_term *recent = NULL;
-    for (size_t back = RECENT_LEVELS; back-- > 0;)
-        recent = known[level - back].findings.sliver ? known[level - back].findings.sliver : recent;
-    const double *slivers = findings.sliver && !goal.is_of_difference
-                                ? weigh_slivers(refiner, first, level, measured[level])
-                                : NULL;
-    struct sequence sequence = {
-        .last = level, recent != NULL, findings.has_thin_bands && first->problem->axes > 1};
+    struct findings recent = findings_of(refiner, blend, level + 1 - RECENT_LEVELS, level);
+    const double *slivers = weigh_slivers(refiner, blend, level);
+    struct findings own = findings_of(refiner, blend, level, level);
+    struct sequence sequence = {.last = level,
+                                .is_unresolved = recent.sliver || own.has_cliffs,
+                                .has_thin_bands = own.has_thin_bands &&
+                                                  blend.shares.items->solutions->problem->axes > 1};
     bool could_help = false;
     refined->worst = SPL_NONE;
     refined->sliver = NULL;
-    refined->is_rough = findings.is_rough;
+    refined->is_rough = recent.has_cliffs;
     for (size_t k = 0; k < refiner->outputs; k++) {
         for (size_t i = 0; i <= level; i++)
             sequence.values[i] = measured[i][k];
-        double value = sequence_limit(&sequence), unseen = slivers ? slivers[k] : 0;
+        double value = sequence_limit(&sequence),
+               unseen = isnan(slivers[k]) ? INFINITY : fabs(slivers[k]);
         double error = sequence_error(&sequence) * (goal.is_of_difference ? DIFFERENCE_CAUTION : 1);
-        if (!goal.is_of_difference && fmax(unseen, error) > goal_for(goal, k, value) &&
+        if (fmax(unseen, error) > goal_for(goal, k, value) &&
             (unseen > LARGEST_SLIVER * fabs(value) || error > fabs(value) / 2))
-            refined->sliver = recent;
+            refined->sliver = recent.sliver;
         error += unseen;
         double rest = cut_off[k] + LEAST_ERROR * fmax(fabs(value), goal.floors[k]);
         refined->values[k] = value;
@@ -264,7 +288,7 @@ struct refined refine(struct refiner *refiner, struct blend blend, struct goal g
         refined.fineness = (struct fineness){level_scales[level], widening};
         refined.steps = first->known[widening + 1][level].steps;
         if (level + 1 >= FEWEST_LEVELS &&
-            !judge(refiner, first, measured, cut_off, goal, &refined) &&
+            !judge(refiner, blend, measured, cut_off, goal, &refined) &&
             first->known[widening + 1][level].work >=
                 (first->problem->peeling.layers.count ? TRIFLING_WORK : 0))
             break;

@@ -11,7 +11,7 @@ enum { MOST_WIDENINGS = 5 };
 struct solutions {
     const struct problem *problem;
     const struct layout *memories;
-    bool *are_gentle; /* as a sieve has it; NULL if slivers are not looked for */
+    unsigned *gentle_levels; /* as a sieve has them */
     struct solution {
         bool is_tried, has_values;
         double work;
@@ -53,7 +53,7 @@ struct refined {
     uint64_t steps;
     size_t worst;      /* an output that misses its goal, or SPL_NONE */
     bool lacks_memory; /* that is why */
-    bool is_rough;     /* as the last level's findings have it */
+    bool is_rough;     /* a recent level had a cliff or a sliver */
     /* What makes a sliver that leaves some output hardly a digit, or NULL. */
     const struct chain_term *sliver;
 };

@@ -6,6 +6,10 @@
 
 /* In cells. Below this, rounding decides what a formula gives. */
 #define SMALLEST_BOX 0x1p-30
+/* Off the plane through a node, as a multiple of how far its neighbours are. A curve or a kink
+ * stays under the first, and a jump under the second. */
+#define CLIFF 1.1
+#define SLIVER 3.0
 /* As a share of a node's value. Less may be rounding. */
 #define NEGLIGIBLE 1e-9
 
@@ -31,7 +35,8 @@ struct box {
 /* Of one layer in one cell. */
 struct sliver {
     double *value;
-    double slopes[MOST_AXES], usual;
+    double slopes[MOST_AXES];
+    double bend; /* how far the nodes around are from the plane that those give */
     double mass;
 };
 
@@ -171,8 +176,6 @@ static void draw(struct slivers *slivers, double *shares)
     }
 }
 
-/* Its `usual` is how far from the plane through the node a curve, a kink or a jump could be, which
- * would show at the nodes around. */
 static struct sliver sliver_at(const struct cell *cell, double *value)
 {
     struct sliver sliver = {.value = value};
@@ -186,9 +189,9 @@ static struct sliver sliver_at(const struct cell *cell, double *value)
             other += side * (ptrdiff_t)cell->along[i].stride;
             plane += (double)side * sliver.slopes[i];
         }
-        sliver.usual = fmax(sliver.usual, 3 * fabs(*other - plane));
+        sliver.bend = fmax(sliver.bend, fabs(*other - plane));
     }
-    sliver.usual += NEGLIGIBLE * (fabs(*value) + 1e-3);
+    sliver.bend += NEGLIGIBLE * (fabs(*value) + 1e-3);
     return sliver;
 }
 
@@ -212,8 +215,12 @@ static void sample_closed(struct slivers *slivers, const struct cell *cell, stru
             double excess = tape_result(slivers->event->tape, run, k)[n] - *own->value;
             for (size_t i = 0; i < MOST_AXES; i++)
                 excess -= slivers->offsets.of[i][n] * own->slopes[i];
-            if (isfinite(excess) && fabs(excess) > own->usual)
-                own->mass += excess * slivers->closed[n / SAMPLES_PER_BOX].weight / SAMPLES_PER_BOX;
+            if (!isfinite(excess) || fabs(excess) <= CLIFF * own->bend)
+                continue;
+            own->mass += excess * slivers->closed[n / SAMPLES_PER_BOX].weight / SAMPLES_PER_BOX;
+            slivers->sieve->findings.has_cliffs = true;
+            if (fabs(excess) > SLIVER * own->bend)
+                slivers->sieve->findings.sliver = slivers->roughness->cause;
         }
     }
 }
@@ -299,28 +306,27 @@ static void weigh(struct slivers *slivers, size_t place)
         if (slivers->found.items[k].mass != 0)
             slivers->found.items[kept++] = slivers->found.items[k];
     slivers->found.count = kept;
-    if (kept > first)
-        slivers->sieve->findings.sliver = slivers->roughness->cause;
 }
 
 static bool goes_on(const struct sieve *sieve)
 {
-    return sieve->are_gentle && (sieve->adds || !sieve->findings.sliver);
+    return sieve->adds || !sieve->findings.sliver;
 }
 
 void slivers_find(struct slivers *slivers, struct evaluator *evaluator, const struct event *event)
 {
     size_t layer = event->layers.items[0]->place;
+    unsigned *gentle = &slivers->sieve->gentle_levels[layer];
     slivers->found.count = 0;
-    if (!goes_on(slivers->sieve) || slivers->sieve->are_gentle[layer])
+    if (!goes_on(slivers->sieve) || (*gentle && *gentle <= slivers->sieve->level))
         return;
     slivers->evaluator = evaluator;
     slivers->event = event;
     slivers->sheet = &slivers->sheets[layer];
     slivers->roughness->has_doubts = false;
     list_rough_cells(slivers);
-    slivers->sieve->findings.is_rough |= slivers->rough.count > 0;
-    slivers->sieve->are_gentle[layer] = !slivers->roughness->has_doubts;
+    if (!slivers->roughness->has_doubts)
+        *gentle = slivers->sieve->level;
     for (size_t i = 0; i < slivers->rough.count && goes_on(slivers->sieve); i++) {
         if (slivers->environment->should_stop(slivers->environment->data))
             work_stop(slivers->work, SPL_CANCELLED);

@@ -54,12 +54,13 @@ stochastic s k r v t kappa xi rho = do
 """
 
 
-# Each has an area of about 1, and a width of about `e`.
+# Each has a width of about `e`, and all but the cliff an area of about 1.
 PEAKS = """
 peaked shape k e = fmap (\\w -> {mean = shape ((w 1 - k) / e) / e}) brownian
 band k e = peaked (\\x -> indicator (x * (1 - x) > 0)) k e
 bell k e = peaked (\\x -> exp (-x * x / 2) / sqrt (2 * pi)) k e
 steps k e = peaked (\\x -> normalCdf (x + 0.5) - normalCdf (x - 0.5)) k e
+cliff k e = peaked (\\x -> e * normalCdf x) k e
 rounded k e = peaked (\\x -> indicator (floor x == 0)) k e
 tent k e = peaked (interpolate [-1e12, -1, 0, 1, 1e12] [0, 0, 1, 0, 0]) k e
 fly k e = peaked (\\x -> max 0 (1 - abs x)) k e
@@ -143,6 +144,7 @@ PEAK_MEANS = {
     "beside": lambda k, e: normal_between(k, k + e) / e,
     "bell": lambda k, e: NormalDist(0, math.hypot(1, e)).pdf(k),
     "steps": lambda k, e: normal_between(k - e / 2, k + e / 2, math.hypot(1, e)) / e,
+    "cliff": lambda k, e: cdf(-k / math.hypot(1, e)),
     "rounded": lambda k, e: normal_between(k, k + e) / e,
     "tent": tent,
     "fly": tent,

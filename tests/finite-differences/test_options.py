@@ -22,6 +22,9 @@ put = do
   return $ bermudan (schedule 10 1) (\\t -> exp (-6% * t) * max 0 (40 - s t)) (\\_ -> [])
 knockOut s = fmap (\\x -> if ever (x >= 130) 1 then 0 else 1) (underlying s 0 20%)
 steep s = fmap (\\x -> normalCdf ((x 1 - 103) / 0.02)) (underlying s 3% 20%)
+band q = do
+  x <- underlying 100 3% 20%
+  return $ 100 + q * (normalCdf ((x 1 - 110) / 0.02) - normalCdf ((x 1 - 110.1) / 0.02))
 worst = do
   ws <- draws 3 brownian
   return $ map (\\k -> ever (\\t -> minimum (map (\\w -> w t) ws) < -k) 1) (1 + range 6 / 10)
@@ -102,6 +105,12 @@ class Options(SplcTest):
         gamma = report["outputs"][0]["greeks"][0]
         # That of a digital, by Black and Scholes's formula.
         self.assertAlmostEqual(gamma["mean"], -1.014e-4, delta=3 * gamma["error"])
+
+    def test_a_greek_feels_a_band_that_the_price_can_neglect(self):
+        report = self.report(*self.run_file, "band", 1, "--method=pde", "--greeks=q")
+        slope = report["outputs"][0]["greeks"][0]
+        # The lognormal chance of the band.
+        self.assertAlmostEqual(slope["mean"], 0.0016533, delta=3 * slope["error"])
 
     def test_both_says_what_explains_a_gap(self):
         for words, reason in [
