@@ -295,7 +295,7 @@ typedef enum spl_date_use {
 } spl_date_use;
 
 /* Whether the entry is seen to pass it to a function of dates, such as `yearFraction`. A relative
- * date becomes absolute once another has an argument that is a day from 1971 to 2059. */
+ * date becomes absolute once another has an argument that is a day before 2060 and not in 1970. */
 SPL_API spl_date_use spl_job_parameter_date_use(const spl_job *job, size_t index);
 
 /* Arguments stay set until they are set again. A Bool parameter also takes the reals 0 and 1. */

@@ -27,8 +27,7 @@ static bool holds_serials(const struct sheet_column *column)
 
 bool serial_is_anchor(const struct sheet_column *column)
 {
-    return column->dating == DATES_ABSOLUTE ||
-           (column->dating && (column->cells[CELL_DATE] || !holds_serials(column)));
+    return column->dating == DATES_ABSOLUTE || (column->dating && column->cells[CELL_DATE]);
 }
 
 bool serial_is_stray(const struct sheet_column *column, double value, bool is_anchored)
@@ -49,7 +48,8 @@ const char *serial_doubt(const struct sheet_column *column, const char *heading)
     size_t numbers = column->cells[CELL_NUMBER];
     if (column->cells[CELL_DATE] && (numbers || column->cells[CELL_TENOR]))
         return numbers ? "holds both dates and numbers" : "holds both dates and tenors";
-    if (!column->dating && column->serials && column->serials >= numbers && names_dates(heading))
+    if (column->serials && (column->dating ? column->dating == DATES_RELATIVE
+                                           : column->serials >= numbers && names_dates(heading)))
         return "may hold dates that are written as numbers";
     return NULL;
 }

@@ -5,12 +5,14 @@
 
 /* A use that lies deeper is missed. */
 enum { DEEPEST = 400 };
+enum { SPREADSHEET_1970 = 25569 };
 
 /* Of a name or a definition. */
 struct known {
     const struct ast *value;
     enum date_use use;
     bool is_visited;
+    bool is_converted; /* somewhere, as in `expiry - 25569` */
 };
 
 struct search {
@@ -75,9 +77,12 @@ static enum date_use use_by(struct search *search, const struct ast *function, s
     if (!function || depth > DEEPEST)
         return DATE_UNUSED;
     size_t last = function->children.count - 1;
-    if (function->kind == AST_LAMBDA)
-        return index < last ? known_of(search, ast_child(function, index))->use
-                            : use_by(search, ast_child(function, last), index - last, depth + 1);
+    if (function->kind == AST_LAMBDA && index >= last)
+        return use_by(search, ast_child(function, last), index - last, depth + 1);
+    if (function->kind == AST_LAMBDA) {
+        const struct known *parameter = known_of(search, ast_child(function, index));
+        return parameter->is_converted ? DATE_UNUSED : parameter->use;
+    }
     if (function->kind == AST_LET)
         return use_by(search, ast_child(function, last), index, depth + 1);
     if (function->kind == AST_APPLY) {
@@ -114,11 +119,23 @@ static void demand(struct search *search, const struct ast *ast, enum date_use u
         demand(search, known->value, use, depth + 1);
     }
     search->has_written_date |= ast->kind == AST_NUMBER && dates_is_day_number(ast->number);
-    if (ast->kind == AST_INDEX)
+    /* A fixed element may be the one date of a record, such as a payment's. */
+    if (ast->kind == AST_INDEX && ast_child(ast, 1)->kind != AST_NUMBER)
         demand(search, ast_child(ast, 0), use, depth + 1);
     if (ast->kind == AST_VECTOR || (ast->kind == AST_APPLY && keeps_dates(ast)))
         for (size_t i = ast->kind == AST_APPLY; i < ast->children.count; i++)
             demand(search, ast_child(ast, i), use, depth + 1);
+}
+
+static void note_conversion(struct search *search, const struct ast *ast)
+{
+    if (ast->kind != AST_APPLY || ast->children.count != 3 ||
+        !ast_is_builtin(ast_child(ast, 0), BUILTIN_SUBTRACT))
+        return;
+    const struct ast *shift = ast_child(ast, 2);
+    struct known *known = meaning_of(search, ast_child(ast, 1));
+    if (known && shift->kind == AST_NUMBER && shift->number == SPREADSHEET_1970)
+        known->is_converted = true;
 }
 
 static void visit(struct search *search, const struct ast *ast, unsigned depth)
@@ -134,6 +151,7 @@ static void visit(struct search *search, const struct ast *ast, unsigned depth)
         if (ast_child(ast, i)->kind == AST_BINDING)
             known_of(search, ast_child(ast_child(ast, i), 0))->value =
                 ast_child(ast_child(ast, i), 1);
+    note_conversion(search, ast);
     /* A value that has a name is visited where it is first used. */
     bool is_named = ast->kind == AST_BINDING && ast_child(ast, 0)->kind == AST_NAME;
     for (size_t i = 0; !is_named && i < ast->children.count; i++)

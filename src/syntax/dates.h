@@ -15,10 +15,11 @@ enum date_use {
 void dates_find_uses(struct work *work, const struct definition *definition, enum date_use *uses,
                      size_t count);
 
-/* From 1971 to 2059, where no spreadsheet's count of days is likely. */
+/* A day before 2060, where no spreadsheet's count of days is likely. One in 1970 is more likely a
+ * plain count. */
 static inline bool dates_is_day_number(double value)
 {
-    return value > 366 && value < 32874;
+    return (value < 0 || value > 366) && value < 32874;
 }
 
 #endif

@@ -183,6 +183,7 @@ class Reading(BookTest):
         today = "today=2027-01-01"
         for program, table, *words in [
             ("main today x = yearFraction today x", "x\n46500\n31000\n", today),
+            ("main today x = yearFraction today x", "x\n46500\n31000\n", "today=1960-01-01"),
             (
                 "main today x = yearFraction today x",
                 "x,today\n46500,2027-01-01\n46500,2027-01-01\n",
@@ -223,6 +224,14 @@ class Reading(BookTest):
             ("yearFraction today (x - 25569)", "x\n46753\n", "today=2027-01-01"),
             ("yearFraction today x", "x\n46753\n", "today=46388"),
             ("yearFraction today x", "x,today\n46753,46388\n"),
+            ("yearFraction today x", "x,today\n33000,32635\n"),
+            ("yearFraction today x", "x,today\n365,0\n36500,0\n"),
+            ("x[1] * yearFraction today x[0] / 5e4", 'x\n"[21184, 5e4]"\n', "today=2027-01-01"),
+            (
+                "if x > 4e4 then yearFraction today (x - 25569) else yearFraction today x",
+                "x\n46753\n",
+                "today=2027-01-01",
+            ),
         ]:
             with self.subTest(body, table=table):
                 rows = self.priced(f"main today x = {body}", table, *words)
