@@ -355,6 +355,25 @@ class Calibration(Case):
         with self.assertRaisesRegex(splrt.ArgumentError, r"shape, \(2, 3\)"):
             splrt.calibrate(entry("grid"), np.ones((3, 2)), {"a": 1})
 
+    def test_labels_are_matched_or_refused(self):
+        start = pd.Series({"a": 1.0, "b": 1.0})
+        for targets in pd.Series({"Y": 2, "X": 0}), pd.DataFrame({"quote": [2, 0]}, ["y", "x"]):
+            fit = splrt.calibrate(entry("pair"), targets, start)
+            np.testing.assert_allclose(list(fit.parameters.values()), [0, 2], atol=1e-9)
+        with self.assertRaisesRegex(splrt.ArgumentError, "must name just these"):
+            splrt.calibrate(entry("pair"), pd.Series({"atm": 2, "otm": 0}), start)
+        ys, weights = pd.Series([1.0, 3, 4, 9]), pd.Series([1, 2, 3, 0.5])
+        fixed = {"xs": np.arange(4.0)}
+        fit = splrt.calibrate(entry("line"), ys, {"ab": [1, 1]}, {}, fixed, weights[::-1])
+        np.testing.assert_allclose(
+            fit.parameters["ab"], np.polyfit(range(4), ys, 1, w=weights)[::-1]
+        )
+
+    def test_one_flat_parameter_among_others_is_no_fit(self):
+        source = "f a b = [blackScholesCall 100 100 2% a 1, blackScholesCall 100 130 2% b (1/12)]"
+        with self.assertWarnsRegex(splrt.SplWarning, "did not converge"):
+            splrt.calibrate(splrt.compile(source).entry("f"), [10.87, 0.23], {"a": 0.05, "b": 0.05})
+
     def test_neither_a_flat_start_nor_a_worthless_quote_passes_for_a_fit(self):
         with self.assertWarnsRegex(splrt.SplWarning, "did not converge"):
             splrt.calibrate(entry("formula"), 10, {"v": 1e-4}, fixed={"s": 100, "k": 90})

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from .arguments import option_text
 from .cells import Column, Role, read
 from .errors import ArgumentError, quietly, warn
+from .names import match
 
 if TYPE_CHECKING:
     from .entry import Entry
@@ -54,21 +55,6 @@ class Priced:
         return whole
 
 
-def _match(wanted: str, names: Iterable[Any]) -> Any:
-    """As splc matches a column: exactly, or else whatever its case, spaces and `_`."""
-
-    def plain(name: object) -> str:
-        return str(name).lower().replace(" ", "").replace("_", "")
-
-    names = list(names)
-    found = [name for name in names if name == wanted] or [
-        name for name in names if plain(name) == plain(wanted)
-    ]
-    if len(found) > 1:
-        raise ArgumentError(f"error: `{found[0]}` and `{found[1]}` both match `{wanted}`")
-    return found[0] if found else None
-
-
 def _is_frame(book: Any) -> bool:
     return "pandas" in sys.modules and isinstance(book, sys.modules["pandas"].DataFrame)
 
@@ -100,7 +86,7 @@ def _headings(entry: Entry, book: Any, arguments: Iterable[str]) -> dict[str, An
     found = {}
     for name in entry.parameters:
         others = [each for each in book if each == name or each not in entry.parameters]
-        if (heading := _match(name, others)) is None:
+        if (heading := match(name, others)) is None:
             continue
         if name in arguments:
             raise ArgumentError(f"error: `{name}` is given both by a column and as an argument")
@@ -243,7 +229,7 @@ def price_mixed(
 ) -> Any:
     """See `Program.batch`."""
     count = _rows(book)
-    if (heading := _match(entry_column, book)) is None:
+    if (heading := match(entry_column, book)) is None:
         raise ArgumentError(f"error: the book has no column `{entry_column}`")
     products = np.asarray(book[heading]).astype(str)
     asked = list(filter(None, option_text(options.get("greeks") or "").replace(" ", "").split(",")))
@@ -251,7 +237,7 @@ def price_mixed(
     parts, shared = [], dict[Any, Need]()
     for product in dict.fromkeys(products.tolist()):
         rows = np.flatnonzero(products == product)
-        if (name := _match(product, program.definitions)) is None:
+        if (name := match(product, program.definitions)) is None:
             priced.errors |= dict.fromkeys(rows.tolist(), f"there is no entry `{product}`")
             continue
         entry = _with_own_greeks(program.entry(name, **options), asked)

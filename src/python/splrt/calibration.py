@@ -116,13 +116,19 @@ def _means(result: Result) -> Reals:
 def _for_each_output(what: str, given: Any, result: Result) -> Reals:
     outputs = [each.name for each in result.elements()]
     arrays = names.arrays(outputs)
-    if hasattr(given, "iloc") and given.ndim == 1 and set(given.index) & {*outputs, *arrays}:
-        given = dict(given.items())
+    if hasattr(given, "iloc") and given.ndim == 2 and 1 in given.shape and len(arrays) > 1:
+        given = given.iloc[:, 0] if given.shape[1] == 1 else given.iloc[0]
+    if hasattr(given, "iloc") and given.ndim == 1:
+        # Words can only be names where the outputs are fields. A vector's may be any labels.
+        has_words = len(arrays) > 1 and all(isinstance(label, str) for label in given.index)
+        if has_words or set(given.index) & {*outputs, *arrays}:
+            given = dict(given.items())
     if not isinstance(given, Mapping):
         is_one_array = len(arrays) == 1
         return _of_shape(
             what, given, next(iter(arrays.values()))[1] if is_one_array else (len(outputs),)
         )
+    given = {names.match(key, {*outputs, *arrays}) or key: value for key, value in given.items()}
     if set(given) == set(outputs):
         return _of_shape(what, [given[name] for name in outputs], (len(outputs),))
     if set(given) != set(arrays):
@@ -142,10 +148,23 @@ def _of_shape(what: str, given: Any, shape: tuple[int, ...]) -> Reals:
     return values.ravel()
 
 
+def _in_order_of(targets: Any, weights: Any) -> Any:
+    """Two Series with the same labels go together by those, as they do in pandas."""
+    are_series = all(hasattr(each, "iloc") and each.ndim == 1 for each in (targets, weights))
+    if are_series and targets.index.is_unique and set(targets.index) == set(weights.index):
+        return weights.loc[targets.index]
+    return weights
+
+
+def _column_sizes(jacobian: Reals) -> Reals:
+    """A solver would take a column that is far smaller than the others for 0."""
+    sizes = np.linalg.norm(jacobian, axis=0)
+    return np.where(sizes == 0, 1, sizes)
+
+
 def _sensitivities(jacobian: Reals) -> tuple[Reals, Any]:
     """How the fit moves with each target, and which parameters the targets leave free."""
-    sizes = np.linalg.norm(jacobian, axis=0)
-    sizes[sizes == 0] = 1
+    sizes = _column_sizes(jacobian)
     inverse = np.linalg.pinv(jacobian / sizes, _SINGULAR)
     return inverse / sizes[:, None], np.diag(inverse @ (jacobian / sizes)) < 1 - 1e-6
 
@@ -168,7 +187,7 @@ def calibrate(
     """
     from scipy.optimize import least_squares
 
-    problem = _Problem(entry, start, fixed)
+    problem = _Problem(entry, dict(start), fixed)
     first, ends = (
         problem.first / problem.units + problem.origin,
         (problem.ends(bounds, 0), problem.ends(bounds, 1)),
@@ -181,7 +200,7 @@ def calibrate(
         wanted = _for_each_output("targets", targets, at_start)
         weight = np.ones_like(wanted)
         if weights is not None:
-            weight = _for_each_output("weights", weights, at_start)
+            weight = _for_each_output("weights", _in_order_of(targets, weights), at_start)
         # The solver's test on the gradient would otherwise depend on the units of the prices.
         weight = weight / (np.linalg.norm(weight * (abs(wanted) + abs(_means(at_start)))) or 1)
 
@@ -220,9 +239,10 @@ def _judge(
     # Only a bound that holds a parameter excuses it. A far one would hide a flat start.
     gaps = ends[0] - solution.x, ends[1] - solution.x
     is_low, is_high = abs(gaps[0]) < _LAST_STEP / 10, gaps[1] < _LAST_STEP / 10
-    room = np.where(is_low, gaps[0], -np.inf), np.where(is_high, gaps[1], np.inf)
-    step = lsq_linear(solution.jac, -solution.fun, room, method="bvls").x
-    gain, miss = np.linalg.norm(solution.jac @ step), np.linalg.norm(solution.fun)
+    sizes = _column_sizes(solution.jac)
+    room = np.where(is_low, gaps[0] * sizes, -np.inf), np.where(is_high, gaps[1] * sizes, np.inf)
+    step = lsq_linear(solution.jac / sizes, -solution.fun, room, method="bvls").x
+    gain, miss = np.linalg.norm(solution.jac / sizes @ step), np.linalg.norm(solution.fun)
     floor = _ROUNDING * np.linalg.norm(abs(solution.jac) @ abs(solution.x)) + np.linalg.norm(noise)
     fault = ""
     is_short = gain > _SETTLED * miss + floor

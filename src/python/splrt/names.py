@@ -3,6 +3,9 @@
 import math
 import re
 from collections.abc import Iterable
+from typing import Any
+
+from .errors import ArgumentError
 
 _INDEX = re.compile(r"\[(\d+)\]")
 
@@ -25,3 +28,18 @@ def arrays(names: Iterable[str]) -> dict[str, tuple[list[int], tuple[int, ...]]]
         else:
             found |= {name: ([place], ()) for _, place, name in members}
     return found
+
+
+def match(wanted: str, names: Iterable[Any]) -> Any:
+    """As splc matches a column: exactly, or else whatever its case, spaces and `_`."""
+
+    def plain(name: object) -> str:
+        return str(name).lower().replace(" ", "").replace("_", "")
+
+    names = list(names)
+    found = [name for name in names if name == wanted] or [
+        name for name in names if plain(name) == plain(wanted)
+    ]
+    if len(found) > 1:
+        raise ArgumentError(f"error: `{found[0]}` and `{found[1]}` both match `{wanted}`")
+    return found[0] if found else None
