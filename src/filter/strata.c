@@ -122,7 +122,7 @@ bool strata_clear_flaws(const struct strata *strata, struct swarm swarm, size_t 
                     continue;
                 while (stratum->end <= first + i)
                     stratum++;
-                if (!is_of_scouts(stratum->mass))
+                if (stratum->mass > -log(ISLANDS * (double)swarm.particles))
                     return false;
                 *swarm_at(swarm, swarm.columns - 1, first + i) = -INFINITY;
             }

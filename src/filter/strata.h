@@ -25,8 +25,9 @@ struct strata *strata_new(struct work *work, const struct census *census, size_t
 /* Whether they are of one weight, so that any way of resampling will do for a single class. */
 bool strata_are_even(const struct strata *strata);
 
-/* Rules out the scouts that have a NaN among their numbers from `column` on, or an infinite
- * density, as no real particle may ever come where they are. Returns false if a real one has. */
+/* Rules out the particles that have a NaN among their numbers from `column` on, or an infinite
+ * density, if their class is too rare for plain resampling to have kept any: a count that is led so
+ * far may run off its table. Returns false if another particle has one. */
 bool strata_clear_flaws(const struct strata *strata, struct swarm swarm, size_t column);
 
 /* The doubt so far, as a share of the likelihood, beyond what it would be if data said nothing. */

@@ -291,8 +291,9 @@ static void check_copies(const struct islands *islands)
     double distinct = scarcity.particles;
     if (distinct >= FEW_PARTICLES)
         return;
-    const char *hint = "give it more paths; or make an unknown parameter an argument, and compare "
-                       "likelihoods in a batch";
+    const char *hint =
+        "give it more paths; if it learns a fixed parameter, make that an argument, and "
+        "compare likelihoods in a batch";
     const char *finding = text_format(
         work, "by time %s, an island's particles are so alike that they count as %s effective ones",
         text_of_real(work, filtering->dates[scarcity.date], DIGITS_BRIEF),

@@ -49,7 +49,19 @@ def forward(start, up, down, readings):
     return [chances[len(readings) // 2], chances[-1], total]
 
 
-TRUTHS = {"kinds": mixture, "regime": forward}
+def counted(readings):
+    """The mean of the last count, and the log likelihood."""
+    chances = [1] + [0] * 11
+    for reading in readings:
+        chances = [
+            sum(chances[n - k] * 0.03**k / math.factorial(k) for k in range(n + 1))
+            * math.exp(log_density(n / 4, 1, reading) - 0.03)
+            for n in range(12)
+        ]
+    return [sum(n * own for n, own in enumerate(chances)) / sum(chances), math.log(sum(chances))]
+
+
+TRUTHS = {"counted": counted, "kinds": mixture, "regime": forward}
 
 
 def run(entry, arguments, paths=32768, seed=1):
@@ -94,6 +106,9 @@ class Classes(SplcTest):
         jumps, calm = [0, 2, 4, 6, 8, 10, 12, 14], [14] * 80
         self.assert_right("kinds", [0, 0, 0], 0, [2, 0.5, 2], jumps, paths=131072)
         self.assert_refused("time [0-9]+,.*class", "kinds", [0, 0, 0], 0, [2, 0.5, 2], jumps + calm)
+
+    def test_a_count_may_run_off_its_table_where_it_has_no_weight(self):
+        self.assert_right("counted", [0.5, -0.3] * 12)
 
     def test_data_that_settle_a_regime(self):
         self.assert_right("regime", 0.5, 1e-9, 0, [0] * 50)
