@@ -13,9 +13,9 @@
 /* The measure of a bump's bias has the mesh's noise in it, so it may be that many goals. */
 #define BIAS_CAUTION 3.0
 
-/* A rough payoff is a step from node to node. Once a bump moves it past none, all differences
+/* A cliff is a step from node to node. Once a bump moves it past none, all differences
  * agree on 0. */
-enum { POINTS = 5, MOST_HALVINGS = 10, ROUGH_HALVINGS = 2 };
+enum { POINTS = 5, MOST_HALVINGS = 10, CLIFF_HALVINGS = 2 };
 
 /* How much looser the goal is than a price's, by order. */
 static const double slack[] = {5, 10};
@@ -240,7 +240,7 @@ static void take(struct bumper *bumper, struct derivative wanted, struct bumped 
     const double *biases =
         find_stencil(bumper, &stencil, halvings)
             ? choose_bumps(bumper, &stencil, goal,
-                           request.is_rough && halvings ? ROUGH_HALVINGS : halvings)
+                           request.has_cliffs && halvings ? CLIFF_HALVINGS : halvings)
             : NULL;
     struct refiner refiner = *request.refiner;
     struct refined refined =

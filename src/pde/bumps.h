@@ -21,7 +21,7 @@ struct bump_request {
     size_t level;         /* the last that its prices needed */
     double relative;      /* the goal of the prices */
     const double *scales; /* by output, the sizes that that is relative to */
-    bool is_rough;        /* as the prices were */
+    bool has_cliffs;      /* as the prices found */
 };
 
 /* One for each Greek. */

@@ -70,14 +70,19 @@ struct evaluator;
 struct findings {
     const struct chain_term *sliver; /* an operation that made one, or NULL */
     bool has_cliffs;     /* a formula rises or falls within a cell, as it does in a sliver */
+    bool is_rough;       /* some cell may have one, or a kink that is rounded within it */
     bool has_thin_bands; /* on some date, kinks ran side by side within a cell */
 };
+
+/* The first ends at a sliver. The others add to the nodes what the rough cells hold between them:
+ * only where that stands out from the nodes around, or all of it. */
+enum sifting { SIFT_TO_FIND, SIFT_CLIFFS, SIFT_ALL };
 
 struct sieve {
     /* By an event's first layer, a level on which it left no doubt, or 0. From there on it is not
      * searched, as smaller cells are gentler, and wider meshes add only far tails. */
     unsigned *gentle_levels, level;
-    bool adds; /* what cliffs and slivers hold to the nodes; otherwise a sliver ends the search */
+    enum sifting sifting;
     struct findings findings;
 };
 

@@ -115,7 +115,7 @@ static void take_greeks(struct pricing *pricing, struct goal goal)
     }
     pricing->bumped = bumps_take((struct bump_request){
         &pricing->refiner, pricing->greeks, pricing->binding, pricing->solutions,
-        pricing->prices.level, relative, scales, pricing->prices.is_rough});
+        pricing->prices.level, relative, scales, pricing->prices.has_cliffs});
     remark_on_greeks(pricing->work, job->model, pricing->greeks, pricing->bumped);
 }
 

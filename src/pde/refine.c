@@ -197,6 +197,7 @@ static struct findings findings_of(const struct refiner *refiner, struct blend b
             struct findings own =
                 blend.shares.items[i].solutions->known[refiner->widening + 1][level].findings;
             all.sliver = own.sliver ? own.sliver : all.sliver;
+            all.is_rough |= own.is_rough;
             all.has_cliffs |= own.has_cliffs;
             all.has_thin_bands |= own.has_thin_bands;
         }
@@ -204,20 +205,23 @@ static struct findings findings_of(const struct refiner *refiner, struct blend b
     return all;
 }
 
-/* What the cliffs and slivers of a level would add to each output. */
-static const double *weigh_slivers(struct refiner *refiner, struct blend blend, size_t level)
+/* What the cliffs and slivers of a level would add to each output. A difference may lie wholly in
+ * a rounded kink, as one by its width does, so there every rough cell counts. */
+static const double *weigh_slivers(struct refiner *refiner, struct blend blend, size_t level,
+                                   bool is_difference)
 {
     struct work *work = refiner->solver.job->work;
     double *sums = NEW_ARRAY(work, double, refiner->outputs);
     double *with = NEW_ARRAY(work, double, refiner->outputs);
     for (size_t i = 0; i < blend.shares.count; i++) {
         struct share share = blend.shares.items[i];
-        if (!share.solutions->known[refiner->widening + 1][level].findings.has_cliffs)
+        struct findings found = share.solutions->known[refiner->widening + 1][level].findings;
+        if (!(is_difference ? found.is_rough : found.has_cliffs))
             continue;
         const double *without = solve(refiner, share.solutions, level, refiner->widening);
         struct march march = march_of(refiner, share.solutions, level, refiner->widening);
-        march.sieve =
-            &(struct sieve){share.solutions->gentle_levels, level_scales[level], .adds = true};
+        march.sieve = &(struct sieve){share.solutions->gentle_levels, level_scales[level],
+                                      .sifting = is_difference ? SIFT_ALL : SIFT_CLIFFS};
         bool has_values = without && march_run(&refiner->solver, march, with, &(struct choices){0},
                                                &(struct march_fault){0});
         for (size_t k = 0; k < refiner->outputs; k++)
@@ -226,13 +230,27 @@ static const double *weigh_slivers(struct refiner *refiner, struct blend blend, 
     return sums;
 }
 
+/* The samples' noise may cancel what they weigh, so the two levels before have a say, at less. */
+static const double *size_of_slivers(struct refiner *refiner, struct blend blend, size_t level,
+                                     bool is_difference)
+{
+    double *sizes = NEW_ARRAY(refiner->solver.job->work, double, refiner->outputs);
+    struct findings own = findings_of(refiner, blend, level, level);
+    for (int back = 0; (is_difference ? own.is_rough : own.has_cliffs) && back <= 2; back++) {
+        const double *sums = weigh_slivers(refiner, blend, level - (size_t)back, is_difference);
+        for (size_t k = 0; k < refiner->outputs; k++)
+            sizes[k] = fmax(sizes[k], isnan(sums[k]) ? INFINITY : fabs(sums[k]) / (1 + back));
+    }
+    return sizes;
+}
+
 /* Returns whether a finer level could help. */
 static bool judge(struct refiner *refiner, struct blend blend, double *const *measured,
                   const double *cut_off, struct goal goal, struct refined *refined)
 {
     size_t level = refined->level;
     struct findings recent = findings_of(refiner, blend, level + 1 - RECENT_LEVELS, level);
-    const double *slivers = weigh_slivers(refiner, blend, level);
+    const double *slivers = size_of_slivers(refiner, blend, level, goal.is_of_difference);
     struct findings own = findings_of(refiner, blend, level, level);
     struct sequence sequence = {.last = level,
                                 .is_unresolved = recent.sliver || own.has_cliffs,
@@ -241,12 +259,11 @@ static bool judge(struct refiner *refiner, struct blend blend, double *const *me
     bool could_help = false;
     refined->worst = SPL_NONE;
     refined->sliver = NULL;
-    refined->is_rough = recent.has_cliffs;
+    refined->has_cliffs = recent.has_cliffs;
     for (size_t k = 0; k < refiner->outputs; k++) {
         for (size_t i = 0; i <= level; i++)
             sequence.values[i] = measured[i][k];
-        double value = sequence_limit(&sequence),
-               unseen = isnan(slivers[k]) ? INFINITY : fabs(slivers[k]);
+        double value = sequence_limit(&sequence), unseen = slivers[k];
         double error = sequence_error(&sequence) * (goal.is_of_difference ? DIFFERENCE_CAUTION : 1);
         if (fmax(unseen, error) > goal_for(goal, k, value) &&
             (unseen > LARGEST_SLIVER * fabs(value) || error > fabs(value) / 2))

@@ -53,7 +53,7 @@ struct refined {
     uint64_t steps;
     size_t worst;      /* an output that misses its goal, or SPL_NONE */
     bool lacks_memory; /* that is why */
-    bool is_rough;     /* a recent level had a cliff or a sliver */
+    bool has_cliffs;   /* on a recent level */
     /* What makes a sliver that leaves some output hardly a digit, or NULL. */
     const struct chain_term *sliver;
 };

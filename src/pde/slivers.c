@@ -199,6 +199,7 @@ static void sample_closed(struct slivers *slivers, const struct cell *cell, stru
                           size_t boxes)
 {
     size_t count = boxes * SAMPLES_PER_BOX;
+    double least = slivers->sieve->sifting == SIFT_ALL ? 0 : CLIFF;
     for (size_t n = 0; n < count; n++) {
         const struct box *box = &slivers->closed[n / SAMPLES_PER_BOX];
         double point[MOST_AXES];
@@ -215,7 +216,7 @@ static void sample_closed(struct slivers *slivers, const struct cell *cell, stru
             double excess = tape_result(slivers->event->tape, run, k)[n] - *own->value;
             for (size_t i = 0; i < MOST_AXES; i++)
                 excess -= slivers->offsets.of[i][n] * own->slopes[i];
-            if (!isfinite(excess) || fabs(excess) <= CLIFF * own->bend)
+            if (!isfinite(excess) || fabs(excess) <= least * own->bend)
                 continue;
             own->mass += excess * slivers->closed[n / SAMPLES_PER_BOX].weight / SAMPLES_PER_BOX;
             slivers->sieve->findings.has_cliffs = true;
@@ -310,7 +311,7 @@ static void weigh(struct slivers *slivers, size_t place)
 
 static bool goes_on(const struct sieve *sieve)
 {
-    return sieve->adds || !sieve->findings.sliver;
+    return sieve->sifting != SIFT_TO_FIND || !sieve->findings.sliver;
 }
 
 void slivers_find(struct slivers *slivers, struct evaluator *evaluator, const struct event *event)
@@ -325,6 +326,7 @@ void slivers_find(struct slivers *slivers, struct evaluator *evaluator, const st
     slivers->sheet = &slivers->sheets[layer];
     slivers->roughness->has_doubts = false;
     list_rough_cells(slivers);
+    slivers->sieve->findings.is_rough |= slivers->rough.count > 0;
     if (!slivers->roughness->has_doubts)
         *gentle = slivers->sieve->level;
     for (size_t i = 0; i < slivers->rough.count && goes_on(slivers->sieve); i++) {
@@ -336,6 +338,6 @@ void slivers_find(struct slivers *slivers, struct evaluator *evaluator, const st
 
 void slivers_add(struct slivers *slivers)
 {
-    for (size_t k = 0; k < slivers->found.count && slivers->sieve->adds; k++)
+    for (size_t k = 0; k < slivers->found.count && slivers->sieve->sifting != SIFT_TO_FIND; k++)
         *slivers->found.items[k].value += slivers->found.items[k].mass;
 }

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import os
 import resource
 import signal
@@ -25,6 +26,7 @@ steep s = fmap (\\x -> normalCdf ((x 1 - 103) / 0.02)) (underlying s 3% 20%)
 band q = do
   x <- underlying 100 3% 20%
   return $ 100 + q * (normalCdf ((x 1 - 110) / 0.02) - normalCdf ((x 1 - 110.1) / 0.02))
+stub v = fmap (\\x -> blackScholesCall (x 5) 107 3% v (1 / 365)) (underlying 100 3% 25%)
 worst = do
   ws <- draws 3 brownian
   return $ map (\\k -> ever (\\t -> minimum (map (\\w -> w t) ws) < -k) 1) (1 + range 6 / 10)
@@ -111,6 +113,12 @@ class Options(SplcTest):
         slope = report["outputs"][0]["greeks"][0]
         # The lognormal chance of the band.
         self.assertAlmostEqual(slope["mean"], 0.0016533, delta=3 * slope["error"])
+
+    def test_a_greek_by_the_width_of_a_rounded_kink(self):
+        report = self.report(*self.run_file, "stub", "5%", "--method=pde", "--greeks=v")
+        vega = report["outputs"][0]["greeks"][0]
+        # By Black's formula, on the variance of both periods.
+        self.assertAlmostEqual(vega["mean"], 0.008924 * math.exp(0.15), delta=3 * vega["error"])
 
     def test_both_says_what_explains_a_gap(self):
         for words, reason in [
