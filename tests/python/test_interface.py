@@ -364,10 +364,33 @@ class Calibration(Case):
             splrt.calibrate(entry("pair"), pd.Series({"atm": 2, "otm": 0}), start)
         ys, weights = pd.Series([1.0, 3, 4, 9]), pd.Series([1, 2, 3, 0.5])
         fixed = {"xs": np.arange(4.0)}
-        fit = splrt.calibrate(entry("line"), ys, {"ab": [1, 1]}, {}, fixed, weights[::-1])
-        np.testing.assert_allclose(
-            fit.parameters["ab"], np.polyfit(range(4), ys, 1, w=weights)[::-1]
-        )
+        for wrap in pd.Series.copy, pd.Series.to_frame, lambda series: {"value": series}:
+            fit = splrt.calibrate(
+                entry("line"), wrap(ys), {"ab": [1, 1]}, {}, fixed, wrap(weights[::-1])
+            )
+            np.testing.assert_allclose(
+                fit.parameters["ab"], np.polyfit(range(4), ys, 1, w=weights)[::-1]
+            )
+
+    def test_a_noisy_output_excuses_no_miss_in_another(self):
+        source = "f m s = fmap (\\x -> {mean = x, tail = x > 30000}) (lognormal m s)"
+        targets = {"mean": math.exp(9.32), "tail": 0.0508998}  # at 9 and 0.8
+        with warnings.catch_warnings(action="ignore"):
+            fit = splrt.calibrate(
+                splrt.compile(source).entry("f", paths=4000),
+                targets,
+                {"m": 9, "s": 0.5},
+                {"s": (0.01, 3)},
+            )
+        self.assertTrue(not fit.converged or abs(fit.parameters["s"] - 0.8) < 4 * fit.errors["s"])
+
+    def test_it_lands_on_a_bound(self):
+        survival = splrt.compile("f h = exp (-[h[0], h[0] + h[1], sum h])").entry("f")
+        targets, start = np.exp([0, 0, -0.02]), {"h": [0.01] * 3}
+        fit = splrt.calibrate(survival, targets, start, {"h": ([0, 0, None], None)})
+        np.testing.assert_allclose(fit.parameters["h"], [0, 0, 0.02], atol=1e-9)
+        with self.assertRaisesRegex(splrt.ArgumentError, "lowest, highest"):
+            splrt.calibrate(survival, targets, start, {"h": [(0, 1)] * 3})
 
     def test_one_flat_parameter_among_others_is_no_fit(self):
         source = "f a b = [blackScholesCall 100 100 2% a 1, blackScholesCall 100 130 2% b (1/12)]"

@@ -101,8 +101,11 @@ class _Problem:
             raise ArgumentError(f"error: `{min(strays)}` has bounds, but is not in `start`")
         ends = []
         for name, value in self.start.items():
-            end = bounds.get(name, (None, None))[side]
-            end = reals(name, (-np.inf, np.inf)[side] if end is None else end)
+            pair, far = bounds.get(name, (None, None)), (-np.inf, np.inf)[side]
+            end = np.array(pair[side] if len(pair) == 2 else [], float)
+            if end.shape not in ((), value.shape[-1:], value.shape):
+                raise ArgumentError(f"error: the bounds of `{name}` must be (lowest, highest)")
+            end = np.where(np.isnan(end), far, end)
             if np.any(value > end if side else value < end):
                 raise ArgumentError(f"error: `{name}` starts outside its bounds")
             ends.append(np.broadcast_to(end, value.shape).ravel())
@@ -149,10 +152,13 @@ def _of_shape(what: str, given: Any, shape: tuple[int, ...]) -> Reals:
 
 
 def _in_order_of(targets: Any, weights: Any) -> Any:
-    """Two Series with the same labels go together by those, as they do in pandas."""
-    are_series = all(hasattr(each, "iloc") and each.ndim == 1 for each in (targets, weights))
-    if are_series and targets.index.is_unique and set(targets.index) == set(weights.index):
-        return weights.loc[targets.index]
+    """Series or DataFrames with the same labels go together by those, as they do in pandas."""
+    if isinstance(targets, Mapping) and isinstance(weights, Mapping):
+        return {name: _in_order_of(targets.get(name), own) for name, own in weights.items()}
+    if hasattr(targets, "axes") and hasattr(weights, "axes"):
+        for axis, (wanted, own) in enumerate(zip(targets.axes, weights.axes, strict=False)):
+            if wanted.is_unique and own.is_unique and set(wanted) == set(own):
+                weights = weights.reindex(wanted, axis=axis)
     return weights
 
 
@@ -187,7 +193,7 @@ def calibrate(
     """
     from scipy.optimize import least_squares
 
-    problem = _Problem(entry, dict(start), fixed)
+    problem = _Problem(entry, dict(start), dict(fixed))
     first, ends = (
         problem.first / problem.units + problem.origin,
         (problem.ends(bounds, 0), problem.ends(bounds, 1)),
@@ -212,17 +218,29 @@ def calibrate(
                 return np.full_like(wanted, np.inf)
             return weight * (_means(result) - wanted)
 
-        solution = least_squares(
-            misses,
-            first,
-            lambda x: weight[:, None] * problem.jacobian(x),
-            ends,
-            ftol=1e-13,
-            xtol=_LAST_STEP,
-            gtol=1e-15,
-            max_nfev=most_evaluations,
-        )
-    return _judge(problem, solution, wanted, weight, ends)
+    # The first method only creeps towards a bound, and the second can land on it.
+    x, spent = first, 0
+    for method in "trf", "dogbox":
+        with quietly():
+            solution = least_squares(
+                misses,
+                x,
+                lambda x: weight[:, None] * problem.jacobian(x),
+                ends,
+                method,
+                ftol=1e-13,
+                xtol=_LAST_STEP,
+                gtol=1e-15,
+                max_nfev=most_evaluations - spent,
+            )
+        x, spent = solution.x, spent + solution.nfev
+        solution.nfev = spent
+        fit = _judge(problem, solution, wanted, weight, ends)
+        if fit.converged or spent >= most_evaluations:
+            break
+    if not fit.converged:
+        warn(f"the calibration did not converge: {fit.message}")
+    return fit
 
 
 def _judge(
@@ -243,24 +261,24 @@ def _judge(
     room = np.where(is_low, gaps[0] * sizes, -np.inf), np.where(is_high, gaps[1] * sizes, np.inf)
     step = lsq_linear(solution.jac / sizes, -solution.fun, room, method="bvls").x
     gain, miss = np.linalg.norm(solution.jac / sizes @ step), np.linalg.norm(solution.fun)
-    floor = _ROUNDING * np.linalg.norm(abs(solution.jac) @ abs(solution.x)) + np.linalg.norm(noise)
+    floor = _ROUNDING * np.linalg.norm(abs(solution.jac) @ abs(solution.x))
+    # One output's large error must not excuse a miss in another, so each parameter is asked.
+    spreads = abs(inverse) @ noise
     fault = ""
-    is_short = gain > _SETTLED * miss + floor
+    is_short = gain > _SETTLED * miss + floor and (abs(step / sizes) > 2 * spreads).any()
     if is_short and not solution.status:
         fault = f"it needs more than {solution.nfev} evaluations"
     elif is_free.any():
         fault = f"the targets do not determine {', '.join(np.array(problem.labels)[is_free])}"
     elif is_short:
         fault = "it is stuck short of a minimum; try other starts or bounds"
-    if fault:
-        warn(f"the calibration did not converge: {fault}")
     residuals = _means(result) - wanted
     message = f"{fault or 'converged'}; the largest residual is {abs(residuals).max():.3g}"
     if (is_held := is_low | is_high).any():
         message += f"; at a bound: {', '.join(np.array(problem.labels)[is_held])}"
     return Fit(
         problem.at(solution.x),
-        problem.named(np.where(is_free, np.inf, abs(inverse) @ noise * problem.units)),
+        problem.named(np.where(is_free, np.inf, spreads * problem.units)),
         residuals,
         not fault,
         message,
