@@ -372,6 +372,27 @@ class Calibration(Case):
                 fit.parameters["ab"], np.polyfit(range(4), ys, 1, w=weights)[::-1]
             )
 
+    def test_labels_that_conflict_are_refused(self):
+        start, quotes = {"a": 1, "b": 1}, pd.DataFrame(np.ones((2, 3)), [1, 2], [90, 100, 110])
+        with self.assertRaisesRegex(splrt.ArgumentError, "another order"):
+            splrt.calibrate(entry("pair"), pd.Series({"y": 2, "x": 0}), start, weights=[10, 1])
+        with self.assertRaisesRegex(splrt.ArgumentError, "different labels"):
+            splrt.calibrate(entry("grid"), quotes, {"a": 1}, weights=quotes.unstack())
+
+    def test_a_table_names_fields_in_any_layout(self):
+        table = pd.DataFrame({"down": [-3.0, -1], "up": [6.0, 2]}, [3, 1])
+        for body in "{up = 2 * a * ks, down = -ks}", "map (\\k -> {up = 2 * a * k, down = -k}) ks":
+            own = splrt.compile(f"f a ks = {body}").entry("f")
+            for targets in table, table.T, table.stack(), dict(table):
+                fit = splrt.calibrate(own, targets, {"a": 3}, fixed={"ks": table.index})
+                self.assertAlmostEqual(abs(fit.residuals).max(), 0)
+
+    def test_an_answer_of_0_is_a_fit(self):
+        own = splrt.compile("f q = blackScholesCall (100 * exp (-q)) 90 0 0.2 1").entry("f")
+        fit = splrt.calibrate(own, own(q=0).mean + 4e-15, {"q": 0.02})
+        self.assertAlmostEqual(fit.parameters["q"], 0)
+        self.assertTrue(fit.converged)
+
     def test_a_noisy_output_excuses_no_miss_in_another(self):
         source = "f m s = fmap (\\x -> {mean = x, tail = x > 30000}) (lognormal m s)"
         targets = {"mean": math.exp(9.32), "tail": 0.0508998}  # at 9 and 0.8

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from . import names
 from .cells import Reals, reals
 from .entry import Entry
 from .errors import ArgumentError, NoValueError, SplWarning, quietly, warn
 from .result import Result
+from .targets import in_order
 
 # A further step may promise this share of the residuals, or of the outputs, at a true minimum.
 _SETTLED, _ROUNDING = 1e-3, 1e-8
+# Of the outputs, where the parameters are 0.
+_LAST_DIGITS = 1e-14
 # After a step of this share of the parameters, the next would be far smaller.
 _LAST_STEP = 1e-6
 # Of the Jacobian's largest singular value, once its columns have the same size.
@@ -116,52 +117,6 @@ def _means(result: Result) -> Reals:
     return np.array([each.mean for each in result.elements()])
 
 
-def _for_each_output(what: str, given: Any, result: Result) -> Reals:
-    outputs = [each.name for each in result.elements()]
-    arrays = names.arrays(outputs)
-    if hasattr(given, "iloc") and given.ndim == 2 and 1 in given.shape and len(arrays) > 1:
-        given = given.iloc[:, 0] if given.shape[1] == 1 else given.iloc[0]
-    if hasattr(given, "iloc") and given.ndim == 1:
-        # Words can only be names where the outputs are fields. A vector's may be any labels.
-        has_words = len(arrays) > 1 and all(isinstance(label, str) for label in given.index)
-        if has_words or set(given.index) & {*outputs, *arrays}:
-            given = dict(given.items())
-    if not isinstance(given, Mapping):
-        is_one_array = len(arrays) == 1
-        return _of_shape(
-            what, given, next(iter(arrays.values()))[1] if is_one_array else (len(outputs),)
-        )
-    given = {names.match(key, {*outputs, *arrays}) or key: value for key, value in given.items()}
-    if set(given) == set(outputs):
-        return _of_shape(what, [given[name] for name in outputs], (len(outputs),))
-    if set(given) != set(arrays):
-        raise ArgumentError(f"error: `{what}` must name just these: {', '.join(arrays)}")
-    values = np.empty(len(outputs))
-    for name, (places, shape) in arrays.items():
-        values[places] = _of_shape(what, given[name], shape)
-    return values
-
-
-def _of_shape(what: str, given: Any, shape: tuple[int, ...]) -> Reals:
-    """A flat list will do too."""
-    values = reals(what, given)
-    fits = values.size == math.prod(shape) and (values.squeeze().ndim < 2 or values.shape == shape)
-    if not fits or not np.isfinite(values).all():
-        raise ArgumentError(f"error: `{what}` needs finite numbers in the outputs' shape, {shape}")
-    return values.ravel()
-
-
-def _in_order_of(targets: Any, weights: Any) -> Any:
-    """Series or DataFrames with the same labels go together by those, as they do in pandas."""
-    if isinstance(targets, Mapping) and isinstance(weights, Mapping):
-        return {name: _in_order_of(targets.get(name), own) for name, own in weights.items()}
-    if hasattr(targets, "axes") and hasattr(weights, "axes"):
-        for axis, (wanted, own) in enumerate(zip(targets.axes, weights.axes, strict=False)):
-            if wanted.is_unique and own.is_unique and set(wanted) == set(own):
-                weights = weights.reindex(wanted, axis=axis)
-    return weights
-
-
 def _column_sizes(jacobian: Reals) -> Reals:
     """A solver would take a column that is far smaller than the others for 0."""
     sizes = np.linalg.norm(jacobian, axis=0)
@@ -203,10 +158,7 @@ def calibrate(
     with quietly():
         at_start = problem.run(first)
         problem.choose_slopes(first, at_start)
-        wanted = _for_each_output("targets", targets, at_start)
-        weight = np.ones_like(wanted)
-        if weights is not None:
-            weight = _for_each_output("weights", _in_order_of(targets, weights), at_start)
+        wanted, weight = in_order([each.name for each in at_start.elements()], targets, weights)
         # The solver's test on the gradient would otherwise depend on the units of the prices.
         weight = weight / (np.linalg.norm(weight * (abs(wanted) + abs(_means(at_start)))) or 1)
 
@@ -262,6 +214,7 @@ def _judge(
     step = lsq_linear(solution.jac / sizes, -solution.fun, room, method="bvls").x
     gain, miss = np.linalg.norm(solution.jac / sizes @ step), np.linalg.norm(solution.fun)
     floor = _ROUNDING * np.linalg.norm(abs(solution.jac) @ abs(solution.x))
+    floor += _LAST_DIGITS * np.linalg.norm(weight * wanted)
     # One output's large error must not excuse a miss in another, so each parameter is asked.
     spreads = abs(inverse) @ noise
     fault = ""

@@ -1,7 +1,7 @@
 sources = files(
   '__init__.py', '_native.pyi', 'arguments.py', 'books.py', 'calibration.py', 'cells.py',
   'entry.py', 'errors.py', 'jobs.py', 'lexer.py', 'library.py', 'names.py', 'notebook.py',
-  'plots.py', 'program.py', 'py.typed', 'result.py', 'samples.py', 'tables.py',
+  'plots.py', 'program.py', 'py.typed', 'result.py', 'samples.py', 'tables.py', 'targets.py',
 )
 
 # Only a wheel installs it. The copies make the build's src/python a folder to import from.
