@@ -379,6 +379,15 @@ class Calibration(Case):
         with self.assertRaisesRegex(splrt.ArgumentError, "different labels"):
             splrt.calibrate(entry("grid"), quotes, {"a": 1}, weights=quotes.unstack())
 
+    def test_weights_follow_their_strikes_between_layouts(self):
+        ys, weights = pd.Series([1.0, 3, 9], [0.0, 1, 3]), pd.Series([9, 3, 1], [3.0, 1, 0])
+        truth = np.polyfit(ys.index, ys, 1, w=[1, 3, 9])[::-1]
+        for targets in {"value": ys}, ys.to_frame("Value"), ys.to_frame("mid").T:
+            fit = splrt.calibrate(
+                entry("line"), targets, {"ab": [1, 1]}, {}, {"xs": ys.index}, weights
+            )
+            np.testing.assert_allclose(fit.parameters["ab"], truth)
+
     def test_a_table_names_fields_in_any_layout(self):
         table = pd.DataFrame({"down": [-3.0, -1], "up": [6.0, 2]}, [3, 1])
         for body in "{up = 2 * a * ks, down = -ks}", "map (\\k -> {up = 2 * a * k, down = -k}) ks":

@@ -18,7 +18,7 @@ def in_order(outputs: list[str], targets: Any, weights: Any) -> tuple[Reals, Rea
     arrays = names.arrays(outputs)
     known = {name.removeprefix("value."): name for name in [*arrays, *outputs]}
     known |= {name: name for name in [*arrays, *outputs]}
-    targets, weights = (_by_name(each, known, len(arrays) > 1) for each in (targets, weights))
+    targets, weights = (_by_name(each, known, list(arrays)) for each in (targets, weights))
     wanted = _flat("targets", targets, outputs)
     if weights is None:
         return wanted, np.ones_like(wanted)
@@ -28,50 +28,77 @@ def in_order(outputs: list[str], targets: Any, weights: Any) -> tuple[Reals, Rea
     return wanted, _flat("weights", _aligned(targets, weights), outputs)
 
 
-def _by_name(given: Any, known: dict[str, str], has_fields: bool) -> Any:
-    """A dict by the outputs' names, if some of its labels are those."""
+def _axes(given: Any) -> list[Any]:
+    """Those of a Series or a DataFrame."""
+    return list(getattr(given, "axes", []))
+
+
+def _squeezed(given: Any) -> Any:
+    """A table of one row or one column is a Series."""
+    if len(_axes(given)) == 2 and 1 in given.shape:
+        return given.iloc[:, 0] if given.shape[1] == 1 else given.iloc[0]
+    return given
+
+
+def _by_name(given: Any, known: dict[str, str], arrays: list[str]) -> Any:
+    """A dict by the outputs' names, unless it gives several fields just in their order."""
 
     def name_of(label: Any) -> str | None:
         return known.get(names.match(label, known)) if isinstance(label, str) else None
 
+    if given is None:
+        return None
     if isinstance(given, Mapping):
-        return {name_of(label) or label: value for label, value in given.items()}
-    for axis, labels in enumerate(getattr(given, "axes", [])):
+        return {name_of(label) or label: _squeezed(value) for label, value in given.items()}
+    for axis, labels in enumerate(_axes(given)):
         for level in range(labels.nlevels):
             own = labels.unique(level)
             if any(map(name_of, own)):
                 where = {"axis": axis, "level": level if labels.nlevels > 1 else None}
-                return {name_of(label) or label: given.xs(label, **where) for label in own}
+                return _by_name({label: given.xs(label, **where) for label in own}, known, arrays)
+    given = _squeezed(given)
+    if len(arrays) == 1:
+        return {arrays[0]: given}
     # Where the outputs are fields, words can only be meant as their names.
-    is_series = len(getattr(given, "axes", [])) == 1
-    if is_series and has_fields and all(isinstance(label, str) for label in given.index):
-        return dict(given.items())
+    if len(_axes(given)) == 1:
+        paths = [label if isinstance(label, tuple) else (label,) for label in given.index]
+        if any(isinstance(part, str) for part in paths[0]) and given.index.is_unique:
+            labels = (".".join(map(str, path)) for path in paths)
+            return _by_name(dict(zip(labels, given, strict=True)), known, arrays)
     return given
+
+
+def _is_unlabelled(labels: Any) -> bool:
+    return type(labels).__name__ == "RangeIndex" and (labels.start, labels.step) == (0, 1)
+
+
+def _has_labels(given: Any) -> bool:
+    if isinstance(given, dict):
+        return any(map(_has_labels, given.values()))
+    return not all(map(_is_unlabelled, _axes(given)))
 
 
 def _aligned(targets: Any, weights: Any) -> Any:
     """Where both have labels of their own, they go together by those, as they do in pandas."""
-    if isinstance(targets, dict) and isinstance(weights, dict):
-        return {name: _aligned(targets.get(name), own) for name, own in weights.items()}
-    if not hasattr(targets, "axes") or not hasattr(weights, "axes"):
+    if isinstance(targets, dict) and isinstance(weights, dict) and set(targets) == set(weights):
+        return {name: _aligned(targets[name], own) for name, own in weights.items()}
+    conflict = ArgumentError("error: `targets` and `weights` have different labels or layouts")
+    if not _axes(targets) or len(_axes(targets)) != len(_axes(weights)):
+        if _has_labels(targets) and _has_labels(weights):
+            raise conflict
         return weights
-    for axis, (wanted, own) in enumerate(zip(targets.axes, weights.axes, strict=False)):
-        if wanted.equals(own) or len(wanted) == len(own) == 1:
-            continue
+    for axis, (wanted, own) in enumerate(zip(targets.axes, weights.axes, strict=True)):
         if wanted.is_unique and own.is_unique and set(wanted) == set(own):
             weights = weights.reindex(wanted, axis=axis)
-        elif not any(list(labels) == list(range(len(labels))) for labels in (wanted, own)):
-            raise ArgumentError("error: `targets` and `weights` have different labels")
+        elif not (wanted.equals(own) or _is_unlabelled(wanted) or _is_unlabelled(own)):
+            raise conflict
     return weights
 
 
 def _flat(what: str, given: Any, outputs: list[str]) -> Reals:
     arrays = names.arrays(outputs)
     if not isinstance(given, dict):
-        is_one_array = len(arrays) == 1
-        return _of_shape(
-            what, given, next(iter(arrays.values()))[1] if is_one_array else (len(outputs),)
-        )
+        return _of_shape(what, given, (len(outputs),))
     if set(given) == set(outputs):
         return np.concatenate([_of_shape(what, given[name], ()) for name in outputs])
     if set(given) != set(arrays):
