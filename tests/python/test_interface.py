@@ -362,7 +362,7 @@ class Calibration(Case):
             np.testing.assert_allclose(list(fit.parameters.values()), [0, 2], atol=1e-9)
         with self.assertRaisesRegex(splrt.ArgumentError, "must name just these"):
             splrt.calibrate(entry("pair"), pd.Series({"atm": 2, "otm": 0}), start)
-        ys, weights = pd.Series([1.0, 3, 4, 9]), pd.Series([1, 2, 3, 0.5])
+        ys, weights = (pd.Series(own, [5, 6, 7, 8]) for own in ([1.0, 3, 4, 9], [1, 2, 3, 0.5]))
         fixed = {"xs": np.arange(4.0)}
         for wrap in pd.Series.copy, pd.Series.to_frame, lambda series: {"value": series}:
             fit = splrt.calibrate(
@@ -374,10 +374,13 @@ class Calibration(Case):
 
     def test_labels_that_conflict_are_refused(self):
         start, quotes = {"a": 1, "b": 1}, pd.DataFrame(np.ones((2, 3)), [1, 2], [90, 100, 110])
-        with self.assertRaisesRegex(splrt.ArgumentError, "another order"):
+        with self.assertRaisesRegex(splrt.ArgumentError, "name them too"):
             splrt.calibrate(entry("pair"), pd.Series({"y": 2, "x": 0}), start, weights=[10, 1])
         with self.assertRaisesRegex(splrt.ArgumentError, "different labels"):
             splrt.calibrate(entry("grid"), quotes, {"a": 1}, weights=quotes.unstack())
+        shuffled, plain = pd.Series([1.0, 2, 4], [1, 2, 0]), pd.Series([1, 2, 3])
+        with self.assertRaisesRegex(splrt.ArgumentError, "different labels"):
+            splrt.calibrate(entry("line"), shuffled, {"ab": [1, 1]}, {}, {"xs": [0, 1, 2]}, plain)
 
     def test_weights_follow_their_strikes_between_layouts(self):
         ys, weights = pd.Series([1.0, 3, 9], [0.0, 1, 3]), pd.Series([9, 3, 1], [3.0, 1, 0])

@@ -22,9 +22,9 @@ def in_order(outputs: list[str], targets: Any, weights: Any) -> tuple[Reals, Rea
     wanted = _flat("targets", targets, outputs)
     if weights is None:
         return wanted, np.ones_like(wanted)
-    is_reordered = isinstance(targets, dict) and list(targets) not in (outputs, list(arrays))
-    if is_reordered and not isinstance(weights, dict):
-        raise ArgumentError("error: `targets` name the outputs in another order, so `weights` must")
+    # A bare list could follow the targets as they were given, or the outputs.
+    if isinstance(targets, dict) and list(targets) != outputs and not isinstance(weights, dict):
+        raise ArgumentError("error: `targets` name the outputs, so `weights` must name them too")
     return wanted, _flat("weights", _aligned(targets, weights), outputs)
 
 
@@ -50,13 +50,13 @@ def _by_name(given: Any, known: dict[str, str], arrays: list[str]) -> Any:
         return None
     if isinstance(given, Mapping):
         return {name_of(label) or label: _squeezed(value) for label, value in given.items()}
+    given = _squeezed(given)
     for axis, labels in enumerate(_axes(given)):
         for level in range(labels.nlevels):
             own = labels.unique(level)
             if any(map(name_of, own)):
                 where = {"axis": axis, "level": level if labels.nlevels > 1 else None}
                 return _by_name({label: given.xs(label, **where) for label in own}, known, arrays)
-    given = _squeezed(given)
     if len(arrays) == 1:
         return {arrays[0]: given}
     # Where the outputs are fields, words can only be meant as their names.
@@ -88,10 +88,14 @@ def _aligned(targets: Any, weights: Any) -> Any:
             raise conflict
         return weights
     for axis, (wanted, own) in enumerate(zip(targets.axes, weights.axes, strict=True)):
-        if wanted.is_unique and own.is_unique and set(wanted) == set(own):
-            weights = weights.reindex(wanted, axis=axis)
-        elif not (wanted.equals(own) or _is_unlabelled(wanted) or _is_unlabelled(own)):
+        if wanted.equals(own):
+            continue
+        # Beside a default index, a shuffled one may or may not mean the same rows.
+        is_shuffled = wanted.is_unique and own.is_unique and set(wanted) == set(own)
+        if is_shuffled == (_is_unlabelled(wanted) or _is_unlabelled(own)):
             raise conflict
+        if is_shuffled:
+            weights = weights.reindex(wanted, axis=axis)
     return weights
 
 
