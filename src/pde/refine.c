@@ -40,6 +40,12 @@ double goal_for(struct goal goal, size_t output, double value)
                              : goal.relative * (fabs(value) < floor / 10 ? floor : fabs(value));
 }
 
+/* A widening may be -1. */
+static struct solution *known_at(struct solutions *solutions, size_t level, int widening)
+{
+    return &solutions->known[widening + 1][level];
+}
+
 static bool fits_in_memory(struct march_size size)
 {
     return size.bytes < 1e7 || size.bytes <= bytes_available();
@@ -78,7 +84,7 @@ static const double *solve(struct refiner *refiner, struct solutions *solutions,
                            int widening)
 {
     struct solver *solver = &refiner->solver;
-    struct solution *own = &solutions->known[widening + 1][level];
+    struct solution *own = known_at(solutions, level, widening);
     double *outputs =
         solutions->outputs + ((size_t)(widening + 1) * LEVELS + level) * refiner->outputs;
     if (!own->is_tried) {
@@ -96,14 +102,14 @@ static const double *solve(struct refiner *refiner, struct solutions *solutions,
 }
 
 /* An explicit level's steps are known only from the level before. */
-static double work_of(const struct refiner *refiner, const struct solutions *solutions,
-                      size_t level, int widening)
+static double work_of(const struct refiner *refiner, struct solutions *solutions, size_t level,
+                      int widening)
 {
     double work = march_size(march_of(refiner, solutions, level, widening)).work;
     if (!refiner->solver.is_explicit || !level)
         return work;
     double growth = work / march_size(march_of(refiner, solutions, level - 1, widening)).work;
-    return fmax(work, solutions->known[widening + 1][level - 1].work * growth *
+    return fmax(work, known_at(solutions, level - 1, widening)->work * growth *
                           level_scales[level] / level_scales[level - 1]);
 }
 
@@ -132,8 +138,8 @@ bool refine_chooses_alike(struct refiner *refiner, struct blend blend, struct so
         struct solutions *own = i < blend.shares.count ? blend.shares.items[i].solutions : other;
         if (!solve(refiner, own, level, refiner->widening))
             return false;
-        all.above |= own->known[refiner->widening + 1][level].choices.above;
-        all.below |= own->known[refiner->widening + 1][level].choices.below;
+        all.above |= known_at(own, level, refiner->widening)->choices.above;
+        all.below |= known_at(own, level, refiner->widening)->choices.below;
     }
     return !(all.above & all.below);
 }
@@ -195,7 +201,7 @@ static struct findings findings_of(const struct refiner *refiner, struct blend b
     for (size_t level = first; level <= last; level++) {
         for (size_t i = 0; i < blend.shares.count; i++) {
             struct findings own =
-                blend.shares.items[i].solutions->known[refiner->widening + 1][level].findings;
+                known_at(blend.shares.items[i].solutions, level, refiner->widening)->findings;
             all.sliver = own.sliver ? own.sliver : all.sliver;
             all.is_rough |= own.is_rough;
             all.has_cliffs |= own.has_cliffs;
@@ -215,7 +221,7 @@ static const double *weigh_slivers(struct refiner *refiner, struct blend blend, 
     double *with = NEW_ARRAY(work, double, refiner->outputs);
     for (size_t i = 0; i < blend.shares.count; i++) {
         struct share share = blend.shares.items[i];
-        struct findings found = share.solutions->known[refiner->widening + 1][level].findings;
+        struct findings found = known_at(share.solutions, level, refiner->widening)->findings;
         if (!(is_difference ? found.is_rough : found.has_cliffs))
             continue;
         const double *without = solve(refiner, share.solutions, level, refiner->widening);
@@ -283,7 +289,9 @@ static bool judge(struct refiner *refiner, struct blend blend, double *const *me
 struct refined refine(struct refiner *refiner, struct blend blend, struct goal goal)
 {
     struct work *work = refiner->solver.job->work;
-    const struct solutions *first = blend.shares.items->solutions;
+    struct solutions *first = blend.shares.items->solutions;
+    /* The first level is the cheapest on which to find that an event is gentle. */
+    refine_measure(refiner, blend, 0, refiner->widening);
     const double *cut_off = widen(refiner, blend, goal);
     int widening = refiner->widening;
     struct refined refined = {NEW_ARRAY(work, double, refiner->outputs),
@@ -303,10 +311,10 @@ struct refined refine(struct refiner *refiner, struct blend blend, struct goal g
             return (struct refined){0};
         refined.level = level;
         refined.fineness = (struct fineness){level_scales[level], widening};
-        refined.steps = first->known[widening + 1][level].steps;
+        refined.steps = known_at(first, level, widening)->steps;
         if (level + 1 >= FEWEST_LEVELS &&
             !judge(refiner, blend, measured, cut_off, goal, &refined) &&
-            first->known[widening + 1][level].work >=
+            known_at(first, level, widening)->work >=
                 (first->problem->peeling.layers.count ? TRIFLING_WORK : 0))
             break;
     }
