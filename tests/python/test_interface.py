@@ -378,6 +378,14 @@ class Calibration(Case):
             splrt.calibrate(entry("pair"), pd.Series({"y": 2, "x": 0}), start, weights=[10, 1])
         with self.assertRaisesRegex(splrt.ArgumentError, "different labels"):
             splrt.calibrate(entry("grid"), quotes, {"a": 1}, weights=quotes.unstack())
+        square = pd.DataFrame(np.ones((2, 2))).rename_axis(index="expiry", columns="tenor").stack()
+        with self.assertRaisesRegex(splrt.ArgumentError, "different labels"):
+            line = {"ab": [1, 1]}, {}, {"xs": range(4)}
+            splrt.calibrate(entry("line"), square, *line, square.swaplevel())
+        with self.assertRaisesRegex(splrt.ArgumentError, "must name the outputs"):
+            splrt.calibrate(entry("pair"), pd.Series([1, 2], ["C", "C"]), start)
+        with self.assertRaisesRegex(splrt.ArgumentError, "the same output"):
+            splrt.calibrate(entry("pair"), {"x": 1, "X": 2, "y": 3}, start)
         shuffled, plain = pd.Series([1.0, 2, 4], [1, 2, 0]), pd.Series([1, 2, 3])
         with self.assertRaisesRegex(splrt.ArgumentError, "different labels"):
             splrt.calibrate(entry("line"), shuffled, {"ab": [1, 1]}, {}, {"xs": [0, 1, 2]}, plain)
@@ -395,6 +403,9 @@ class Calibration(Case):
         table = pd.DataFrame({"down": [-3.0, -1], "up": [6.0, 2]}, [3, 1])
         for body in "{up = 2 * a * ks, down = -ks}", "map (\\k -> {up = 2 * a * k, down = -k}) ks":
             own = splrt.compile(f"f a ks = {body}").entry("f")
+            with self.assertRaisesRegex(splrt.ArgumentError, "different orders"):
+                fields = {"up": table.up, "down": table.down[::-1]}
+                splrt.calibrate(own, fields, {"a": 3}, fixed={"ks": table.index})
             for targets in table, table.T, table.stack(), dict(table):
                 fit = splrt.calibrate(own, targets, {"a": 3}, fixed={"ks": table.index})
                 self.assertAlmostEqual(abs(fit.residuals).max(), 0)

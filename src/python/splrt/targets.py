@@ -49,7 +49,10 @@ def _by_name(given: Any, known: dict[str, str], arrays: list[str]) -> Any:
     if given is None:
         return None
     if isinstance(given, Mapping):
-        return {name_of(label) or label: _squeezed(value) for label, value in given.items()}
+        named = {name_of(label) or label: _squeezed(value) for label, value in given.items()}
+        if len(named) < len(given):
+            raise ArgumentError("error: two labels name the same output")
+        return _in_step(named)
     given = _squeezed(given)
     for axis, labels in enumerate(_axes(given)):
         for level in range(labels.nlevels):
@@ -62,10 +65,24 @@ def _by_name(given: Any, known: dict[str, str], arrays: list[str]) -> Any:
     # Where the outputs are fields, words can only be meant as their names.
     if len(_axes(given)) == 1:
         paths = [label if isinstance(label, tuple) else (label,) for label in given.index]
-        if any(isinstance(part, str) for part in paths[0]) and given.index.is_unique:
+        if any(isinstance(part, str) for path in paths for part in path):
+            if not given.index.is_unique:
+                raise ArgumentError(f"error: the labels must name the outputs: {', '.join(arrays)}")
             labels = (".".join(map(str, path)) for path in paths)
             return _by_name(dict(zip(labels, given, strict=True)), known, arrays)
     return given
+
+
+def _in_step(fields: dict[Any, Any]) -> dict[Any, Any]:
+    """Each goes by its order, so of two with the same labels in other orders one must be wrong."""
+    indexes = [own.index for own in fields.values() if len(_axes(own)) == 1]
+    if any(set(own) == set(indexes[0]) and not own.equals(indexes[0]) for own in indexes):
+        raise ArgumentError("error: two fields have the same labels in different orders")
+    return fields
+
+
+def _level_names(given: Any) -> list[Any]:
+    return [name for labels in _axes(given) for name in labels.names]
 
 
 def _is_unlabelled(labels: Any) -> bool:
@@ -87,6 +104,11 @@ def _aligned(targets: Any, weights: Any) -> Any:
         if _has_labels(targets) and _has_labels(weights):
             raise conflict
         return weights
+    # A grid of swaptions has the same labels both ways round.
+    levels = _level_names(targets)
+    for place, name in enumerate(_level_names(weights)):
+        if name is not None and name in levels and levels.index(name) != place:
+            raise conflict
     for axis, (wanted, own) in enumerate(zip(targets.axes, weights.axes, strict=True)):
         if wanted.equals(own):
             continue
