@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -75,9 +76,9 @@ def _by_name(given: Any, known: dict[str, str], arrays: list[str]) -> Any:
 
 def _in_step(fields: dict[Any, Any]) -> dict[Any, Any]:
     """Each goes by its order, so of two with the same labels in other orders one must be wrong."""
-    indexes = [own.index for own in fields.values() if len(_axes(own)) == 1]
-    if any(set(own) == set(indexes[0]) and not own.equals(indexes[0]) for own in indexes):
-        raise ArgumentError("error: two fields have the same labels in different orders")
+    for first, second in itertools.combinations(map(_axes, fields.values()), 2):
+        if any(set(a) == set(b) and not a.equals(b) for a, b in zip(first, second, strict=False)):
+            raise ArgumentError("error: two fields have the same labels in different orders")
     return fields
 
 
@@ -99,7 +100,10 @@ def _aligned(targets: Any, weights: Any) -> Any:
     """Where both have labels of their own, they go together by those, as they do in pandas."""
     if isinstance(targets, dict) and isinstance(weights, dict) and set(targets) == set(weights):
         return {name: _aligned(targets[name], own) for name, own in weights.items()}
-    conflict = ArgumentError("error: `targets` and `weights` have different labels or layouts")
+    conflict = ArgumentError(
+        "error: `targets` and `weights` have different labels or layouts\n"
+        "hint: give them the same, or give the weights as an array in the outputs' order"
+    )
     if not _axes(targets) or len(_axes(targets)) != len(_axes(weights)):
         if _has_labels(targets) and _has_labels(weights):
             raise conflict
@@ -114,10 +118,11 @@ def _aligned(targets: Any, weights: Any) -> Any:
             continue
         # Beside a default index, a shuffled one may or may not mean the same rows.
         is_shuffled = wanted.is_unique and own.is_unique and set(wanted) == set(own)
-        if is_shuffled == (_is_unlabelled(wanted) or _is_unlabelled(own)):
-            raise conflict
-        if is_shuffled:
+        has_default = _is_unlabelled(wanted) or _is_unlabelled(own)
+        if is_shuffled and not has_default:
             weights = weights.reindex(wanted, axis=axis)
+        elif is_shuffled or not has_default:
+            raise conflict
     return weights
 
 
