@@ -30,6 +30,7 @@ static void survey_unit(struct sheet_column *column, const char *text)
 
 static void survey_number(struct sheet_column *column, double value)
 {
+    column->has_early_days |= value >= LEAST_SERIAL && value < SERIAL_OF_1970;
     column->falls |= column->cells[CELL_NUMBER] && value <= column->last;
     column->has_fractions = column->has_fractions || 4 * value != floor(4 * value);
     column->last = value;

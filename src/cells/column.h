@@ -22,7 +22,8 @@ struct sheet_column {
     const struct mapping *mapping;
 
     size_t cells[CELL_KINDS];
-    size_t serials; /* numbers such as 46477 and 20270331, and lists that start with one */
+    size_t serials;      /* numbers such as 46477 and 20270331, and lists that start with one */
+    bool has_early_days; /* such as 21184, which a spreadsheet would put before 1970 */
     double last;
     bool falls, has_fractions; /* unlike ages, years, row numbers and maturities in quarters */
     struct marks_seen marks;

@@ -19,10 +19,12 @@ bool is_like_serial(double value)
     return value >= FIRST_LIKELY && (value < LAST_LIKELY || is_unhyphenated(value));
 }
 
-/* A birth's serial number looks like a day of our own time. */
-static bool holds_serials(const struct sheet_column *column)
+/* Early days show a count from 1970, which may go on past 2059. Only births are that early in a
+ * spreadsheet. */
+static bool holds_serials(const struct sheet_column *column, double value)
 {
-    return column->serials || column->is_named_as_birth;
+    return column->is_named_as_birth ||
+           (!column->has_early_days && (column->serials || value >= FIRST_LIKELY));
 }
 
 bool serial_is_anchor(const struct sheet_column *column)
@@ -39,8 +41,7 @@ bool serial_is_stray(const struct sheet_column *column, double value, bool is_an
                ((column->is_of_one_kind || column->is_named_as_time) && is_like_serial(value));
     if (!column->dating)
         return false;
-    return is_unhyphenated(value) ||
-           (is_anchored && (value >= FIRST_LIKELY || holds_serials(column)));
+    return is_unhyphenated(value) || (is_anchored && holds_serials(column, value));
 }
 
 const char *serial_doubt(const struct sheet_column *column, const char *heading)
@@ -48,8 +49,9 @@ const char *serial_doubt(const struct sheet_column *column, const char *heading)
     size_t numbers = column->cells[CELL_NUMBER];
     if (column->cells[CELL_DATE] && (numbers || column->cells[CELL_TENOR]))
         return numbers ? "holds both dates and numbers" : "holds both dates and tenors";
-    if (column->serials && (column->dating ? column->dating == DATES_RELATIVE
-                                           : column->serials >= numbers && names_dates(heading)))
+    if (column->serials &&
+        (column->dating ? column->dating == DATES_RELATIVE || column->has_early_days
+                        : column->serials >= numbers && names_dates(heading)))
         return "may hold dates that are written as numbers";
     return NULL;
 }

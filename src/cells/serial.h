@@ -7,6 +7,7 @@
 
 /* No smaller number is taken for one. */
 enum { LEAST_SERIAL = 367 };
+enum { SERIAL_OF_1970 = 25569 };
 
 /* By its value alone. */
 bool is_like_serial(double value);

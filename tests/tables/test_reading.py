@@ -221,6 +221,7 @@ class Reading(BookTest):
     def test_numbers_that_count_the_right_days_are_read(self):
         for body, table, *words in [
             ("yearFraction today x", "x\n21184\n", "today=2027-01-01"),
+            ("yearFraction today x", "x\n21184\n39000\n", "today=2027-01-01"),
             ("yearFraction today (x - 25569)", "x\n46753\n", "today=2027-01-01"),
             ("yearFraction today x", "x\n46753\n", "today=46388"),
             ("yearFraction today x", "x,today\n46753,46388\n"),
