@@ -24,9 +24,10 @@ suite_variables = {'compiler': {'SPL_DEVICE': 'reference'}, 'device': {'SPL_DEVI
 # These spend their time on many paths or seeds of code that other tests run under the sanitizers.
 slow_tests = [
   'contracts-cases', 'contracts-trees', 'exercise-cases-interpreted', 'exercise-fit-error',
-  'filter-classes', 'filter-kalman', 'finite-differences-honesty', 'greeks-cases-interpreted',
-  'language-examples-interpreted', 'prelude-models', 'prelude-sweeps',
-  'sampling-programs-interpreted', 'statistics-coverage', 'statistics-heavy-tails', 'steps-nudges',
+  'filter-classes', 'filter-kalman', 'finite-differences-cases',
+  'finite-differences-honesty', 'greeks-cases-interpreted', 'language-examples-interpreted',
+  'prelude-models', 'prelude-sweeps', 'sampling-programs-interpreted', 'statistics-coverage',
+  'statistics-heavy-tails', 'steps-nudges',
 ]
 # These sweeps take five minutes of CPU time, for which CI has no room. `.ci/run sweeps` runs them.
 sweeps = ['contracts-trees', 'greeks-sweep', 'steps-own-steps']
