@@ -69,28 +69,18 @@ static void add_path(struct interpreter *interpreter, size_t lane, size_t place)
         interpreter->summary[SUMMARY_FIRST_FAILURE] = (double)place;
 }
 
-static void load_states(const struct interpreter *interpreter, size_t block, size_t place)
-{
-    struct ir_machine *machine = interpreter->machine;
-    const double *states = (const double *)interpreter->states.array->bytes +
-                           block * interpreter->states.columns * BLOCK_PATHS + place;
-    const ir_block body = machine->schedule->body;
-    for (size_t i = 0; i < body.count; i++) {
-        const struct ir_node *node = body.items[i].node;
-        for (size_t lane = 0; node && node->op == IR_COLUMN && lane < machine->lanes; lane++)
-            machine->cells[node->id][lane].number = states[node->parameter * BLOCK_PATHS + lane];
-    }
-}
-
 /* Whole blocks of one row, which are not summed. */
 static spl_status launch_particles(struct simulator *simulator, uint64_t first_block, size_t blocks)
 {
     struct interpreter *interpreter = (struct interpreter *)simulator;
     struct ir_machine *machine = interpreter->machine;
+    const double *states = (const double *)interpreter->states.array->bytes;
     binding_load(interpreter->bindings[first_block / blocks_for(simulator->paths)], machine);
     for (size_t first = 0; first < blocks * BLOCK_PATHS; first += machine->lanes) {
         size_t block = first / BLOCK_PATHS, place = first % BLOCK_PATHS;
-        load_states(interpreter, block, place);
+        ir_machine_set_columns(machine,
+                               states + block * interpreter->states.columns * BLOCK_PATHS + place,
+                               BLOCK_PATHS);
         if (!binding_run_paths(machine, interpreter->streams, first_block * BLOCK_PATHS + first))
             return SPL_CANCELLED;
         double *values = interpreter->values + block * simulator->outputs * BLOCK_PATHS + place;

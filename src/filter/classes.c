@@ -5,8 +5,6 @@
 #include "kernel/host.h"
 
 enum {
-    MOST_VALUES = 64,        /* of a number that has few */
-    MOST_PROBED_VALUES = 16, /* or probes would drive a count past the most values */
     MOST_CLASSES = 4096,
     PARTICLES_FOR_A_CLASS = 16,
     LEAST_SHARERS = 4, /* in a block, of a value that they do not share by chance */
@@ -46,10 +44,10 @@ static uint64_t key_with(uint64_t key, double value)
     return scatter(key ^ as_pattern(value + 0.0));
 }
 
-double *swarm_at(struct swarm swarm, size_t column, size_t slot)
+struct swarm swarm_new(struct work *work, size_t particles, size_t columns)
 {
-    return swarm.values + (slot / BLOCK_PATHS * swarm.columns + column) * BLOCK_PATHS +
-           slot % BLOCK_PATHS;
+    size_t numbers = blocks_for(particles) * BLOCK_PATHS * columns;
+    return (struct swarm){NEW_ARRAY(work, double, numbers), particles, columns};
 }
 
 struct census census_new(struct work *work, size_t particles)
@@ -83,7 +81,7 @@ static struct trait trait_at_start(struct state_number number, const double *val
 {
     struct trait trait = {.number = number};
     size_t sharers[BLOCK_PATHS] = {0}, most = 0;
-    for (size_t i = 0; i < BLOCK_PATHS - PROBES; i++) {
+    for (size_t i = 0; i < BLOCK_PATHS; i++) {
         size_t found = ++sharers[number_of(numbering, key_with(0, values[i]))];
         trait.atom = found > most ? values[i] : trait.atom;
         most = found > most ? found : most;
@@ -248,7 +246,7 @@ void census_take(struct census *census, struct traits *traits, struct swarm swar
 
 static bool varies(struct swarm swarm, size_t column)
 {
-    for (size_t slot = 1; slot < swarm.particles - PROBES; slot++)
+    for (size_t slot = 1; slot < swarm.particles; slot++)
         if (*swarm_at(swarm, column, slot) != *swarm_at(swarm, column, 0))
             return true;
     return false;
@@ -261,15 +259,4 @@ bool traits_lost_a_value(const struct traits *traits, struct swarm last, struct 
         if (traits->each[column].is_given_up && !varies(last, column))
             return true;
     return traits->kinds && count_kinds(traits, last, census->numbering) < traits->kinds;
-}
-
-bool traits_need_probes(const struct traits *traits)
-{
-    for (size_t i = 0; i < traits->count; i++) {
-        const struct trait *trait = &traits->each[i];
-        if (trait->number.is_hidden_class && !trait->number.is_fixed &&
-            trait->telling == TELLS_BY_VALUE && trait->values <= MOST_PROBED_VALUES)
-            return true;
-    }
-    return false;
 }

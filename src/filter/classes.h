@@ -6,10 +6,10 @@
 #ifndef SPL_FILTER_CLASSES_H
 #define SPL_FILTER_CLASSES_H
 
+#include "kernel/host.h"
 #include "plan/particles.h"
 
-/* So many of an island's last slots may be probes; see strata.h. */
-enum { PROBES = 64 };
+enum { MOST_VALUES = 64 }; /* of a number that has few */
 
 /* What a launch gave for one island, on the host. The state's numbers are its first columns. */
 struct swarm {
@@ -17,8 +17,14 @@ struct swarm {
     size_t particles, columns;
 };
 
+struct swarm swarm_new(struct work *work, size_t particles, size_t columns);
+
 /* The numbers of a column, from that slot to the end of its block. */
-double *swarm_at(struct swarm swarm, size_t column, size_t slot);
+static inline double *swarm_at(struct swarm swarm, size_t column, size_t slot)
+{
+    return swarm.values + (slot / BLOCK_PATHS * swarm.columns + column) * BLOCK_PATHS +
+           slot % BLOCK_PATHS;
+}
 
 struct class_of_state {
     uint64_t key;  /* the same at every date */
@@ -52,8 +58,5 @@ void census_take(struct census *census, struct traits *traits, struct swarm swar
 
 /* Whether a class has died out that was given up for want of room. */
 bool traits_lost_a_value(const struct traits *traits, struct swarm last, struct census *census);
-
-/* Whether a step may change a hidden class that has shown few values. */
-bool traits_need_probes(const struct traits *traits);
 
 #endif

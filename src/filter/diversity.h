@@ -22,6 +22,14 @@ void diversity_add(struct diversity *diversity, const struct island *island);
 void diversity_pack(const struct diversity *diversity, size_t island, struct packer *packer);
 void diversity_unpack(struct diversity *diversity, struct unpacker *from);
 
+/* The standard errors of the numbers' means. */
+const double *diversity_errors(const struct diversity *diversity);
+
+/* An island's mean is right on average only if it is weighted by its likelihood. So the plain mean
+ * has a bias of their covariance, which is large if only some islands keep up with the data. This
+ * gives the first date that is kept at which it is, or SPL_NONE. */
+size_t diversity_find_bias(const struct diversity *diversity, const struct island_record *records);
+
 struct scarcity {
     double particles; /* the fewest that count, if that is far below the ESS; or infinity */
     size_t date;

@@ -99,8 +99,13 @@ static const double *slice(struct work *work, const double *table, int first, in
     return part ? memcpy(part, table + first, ((size_t)(last - first) + 1) * sizeof *part) : NULL;
 }
 
-/* The step to that date. Its grids start at the date before. */
-static const struct binding *bind_date(const struct filtering *filtering, size_t date)
+const struct binding *filtering_bind_start(const struct filtering *filtering)
+{
+    return binding_as_given(filtering->job->work, plan_of(filtering->job, STAGE_START),
+                            filtering->whole->environment);
+}
+
+const struct binding *filtering_bind_date(const struct filtering *filtering, size_t date)
 {
     struct work *work = filtering->job->work;
     const struct binding *whole = filtering->whole;
@@ -124,6 +129,16 @@ static const struct binding *bind_date(const struct filtering *filtering, size_t
     return binding_as_given(work, whole->plan, environment);
 }
 
+const struct streams *filtering_streams(const struct filtering *filtering, uint64_t salt)
+{
+    struct job *job = filtering->job;
+    struct streams *streams = NEW(job->work, struct streams);
+    streams->sampling = options_sampling(&job->options);
+    streams->tables = NEW_ARRAY(job->work, uint64_t, streams_table_size(streams->sampling.rng));
+    streams_seed(streams, job->options.seed ^ (FILTER_SALT + salt));
+    return streams;
+}
+
 /* Some islands on their way through the dates. */
 struct group {
     const struct filtering *filtering;
@@ -142,14 +157,10 @@ static struct simulator *open_simulator(const struct group *group,
 {
     const struct filtering *filtering = group->filtering;
     struct job *job = filtering->job;
-    struct streams *streams = NEW(group->work, struct streams);
-    streams->sampling = options_sampling(&job->options);
-    streams->tables = NEW_ARRAY(group->work, uint64_t, streams_table_size(streams->sampling.rng));
-    streams_seed(streams, job->options.seed ^ (FILTER_SALT + salt));
     const struct simulation simulation = {
         bindings,
         rows,
-        streams,
+        filtering_streams(filtering, salt),
         (ISLANDS + 1) * filtering->particles,
         .keeps_values = true,
         filtering->watch,
@@ -181,14 +192,10 @@ static struct routine_arrays simulate(const struct group *group, struct simulato
 
 static void start(const struct group *group)
 {
-    const struct filtering *filtering = group->filtering;
     struct filter_task task = group->task;
-    const struct plan *plan = plan_of(filtering->job, STAGE_START);
     work_open_scope(group->work);
-    const struct binding *binding =
-        binding_as_given(group->work, plan, filtering->whole->environment);
+    const struct binding *binding = filtering_bind_start(group->filtering);
     task.routine = FILTER_START;
-    keeper_prepare(group->keeper, group->columns);
     struct routine_arrays arrays = simulate(group, open_simulator(group, &binding, 1, 0), 0);
     site_run_teams(group->site, &task, task.islands * task.blocks, arrays);
     keeper_start(group->keeper, arrays);
@@ -273,7 +280,7 @@ static void advance(struct group *group, size_t first, size_t end, uint64_t prog
     work_open_scope(group->work);
     const struct binding **bindings = NEW_ARRAY(group->work, const struct binding *, end - first);
     for (size_t date = first; date < end; date++)
-        bindings[date - first] = bind_date(group->filtering, date);
+        bindings[date - first] = filtering_bind_date(group->filtering, date);
     struct simulator *simulator = open_simulator(group, bindings, end - first, 1 + first);
     for (size_t date = first; date < end; date++) {
         struct routine_arrays arrays = simulate(group, simulator, date - first);

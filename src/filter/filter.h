@@ -41,6 +41,13 @@ struct filtering *filtering_new(struct job *job, struct watch *watch,
                                 const union ir_cell *parameters, size_t particles,
                                 struct stepping stepping);
 
+/* The start, and the step to a date, whose grids begin at the date before. */
+const struct binding *filtering_bind_start(const struct filtering *filtering);
+const struct binding *filtering_bind_date(const struct filtering *filtering, size_t date);
+
+/* The islands take the salts up to the count of dates. */
+const struct streams *filtering_streams(const struct filtering *filtering, uint64_t salt);
+
 /* So many islands from `first` on, in the arena. It fails on a NaN, or if an island has no particle
  * left. As it goes, it counts up to `progress_paths` more in the watch. */
 const struct island *filtering_run(const struct filtering *filtering, size_t first, size_t count,

@@ -3,15 +3,11 @@
 #include "filter/density.h"
 #include "filter/strata.h"
 
-/* The probes' pushes fall from the first, since a date may have one draw or hundreds. */
-#define GREATEST_PUSH 0.4
-#define PROBES_TO_HALVE 8.0
-
 struct kept_island {
     struct traits *traits;
     struct strata *strata;
     uint32_t *ancestors;
-    bool is_drawn, has_probes; /* at this date */
+    bool is_drawn; /* at this date */
 };
 
 struct keeper {
@@ -45,35 +41,10 @@ struct keeper *keeper_new(const struct filtering *filtering, struct site *site,
                               census_new(work, particles)};
     keeper->scales = scales_new(work, &keeper->census, particles);
     for (size_t i = 0; i < task->islands; i++)
-        keeper->each[i] = (struct kept_island){
-            traits_new(work, &filtering->job->model->particles),
-            strata_new(work, &keeper->census, particles, filtering->job->model->particles.has_push),
-            .ancestors = NEW_ARRAY(work, uint32_t, particles)};
+        keeper->each[i] = (struct kept_island){traits_new(work, &filtering->job->model->particles),
+                                               strata_new(work, &keeper->census, particles),
+                                               .ancestors = NEW_ARRAY(work, uint32_t, particles)};
     return keeper;
-}
-
-/* The last `count` slots of a block's last column. Those of the probes get their pushes if
- * `has_probes`. */
-static void write_pushes(const struct keeper *keeper, const struct array *columns, size_t block,
-                         size_t count, bool has_probes)
-{
-    double doubles[BLOCK_PATHS] = {0};
-    float singles[BLOCK_PATHS] = {0};
-    for (size_t i = 0, first = count - PROBES; has_probes && i < PROBES; i++)
-        singles[first + i] =
-            (float)(doubles[first + i] = GREATEST_PUSH * exp2(-(double)i / PROBES_TO_HALVE));
-    size_t size = keeper->task->is_single ? sizeof *singles : sizeof *doubles;
-    site_write(keeper->site, columns,
-               ((block + 1) * keeper->task->state * BLOCK_PATHS - count) * size, count * size,
-               keeper->task->is_single ? (void *)singles : doubles);
-}
-
-void keeper_prepare(const struct keeper *keeper, const struct array *columns)
-{
-    const struct filter_task *task = keeper->task;
-    if (keeper->filtering->job->model->particles.has_push)
-        for (size_t block = 0; block < task->islands * task->blocks; block++)
-            write_pushes(keeper, columns, block, BLOCK_PATHS, (block + 1) % task->blocks == 0);
 }
 
 /* So many of an island's first particles. */
@@ -147,8 +118,7 @@ static void weigh_island(struct keeper *keeper, struct routine_arrays arrays, si
         scales_draw(keeper->scales, census, u, own->ancestors);
         write_ancestors(keeper, arrays, place);
     }
-    own->has_probes = !is_last && traits_need_probes(own->traits);
-    strata_draw(own->strata, census, keeper->scales, u, own->has_probes, own->ancestors);
+    strata_draw(own->strata, census, keeper->scales, u, own->ancestors);
     own->is_drawn = !is_last;
 }
 
@@ -156,7 +126,7 @@ void keeper_weigh(struct keeper *keeper, struct routine_arrays arrays)
 {
     for (size_t i = 0; i < keeper->task->islands; i++) {
         struct kept_island *own = &keeper->each[i];
-        own->is_drawn = own->has_probes = false;
+        own->is_drawn = false;
         if (traits_are_left(own->traits) || !strata_are_even(own->strata))
             weigh_island(keeper, arrays, i);
         keeper->islands[i].record.doubts[keeper->task->date] = strata_doubt(own->strata);
@@ -174,7 +144,4 @@ void keeper_resample(const struct keeper *keeper, struct routine_arrays arrays)
     }
     task.routine = FILTER_COPY;
     site_run_teams(keeper->site, &task, has_any ? task.islands * task.blocks : 0, arrays);
-    for (size_t i = 0; i < task.islands; i++)
-        if (keeper->each[i].has_probes)
-            write_pushes(keeper, arrays.each[2], (i + 1) * task.blocks - 1, PROBES, true);
 }

@@ -12,9 +12,6 @@ struct keeper;
 struct keeper *keeper_new(const struct filtering *filtering, struct site *site,
                           const struct filter_task *task, struct island *islands);
 
-/* Before the launch that starts the particles, it gives them their pushes. */
-void keeper_prepare(const struct keeper *keeper, const struct array *columns);
-
 /* With what the launch that starts the particles gave. */
 void keeper_start(struct keeper *keeper, struct routine_arrays start);
 

@@ -17,15 +17,14 @@ enum {
  */
 #define RULED_OUT (-1e9)
 
-/* The log of a scout's weight, over that of the particle that it comes from. */
-#define SCOUTING (-1e6)
+/* The log of a ghost's density, over the greatest of its date. */
+#define GHOSTLY (-1e6)
 
 /* Probabilities and doubts are logarithms throughout. */
 struct stratum {
     uint64_t key;
     size_t first, end;
     double mass, doubt;
-    bool is_probe;
 };
 
 struct strata {
@@ -51,9 +50,8 @@ struct sums {
 struct class_weights {
     struct sums sums;
     double doubt, arrivals; /* the second is the part of `prior` that was in other classes */
-    double probed;          /* the greatest log density of a probe that has arrived */
     size_t count, cohort;   /* the latest, from 1 */
-    bool is_lost;           /* its particles have become scouts at this date */
+    bool is_lost;           /* its particles have become ghosts at this date */
 };
 
 /* Deals some slots to the particles of one class, or to all. */
@@ -73,41 +71,17 @@ struct scales {
     double mass;
 };
 
-/* Each takes after a slot of the strata that there are, at even distances. It has more doubt than
- * probability, so that no data can make the second count unnoticed. */
-static void add_probes(struct strata *strata, double u, uint32_t *ancestors)
-{
-    size_t first = strata->particles - PROBES;
-    for (size_t i = 0; i < PROBES; i++) {
-        /* Neighbours have like pushes, so they are spread over the classes. */
-        size_t slot = (size_t)(((double)(i * 27 % PROBES) + u) * (double)first / PROBES);
-        const struct stratum *from = strata->each;
-        while (from->end <= slot)
-            from++;
-        strata->each[strata->count++] = (struct stratum){
-            from->key, first + i, first + i + 1, from->mass + SCOUTING, from->mass + SCOUTING / 2,
-            true};
-        if (ancestors)
-            ancestors[first + i] = ancestors[slot];
-    }
-}
-
-struct strata *strata_new(struct work *work, const struct census *census, size_t particles,
-                          bool has_probes)
+struct strata *strata_new(struct work *work, const struct census *census, size_t particles)
 {
     struct strata *strata = NEW(work, struct strata);
-    *strata = (struct strata){particles, 1,
-                              .each = NEW_ARRAY(work, struct stratum, census->most + PROBES)};
-    *strata->each =
-        (struct stratum){.end = particles - (has_probes ? PROBES : 0), .doubt = -INFINITY};
-    if (has_probes)
-        add_probes(strata, 0, NULL);
+    *strata = (struct strata){particles, 1, .each = NEW_ARRAY(work, struct stratum, census->most)};
+    *strata->each = (struct stratum){.end = particles, .doubt = -INFINITY};
     return strata;
 }
 
-static bool is_of_scouts(double mass)
+static bool is_of_ghosts(double mass)
 {
-    return mass < SCOUTING / 2;
+    return mass < GHOSTLY / 2;
 }
 
 bool strata_clear_flaws(const struct strata *strata, struct swarm swarm, size_t column)
@@ -153,12 +127,6 @@ struct scales *scales_new(struct work *work, const struct census *census, size_t
                               NEW_ARRAY(work, double, census->most),
                               NEW_ARRAY(work, double, census->most)};
     return scales;
-}
-
-static void add_log(double *sum, double term)
-{
-    double high = *sum > term ? *sum : term, low = *sum > term ? term : *sum;
-    *sum = low == -INFINITY ? high : high + log1p(exp(low - high));
 }
 
 static void add_sums(struct sums *sums, struct sums more)
@@ -208,13 +176,13 @@ static void find_lost_classes(const struct strata *strata, const struct census *
     double greatest = -DBL_MAX;
     for (size_t i = 0; i < scales->cohort_count; i++) {
         const struct cohort *cohort = &scales->cohorts[i];
-        scales->classes[cohort->to].is_lost |= !strata->each[cohort->from].is_probe;
-        if (!is_of_scouts(strata->each[cohort->from].mass))
+        scales->classes[cohort->to].is_lost = true;
+        if (!is_of_ghosts(strata->each[cohort->from].mass))
             greatest = fmax(greatest, cohort->greatest);
     }
     for (size_t i = 0; i < scales->cohort_count; i++) {
         const struct cohort *cohort = &scales->cohorts[i];
-        if (!strata->each[cohort->from].is_probe && cohort->greatest > -DBL_MAX)
+        if (cohort->greatest > -DBL_MAX)
             scales->classes[cohort->to].is_lost = false;
     }
     bool has_any = false;
@@ -226,7 +194,7 @@ static void find_lost_classes(const struct strata *strata, const struct census *
     for (size_t slot = 0; has_any && slot < swarm.particles; slot++)
         if (scales->classes[census->of_slot[slot]].is_lost)
             *swarm_at(swarm, swarm.columns - 1, slot) =
-                scales->cohorts[scales->cohort_of[slot]].greatest = greatest + SCOUTING;
+                scales->cohorts[scales->cohort_of[slot]].greatest = greatest + GHOSTLY;
 }
 
 static void weigh_cohorts(struct swarm swarm, struct scales *scales)
@@ -250,8 +218,7 @@ struct weighed strata_weigh(const struct strata *strata, const struct census *ce
 {
     const struct sums none = {-INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < census->count; i++)
-        scales->classes[i] =
-            (struct class_weights){none, -INFINITY, -INFINITY, .probed = -INFINITY};
+        scales->classes[i] = (struct class_weights){none, -INFINITY, .arrivals = -INFINITY};
     form_cohorts(strata, census, swarm, scales);
     find_lost_classes(strata, census, swarm, scales, is_ruled_out, data);
     weigh_cohorts(swarm, scales);
@@ -268,10 +235,8 @@ struct weighed strata_weigh(const struct strata *strata, const struct census *ce
         to->count += cohort->count;
         add_sums(&to->sums, own);
         add_log(&to->doubt, own.mass + (from->doubt - from->mass));
-        if (from->key != census->classes[cohort->to].key) {
+        if (from->key != census->classes[cohort->to].key)
             add_log(&to->arrivals, own.prior);
-            to->probed = from->is_probe ? fmax(to->probed, cohort->greatest) : to->probed;
-        }
         add_log(&squares, each + own.second);
     }
     struct sums all = none;
@@ -280,7 +245,7 @@ struct weighed strata_weigh(const struct strata *strata, const struct census *ce
         add_sums(&all, own->sums);
         if (own->is_lost) {
             add_log(&own->doubt, own->sums.mass);
-            own->doubt -= SCOUTING + log((double)own->count);
+            own->doubt -= GHOSTLY + log((double)own->count);
         }
     }
     for (size_t i = 0; i < scales->cohort_count; i++) {
@@ -346,26 +311,27 @@ static double new_doubt(const struct scales *scales, const struct census *census
     if (ess < EVEN_WEIGHTS && ess * (double)own->count < COLLAPSED_PARTICLES)
         return one_in_all;
     double family = scales->families[census->classes[which].family];
-    if (is_of_scouts(family) && own->probed > -INFINITY) /* The start is what is rare. */
-        return one_in_all;
     double others = family + log1p(-fmin(1, exp(own->sums.prior - family)));
     return own->arrivals < others - log(2 * particles) ? others + one_in_all : -INFINITY;
+}
+
+double strata_least_share(size_t classes, size_t particles)
+{
+    return fmax(1 / (double)(SLOTS_FOR_A_SPARE_ONE * classes), FEWEST_SLOTS / (double)particles);
 }
 
 /* None for a class that the data have ruled out. */
 static double share_wanted(const struct scales *scales, const struct census *census, size_t which)
 {
-    double least = fmax(1 / (double)(SLOTS_FOR_A_SPARE_ONE * census->count),
-                        FEWEST_SLOTS / (double)scales->particles);
     return scales->classes[which].sums.mass - scales->mass > RULED_OUT
-               ? fmax(share_of(scales, which), least)
+               ? fmax(share_of(scales, which), strata_least_share(census->count, scales->particles))
                : 0;
 }
 
 void strata_draw(struct strata *strata, const struct census *census, struct scales *scales,
-                 double u, bool has_probes, uint32_t *ancestors)
+                 double u, uint32_t *ancestors)
 {
-    double wanted = 0, dealt = 0, slots = (double)(scales->particles - (has_probes ? PROBES : 0));
+    double wanted = 0, dealt = 0, slots = (double)scales->particles;
     for (size_t i = 0; i < census->count; i++)
         scales->families[i] = -INFINITY;
     for (size_t i = 0; i < census->count; i++) {
@@ -387,8 +353,7 @@ void strata_draw(struct strata *strata, const struct census *census, struct scal
             (struct stratum){census->classes[i].key, first, end, own->sums.mass - scales->mass,
                              .doubt = own->doubt - scales->mass};
         double more = new_doubt(scales, census, i);
-        /* Probes show what this date's own observation makes of a particle that arrives. */
-        add_log(&stratum->doubt, more + fmax(0, own->probed - scales->mass));
+        add_log(&stratum->doubt, more);
         strata->doubt += exp(stratum->doubt);
         strata->doubt_given += exp(more);
         first = end;
@@ -396,6 +361,4 @@ void strata_draw(struct strata *strata, const struct census *census, struct scal
     deal_all(scales, true, ancestors);
     for (size_t i = 0; i < census->count; i++)
         carry_marks(scales->dealers[i], ancestors);
-    if (has_probes)
-        add_probes(strata, u, ancestors);
 }

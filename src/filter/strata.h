@@ -5,22 +5,27 @@
  * That probability is too low if particles move into the class too rarely for any to have done so,
  * or if its own few particles have lost track of the data. At each such date the class gets a
  * *doubt*, the weight of one particle among all the islands'. Doubts are weighed by the later data
- * as probabilities are, and so show whether what the filter could not see has come to matter.
- *
- * A class that no particle enters is found by *probes*, which take a step with some of their draws
- * at the ends of their ranges. They and their offspring are *scouts*, whose probability is too
- * small to show in any result. A class that has only scouts gathers doubt as any other does. */
+ * as probabilities are, and so show whether what the filter could not see has come to matter. */
 #ifndef SPL_FILTER_STRATA_H
 #define SPL_FILTER_STRATA_H
 
 #include "filter/classes.h"
 
+/* Adds two numbers that are kept as logarithms. */
+static inline void add_log(double *sum, double term)
+{
+    double high = *sum > term ? *sum : term, low = *sum > term ? term : *sum;
+    *sum = low == -INFINITY ? high : high + log1p(exp(low - high));
+}
+
+/* Of an island's slots, for each class. */
+double strata_least_share(size_t classes, size_t particles);
+
 /* An island's slots, class by class. */
 struct strata;
 
-/* All of one weight, but for any probes. */
-struct strata *strata_new(struct work *work, const struct census *census, size_t particles,
-                          bool has_probes);
+/* All of one weight. */
+struct strata *strata_new(struct work *work, const struct census *census, size_t particles);
 
 /* Whether they are of one weight, so that any way of resampling will do for a single class. */
 bool strata_are_even(const struct strata *strata);
@@ -45,8 +50,9 @@ struct weighed {
 /* Whether the data rule out any particle that is like those of that class. */
 typedef bool class_ruling(void *data, struct swarm swarm, size_t which);
 
-/* A class whose particles all have a density of 0 goes on as scouts, unless it is ruled out. Its
- * doubt is what one of its particles would weigh with the date's greatest density.
+/* A class whose particles all have a density of 0 goes on as *ghosts*, too light to show in any
+ * result, unless it is ruled out. Its doubt is what one of its particles would weigh with the
+ * date's greatest density.
  *
  * The log densities are the last column. If they leave no weight, `log_mean` is not
  * finite, and nothing can be drawn. */
@@ -59,6 +65,6 @@ struct weighed strata_weigh(const struct strata *strata, const struct census *ce
  * with. */
 void scales_draw(struct scales *scales, const struct census *census, double u, uint32_t *ancestors);
 void strata_draw(struct strata *strata, const struct census *census, struct scales *scales,
-                 double u, bool has_probes, uint32_t *ancestors);
+                 double u, uint32_t *ancestors);
 
 #endif

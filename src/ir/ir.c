@@ -157,6 +157,11 @@ struct ir_node *ir_point(struct ir_graph *graph, size_t index)
     return ir_constant(graph, IR_POINT, (double)index);
 }
 
+struct ir_node *ir_column(struct ir_graph *graph, size_t index)
+{
+    return ir_add(graph, (struct ir_node){.op = IR_COLUMN, .type = IR_REAL, .parameter = index});
+}
+
 struct ir_node *ir_blank(struct ir_graph *graph, enum ir_type type, size_t size)
 {
     return ir_add(

@@ -163,6 +163,7 @@ struct ir_node *ir_add(struct ir_graph *graph, struct ir_node draft);
 
 struct ir_node *ir_constant(struct ir_graph *graph, enum ir_type type, double number);
 struct ir_node *ir_point(struct ir_graph *graph, size_t index);
+struct ir_node *ir_column(struct ir_graph *graph, size_t index);
 /* A value of that type and size, for a variable whose initial value is never used. */
 struct ir_node *ir_blank(struct ir_graph *graph, enum ir_type type, size_t size);
 /* The place of `point` in row `row` of a table whose rows are `length` long. */

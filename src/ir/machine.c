@@ -20,8 +20,18 @@ void ir_machine_set(struct ir_machine *machine, const struct ir_node *node, unio
         machine->cells[node->id][lane] = value;
 }
 
-static union ir_cell *variable_cells(const struct ir_machine *machine, const struct ir_loop *loop,
-                                     size_t index)
+void ir_machine_set_columns(struct ir_machine *machine, const double *columns, size_t stride)
+{
+    const ir_block body = machine->schedule->body;
+    for (size_t i = 0; i < body.count; i++) {
+        const struct ir_node *node = body.items[i].node;
+        for (size_t lane = 0; node && node->op == IR_COLUMN && lane < machine->lanes; lane++)
+            machine->cells[node->id][lane].number = columns[node->parameter * stride + lane];
+    }
+}
+
+union ir_cell *ir_machine_variable(const struct ir_machine *machine, const struct ir_loop *loop,
+                                   size_t index)
 {
     return machine->variables[loop->id] + 2 * index * machine->lanes;
 }
@@ -53,7 +63,7 @@ static void make_room(struct ir_machine *machine, ir_block block)
             const struct ir_variable *variable = &loop->variables.items[j];
             if (ir_carries(machine->schedule, loop, j) && variable->size &&
                 variable->size != IR_GRID_SIZED && !variable->accumulates)
-                give_tables(machine, variable_cells(machine, loop, j),
+                give_tables(machine, ir_machine_variable(machine, loop, j),
                             variable->collects ? lanes : 2 * lanes, variable->size);
         }
         make_room(machine, block.items[i].body);
@@ -268,7 +278,7 @@ static void compute(struct ir_machine *machine, const struct ir_node *node)
         break;
     case IR_CARRIED:
     case IR_RESULT:
-        copy_lanes(machine, result, variable_cells(machine, node->loop, node->variable));
+        copy_lanes(machine, result, ir_machine_variable(machine, node->loop, node->variable));
         break;
     default:
         for (unsigned i = 0; i < IR_MOST_OPERANDS; i++)
@@ -290,7 +300,8 @@ static void assign(struct ir_machine *machine, const struct ir_loop *loop, size_
                    const struct ir_node *value)
 {
     const struct ir_variable *variable = &loop->variables.items[index];
-    union ir_cell *cells = variable_cells(machine, loop, index), *spares = cells + machine->lanes;
+    union ir_cell *cells = ir_machine_variable(machine, loop, index),
+                  *spares = cells + machine->lanes;
     if (!variable->size || variable->accumulates) {
         copy_lanes(machine, cells, machine->cells[value->id]);
     } else if (value->op == IR_BLANK) {
@@ -342,7 +353,7 @@ static bool goes_on(const struct ir_machine *machine, const struct ir_loop *loop
 {
     if (loop->kind != IR_LOOP_WHILE)
         return point < (int)machine->cells[loop->end->id]->number;
-    const union ir_cell *conditions = variable_cells(machine, loop, loop->end->variable);
+    const union ir_cell *conditions = ir_machine_variable(machine, loop, loop->end->variable);
     for (size_t lane = 0; lane < machine->lanes; lane++)
         if (conditions[lane].number != 0)
             return true;

@@ -61,6 +61,13 @@ void ir_machine_follow(struct ir_machine *machine, const bool *follows);
 
 void ir_machine_set(struct ir_machine *machine, const struct ir_node *node, union ir_cell value);
 
+/* Each column has its lanes side by side, and the next one starts `stride` later. */
+void ir_machine_set_columns(struct ir_machine *machine, const double *columns, size_t stride);
+
+/* The lanes of a loop's variable. */
+union ir_cell *ir_machine_variable(const struct ir_machine *machine, const struct ir_loop *loop,
+                                   size_t index);
+
 /* Returns false if it was told to stop. It allocates only for a schedule that makes tables over a
  * grid. */
 bool ir_machine_run(struct ir_machine *machine);

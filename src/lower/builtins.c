@@ -209,6 +209,7 @@ static struct value *run(struct lowering *lowering, struct value *call)
     case BUILTIN_RETURN:
     case BUILTIN_UNIFORM:
     case BUILTIN_TOSS:
+    case BUILTIN_IN_FILTER:
     case BUILTIN_NORMAL:
     case BUILTIN_ITERATE:
     case BUILTIN_ITERATE_EXACT:
@@ -263,6 +264,8 @@ struct value *lower_sample_builtin(struct lowering *lowering, const struct value
         return vector_draw(lowering, arguments[0], arguments[1]);
     case BUILTIN_WITH_TIMES:
         return sample_with_times(lowering, arguments[0], arguments[1]);
+    case BUILTIN_IN_FILTER:
+        return lower_sample(lowering, arguments[!lowering->is_in_filter]);
     case BUILTIN_FILTER:
         return filter_lower(lowering, arguments);
     case BUILTIN_WHILE:

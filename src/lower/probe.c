@@ -35,11 +35,6 @@ static struct ir_node *no_value(struct ir_graph *graph, const struct ir_node *ol
     return ir_store(graph, loop, 0);
 }
 
-static struct ir_node *column(struct ir_graph *graph, size_t index)
-{
-    return ir_add(graph, (struct ir_node){.op = IR_COLUMN, .type = IR_REAL, .parameter = index});
-}
-
 static struct ir_node *copy_node(struct ir_rewriter *rewriter, const struct ir_node *old,
                                  struct ir_node draft)
 {
@@ -48,11 +43,12 @@ static struct ir_node *copy_node(struct ir_rewriter *rewriter, const struct ir_n
     if (!copying->given[old->id])
         return ir_add(graph, draft);
     if (old == copying->request->unknown)
-        return column(graph, IR_PROBE_UNKNOWN);
+        return ir_column(graph, IR_PROBE_UNKNOWN);
     if (trace_is_dt(old))
-        return column(graph, IR_PROBE_STEP);
-    return trace_of_clock(old) && copying->request->is_timed[old->id] ? column(graph, IR_PROBE_TIME)
-                                                                      : no_value(graph, old);
+        return ir_column(graph, IR_PROBE_STEP);
+    return trace_of_clock(old) && copying->request->is_timed[old->id]
+               ? ir_column(graph, IR_PROBE_TIME)
+               : no_value(graph, old);
 }
 
 /* Returns false if the operator has no branches. */

@@ -1,6 +1,7 @@
 #include "montecarlo/islands.h"
 
 #include "base/diagnostic.h"
+#include "filter/scouts.h"
 #include "montecarlo/checks.h"
 #include "montecarlo/simulate.h"
 
@@ -283,6 +284,27 @@ static void check_classes(const struct islands *islands)
             text_of_real(work, filtering->dates[filter->date_count - 1], DIGITS_BRIEF));
 }
 
+static void check_reach(const struct islands *islands)
+{
+    const struct filtering *filtering = islands->filtering;
+    struct work *work = filtering->job->work;
+    double *log_means = NEW_ARRAY(work, double, filtering->filter->date_count);
+    double error = likelihood_of(islands, log_means).error;
+    size_t date = scouts_find_collapse(
+        filtering,
+        (struct findings){islands->count, log_means, ess_at(islands, worst_date(islands)).mean,
+                          error, diversity_errors(&islands->diversity)});
+    if (date == SPL_NONE)
+        date = diversity_find_bias(&islands->diversity, islands->records);
+    if (date != SPL_NONE)
+        fail(work, ERROR_NO_VALUE, *filtering->filter->span,
+             "give it more paths, or a process that can get there more readily; or make the date "
+             "of a rare event an argument, and compare likelihoods in a batch",
+             "the filter collapses at time %s, date %zu: the data turn to a state, class or regime "
+             "so rare that too few effective particles had reached it",
+             text_of_real(work, filtering->dates[date], DIGITS_BRIEF), date + 1);
+}
+
 static void check_copies(const struct islands *islands)
 {
     const struct filtering *filtering = islands->filtering;
@@ -323,6 +345,7 @@ void islands_check(const struct islands *islands, const struct tuning *tuning)
                             DIGITS_BRIEF));
     check_classes(islands);
     check_copies(islands);
+    check_reach(islands);
     if (tuning->filter.is_capped)
         remark(work, WARNING_STEP_BIAS, *filtering->filter->span,
                "set a smaller dt, or subtract the bias",

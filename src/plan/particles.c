@@ -5,12 +5,6 @@
 #include "base/diagnostic.h"
 #include "ir/rewrite.h"
 
-/* A pushed draw's ends. Single precision holds the first, and a sum of chances that rounding has
- * left short of 1 does not leave the second. */
-#define LEAST_UNIFORM 1e-37
-#define LEAST_COMPLEMENT 1e-15
-#define FARTHEST_NORMAL 8
-
 static bool is_of_process(const struct ir_node *node)
 {
     return node->loop && node->loop->kind == IR_LOOP_PROCESS;
@@ -193,10 +187,7 @@ static struct ir_node *load(struct ir_graph *graph, const struct part *part)
 {
     ir_node_list columns = {0};
     for (size_t i = 0; i < ir_width(part->node); i++)
-        PUSH(graph->work, columns,
-             ir_add(graph, (struct ir_node){.op = IR_COLUMN,
-                                            .type = IR_REAL,
-                                            .parameter = part->first_column + i}));
+        PUSH(graph->work, columns, ir_column(graph, part->first_column + i));
     if (part->node->size)
         return ir_pack(graph, columns);
     return part->node->type == IR_BOOL
@@ -243,88 +234,15 @@ static const struct state_number *describe_state(const struct ir_graph *graph,
 {
     struct work *work = graph->work;
     const bool *is_random = ir_find_varying(work, graph);
-    const bool *is_continuous = ir_find_continuous(work, graph);
-    bool *is_tossed = NEW_ARRAY(work, bool, graph->nodes.count);
-    for (size_t id = 0; id < graph->nodes.count; id++)
-        is_tossed[id] = graph->nodes.items[id]->is_toss;
-    ir_spread(graph, is_tossed, NULL);
-    const struct ir_liveness seen =
-        ir_find_live(work, graph, (ir_node_list){&LAST(graph->outputs), 1}, NULL);
     struct state_number *numbers = NEW_ARRAY(work, struct state_number, state + 1);
     for (size_t i = 0; i < cut->parts.count; i++) {
         const struct ir_node *node = cut->parts.items[i].node;
         const struct ir_variable *variable = cut->is_given[node->id] ? NULL : ir_variable_of(node);
-        bool is_seen = variable ? seen.variables[node->loop->id] &&
-                                      seen.variables[node->loop->id][node->variable]
-                                : seen.nodes[node->id];
         for (size_t j = 0; j < ir_width(node); j++)
             numbers[cut->parts.items[i].first_column + j] = (struct state_number){
-                is_random[node->id], !variable || is_unchanged(variable->next, variable),
-                is_seen && is_random[node->id] &&
-                    (!is_continuous[node->id] || is_tossed[node->id])};
+                is_random[node->id], !variable || is_unchanged(variable->next, variable)};
     }
     return numbers;
-}
-
-struct pushing {
-    const bool *decides; /* by node id */
-    size_t column;
-};
-
-static struct ir_node *push_of(struct ir_graph *graph, size_t column)
-{
-    return ir_add(graph, (struct ir_node){.op = IR_COLUMN, .type = IR_REAL, .parameter = column});
-}
-
-static struct ir_node *push_draw(struct ir_rewriter *rewriter, const struct ir_node *old,
-                                 struct ir_node draft)
-{
-    const struct pushing *pushing = rewriter->state;
-    struct ir_graph *graph = rewriter->to;
-    struct ir_node *x = ir_add(graph, draft);
-    if (!pushing->decides[old->id] || (old->op != IR_DRAW_UNIFORM && old->op != IR_DRAW_NORMAL))
-        return x;
-    struct ir_node *push = push_of(graph, pushing->column), *edges[2], *ends[2];
-    if (old->op == IR_DRAW_UNIFORM) {
-        edges[0] = push;
-        edges[1] = ir_binary(graph, IR_SUBTRACT, ir_constant(graph, IR_REAL, 1), push);
-        ends[0] = ir_constant(graph, IR_REAL, LEAST_UNIFORM);
-        /* It is no constant, so that it is rounded in the kernel's own precision. */
-        ends[1] = ir_unary(
-            graph, IR_COMPLEMENT,
-            ir_binary(graph, IR_MULTIPLY, push, ir_constant(graph, IR_REAL, LEAST_COMPLEMENT)));
-    } else {
-        edges[1] =
-            ir_unary(graph, IR_SQRT, ir_unary(graph, IR_NEGATE, ir_unary(graph, IR_LOG, push)));
-        edges[0] = ir_unary(graph, IR_NEGATE, edges[1]);
-        ends[0] = ir_constant(graph, IR_REAL, -FARTHEST_NORMAL);
-        ends[1] = ir_constant(graph, IR_REAL, FARTHEST_NORMAL);
-    }
-    return ir_ternary(
-        graph, IR_CHOOSE, ir_binary(graph, IR_LESS, x, edges[0]), ends[0],
-        ir_ternary(graph, IR_CHOOSE, ir_binary(graph, IR_GREATER, x, edges[1]), ends[1], x));
-}
-
-/* The graph's first outputs are the parts, and the push is to follow them. */
-static const struct ir_graph *with_push(const struct ir_graph *graph, const struct cut *cut,
-                                        const struct particles *particles)
-{
-    struct work *work = graph->work;
-    ir_node_list classes = {0}, outputs = {0};
-    for (size_t i = 0; i < graph->outputs.count && i < cut->parts.count; i++)
-        if (particles->numbers[cut->parts.items[i].first_column].is_hidden_class)
-            PUSH(work, classes, graph->outputs.items[i]);
-    struct pushing pushing = {ir_find_live(work, graph, classes, NULL).nodes, particles->state};
-    struct ir_graph *to = rewritten(graph, NULL, push_draw, &pushing);
-    for (size_t i = 0; i < to->outputs.count; i++) {
-        PUSH(work, outputs, to->outputs.items[i]);
-        if (i + 1 == cut->parts.count)
-            PUSH(work, outputs,
-                 graph == particles->start ? push_of(to, pushing.column)
-                                           : ir_constant(to, IR_REAL, 0));
-    }
-    to->outputs = outputs;
-    return to;
 }
 
 struct particles particles_new(struct work *work, const struct filter *filter)
@@ -357,10 +275,5 @@ struct particles particles_new(struct work *work, const struct filter *filter)
     struct ir_graph *step = rewritten(graph, cut.is_given, resume, &cut);
     step->sites.uniforms = step->sites.normals = 0;
     graph->outputs = starts;
-    struct particles plain = {state ? state : 1, numbers, false, graph, step};
-    for (size_t i = 0; i < state; i++)
-        if (numbers[i].is_hidden_class)
-            return (struct particles){state + 1, numbers, true, with_push(graph, &cut, &plain),
-                                      with_push(step, &cut, &plain)};
-    return plain;
+    return (struct particles){state ? state : 1, numbers, graph, step};
 }

@@ -10,17 +10,12 @@
 
 struct state_number {
     bool is_random;
-    bool is_fixed;        /* no step changes it */
-    bool is_hidden_class; /* it is discrete or hangs on a toss, and the log density sees it */
+    bool is_fixed; /* no step changes it */
 };
 
 struct particles {
     size_t state; /* its numbers; at least one */
     const struct state_number *numbers;
-    /* If it has a hidden class, its last number is a *push*: roughly the chance that each draw
-     * which decides such a class is moved to one of its ends. The start takes that as a column too,
-     * and keeps it. A step gives 0 for it. */
-    bool has_push;
     /* The first gives the state. The second takes that as columns, and gives the next state, the
      * value's numbers and the log density. */
     const struct ir_graph *start, *step;

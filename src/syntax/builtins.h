@@ -96,6 +96,7 @@ enum builtin_family {
     X(LOWER_BOUND, "_lowerBound", 1, DECLARED) \
     X(MAY_BE_RANDOM, "_mayBeRandom", 1, DECLARED) \
     X(FILTER, "_filter", 4, STATEFUL) \
+    X(IN_FILTER, "_inFilter", 2, DECLARED) \
     X(PARTICLE, "_particle", 3, DECLARED) \
     X(WHILE, "_while", 3, STATEFUL) \
     X(REPEAT, "_repeat", 3, STATEFUL) \

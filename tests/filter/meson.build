@@ -1,5 +1,5 @@
 cases = {'script': case_runner, 'args': ['--reference', meson.current_source_dir()]}
-compiler_tests = {'cases': cases, 'classes': {}, 'kalman': {}}
+compiler_tests = {'cases': cases, 'classes': {}, 'kalman': {}, 'scouts': {}}
 device_tests = {
   'sharing': with_mock_gpu + {
     'env': with_mock_gpu['env'] + {

@@ -123,8 +123,11 @@ class Classes(SplcTest):
 
     def test_a_regime_that_no_particle_has_ever_been_in(self):
         calm, turning = [-1] * 25, [-1] * 25 + [2] * 15
-        self.assert_refused("time (29|3[0-2]),.*regime", "regime", 0, 1e-9, 0, turning)
-        self.assert_refused("time [4-6],.*regime", "regime", 1e-9, 0, 0, [2] * 20)
+        # Its chance passes a few in all the paths at the dates 33 and 8.
+        self.assertTrue(1e-4 < forward(0, 1e-9, 0, turning[:33])[1] < 1e-3)
+        self.assertTrue(1e-4 < forward(1e-9, 0, 0, [2] * 8)[1] < 1e-3)
+        self.assert_refused("time 3[3-5],.*regime", "regime", 0, 1e-9, 0, turning)
+        self.assert_refused("time (8|9|10),.*regime", "regime", 1e-9, 0, 0, [2] * 20)
         self.assert_refused("time 26,.*regime", "regime", 0, 1e-9, 1, calm + [30] + calm)
         self.assert_right("regime", 0, 1e-9, 0, calm)
 

@@ -1,0 +1,303 @@
+#include "filter/troops.h"
+
+#include "filter/routines.h"
+#include "filter/strata.h"
+
+enum {
+    CROWD = 5,        /* a count for each island, which its resampling can multiply */
+    RAISED = 8,       /* times the usual weight of a particle */
+    MOST_FAVOUR = 16, /* in slots, of a zone that the data raise over one that they do not */
+};
+
+/* Below this log count a troop is pushed no farther, and has the second as its favour. */
+#define FARTHEST (-45.0)
+#define LEAST_FAVOUR 0.25
+
+struct march {
+    struct troops troops;
+    const struct filtering *filtering;
+    struct work *work;
+    size_t turn; /* 0 at the start */
+    struct swarm states;
+    struct census census;
+    struct traits *traits;
+    sleeper_list sleepers;
+    struct pushes *pushes;
+    const struct streams *streams;
+    /* By slot. A lift is the log of the mass that one of the islands' particles would have. */
+    struct move *moves;
+    double *log_weights, *lifts, *missed;
+};
+
+static bool is_seen(const struct troop *troop)
+{
+    return troop->log_count > log(SEEN);
+}
+
+static double raised_lift(const struct march *march)
+{
+    return log(RAISED / march->troops.particles);
+}
+
+/* They take the last slots of the heaviest troop. */
+static void wake(struct march *march, struct sleeper *sleeper, struct step step)
+{
+    struct troops *troops = &march->troops;
+    struct troop *host = NULL;
+    for (struct troop *troop = troops->each; troop < troops->each + troops->count; troop++)
+        if (troop->end - troop->first > WAKERS && (!host || troop->log_mass > host->log_mass))
+            host = troop;
+    double chance = host ? sleeper_wake(march->work, sleeper, step, troops->moved.columns,
+                                        march->states, host->end - WAKERS)
+                         : 0;
+    if (chance == 0)
+        return;
+    troops->each[troops->count++] =
+        (struct troop){host->log_mass + log(chance), host->log_count + log(chance), host->missed,
+                       host->end - WAKERS, host->end};
+    host->end -= WAKERS;
+}
+
+static void move(struct march *march, const struct binding *binding)
+{
+    const struct step step = {march->pushes, binding, march->streams,
+                              march->turn * march->states.particles};
+    for (size_t i = 0; i < march->sleepers.count; i++)
+        wake(march, &march->sleepers.items[i], step);
+    for (size_t i = 0; i < march->troops.count; i++) {
+        const struct troop *troop = &march->troops.each[i];
+        for (size_t slot = troop->first; slot < troop->end; slot++)
+            march->moves[slot] = (struct move){
+                troop->log_count > FARTHEST ? slot - troop->first : 0, .is_usual = is_seen(troop)};
+    }
+    pushes_run(step, march->states, march->troops.moved, march->moves);
+}
+
+/* A scout that has left the model has none. */
+static double log_density_of(const struct march *march, size_t slot)
+{
+    const struct swarm swarm = march->troops.moved;
+    for (size_t column = march->states.columns; column < swarm.columns; column++)
+        if (isnan(*swarm_at(swarm, column, slot)))
+            return -INFINITY;
+    double density = march->turn ? *swarm_at(swarm, swarm.columns - 1, slot) : 0;
+    return density < INFINITY ? density : -INFINITY;
+}
+
+/* Pushes only share out a troop's mass, or most dates would lose some that a rare one gave back. */
+static void weigh_scouts(const struct march *march, double log_mean)
+{
+    for (size_t i = 0; i < march->troops.count; i++) {
+        const struct troop *troop = &march->troops.each[i];
+        double sum = 0;
+        for (size_t slot = troop->first; slot < troop->end; slot++)
+            sum += march->moves[slot].log_weight ? exp(march->moves[slot].log_weight) : 1;
+        double each = troop->log_mass - log(fmax(sum, 1));
+        for (size_t slot = troop->first; slot < troop->end; slot++) {
+            double density = log_density_of(march, slot) - log_mean;
+            march->log_weights[slot] = each + march->moves[slot].log_weight + density;
+            march->lifts[slot] = troop->log_mass - troop->log_count + density;
+            march->missed[slot] = troop->missed;
+        }
+    }
+}
+
+/* Its lift is a geometric mean, so that a scout with next to no weight cannot decide it. */
+static struct troop form_troop(const struct march *march, slot_list members)
+{
+    double greatest = -INFINITY, sum = 0, lift = 0, missed = 0, *shares = march->troops.shares;
+    for (size_t i = 0; i < members.count; i++)
+        greatest = real_max(greatest, march->log_weights[members.items[i]]);
+    for (size_t i = 0; i < members.count; i++) {
+        size_t slot = members.items[i];
+        sum += shares[slot] = expf((float)(march->log_weights[slot] - greatest));
+    }
+    for (size_t i = 0; i < members.count; i++) {
+        size_t slot = members.items[i];
+        shares[slot] /= sum;
+        lift += shares[slot] * march->lifts[slot];
+        missed += shares[slot] * march->missed[slot];
+    }
+    double log_mass = greatest + log(sum), log_count = log_mass - lift;
+    if (lift > raised_lift(march))
+        missed = fmax(missed, exp(-exp(log_count)));
+    return (struct troop){log_mass, log_count, .missed = missed};
+}
+
+/* The islands know the mass of what they see far better than the scouts do: it is 1. */
+static void rescale(const struct troops *troops)
+{
+    double seen = -INFINITY, all = -INFINITY;
+    for (size_t i = 0; i < troops->count; i++)
+        if (is_seen(&troops->each[i]))
+            add_log(&seen, troops->each[i].log_mass);
+    for (size_t i = 0; i < troops->count; i++) {
+        troops->each[i].log_mass -= is_seen(&troops->each[i]) ? seen : 0;
+        add_log(&all, troops->each[i].log_mass);
+    }
+    for (size_t i = 0; i < troops->count; i++)
+        troops->each[i].log_mass -= fmax(all, 0);
+}
+
+/* What the data have just raised must not become the bulk, or it would pass for what is seen. */
+static struct zones find_zones(const struct march *march)
+{
+    const struct swarm moved = march->troops.moved;
+    double *capped = NEW_ARRAY(march->work, double, moved.particles), most = raised_lift(march);
+    for (size_t slot = 0; slot < moved.particles; slot++)
+        capped[slot] = march->log_weights[slot] - real_max(0, march->lifts[slot] - most);
+    return zones_find(march->work, &march->filtering->job->model->particles, &march->census,
+                      march->sleepers, moved, capped);
+}
+
+static void regroup(struct march *march, double log_mean)
+{
+    struct troops *troops = &march->troops;
+    weigh_scouts(march, log_mean);
+    if (traits_are_left(march->traits) || march->census.count != 1)
+        census_take(&march->census, march->traits, troops->moved);
+    troops->zones = find_zones(march);
+    troops->count = troops->zones.count;
+    for (size_t i = 0; i < troops->count; i++)
+        troops->each[i] = form_troop(march, troops->zones.each[i].members);
+    rescale(troops);
+}
+
+void troops_step(struct troops *troops, size_t date, double log_mean)
+{
+    struct march *march = (struct march *)troops;
+    march->turn = 1 + date;
+    move(march, filtering_bind_date(march->filtering, date));
+    regroup(march, log_mean);
+}
+
+/* The logarithms of the particles that the islands' resampling would deal to each zone. */
+static const double *find_dealt(const struct march *march)
+{
+    const struct troops *troops = &march->troops;
+    const struct zone *zones = troops->zones.each;
+    size_t classes = march->census.count, seen = 0;
+    double *masses = NEW_ARRAY(march->work, double, classes);
+    double *counts = NEW_ARRAY(march->work, double, classes);
+    double *dealt = NEW_ARRAY(march->work, double, troops->count);
+    for (size_t i = 0; i < classes; i++)
+        masses[i] = -INFINITY;
+    for (size_t i = 0; i < troops->count; i++) {
+        add_log(&masses[zones[i].which_class], troops->each[i].log_mass);
+        counts[zones[i].which_class] += exp(troops->each[i].log_count);
+    }
+    for (size_t i = 0; i < classes; i++)
+        seen += counts[i] > SEEN;
+    double least = log(strata_least_share(seen ? seen : 1, march->filtering->particles));
+    for (size_t i = 0; i < troops->count; i++)
+        dealt[i] = log(troops->particles) + troops->each[i].log_mass +
+                   fmax(0, least - masses[zones[i].which_class]);
+    return dealt;
+}
+
+/* Copies of a few particles are as rare as those were, until they are the usual kind. */
+static void recount(const struct march *march)
+{
+    const struct troops *troops = &march->troops;
+    const double *dealt = find_dealt(march);
+    double crowd = log(CROWD * troops->islands), usual_copies = 0;
+    for (size_t i = 0; i < troops->count; i++)
+        usual_copies += exp(troops->each[i].log_mass) * (dealt[i] - troops->each[i].log_count);
+    for (size_t i = 0; i < troops->count; i++) {
+        double *count = &troops->each[i].log_count;
+        bool is_usual = dealt[i] > crowd && dealt[i] - *count < usual_copies + M_LN2;
+        *count = is_usual || *count > crowd ? dealt[i] : fmin(*count, dealt[i]);
+    }
+}
+
+static double favour_of(const struct troops *troops, const struct troop *troop)
+{
+    double raised = troops->particles * exp(troop->log_mass - troop->log_count);
+    return fmin(fmax(raised, troop->log_count > FARTHEST ? 1 : LEAST_FAVOUR), MOST_FAVOUR);
+}
+
+/* Half go by the count, and half by favour. A troop that is due less than a slot may get one, and
+ * then weighs the more. */
+static void deal_slots(const struct troops *troops, double u)
+{
+    double counts = 0, favours = 0, reached = u, half = (double)troops->moved.particles / 2;
+    for (size_t i = 0; i < troops->count; i++) {
+        counts += 1 + exp(troops->each[i].log_count);
+        favours += favour_of(troops, &troops->each[i]);
+    }
+    for (size_t i = 0; i < troops->count; i++) {
+        struct troop *troop = &troops->each[i];
+        double slots =
+            half * ((1 + exp(troop->log_count)) / counts + favour_of(troops, troop) / favours);
+        troop->first = (size_t)reached;
+        reached += slots;
+        troop->end = (size_t)reached;
+        troop->log_mass -= log(fmin(slots, 1));
+        troop->log_count -= log(fmin(slots, 1));
+    }
+}
+
+void troops_resample(struct troops *troops)
+{
+    const struct march *march = (const struct march *)troops;
+    const struct filter_task task = {.date = march->turn,
+                                     .seed = march->filtering->job->options.seed};
+    double u = uniform_for(&task, ISLANDS + 1, 0);
+    recount(march);
+    deal_slots(troops, u);
+    for (size_t which = 0; which < troops->count; which++) {
+        const struct troop *troop = &troops->each[which];
+        const slot_list members = troops->zones.each[which].members;
+        double reached = (double)troop->first + u, slots = (double)(troop->end - troop->first);
+        for (size_t i = 0, next = troop->first; i < members.count; i++) {
+            reached += troops->shares[members.items[i]] * slots;
+            for (; next < troop->end && (double)next + 1 <= reached; next++)
+                for (size_t column = 0; column < march->states.columns; column++)
+                    *swarm_at(march->states, column, next) =
+                        *swarm_at(troops->moved, column, members.items[i]);
+        }
+    }
+}
+
+/* It is as a date with no observation. */
+static void start(struct march *march)
+{
+    const struct binding *binding = filtering_bind_start(march->filtering);
+    struct troops *troops = &march->troops;
+    troops->moved = swarm_new(march->work, march->states.particles, march->states.columns);
+    troops->count = 1;
+    *troops->each =
+        (struct troop){.log_count = log(troops->particles), .end = march->states.particles};
+    march->pushes = pushes_new(march->work, binding);
+    move(march, binding);
+    traits_start(march->traits, troops->moved, &march->census);
+    regroup(march, 0);
+    troops_resample(troops);
+    march->sleepers = sleepers_find(march->work, troops->moved, march->log_weights);
+}
+
+struct troops *troops_new(const struct filtering *filtering, size_t scouts, size_t islands)
+{
+    struct work *work = filtering->job->work;
+    const struct particles *particles = &filtering->job->model->particles;
+    struct march *march = NEW(work, struct march);
+    *march = (struct march){
+        {.each = NEW_ARRAY(work, struct troop, scouts + 2 * particles->state),
+         (double)islands,
+         (double)(islands * filtering->particles),
+         .shares = NEW_ARRAY(work, double, scouts)},
+        filtering,
+        work,
+        .states = swarm_new(work, scouts, particles->state),
+        census_new(work, scouts > filtering->particles ? scouts : filtering->particles),
+        traits_new(work, particles),
+        .streams = filtering_streams(filtering, 1 + filtering->filter->date_count),
+        NEW_ARRAY(work, struct move, scouts),
+        NEW_ARRAY(work, double, scouts),
+        NEW_ARRAY(work, double, scouts),
+        NEW_ARRAY(work, double, scouts)};
+    start(march);
+    march->troops.moved = swarm_new(work, scouts, particles->state + filtering->filter->width + 1);
+    march->pushes = pushes_new(work, filtering->whole);
+    return &march->troops;
+}

@@ -1,0 +1,180 @@
+"""Data that turn to a state which the particles seldom reach, against exact filters.
+
+With `sweep PATHS SEEDS` it tries many more settings, and prints how they came out."""
+
+import collections
+import itertools
+import json
+import math
+import random
+import re
+import sys
+import unittest
+
+from splc import ROOT, SplcTest, splc
+
+PROGRAM = ROOT / "tests/filter/rare.spl"
+
+
+def log_density(mean, variance, reading):
+    return -(math.log(2 * math.pi * variance) + (reading - mean) ** 2 / variance) / 2
+
+
+def summary(cases):
+    """The mean level and the log likelihood, from pairs of a log weight and a level."""
+    greatest = max(weight for weight, _ in cases)
+    total = sum(math.exp(weight - greatest) for weight, _ in cases)
+    mean = sum(math.exp(weight - greatest) * level for weight, level in cases) / total
+    return [mean, greatest + math.log(total)]
+
+
+def jumping(spread, chance, size, readings):
+    """A Kalman filter for each history of jumps, of which the likeliest are kept for each count."""
+    histories, variance = {0: [(0, 0)]}, 0
+    for reading in readings:
+        variance += spread**2
+        moved = collections.defaultdict(list)
+        for count, jumps in itertools.product(histories, [0, 1] if chance else [0]):
+            for weight, level in histories[count] if count + jumps < 4 else []:
+                level += jumps * size
+                weight += math.log(chance if jumps else 1 - chance)
+                weight += log_density(level, variance + 1, reading)
+                level += variance / (variance + 1) * (reading - level)
+                moved[count + jumps].append((weight, level))
+        histories = {count: sorted(own)[-200:] for count, own in moved.items()}
+        variance /= variance + 1
+    return summary([case for own in histories.values() for case in own])
+
+
+def changing(rate, size, readings):
+    cases = []
+    for calm in range(len(readings) + 1):
+        changes = calm < len(readings)
+        weight = -rate * calm + changes * math.log(-math.expm1(-rate))
+        weight += sum(log_density(size * (i >= calm), 1, y) for i, y in enumerate(readings))
+        cases.append((weight, size * changes))
+    return summary(cases)
+
+
+JUMPS = ["jumping", "choosing", "banded", "claiming"]
+TRUTHS = {"changing": changing} | dict.fromkeys(JUMPS, jumping)
+
+
+def run(entry, arguments, paths=32768, seed=1):
+    options = [f"--paths={paths}", f"--seed={seed}", "--dt=1", "--format=json"]
+    return splc("run", PROGRAM, entry, *arguments, *options)
+
+
+def error(done, entry, arguments):
+    """In half-widths of the intervals. No mean can show what a few of all the paths would."""
+    report = json.loads(done.stdout)
+    least = [4 * max(1, arguments[-2]) / report["paths"], 1 / math.sqrt(report["paths"])]
+    return max(
+        abs(output["mean"] - truth) / (2.04 * (output["stderr"] or 0) + own)
+        for output, truth, own in zip(
+            report["outputs"], TRUTHS[entry](*arguments), least, strict=False
+        )
+    )
+
+
+def turning(calm, size, turned):
+    return [0] * calm + [size] * turned
+
+
+class Scouts(SplcTest):
+    def assert_right(self, entry, *arguments):
+        done = run(entry, arguments)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertLess(error(done, entry, arguments), 2)
+
+    def assert_refused(self, dates, entry, *arguments):
+        done = run(entry, arguments)
+        self.assertEqual(done.returncode, 1)
+        found = re.search("time ([0-9]+),.*too few effective", done.stderr)
+        self.assertIn(found and int(found[1]), dates, done.stderr)
+
+    def test_a_rare_jump_however_it_is_drawn(self):
+        self.assertTrue(0.01 < jumping(0.001, 1e-9, 1.5, turning(10, 1.5, 15))[0] < 0.1)
+        self.assertGreater(jumping(0.001, 1e-9, 1.5, turning(10, 1.5, 19))[0], 0.5)
+        for entry in JUMPS:
+            with self.subTest(entry):
+                self.assert_refused(range(24, 30), entry, 0.001, 1e-9, 1.5, turning(10, 1.5, 30))
+                self.assert_right(entry, 0.001, 1e-9, 1.5, turning(10, 1.5, 6))
+
+    def test_a_jump_that_cannot_happen(self):
+        for entry in JUMPS:
+            self.assert_right(entry, 0.001, 0, 1.5, turning(10, 1.5, 30))
+
+    def test_a_jump_with_little_weight_that_would_still_move_the_mean(self):
+        arguments = 0.001, 1e-9, 1.5, turning(10, 1.5, 13)
+        self.assertTrue(0.002 < jumping(*arguments)[0] < 0.01)
+        self.assert_refused(range(22, 24), "jumping", *arguments)
+
+    def test_a_jump_that_the_last_reading_alone_shows(self):
+        self.assertTrue(0.5 < jumping(0.03, 1e-6, 4, turning(40, 5.1, 1))[0] < 3)
+        self.assert_refused([41], "choosing", 0.03, 1e-6, 4, turning(40, 5.1, 1))
+
+    def test_a_jump_that_must_have_the_right_size(self):
+        # Its odds are 1e-9 e^(8 n) / sqrt(16 n + 1) or so, after n readings.
+        self.assert_refused([4, 5], "waiting", 1e-9, 4, turning(2, 4, 3))
+
+    def test_a_time_of_change_that_no_particle_has(self):
+        self.assertGreater(changing(1e-12, 4, turning(80, 4, 4))[0], 3)
+        self.assert_refused([83, 84], "changing", 1e-12, 4, turning(80, 4, 4))
+        self.assert_right("changing", 1e-12, 4, turning(80, 4, 2))
+        self.assert_right("changing", 0.02, 1.5, turning(20, 1.5, 4))
+
+    def test_a_step_from_a_heavy_tail(self):
+        # A step of 2 has a chance of 3e-12, and each such reading raises its odds by e^2.
+        self.assert_refused(range(20, 24), "lurching", 0.002, turning(10, 2, 13))
+
+    def test_particles_that_lag_behind_the_data(self):
+        self.assert_refused(range(21, 51), "jumping", 0.1, 0, 0, turning(20, 3.5, 30))
+        self.assert_refused(range(10, 16), "jumping", 0.3, 0, 0, turning(9, 4, 6))
+        self.assert_right("jumping", 0.3, 0, 0, turning(9, 1.5, 6))
+
+    def test_a_loop_that_would_not_end_far_out(self):
+        self.assertEqual(run("crowded", [[0.5, 1, 0.2]]).returncode, 0)
+
+
+def settings(chance):
+    """Readings that keep to the model, or turn to a level for long enough to give it some odds."""
+    for spread, dates in itertools.product([0.01, 0.1, 0.5, 2, 8], [10, 100, 400]):
+        levels = itertools.accumulate(chance.gauss(0, spread) for _ in range(dates))
+        yield "ordinary", "jumping", (spread, 0, 0, [chance.gauss(x, 1) for x in levels])
+    for spread, gap, after in itertools.product([0.3, 1, 3], [2.5, 3, 3.5, 4], [0, 5]):
+        jump = gap * math.hypot(1, spread, math.sqrt(spread))
+        readings = [chance.gauss(0, 0.5) for _ in range(9)] + [jump] * (1 + after)
+        yield "outlier", "jumping", (spread, 0, 0, readings)
+    for spread, size in itertools.product([0.01, 0.03, 0.1, 0.3], [1, 2, 3, 5]):
+        readings = [chance.gauss(size * (i >= 20), 1) for i in range(chance.randrange(22, 120))]
+        yield "lagging", "jumping", (spread, 0, 0, readings)
+    for entry, rarity, odds in itertools.product(TRUTHS, [1e-3, 1e-5, 1e-9, 1e-14], [-9, -4, 0, 9]):
+        size = chance.choice([0.7, 1.5, 4])
+        turned = max(0, round((odds - math.log(rarity)) / (size**2 / 2)))
+        calm = chance.choice([5, 20, 80])
+        readings = [chance.gauss(size * (i >= calm), 0.3) for i in range(calm + turned)]
+        spread = [] if entry == "changing" else [chance.choice([0.001, 0.03])]
+        yield f"{entry} {rarity}", entry, (*spread, rarity, size, readings)
+
+
+def sweep(paths, seeds):
+    counts = collections.defaultdict(collections.Counter)
+    for seed in range(1, seeds + 1):
+        for name, entry, arguments in settings(random.Random(seed)):
+            done = run(entry, arguments, paths, seed)
+            if done.returncode:
+                verdict = "refused" if "collapses" in done.stderr else done.stderr
+            else:
+                verdict = "wrong" if error(done, entry, arguments) > 2.5 else "right"
+                verdict += ", warned" * ("warning" in done.stderr)
+            counts[name][verdict] += 1
+    for name, count in sorted(counts.items()):
+        print(name, dict(count))
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["sweep"]:
+        sweep(int(sys.argv[2]), int(sys.argv[3]))
+    else:
+        unittest.main()
