@@ -19,7 +19,7 @@
 /* The probes of a step are good to about this share. */
 #define LEAST_ERROR 1e-9
 
-enum { WIDENING_LEVEL = 1 };
+enum { WIDENING_LEVEL = 1, OUTPUTS_OF_SOLUTION = 3 };
 
 struct solutions *solutions_new(const struct blueprint *blueprint, const struct problem *problem,
                                 const struct pilot *pilot)
@@ -29,7 +29,8 @@ struct solutions *solutions_new(const struct blueprint *blueprint, const struct 
     solutions->memories = ranges_find(blueprint, problem, pilot);
     solutions->gentle_levels = NEW_ARRAY(problem->work, unsigned, problem->peeling.layers.count);
     solutions->outputs =
-        NEW_ARRAY(problem->work, double, (MOST_WIDENINGS + 2) * LEVELS * problem->output_count);
+        NEW_ARRAY(problem->work, double,
+                  (MOST_WIDENINGS + 2) * LEVELS * OUTPUTS_OF_SOLUTION * problem->output_count);
     return solutions;
 }
 
@@ -44,6 +45,12 @@ double goal_for(struct goal goal, size_t output, double value)
 static struct solution *known_at(struct solutions *solutions, size_t level, int widening)
 {
     return &solutions->known[widening + 1][level];
+}
+
+static double *outputs_at(const struct solutions *solutions, size_t level, int widening)
+{
+    return solutions->outputs + ((size_t)(widening + 1) * LEVELS + level) * OUTPUTS_OF_SOLUTION *
+                                    solutions->problem->output_count;
 }
 
 static bool fits_in_memory(struct march_size size)
@@ -85,8 +92,7 @@ static const double *solve(struct refiner *refiner, struct solutions *solutions,
 {
     struct solver *solver = &refiner->solver;
     struct solution *own = known_at(solutions, level, widening);
-    double *outputs =
-        solutions->outputs + ((size_t)(widening + 1) * LEVELS + level) * refiner->outputs;
+    double *outputs = outputs_at(solutions, level, widening);
     if (!own->is_tried) {
         struct march march = march_of(refiner, solutions, level, widening);
         struct sieve sieve = {solutions->gentle_levels, .level = level_scales[level]};
@@ -96,7 +102,7 @@ static const double *solve(struct refiner *refiner, struct solutions *solutions,
         solver_advance(solver, 0);
         own->has_values = march_run(solver, march, outputs, &own->choices, &solutions->fault);
         *own = (struct solution){true,          own->has_values, solver->work - before,
-                                 solver->steps, own->choices,    sieve.findings};
+                                 solver->steps, own->choices,    .findings = sieve.findings};
     }
     return own->has_values ? outputs : NULL;
 }
@@ -211,27 +217,40 @@ static struct findings findings_of(const struct refiner *refiner, struct blend b
     return all;
 }
 
-/* What the cliffs and slivers of a level would add to each output. A difference may lie wholly in
- * a rounded kink, as one by its width does, so there every rough cell counts. */
+/* The outputs with a level's cliffs and slivers in them, or NaN. A difference may lie wholly in a
+ * rounded kink, as one by its width does, so there every rough cell counts. */
+static const double *solve_sifted(struct refiner *refiner, struct solutions *solutions,
+                                  size_t level, bool is_difference)
+{
+    bool *is_sifted = &known_at(solutions, level, refiner->widening)->is_sifted[is_difference];
+    double *outputs =
+        outputs_at(solutions, level, refiner->widening) + (1 + is_difference) * refiner->outputs;
+    if (*is_sifted)
+        return outputs;
+    struct march march = march_of(refiner, solutions, level, refiner->widening);
+    march.sieve = &(struct sieve){solutions->gentle_levels, level_scales[level],
+                                  .sifting = is_difference ? SIFT_ALL : SIFT_CLIFFS};
+    if (!march_run(&refiner->solver, march, outputs, &(struct choices){0},
+                   &(struct march_fault){0}))
+        fill(outputs, refiner->outputs, NAN);
+    *is_sifted = true;
+    return outputs;
+}
+
+/* What the cliffs and slivers of a level would add to each output. */
 static const double *weigh_slivers(struct refiner *refiner, struct blend blend, size_t level,
                                    bool is_difference)
 {
-    struct work *work = refiner->solver.job->work;
-    double *sums = NEW_ARRAY(work, double, refiner->outputs);
-    double *with = NEW_ARRAY(work, double, refiner->outputs);
+    double *sums = NEW_ARRAY(refiner->solver.job->work, double, refiner->outputs);
     for (size_t i = 0; i < blend.shares.count; i++) {
         struct share share = blend.shares.items[i];
         struct findings found = known_at(share.solutions, level, refiner->widening)->findings;
         if (!(is_difference ? found.is_rough : found.has_cliffs))
             continue;
         const double *without = solve(refiner, share.solutions, level, refiner->widening);
-        struct march march = march_of(refiner, share.solutions, level, refiner->widening);
-        march.sieve = &(struct sieve){share.solutions->gentle_levels, level_scales[level],
-                                      .sifting = is_difference ? SIFT_ALL : SIFT_CLIFFS};
-        bool has_values = without && march_run(&refiner->solver, march, with, &(struct choices){0},
-                                               &(struct march_fault){0});
+        const double *with = solve_sifted(refiner, share.solutions, level, is_difference);
         for (size_t k = 0; k < refiner->outputs; k++)
-            sums[k] += has_values ? share.weight * (with[k] - without[k]) : NAN;
+            sums[k] += without ? share.weight * (with[k] - without[k]) : NAN;
     }
     return sums;
 }

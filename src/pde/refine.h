@@ -18,8 +18,9 @@ struct solutions {
         uint64_t steps;
         struct choices choices;
         struct findings findings;
+        bool is_sifted[2]; /* for a price, and for a difference */
     } known[MOST_WIDENINGS + 2][LEVELS];
-    double *outputs; /* for each of those */
+    double *outputs; /* for each of those: as they are, and then as they are sifted */
     struct march_fault fault;
 };
 
