@@ -3,6 +3,8 @@
 #include "ir/rewrite.h"
 #include "plan/fragment.h"
 
+enum { MOST_SIGHTS = 16 };
+
 /* Where the density finds the numbers of a particle's value. */
 struct sources {
     bool *is_given;
@@ -50,6 +52,41 @@ bool needs_simulation(const struct ir_graph *graph)
         if (graph->nodes.items[id]->op == IR_GRID || graph->nodes.items[id]->op == IR_PATH)
             return true;
     return false;
+}
+
+static bool is_date_index(const struct ir_node *node, const struct filter *filter)
+{
+    return node->op == IR_LOOKUP && node->operands[0]->op == IR_PARAMETER &&
+           node->operands[0]->parameter == filter->date->parameter &&
+           ir_is_constant(node->operands[1], DATE_INDEX);
+}
+
+ir_node_list density_sights(const struct filtering *filtering)
+{
+    struct work *work = filtering->job->work;
+    const struct plan *plan = filtering->whole->plan;
+    const struct ir_graph *graph = plan->path->graph;
+    bool *is_observed = NEW_ARRAY(work, bool, graph->nodes.count);
+    bool *is_listed = NEW_ARRAY(work, bool, graph->nodes.count);
+    for (size_t id = 0; id < graph->nodes.count; id++)
+        is_observed[id] = is_date_index(graph->nodes.items[id], filtering->filter);
+    ir_spread(graph, is_observed, NULL);
+    ir_node_list sights = {0};
+    for (size_t id = 0; filtering->job->model->particles.state > 1 && id < graph->nodes.count;
+         id++) {
+        const struct ir_node *user = graph->nodes.items[id];
+        for (unsigned i = 0; is_observed[id] && plan->path->live.nodes[id] && i < ir_arity(user);
+             i++) {
+            struct ir_node *node = user->operands[i];
+            bool is_made = ir_op_info(node->op)->opencl && node->type == IR_REAL && !node->size;
+            if (is_made && plan->varying[node->id] && !node->scope.depths &&
+                !is_observed[node->id] && !is_listed[node->id] && sights.count < MOST_SIGHTS) {
+                PUSH(work, sights, node);
+                is_listed[node->id] = true;
+            }
+        }
+    }
+    return sights;
 }
 
 /* NaN stands for any number. A sum with `-inf` is `-inf` whatever its other term is, and a branch

@@ -10,6 +10,10 @@ const struct ir_graph *density_of(struct work *work, const struct filter *filter
 /* Whether it has a grid or draws, so that the host cannot compute it alone. */
 bool needs_simulation(const struct ir_graph *graph);
 
+/* What the log density makes of several numbers of the state before it meets the observation, such
+ * as the ratio of two prices. They are some nodes of the step's path, outside any loop. */
+ir_node_list density_sights(const struct filtering *filtering);
+
 const struct ruling *ruling_new(const struct filtering *filtering);
 
 /* Whether the log density is sure to be `-inf`, whatever the value's continuous numbers are, and

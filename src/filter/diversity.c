@@ -2,15 +2,8 @@
 
 #include "statistics/tally.h"
 
-enum {
-    FEWEST_ISLANDS = 8, /* whose spread tells anything */
-    USUAL_LOSS = 4,     /* by which a sound filter's means may have fewer particles than its ESS */
-};
-
-/* A bias counts if it is so many standard errors, and if chance would show it in about one run in
- * so many. */
-#define LARGEST_BIAS 2.5
-#define RUNS_TO_A_FLUKE 300.0
+/* By which a sound filter's means may have fewer particles than its ESS. */
+enum { USUAL_LOSS = 4 };
 
 struct diversity diversity_new(const struct filtering *filtering)
 {
@@ -74,42 +67,14 @@ static double within(const struct diversity *diversity, size_t number)
     return moments_of(diversity->variances + number, diversity->islands, diversity->numbers).mean;
 }
 
-const double *diversity_errors(const struct diversity *diversity)
+const struct number_error *diversity_errors(const struct diversity *diversity)
 {
-    double *errors = NEW_ARRAY(diversity->filtering->job->work, double, diversity->numbers);
+    struct number_error *errors =
+        NEW_ARRAY(diversity->filtering->job->work, struct number_error, diversity->numbers);
     for (size_t i = 0; i < diversity->numbers; i++)
-        errors[i] = sqrt(between(diversity, i) / (double)diversity->islands);
+        errors[i] = (struct number_error){sqrt(between(diversity, i) / (double)diversity->islands),
+                                          sqrt(between(diversity, i) + within(diversity, i))};
     return errors;
-}
-
-static bool is_biased(const struct diversity *diversity, size_t number, const double *likelihoods)
-{
-    double islands = (double)diversity->islands, bias = 0, spread = between(diversity, number);
-    struct moments logs = moments_of(likelihoods, diversity->islands, 1);
-    const double *means = diversity->means + number;
-    for (size_t i = 0; i < diversity->islands; i++)
-        bias += (likelihoods[i] - logs.mean) * (means[i * diversity->numbers] - *means);
-    bias = fabs(bias) / (islands - 1);
-    double sure = sqrt(2 * log(RUNS_TO_A_FLUKE * (double)diversity->numbers));
-    double correlation = tanh(sure / sqrt(islands - 3)); /* by Fisher's transform */
-    return spread > 0 && bias > LARGEST_BIAS * sqrt(spread / islands) &&
-           bias > correlation * sqrt(spread * logs.squares / (islands - 1));
-}
-
-size_t diversity_find_bias(const struct diversity *diversity, const struct island_record *records)
-{
-    const struct filter *filter = diversity->filtering->filter;
-    double likelihoods[ISLANDS] = {0};
-    size_t first_kept = filter->date_count - diversity->numbers / filter->width;
-    for (size_t date = 0; diversity->islands >= FEWEST_ISLANDS && date < filter->date_count;
-         date++) {
-        for (size_t i = 0; i < diversity->islands; i++)
-            likelihoods[i] += records[i].log_means[date];
-        for (size_t i = 0; date >= first_kept && i < filter->width; i++)
-            if (is_biased(diversity, (date - first_kept) * filter->width + i, likelihoods))
-                return date;
-    }
-    return SPL_NONE;
 }
 
 struct scarcity diversity_judge(const struct diversity *diversity, double ess)

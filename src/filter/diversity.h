@@ -7,6 +7,8 @@
 #include "bytes.h"
 #include "filter/filter.h"
 
+enum { FEWEST_ISLANDS = 8 }; /* whose spread tells anything */
+
 /* For each island, and each number of the value at each date that is kept. */
 struct diversity {
     const struct filtering *filtering;
@@ -22,13 +24,12 @@ void diversity_add(struct diversity *diversity, const struct island *island);
 void diversity_pack(const struct diversity *diversity, size_t island, struct packer *packer);
 void diversity_unpack(struct diversity *diversity, struct unpacker *from);
 
-/* The standard errors of the numbers' means. */
-const double *diversity_errors(const struct diversity *diversity);
+struct number_error {
+    double of_mean, spread; /* a standard error, and a particle's standard deviation */
+};
 
-/* An island's mean is right on average only if it is weighted by its likelihood. So the plain mean
- * has a bias of their covariance, which is large if only some islands keep up with the data. This
- * gives the first date that is kept at which it is, or SPL_NONE. */
-size_t diversity_find_bias(const struct diversity *diversity, const struct island_record *records);
+/* For each of the numbers. */
+const struct number_error *diversity_errors(const struct diversity *diversity);
 
 struct scarcity {
     double particles; /* the fewest that count, if that is far below the ESS; or infinity */

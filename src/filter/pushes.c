@@ -1,87 +1,58 @@
 #include "filter/pushes.h"
 
+#include "filter/tails.h"
 #include "kernel/host.h"
 #include "plan/fragment.h"
 
 enum {
-    MOST_PUSHES = 8,   /* that are remembered; more leave no weight */
+    MOST_IN_TAILS = 8, /* of a lane's samples, that are remembered */
     SEEKERS_APART = 4, /* one particle in so many seeks a narrow case */
-    /* A loop may take the first times as many rounds as any usual one has, and the second more. */
-    LONGER_LOOPS = 10,
+    /* A loop may take LONGER_LOOPS times as many rounds as any usual one has, and MORE_ROUNDS. */
+    LONGER_LOOPS = 4,
     MORE_ROUNDS = 1000,
 };
 
-/* A tail's chance, and where a normal's begins. */
-#define TAIL 0.25
-#define NORMAL_TAIL 0.6744897501960817
-
-/* A push's depth is minus the logarithm of the chance to go so far. Depths thin out as one over
- * their sum with the first of these, up to a chance of 1e-37, or of 1e-15 for a uniform below 1. */
-#define SHALLOW 3.0
-#define DEEPEST 85.0
-#define DEEPEST_BELOW_ONE 32.0
-
-/* A case is narrow if its chance, times the count of its kind, is less than the first. Below the
- * second, as a share of its place, it may be made by rounding alone. */
+/* A case is narrow if its chance, times the count of its kind, is under NARROW. Under NARROWEST, as
+ * a share of its place, it may be made by rounding alone. */
 #define NARROW 0.01
 #define NARROWEST 1e-15
 
-enum { LOT_OF_TAIL, LOT_OF_KNOT, LOT_OF_PLACE, LOT_OF_CASE, PLACES = 1024 };
+/* A lane with a lower log weight has had a sample that is not usual. */
+#define USUAL_LOG_WEIGHT (-4.0)
+
+enum { LOT_OF_TAIL, LOT_OF_PLACE, LOT_OF_CASE };
 
 struct lane {
     struct move *move;
     bool tries_tails, is_seeker;
-    size_t pushes;
-    double pushed[MOST_PUSHES]; /* a walk may draw a sample again, and its weight counts once */
-    size_t cases;               /* the narrow ones that it has met. It takes one of them. */
-    double sample, replacement, chance;
+    size_t tail_count;
+    double in_tails[MOST_IN_TAILS]; /* a walk may draw a sample again, and its weight counts once */
+    size_t cases;                   /* the narrow ones that it has met in this run */
+    double sample, replacement;     /* which takes a seeker into one of them; or zeros */
+    double inside, excess;          /* a sample that is in one, and one over that case's chance */
 };
 
 /* The last threshold that a uniform sample was compared with. */
 struct threshold {
     double sample, place;
+    size_t run;
 };
 
 struct pushes {
     struct ir_observer observer;
     struct ir_machine *machine;
+    ir_node_list watched;
+    struct swarm sights;
     struct lane *lanes;
     double *outputs;
     double **samples;              /* by node id, a pushed copy for each lane */
     struct threshold **thresholds; /* by node id, one for each lane */
     int *rounds;                   /* by loop id, the most that a usual lane has taken */
     size_t draws, odds;            /* of a lane: in this run, and the fewest in any run of late */
-    bool has_cases;                /* a seeker has met a narrow one */
-    bool replaces;                 /* it is the second run, which takes those */
+    size_t runs;
+    bool has_cases; /* a seeker has met a narrow one */
+    bool replaces;  /* it is the second run, which takes those */
 };
-
-/* A tail is mapped onto itself, so that other samples keep a weight of 1. `place` is uniform, and 0
- * at its far end. */
-static double deepen(double place, double deepest, double *weight)
-{
-    double octaves = log1p(deepest / SHALLOW), depth = SHALLOW * expm1(octaves * (1 - place));
-    *weight = exp(-depth) * (depth + SHALLOW) * octaves;
-    return depth;
-}
-
-static double push_uniform(double u, double *weight)
-{
-    if (u < TAIL)
-        return TAIL * exp(-deepen(u / TAIL, DEEPEST, weight));
-    if (1 - u < TAIL)
-        return complement(TAIL * exp(-deepen((1 - u) / TAIL, DEEPEST_BELOW_ONE, weight)));
-    return u;
-}
-
-static double push_normal(double z, double *weight)
-{
-    if (fabs(z) <= NORMAL_TAIL)
-        return z;
-    double depth = deepen(real_normal_cdf(-fabs(z)) / TAIL, DEEPEST, weight);
-    double far = sqrt(NORMAL_TAIL * NORMAL_TAIL + 2 * depth);
-    *weight *= exp(-NORMAL_TAIL * NORMAL_TAIL / 2) / (sqrt(2 * M_PI) * far * TAIL);
-    return copysign(far, z);
-}
 
 /* A choice among so many that a sample's size has no part in. It is the same whenever a walk draws
  * that sample again. */
@@ -90,30 +61,44 @@ static uint64_t lot_of(double sample, uint64_t purpose, uint64_t choices)
     return scatter(scatter(as_pattern(sample)) + purpose) % choices;
 }
 
-static void count_weight(struct lane *lane, double sample, double weight)
+static double uniform_lot(double sample)
 {
-    for (size_t i = 0; i < lane->pushes; i++)
-        if (lane->pushed[i] == sample)
-            return;
-    if (lane->pushes < MOST_PUSHES)
-        lane->pushed[lane->pushes++] = sample;
-    lane->move->log_weight += log(weight);
+    return ((double)lot_of(sample, LOT_OF_PLACE, UINT32_MAX) + 0.5) / UINT32_MAX;
 }
 
-/* About one of a lane's draws is tried. */
-static double push_sample(const struct pushes *pushes, struct lane *lane, enum ir_op op,
+/* How many times as many samples are pushed to there as come by chance. */
+static double tail_odds(const struct pushes *pushes, bool is_normal, double sample)
+{
+    double share = (pushes->has_cases ? 1.0 / SEEKERS_APART : 0.5) / (double)(pushes->odds + 1);
+    return share / (1 - share) * tail_excess(is_normal, sample);
+}
+
+/* A sample that is in a tail by chance weighs as little as one that was pushed there. Otherwise one
+ * lucky lane would make a rare event look common. */
+static double push_sample(const struct pushes *pushes, struct lane *lane, bool is_normal,
                           double sample)
 {
-    double pushed = sample, weight = 1;
-    if (pushes->replaces && lane->cases && sample == lane->sample) {
-        pushed = lane->replacement;
-        weight = lane->chance * (double)lane->cases * SEEKERS_APART;
-    } else if (lane->tries_tails && lot_of(sample, LOT_OF_TAIL, pushes->odds) == 0) {
-        pushed = (op == IR_NORMALS ? push_normal : push_uniform)(sample, &weight);
-    }
-    if (pushed != sample)
-        count_weight(lane, sample, weight);
-    return pushed;
+    if (pushes->replaces && sample == lane->sample)
+        sample = lane->replacement;
+    else if (lane->tries_tails && lot_of(sample, LOT_OF_TAIL, pushes->odds + 1) == 0)
+        sample = tail_sample(is_normal, uniform_lot(sample));
+    double odds = tail_odds(pushes, is_normal, sample);
+    for (size_t i = 0; odds > 0 && i < lane->tail_count; i++)
+        odds = lane->in_tails[i] == sample ? 0 : odds;
+    if (odds > 0 && lane->tail_count < MOST_IN_TAILS)
+        lane->in_tails[lane->tail_count++] = sample;
+    if (odds > 0)
+        lane->move->log_weight -= log1p(odds);
+    return sample;
+}
+
+/* The same for a narrow case, which may also lie in a tail. */
+static void weigh_case(const struct pushes *pushes, const struct lane *lane)
+{
+    if (lane->excess == 0)
+        return;
+    double odds = lane->excess / fmax(1, (double)lane->cases) / (SEEKERS_APART - 1);
+    lane->move->log_weight -= log1p(odds / (1 + tail_odds(pushes, false, lane->inside)));
 }
 
 static void push_samples(struct pushes *pushes, const struct ir_node *node)
@@ -121,12 +106,10 @@ static void push_samples(struct pushes *pushes, const struct ir_node *node)
     pushes->draws += node->size;
     for (size_t i = 0; i < pushes->machine->lanes; i++) {
         struct lane *lane = &pushes->lanes[i];
-        if (!lane->tries_tails && !lane->is_seeker)
-            continue;
         union ir_cell *cell = &pushes->machine->cells[node->id][i];
         double *own = pushes->samples[node->id] + i * node->size;
         for (size_t j = 0; j < node->size; j++)
-            own[j] = push_sample(pushes, lane, node->op, cell->table[j]);
+            own[j] = push_sample(pushes, lane, node->op == IR_NORMALS, cell->table[j]);
         cell->table = own;
     }
 }
@@ -164,18 +147,39 @@ static double sample_for(const struct pushes *pushes, struct scaled scaled, size
     return scaled.is_logarithm ? pow(sample, value / own) : value * (sample / own);
 }
 
-/* A lane that meets several cases is as likely to take any. */
-static void meet_case(struct lane *lane, double sample, double end, double other_end, double kinds)
+/* The samples from `low` to `high`, as one of so many kinds that a lane might have looked at. */
+struct case_of_choice {
+    double low, high, kinds;
+};
+
+static bool is_narrow(struct case_of_choice own)
 {
-    double width = fabs(other_end - end), low = fmin(end, other_end);
-    if (!(width > NARROWEST * low && width * kinds < NARROW && low >= 0 && low + width <= 1))
+    double width = own.high - own.low;
+    return width > NARROWEST * own.low && width * own.kinds < NARROW && own.low >= 0 &&
+           own.high <= 1;
+}
+
+/* A seeker that meets several is as likely to take any. */
+static void meet_case(const struct pushes *pushes, struct lane *lane, double sample,
+                      struct case_of_choice own)
+{
+    if (!is_narrow(own))
         return;
     lane->cases++;
-    if (lot_of(sample, LOT_OF_CASE + lane->cases, lane->cases))
+    if (pushes->replaces || !lane->is_seeker ||
+        lot_of(sample, LOT_OF_CASE + lane->cases, lane->cases))
         return;
     lane->sample = sample;
-    lane->replacement = low + width * (0.5 + (double)lot_of(sample, LOT_OF_PLACE, PLACES)) / PLACES;
-    lane->chance = width * kinds;
+    lane->replacement = fmin(own.low + (own.high - own.low) * uniform_lot(sample), complement(0));
+}
+
+static void note_inside(struct lane *lane, double sample, struct case_of_choice own)
+{
+    if (!is_narrow(own) || sample < own.low || sample > own.high)
+        return;
+    lane->excess =
+        (sample == lane->inside ? lane->excess : 0) + 1 / ((own.high - own.low) * own.kinds);
+    lane->inside = sample;
 }
 
 static void follow_comparison(struct pushes *pushes, struct scaled side,
@@ -183,32 +187,44 @@ static void follow_comparison(struct pushes *pushes, struct scaled side,
 {
     union ir_cell *const *cells = pushes->machine->cells;
     for (size_t i = 0; side.uniform && i < pushes->machine->lanes; i++) {
-        if (!pushes->lanes[i].is_seeker)
-            continue;
         struct threshold *last = &pushes->thresholds[side.uniform->id][i];
         double sample = cells[side.uniform->id][i].number;
         double place = sample_for(pushes, side, i, cells[other->id][i].number);
-        bool is_beside = last->sample == sample && fabs(place - last->place) < NARROW;
-        meet_case(&pushes->lanes[i], sample, is_beside ? last->place : round(place), place, 1);
-        *last = (struct threshold){sample, place};
+        bool is_beside = last->sample == sample && last->run == pushes->runs &&
+                         fabs(place - last->place) < NARROW;
+        double end = is_beside ? last->place : round(place);
+        const struct case_of_choice own = {fmin(place, end), fmax(place, end), 1};
+        meet_case(pushes, &pushes->lanes[i], sample, own);
+        note_inside(&pushes->lanes[i], sample, own);
+        *last = (struct threshold){sample, place, pushes->runs};
     }
 }
 
-/* It looks at one of the cases. */
+static struct case_of_choice case_of_search(const struct pushes *pushes, const struct ir_node *node,
+                                            size_t lane, double which)
+{
+    union ir_cell *const *cells = pushes->machine->cells;
+    const struct scaled sought = as_scaled(node->operands[2]);
+    double kinds = cells[node->operands[1]->id][lane].number;
+    const double *knots = cells[node->operands[0]->id][lane].table +
+                          (node->op == IR_GUIDED_SEARCH ? GUIDE_KNOTS : 0) + (size_t)which;
+    return (struct case_of_choice){
+        sample_for(pushes, sought, lane, knots[0]),
+        which + 1 < kinds ? sample_for(pushes, sought, lane, knots[1]) : 1, kinds};
+}
+
+/* A lane looks at one of the cases, besides its own. */
 static void follow_search(struct pushes *pushes, const struct ir_node *node)
 {
-    const struct scaled sought = as_scaled(node->operands[2]);
+    const struct ir_node *uniform = as_scaled(node->operands[2]).uniform;
     union ir_cell *const *cells = pushes->machine->cells;
-    for (size_t i = 0; sought.uniform && i < pushes->machine->lanes; i++) {
-        if (!pushes->lanes[i].is_seeker)
-            continue;
-        double sample = cells[sought.uniform->id][i].number;
-        uint64_t kinds = (uint64_t)cells[node->operands[1]->id][i].number;
-        uint64_t which = lot_of(sample, LOT_OF_KNOT, kinds ? kinds : 1);
-        const double *knots = cells[node->operands[0]->id][i].table +
-                              (node->op == IR_GUIDED_SEARCH ? GUIDE_KNOTS : 0) + which;
-        meet_case(&pushes->lanes[i], sample, sample_for(pushes, sought, i, knots[0]),
-                  which + 1 < kinds ? sample_for(pushes, sought, i, knots[1]) : 1, (double)kinds);
+    for (size_t i = 0; uniform && i < pushes->machine->lanes; i++) {
+        double sample = cells[uniform->id][i].number,
+               kinds = cells[node->operands[1]->id][i].number;
+        double which = floor(kinds * uniform_lot(-sample));
+        meet_case(pushes, &pushes->lanes[i], sample, case_of_search(pushes, node, i, which));
+        note_inside(&pushes->lanes[i], sample,
+                    case_of_search(pushes, node, i, fmax(0, cells[node->id][i].number)));
     }
 }
 
@@ -217,9 +233,9 @@ static void computed(struct ir_observer *observer, const struct ir_node *node)
     struct pushes *pushes = (struct pushes *)observer;
     if (ir_is_samples(node))
         push_samples(pushes, node);
-    else if (ir_searches(node->op) && !pushes->replaces)
+    else if (ir_searches(node->op))
         follow_search(pushes, node);
-    for (unsigned i = 0; ir_orders(node->op) && !pushes->replaces && i < 2; i++)
+    for (unsigned i = 0; ir_orders(node->op) && i < 2; i++)
         follow_comparison(pushes, as_scaled(node->operands[i]), node->operands[1 - i]);
 }
 
@@ -237,7 +253,7 @@ static void end_long_loops(struct ir_observer *observer, const struct ir_loop *l
         struct lane *lane = &pushes->lanes[i];
         if (goes_on[i].number == 0)
             continue;
-        if (lane->move->is_usual && !lane->pushes) {
+        if (lane->move->is_usual && lane->move->log_weight > USUAL_LOG_WEIGHT) {
             *most = round > *most ? round : *most;
         } else if ((round - MORE_ROUNDS) / LONGER_LOOPS > *most ||
                    lane->move->log_weight == -INFINITY) {
@@ -247,13 +263,16 @@ static void end_long_loops(struct ir_observer *observer, const struct ir_loop *l
     }
 }
 
-struct pushes *pushes_new(struct work *work, const struct binding *binding)
+struct pushes *pushes_new(struct work *work, const struct binding *binding, ir_node_list watched,
+                          struct swarm sights)
 {
     struct ir_machine *machine = binding_machine(work, binding, BLOCK_PATHS);
     const struct ir_graph *graph = machine->schedule->graph;
     struct pushes *pushes = NEW(work, struct pushes);
     *pushes = (struct pushes){{computed, end_long_loops, .takes_lanes = false},
                               machine,
+                              watched,
+                              sights,
                               NEW_ARRAY(work, struct lane, machine->lanes),
                               NEW_ARRAY(work, double, fragment_numbers(machine->schedule->results)),
                               NEW_ARRAY(work, double *, graph->nodes.count),
@@ -273,10 +292,16 @@ struct pushes *pushes_new(struct work *work, const struct binding *binding)
 
 static void run_once(struct pushes *pushes, const struct streams *streams, uint64_t first)
 {
-    for (size_t i = 0; i < pushes->machine->lanes; i++)
-        pushes->lanes[i].move->log_weight = 0, pushes->lanes[i].pushes = 0;
+    for (size_t i = 0; i < pushes->machine->lanes; i++) {
+        struct lane *lane = &pushes->lanes[i];
+        lane->move->log_weight = lane->excess = 0;
+        lane->tail_count = lane->cases = 0;
+    }
     pushes->draws = 0;
+    pushes->runs++;
     binding_run_paths(pushes->machine, streams, first);
+    for (size_t i = 0; i < pushes->machine->lanes; i++)
+        weigh_case(pushes, &pushes->lanes[i]);
 }
 
 static void run_lanes(struct pushes *pushes, const struct streams *streams, uint64_t first,
@@ -292,10 +317,10 @@ static void run_lanes(struct pushes *pushes, const struct streams *streams, uint
     pushes->replaces = false;
     run_once(pushes, streams, first);
     for (size_t i = 0; i < lanes; i++)
-        pushes->replaces |= pushes->lanes[i].cases > 0;
-    pushes->has_cases |= pushes->replaces;
+        pushes->replaces |= pushes->lanes[i].sample > 0;
     if (pushes->replaces)
         run_once(pushes, streams, first);
+    pushes->has_cases |= pushes->replaces;
 }
 
 void pushes_run(struct step step, struct swarm from, struct swarm to, struct move *moves)
@@ -312,6 +337,9 @@ void pushes_run(struct step step, struct swarm from, struct swarm to, struct mov
             ir_machine_outputs(machine, i, pushes->outputs);
             for (size_t column = 0; column < to.columns; column++)
                 *swarm_at(to, column, slot + i) = pushes->outputs[column];
+            for (size_t column = 0; column < pushes->watched.count; column++)
+                *swarm_at(pushes->sights, column, slot + i) =
+                    machine->cells[pushes->watched.items[column]->id][i].number;
         }
     }
 }

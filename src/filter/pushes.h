@@ -16,8 +16,10 @@ struct move {
 
 struct pushes;
 
-/* For the bindings of one plan. */
-struct pushes *pushes_new(struct work *work, const struct binding *binding);
+/* For the bindings of one plan. Each run also gives the values of some of its nodes, as the columns
+ * of `sights`. */
+struct pushes *pushes_new(struct work *work, const struct binding *binding, ir_node_list watched,
+                          struct swarm sights);
 
 /* The start or one date's step, on the paths from `first` on. */
 struct step {

@@ -10,25 +10,11 @@ enum {
     RECENT_DATES = 16,
 };
 
-/* Shares of the weight that are too much whatever the errors are: that an island lacks on average,
- * and that all of them have missed of late. */
-#define MOST_LACKING 0.1
+/* This share of the weight is too much to have missed of late, whatever the errors are. */
 #define MOST_MISSED 0.05
 
-/* An island without a particle in a zone lacks its mass. Those with one make up for that, unless
- * they would have to hold more than all of their weight there. */
-static double lacking_mass(const struct troops *troops)
-{
-    double sum = 0;
-    for (size_t i = 0; i < troops->count; i++) {
-        const struct troop *troop = &troops->each[i];
-        double mass = exp(troop->log_mass);
-        double of_one = troops->islands * exp(troop->log_mass - troop->log_count);
-        sum += mass * exp(-exp(troop->log_count) / troops->islands) *
-               (of_one < 1 - mass ? of_one / (1 - mass) : 1);
-    }
-    return sum;
-}
+/* As a share of a mean. */
+#define ROUNDING 1e-12
 
 static double missed_mass(const struct troops *troops)
 {
@@ -67,11 +53,27 @@ static struct gaps gaps_of(const struct troops *troops, size_t column, double ce
 static bool misses_in_column(const struct troops *troops, size_t column, double error)
 {
     const struct gaps plain = gaps_of(troops, column, 0, false);
-    const struct gaps all = gaps_of(troops, column, plain.sum / plain.mass, false);
-    const struct gaps missed = gaps_of(troops, column, plain.sum / plain.mass, true);
+    double mean = plain.sum / plain.mass;
+    const struct gaps all = gaps_of(troops, column, mean, false);
+    const struct gaps missed = gaps_of(troops, column, mean, true);
     double shift = fmax(fabs(missed.sum), missed.sizes - missed.mass * all.sizes / all.mass);
-    return shift >
-           ERRORS_TO_MISS * error + SEEN * missed.squares / missed.sizes / troops->particles;
+    double of_one =
+        fmax(missed.squares / missed.sizes, all.squares / all.sizes) / troops->particles;
+    return shift > ERRORS_TO_MISS * error + SEEN * of_one + ROUNDING * fabs(mean);
+}
+
+/* The same for what the entry may compute from several numbers, with an error in standard
+ * deviations. */
+static bool misses_far_out(const struct troops *troops, double error)
+{
+    double shift = 0, squares = 0;
+    for (size_t i = 0; i < troops->count; i++) {
+        double missed = exp(troops->each[i].log_mass) * troops->each[i].missed;
+        double size = fmin(troops->zones.each[i].size, troops->particles);
+        shift += missed * size;
+        squares += missed * size * size;
+    }
+    return shift > ERRORS_TO_MISS * error + SEEN * squares / shift / troops->particles;
 }
 
 static bool misses_in_results(const struct troops *troops, const struct filter *filter,
@@ -81,10 +83,17 @@ static bool misses_in_results(const struct troops *troops, const struct filter *
     double missed = missed_mass(troops);
     if ((!is_last && !filter->keeps_earlier) || missed < SEEN / troops->particles)
         return false;
-    const double *errors = findings.errors + (filter->keeps_earlier ? date : 0) * filter->width;
-    for (size_t i = 0; i < filter->width; i++)
-        if (misses_in_column(troops, troops->moved.columns - 1 - filter->width + i, errors[i]))
+    const struct number_error *errors =
+        findings.errors + (filter->keeps_earlier ? date : 0) * filter->width;
+    double relative = 1 / sqrt(troops->particles * findings.ess);
+    for (size_t i = 0; i < filter->width; i++) {
+        if (misses_in_column(troops, troops->moved.columns - 1 - filter->width + i,
+                             errors[i].of_mean))
             return true;
+        relative = fmax(relative, errors[i].of_mean / errors[i].spread);
+    }
+    if (filter->width > 1 && misses_far_out(troops, relative))
+        return true;
     return is_last &&
            missed > ERRORS_TO_MISS * findings.likelihood_error + 1 / sqrt(troops->particles);
 }
@@ -93,7 +102,7 @@ static bool misses_in_results(const struct troops *troops, const struct filter *
 static bool has_surprise(const struct troops *troops)
 {
     for (size_t i = 0; i < troops->count; i++)
-        if (troops->each[i].log_mass - troops->each[i].log_count > -log(troops->islands))
+        if (troops->each[i].log_mass - troops->each[i].log_count > -log(ISLANDS))
             return true;
     return false;
 }
@@ -114,12 +123,14 @@ static struct verdict follow(const struct filtering *filtering, struct findings 
     double *missed = NEW_ARRAY(work, double, filter->date_count);
     for (size_t date = 0; date < filter->date_count && troops->count && verdict.date == SPL_NONE;
          date++) {
+        if (filtering->watch && watch_should_stop(filtering->watch))
+            work_stop(work, SPL_CANCELLED);
         work_open_scope(work);
         troops_step(troops, date, findings.log_means[date]);
         missed[date] = missed_mass(troops);
         verdict.has_surprise |= has_surprise(troops);
         double earlier = date < RECENT_DATES ? 0 : missed[date - RECENT_DATES];
-        if (lacking_mass(troops) > MOST_LACKING || missed[date] - earlier > MOST_MISSED) {
+        if (missed[date] - earlier > MOST_MISSED) {
             verdict.date = date;
         } else if (misses_in_results(troops, filter, findings, date)) {
             for (verdict.date = date; verdict.date && missed[verdict.date - 1] > missed[date] / 2;)
@@ -128,23 +139,25 @@ static struct verdict follow(const struct filtering *filtering, struct findings 
         troops_resample(troops);
         work_close_scope(work);
     }
+    verdict.has_surprise |= !troops->count;
     work_close_scope(work);
     return verdict;
 }
 
 size_t scouts_find_collapse(const struct filtering *filtering, struct findings findings)
 {
-    /* The islands that are done when a run is cancelled still need their check. */
+    /* The islands that are done when a run is cancelled still need their first check. */
     struct binding whole = *filtering->whole;
     struct filtering steady = *filtering;
     whole.environment.should_stop = NULL;
     steady.whole = &whole;
+    steady.watch = NULL;
     size_t scouts = BLOCK_PATHS;
     while (scouts < MOST_SCOUTS && (double)scouts * findings.ess < EFFECTIVE_SCOUTS)
         scouts *= 2;
     struct verdict verdict = follow(&steady, findings, scouts);
-    /* Few scouts see that the data favour some rare state, but may miss the likeliest way there. */
-    if (verdict.date == SPL_NONE && verdict.has_surprise && scouts < MOST_SCOUTS)
-        verdict = follow(&steady, findings, MOST_SCOUTS);
+    /* Few scouts see that the data favour some rare state, but tell its weight only roughly. */
+    if ((verdict.date != SPL_NONE || verdict.has_surprise) && scouts < MOST_SCOUTS)
+        verdict = follow(filtering, findings, MOST_SCOUTS);
     return verdict.date;
 }

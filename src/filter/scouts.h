@@ -4,7 +4,7 @@
 #ifndef SPL_FILTER_SCOUTS_H
 #define SPL_FILTER_SCOUTS_H
 
-#include "filter/filter.h"
+#include "filter/diversity.h"
 
 /* What the islands found together. */
 struct findings {
@@ -12,7 +12,7 @@ struct findings {
     const double *log_means; /* by date */
     double ess;              /* the least, as a share */
     double likelihood_error;
-    const double *errors; /* of the means of the value's numbers, at each date that is kept */
+    const struct number_error *errors;
 };
 
 /* The date from which the islands have missed more than their errors allow for, or SPL_NONE. */

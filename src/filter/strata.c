@@ -13,10 +13,6 @@ enum {
 /* A class whose particles keep this share of their count has had no choice among them to make. */
 #define EVEN_WEIGHTS 0.75
 
-/* A log probability that no data could make up for, and that would leave a class's sums no digits.
- */
-#define RULED_OUT (-1e9)
-
 /* The log of a ghost's density, over the greatest of its date. */
 #define GHOSTLY (-1e6)
 

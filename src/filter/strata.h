@@ -11,6 +11,10 @@
 
 #include "filter/classes.h"
 
+/* A log probability that no data could make up for, and that would leave a class's sums no digits.
+ */
+#define RULED_OUT (-1e9)
+
 /* Adds two numbers that are kept as logarithms. */
 static inline void add_log(double *sum, double term)
 {

@@ -1,15 +1,15 @@
 #include "filter/troops.h"
 
+#include "filter/density.h"
 #include "filter/routines.h"
 #include "filter/strata.h"
 
 enum {
-    CROWD = 5,        /* a count for each island, which its resampling can multiply */
     RAISED = 8,       /* times the usual weight of a particle */
     MOST_FAVOUR = 16, /* in slots, of a zone that the data raise over one that they do not */
 };
 
-/* Below this log count a troop is pushed no farther, and has the second as its favour. */
+/* Below this log count a troop is pushed no farther, and has the least favour. */
 #define FARTHEST (-45.0)
 #define LEAST_FAVOUR 0.25
 
@@ -18,7 +18,7 @@ struct march {
     const struct filtering *filtering;
     struct work *work;
     size_t turn; /* 0 at the start */
-    struct swarm states;
+    struct swarm states, sights;
     struct census census;
     struct traits *traits;
     sleeper_list sleepers;
@@ -92,10 +92,11 @@ static void weigh_scouts(const struct march *march, double log_mean)
         double sum = 0;
         for (size_t slot = troop->first; slot < troop->end; slot++)
             sum += march->moves[slot].log_weight ? exp(march->moves[slot].log_weight) : 1;
-        double each = troop->log_mass - log(fmax(sum, 1));
+        double each = troop->log_mass - log(fmax(sum, 0.5));
         for (size_t slot = troop->first; slot < troop->end; slot++) {
             double density = log_density_of(march, slot) - log_mean;
-            march->log_weights[slot] = each + march->moves[slot].log_weight + density;
+            double log_weight = each + march->moves[slot].log_weight + density;
+            march->log_weights[slot] = log_weight > RULED_OUT ? log_weight : -INFINITY;
             march->lifts[slot] = troop->log_mass - troop->log_count + density;
             march->missed[slot] = troop->missed;
         }
@@ -119,8 +120,9 @@ static struct troop form_troop(const struct march *march, slot_list members)
         missed += shares[slot] * march->missed[slot];
     }
     double log_mass = greatest + log(sum), log_count = log_mass - lift;
+    /* The chance that no island has a particle there, if the count is twice what it should be. */
     if (lift > raised_lift(march))
-        missed = fmax(missed, exp(-exp(log_count)));
+        missed = fmax(missed, exp(-exp(log_count) / 2));
     return (struct troop){log_mass, log_count, .missed = missed};
 }
 
@@ -146,8 +148,9 @@ static struct zones find_zones(const struct march *march)
     double *capped = NEW_ARRAY(march->work, double, moved.particles), most = raised_lift(march);
     for (size_t slot = 0; slot < moved.particles; slot++)
         capped[slot] = march->log_weights[slot] - real_max(0, march->lifts[slot] - most);
-    return zones_find(march->work, &march->filtering->job->model->particles, &march->census,
-                      march->sleepers, moved, capped);
+    const struct view view = {&march->filtering->job->model->particles, moved, march->sights,
+                              capped};
+    return zones_find(march->work, view, &march->census, march->sleepers);
 }
 
 static void regroup(struct march *march, double log_mean)
@@ -195,18 +198,12 @@ static const double *find_dealt(const struct march *march)
     return dealt;
 }
 
-/* Copies of a few particles are as rare as those were, until they are the usual kind. */
 static void recount(const struct march *march)
 {
-    const struct troops *troops = &march->troops;
     const double *dealt = find_dealt(march);
-    double crowd = log(CROWD * troops->islands), usual_copies = 0;
-    for (size_t i = 0; i < troops->count; i++)
-        usual_copies += exp(troops->each[i].log_mass) * (dealt[i] - troops->each[i].log_count);
-    for (size_t i = 0; i < troops->count; i++) {
-        double *count = &troops->each[i].log_count;
-        bool is_usual = dealt[i] > crowd && dealt[i] - *count < usual_copies + M_LN2;
-        *count = is_usual || *count > crowd ? dealt[i] : fmin(*count, dealt[i]);
+    for (size_t i = 0; i < march->troops.count; i++) {
+        struct troop *troop = &march->troops.each[i];
+        troop->log_count = is_seen(troop) ? dealt[i] : fmin(troop->log_count, dealt[i]);
     }
 }
 
@@ -268,7 +265,7 @@ static void start(struct march *march)
     troops->count = 1;
     *troops->each =
         (struct troop){.log_count = log(troops->particles), .end = march->states.particles};
-    march->pushes = pushes_new(march->work, binding);
+    march->pushes = pushes_new(march->work, binding, (ir_node_list){0}, march->sights);
     move(march, binding);
     traits_start(march->traits, troops->moved, &march->census);
     regroup(march, 0);
@@ -283,13 +280,12 @@ struct troops *troops_new(const struct filtering *filtering, size_t scouts, size
     struct march *march = NEW(work, struct march);
     *march = (struct march){
         {.each = NEW_ARRAY(work, struct troop, scouts + 2 * particles->state),
-         (double)islands,
          (double)(islands * filtering->particles),
          .shares = NEW_ARRAY(work, double, scouts)},
         filtering,
         work,
         .states = swarm_new(work, scouts, particles->state),
-        census_new(work, scouts > filtering->particles ? scouts : filtering->particles),
+        .census = census_new(work, scouts > filtering->particles ? scouts : filtering->particles),
         traits_new(work, particles),
         .streams = filtering_streams(filtering, 1 + filtering->filter->date_count),
         NEW_ARRAY(work, struct move, scouts),
@@ -298,6 +294,8 @@ struct troops *troops_new(const struct filtering *filtering, size_t scouts, size
         NEW_ARRAY(work, double, scouts)};
     start(march);
     march->troops.moved = swarm_new(work, scouts, particles->state + filtering->filter->width + 1);
-    march->pushes = pushes_new(work, filtering->whole);
+    const ir_node_list watched = density_sights(filtering);
+    march->sights = swarm_new(work, scouts, watched.count);
+    march->pushes = pushes_new(work, filtering->whole, watched, march->sights);
     return &march->troops;
 }

@@ -1,7 +1,7 @@
 /* The scouts, as a particle filter whose draws are pushed (pushes.h). Every zone (zones.h) keeps a
  * *troop* of them, however little it weighs.
  *
- * A troop also has a *count*: how many particles on all the islands its offspring would come from.
+ * A troop also has a *count*: how many particles all the islands would have in its zone.
  * While that is small, it stays as it is when the data raise the troop's weight, since resampling
  * cannot copy a particle that is not there. */
 #ifndef SPL_FILTER_TROOPS_H
@@ -22,7 +22,7 @@ struct troop {
 struct troops {
     size_t count;
     struct troop *each;
-    double islands, particles; /* the second on all of them */
+    double particles; /* on all the islands */
     /* After a step: what it gave, and each scout's troop and share of that troop's mass. */
     struct swarm moved;
     struct zones zones;

@@ -1,17 +1,14 @@
-/* Divides each class of weighted particles into *zones*, by how unusual their states are. One zone
- * has the bulk. The others lie ever farther out along one of the state's numbers, or ever closer to
- * an end of its range, as a time of default that is early does. */
+/* Divides each class of weighted particles into *zones*. One zone has the bulk, and each of the
+ * others has the particles with one oddity. */
 #ifndef SPL_FILTER_ZONES_H
 #define SPL_FILTER_ZONES_H
 
+#include "filter/oddities.h"
 #include "filter/sleepers.h"
-
-typedef struct {
-    size_t *items, count;
-} slot_list;
 
 struct zone {
     size_t which_class;
+    double size;       /* of its oddity */
     slot_list members; /* those that have some weight */
 };
 
@@ -21,8 +18,7 @@ struct zones {
 };
 
 /* Within a class, the particles in which a sleeper has woken are divided by themselves. */
-struct zones zones_find(struct work *work, const struct particles *particles,
-                        const struct census *census, sleeper_list sleepers, struct swarm swarm,
-                        const double *log_weights);
+struct zones zones_find(struct work *work, struct view view, const struct census *census,
+                        sleeper_list sleepers);
 
 #endif

@@ -1,6 +1,7 @@
 #include "montecarlo/islands.h"
 
 #include "base/diagnostic.h"
+#include "filter/lag.h"
 #include "filter/scouts.h"
 #include "montecarlo/checks.h"
 #include "montecarlo/simulate.h"
@@ -294,14 +295,25 @@ static void check_reach(const struct islands *islands)
         filtering,
         (struct findings){islands->count, log_means, ess_at(islands, worst_date(islands)).mean,
                           error, diversity_errors(&islands->diversity)});
-    if (date == SPL_NONE)
-        date = diversity_find_bias(&islands->diversity, islands->records);
     if (date != SPL_NONE)
         fail(work, ERROR_NO_VALUE, *filtering->filter->span,
              "give it more paths, or a process that can get there more readily; or make the date "
              "of a rare event an argument, and compare likelihoods in a batch",
              "the filter collapses at time %s, date %zu: the data turn to a state, class or regime "
              "so rare that too few effective particles had reached it",
+             text_of_real(work, filtering->dates[date], DIGITS_BRIEF), date + 1);
+}
+
+static void check_lag(const struct islands *islands)
+{
+    const struct filtering *filtering = islands->filtering;
+    struct work *work = filtering->job->work;
+    size_t date = lag_find(&islands->diversity, islands->records, islands->means,
+                           request_columns(islands->tally->request));
+    if (date != SPL_NONE)
+        fail(work, ERROR_NO_VALUE, *filtering->filter->span, "give it more paths",
+             "the filter collapses at time %s, date %zu: some islands have too few effective "
+             "particles to keep up with the data, so their mean is biased",
              text_of_real(work, filtering->dates[date], DIGITS_BRIEF), date + 1);
 }
 
@@ -345,6 +357,7 @@ void islands_check(const struct islands *islands, const struct tuning *tuning)
                             DIGITS_BRIEF));
     check_classes(islands);
     check_copies(islands);
+    check_lag(islands);
     check_reach(islands);
     if (tuning->filter.is_capped)
         remark(work, WARNING_STEP_BIAS, *filtering->filter->span,

@@ -56,7 +56,7 @@ def changing(rate, size, readings):
     return summary(cases)
 
 
-JUMPS = ["jumping", "choosing", "banded", "claiming"]
+JUMPS = ["jumping", "choosing", "banded", "claiming", "parting", "curving"]
 TRUTHS = {"changing": changing} | dict.fromkeys(JUMPS, jumping)
 
 
@@ -100,6 +100,10 @@ class Scouts(SplcTest):
             with self.subTest(entry):
                 self.assert_refused(range(24, 30), entry, 0.001, 1e-9, 1.5, turning(10, 1.5, 30))
                 self.assert_right(entry, 0.001, 1e-9, 1.5, turning(10, 1.5, 6))
+
+    def test_a_chance_that_a_uniform_below_1_can_barely_hold(self):
+        self.assertGreater(jumping(0.001, 1e-14, 4, turning(3, 4, 5))[0], 3)
+        self.assert_refused([7, 8], "claiming", 0.001, 1e-14, 4, turning(3, 4, 5))
 
     def test_a_jump_that_cannot_happen(self):
         for entry in JUMPS:
