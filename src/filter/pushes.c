@@ -1,7 +1,8 @@
 #include "filter/pushes.h"
 
+#include "filter/lots.h"
+#include "filter/narrows.h"
 #include "filter/tails.h"
-#include "kernel/host.h"
 #include "plan/fragment.h"
 
 enum {
@@ -12,30 +13,15 @@ enum {
     MORE_ROUNDS = 1000,
 };
 
-/* A case is narrow if its chance, times the count of its kind, is under NARROW. Under NARROWEST, as
- * a share of its place, it may be made by rounding alone. */
-#define NARROW 0.01
-#define NARROWEST 1e-15
-
 /* A lane with a lower log weight has had a sample that is not usual. */
 #define USUAL_LOG_WEIGHT (-4.0)
 
-enum { LOT_OF_TAIL, LOT_OF_PLACE, LOT_OF_CASE };
-
 struct lane {
     struct move *move;
-    bool tries_tails, is_seeker;
+    struct seeker *seeker;
+    bool tries_tails;
     size_t tail_count;
     double in_tails[MOST_IN_TAILS]; /* a walk may draw a sample again, and its weight counts once */
-    size_t cases;                   /* the narrow ones that it has met in this run */
-    double sample, replacement;     /* which takes a seeker into one of them; or zeros */
-    double inside, excess;          /* a sample that is in one, and one over that case's chance */
-};
-
-/* The last threshold that a uniform sample was compared with. */
-struct threshold {
-    double sample, place;
-    size_t run;
 };
 
 struct pushes {
@@ -45,26 +31,13 @@ struct pushes {
     struct swarm sights;
     struct lane *lanes;
     double *outputs;
-    double **samples;              /* by node id, a pushed copy for each lane */
-    struct threshold **thresholds; /* by node id, one for each lane */
-    int *rounds;                   /* by loop id, the most that a usual lane has taken */
-    size_t draws, odds;            /* of a lane: in this run, and the fewest in any run of late */
-    size_t runs;
-    bool has_cases; /* a seeker has met a narrow one */
-    bool replaces;  /* it is the second run, which takes those */
+    double **samples; /* by node id, a pushed copy for each lane */
+    struct narrows narrows;
+    int *rounds;        /* by loop id, the most that a usual lane has taken */
+    size_t draws, odds; /* of a lane: in this run, and the fewest in any run of late */
+    bool has_cases;     /* a seeker has met a narrow one */
+    bool replaces;      /* it is the second run, which takes those */
 };
-
-/* A choice among so many that a sample's size has no part in. It is the same whenever a walk draws
- * that sample again. */
-static uint64_t lot_of(double sample, uint64_t purpose, uint64_t choices)
-{
-    return scatter(scatter(as_pattern(sample)) + purpose) % choices;
-}
-
-static double uniform_lot(double sample)
-{
-    return ((double)lot_of(sample, LOT_OF_PLACE, UINT32_MAX) + 0.5) / UINT32_MAX;
-}
 
 /* How many times as many samples are pushed to there as come by chance. */
 static double tail_odds(const struct pushes *pushes, bool is_normal, double sample)
@@ -78,8 +51,8 @@ static double tail_odds(const struct pushes *pushes, bool is_normal, double samp
 static double push_sample(const struct pushes *pushes, struct lane *lane, bool is_normal,
                           double sample)
 {
-    if (pushes->replaces && sample == lane->sample)
-        sample = lane->replacement;
+    if (pushes->replaces && sample == lane->seeker->sample)
+        sample = lane->seeker->replacement;
     else if (lane->tries_tails && lot_of(sample, LOT_OF_TAIL, pushes->odds + 1) == 0)
         sample = tail_sample(is_normal, uniform_lot(sample));
     double odds = tail_odds(pushes, is_normal, sample);
@@ -95,10 +68,11 @@ static double push_sample(const struct pushes *pushes, struct lane *lane, bool i
 /* The same for a narrow case, which may also lie in a tail. */
 static void weigh_case(const struct pushes *pushes, const struct lane *lane)
 {
-    if (lane->excess == 0)
+    const struct seeker *seeker = lane->seeker;
+    if (seeker->excess == 0)
         return;
-    double odds = lane->excess / fmax(1, (double)lane->cases) / (SEEKERS_APART - 1);
-    lane->move->log_weight -= log1p(odds / (1 + tail_odds(pushes, false, lane->inside)));
+    double odds = seeker->excess / fmax(1, (double)seeker->cases) / (SEEKERS_APART - 1);
+    lane->move->log_weight -= log1p(odds / (1 + tail_odds(pushes, false, seeker->inside)));
 }
 
 static void push_samples(struct pushes *pushes, const struct ir_node *node)
@@ -114,129 +88,12 @@ static void push_samples(struct pushes *pushes, const struct ir_node *node)
     }
 }
 
-static bool is_uniform(const struct ir_node *node)
-{
-    return node->op == IR_LOOKUP && node->operands[0]->op == IR_UNIFORMS;
-}
-
-/* A node that is a multiple of a uniform sample or of its logarithm, as an exponential sample is.
- */
-struct scaled {
-    const struct ir_node *node, *uniform; /* the second is NULL for any other node */
-    bool is_logarithm;
-};
-
-static struct scaled as_scaled(const struct ir_node *node)
-{
-    for (unsigned i = 0; i < (node->op == IR_MULTIPLY ? 2U : 1U); i++) {
-        const struct ir_node *factor = node->op == IR_MULTIPLY ? node->operands[i] : node;
-        const struct ir_node *inner = factor->op == IR_LOG ? factor->operands[0] : factor;
-        if (is_uniform(inner))
-            return (struct scaled){node, inner, inner != factor};
-    }
-    return (struct scaled){node, NULL, false};
-}
-
-/* The sample that would give the node that value in a lane. */
-static double sample_for(const struct pushes *pushes, struct scaled scaled, size_t lane,
-                         double value)
-{
-    union ir_cell *const *cells = pushes->machine->cells;
-    double sample = cells[scaled.uniform->id][lane].number;
-    double own = cells[scaled.node->id][lane].number;
-    return scaled.is_logarithm ? pow(sample, value / own) : value * (sample / own);
-}
-
-/* The samples from `low` to `high`, as one of so many kinds that a lane might have looked at. */
-struct case_of_choice {
-    double low, high, kinds;
-};
-
-static bool is_narrow(struct case_of_choice own)
-{
-    double width = own.high - own.low;
-    return width > NARROWEST * own.low && width * own.kinds < NARROW && own.low >= 0 &&
-           own.high <= 1;
-}
-
-/* A seeker that meets several is as likely to take any. */
-static void meet_case(const struct pushes *pushes, struct lane *lane, double sample,
-                      struct case_of_choice own)
-{
-    if (!is_narrow(own))
-        return;
-    lane->cases++;
-    if (pushes->replaces || !lane->is_seeker ||
-        lot_of(sample, LOT_OF_CASE + lane->cases, lane->cases))
-        return;
-    lane->sample = sample;
-    lane->replacement = fmin(own.low + (own.high - own.low) * uniform_lot(sample), complement(0));
-}
-
-static void note_inside(struct lane *lane, double sample, struct case_of_choice own)
-{
-    if (!is_narrow(own) || sample < own.low || sample > own.high)
-        return;
-    lane->excess =
-        (sample == lane->inside ? lane->excess : 0) + 1 / ((own.high - own.low) * own.kinds);
-    lane->inside = sample;
-}
-
-static void follow_comparison(struct pushes *pushes, struct scaled side,
-                              const struct ir_node *other)
-{
-    union ir_cell *const *cells = pushes->machine->cells;
-    for (size_t i = 0; side.uniform && i < pushes->machine->lanes; i++) {
-        struct threshold *last = &pushes->thresholds[side.uniform->id][i];
-        double sample = cells[side.uniform->id][i].number;
-        double place = sample_for(pushes, side, i, cells[other->id][i].number);
-        bool is_beside = last->sample == sample && last->run == pushes->runs &&
-                         fabs(place - last->place) < NARROW;
-        double end = is_beside ? last->place : round(place);
-        const struct case_of_choice own = {fmin(place, end), fmax(place, end), 1};
-        meet_case(pushes, &pushes->lanes[i], sample, own);
-        note_inside(&pushes->lanes[i], sample, own);
-        *last = (struct threshold){sample, place, pushes->runs};
-    }
-}
-
-static struct case_of_choice case_of_search(const struct pushes *pushes, const struct ir_node *node,
-                                            size_t lane, double which)
-{
-    union ir_cell *const *cells = pushes->machine->cells;
-    const struct scaled sought = as_scaled(node->operands[2]);
-    double kinds = cells[node->operands[1]->id][lane].number;
-    const double *knots = cells[node->operands[0]->id][lane].table +
-                          (node->op == IR_GUIDED_SEARCH ? GUIDE_KNOTS : 0) + (size_t)which;
-    return (struct case_of_choice){
-        sample_for(pushes, sought, lane, knots[0]),
-        which + 1 < kinds ? sample_for(pushes, sought, lane, knots[1]) : 1, kinds};
-}
-
-/* A lane looks at one of the cases, besides its own. */
-static void follow_search(struct pushes *pushes, const struct ir_node *node)
-{
-    const struct ir_node *uniform = as_scaled(node->operands[2]).uniform;
-    union ir_cell *const *cells = pushes->machine->cells;
-    for (size_t i = 0; uniform && i < pushes->machine->lanes; i++) {
-        double sample = cells[uniform->id][i].number,
-               kinds = cells[node->operands[1]->id][i].number;
-        double which = floor(kinds * uniform_lot(-sample));
-        meet_case(pushes, &pushes->lanes[i], sample, case_of_search(pushes, node, i, which));
-        note_inside(&pushes->lanes[i], sample,
-                    case_of_search(pushes, node, i, fmax(0, cells[node->id][i].number)));
-    }
-}
-
 static void computed(struct ir_observer *observer, const struct ir_node *node)
 {
     struct pushes *pushes = (struct pushes *)observer;
     if (ir_is_samples(node))
         push_samples(pushes, node);
-    else if (ir_searches(node->op))
-        follow_search(pushes, node);
-    for (unsigned i = 0; ir_orders(node->op) && i < 2; i++)
-        follow_comparison(pushes, as_scaled(node->operands[i]), node->operands[1 - i]);
+    narrows_follow(&pushes->narrows, node);
 }
 
 /* A state far out may ask for millions of claims. */
@@ -276,15 +133,13 @@ struct pushes *pushes_new(struct work *work, const struct binding *binding, ir_n
                               NEW_ARRAY(work, struct lane, machine->lanes),
                               NEW_ARRAY(work, double, fragment_numbers(machine->schedule->results)),
                               NEW_ARRAY(work, double *, graph->nodes.count),
-                              NEW_ARRAY(work, struct threshold *, graph->nodes.count),
+                              narrows_new(work, machine),
                               NEW_ARRAY(work, int, graph->loops.count),
                               .odds = 1};
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const struct ir_node *node = graph->nodes.items[id];
         if (ir_is_samples(node))
             pushes->samples[id] = NEW_ARRAY(work, double, machine->lanes * node->size);
-        if (is_uniform(node))
-            pushes->thresholds[id] = NEW_ARRAY(work, struct threshold, machine->lanes);
     }
     machine->observer = &pushes->observer;
     return pushes;
@@ -293,12 +148,11 @@ struct pushes *pushes_new(struct work *work, const struct binding *binding, ir_n
 static void run_once(struct pushes *pushes, const struct streams *streams, uint64_t first)
 {
     for (size_t i = 0; i < pushes->machine->lanes; i++) {
-        struct lane *lane = &pushes->lanes[i];
-        lane->move->log_weight = lane->excess = 0;
-        lane->tail_count = lane->cases = 0;
+        pushes->lanes[i].move->log_weight = 0;
+        pushes->lanes[i].tail_count = 0;
     }
     pushes->draws = 0;
-    pushes->runs++;
+    narrows_begin_run(&pushes->narrows);
     binding_run_paths(pushes->machine, streams, first);
     for (size_t i = 0; i < pushes->machine->lanes; i++)
         weigh_case(pushes, &pushes->lanes[i]);
@@ -308,16 +162,20 @@ static void run_lanes(struct pushes *pushes, const struct streams *streams, uint
                       struct move *moves)
 {
     size_t lanes = pushes->machine->lanes;
+    struct seeker *seekers = pushes->narrows.seekers;
     for (size_t i = 0; i < lanes; i++) {
         bool is_seeker = moves[i].rank % SEEKERS_APART == SEEKERS_APART - 1;
+        seekers[i] = (struct seeker){.is_seeking = is_seeker};
         pushes->lanes[i] =
-            (struct lane){&moves[i], moves[i].rank % 2 && !(is_seeker && pushes->has_cases),
-                          .is_seeker = is_seeker};
+            (struct lane){&moves[i], &seekers[i],
+                          .tries_tails = moves[i].rank % 2 && !(is_seeker && pushes->has_cases)};
     }
     pushes->replaces = false;
     run_once(pushes, streams, first);
-    for (size_t i = 0; i < lanes; i++)
-        pushes->replaces |= pushes->lanes[i].sample > 0;
+    for (size_t i = 0; i < lanes; i++) {
+        pushes->replaces |= seekers[i].sample > 0;
+        seekers[i].is_seeking = false;
+    }
     if (pushes->replaces)
         run_once(pushes, streams, first);
     pushes->has_cases |= pushes->replaces;

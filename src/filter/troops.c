@@ -47,9 +47,10 @@ static void wake(struct march *march, struct sleeper *sleeper, struct step step)
     for (struct troop *troop = troops->each; troop < troops->each + troops->count; troop++)
         if (troop->end - troop->first > WAKERS && (!host || troop->log_mass > host->log_mass))
             host = troop;
-    double chance = host ? sleeper_wake(march->work, sleeper, step, troops->moved.columns,
-                                        march->states, host->end - WAKERS)
-                         : 0;
+    if (!host)
+        return;
+    double chance = sleeper_wake(march->work, sleeper, step, troops->moved.columns, march->states,
+                                 host->end - WAKERS);
     if (chance == 0)
         return;
     troops->each[troops->count++] =

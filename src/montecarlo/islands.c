@@ -1,16 +1,7 @@
 #include "montecarlo/islands.h"
 
-#include "base/diagnostic.h"
-#include "filter/lag.h"
-#include "filter/scouts.h"
 #include "montecarlo/checks.h"
 #include "montecarlo/simulate.h"
-
-/* If the islands' log likelihoods spread more than this, a few of them carry the mean. */
-#define WIDEST_LIKELIHOODS 1.0
-
-/* In standard errors of a mean of all the particles, if each had a spread of 1. */
-#define LARGEST_DOUBT 4.0
 
 struct islands *islands_new(const struct run *run, const struct argument *arguments,
                             struct tally *tally, unsigned doublings)
@@ -159,7 +150,7 @@ void islands_unpack(struct islands *islands, struct unpacker *from, size_t count
     }
 }
 
-static struct moments ess_at(const struct islands *islands, size_t date)
+struct moments islands_ess_at(const struct islands *islands, size_t date)
 {
     double each[ISLANDS];
     for (size_t i = 0; i < islands->count; i++)
@@ -167,11 +158,12 @@ static struct moments ess_at(const struct islands *islands, size_t date)
     return moments_of_values(each, islands->count, 1);
 }
 
-static size_t worst_date(const struct islands *islands)
+size_t islands_worst_date(const struct islands *islands)
 {
     size_t worst = 0;
     for (size_t date = 1; date < islands->filtering->filter->date_count; date++)
-        worst = ess_at(islands, date).mean < ess_at(islands, worst).mean ? date : worst;
+        worst =
+            islands_ess_at(islands, date).mean < islands_ess_at(islands, worst).mean ? date : worst;
     return worst;
 }
 
@@ -186,19 +178,13 @@ static double log_of_mean(const double *logs, size_t count, size_t left_out)
     return greatest + log(sum / (double)(count - (left_out < count)));
 }
 
-struct over_islands {
-    double value, spread, error; /* the second is one island's */
-};
-
 static struct over_islands mean_of(struct moments moments)
 {
     double spread = moments.count > 1 ? sqrt(moments.squares / (moments.count - 1)) : 0;
     return (struct over_islands){moments.mean, spread, spread / sqrt(moments.count)};
 }
 
-/* The mean of the islands' likelihoods has no bias, where that of their logarithms would. `by_date`
- * may be NULL. It gets what each date adds. */
-static struct over_islands likelihood_of(const struct islands *islands, double *by_date)
+struct over_islands islands_likelihood(const struct islands *islands, double *by_date)
 {
     size_t count = islands->count;
     double logs[ISLANDS] = {0}, others[ISLANDS], value = 0;
@@ -220,7 +206,8 @@ static struct over_islands likelihood_of(const struct islands *islands, double *
 
 static struct over_islands output_of(const struct islands *islands, size_t which)
 {
-    return which ? mean_of(ess_at(islands, worst_date(islands))) : likelihood_of(islands, NULL);
+    return which ? mean_of(islands_ess_at(islands, islands_worst_date(islands)))
+                 : islands_likelihood(islands, NULL);
 }
 
 struct bias islands_output(const struct islands *islands, size_t which)
@@ -235,136 +222,6 @@ struct bias islands_mean(const struct islands *islands, size_t column)
     struct over_islands found =
         mean_of(moments_of_values(islands->means + column, islands->count * columns, columns));
     return (struct bias){found.value, found.error};
-}
-
-static double effective_particles(const struct islands *islands, size_t date)
-{
-    return ess_at(islands, date).mean * (double)islands->filtering->particles;
-}
-
-static struct scarcity scarcity_of(const struct islands *islands)
-{
-    return diversity_judge(&islands->diversity, ess_at(islands, worst_date(islands)).mean);
-}
-
-static bool has_few_particles(const struct islands *islands)
-{
-    return effective_particles(islands, worst_date(islands)) < FEW_PARTICLES ||
-           likelihood_of(islands, NULL).spread > WIDEST_LIKELIHOODS;
-}
-
-static bool is_doubtful(const struct islands *islands, size_t date)
-{
-    double sum = 0, particles = ISLANDS * (double)islands->filtering->particles;
-    for (size_t i = 0; i < islands->count; i++)
-        sum += islands->records[i].doubts[date];
-    return sum / (double)islands->count > LARGEST_DOUBT / sqrt(particles);
-}
-
-static void check_classes(const struct islands *islands)
-{
-    const struct filtering *filtering = islands->filtering;
-    const struct filter *filter = filtering->filter;
-    struct work *work = filtering->job->work;
-    const char *hint = "give it more paths; or make the class, or the date when it changes, an "
-                       "argument, and compare likelihoods in a batch";
-    for (size_t date = 0, since = 0; date < filter->date_count; date++) {
-        if (!is_doubtful(islands, date))
-            since = date + 1;
-        else if (filter->keeps_earlier || date + 1 == filter->date_count)
-            fail(work, ERROR_NO_VALUE, *filter->span, hint,
-                 "the filter collapses at time %s, date %zu: the data turn to a class or regime "
-                 "that had too few effective particles to tell how likely it was",
-                 text_of_real(work, filtering->dates[since], DIGITS_BRIEF), since + 1);
-    }
-    if (scarcity_of(islands).has_lost_a_value)
-        fail(
-            work, ERROR_NO_VALUE, *filter->span, hint,
-            "the filter collapses by time %s: its process has more classes than an island can keep "
-            "alive, and one has died out on every island",
-            text_of_real(work, filtering->dates[filter->date_count - 1], DIGITS_BRIEF));
-}
-
-static void check_reach(const struct islands *islands)
-{
-    const struct filtering *filtering = islands->filtering;
-    struct work *work = filtering->job->work;
-    double *log_means = NEW_ARRAY(work, double, filtering->filter->date_count);
-    double error = likelihood_of(islands, log_means).error;
-    size_t date = scouts_find_collapse(
-        filtering,
-        (struct findings){islands->count, log_means, ess_at(islands, worst_date(islands)).mean,
-                          error, diversity_errors(&islands->diversity)});
-    if (date != SPL_NONE)
-        fail(work, ERROR_NO_VALUE, *filtering->filter->span,
-             "give it more paths, or a process that can get there more readily; or make the date "
-             "of a rare event an argument, and compare likelihoods in a batch",
-             "the filter collapses at time %s, date %zu: the data turn to a state, class or regime "
-             "so rare that too few effective particles had reached it",
-             text_of_real(work, filtering->dates[date], DIGITS_BRIEF), date + 1);
-}
-
-static void check_lag(const struct islands *islands)
-{
-    const struct filtering *filtering = islands->filtering;
-    struct work *work = filtering->job->work;
-    size_t date = lag_find(&islands->diversity, islands->records, islands->means,
-                           request_columns(islands->tally->request));
-    if (date != SPL_NONE)
-        fail(work, ERROR_NO_VALUE, *filtering->filter->span, "give it more paths",
-             "the filter collapses at time %s, date %zu: some islands have too few effective "
-             "particles to keep up with the data, so their mean is biased",
-             text_of_real(work, filtering->dates[date], DIGITS_BRIEF), date + 1);
-}
-
-static void check_copies(const struct islands *islands)
-{
-    const struct filtering *filtering = islands->filtering;
-    struct work *work = filtering->job->work;
-    struct scarcity scarcity = scarcity_of(islands);
-    double distinct = scarcity.particles;
-    if (distinct >= FEW_PARTICLES)
-        return;
-    const char *hint =
-        "give it more paths; if it learns a fixed parameter, make that an argument, and "
-        "compare likelihoods in a batch";
-    const char *finding = text_format(
-        work, "by time %s, an island's particles are so alike that they count as %s effective ones",
-        text_of_real(work, filtering->dates[scarcity.date], DIGITS_BRIEF),
-        text_of_real(work, floor(10 * distinct) / 10, DIGITS_BRIEF));
-    if (distinct < COLLAPSED_PARTICLES)
-        fail(work, ERROR_NO_VALUE, *filtering->filter->span, hint,
-             "the filter collapses: %s, and it needs %d", finding, COLLAPSED_PARTICLES);
-    remark(work, WARNING_FILTER, *filtering->filter->span, hint,
-           "the filter is degenerate, so its intervals may be too narrow: %s", finding);
-}
-
-void islands_check(const struct islands *islands, const struct tuning *tuning)
-{
-    const struct filtering *filtering = islands->filtering;
-    struct work *work = filtering->job->work;
-    for (size_t date = 0; date < filtering->filter->date_count; date++)
-        if (effective_particles(islands, date) < COLLAPSED_PARTICLES)
-            filtering_fail_collapse(filtering, date, ess_at(islands, date).mean);
-    size_t worst = worst_date(islands);
-    if (has_few_particles(islands))
-        remark(work, WARNING_FILTER, *filtering->filter->span, "give it more paths",
-               "the filter is degenerate, so its intervals may be too narrow: an island has %s "
-               "effective particles at time %s, and the islands' log likelihoods spread by %s",
-               text_of_count(work, (uint64_t)effective_particles(islands, worst)),
-               text_of_real(work, filtering->dates[worst], DIGITS_BRIEF),
-               text_of_real(work, round(100 * likelihood_of(islands, NULL).spread) / 100,
-                            DIGITS_BRIEF));
-    check_classes(islands);
-    check_copies(islands);
-    check_lag(islands);
-    check_reach(islands);
-    if (tuning->filter.is_capped)
-        remark(work, WARNING_STEP_BIAS, *filtering->filter->span,
-               "set a smaller dt, or subtract the bias",
-               "%s steps, the most that a model takes by itself in a filter, leave a bias of more "
-               "than the standard error",
-               text_of_count(work, binding_steps(filtering->whole)));
 }
 
 static void state_output(struct figures *table, const struct run *run,
@@ -387,20 +244,18 @@ static void state_output(struct figures *table, const struct run *run,
 }
 
 void islands_state(struct figures *table, const struct run *run, const struct islands *islands,
-                   const struct tuning *tuning, bool has_fits)
+                   const struct tuning *tuning, bool has_fits, bool is_degenerate)
 {
     const struct filtering *filtering = islands->filtering;
     size_t dates = filtering->filter->date_count;
     double *by_date = NEW_ARRAY(run->work, double, dates);
-    likelihood_of(islands, by_date);
+    islands_likelihood(islands, by_date);
     for (size_t which = 0; which < FILTER_OUTPUTS; which++)
         state_output(table, run, islands, tuning, which, has_fits);
     figures_whole(table, FILTER_ISLANDS, OF_RUN, islands->count);
     figures_whole(table, FILTER_PARTICLES, OF_RUN, filtering->particles);
-    struct scarcity scarcity = scarcity_of(islands);
-    figures_whole(table, FILTER_IS_DEGENERATE, OF_RUN,
-                  has_few_particles(islands) || scarcity.particles < FEW_PARTICLES);
+    figures_whole(table, FILTER_IS_DEGENERATE, OF_RUN, is_degenerate);
     for (size_t date = 0; date < dates; date++)
         FIGURES_NUMBERS(table, FILTER_TIMES, ((struct place){SPL_NONE, date}),
-                        filtering->dates[date], ess_at(islands, date).mean, by_date[date]);
+                        filtering->dates[date], islands_ess_at(islands, date).mean, by_date[date]);
 }

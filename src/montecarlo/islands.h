@@ -38,11 +38,19 @@ void islands_unpack(struct islands *islands, struct unpacker *from, size_t count
 struct bias islands_mean(const struct islands *islands, size_t column);
 struct bias islands_output(const struct islands *islands, size_t which);
 
-/* Fails if the filter has collapsed, and warns if it is near that, or needs more steps. */
-void islands_check(const struct islands *islands, const struct tuning *tuning);
+struct moments islands_ess_at(const struct islands *islands, size_t date);
+size_t islands_worst_date(const struct islands *islands);
+
+struct over_islands {
+    double value, spread, error; /* the second is one island's */
+};
+
+/* The mean of the islands' likelihoods has no bias, where that of their logarithms would. `by_date`
+ * may be NULL. It gets what each date adds. */
+struct over_islands islands_likelihood(const struct islands *islands, double *by_date);
 
 /* States the filter's two outputs, after the entry's own, and its other figures. */
 void islands_state(struct figures *table, const struct run *run, const struct islands *islands,
-                   const struct tuning *tuning, bool has_fits);
+                   const struct tuning *tuning, bool has_fits, bool is_degenerate);
 
 #endif

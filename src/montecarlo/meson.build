@@ -7,7 +7,7 @@ compiler_sources += files(
   'experiment.c',
   'filter_steps.c',
   'fit_error.c',
-  'islands.c',
+  'island_checks.c', 'islands.c',
   'montecarlo.c',
   'parts.c',
   'results.c',

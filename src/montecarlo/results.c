@@ -2,6 +2,7 @@
 
 #include "montecarlo/blending.h"
 #include "montecarlo/checks.h"
+#include "montecarlo/island_checks.h"
 #include "montecarlo/simulate.h"
 #include "montecarlo/train.h"
 
@@ -107,13 +108,12 @@ struct figures *results_of_tally(const struct run *run, const struct binding *ba
 {
     struct estimate estimate = simulate_new_estimate(run->work, &run->request);
     estimate_from_tally(&estimate, tally);
-    if (islands)
-        islands_check(islands, tuning);
+    bool is_degenerate = islands && islands_check(islands, tuning);
     check_estimate(run, base, tuning, &estimate, effort.precision);
     struct figures *table = figures_new(run->work, 1);
     results_state(table, run, base, tuning, &estimate, effort);
     if (islands)
-        islands_state(table, run, islands, tuning, train_paths(run));
+        islands_state(table, run, islands, tuning, train_paths(run), is_degenerate);
     figures_finish(table);
     return table;
 }
