@@ -3,15 +3,21 @@
 #include "filter/lots.h"
 #include "filter/narrows.h"
 #include "filter/tails.h"
+#include "filter/tilts.h"
 #include "plan/fragment.h"
 
 enum {
     MOST_IN_TAILS = 8, /* of a lane's samples, that are remembered */
     SEEKERS_APART = 4, /* one particle in so many seeks a narrow case */
+    TILTS_APART = 8,   /* and one in so many is tilted, if a step has FEWEST_TO_TILT draws */
+    FEWEST_TO_TILT = 3,
     /* A loop may take LONGER_LOOPS times as many rounds as any usual one has, and MORE_ROUNDS. */
     LONGER_LOOPS = 4,
     MORE_ROUNDS = 1000,
 };
+
+/* Roughly, the share of the particles whose tilt suits a given event. */
+#define APT_TILTS (1.0 / (4 * TILTS_APART))
 
 /* A lane with a lower log weight has had a sample that is not usual. */
 #define USUAL_LOG_WEIGHT (-4.0)
@@ -19,7 +25,8 @@ enum {
 struct lane {
     struct move *move;
     struct seeker *seeker;
-    bool tries_tails;
+    bool tries_tails, is_tilted;
+    struct tilt tilt;
     size_t tail_count;
     double in_tails[MOST_IN_TAILS]; /* a walk may draw a sample again, and its weight counts once */
 };
@@ -65,11 +72,13 @@ static double push_sample(const struct pushes *pushes, struct lane *lane, bool i
     return sample;
 }
 
-/* The same for a narrow case, which may also lie in a tail. */
-static void weigh_case(const struct pushes *pushes, const struct lane *lane)
+/* The same for a tilt, or for a narrow case, which may also lie in a tail. */
+static void weigh_lane(const struct pushes *pushes, const struct lane *lane)
 {
     const struct seeker *seeker = lane->seeker;
-    if (seeker->excess == 0)
+    if (lane->is_tilted)
+        lane->move->log_weight -= log1p(APT_TILTS * exp(lane->tilt.log_excess));
+    if (lane->is_tilted || seeker->excess == 0)
         return;
     double odds = seeker->excess / fmax(1, (double)seeker->cases) / (SEEKERS_APART - 1);
     lane->move->log_weight -= log1p(odds / (1 + tail_odds(pushes, false, seeker->inside)));
@@ -83,7 +92,9 @@ static void push_samples(struct pushes *pushes, const struct ir_node *node)
         union ir_cell *cell = &pushes->machine->cells[node->id][i];
         double *own = pushes->samples[node->id] + i * node->size;
         for (size_t j = 0; j < node->size; j++)
-            own[j] = push_sample(pushes, lane, node->op == IR_NORMALS, cell->table[j]);
+            own[j] = lane->is_tilted
+                         ? tilt_sample(&lane->tilt, node, j, cell->table[j])
+                         : push_sample(pushes, lane, node->op == IR_NORMALS, cell->table[j]);
         cell->table = own;
     }
 }
@@ -94,6 +105,12 @@ static void computed(struct ir_observer *observer, const struct ir_node *node)
     if (ir_is_samples(node))
         push_samples(pushes, node);
     narrows_follow(&pushes->narrows, node);
+    /* A lane that is done with a `while` still takes the rounds of the others. */
+    if (ir_orders(node->op) && !ir_loop_around(node, IR_LOOP_WHILE))
+        for (size_t i = 0; i < pushes->machine->lanes; i++) {
+            uint64_t *outcomes = &pushes->lanes[i].move->outcomes;
+            *outcomes = scatter(*outcomes + 1 + (pushes->machine->cells[node->id][i].number == 1));
+        }
 }
 
 /* A state far out may ask for millions of claims. */
@@ -110,7 +127,7 @@ static void end_long_loops(struct ir_observer *observer, const struct ir_loop *l
         struct lane *lane = &pushes->lanes[i];
         if (goes_on[i].number == 0)
             continue;
-        if (lane->move->is_usual && lane->move->log_weight > USUAL_LOG_WEIGHT) {
+        if (lane->move->is_usual && !lane->is_tilted && lane->move->log_weight > USUAL_LOG_WEIGHT) {
             *most = round > *most ? round : *most;
         } else if ((round - MORE_ROUNDS) / LONGER_LOOPS > *most ||
                    lane->move->log_weight == -INFINITY) {
@@ -149,13 +166,15 @@ static void run_once(struct pushes *pushes, const struct streams *streams, uint6
 {
     for (size_t i = 0; i < pushes->machine->lanes; i++) {
         pushes->lanes[i].move->log_weight = 0;
+        pushes->lanes[i].move->outcomes = 0;
         pushes->lanes[i].tail_count = 0;
+        pushes->lanes[i].tilt.log_excess = 0;
     }
     pushes->draws = 0;
     narrows_begin_run(&pushes->narrows);
     binding_run_paths(pushes->machine, streams, first);
     for (size_t i = 0; i < pushes->machine->lanes; i++)
-        weigh_case(pushes, &pushes->lanes[i]);
+        weigh_lane(pushes, &pushes->lanes[i]);
 }
 
 static void run_lanes(struct pushes *pushes, const struct streams *streams, uint64_t first,
@@ -166,9 +185,11 @@ static void run_lanes(struct pushes *pushes, const struct streams *streams, uint
     for (size_t i = 0; i < lanes; i++) {
         bool is_seeker = moves[i].rank % SEEKERS_APART == SEEKERS_APART - 1;
         seekers[i] = (struct seeker){.is_seeking = is_seeker};
-        pushes->lanes[i] =
-            (struct lane){&moves[i], &seekers[i],
-                          .tries_tails = moves[i].rank % 2 && !(is_seeker && pushes->has_cases)};
+        pushes->lanes[i] = (struct lane){
+            &moves[i], &seekers[i],
+            .tries_tails = moves[i].rank % 2 && !(is_seeker && pushes->has_cases),
+            moves[i].rank % TILTS_APART == TILTS_APART - 2 && pushes->odds >= FEWEST_TO_TILT,
+            tilt_new(first + i, pushes->odds)};
     }
     pushes->replaces = false;
     run_once(pushes, streams, first);

@@ -1,6 +1,6 @@
 /* Moves particles in the interpreter, with some of their draws *pushed* to where chance would
- * seldom put them: far into a tail, or into a narrow case of a choice such as `categorical`. Each
- * particle gets the weight that makes up for its pushes. */
+ * seldom put them: far into a tail, into a narrow case of a choice, or all a little to one side.
+ * Each particle gets the weight that makes up for its pushes. */
 #ifndef SPL_FILTER_PUSHES_H
 #define SPL_FILTER_PUSHES_H
 
@@ -12,6 +12,7 @@ struct move {
     size_t rank;       /* among particles that are alike; the first is never pushed */
     bool is_usual;     /* the islands have such particles, so its loops may be of any length */
     double log_weight; /* `-inf` if it was given up in a loop far longer than the usual ones */
+    uint64_t outcomes; /* a hash of what its comparisons gave */
 };
 
 struct pushes;

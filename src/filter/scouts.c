@@ -3,15 +3,17 @@
 #include "filter/troops.h"
 
 enum {
-    EFFECTIVE_SCOUTS = 64, /* that there should be at the worst date, if none were pushed */
-    MOST_SCOUTS = 16384,
+    EFFECTIVE_SCOUTS = 64, /* that there should be at a date, if none were pushed */
+    DATES_TO_SHOW = 24,    /* that data may take to show a rare event to the scouts */
     ERRORS_TO_MISS = 3,
     /* Sound islands miss a little at every date, so only what they miss within so many counts. */
     RECENT_DATES = 16,
 };
 
-/* This share of the weight is too much to have missed of late, whatever the errors are. */
+/* To have missed this share of the weight of late is too much, beyond the likelihood's own error up
+ * to MOST_EXCUSED. */
 #define MOST_MISSED 0.05
+#define MOST_EXCUSED 0.15
 
 /* As a share of a mean. */
 #define ROUNDING 1e-12
@@ -85,7 +87,7 @@ static bool misses_in_results(const struct troops *troops, const struct filter *
         return false;
     const struct number_error *errors =
         findings.errors + (filter->keeps_earlier ? date : 0) * filter->width;
-    double relative = 1 / sqrt(troops->particles * findings.ess);
+    double relative = 1 / sqrt(troops->particles * findings.ess[date]);
     for (size_t i = 0; i < filter->width; i++) {
         if (misses_in_column(troops, troops->moved.columns - 1 - filter->width + i,
                              errors[i].of_mean))
@@ -107,57 +109,80 @@ static bool has_surprise(const struct troops *troops)
     return false;
 }
 
-struct verdict {
-    size_t date;
-    bool has_surprise;
+struct pass {
+    const struct filtering *filtering;
+    struct findings findings;
+    size_t *counts;    /* of scouts, by date */
+    double *missed;    /* by date */
+    bool *is_doubtful; /* by date: few scouts cannot tell */
+    size_t collapse;   /* its first date, or SPL_NONE */
 };
 
-static struct verdict follow(const struct filtering *filtering, struct findings findings,
-                             size_t scouts)
+static size_t find_collapse(const struct pass *pass, const struct troops *troops, size_t date)
 {
+    const double *missed = pass->missed;
+    double earlier = date < RECENT_DATES ? 0 : missed[date - RECENT_DATES];
+    if (missed[date] - earlier > MOST_MISSED + fmin(pass->findings.likelihood_error, MOST_EXCUSED))
+        return date;
+    if (!misses_in_results(troops, pass->filtering->filter, pass->findings, date))
+        return SPL_NONE;
+    size_t since = date;
+    while (since && missed[since - 1] > missed[date] / 2)
+        since--;
+    return since;
+}
+
+/* The last pass ends at a collapse, and may be cancelled. It then returns false. */
+static bool follow(struct pass *pass, bool is_last)
+{
+    const struct filtering *filtering = pass->filtering;
     struct work *work = filtering->job->work;
-    const struct filter *filter = filtering->filter;
-    struct verdict verdict = {SPL_NONE, false};
+    bool is_cancelled = false;
+    pass->collapse = SPL_NONE;
     work_open_scope(work);
-    struct troops *troops = troops_new(filtering, scouts, findings.islands);
-    double *missed = NEW_ARRAY(work, double, filter->date_count);
-    for (size_t date = 0; date < filter->date_count && troops->count && verdict.date == SPL_NONE;
-         date++) {
-        if (filtering->watch && watch_should_stop(filtering->watch))
-            work_stop(work, SPL_CANCELLED);
+    struct troops *troops = troops_new(filtering, pass->counts, pass->findings.islands);
+    for (size_t date = 0; date < filtering->filter->date_count && troops->count; date++) {
+        is_cancelled = is_last && watch_should_stop(filtering->watch);
+        if (is_cancelled || (is_last && pass->collapse != SPL_NONE))
+            break;
         work_open_scope(work);
-        troops_step(troops, date, findings.log_means[date]);
-        missed[date] = missed_mass(troops);
-        verdict.has_surprise |= has_surprise(troops);
-        double earlier = date < RECENT_DATES ? 0 : missed[date - RECENT_DATES];
-        if (missed[date] - earlier > MOST_MISSED) {
-            verdict.date = date;
-        } else if (misses_in_results(troops, filter, findings, date)) {
-            for (verdict.date = date; verdict.date && missed[verdict.date - 1] > missed[date] / 2;)
-                verdict.date--;
-        }
+        troops_step(troops, date, pass->findings.log_means[date]);
+        pass->missed[date] = missed_mass(troops);
+        size_t collapse = find_collapse(pass, troops, date);
+        pass->collapse = pass->collapse == SPL_NONE ? collapse : pass->collapse;
+        pass->is_doubtful[date] |= collapse != SPL_NONE || has_surprise(troops) || !troops->count;
+        if (collapse != SPL_NONE)
+            pass->is_doubtful[collapse] = true;
         troops_resample(troops);
         work_close_scope(work);
     }
-    verdict.has_surprise |= !troops->count;
     work_close_scope(work);
-    return verdict;
+    return !is_cancelled;
 }
 
 size_t scouts_find_collapse(const struct filtering *filtering, struct findings findings)
 {
-    /* The islands that are done when a run is cancelled still need their first check. */
+    struct work *work = filtering->job->work;
+    size_t dates = filtering->filter->date_count;
+    /* The islands that are done when a run is cancelled still need their first pass. */
     struct binding whole = *filtering->whole;
     struct filtering steady = *filtering;
     whole.environment.should_stop = NULL;
     steady.whole = &whole;
-    steady.watch = NULL;
-    size_t scouts = BLOCK_PATHS;
-    while (scouts < MOST_SCOUTS && (double)scouts * findings.ess < EFFECTIVE_SCOUTS)
-        scouts *= 2;
-    struct verdict verdict = follow(&steady, findings, scouts);
+    struct pass pass = {&steady, findings, NEW_ARRAY(work, size_t, dates),
+                        NEW_ARRAY(work, double, dates),
+                        .is_doubtful = NEW_ARRAY(work, bool, dates)};
+    for (size_t date = 0; date < dates; date++) {
+        pass.counts[date] = FEWEST_SCOUTS;
+        pass.is_doubtful[date] = FEWEST_SCOUTS * findings.ess[date] < EFFECTIVE_SCOUTS;
+    }
+    follow(&pass, false);
+
     /* Few scouts see that the data favour some rare state, but tell its weight only roughly. */
-    if ((verdict.date != SPL_NONE || verdict.has_surprise) && scouts < MOST_SCOUTS)
-        verdict = follow(filtering, findings, MOST_SCOUTS);
-    return verdict.date;
+    size_t first = pass.collapse, doubt = SPL_NONE;
+    for (size_t date = dates; date--;) {
+        doubt = pass.is_doubtful[date] ? date : doubt;
+        pass.counts[date] = doubt - date <= DATES_TO_SHOW ? MOST_SCOUTS : FEWEST_SCOUTS;
+    }
+    return doubt != SPL_NONE && follow(&pass, true) ? pass.collapse : first;
 }

@@ -9,8 +9,7 @@
 /* What the islands found together. */
 struct findings {
     size_t islands;
-    const double *log_means; /* by date */
-    double ess;              /* the least, as a share */
+    const double *log_means, *ess; /* by date */
     double likelihood_error;
     const struct number_error *errors;
 };

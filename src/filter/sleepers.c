@@ -63,18 +63,21 @@ sleeper_list sleepers_find(struct work *work, struct swarm start, const double *
     return sleepers;
 }
 
-bool sleepers_have_woken(sleeper_list sleepers, struct swarm swarm, size_t slot)
+size_t sleepers_woken(sleeper_list sleepers, struct swarm swarm, size_t slot)
 {
-    for (size_t i = 0; i < sleepers.count; i++) {
+    size_t woken = 0;
+    for (size_t i = 0, bit = 1; i < sleepers.count; i++) {
         const struct sleeper *sleeper = &sleepers.items[i];
+        if (isnan(sleeper->front))
+            continue;
         double value = *swarm_at(swarm, sleeper->column, slot);
-        if (sleeper->is_upper ? value >= sleeper->front : value <= sleeper->front)
-            return true;
+        woken |= (sleeper->is_upper ? value >= sleeper->front : value <= sleeper->front) ? bit : 0;
+        bit = 2 * bit < WAKINGS ? 2 * bit : 1;
     }
-    return false;
+    return woken;
 }
 
-static double value_at(const struct sleeper *sleeper, double chance)
+double sleeper_value(const struct sleeper *sleeper, double chance)
 {
     const struct quantile *low = sleeper->quantiles;
     for (size_t left = sleeper->count - 1; left > 1; left -= left / 2)
@@ -95,15 +98,25 @@ static bool are_same(double a, double b)
     return a == b || (isnan(a) && isnan(b));
 }
 
-/* The value that the filter gives may show the number, as long as the density does not. */
-static bool sleeps(const struct sleeper *sleeper, struct swarm tried, struct swarm moved,
-                   struct swarm usual, size_t rung)
+/* A step of one particle for each rung. */
+struct trial {
+    struct swarm from, to;
+    struct move moves[RUNGS];
+};
+
+/* The value that the filter gives may show the number, as long as the density does not. A
+ * comparison that it changes counts at once, since in another particle that may matter. */
+static bool sleeps(const struct sleeper *sleeper, const struct trial *tried,
+                   const struct trial *usual, size_t rung)
 {
-    size_t density = moved.columns - 1;
-    bool is_same = are_same(*swarm_at(moved, density, rung), *swarm_at(usual, density, rung));
-    for (size_t column = 0; column < tried.columns; column++)
-        is_same &= are_same(*swarm_at(moved, column, rung),
-                            *swarm_at(column == sleeper->column ? tried : usual, column, rung));
+    size_t density = tried->to.columns - 1;
+    bool is_same =
+        tried->moves[rung].outcomes == usual->moves[rung].outcomes &&
+        are_same(*swarm_at(tried->to, density, rung), *swarm_at(usual->to, density, rung));
+    for (size_t column = 0; column < tried->from.columns; column++)
+        is_same &=
+            are_same(*swarm_at(tried->to, column, rung),
+                     *swarm_at(column == sleeper->column ? tried->from : usual->to, column, rung));
     return is_same;
 }
 
@@ -111,46 +124,37 @@ static bool sleeps(const struct sleeper *sleeper, struct swarm tried, struct swa
 static size_t try_rungs(struct work *work, const struct sleeper *sleeper, struct step step,
                         size_t outputs, struct swarm states, size_t slot)
 {
-    struct move moves[RUNGS];
-    struct swarm tried = swarm_new(work, RUNGS, states.columns);
-    struct swarm usual = swarm_new(work, RUNGS, outputs), moved = swarm_new(work, RUNGS, outputs);
+    struct trial usual = {swarm_new(work, RUNGS, states.columns),
+                          .to = swarm_new(work, RUNGS, outputs)};
+    struct trial tried = {usual.from, .to = swarm_new(work, RUNGS, outputs)};
     for (size_t rung = 0; rung < RUNGS; rung++) {
-        moves[rung] = (struct move){.is_usual = true};
+        usual.moves[rung].is_usual = true;
         for (size_t column = 0; column < states.columns; column++)
-            *swarm_at(tried, column, rung) = *swarm_at(states, column, slot);
+            *swarm_at(usual.from, column, rung) = *swarm_at(states, column, slot);
     }
-    pushes_run(step, tried, usual, moves);
-    for (size_t rung = 0; rung < RUNGS; rung++) {
-        moves[rung].is_usual = false;
-        *swarm_at(tried, sleeper->column, rung) = value_at(sleeper, chance_of_rung(sleeper, rung));
-    }
-    pushes_run(step, tried, moved, moves);
-    if (!sleeps(sleeper, tried, moved, usual, RUNGS - 1))
+    pushes_run(step, usual.from, usual.to, usual.moves);
+    for (size_t rung = 0; rung < RUNGS; rung++)
+        *swarm_at(tried.from, sleeper->column, rung) =
+            sleeper_value(sleeper, chance_of_rung(sleeper, rung));
+    pushes_run(step, tried.from, tried.to, tried.moves);
+    if (!sleeps(sleeper, &tried, &usual, RUNGS - 1))
         return RUNGS;
     size_t awake = 0;
-    while (!sleeps(sleeper, tried, moved, usual, awake))
+    while (!sleeps(sleeper, &tried, &usual, awake))
         awake++;
     return awake;
 }
 
-double sleeper_wake(struct work *work, struct sleeper *sleeper, struct step step, size_t outputs,
-                    struct swarm states, size_t slot)
+void sleeper_advance(struct work *work, struct sleeper *sleeper, struct step step, size_t outputs,
+                     struct swarm states, size_t slot)
 {
     if (sleeper->woken >= MEDIAN / 2)
-        return 0;
+        return;
     work_open_scope(work);
     size_t awake = try_rungs(work, sleeper, step, outputs, states, slot);
     work_close_scope(work);
-    double before = sleeper->woken;
     if (!awake)
-        return 0;
+        return;
     sleeper->woken = chance_of_rung(sleeper, awake - 1);
-    sleeper->front = sleeper->woken < MEDIAN / 2 ? value_at(sleeper, sleeper->woken) : NAN;
-    if (isnan(sleeper->front))
-        return 0;
-    double chance = sleeper->woken - before;
-    for (size_t i = 0; i < WAKERS; i++)
-        *swarm_at(states, sleeper->column, slot + i) =
-            value_at(sleeper, before + chance * ((double)i + 0.5) / WAKERS);
-    return chance;
+    sleeper->front = sleeper->woken < MEDIAN / 2 ? sleeper_value(sleeper, sleeper->woken) : NAN;
 }

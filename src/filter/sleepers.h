@@ -7,8 +7,6 @@
 
 #include "filter/pushes.h"
 
-enum { WAKERS = 4 };
-
 /* One number, whose values wake from one end of its range. */
 struct sleeper {
     size_t column;
@@ -24,12 +22,16 @@ typedef LIST(struct sleeper) sleeper_list;
 /* The numbers that may sleep, from the particles at the start. */
 sleeper_list sleepers_find(struct work *work, struct swarm start, const double *log_weights);
 
-bool sleepers_have_woken(sleeper_list sleepers, struct swarm swarm, size_t slot);
+/* Which of them have woken in a particle, as a number under WAKINGS. */
+enum { WAKINGS = 8 };
+size_t sleepers_woken(sleeper_list sleepers, struct swarm swarm, size_t slot);
 
-/* Tries values in the particle at `slot`, and returns the chance of those that wake in this step.
- * If there are any, the WAKERS particles from that slot on get them. `outputs` is the step's count.
- */
-double sleeper_wake(struct work *work, struct sleeper *sleeper, struct step step, size_t outputs,
-                    struct swarm states, size_t slot);
+/* Tries values in the particle at `slot`, and moves `woken` past those that wake in this step.
+ * `outputs` is the step's count. */
+void sleeper_advance(struct work *work, struct sleeper *sleeper, struct step step, size_t outputs,
+                     struct swarm states, size_t slot);
+
+/* The value that has that chance beyond it. */
+double sleeper_value(const struct sleeper *sleeper, double chance);
 
 #endif

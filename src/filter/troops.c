@@ -5,6 +5,7 @@
 #include "filter/strata.h"
 
 enum {
+    WAKERS = 2,       /* that a troop gives to a sleeper at one date */
     RAISED = 8,       /* times the usual weight of a particle */
     MOST_FAVOUR = 16, /* in slots, of a zone that the data raise over one that they do not */
 };
@@ -17,7 +18,8 @@ struct march {
     struct troops troops;
     const struct filtering *filtering;
     struct work *work;
-    size_t turn; /* 0 at the start */
+    const size_t *scouts; /* by date */
+    size_t turn;          /* 0 at the start */
     struct swarm states, sights;
     struct census census;
     struct traits *traits;
@@ -39,30 +41,45 @@ static double raised_lift(const struct march *march)
     return log(RAISED / march->troops.particles);
 }
 
-/* They take the last slots of the heaviest troop. */
+/* The last scouts of a troop get the values that have woken since `before`, as a troop of their
+ * own. */
+static void add_wakers(struct march *march, const struct sleeper *sleeper, double before,
+                       struct troop *host)
+{
+    double chance = sleeper->woken - before;
+    struct troop wakers = {host->log_mass + log(chance), host->log_count + log(chance),
+                           host->missed, .first = host->end - WAKERS, host->end};
+    host->end = wakers.first;
+    for (size_t i = 0; i < WAKERS; i++)
+        *swarm_at(march->states, sleeper->column, wakers.first + i) =
+            sleeper_value(sleeper, before + chance * ((double)i + 0.5) / WAKERS);
+    march->troops.each[march->troops.count++] = wakers;
+}
+
 static void wake(struct march *march, struct sleeper *sleeper, struct step step)
 {
-    struct troops *troops = &march->troops;
-    struct troop *host = NULL;
-    for (struct troop *troop = troops->each; troop < troops->each + troops->count; troop++)
-        if (troop->end - troop->first > WAKERS && (!host || troop->log_mass > host->log_mass))
-            host = troop;
-    if (!host)
+    const struct troops *troops = &march->troops;
+    const struct troop *heaviest = troops->each;
+    for (size_t i = 0; i < troops->count; i++)
+        heaviest = troops->each[i].log_mass > heaviest->log_mass ? &troops->each[i] : heaviest;
+    struct sleeper earlier = *sleeper;
+    if (heaviest->end > heaviest->first)
+        sleeper_advance(march->work, sleeper, step, troops->moved.columns, march->states,
+                        heaviest->first);
+    if (isnan(sleeper->front) || sleeper->woken == earlier.woken)
         return;
-    double chance = sleeper_wake(march->work, sleeper, step, troops->moved.columns, march->states,
-                                 host->end - WAKERS);
-    if (chance == 0)
-        return;
-    troops->each[troops->count++] =
-        (struct troop){host->log_mass + log(chance), host->log_count + log(chance), host->missed,
-                       host->end - WAKERS, host->end};
-    host->end -= WAKERS;
+    for (size_t i = 0, count = troops->count; i < count; i++) {
+        struct troop *host = &troops->each[i];
+        if (host->is_bulk && host->end - host->first > WAKERS &&
+            !sleepers_woken((sleeper_list){&earlier, 1}, march->states, host->first))
+            add_wakers(march, sleeper, earlier.woken, host);
+    }
 }
 
 static void move(struct march *march, const struct binding *binding)
 {
-    const struct step step = {march->pushes, binding, march->streams,
-                              march->turn * march->states.particles};
+    const struct step step = {march->pushes, binding, march->streams, march->turn * MOST_SCOUTS};
+    march->troops.moved.particles = march->states.particles;
     for (size_t i = 0; i < march->sleepers.count; i++)
         wake(march, &march->sleepers.items[i], step);
     for (size_t i = 0; i < march->troops.count; i++) {
@@ -105,8 +122,9 @@ static void weigh_scouts(const struct march *march, double log_mean)
 }
 
 /* Its lift is a geometric mean, so that a scout with next to no weight cannot decide it. */
-static struct troop form_troop(const struct march *march, slot_list members)
+static struct troop form_troop(const struct march *march, struct zone zone)
 {
+    const slot_list members = zone.members;
     double greatest = -INFINITY, sum = 0, lift = 0, missed = 0, *shares = march->troops.shares;
     for (size_t i = 0; i < members.count; i++)
         greatest = real_max(greatest, march->log_weights[members.items[i]]);
@@ -124,7 +142,7 @@ static struct troop form_troop(const struct march *march, slot_list members)
     /* The chance that no island has a particle there, if the count is twice what it should be. */
     if (lift > raised_lift(march))
         missed = fmax(missed, exp(-exp(log_count) / 2));
-    return (struct troop){log_mass, log_count, .missed = missed};
+    return (struct troop){log_mass, log_count, missed, .is_bulk = zone.size == 0};
 }
 
 /* The islands know the mass of what they see far better than the scouts do: it is 1. */
@@ -163,7 +181,7 @@ static void regroup(struct march *march, double log_mean)
     troops->zones = find_zones(march);
     troops->count = troops->zones.count;
     for (size_t i = 0; i < troops->count; i++)
-        troops->each[i] = form_troop(march, troops->zones.each[i].members);
+        troops->each[i] = form_troop(march, troops->zones.each[i]);
     rescale(troops);
 }
 
@@ -216,9 +234,9 @@ static double favour_of(const struct troops *troops, const struct troop *troop)
 
 /* Half go by the count, and half by favour. A troop that is due less than a slot may get one, and
  * then weighs the more. */
-static void deal_slots(const struct troops *troops, double u)
+static void deal_slots(const struct troops *troops, size_t scouts, double u)
 {
-    double counts = 0, favours = 0, reached = u, half = (double)troops->moved.particles / 2;
+    double counts = 0, favours = 0, reached = u, half = (double)scouts / 2;
     for (size_t i = 0; i < troops->count; i++) {
         counts += 1 + exp(troops->each[i].log_count);
         favours += favour_of(troops, &troops->each[i]);
@@ -237,12 +255,14 @@ static void deal_slots(const struct troops *troops, double u)
 
 void troops_resample(struct troops *troops)
 {
-    const struct march *march = (const struct march *)troops;
+    struct march *march = (struct march *)troops;
     const struct filter_task task = {.date = march->turn,
                                      .seed = march->filtering->job->options.seed};
     double u = uniform_for(&task, ISLANDS + 1, 0);
     recount(march);
-    deal_slots(troops, u);
+    if (march->turn < march->filtering->filter->date_count)
+        march->states.particles = march->scouts[march->turn];
+    deal_slots(troops, march->states.particles, u);
     for (size_t which = 0; which < troops->count; which++) {
         const struct troop *troop = &troops->each[which];
         const slot_list members = troops->zones.each[which].members;
@@ -274,17 +294,21 @@ static void start(struct march *march)
     march->sleepers = sleepers_find(march->work, troops->moved, march->log_weights);
 }
 
-struct troops *troops_new(const struct filtering *filtering, size_t scouts, size_t islands)
+struct troops *troops_new(const struct filtering *filtering, const size_t *counts, size_t islands)
 {
+    size_t scouts = FEWEST_SCOUTS;
+    for (size_t date = 0; date < filtering->filter->date_count; date++)
+        scouts = counts[date] > scouts ? counts[date] : scouts;
     struct work *work = filtering->job->work;
     const struct particles *particles = &filtering->job->model->particles;
     struct march *march = NEW(work, struct march);
     *march = (struct march){
-        {.each = NEW_ARRAY(work, struct troop, scouts + 2 * particles->state),
+        {.each = NEW_ARRAY(work, struct troop, 2 * scouts),
          (double)(islands * filtering->particles),
          .shares = NEW_ARRAY(work, double, scouts)},
         filtering,
         work,
+        counts,
         .states = swarm_new(work, scouts, particles->state),
         .census = census_new(work, scouts > filtering->particles ? scouts : filtering->particles),
         traits_new(work, particles),

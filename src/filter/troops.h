@@ -16,6 +16,7 @@ enum { SEEN = 4 };
 struct troop {
     double log_mass, log_count; /* the mass is its probability, given the data so far */
     double missed;              /* the share of that which no island has */
+    bool is_bulk;               /* of its class */
     size_t first, end;          /* its slots */
 };
 
@@ -29,8 +30,11 @@ struct troops {
     double *shares;
 };
 
-/* So many scouts at the start, which stand for so many islands. */
-struct troops *troops_new(const struct filtering *filtering, size_t scouts, size_t islands);
+enum { FEWEST_SCOUTS = BLOCK_PATHS, MOST_SCOUTS = 16 * BLOCK_PATHS };
+
+/* They stand for so many islands. `counts` says how many scouts take the step to each date, in
+ * whole blocks. */
+struct troops *troops_new(const struct filtering *filtering, const size_t *counts, size_t islands);
 
 /* They take turns, within one scope for each date. `log_mean` is of the islands' weights. */
 void troops_step(struct troops *troops, size_t date, double log_mean);

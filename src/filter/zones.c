@@ -27,12 +27,12 @@ struct zones zones_find(struct work *work, struct view view, const struct census
     for (size_t slot = 0; slot < swarm.particles; slot++)
         numbers[slot] =
             view.log_weights[slot] > -INFINITY
-                ? (size_t)2 * census->of_slot[slot] + sleepers_have_woken(sleepers, swarm, slot)
+                ? (size_t)WAKINGS * census->of_slot[slot] + sleepers_woken(sleepers, swarm, slot)
                 : SPL_NONE;
-    const slot_list *parts = group(work, numbers, swarm.particles, 2 * census->count);
+    const slot_list *parts = group(work, numbers, swarm.particles, WAKINGS * census->count);
     double *sizes = NEW_ARRAY(work, double, swarm.particles);
     uint32_t *latest = NEW_ARRAY(work, uint32_t, oddities_count(view));
-    for (const slot_list *part = parts; part < parts + 2 * census->count; part++) {
+    for (const slot_list *part = parts; part < parts + WAKINGS * census->count; part++) {
         const struct oddity *oddities = part->count ? oddities_find(work, view, *part) : NULL;
         for (size_t i = 0, earlier = count; i < part->count; i++) {
             uint32_t *number = &latest[oddities[i].number]; /* from 1 */

@@ -17,7 +17,7 @@ struct zones {
     struct zone *each;
 };
 
-/* Within a class, the particles in which a sleeper has woken are divided by themselves. */
+/* Within a class, the particles in which the same sleepers have woken are divided by themselves. */
 struct zones zones_find(struct work *work, struct view view, const struct census *census,
                         sleeper_list sleepers);
 

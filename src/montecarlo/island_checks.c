@@ -65,10 +65,12 @@ static void check_reach(const struct islands *islands)
     struct work *work = filtering->job->work;
     double *log_means = NEW_ARRAY(work, double, filtering->filter->date_count);
     double error = islands_likelihood(islands, log_means).error;
-    size_t date = scouts_find_collapse(
-        filtering, (struct findings){islands->count, log_means,
-                                     islands_ess_at(islands, islands_worst_date(islands)).mean,
-                                     error, diversity_errors(&islands->diversity)});
+    double *ess = NEW_ARRAY(work, double, filtering->filter->date_count);
+    for (size_t date = 0; date < filtering->filter->date_count; date++)
+        ess[date] = islands_ess_at(islands, date).mean;
+    size_t date =
+        scouts_find_collapse(filtering, (struct findings){islands->count, log_means, ess, error,
+                                                          diversity_errors(&islands->diversity)});
     if (date != SPL_NONE)
         fail(work, ERROR_NO_VALUE, *filtering->filter->span,
              "give it more paths, or a process that can get there more readily; or make the date "

@@ -128,6 +128,18 @@ class Scouts(SplcTest):
         self.assert_right("changing", 1e-12, 4, turning(80, 4, 2))
         self.assert_right("changing", 0.02, 1.5, turning(20, 1.5, 4))
 
+    def test_a_time_of_change_that_needs_something_else(self):
+        self.assertGreater(changing(1e-7, 3, turning(20, 3, 4))[0], 2)
+        self.assert_refused([23, 24], "curing", 0.01, 1e-5, 3, turning(20, 3, 4))
+        # The second of the two comes at date 21 with a chance of 2 * 20 * 5e-5^2, or 1e-7.
+        self.assert_refused([23, 24], "pairing", 5e-5, 3, turning(20, 3, 4))
+
+    def test_an_event_that_takes_many_draws(self):
+        # Their chances at one date are 6e-10 and 2e-8.
+        self.assertGreater(changing(6e-10, 3, turning(5, 3, 5))[0], 2)
+        self.assert_refused([9, 10], "pooled", 0.005, 3, turning(5, 3, 5))
+        self.assert_refused([8, 9], "summed", 3, turning(5, 3, 4))
+
     def test_a_step_from_a_heavy_tail(self):
         # A step of 2 has a chance of 3e-12, and each such reading raises its odds by e^2.
         self.assert_refused(range(20, 24), "lurching", 0.002, turning(10, 2, 13))
