@@ -22,6 +22,9 @@ enum {
 /* Stands in for the spread of a number that most particles agree in. */
 #define LEAST_SPREAD 1e-30
 
+/* A spread, as a share of the middle. */
+#define WIDE 0.5
+
 /* What is left of a number is worth a look if it has less than this share of the variance. */
 #define LITTLE_LEFT 0.5
 
@@ -112,6 +115,16 @@ static struct oddity oddity_of(double value, struct outline outline, bool is_fix
                                level_of(log(fabs(share)) / log(NEAR_END), in_octave)};
 }
 
+/* One that is spread over powers of ten would seem far out in too many particles. */
+static void take_logs_if_wide(const struct survey *survey, double *values)
+{
+    const struct outline outline = outline_of(survey, values, 0);
+    for (size_t i = 0;
+         outline.least > 0 && outline.spread > WIDE * outline.middle && i < survey->members.count;
+         i++)
+        values[i] = log(values[i]);
+}
+
 static void look_along(const struct survey *survey, const double *values, size_t number,
                        double least_spread, bool is_fixed)
 {
@@ -174,6 +187,7 @@ const struct oddity *oddities_find(struct work *work, struct view view, slot_lis
         if (!number.is_random)
             continue;
         double *values = column_of(&survey, view.states, column);
+        take_logs_if_wide(&survey, values);
         look_along(&survey, values, column, 0, number.is_fixed);
         if (state > 1)
             look_at_rest(&survey, values, state + column);

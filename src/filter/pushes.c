@@ -169,6 +169,7 @@ static void run_once(struct pushes *pushes, const struct streams *streams, uint6
         pushes->lanes[i].move->outcomes = 0;
         pushes->lanes[i].tail_count = 0;
         pushes->lanes[i].tilt.log_excess = 0;
+        pushes->lanes[i].tilt.count = 0;
     }
     pushes->draws = 0;
     narrows_begin_run(&pushes->narrows);

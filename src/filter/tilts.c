@@ -15,8 +15,9 @@ struct tilt tilt_new(uint64_t key, size_t draws)
     return (struct tilt){
         lot, shifts[(lot >> 8) % COUNT_OF(shifts)] / sqrt((double)draws),
         reaches[(lot >> 16) % COUNT_OF(reaches)],
-        .pull = fmin(pulled_draws[(lot >> 24) % COUNT_OF(pulled_draws)] / (double)draws,
-                     GREATEST_PULL)};
+        .pull =
+            fmin(pulled_draws[(lot >> 24) % COUNT_OF(pulled_draws)] / (double)draws, GREATEST_PULL),
+        draws + draws / 4};
 }
 
 /* -1, 0 or 1. Half of the tilts give each of a stream's elements a direction of its own. */
@@ -29,7 +30,7 @@ static double direction_of(const struct tilt *tilt, const struct ir_node *node, 
 double tilt_sample(struct tilt *tilt, const struct ir_node *node, size_t element, double sample)
 {
     double direction = direction_of(tilt, node, element);
-    if (direction == 0)
+    if (tilt->count++ >= tilt->most || direction == 0)
         return sample;
     if (node->op == IR_NORMALS) {
         tilt->log_excess += tilt->shift * (direction * sample + tilt->shift / 2);

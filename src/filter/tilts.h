@@ -9,6 +9,7 @@ struct tilt {
     uint64_t key;
     double shift;       /* of a normal */
     double reach, pull; /* a uniform is put so near an end, with that chance */
+    size_t most, count; /* of samples, or a loop that rejects tilted ones would go on and on */
     double log_excess;  /* the density of its samples so far, over that of ordinary ones */
 };
 
