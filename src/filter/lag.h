@@ -5,9 +5,14 @@
 
 #include "filter/diversity.h"
 
-/* The first date at which that shows in a number of the value, or at the last in one of the entry's
- * outputs; or SPL_NONE. `means` has so many `outputs` for each island. */
-size_t lag_find(const struct diversity *diversity, const struct island_record *records,
-                const double *means, size_t outputs);
+struct lag {
+    double bias; /* in standard errors; 0 if none is beyond chance */
+    size_t date;
+};
+
+/* The largest in a number of the value at a date that is kept, or in one of the entry's outputs.
+ * `means` has so many `outputs` for each island. */
+struct lag lag_find(const struct diversity *diversity, const struct island_record *records,
+                    const double *means, size_t outputs);
 
 #endif

@@ -51,22 +51,22 @@ static struct gaps gaps_of(const struct troops *troops, size_t column, double ce
 }
 
 /* Whether the missed mass would move a number's mean, or its mean distance from that. No mean can
- * show what only a few of all the particles would. */
-static bool misses_in_column(const struct troops *troops, size_t column, double error)
+ * show what only a few of all the `effective` particles would. */
+static bool misses_in_column(const struct troops *troops, size_t column, double error,
+                             double effective)
 {
     const struct gaps plain = gaps_of(troops, column, 0, false);
     double mean = plain.sum / plain.mass;
     const struct gaps all = gaps_of(troops, column, mean, false);
     const struct gaps missed = gaps_of(troops, column, mean, true);
     double shift = fmax(fabs(missed.sum), missed.sizes - missed.mass * all.sizes / all.mass);
-    double of_one =
-        fmax(missed.squares / missed.sizes, all.squares / all.sizes) / troops->particles;
+    double of_one = fmax(missed.squares / missed.sizes, all.squares / all.sizes) / effective;
     return shift > ERRORS_TO_MISS * error + SEEN * of_one + ROUNDING * fabs(mean);
 }
 
 /* The same for what the entry may compute from several numbers, with an error in standard
  * deviations. */
-static bool misses_far_out(const struct troops *troops, double error)
+static bool misses_far_out(const struct troops *troops, double error, double effective)
 {
     double shift = 0, squares = 0;
     for (size_t i = 0; i < troops->count; i++) {
@@ -75,26 +75,26 @@ static bool misses_far_out(const struct troops *troops, double error)
         shift += missed * size;
         squares += missed * size * size;
     }
-    return shift > ERRORS_TO_MISS * error + SEEN * squares / shift / troops->particles;
+    return shift > ERRORS_TO_MISS * error + SEEN * squares / shift / effective;
 }
 
 static bool misses_in_results(const struct troops *troops, const struct filter *filter,
                               struct findings findings, size_t date)
 {
     bool is_last = date + 1 == filter->date_count;
-    double missed = missed_mass(troops);
+    double missed = missed_mass(troops), effective = troops->particles * findings.ess[date];
     if ((!is_last && !filter->keeps_earlier) || missed < SEEN / troops->particles)
         return false;
     const struct number_error *errors =
         findings.errors + (filter->keeps_earlier ? date : 0) * filter->width;
-    double relative = 1 / sqrt(troops->particles * findings.ess[date]);
+    double relative = 1 / sqrt(effective);
     for (size_t i = 0; i < filter->width; i++) {
         if (misses_in_column(troops, troops->moved.columns - 1 - filter->width + i,
-                             errors[i].of_mean))
+                             errors[i].of_mean, effective))
             return true;
         relative = fmax(relative, errors[i].of_mean / errors[i].spread);
     }
-    if (filter->width > 1 && misses_far_out(troops, relative))
+    if (filter->width > 1 && misses_far_out(troops, relative, effective))
         return true;
     return is_last &&
            missed > ERRORS_TO_MISS * findings.likelihood_error + 1 / sqrt(troops->particles);
@@ -173,8 +173,10 @@ size_t scouts_find_collapse(const struct filtering *filtering, struct findings f
                         NEW_ARRAY(work, double, dates),
                         .is_doubtful = NEW_ARRAY(work, bool, dates)};
     for (size_t date = 0; date < dates; date++) {
-        pass.counts[date] = FEWEST_SCOUTS;
-        pass.is_doubtful[date] = FEWEST_SCOUTS * findings.ess[date] < EFFECTIVE_SCOUTS;
+        size_t *count = &pass.counts[date];
+        for (*count = FEWEST_SCOUTS;
+             *count < MOST_SCOUTS && (double)*count * findings.ess[date] < EFFECTIVE_SCOUTS;)
+            *count *= 2;
     }
     follow(&pass, false);
 
@@ -182,7 +184,8 @@ size_t scouts_find_collapse(const struct filtering *filtering, struct findings f
     size_t first = pass.collapse, doubt = SPL_NONE;
     for (size_t date = dates; date--;) {
         doubt = pass.is_doubtful[date] ? date : doubt;
-        pass.counts[date] = doubt - date <= DATES_TO_SHOW ? MOST_SCOUTS : FEWEST_SCOUTS;
+        if (doubt != SPL_NONE && doubt - date <= DATES_TO_SHOW)
+            pass.counts[date] = MOST_SCOUTS;
     }
     return doubt != SPL_NONE && follow(&pass, true) ? pass.collapse : first;
 }

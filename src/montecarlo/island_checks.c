@@ -7,6 +7,10 @@
 /* If the islands' log likelihoods spread more than this, a few of them carry the mean. */
 #define WIDEST_LIKELIHOODS 1.0
 
+/* In standard errors. */
+#define NOTABLE_BIAS 1.0
+#define LARGEST_BIAS 3.0
+
 /* In standard errors of a mean of all the particles, if each had a spread of 1. */
 #define LARGEST_DOUBT 4.0
 
@@ -80,17 +84,27 @@ static void check_reach(const struct islands *islands)
              text_of_real(work, filtering->dates[date], DIGITS_BRIEF), date + 1);
 }
 
-static void check_lag(const struct islands *islands)
+/* Returns whether it has warned. */
+static bool check_lag(const struct islands *islands)
 {
     const struct filtering *filtering = islands->filtering;
     struct work *work = filtering->job->work;
-    size_t date = lag_find(&islands->diversity, islands->records, islands->means,
-                           request_columns(islands->tally->request));
-    if (date != SPL_NONE)
-        fail(work, ERROR_NO_VALUE, *filtering->filter->span, "give it more paths",
-             "the filter collapses at time %s, date %zu: some islands have too few effective "
-             "particles to keep up with the data, so their mean is biased",
-             text_of_real(work, filtering->dates[date], DIGITS_BRIEF), date + 1);
+    const struct lag lag = lag_find(&islands->diversity, islands->records, islands->means,
+                                    request_columns(islands->tally->request));
+    if (lag.bias <= NOTABLE_BIAS)
+        return false;
+    const char *hint = "give it more paths, or a process that can move as fast as the data";
+    const char *finding = text_format(
+        work,
+        "at time %s, date %zu, some islands have too few effective particles to keep up with the "
+        "data, which biases a mean by about %.1f standard errors",
+        text_of_real(work, filtering->dates[lag.date], DIGITS_BRIEF), lag.date + 1, lag.bias);
+    if (lag.bias > LARGEST_BIAS)
+        fail(work, ERROR_NO_VALUE, *filtering->filter->span, hint, "the filter collapses: %s",
+             finding);
+    remark(work, WARNING_FILTER, *filtering->filter->span, hint,
+           "the filter is degenerate, so its intervals may be too narrow: %s", finding);
+    return true;
 }
 
 static void check_copies(const struct islands *islands)
@@ -133,7 +147,7 @@ bool islands_check(const struct islands *islands, const struct tuning *tuning)
                             DIGITS_BRIEF));
     check_classes(islands);
     check_copies(islands);
-    check_lag(islands);
+    bool lags = check_lag(islands);
     check_reach(islands);
     if (tuning->filter.is_capped)
         remark(work, WARNING_STEP_BIAS, *filtering->filter->span,
@@ -141,5 +155,5 @@ bool islands_check(const struct islands *islands, const struct tuning *tuning)
                "%s steps, the most that a model takes by itself in a filter, leave a bias of more "
                "than the standard error",
                text_of_count(work, binding_steps(filtering->whole)));
-    return has_few_particles(islands) || scarcity_of(islands).particles < FEW_PARTICLES;
+    return lags || has_few_particles(islands) || scarcity_of(islands).particles < FEW_PARTICLES;
 }

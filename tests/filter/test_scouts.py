@@ -149,6 +149,19 @@ class Scouts(SplcTest):
         self.assert_refused(range(10, 16), "jumping", 0.3, 0, 0, turning(9, 4, 6))
         self.assert_right("jumping", 0.3, 0, 0, turning(9, 1.5, 6))
 
+    def test_a_trend_that_only_some_islands_keep_up_with(self):
+        arguments = 0.05, 0, 0, [0] * 30 + [0.05 * i for i in range(40)]
+        for seed in 1, 2, 3:
+            done = run("jumping", arguments, seed=seed)
+            self.assertRegex(done.stderr, "keep up with the data, which biases a mean by about")
+
+    def test_an_outlier_that_the_particles_can_follow(self):
+        for seed in 1, 2, 3:
+            arguments = 1, 0, 0, turning(5, 4.5, 1)
+            done = run("jumping", arguments, seed=seed)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertLess(error(done, "jumping", arguments), 2)
+
     def test_a_loop_that_would_not_end_far_out(self):
         self.assertEqual(run("crowded", [[0.5, 1, 0.2]]).returncode, 0)
 
