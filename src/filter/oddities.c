@@ -4,9 +4,11 @@
 
 enum {
     SAMPLE = 16, /* of a class, which gives its middle and its spread */
-    /* The zones in a doubling of the distance. No step can refill those of a fixed number, so they
-     * are finer. */
+    /* The zones in a doubling of the distance: at least ZONES_IN_OCTAVE, and one for so many
+     * particles. Finer ones find a likelier way to a far state. No step can refill those of a fixed
+     * number, so they are always fine. */
     ZONES_IN_OCTAVE = 2,
+    PARTICLES_FOR_A_ZONE = 1024,
     FIXED_ZONES_IN_OCTAVE = 8,
     LEVELS = 512,
     ZONES_OF_NUMBER = 4 * LEVELS, /* on either side, far out or near the end */
@@ -96,9 +98,8 @@ static size_t level_of(double ratio, double in_octave)
     return (size_t)fmin(in_octave * log2(ratio), LEVELS - 1);
 }
 
-static struct oddity oddity_of(double value, struct outline outline, bool is_fixed)
+static struct oddity oddity_of(double value, struct outline outline, double in_octave)
 {
-    double in_octave = is_fixed ? FIXED_ZONES_IN_OCTAVE : ZONES_IN_OCTAVE;
     bool is_above = value > outline.middle;
     size_t side = is_above ? LEVELS : 0;
     double distance = fabs(value - outline.middle) / outline.spread;
@@ -129,8 +130,10 @@ static void look_along(const struct survey *survey, const double *values, size_t
                        double least_spread, bool is_fixed)
 {
     const struct outline outline = outline_of(survey, values, fmax(least_spread, LEAST_SPREAD));
+    double in_octave = fmax(is_fixed ? FIXED_ZONES_IN_OCTAVE : ZONES_IN_OCTAVE,
+                            (double)survey->members.count / PARTICLES_FOR_A_ZONE);
     for (size_t i = 0; i < survey->members.count; i++) {
-        struct oddity own = oddity_of(values[i], outline, is_fixed);
+        struct oddity own = oddity_of(values[i], outline, in_octave);
         own.number += 1 + number * ZONES_OF_NUMBER;
         if (own.size > survey->oddities[i].size)
             survey->oddities[i] = own;

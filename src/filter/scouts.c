@@ -132,7 +132,8 @@ static size_t find_collapse(const struct pass *pass, const struct troops *troops
     return since;
 }
 
-/* The last pass ends at a collapse, and may be cancelled. It then returns false. */
+/* The last pass ends at a collapse, and may be cancelled. It returns false if it then has no
+ * verdict, or if all the scouts are ruled out. */
 static bool follow(struct pass *pass, bool is_last)
 {
     const struct filtering *filtering = pass->filtering;
@@ -156,8 +157,9 @@ static bool follow(struct pass *pass, bool is_last)
         troops_resample(troops);
         work_close_scope(work);
     }
+    bool has_verdict = !is_cancelled && troops->count;
     work_close_scope(work);
-    return !is_cancelled;
+    return has_verdict || pass->collapse != SPL_NONE;
 }
 
 size_t scouts_find_collapse(const struct filtering *filtering, struct findings findings)

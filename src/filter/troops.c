@@ -10,8 +10,10 @@ enum {
     MOST_FAVOUR = 16, /* in slots, of a zone that the data raise over one that they do not */
 };
 
-/* Below this log count a troop is pushed no farther, and has the least favour. */
-#define FARTHEST (-45.0)
+/* Log counts. Below FAR a troop has the least favour, and below FARTHEST it is pushed no farther.
+ */
+#define FAR (-45.0)
+#define FARTHEST (-1000.0)
 #define LEAST_FAVOUR 0.25
 
 struct march {
@@ -229,7 +231,7 @@ static void recount(const struct march *march)
 static double favour_of(const struct troops *troops, const struct troop *troop)
 {
     double raised = troops->particles * exp(troop->log_mass - troop->log_count);
-    return fmin(fmax(raised, troop->log_count > FARTHEST ? 1 : LEAST_FAVOUR), MOST_FAVOUR);
+    return fmin(fmax(raised, troop->log_count > FAR ? 1 : LEAST_FAVOUR), MOST_FAVOUR);
 }
 
 /* Half go by the count, and half by favour. A troop that is due less than a slot may get one, and

@@ -149,6 +149,10 @@ class Scouts(SplcTest):
         self.assert_refused(range(10, 16), "jumping", 0.3, 0, 0, turning(9, 4, 6))
         self.assert_right("jumping", 0.3, 0, 0, turning(9, 1.5, 6))
 
+    def test_a_shift_that_takes_many_unlikely_steps(self):
+        # A filter on a grid gives the new level a chance of 5e-6 at date 42, and 0.46 at date 44.
+        self.assert_refused(range(43, 46), "robust", 0.1, turning(20, 8, 26))
+
     def test_a_trend_that_only_some_islands_keep_up_with(self):
         arguments = 0.05, 0, 0, [0] * 30 + [0.05 * i for i in range(40)]
         for seed in 1, 2, 3:
