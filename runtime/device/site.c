@@ -111,7 +111,8 @@ static void enqueue(struct site *site, const void *task, size_t items, size_t te
     const struct device *device = site->session->device;
     size_t shares = (size_t)device->compute_units * SHARES_OF_A_CORE;
     size_t share = site->kernel->warp == 1 ? 1 + items / shares : 1;
-    size_t group = site->kernel->group_size, work_items = (items / share + 1) * team;
+    size_t group = site->kernel->group_size,
+           work_items = (items ? (items - 1) / share + 1 : 1) * team;
     work_items += (group - work_items % group) % group;
 
     cl_kernel kernel = site->kernel->kernel;

@@ -277,6 +277,7 @@ static void advance(struct group *group, size_t first, size_t end, uint64_t prog
 {
     struct watch *watch = group->filtering->watch;
     uint64_t dates = group->task.dates;
+    size_t cores = group->filtering->device->compute_units;
     work_open_scope(group->work);
     const struct binding **bindings = NEW_ARRAY(group->work, const struct binding *, end - first);
     for (size_t date = first; date < end; date++)
@@ -285,7 +286,7 @@ static void advance(struct group *group, size_t first, size_t end, uint64_t prog
     for (size_t date = first; date < end; date++) {
         struct routine_arrays arrays = simulate(group, simulator, date - first);
         group->task.date = date;
-        filter_resample(group->site, group->task, arrays);
+        filter_resample(group->site, group->task, arrays, cores ? cores : 1);
         keeper_weigh(group->keeper, arrays);
         keep(group, arrays);
         keeper_resample(group->keeper, arrays);

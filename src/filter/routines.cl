@@ -11,6 +11,7 @@ enum filter_routine {
     FILTER_SUM,      /* for each block */
     FILTER_SHARE,    /* for each island */
     FILTER_RESAMPLE, /* by teams, for each block */
+    FILTER_ISLAND,   /* by teams of one, for each island: all from FILTER_GREATEST to here */
     FILTER_COPY,     /* by teams, for each block: the states of ancestors that the host has chosen */
     FILTER_KEEP,     /* by teams, for each island and BLOCK_PATHS of those that it keeps */
 };
@@ -292,29 +293,40 @@ INLINE void start_columns(const struct filter_task *task, GLOBAL const double *v
     }
 }
 
-INLINE void run_filter(const struct filter_task *task, GLOBAL void *const *arrays, size_t item)
+INLINE void run_routine(const struct filter_task *task, uint64_t routine, GLOBAL void *const *arrays, size_t item)
 {
     GLOBAL const double *values = (GLOBAL const double *)arrays[0];
     const struct filter_room room = room_of(task, arrays[1]);
-    if (task->routine == FILTER_WEIGH)
+    if (routine == FILTER_WEIGH)
         weigh(column_in(task, values, item, task->state + task->width),
               greatest_of_island(task, room.blocks + (item - item % task->blocks)), room.sums + item * BLOCK_PATHS);
-    if (task->routine == FILTER_SUM || (task->routine == FILTER_WEIGH && task->is_alone))
+    if (routine == FILTER_SUM || (routine == FILTER_WEIGH && task->is_alone))
         sum_weights(room.sums + item * BLOCK_PATHS, room.blocks + item);
-    else if (task->routine == FILTER_START)
+    else if (routine == FILTER_START)
         start_columns(task, values, arrays[2], item);
-    else if (task->routine == FILTER_GREATEST)
+    else if (routine == FILTER_GREATEST)
         find_greatest(task, values, item, room.blocks + item);
-    else if (task->routine == FILTER_SHARE)
+    else if (routine == FILTER_SHARE)
         share_slots(task, room.blocks + item * task->blocks, uniform_for(task, item, 0),
                     (GLOBAL struct weighing *)arrays[4] + task->date * task->islands + item);
-    else if (task->routine == FILTER_RESAMPLE)
+    else if (routine == FILTER_RESAMPLE)
         resample(task, values, room, arrays[2], item);
-    else if (task->routine == FILTER_COPY)
+    else if (routine == FILTER_COPY)
         copy_state(task, values, arrays[2], item / task->blocks, item % task->blocks, 0, BLOCK_PATHS,
                    room.ancestors + (item - item % task->blocks) * BLOCK_PATHS);
-    else if (task->routine == FILTER_KEEP)
+    else if (routine == FILTER_KEEP)
         keep_values(task, values, room, (GLOBAL double *)arrays[3], item);
+}
+
+INLINE void run_filter(const struct filter_task *task, GLOBAL void *const *arrays, size_t item)
+{
+    const bool is_whole = task->routine == FILTER_ISLAND;
+    const uint64_t last = is_whole ? FILTER_RESAMPLE : task->routine;
+    for (uint64_t routine = is_whole ? FILTER_GREATEST : last; routine <= last; routine++) {
+        const size_t count = !is_whole || routine == FILTER_SHARE ? 1 : routine == FILTER_SUM ? 0 : task->blocks;
+        for (size_t i = 0; i < count; i++)
+            run_routine(task, routine, arrays, item * count + i);
+    }
 }
 
 #ifdef __OPENCL_VERSION__

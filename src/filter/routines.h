@@ -9,6 +9,7 @@
 extern const struct routines filter_routines;
 
 /* Weighs the values of a date, and resamples them into the next columns. */
-void filter_resample(struct site *site, struct filter_task task, struct routine_arrays arrays);
+void filter_resample(struct site *site, struct filter_task task, struct routine_arrays arrays,
+                     size_t cores);
 
 #endif
