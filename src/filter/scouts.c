@@ -6,7 +6,7 @@ enum {
     EFFECTIVE_SCOUTS = 64, /* that there should be at a date, if none were pushed */
     DATES_TO_SHOW = 24,    /* that data may take to show a rare event to the scouts */
     ERRORS_TO_MISS = 3,
-    /* Sound islands miss a little at every date, so only what they miss within so many counts. */
+    /* Sound islands miss a little at every date, which adds up over more dates than these. */
     RECENT_DATES = 16,
 };
 

@@ -24,7 +24,7 @@ struct troops {
     size_t count;
     struct troop *each;
     double particles; /* on all the islands */
-    /* After a step: what it gave, and each scout's troop and share of that troop's mass. */
+    /* After a step: what it gave, the troops' zones, and each scout's share of its troop's mass. */
     struct swarm moved;
     struct zones zones;
     double *shares;

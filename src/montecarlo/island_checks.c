@@ -96,7 +96,7 @@ static bool check_lag(const struct islands *islands)
     const char *hint = "give it more paths, or a process that can move as fast as the data";
     const char *finding = text_format(
         work,
-        "at time %s, date %zu, some islands have too few effective particles to keep up with the "
+        "by time %s, date %zu, some islands have too few effective particles to keep up with the "
         "data, which biases a mean by about %.1f standard errors",
         text_of_real(work, filtering->dates[lag.date], DIGITS_BRIEF), lag.date + 1, lag.bias);
     if (lag.bias > LARGEST_BIAS)
