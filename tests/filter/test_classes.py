@@ -2,21 +2,15 @@
 
 With `sweep PATHS SEEDS` it tries many more settings, and prints how they came out."""
 
-import collections
+import functools
 import itertools
 import json
 import math
-import random
-import sys
-import unittest
 
-from splc import ROOT, SplcTest, splc
+from splc import ROOT, SplcTest
+from sweeps import log_density, main, run_entry
 
 PROGRAM = ROOT / "tests/filter/classes.spl"
-
-
-def log_density(mean, variance, reading):
-    return -(math.log(2 * math.pi * variance) + (reading - mean) ** 2 / variance) / 2
 
 
 def mixture(means, speed, noises, readings):
@@ -64,9 +58,7 @@ def counted(readings):
 TRUTHS = {"counted": counted, "kinds": mixture, "regime": forward}
 
 
-def run(entry, arguments, paths=32768, seed=1):
-    options = [f"--paths={paths}", f"--seed={seed}", "--dt=1", "--format=json"]
-    return splc("run", PROGRAM, entry, *arguments, *options)
+run = functools.partial(run_entry, PROGRAM)
 
 
 def errors(done, entry, arguments):
@@ -149,26 +141,5 @@ def settings(chance):
             yield f"regime {name} {start} {up}", "regime", (start, up, up, readings)
 
 
-def sweep(paths, seeds):
-    counts = collections.defaultdict(collections.Counter)
-    for seed in range(1, seeds + 1):
-        for name, entry, arguments in settings(random.Random(seed)):
-            done = run(entry, arguments, paths, seed)
-            if done.returncode:
-                counts[name]["refused"] += 1
-                continue
-            found = errors(done, entry, arguments)
-            verdict = "wrong" if max(found) > 2.5 else "right"
-            is_warned = "warning" in done.stderr
-            counts[name][verdict + ", warned" * is_warned] += 1
-            if not is_warned:
-                counts["intervals"].update("held" if error <= 1 else "missed" for error in found)
-    for name, count in sorted(counts.items()):
-        print(name, dict(count))
-
-
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["sweep"]:
-        sweep(int(sys.argv[2]), int(sys.argv[3]))
-    else:
-        unittest.main()
+    main(run, settings, errors)

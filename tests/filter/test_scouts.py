@@ -3,21 +3,16 @@
 With `sweep PATHS SEEDS` it tries many more settings, and prints how they came out."""
 
 import collections
+import functools
 import itertools
 import json
 import math
-import random
 import re
-import sys
-import unittest
 
-from splc import ROOT, SplcTest, splc
+from splc import ROOT, SplcTest
+from sweeps import log_density, main, run_entry
 
 PROGRAM = ROOT / "tests/filter/rare.spl"
-
-
-def log_density(mean, variance, reading):
-    return -(math.log(2 * math.pi * variance) + (reading - mean) ** 2 / variance) / 2
 
 
 def summary(cases):
@@ -60,21 +55,19 @@ JUMPS = ["jumping", "choosing", "banded", "claiming", "parting", "curving"]
 TRUTHS = {"changing": changing} | dict.fromkeys(JUMPS, jumping)
 
 
-def run(entry, arguments, paths=32768, seed=1):
-    options = [f"--paths={paths}", f"--seed={seed}", "--dt=1", "--format=json"]
-    return splc("run", PROGRAM, entry, *arguments, *options)
+run = functools.partial(run_entry, PROGRAM)
 
 
-def error(done, entry, arguments):
+def errors(done, entry, arguments):
     """In half-widths of the intervals. No mean can show what a few of all the paths would."""
     report = json.loads(done.stdout)
     least = [4 * max(1, arguments[-2]) / report["paths"], 1 / math.sqrt(report["paths"])]
-    return max(
+    return [
         abs(output["mean"] - truth) / (2.04 * (output["stderr"] or 0) + own)
         for output, truth, own in zip(
             report["outputs"], TRUTHS[entry](*arguments), least, strict=False
         )
-    )
+    ]
 
 
 def turning(calm, size, turned):
@@ -85,7 +78,7 @@ class Scouts(SplcTest):
     def assert_right(self, entry, *arguments):
         done = run(entry, arguments)
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertLess(error(done, entry, arguments), 2)
+        self.assertLess(max(errors(done, entry, arguments)), 2)
 
     def assert_refused(self, dates, entry, *arguments):
         done = run(entry, arguments)
@@ -164,7 +157,7 @@ class Scouts(SplcTest):
             arguments = 1, 0, 0, turning(5, 4.5, 1)
             done = run("jumping", arguments, seed=seed)
             self.assertEqual(done.returncode, 0, done.stderr)
-            self.assertLess(error(done, "jumping", arguments), 2)
+            self.assertLess(max(errors(done, "jumping", arguments)), 2)
 
     def test_a_loop_that_would_not_end_far_out(self):
         self.assertEqual(run("crowded", [[0.5, 1, 0.2]]).returncode, 0)
@@ -191,23 +184,5 @@ def settings(chance):
         yield f"{entry} {rarity}", entry, (*spread, rarity, size, readings)
 
 
-def sweep(paths, seeds):
-    counts = collections.defaultdict(collections.Counter)
-    for seed in range(1, seeds + 1):
-        for name, entry, arguments in settings(random.Random(seed)):
-            done = run(entry, arguments, paths, seed)
-            if done.returncode:
-                verdict = "refused" if "collapses" in done.stderr else done.stderr
-            else:
-                verdict = "wrong" if error(done, entry, arguments) > 2.5 else "right"
-                verdict += ", warned" * ("warning" in done.stderr)
-            counts[name][verdict] += 1
-    for name, count in sorted(counts.items()):
-        print(name, dict(count))
-
-
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["sweep"]:
-        sweep(int(sys.argv[2]), int(sys.argv[3]))
-    else:
-        unittest.main()
+    main(run, settings, errors)
